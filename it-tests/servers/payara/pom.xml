@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lanner</groupId>
+    <artifactId>lanner-it-servers</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>lanner-it-payara</artifactId>
+  <name>Lanner tests on Payara</name>
+
+  <properties>
+    <lanner.server>payara</lanner.server>
+    <lanner.server.home>${project.build.directory}/payara6</lanner.server.home>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-it-suite</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>fish.payara.arquillian</groupId>
+      <artifactId>arquillian-payara-server-remote</artifactId>
+      <version>3.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <artifactItems>
+            <artifactItem>
+              <groupId>fish.payara.distributions</groupId>
+              <artifactId>payara</artifactId>
+              <version>6.2025.9</version>
+              <type>zip</type>
+            </artifactItem>
+          </artifactItems>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,38 @@
+package io.lanner.it;
+
+import io.lanner.it.app.RecordingListener;
+import io.lanner.it.app.Sender;
+import io.lanner.it.app.Sightings;
+import io.lanner.it.app.XaTrace;
+import java.nio.file.Path;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+
+/** Builds the tests' applications. Each is one WAR for both servers. */
+final class Wars {
+    private static final Path EXAMPLE_DESCRIPTORS =
+            Path.of(System.getProperty("lanner.root"), "examples/orders/src/main/webapp/WEB-INF");
+
+    /** WildFly needs this to use a class of the RAR's, as a resource definition does. */
+    private static final String SEE_THE_ADAPTER = """
+            <jboss-deployment-structure>
+              <deployment><dependencies><module name="deployment.lanner.rar"/></dependencies></deployment>
+            </jboss-deployment-structure>
+            """;
+
+    private Wars() {}
+
+    static WebArchive of(String name, Class<?>... beans) {
+        return ShrinkWrap.create(WebArchive.class, name + ".war")
+                .addClasses(Sender.class, Sightings.class, RecordingListener.class, XaTrace.class)
+                .addClasses(beans)
+                .addAsWebInfResource(EXAMPLE_DESCRIPTORS.resolve("beans.xml").toFile())
+                .addAsWebInfResource(
+                        EXAMPLE_DESCRIPTORS.resolve("jboss-ejb3.xml").toFile());
+    }
+
+    static WebArchive seeingTheAdapter(String name, Class<?>... beans) {
+        return of(name, beans).addAsWebInfResource(new StringAsset(SEE_THE_ADAPTER), "jboss-deployment-structure.xml");
+    }
+}

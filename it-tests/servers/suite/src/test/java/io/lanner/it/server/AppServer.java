@@ -1,0 +1,152 @@
+package io.lanner.it.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A stock application server in a process of its own, on free loopback ports and a fresh copy of its configuration. */
+public abstract class AppServer implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofMinutes(3);
+    static final Path ROOT = Path.of(System.getProperty("lanner.root")).normalize();
+    static final Path ADAPTER = ROOT.resolve("ra/target/lanner.rar");
+
+    private static final boolean WINDOWS = File.separatorChar == '\\';
+
+    final Path home = Path.of(System.getProperty("lanner.server.home"));
+    final Path base = home.resolveSibling("run");
+
+    private final Thread killAtExit = new Thread(this::kill);
+    private volatile Process process;
+    private Path output;
+    private int boots;
+
+    /** Returns the server that the build has unpacked, not yet started. */
+    static AppServer create() throws IOException {
+        AppServer server = System.getProperty("lanner.server").equals("wildfly") ? new WildFly() : new Payara();
+        deleteTree(server.base);
+        Files.createDirectories(server.base);
+        server.configure();
+        Runtime.getRuntime().addShutdownHook(server.killAtExit);
+        return server;
+    }
+
+    public abstract int httpPort();
+
+    /** Deploys an archive as an operator would, and throws if the server refuses it. */
+    public abstract void deploy(Path archive) throws IOException;
+
+    public abstract void undeploy(Path archive) throws IOException;
+
+    public abstract void redeployAdapter() throws IOException;
+
+    /** Starts the server, and returns once it serves its deployments. */
+    public void start() throws IOException {
+        boots++;
+        output = base.resolve("boot-" + boots + ".log");
+        process = command(startCommand()).redirectOutput(output.toFile()).start();
+        await().atMost(PATIENCE)
+                .failFast("The server ended; see " + output, () -> !process.isAlive())
+                .until(() -> output().contains(startedMarker()));
+    }
+
+    /** Ends the server as a crash would. */
+    public void kill() {
+        if (process == null) {
+            return;
+        }
+        // The launcher goes first, or it would start the server again.
+        List<ProcessHandle> processes = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
+        processes.forEach(ProcessHandle::destroyForcibly);
+        await().atMost(PATIENCE).until(() -> !isListening());
+        process = null;
+    }
+
+    /** Returns what the server has printed since it last started. */
+    public String output() throws IOException {
+        return new String(Files.readAllBytes(output), UTF_8);
+    }
+
+    @Override
+    public void close() {
+        kill();
+        Runtime.getRuntime().removeShutdownHook(killAtExit);
+    }
+
+    abstract int adminPort();
+
+    /** Returns where Lanner keeps its data when it is given no URL. */
+    abstract Path dataDirectory();
+
+    abstract void configure() throws IOException;
+
+    abstract void installAdapter() throws IOException;
+
+    abstract List<String> startCommand();
+
+    abstract String startedMarker();
+
+    String script(String unix, String windows) {
+        return home.resolve(WINDOWS ? windows : unix).toString();
+    }
+
+    ProcessBuilder command(List<String> command) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(ROOT.toFile()).redirectErrorStream(true);
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("AS_JAVA", System.getProperty("java.home"));
+        builder.environment().put("NOPAUSE", "true");
+        builder.environment().remove("JBOSS_HOME");
+        return builder;
+    }
+
+    /** Returns the first offset at which all of a server's usual ports are free. */
+    static int freeOffset(int... ports) {
+        return IntStream.iterate(11_000, offset -> offset < 20_000, offset -> offset + 137)
+                .filter(offset -> IntStream.of(ports).allMatch(port -> isFree(port + offset)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static void copyTree(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file).toString()), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
+
+    private boolean isListening() {
+        return !isFree(httpPort()) || !isFree(adminPort());
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return probe.isBound();
+        } catch (IOException inUse) {
+            return false;
+        }
+    }
+
+    private static void deleteTree(Path directory) throws IOException {
+        if (Files.exists(directory)) {
+            try (Stream<Path> files = Files.walk(directory)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+}

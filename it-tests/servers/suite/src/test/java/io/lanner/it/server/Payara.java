@@ -1,0 +1,133 @@
+package io.lanner.it.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Payara Server. As shipped it listens on every interface and phones home, so that is changed before its first boot. */
+final class Payara extends AppServer {
+    private static final int HTTP = 8080;
+    private static final int ADMIN = 4848;
+    private static final int[] PORTS = {HTTP, 8181, ADMIN, 3700, 3820, 3920};
+    private static final Pattern APPLICATION = Pattern.compile("<application [^>]*\\bname=\"([^\"]+)\"");
+    private static final String README_COMMAND = "    asadmin ";
+
+    private final int offset = freeOffset(PORTS);
+    private final Path domain = base.resolve("domain1");
+
+    @Override
+    public int httpPort() {
+        return HTTP + offset;
+    }
+
+    /** Payara reports its start before it has loaded its applications. */
+    @Override
+    public void start() throws IOException {
+        super.start();
+        Matcher applications = APPLICATION.matcher(Files.readString(domain.resolve("config/domain.xml")));
+        while (applications.find()) {
+            String loaded = "Loading application " + applications.group(1) + " done";
+            await().atMost(PATIENCE).until(() -> output().contains(loaded));
+        }
+    }
+
+    @Override
+    public void deploy(Path archive) throws IOException {
+        asadmin("deploy", archive.toString());
+    }
+
+    @Override
+    public void undeploy(Path archive) throws IOException {
+        asadmin("undeploy", archive.getFileName().toString().replaceFirst("\\.\\w+$", ""));
+    }
+
+    @Override
+    public void redeployAdapter() throws IOException {
+        asadmin("redeploy", "--name", "lanner", ADAPTER.toString());
+    }
+
+    @Override
+    int adminPort() {
+        return ADMIN + offset;
+    }
+
+    @Override
+    Path dataDirectory() {
+        return domain.resolve("lanner");
+    }
+
+    @Override
+    void configure() throws IOException {
+        copyTree(home.resolve("glassfish/domains/domain1"), domain);
+        Path file = domain.resolve("config/domain.xml");
+        String xml = Files.readString(file);
+        xml = replace(
+                xml,
+                "<hazelcast-runtime-configuration",
+                "<phone-home-runtime-configuration enabled=\"false\"/><hazelcast-runtime-configuration");
+        xml = replace(
+                xml,
+                "<hazelcast-config-specific-configuration",
+                "<hazelcast-config-specific-configuration enabled=\"false\"");
+        xml = replace(xml, "<jmx-connector ", "<jmx-connector enabled=\"false\" ");
+        xml = replace(xml, "address=\"0.0.0.0\"", "address=\"127.0.0.1\"");
+        xml = replace(xml, "<network-listener port=", "<network-listener address=\"127.0.0.1\" port=");
+        xml = replace(xml, ";AUTO_SERVER=TRUE", "");
+        xml = replace(xml, "<config name=\"server-config\">", """
+                <config name="server-config">
+                <jms-service type="DISABLED" default-jms-host="unused"><jms-host name="unused" host="127.0.0.1"/></jms-service>""");
+        for (int port : PORTS) {
+            xml = replace(xml, "port=\"" + port + "\"", "port=\"" + (port + offset) + "\"");
+        }
+        Files.writeString(file, xml);
+    }
+
+    /** Runs the commands that the README gives, so that they are what is tested. */
+    @Override
+    void installAdapter() throws IOException {
+        for (String line : Files.readAllLines(ROOT.resolve("README.md"))) {
+            if (line.startsWith(README_COMMAND)) {
+                asadmin(line.substring(README_COMMAND.length()).split(" +", -1));
+            }
+        }
+    }
+
+    @Override
+    List<String> startCommand() {
+        return List.of(asadminScript(), "start-domain", "--verbose", "--domaindir", base.toString(), "domain1");
+    }
+
+    @Override
+    String startedMarker() {
+        return "startup time";
+    }
+
+    private void asadmin(String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(
+                List.of(asadminScript(), "--host", "127.0.0.1", "--port", "" + adminPort(), "--interactive=false"));
+        command.addAll(List.of(arguments));
+        Process process = command(command).start();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException(command + " failed: " + printed);
+        }
+    }
+
+    private String asadminScript() {
+        return script("bin/asadmin", "bin/asadmin.bat");
+    }
+
+    private static String replace(String xml, String shipped, String wanted) {
+        if (!xml.contains(shipped)) {
+            throw new IllegalStateException("domain.xml has no " + shipped);
+        }
+        return xml.replace(shipped, wanted);
+    }
+}

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- SharedServer starts the server and sets the port. The tests kill and restart it, so Arquillian only connects. -->
+<arquillian xmlns="http://jboss.org/schema/arquillian">
+  <container qualifier="wildfly" default="true">
+    <configuration>
+      <property name="jbossHome">${lanner.server.home}</property>
+      <property name="allowConnectingToRunningServer">true</property>
+      <property name="managementAddress">127.0.0.1</property>
+      <property name="managementPort">${lanner.admin.port}</property>
+    </configuration>
+  </container>
+</arquillian>

@@ -1,0 +1,36 @@
+package io.lanner.api;
+
+/** Why a call failed, under MSMQ's name and number. */
+public enum ErrorCode {
+    MQ_ERROR_QUEUE_NOT_FOUND(0x03),
+    MQ_ERROR_INVALID_PARAMETER(0x06),
+    MQ_ERROR_INVALID_HANDLE(0x07),
+    MQ_ERROR_SHARING_VIOLATION(0x09),
+    MQ_ERROR_SERVICE_NOT_AVAILABLE(0x0B),
+    MQ_ERROR_ILLEGAL_QUEUE_PATHNAME(0x14),
+    MQ_ERROR_ILLEGAL_PROPERTY_VALUE(0x18),
+    MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION(0x20),
+    MQ_ERROR_ACCESS_DENIED(0x25),
+    /** A limit was reached. Nothing was changed, and the call may succeed later. */
+    MQ_ERROR_INSUFFICIENT_RESOURCES(0x27),
+    /** The store failed or is damaged. A change that was under way may or may not be on disk. */
+    MQ_ERROR_MESSAGE_STORAGE_FAILED(0x2A),
+    /** The message is larger than the queue manager allows. */
+    MQ_ERROR_ILLEGAL_PROPERTY_SIZE(0x3B),
+    /** The transaction is not in a state to take more work. */
+    MQ_ERROR_TRANSACTION_SEQUENCE(0x51),
+    MQ_ERROR_QUEUE_DELETED(0x5A);
+
+    private static final int MSMQ_FACILITY = 0xC00E0000;
+
+    private final int number;
+
+    ErrorCode(int number) {
+        this.number = number;
+    }
+
+    /** Returns the HRESULT that MSMQ gives this error. */
+    public int code() {
+        return MSMQ_FACILITY | number;
+    }
+}

@@ -1,0 +1,47 @@
+package io.lanner.embedded;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.engine.Clock;
+import io.lanner.support.Threads;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** Real time, with one thread for alarms. The thread starts with the first alarm. */
+final class SystemClock implements Clock, AutoCloseable {
+    private static final Logger LOG = System.getLogger(SystemClock.class.getName());
+
+    private final ScheduledThreadPoolExecutor alarms =
+            new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("alarms", task));
+
+    SystemClock() {
+        // Most alarms are transaction timeouts that never ring.
+        alarms.setRemoveOnCancelPolicy(true);
+    }
+
+    @Override
+    public long nowMs() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public Alarm after(long delayMs, Runnable task) {
+        ScheduledFuture<?> alarm = alarms.schedule(() -> ring(task), delayMs, MILLISECONDS);
+        return () -> alarm.cancel(false);
+    }
+
+    @Override
+    public void close() {
+        alarms.shutdownNow();
+    }
+
+    private static void ring(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            LOG.log(Level.ERROR, "A timed task of the queue manager failed", e);
+        }
+    }
+}

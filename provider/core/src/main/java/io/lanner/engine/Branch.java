@@ -1,0 +1,49 @@
+package io.lanner.engine;
+
+import io.lanner.spi.BranchId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One XA branch. It belongs to no client, so any can complete it. */
+final class Branch {
+    enum State {
+        /** It takes work. */
+        OPEN,
+        /** It was rolled back without the transaction manager's word, and is kept only to tell it so. */
+        DOOMED,
+        /** The log is writing its prepare or its outcome. */
+        BUSY,
+        PREPARED
+    }
+
+    final BranchId id;
+    final Unit unit = new Unit();
+
+    /** Those that have started or joined, and not ended. A client appears once for each time. */
+    final List<Client> workers = new ArrayList<>(2);
+
+    State state = State.OPEN;
+
+    @Nullable
+    Client starter;
+
+    Clock.@Nullable Alarm timeout;
+
+    /** Why it is doomed: one of the {@code XA_RB*} codes. */
+    int rollbackCode;
+
+    /** Its record in the log, or 0 if it has none. */
+    long recordId;
+
+    Branch(BranchId id) {
+        this.id = id;
+    }
+
+    void cancelTimeout() {
+        if (timeout != null) {
+            timeout.cancel();
+            timeout = null;
+        }
+    }
+}

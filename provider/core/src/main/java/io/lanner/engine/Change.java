@@ -1,0 +1,53 @@
+package io.lanner.engine;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Puts and deletes that a {@link Log} applies together. Deleting a record that is not there does nothing. */
+public final class Change {
+    /** One step. Its value is its pieces end to end, so that a body need not be copied behind a header. */
+    public record Step(long key, List<byte[]> pieces) {
+        public boolean isDelete() {
+            return pieces.isEmpty();
+        }
+
+        public long length() {
+            long length = 0;
+            for (byte[] piece : pieces) {
+                length += piece.length;
+            }
+            return length;
+        }
+    }
+
+    private final List<Step> steps = new ArrayList<>();
+    private boolean refusable;
+
+    public Change put(long key, byte[] first, byte[]... more) {
+        List<byte[]> pieces = new ArrayList<>(1 + more.length);
+        pieces.add(first);
+        Collections.addAll(pieces, more);
+        steps.add(new Step(key, pieces));
+        return this;
+    }
+
+    public Change delete(long key) {
+        steps.add(new Step(key, List.of()));
+        return this;
+    }
+
+    /** Marks this as new data, which a log that is short of space refuses so that consumers can still drain it. */
+    public Change refusable() {
+        refusable = true;
+        return this;
+    }
+
+    public boolean isRefusable() {
+        return refusable;
+    }
+
+    public List<Step> steps() {
+        return steps;
+    }
+}

@@ -1,0 +1,68 @@
+package io.lanner.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.spi.BranchId;
+import io.lanner.spi.BranchPort;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The XA side of a {@link Client}. Completing a branch needs no open client. */
+final class ClientBranches implements BranchPort {
+    private final Client client;
+    private final Guard guard;
+    private final Branches branches;
+
+    ClientBranches(Client client, Guard guard, Branches branches) {
+        this.client = client;
+        this.guard = guard;
+        this.branches = branches;
+    }
+
+    @Override
+    public CompletableFuture<Void> start(BranchId id, int timeoutSeconds) {
+        return client.run(() -> branches.start(id, timeoutSeconds, client));
+    }
+
+    @Override
+    public CompletableFuture<Void> join(BranchId id) {
+        return client.run(() -> branches.join(id, client));
+    }
+
+    @Override
+    public CompletableFuture<Void> end(BranchId id, boolean failed) {
+        return run(() -> branches.end(id, failed, client));
+    }
+
+    @Override
+    public CompletableFuture<Void> check(BranchId id, boolean failed) {
+        return run(() -> branches.check(id, failed));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> prepare(BranchId id) {
+        return guard.serve(() -> branches.prepare(id));
+    }
+
+    @Override
+    public CompletableFuture<Void> commit(BranchId id, boolean onePhase) {
+        return guard.serve(() -> onePhase ? branches.commitOnePhase(id) : branches.commitPrepared(id));
+    }
+
+    @Override
+    public CompletableFuture<Void> rollback(BranchId id) {
+        return guard.serve(() -> branches.rollback(id));
+    }
+
+    @Override
+    public CompletableFuture<List<BranchId>> prepared() {
+        return guard.serve(() -> completedFuture(branches.prepared()));
+    }
+
+    private CompletableFuture<Void> run(Runnable call) {
+        return guard.serve(() -> {
+            call.run();
+            return Futures.done();
+        });
+    }
+}

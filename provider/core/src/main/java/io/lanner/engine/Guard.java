@@ -1,0 +1,95 @@
+package io.lanner.engine;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's one lock. With one, a unit of work that spans queues is atomic without any ordering of locks. Nothing
+ * waits while holding it, and futures that clients hold are completed only after it is released.
+ */
+final class Guard {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Clock clock;
+    private @Nullable List<Runnable> afterwards;
+    private boolean closed;
+
+    Guard(Clock clock) {
+        this.clock = clock;
+    }
+
+    static MessageQueueException closed() {
+        return new MessageQueueException(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "The queue manager is closed.");
+    }
+
+    long nowMs() {
+        return clock.nowMs();
+    }
+
+    /** Serves a client's call. What it throws fails the future. */
+    <T extends @Nullable Object> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
+        lock.lock();
+        try {
+            return closed ? failedFuture(closed()) : call.get();
+        } catch (RuntimeException e) {
+            return failedFuture(e);
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Runs a task of the engine's own, unless it has been closed. */
+    void run(Runnable task) {
+        lock.lock();
+        try {
+            if (!closed) {
+                task.run();
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    void close(Runnable lastTask) {
+        run(() -> {
+            closed = true;
+            lastTask.run();
+        });
+    }
+
+    Clock.Alarm after(long delayMs, Runnable task) {
+        return clock.after(delayMs, () -> run(task));
+    }
+
+    /** Runs one of two tasks once the log has answered, and passes its answer on. */
+    CompletableFuture<Void> whenLogged(CompletableFuture<Void> logged, Runnable stored, Runnable failed) {
+        return logged.whenComplete((nothing, failure) -> run(failure == null ? stored : failed));
+    }
+
+    /** Has a task run as soon as the lock is released. */
+    void afterwards(Runnable task) {
+        if (afterwards == null) {
+            afterwards = new ArrayList<>();
+        }
+        afterwards.add(task);
+    }
+
+    private void unlock() {
+        List<Runnable> tasks = null;
+        if (lock.getHoldCount() == 1) {
+            tasks = afterwards;
+            afterwards = null;
+        }
+        lock.unlock();
+        if (tasks != null) {
+            tasks.forEach(Runnable::run);
+        }
+    }
+}

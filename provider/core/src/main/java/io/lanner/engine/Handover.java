@@ -1,0 +1,78 @@
+package io.lanner.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Received;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a reader the message that it holds. If that takes reading a file, the guard is released meanwhile, and the
+ * step that delivers it comes afterwards: a message cannot be read once it has been acknowledged.
+ */
+final class Handover {
+    /** What is done with the message, under the guard, once its content is at hand. */
+    interface Step {
+        CompletableFuture<Void> take(Reader reader, Entry entry);
+    }
+
+    private final Engine engine;
+    private final Step step;
+    private @Nullable Supplier<CompletableFuture<Optional<Received>>> reading;
+
+    Handover(Engine engine, Step step) {
+        this.engine = engine;
+        this.step = step;
+    }
+
+    /** Does everything that can be done under the guard. */
+    CompletableFuture<Optional<Received>> begin(Reader reader) {
+        Entry entry = engine.dispatcher.heldBy(reader);
+        if (entry == null) {
+            return nothing();
+        }
+        Entry.Content content = engine.storage.inMemory(entry);
+        if (content != null) {
+            return hand(reader, entry, content);
+        }
+        reading = () -> readAndHand(reader, entry);
+        return nothing();
+    }
+
+    /** Does the rest, outside the guard. */
+    CompletableFuture<Optional<Received>> finish(CompletableFuture<Optional<Received>> begun) {
+        return reading == null ? begun : reading.get();
+    }
+
+    private CompletableFuture<Optional<Received>> readAndHand(Reader reader, Entry entry) {
+        try {
+            Entry.Content content = engine.storage.read(entry);
+            return ifStillHeld(reader, entry, () -> hand(reader, entry, content));
+        } catch (MessageQueueException unreadable) {
+            return ifStillHeld(reader, entry, () -> {
+                reader.held = null;
+                engine.ledger.setAside(entry);
+                throw unreadable;
+            });
+        }
+    }
+
+    private CompletableFuture<Optional<Received>> ifStillHeld(
+            Reader reader, Entry entry, Supplier<CompletableFuture<Optional<Received>>> action) {
+        return engine.guard.serve(() -> entry.equals(reader.held) ? action.get() : nothing());
+    }
+
+    private CompletableFuture<Optional<Received>> hand(Reader reader, Entry entry, Entry.Content content) {
+        Delivery delivery = entry.is(Entry.RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
+        Received received = new Received(content.message(), delivery, entry.deliveries + 1, content.deadLetter());
+        return step.take(reader, entry).thenApply(done -> Optional.of(received));
+    }
+
+    private static CompletableFuture<Optional<Received>> nothing() {
+        return completedFuture(Optional.empty());
+    }
+}

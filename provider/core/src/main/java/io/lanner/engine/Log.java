@@ -1,0 +1,43 @@
+package io.lanner.engine;
+
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where the engine keeps what must survive it: opaque records under keys. Thread-safe, and no method that changes it
+ * blocks. Changes take effect in the order of the calls.
+ *
+ * <p>A future fails with {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the change was refused and is certainly not
+ * stored. After any other failure the log has stopped.
+ */
+public interface Log extends AutoCloseable {
+    /** Keys are not negative, and fit in this many bits. */
+    int KEY_BITS = 52;
+
+    /** Receives the live records. */
+    interface Visitor {
+        /** Takes a record's key and the beginning of its value: all of it, or at least 64 KiB. */
+        void visit(long key, byte[] beginning);
+    }
+
+    /** Visits the live records in key order. Called before any change. */
+    void replay(Visitor visitor);
+
+    /** Returns the value of a live record, checked against its checksum. */
+    byte[] read(long key);
+
+    /** Applies a change whole or not at all. It is synced when the future completes. */
+    CompletableFuture<Void> append(Change change);
+
+    /**
+     * Puts an eight-byte record without waiting for a sync. Once the future completes, which is usually at once, it
+     * survives a kill of the process; after the next sync, a power failure.
+     */
+    CompletableFuture<Void> note(long key, long value);
+
+    /** Deletes a record without waiting for a sync, as {@link #note} puts one. */
+    CompletableFuture<Void> noteDelete(long key);
+
+    /** Syncs and confirms what was accepted, then releases everything. */
+    @Override
+    void close();
+}

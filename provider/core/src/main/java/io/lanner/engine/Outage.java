@@ -1,0 +1,110 @@
+package io.lanner.engine;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a poison message from an outage. When several different messages keep failing with no success between, the
+ * fault lies with the consumer or what it depends on. The queue then slows to one probing reader, and failures stop
+ * counting toward the delivery limit, until something succeeds.
+ */
+final class Outage {
+    private static final Logger LOG = System.getLogger(Outage.class.getName());
+
+    private static final int SEVERAL_MESSAGES = 3;
+
+    /** Rolling a batch back once or twice is no outage. */
+    private static final int KEEPS_FAILING = 3;
+
+    private static final long PROBE_INTERVAL_MS = 250;
+
+    private final Queue queue;
+
+    /** The ids of the messages that have kept failing since the last success. */
+    private final Set<Long> suspects = new HashSet<>();
+
+    /** What the prober has taken and not yet settled. It may take a whole batch. */
+    private final Set<Entry> probes = new HashSet<>();
+
+    private @Nullable Reader prober;
+    private long nextProbeMs;
+    private long lastProbed;
+
+    Outage(Queue queue) {
+        this.queue = queue;
+    }
+
+    boolean isOn() {
+        return suspects.size() >= SEVERAL_MESSAGES;
+    }
+
+    boolean admits(Reader reader, long nowMs) {
+        return !isOn() || (probes.isEmpty() ? nowMs >= nextProbeMs : reader.equals(prober));
+    }
+
+    /** Returns when the queue must look again for a reader to probe with. */
+    long nextProbeMs(long nowMs) {
+        return isOn() && nextProbeMs > nowMs ? nextProbeMs : Long.MAX_VALUE;
+    }
+
+    /** Chooses the next probe. Untried messages go first, so that a run of bad ones does not hold up the good. */
+    long nextInTurn() {
+        long place = queue.backlog.firstUntried();
+        if (place == Backlog.NONE) {
+            place = queue.backlog.atOrAfter(lastProbed + 1);
+        }
+        return place == Backlog.NONE ? queue.backlog.first() : place;
+    }
+
+    void claimed(Reader reader, Entry entry) {
+        if (isOn()) {
+            prober = reader;
+            probes.add(entry);
+            lastProbed = entry.place();
+        }
+    }
+
+    /** Notes that a claim ended with neither success nor failure. */
+    void released(Entry entry) {
+        if (isOn()) {
+            probes.remove(entry);
+        }
+    }
+
+    void succeeded() {
+        if (suspects.isEmpty()) {
+            return;
+        }
+        if (isOn()) {
+            LOG.log(Level.INFO, "Queue " + queue.address + " delivered a message, and is back to full speed.");
+        }
+        suspects.clear();
+        probes.clear();
+        prober = null;
+        nextProbeMs = 0;
+    }
+
+    /** Notes a failed delivery, and tells whether it counts toward the limit. */
+    boolean failed(Entry entry, long nowMs) {
+        if (isOn()) {
+            if (probes.remove(entry)) {
+                nextProbeMs = nowMs + Math.min(PROBE_INTERVAL_MS, Math.max(1, queue.settings.retryDelayMs()));
+            }
+            return false;
+        }
+        int strikes = entry.strikes + 1;
+        if (strikes >= KEEPS_FAILING || queue.settings.isExhaustedBy(strikes)) {
+            suspects.add(entry.id);
+        }
+        if (isOn()) {
+            LOG.log(
+                    Level.WARNING,
+                    "Every delivery from queue " + queue.address + " is failing. Until one succeeds, it"
+                            + " tries one message at a time and dead-letters none.");
+        }
+        return !isOn();
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanner.jms;
+
+import jakarta.jms.JMSException;
+
+/** What an application server adds to a connection. For the resource adapter, not for applications. */
+public interface Container {
+    /** No container: nothing is enlisted, and everything is allowed. */
+    Container NONE = new Container() {
+        @Override
+        public Enlistment enlist() {
+            return Enlistment.NONE;
+        }
+
+        @Override
+        public void checkAllowed(String action) {}
+    };
+
+    /** Joins the calling thread's transaction, if it has one, for one send or receive. */
+    Enlistment enlist() throws JMSException;
+
+    /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */
+    void checkAllowed(String action) throws JMSException;
+}

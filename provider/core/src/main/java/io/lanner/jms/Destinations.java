@@ -1,0 +1,56 @@
+package io.lanner.jms;
+
+import io.lanner.spi.Address;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between destinations and the port's addresses. */
+final class Destinations {
+    private Destinations() {}
+
+    static Address parseQueue(@Nullable String name) throws JMSException {
+        if (name == null) {
+            throw new InvalidDestinationException("The queue's name is null.");
+        }
+        return Errors.translate(() -> Address.queue(name));
+    }
+
+    static LannerDestination own(@Nullable Destination destination) throws JMSException {
+        if (destination instanceof LannerDestination own) {
+            return own;
+        }
+        if (destination == null) {
+            throw new InvalidDestinationException("The destination is null.");
+        }
+        throw new InvalidDestinationException("The destination " + destination + " is another provider's ("
+                + destination.getClass().getName() + "). Use createQueue, or a destination defined for Lanner.");
+    }
+
+    /** Returns the address that a header carries. Another provider's queue is taken by its name. */
+    static @Nullable Address ofHeader(@Nullable Destination destination) throws JMSException {
+        if (destination instanceof Queue queue && !(destination instanceof LannerDestination)) {
+            return new Address(Address.Kind.QUEUE, queue.getQueueName());
+        }
+        return destination == null ? null : own(destination).address();
+    }
+
+    static Destination of(Address address, LannerConnection connection) {
+        return switch (address.kind()) {
+            case QUEUE -> new LannerQueue(address);
+            case TEMPORARY_QUEUE -> new LannerTemporaryQueue(address, connection);
+        };
+    }
+
+    static void deleteTemporary(Address address, @Nullable LannerConnection connection) throws JMSException {
+        if (connection == null) {
+            throw new JMSException("Only the connection that created " + address + " can delete it.");
+        }
+        // Closing the connection has deleted it.
+        if (!connection.isClosed()) {
+            Errors.await(connection.port().deleteTemporary(address));
+        }
+    }
+}

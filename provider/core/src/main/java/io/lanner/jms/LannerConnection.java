@@ -1,0 +1,320 @@
+package io.lanner.jms;
+
+import io.lanner.spi.MessageId;
+import io.lanner.spi.Port;
+import io.lanner.spi.Scope;
+import io.lanner.support.Threads;
+import jakarta.jms.ConnectionConsumer;
+import jakarta.jms.ConnectionMetaData;
+import jakarta.jms.Destination;
+import jakarta.jms.ExceptionListener;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueSession;
+import jakarta.jms.ServerSessionPool;
+import jakarta.jms.Session;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicSession;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A connection: one port, and the sessions on it. Thread-safe; its monitor is never held while waiting for a session. */
+class LannerConnection implements QueueConnection, TopicConnection {
+    private static final Logger LOG = System.getLogger(LannerConnection.class.getName());
+
+    private final Connector connector;
+    private final Port port;
+    private final Container container;
+    private final Domain domain;
+    private final MessageId.Source messageIds = new MessageId.Source();
+    private final Set<LannerSession> sessions = new LinkedHashSet<>();
+
+    /** Makes threads only while listeners have messages. */
+    private final ExecutorService callbacks = Executors.newCachedThreadPool(task -> Threads.daemon("listener", task));
+
+    private long lastWorkId;
+    private int contexts;
+    private boolean started;
+    private boolean used;
+    private @Nullable String clientId;
+    private volatile boolean closed;
+    private volatile @Nullable ExceptionListener exceptionListener;
+
+    LannerConnection(Connector connector, Port port, Container container, Domain domain) {
+        this.connector = connector;
+        this.port = port;
+        this.container = container;
+        this.domain = domain;
+        this.clientId = connector.url().clientId();
+    }
+
+    @Override
+    public Session createSession() throws JMSException {
+        return createSession(Session.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public Session createSession(int sessionMode) throws JMSException {
+        return openSession(sessionMode == Session.SESSION_TRANSACTED, sessionMode, Domain.BOTH);
+    }
+
+    @Override
+    public Session createSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return openSession(transacted, acknowledgeMode, Domain.BOTH);
+    }
+
+    @Override
+    public QueueSession createQueueSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return openSession(transacted, acknowledgeMode, Domain.QUEUES);
+    }
+
+    @Override
+    public TopicSession createTopicSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return openSession(transacted, acknowledgeMode, Domain.TOPICS);
+    }
+
+    @Override
+    public synchronized @Nullable String getClientID() throws JMSException {
+        checkOpen();
+        return clientId;
+    }
+
+    @Override
+    public synchronized void setClientID(@Nullable String id) throws JMSException {
+        checkOpen();
+        container.checkAllowed("set a client id");
+        if (clientId != null || used) {
+            throw new jakarta.jms.IllegalStateException(
+                    "A client id can be set only once, before the connection is used.");
+        }
+        if (id == null || id.isEmpty()) {
+            throw new InvalidClientIDException("The client id is empty.");
+        }
+        clientId = id;
+    }
+
+    @Override
+    public ConnectionMetaData getMetaData() throws JMSException {
+        checkOpen();
+        return LannerMetaData.INSTANCE;
+    }
+
+    @Override
+    public @Nullable ExceptionListener getExceptionListener() throws JMSException {
+        checkOpen();
+        return exceptionListener;
+    }
+
+    @Override
+    public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
+        container.checkAllowed("set an exception listener");
+        use();
+        exceptionListener = listener;
+    }
+
+    @Override
+    public synchronized void start() throws JMSException {
+        use();
+        started = true;
+        sessions.forEach(LannerSession::start);
+    }
+
+    @Override
+    public void stop() throws JMSException {
+        container.checkAllowed("stop a connection");
+        List<LannerSession> stopping;
+        synchronized (this) {
+            use();
+            stopping = sessions();
+            for (LannerSession session : stopping) {
+                session.gate().checkNotInListener("stop its connection");
+            }
+            started = false;
+            stopping.forEach(session -> session.gate().stop());
+        }
+        for (LannerSession session : stopping) {
+            session.finishStopping();
+        }
+    }
+
+    @Override
+    public void close() throws JMSException {
+        checkNotInCallback("close its connection");
+        // Listeners that are running keep the use of every session until they return.
+        sessions().forEach(session -> session.gate().close());
+        sessions().forEach(session -> session.gate().awaitIdle());
+        closed = true;
+        try (port) {
+            for (LannerSession session : sessions()) {
+                session.close();
+            }
+        } finally {
+            callbacks.shutdown();
+            connector.forget(this);
+        }
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Destination destination, @Nullable String selector, ServerSessionPool pool, int maxMessages)
+            throws JMSException {
+        throw Errors.unsupported("connection consumers");
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Queue queue, @Nullable String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        return createConnectionConsumer((Destination) queue, selector, pool, maxMessages);
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Topic topic, @Nullable String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        return createConnectionConsumer((Destination) topic, selector, pool, maxMessages);
+    }
+
+    @Override
+    public ConnectionConsumer createSharedConnectionConsumer(
+            Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
+            throws JMSException {
+        domain.checkTopics("createSharedConnectionConsumer");
+        throw Errors.unsupported("connection consumers");
+    }
+
+    @Override
+    public ConnectionConsumer createDurableConnectionConsumer(
+            Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
+            throws JMSException {
+        domain.checkTopics("createDurableConnectionConsumer");
+        throw Errors.unsupported("connection consumers");
+    }
+
+    @Override
+    public ConnectionConsumer createSharedDurableConnectionConsumer(
+            Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
+            throws JMSException {
+        domain.checkTopics("createSharedDurableConnectionConsumer");
+        throw Errors.unsupported("connection consumers");
+    }
+
+    final Port port() {
+        return port;
+    }
+
+    final FactoryUrl url() {
+        return connector.url();
+    }
+
+    final Container container() {
+        return container;
+    }
+
+    final Executor callbacks() {
+        return callbacks;
+    }
+
+    final MessageId nextMessageId() {
+        return messageIds.next();
+    }
+
+    final boolean isClosed() {
+        return closed;
+    }
+
+    final LannerSession openSession(SessionMode mode, Domain sessionDomain) throws JMSException {
+        return register(work -> new LannerSession(this, work, mode, sessionDomain));
+    }
+
+    final LannerXaSession openXaSession(Domain sessionDomain) throws JMSException {
+        return register(work -> new LannerXaSession(this, work, sessionDomain));
+    }
+
+    final synchronized void forget(LannerSession session) {
+        sessions.remove(session);
+    }
+
+    final synchronized void addContext() {
+        contexts++;
+    }
+
+    /** Tells whether the context that is leaving was the last. */
+    final synchronized boolean removeContext() {
+        contexts--;
+        return contexts == 0;
+    }
+
+    final void checkNotInCallback(String action) throws JMSException {
+        for (LannerSession session : sessions()) {
+            session.checkNotInCallback(action);
+        }
+    }
+
+    /** Passes on a failure that no call of the application's can throw. */
+    final void report(JMSException failure) {
+        ExceptionListener listener = exceptionListener;
+        if (listener == null) {
+            LOG.log(Level.ERROR, "Delivery to a message listener failed", failure);
+        } else {
+            callbacks.execute(() -> listener.onException(failure));
+        }
+    }
+
+    private LannerSession openSession(boolean transacted, int acknowledgeMode, Domain sessionDomain)
+            throws JMSException {
+        checkOpen();
+        boolean inGlobalTransaction;
+        try (Enlistment enlistment = container.enlist()) {
+            inGlobalTransaction = enlistment.branch() != null;
+        }
+        if (inGlobalTransaction) {
+            return openSession(SessionMode.AUTO, sessionDomain);
+        }
+        if (transacted) {
+            return openSession(SessionMode.TRANSACTED, sessionDomain);
+        }
+        // createSession(false, 0) is common, and other providers take it for automatic acknowledgment.
+        boolean unspecified = acknowledgeMode == Session.SESSION_TRANSACTED;
+        return openSession(unspecified ? SessionMode.AUTO : SessionMode.of(acknowledgeMode), sessionDomain);
+    }
+
+    private synchronized <S extends LannerSession> S register(Function<Scope.Local, S> constructor)
+            throws JMSException {
+        use();
+        if (!sessions.isEmpty()) {
+            container.checkAllowed("open a second session on one connection");
+        }
+        lastWorkId++;
+        S session = constructor.apply(new Scope.Local(lastWorkId));
+        sessions.add(session);
+        if (started) {
+            session.start();
+        }
+        return session;
+    }
+
+    private synchronized List<LannerSession> sessions() {
+        return List.copyOf(sessions);
+    }
+
+    private synchronized void use() throws JMSException {
+        checkOpen();
+        used = true;
+    }
+
+    private void checkOpen() throws JMSException {
+        if (closed) {
+            throw Errors.closed("connection");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.lanner.jms;
+
+import jakarta.jms.Connection;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueConnectionFactory;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicConnectionFactory;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XAJMSContext;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueConnectionFactory;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicConnectionFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects to a queue manager. Thread-safe.
+ *
+ * <pre>{@code
+ * try (var factory = new LannerConnectionFactory("embedded:data?autoCreate=true");
+ *         JMSContext context = factory.createContext()) {
+ *     context.createProducer().send(context.createQueue("orders"), "one order");
+ * }
+ * }</pre>
+ *
+ * <p>An embedded manager starts with the first connection, and runs until every factory that uses it is closed.
+ */
+public final class LannerConnectionFactory
+        implements QueueConnectionFactory,
+                TopicConnectionFactory,
+                XAQueueConnectionFactory,
+                XATopicConnectionFactory,
+                AutoCloseable {
+    private final Connector connector;
+
+    /**
+     * Makes a factory for a URL such as {@code embedded:DIR}.
+     *
+     * @throws JMSRuntimeException if the URL is not valid
+     */
+    public LannerConnectionFactory(String url) {
+        this.connector = new Connector(url);
+    }
+
+    @Override
+    public Connection createConnection() throws JMSException {
+        return connector.connect(Container.NONE);
+    }
+
+    @Override
+    public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return createConnection();
+    }
+
+    @Override
+    public QueueConnection createQueueConnection() throws JMSException {
+        return connector.connect(Container.NONE, Domain.QUEUES);
+    }
+
+    @Override
+    public QueueConnection createQueueConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return createQueueConnection();
+    }
+
+    @Override
+    public TopicConnection createTopicConnection() throws JMSException {
+        return connector.connect(Container.NONE, Domain.TOPICS);
+    }
+
+    @Override
+    public TopicConnection createTopicConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return createTopicConnection();
+    }
+
+    @Override
+    public XAConnection createXAConnection() throws JMSException {
+        return connector.connectXa(Domain.BOTH);
+    }
+
+    @Override
+    public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return createXAConnection();
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection() throws JMSException {
+        return connector.connectXa(Domain.QUEUES);
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return createXAQueueConnection();
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection() throws JMSException {
+        return connector.connectXa(Domain.TOPICS);
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return createXATopicConnection();
+    }
+
+    @Override
+    public JMSContext createContext() {
+        return createContext(JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(int sessionMode) {
+        return connector.createContext(Container.NONE, sessionMode);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password) {
+        return createContext();
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
+        return createContext(sessionMode);
+    }
+
+    @Override
+    public XAJMSContext createXAContext() {
+        return new LannerXaContext(Errors.unchecked(() -> connector.connectXa(Domain.BOTH)));
+    }
+
+    @Override
+    public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
+        return createXAContext();
+    }
+
+    /** Closes this factory's connections, and stops an embedded manager that no other factory uses. */
+    @Override
+    public void close() {
+        connector.close();
+    }
+}

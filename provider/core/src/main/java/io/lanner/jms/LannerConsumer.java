@@ -1,0 +1,277 @@
+package io.lanner.jms;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lanner.spi.Port;
+import io.lanner.spi.Received;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueReceiver;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicSubscriber;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer: a reader of the port. It holds no message but the one that it is about to deliver. */
+final class LannerConsumer implements QueueReceiver, TopicSubscriber {
+    private static final Logger LOG = System.getLogger(LannerConsumer.class.getName());
+
+    private final LannerSession session;
+    private final Port port;
+    private final long reader;
+    private final Destination destination;
+    private volatile @Nullable MessageListener listener;
+    private volatile boolean closed;
+
+    /** The listener's last claim. Only the session's {@link Listeners} use it. */
+    private CompletableFuture<Boolean> listenerClaim = completedFuture(false);
+
+    private boolean failureReported;
+
+    LannerConsumer(LannerSession session, long reader, Destination destination) {
+        this.session = session;
+        this.port = session.port();
+        this.reader = reader;
+        this.destination = destination;
+    }
+
+    @Override
+    public @Nullable Message receive() throws JMSException {
+        return receive(0);
+    }
+
+    @Override
+    public @Nullable Message receive(long timeoutMs) throws JMSException {
+        return receive(Deadline.afterMs(timeoutMs), null);
+    }
+
+    @Override
+    public @Nullable Message receiveNoWait() throws JMSException {
+        return receive(Deadline.NOW, null);
+    }
+
+    @Override
+    public @Nullable MessageListener getMessageListener() throws JMSException {
+        checkOpen();
+        session.connection().container().checkAllowed("use a message listener");
+        return listener;
+    }
+
+    @Override
+    public void setMessageListener(@Nullable MessageListener next) throws JMSException {
+        checkOpen();
+        session.connection().container().checkAllowed("use a message listener");
+        listener = next;
+        if (next == null) {
+            release();
+        } else {
+            session.listeners().wake();
+        }
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        checkOpen();
+        return null;
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        checkOpen();
+        return (Queue) destination;
+    }
+
+    @Override
+    public Topic getTopic() throws JMSException {
+        checkOpen();
+        return (Topic) destination;
+    }
+
+    @Override
+    public boolean getNoLocal() throws JMSException {
+        checkOpen();
+        return false;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        session.gate().awaitListenerOf(this);
+        Errors.awaitQuietly(port.closeReader(reader));
+        session.forget(this);
+    }
+
+    <T> @Nullable T receiveBody(Class<T> type, Deadline deadline) throws JMSException {
+        Message message = receive(deadline, type);
+        return message == null ? null : bodyOf(message, type);
+    }
+
+    boolean hasListener() {
+        return listener != null && !closed;
+    }
+
+    /** Claims a message as soon as there is one. */
+    CompletableFuture<Boolean> claim() {
+        return port.claim(reader, true);
+    }
+
+    /** Tells whether a message is held now. If not, the session's listeners are woken when that changes. */
+    boolean claimForListener() {
+        if (!listenerClaim.isDone()) {
+            return false;
+        }
+        listenerClaim = claim();
+        if (!listenerClaim.isDone()) {
+            var unused = listenerClaim.whenComplete(
+                    (held, failure) -> session.listeners().wake());
+            if (!hasListener()) {
+                // It was removed just now, and its release came before this claim.
+                release();
+            }
+            return false;
+        }
+        try {
+            boolean held = Errors.await(listenerClaim);
+            failureReported = false;
+            return held;
+        } catch (JMSException e) {
+            report(e);
+            return false;
+        }
+    }
+
+    void deliverToListener() {
+        session.gate().enterListener(this);
+        try {
+            MessageListener current = listener;
+            if (current == null || closed) {
+                release();
+            } else {
+                deliverTo(current);
+            }
+        } catch (JMSException e) {
+            report(e);
+        } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "The message listener on " + destination + " threw an exception", e);
+        } finally {
+            session.gate().leaveListener();
+        }
+    }
+
+    /** Passes the held message to a listener, and throws what the listener throws. */
+    void deliverTo(MessageListener target) throws JMSException {
+        try {
+            session.work().deliver(reader, received -> target.onMessage(MessageCodec.decode(received, session)));
+        } catch (JMSException e) {
+            release();
+            throw e;
+        }
+    }
+
+    /** Stops waiting, and gives back a message that was claimed but not delivered. */
+    void release() {
+        Errors.awaitQuietly(port.release(reader));
+    }
+
+    private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
+        checkOpen();
+        if (listener != null) {
+            throw new jakarta.jms.IllegalStateException("A consumer that has a message listener cannot also receive.");
+        }
+        Message message = null;
+        try {
+            message = claimAndDeliver(deadline, bodyType);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Errors.linked(new JMSException("The thread was interrupted while it waited for a message."), e);
+        } catch (JMSException e) {
+            if (!closed) {
+                throw e;
+            }
+        } finally {
+            if (message == null) {
+                release();
+            }
+        }
+        return message;
+    }
+
+    private @Nullable Message claimAndDeliver(Deadline deadline, @Nullable Class<?> bodyType)
+            throws JMSException, InterruptedException {
+        Gate gate = session.gate();
+        while (gate.enter(deadline, () -> closed)) {
+            CompletableFuture<Boolean> claim;
+            try {
+                claim = port.claim(reader, !deadline.hasPassed());
+                if (claim.isDone() && Errors.await(claim)) {
+                    Optional<Received> received = take(bodyType);
+                    if (received.isPresent()) {
+                        return MessageCodec.decode(received.get(), session);
+                    }
+                    continue;
+                }
+            } finally {
+                gate.leave();
+            }
+            if (!awaitClaim(claim, deadline)) {
+                break;
+            }
+        }
+        return null;
+    }
+
+    /** Tells whether there is reason to look again: a message is held, or the wait was ended by a stop or a close. */
+    private static boolean awaitClaim(CompletableFuture<Boolean> claim, Deadline deadline)
+            throws JMSException, InterruptedException {
+        try {
+            return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
+        } catch (TimeoutException e) {
+            return false;
+        } catch (ExecutionException e) {
+            throw Errors.toJms(requireNonNull(e.getCause()));
+        }
+    }
+
+    private Optional<Received> take(@Nullable Class<?> bodyType) throws JMSException {
+        if (bodyType != null && session.work().receiveIsFinal()) {
+            // A body of the wrong type must leave its message in the queue, as if it had not been received.
+            Optional<Received> held = Errors.await(port.inspect(reader));
+            if (held.isPresent()) {
+                bodyOf(MessageCodec.decode(held.get(), session), bodyType);
+            }
+        }
+        return session.work().receive(reader);
+    }
+
+    private static <T> T bodyOf(Message message, Class<T> type) throws JMSException {
+        T body = message.getBody(type);
+        if (body == null) {
+            throw new MessageFormatException("The message has no body. Use receive instead of receiveBody.");
+        }
+        return body;
+    }
+
+    private void report(JMSException failure) {
+        if (!closed && !failureReported) {
+            failureReported = true;
+            session.connection().report(failure);
+        }
+    }
+
+    private void checkOpen() throws JMSException {
+        if (closed) {
+            throw Errors.closed("consumer");
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.lanner.jms;
+
+import io.lanner.spi.Address;
+import jakarta.jms.Destination;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** A queue or topic of Lanner's. Two are equal if they name the same one, in any letter case. */
+public abstract class LannerDestination implements Destination, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    protected LannerDestination() {}
+
+    /** Returns what this names. */
+    protected abstract Address address();
+
+    /** Tells whether using this creates it if it is missing, whatever the URL's {@code autoCreate} says. */
+    protected boolean isDeclared() {
+        return false;
+    }
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof LannerDestination that && address().equals(that.address());
+    }
+
+    @Override
+    public final int hashCode() {
+        return address().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return address().name();
+    }
+}

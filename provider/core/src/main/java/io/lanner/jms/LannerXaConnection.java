@@ -1,0 +1,31 @@
+package io.lanner.jms;
+
+import io.lanner.spi.Port;
+import jakarta.jms.JMSException;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueSession;
+import jakarta.jms.XASession;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicSession;
+
+/** A connection whose sessions can also be XA sessions. */
+final class LannerXaConnection extends LannerConnection implements XAQueueConnection, XATopicConnection {
+    LannerXaConnection(Connector connector, Port port, Domain domain) {
+        super(connector, port, Container.NONE, domain);
+    }
+
+    @Override
+    public XASession createXASession() throws JMSException {
+        return openXaSession(Domain.BOTH);
+    }
+
+    @Override
+    public XAQueueSession createXAQueueSession() throws JMSException {
+        return openXaSession(Domain.QUEUES);
+    }
+
+    @Override
+    public XATopicSession createXATopicSession() throws JMSException {
+        return openXaSession(Domain.TOPICS);
+    }
+}

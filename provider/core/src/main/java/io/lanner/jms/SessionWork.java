@@ -1,0 +1,114 @@
+package io.lanner.jms;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Port;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.ResourceAllocationException;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Decides which unit of work each of a session's sends and deliveries belongs to, and settles the session's own. */
+final class SessionWork {
+    private final LannerConnection connection;
+    private final Port port;
+    private final Scope.Local local;
+    private final SessionMode mode;
+    private final Errors.Call<Enlistment> globalTransaction;
+
+    SessionWork(
+            LannerConnection connection,
+            Scope.Local local,
+            SessionMode mode,
+            Errors.Call<Enlistment> globalTransaction) {
+        this.connection = connection;
+        this.port = connection.port();
+        this.local = local;
+        this.mode = mode;
+        this.globalTransaction = globalTransaction;
+    }
+
+    SessionMode mode() {
+        return mode;
+    }
+
+    /** Fills in a message's headers and sends it. */
+    void send(Destination destination, Message message, SendOptions options) throws JMSException {
+        Address address = Destinations.own(destination).address();
+        try (Enlistment enlistment = globalTransaction.call()) {
+            Scope scope = scope(enlistment, mode == SessionMode.TRANSACTED);
+            boolean recoverable = !Scope.NONE.equals(scope) || options.deliveryMode() == DeliveryMode.PERSISTENT;
+            Delivery delivery = recoverable ? Delivery.RECOVERABLE : Delivery.EXPRESS;
+            Envelope envelope = MessageCodec.encode(message, destination, delivery, options, connection);
+            Errors.await(port.send(scope, address, envelope, delivery));
+        }
+    }
+
+    /** Takes the message that a reader holds, for a caller of {@code receive}. */
+    Optional<Received> receive(long reader) throws JMSException {
+        try (Enlistment enlistment = globalTransaction.call()) {
+            return Errors.await(port.deliver(reader, scope(enlistment, !mode.acknowledgesByItself())));
+        }
+    }
+
+    /** Tells whether a message that {@link #receive} returned now could not be had again. */
+    boolean receiveIsFinal() throws JMSException {
+        try (Enlistment enlistment = globalTransaction.call()) {
+            return enlistment.branch() == null && mode.acknowledgesByItself();
+        }
+    }
+
+    /**
+     * Passes the message that a reader holds to a listener. Where the session acknowledges by itself, returning
+     * acknowledges the message and throwing has it delivered again. What the listener throws is thrown here.
+     */
+    void deliver(long reader, Consumer<Received> listener) throws JMSException {
+        Scope scope;
+        try (Enlistment enlistment = globalTransaction.call()) {
+            scope = scope(enlistment, true);
+        }
+        boolean handled = false;
+        try {
+            Errors.await(port.deliver(reader, scope)).ifPresent(listener);
+            handled = true;
+        } finally {
+            if (scope.equals(local) && mode.acknowledgesByItself()) {
+                Errors.await(handled ? port.acknowledge(local) : port.rollback(local));
+            }
+        }
+    }
+
+    void commit() throws JMSException {
+        try {
+            Errors.await(port.commit(local));
+        } catch (ResourceAllocationException refused) {
+            throw Errors.linked(
+                    new TransactionRolledBackException(refused.getMessage(), refused.getErrorCode()), refused);
+        }
+    }
+
+    void rollback() throws JMSException {
+        Errors.await(port.rollback(local));
+    }
+
+    /** Rolls back as the session closes. That fails only if the port is gone, which has done the same. */
+    void abandon() {
+        Errors.awaitQuietly(port.rollback(local));
+    }
+
+    private Scope scope(Enlistment enlistment, boolean localOtherwise) {
+        BranchId branch = enlistment.branch();
+        if (branch != null) {
+            return branch;
+        }
+        return localOtherwise ? local : Scope.NONE;
+    }
+}

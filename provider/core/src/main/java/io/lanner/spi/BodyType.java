@@ -1,0 +1,25 @@
+package io.lanner.spi;
+
+/** What a message's body holds. Stored messages hold the code. */
+public enum BodyType {
+    NONE('N'),
+    TEXT('T'),
+    BYTES('B'),
+    MAP('M'),
+    STREAM('S'),
+    OBJECT('O');
+
+    private final char code;
+
+    BodyType(char code) {
+        this.code = code;
+    }
+
+    byte code() {
+        return (byte) code;
+    }
+
+    static BodyType of(byte code) {
+        return Codes.find(values(), BodyType::code, code);
+    }
+}

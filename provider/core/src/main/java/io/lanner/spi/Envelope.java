@@ -1,0 +1,92 @@
+package io.lanner.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+
+/**
+ * An encoded message. It is immutable and shared, so no one may change the arrays that it takes or returns.
+ *
+ * <pre>
+ * head: priority:1 expiration:8 deliveryTime:8 timestamp:8 id:20 bodyType:1
+ *       destination:address replyTo:address correlationId:value type:value properties:map
+ * body: as the body type says
+ * </pre>
+ */
+public final class Envelope {
+    private static final int EXPIRATION_OFFSET = 1;
+
+    private final byte[] head;
+    private final byte[] body;
+
+    public Envelope(byte[] head, byte[] body) {
+        this.head = head;
+        this.body = body;
+    }
+
+    public static Envelope of(Headers headers, byte[] body) {
+        byte[] head = new Encoder()
+                .putByte(headers.priority())
+                .putLong(headers.expiration())
+                .putLong(headers.deliveryTime())
+                .putLong(headers.timestamp())
+                .putUuid(headers.id().incarnation())
+                .putInt(headers.id().number())
+                .putByte(headers.bodyType().code())
+                .putAddress(headers.destination())
+                .putAddress(headers.replyTo())
+                .putValue(headers.correlationId())
+                .putValue(headers.type())
+                .putMap(headers.properties())
+                .toBytes();
+        return new Envelope(head, body);
+    }
+
+    /** Decodes the head. The caller owns the result. */
+    public Headers headers() {
+        Decoder in = new Decoder(head);
+        int priority = in.getByte();
+        long expiration = in.getLong();
+        long deliveryTime = in.getLong();
+        long timestamp = in.getLong();
+        MessageId id = new MessageId(in.getUuid(), in.getInt());
+        BodyType bodyType = BodyType.of(in.getByte());
+        Address destination = requireNonNull(in.getAddress());
+        Address replyTo = in.getAddress();
+        Object correlationId = in.getValue();
+        String type = (String) in.getValue();
+        return new Headers(
+                id,
+                priority,
+                expiration,
+                deliveryTime,
+                timestamp,
+                bodyType,
+                destination,
+                replyTo,
+                correlationId,
+                type,
+                in.getMap());
+    }
+
+    public int priority() {
+        return head[0];
+    }
+
+    public long expiration() {
+        return ByteBuffer.wrap(head).getLong(EXPIRATION_OFFSET);
+    }
+
+    /** Returns the bytes that limits count. */
+    public long size() {
+        return (long) head.length + body.length;
+    }
+
+    public byte[] head() {
+        return head;
+    }
+
+    public byte[] body() {
+        return body;
+    }
+}

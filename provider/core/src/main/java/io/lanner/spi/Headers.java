@@ -1,0 +1,27 @@
+package io.lanner.spi;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a sender says about a message, besides its body. Times are epoch milliseconds.
+ *
+ * @param priority 0 to 9, highest first
+ * @param expiration 0 for never
+ * @param correlationId a {@code String} or a {@code byte[]}
+ */
+public record Headers(
+        MessageId id,
+        int priority,
+        long expiration,
+        long deliveryTime,
+        long timestamp,
+        BodyType bodyType,
+        Address destination,
+        @Nullable Address replyTo,
+        @Nullable Object correlationId,
+        @Nullable String type,
+        Map<String, @Nullable Object> properties) {
+
+    public static final int MAX_PRIORITY = 9;
+}

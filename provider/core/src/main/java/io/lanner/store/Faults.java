@@ -1,0 +1,59 @@
+package io.lanner.store;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The store's errors, worded for an operator. */
+final class Faults {
+    private Faults() {}
+
+    static MessageQueueException cannotOpen(Path directory, IOException cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "Cannot open the store in " + directory + ": " + cause + ". Name a directory that user '"
+                        + System.getProperty("user.name") + "' can write to, on a disk with free space.",
+                cause);
+    }
+
+    static MessageQueueException locked(Path directory, String holder) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_SHARING_VIOLATION,
+                "The store in " + directory + " is in use by " + holder
+                        + ". Stop that first, or name another directory.");
+    }
+
+    static MessageQueueException newerFormat(Path directory, int version) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "The store in " + directory + " has format version " + version + ", and this Lanner reads up to "
+                        + Manifest.FORMAT_VERSION + ". It was left untouched. Open it with a newer Lanner.");
+    }
+
+    static MessageQueueException damaged(Path file, String what) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "The store is damaged: " + file + " " + what
+                        + ". Keep a copy of the directory, and restore it from a backup.");
+    }
+
+    static MessageQueueException full(Path directory) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+                "The disk that holds " + directory + " has no room for another journal file. Nothing was stored."
+                        + " Free some space or receive messages, then send again.");
+    }
+
+    static MessageQueueException stopped(Path directory, Throwable cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "The store in " + directory + " has stopped after a failure: " + cause
+                        + ". What it confirmed is on disk. Fix the cause, then restart the queue manager.",
+                cause);
+    }
+
+    static MessageQueueException closed() {
+        return new MessageQueueException(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "The store is closed.");
+    }
+}

@@ -1,0 +1,96 @@
+package io.lanner.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * A checksummed run of puts and deletes, which is the payload of one journal record.
+ *
+ * <pre>
+ * frame:  crc:4 sequence:8 syncedSequence:8 note:8 last:1 (put | delete)*
+ * put:    'P' key:8 length:4 crc:4 value
+ * delete: 'D' key:8 segment:8
+ * </pre>
+ *
+ * A delete names the segment of the put that it cancels, so it is needed exactly as long as that segment exists. A put
+ * that replaces another comes with a delete for it.
+ *
+ * @param bytes the payload, which starts at index 0
+ * @param offset where the payload starts in its segment
+ */
+record Frame(ByteBuffer bytes, int offset) {
+    static final int SEQUENCE = 4;
+    static final int SYNCED_SEQUENCE = 12;
+    static final int NOTE = 20;
+    static final int LAST = 28;
+    static final int HEADER_BYTES = 29;
+
+    static final byte PUT = 'P';
+    static final int PUT_BYTES = 17;
+    static final byte DELETE = 'D';
+    static final int DELETE_BYTES = 17;
+
+    /** Leaves room for small steps beside a full part. */
+    static final int MAX_BYTES = Parts.FULL_BYTES + (64 << 10);
+
+    /** Receives a frame's steps. Offsets are within the segment. */
+    interface Visitor {
+        void put(long key, int valueOffset, int length) throws IOException;
+
+        void delete(long key, long subjectSegment) throws IOException;
+    }
+
+    static int checksum(long salt, long segment, int offset, byte[] bytes, int start, int length) {
+        long place = segment * Location.MAX_SEGMENT_BYTES + offset;
+        return Checksums.placed(salt, place, bytes, start + SEQUENCE, length - SEQUENCE);
+    }
+
+    /** Tells whether the bytes at {@code start} are an undamaged put of this key and length. */
+    static boolean isWholePut(byte[] bytes, int start, long key, int length) {
+        ByteBuffer put = ByteBuffer.wrap(bytes).position(start);
+        return put.get() == PUT
+                && put.getLong() == key
+                && put.getInt() == length
+                && put.getInt() == Checksums.of(bytes, start + PUT_BYTES, length);
+    }
+
+    long sequence() {
+        return bytes.getLong(SEQUENCE);
+    }
+
+    /** Returns the last frame that was known to be synced when this one was written. */
+    long syncedSequence() {
+        return bytes.getLong(SYNCED_SEQUENCE);
+    }
+
+    /** Tells whether this frame ends its batch. A batch that lacks its last frame never happened. */
+    boolean isLast() {
+        return bytes.get(LAST) != 0;
+    }
+
+    Mark mark() {
+        return new Mark(sequence(), bytes.getLong(NOTE));
+    }
+
+    byte[] value(int valueOffset, int length) {
+        byte[] value = new byte[length];
+        bytes.get(valueOffset - offset, value);
+        return value;
+    }
+
+    void accept(Visitor visitor) throws IOException {
+        ByteBuffer in = bytes.duplicate().position(HEADER_BYTES);
+        while (in.hasRemaining()) {
+            byte tag = in.get();
+            long key = in.getLong();
+            if (tag == DELETE) {
+                visitor.delete(key, in.getLong());
+            } else {
+                int length = in.getInt();
+                int value = in.position() + Integer.BYTES;
+                visitor.put(key, offset + value, length);
+                in.position(value + length);
+            }
+        }
+    }
+}

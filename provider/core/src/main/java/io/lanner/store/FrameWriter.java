@@ -1,0 +1,205 @@
+package io.lanner.store;
+
+import io.lanner.engine.Change;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns changes into frames, rolls to the next segment as they fill, and keeps the index in step. The committer's. */
+final class FrameWriter {
+    /** A segment that takes no more frames. */
+    record Filled(Segment segment, int length, long lastSequence) {}
+
+    private final Path directory;
+    private final int segmentBytes;
+    private final long salt;
+    private final MappedJournal journal;
+    private final Housekeeper housekeeper;
+    private final RecordIndex index;
+    private final ByteBuffer frame = ByteBuffer.allocate(Frame.MAX_BYTES).position(Frame.HEADER_BYTES);
+    private final List<Filled> filled = new ArrayList<>();
+    private Segment current;
+    private long sequence;
+    private Mark synced;
+    private long batchBytes;
+
+    FrameWriter(
+            Path directory,
+            int segmentBytes,
+            long salt,
+            Mark synced,
+            MappedJournal journal,
+            Housekeeper housekeeper,
+            RecordIndex index) {
+        this.directory = directory;
+        this.segmentBytes = segmentBytes;
+        this.salt = salt;
+        this.journal = journal;
+        this.housekeeper = housekeeper;
+        this.index = index;
+        this.synced = synced;
+        this.sequence = synced.sequence();
+        this.current = indexCurrentSegment();
+    }
+
+    /** Returns at least as many bytes as writing a change takes, unless it deletes values of many parts. */
+    static long estimate(Change change) {
+        long bytes = 0;
+        for (Change.Step step : change.steps()) {
+            long length = step.length();
+            bytes += length + Parts.count(length) * (Frame.PUT_BYTES + Frame.DELETE_BYTES);
+        }
+        return bytes;
+    }
+
+    /** Returns how many more segments it can take to write this much. */
+    int segmentsFor(long bytes) {
+        long beyond = bytes + frame.position() - journal.room();
+        return beyond <= 0 ? 0 : (int) (beyond / (segmentBytes - Frame.MAX_BYTES)) + 1;
+    }
+
+    /** Returns how much has been written since the last sync. */
+    long batchBytes() {
+        return batchBytes + frame.position();
+    }
+
+    void write(Change change) throws IOException {
+        for (Change.Step step : change.steps()) {
+            delete(step.key());
+            if (!step.isDelete()) {
+                put(step);
+            }
+        }
+    }
+
+    /** Writes a live part again, here. */
+    void copyForward(long key, long fromSegment, byte[] part) throws IOException {
+        // Both in one frame, and the put first: a reader must find the part at every moment.
+        makeRoom(Frame.DELETE_BYTES + Frame.PUT_BYTES + part.length);
+        putPart(key, part.length, new Pieces(List.of(part)));
+        cancel(key, fromSegment);
+    }
+
+    /** Writes a delete for the put of a key in a segment. */
+    void cancel(long key, long subjectSegment) throws IOException {
+        makeRoom(Frame.DELETE_BYTES);
+        frame.put(Frame.DELETE).putLong(key).putLong(subjectSegment);
+        index.delete(key, subjectSegment, current);
+    }
+
+    /** Ends the batch and makes it durable. Returns the segments that it filled. */
+    List<Filled> sync(long lastNote) throws IOException {
+        makeRoom(0);
+        flush(true, lastNote);
+        journal.sync();
+        synced = new Mark(sequence, lastNote);
+        batchBytes = 0;
+        List<Filled> result = List.copyOf(filled);
+        filled.clear();
+        return result;
+    }
+
+    Mark synced() {
+        return synced;
+    }
+
+    /** Describes the current segment as it stands. */
+    Filled current() {
+        return new Filled(current, journal.position(), sequence);
+    }
+
+    private void delete(long key) throws IOException {
+        long partKey = key;
+        for (RecordIndex.Found part = index.find(partKey); part != null; part = index.find(partKey)) {
+            cancel(partKey, part.segment().id);
+            if (part.length() < Parts.FULL_BYTES) {
+                return;
+            }
+            partKey += Parts.STRIDE;
+        }
+    }
+
+    private void put(Change.Step step) throws IOException {
+        Pieces value = new Pieces(step.pieces());
+        long remaining = step.length();
+        for (long part = 0; part < Parts.count(step.length()); part++) {
+            int length = (int) Math.min(remaining, Parts.FULL_BYTES);
+            putPart(step.key() + part * Parts.STRIDE, length, value);
+            remaining -= length;
+        }
+    }
+
+    private void putPart(long key, int length, Pieces value) throws IOException {
+        makeRoom(Frame.PUT_BYTES + length);
+        frame.put(Frame.PUT).putLong(key).putInt(length).putInt(0);
+        int start = frame.position();
+        value.copyTo(frame, length);
+        frame.putInt(start - Integer.BYTES, Checksums.of(frame.array(), start, length));
+        index.put(key, current, frameOffset() + start, length);
+    }
+
+    private void makeRoom(int bytes) throws IOException {
+        if (frame.position() + bytes <= Math.min(frame.capacity(), journal.room())) {
+            return;
+        }
+        if (frame.position() > Frame.HEADER_BYTES) {
+            flush(false, synced.note());
+        }
+        if (Frame.HEADER_BYTES + bytes > journal.room()) {
+            housekeeper.takeSpare();
+            filled.add(current());
+            journal.roll();
+            current = indexCurrentSegment();
+        }
+    }
+
+    private void flush(boolean last, long lastNote) throws IOException {
+        int length = frame.position();
+        sequence++;
+        frame.putLong(Frame.SEQUENCE, sequence);
+        frame.putLong(Frame.SYNCED_SEQUENCE, synced.sequence());
+        frame.putLong(Frame.NOTE, lastNote);
+        frame.put(Frame.LAST, (byte) (last ? 1 : 0));
+        frame.putInt(0, Frame.checksum(salt, current.id, frameOffset(), frame.array(), 0, length));
+        journal.append(sequence, frame.array(), length);
+        index.written(current, journal.position());
+        batchBytes += length;
+        frame.position(Frame.HEADER_BYTES);
+    }
+
+    private int frameOffset() {
+        return journal.position() + MappedJournal.RECORD_HEADER_BYTES;
+    }
+
+    private Segment indexCurrentSegment() {
+        long id = journal.currentSegment();
+        return index.add(id, MappedJournal.file(directory, id), segmentBytes);
+    }
+
+    /** Reads through a value's pieces as if they were one array. */
+    private static final class Pieces {
+        private final List<byte[]> pieces;
+        private int piece;
+        private int offset;
+
+        Pieces(List<byte[]> pieces) {
+            this.pieces = pieces;
+        }
+
+        void copyTo(ByteBuffer target, int length) {
+            for (int left = length; left > 0; ) {
+                byte[] source = pieces.get(piece);
+                int count = Math.min(left, source.length - offset);
+                target.put(source, offset, count);
+                left -= count;
+                offset += count;
+                if (offset == source.length) {
+                    piece++;
+                    offset = 0;
+                }
+            }
+        }
+    }
+}

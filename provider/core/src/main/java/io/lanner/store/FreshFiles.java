@@ -1,0 +1,86 @@
+package io.lanner.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.activemq.artemis.core.io.AbstractSequentialFileFactory;
+import org.apache.activemq.artemis.core.io.SequentialFile;
+import org.apache.activemq.artemis.core.io.mapped.MappedSequentialFileFactory;
+
+/** Artemis's mapped files with two changes: none of those that exist is listed, and each new one is preallocated. */
+final class FreshFiles extends AbstractSequentialFileFactory {
+    /** What the journal adds to a file's name until its header is written. */
+    static final String UNFINISHED = ".tmp";
+
+    private final Path directory;
+    private final int segmentBytes;
+    private final MappedSequentialFileFactory mapped;
+
+    FreshFiles(Path directory, int segmentBytes) {
+        super(directory.toFile(), false, 0, 0, 1, false, null, null);
+        this.directory = directory;
+        this.segmentBytes = segmentBytes;
+        // Reused buffers are thread-local, and would outlive an undeployment.
+        this.mapped = new MappedSequentialFileFactory(directory.toFile(), segmentBytes, false, 0, 0, null)
+                .disableBufferReuse();
+    }
+
+    @Override
+    public List<String> listFiles(String extension) {
+        return List.of();
+    }
+
+    @Override
+    public SequentialFile createSequentialFile(String name) {
+        if (name.endsWith(UNFINISHED)) {
+            try {
+                Disk.preallocate(directory.resolve(name), segmentBytes);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return mapped.createSequentialFile(name);
+    }
+
+    @Override
+    public boolean isSupportsCallbacks() {
+        return false;
+    }
+
+    @Override
+    public ByteBuffer allocateDirectBuffer(int size) {
+        return mapped.allocateDirectBuffer(size);
+    }
+
+    @Override
+    public void releaseDirectBuffer(ByteBuffer buffer) {
+        mapped.releaseDirectBuffer(buffer);
+    }
+
+    @Override
+    public ByteBuffer newBuffer(int size) {
+        return mapped.newBuffer(size);
+    }
+
+    @Override
+    public ByteBuffer wrapBuffer(byte[] bytes) {
+        return mapped.wrapBuffer(bytes);
+    }
+
+    @Override
+    public int getAlignment() {
+        return mapped.getAlignment();
+    }
+
+    @Override
+    public int calculateBlockSize(int bytes) {
+        return mapped.calculateBlockSize(bytes);
+    }
+
+    @Override
+    public void clearBuffer(ByteBuffer buffer) {
+        mapped.clearBuffer(buffer);
+    }
+}

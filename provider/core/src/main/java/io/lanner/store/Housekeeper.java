@@ -1,0 +1,217 @@
+package io.lanner.store;
+
+import io.lanner.support.Threads;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that makes and deletes segments, and owns the manifest, so that the committer waits for none of that. A
+ * segment is listed before anything is written to it, and unlisted before it is deleted. Its monitor guards the fields
+ * that the committer shares.
+ */
+final class Housekeeper {
+    private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
+
+    /** Spare segments that new data may not use. A full disk can be drained only if deletes can still be written. */
+    private static final int RESERVE = 2;
+
+    private final Path directory;
+    private final int segmentBytes;
+    private final Manifest manifest;
+    private final MappedJournal journal;
+    private final RecordReader reader;
+    private final Thread thread = Threads.daemon("housekeeper", this::run);
+
+    private final List<Consumer<Manifest>> seals = new ArrayList<>();
+    private final List<Segment> deletions = new ArrayList<>();
+    private int spares = 1;
+    private int wanted = RESERVE;
+
+    /** The last attempt to make a spare failed, and nothing has asked for another since. */
+    private boolean gaveUp;
+
+    private boolean shortOfSpace;
+    private boolean closing;
+    private @Nullable Throwable failure;
+
+    private Housekeeper(
+            Path directory, int segmentBytes, Manifest manifest, MappedJournal journal, RecordReader reader) {
+        this.directory = directory;
+        this.segmentBytes = segmentBytes;
+        this.manifest = manifest;
+        this.journal = journal;
+        this.reader = reader;
+    }
+
+    /** Lists the two segments that the journal opened with, and starts the thread. */
+    static Housekeeper start(
+            Path directory, int segmentBytes, Manifest manifest, MappedJournal journal, RecordReader reader)
+            throws IOException {
+        Disk.syncDirectory(directory);
+        manifest.add(journal.currentSegment(), segmentBytes);
+        manifest.add(journal.currentSegment() + 1, segmentBytes);
+        manifest.write();
+        Housekeeper housekeeper = new Housekeeper(directory, segmentBytes, manifest, journal, reader);
+        housekeeper.thread.start();
+        return housekeeper;
+    }
+
+    /** Waits until this many segments are ready besides the reserve, and tells whether the disk had room for them. */
+    synchronized boolean awaitRoom(int segments) throws IOException {
+        return awaitSpares(RESERVE + segments);
+    }
+
+    /** Takes a spare for the journal to roll to, from the reserve if need be. */
+    synchronized void takeSpare() throws IOException {
+        if (!awaitSpares(1)) {
+            throw new IOException("The disk is full, and the reserve is used up");
+        }
+        spares--;
+        wanted = Math.max(RESERVE, wanted - 1);
+        notifyAll();
+    }
+
+    /** Sets how many segments to keep ready besides the reserve. */
+    synchronized void prepareAhead(int segments) throws IOException {
+        checkRunning();
+        wanted = RESERVE + segments;
+        if (needsSpare()) {
+            notifyAll();
+        }
+    }
+
+    synchronized boolean isShortOfSpace() {
+        return shortOfSpace && spares > 0;
+    }
+
+    synchronized void seal(FrameWriter.Filled filled, Mark synced) {
+        seals.add(list -> list.seal(filled.segment().id, filled.length(), filled.lastSequence(), synced));
+        notifyAll();
+    }
+
+    synchronized void delete(Segment segment) {
+        deletions.add(segment);
+        notifyAll();
+    }
+
+    /** Finishes the seals and deletions that were asked for. */
+    void close() {
+        synchronized (this) {
+            closing = true;
+            notifyAll();
+        }
+        Threads.join(thread);
+    }
+
+    private boolean awaitSpares(int count) throws IOException {
+        if (spares < count) {
+            wanted = Math.max(wanted, count);
+            gaveUp = false;
+            notifyAll();
+            Threads.waitUntil(this, () -> spares >= count || gaveUp || failure != null);
+        }
+        checkRunning();
+        return spares >= count;
+    }
+
+    private void checkRunning() throws IOException {
+        if (failure != null) {
+            throw new IOException(failure.toString(), failure);
+        }
+    }
+
+    private boolean needsSpare() {
+        return spares < wanted && !gaveUp && !closing;
+    }
+
+    private void run() {
+        try {
+            for (Round round = nextRound(); round != null; round = nextRound()) {
+                carryOut(round);
+            }
+        } catch (Throwable e) {
+            LOG.log(Level.ERROR, "Cannot keep the files in " + directory, e);
+            synchronized (this) {
+                failure = e;
+                notifyAll();
+            }
+        }
+    }
+
+    private synchronized @Nullable Round nextRound() {
+        Threads.waitUntil(this, () -> closing || hasWork());
+        if (!hasWork()) {
+            return null;
+        }
+        Round round = new Round(List.copyOf(seals), List.copyOf(deletions), needsSpare());
+        seals.clear();
+        deletions.clear();
+        return round;
+    }
+
+    private boolean hasWork() {
+        return needsSpare() || !seals.isEmpty() || !deletions.isEmpty();
+    }
+
+    private void carryOut(Round round) throws IOException {
+        round.seals().forEach(seal -> seal.accept(manifest));
+        round.deletions().forEach(segment -> manifest.remove(segment.id));
+        boolean madeSpare = round.wantsSpare() && makeSpare();
+        if (madeSpare || !round.seals().isEmpty() || !round.deletions().isEmpty()) {
+            manifest.write();
+        }
+        for (Segment segment : round.deletions()) {
+            deleteFile(segment);
+        }
+        finish(round, madeSpare);
+    }
+
+    private boolean makeSpare() throws IOException {
+        long spare;
+        try {
+            if (Files.getFileStore(directory).getUsableSpace() < segmentBytes) {
+                return false;
+            }
+            spare = journal.prepareSpare();
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Cannot make a journal file in " + directory + ": " + e);
+            return false;
+        }
+        Disk.syncDirectory(directory);
+        manifest.add(spare, segmentBytes);
+        return true;
+    }
+
+    private void deleteFile(Segment segment) {
+        reader.forget(segment);
+        try {
+            Files.delete(segment.file);
+        } catch (IOException e) {
+            // On Windows a backup or a virus scanner may hold it. It is unlisted, so the next start deletes it.
+            LOG.log(Level.WARNING, "Cannot delete " + segment.file + ": " + e);
+        }
+    }
+
+    private synchronized void finish(Round round, boolean madeSpare) {
+        if (madeSpare) {
+            spares++;
+        }
+        if (round.wantsSpare()) {
+            shortOfSpace = !madeSpare;
+            gaveUp = !madeSpare;
+        }
+        if (!round.deletions().isEmpty() || !deletions.isEmpty()) {
+            gaveUp = false;
+        }
+        notifyAll();
+    }
+
+    private record Round(List<Consumer<Manifest>> seals, List<Segment> deletions, boolean wantsSpare) {}
+}

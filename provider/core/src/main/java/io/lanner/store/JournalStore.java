@@ -1,0 +1,122 @@
+package io.lanner.store;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.Change;
+import io.lanner.engine.Log;
+import io.lanner.support.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/** A {@link Log} in a directory of its own. */
+public final class JournalStore implements Log {
+    public static final int DEFAULT_SEGMENT_BYTES = 8 << 20;
+    public static final int MIN_SEGMENT_BYTES = 1 << 20;
+
+    private final DirectoryLock lock;
+    private final RecordIndex index;
+    private final RecordReader reader;
+    private final Intake intake;
+    private final Thread committerThread;
+
+    private JournalStore(Path directory, int segmentBytes, DirectoryLock lock) throws IOException {
+        this.lock = lock;
+        Recovery recovery = new Recovery(directory);
+        Manifest manifest = recovery.recover();
+        index = recovery.index();
+        reader = new RecordReader(index);
+        NoteRing ring =
+                NoteRing.open(directory, manifest.salt(), manifest.synced().note());
+        Committer committer;
+        try {
+            intake = new Intake(ring, index, segmentBytes);
+            committer = new Committer(directory, segmentBytes, manifest, index, reader, intake);
+        } catch (IOException | RuntimeException e) {
+            ring.close();
+            throw e;
+        }
+        committerThread = Threads.daemon("committer", committer);
+        committerThread.start();
+    }
+
+    /** Opens a store, creating it if it is missing and recovering it after a crash. A failure leaves no lock held. */
+    public static JournalStore open(Path directory, int segmentBytes) {
+        if (segmentBytes < MIN_SEGMENT_BYTES || segmentBytes > Location.MAX_SEGMENT_BYTES) {
+            throw new IllegalArgumentException("Segments cannot have " + segmentBytes + " bytes");
+        }
+        // Opening uses file channels, which a caller that is interrupted would break half way.
+        CompletableFuture<JournalStore> opened = new CompletableFuture<>();
+        Executor opener = task -> Threads.daemon("opener", task).start();
+        try {
+            return opened.completeAsync(() -> openHere(directory, segmentBytes), opener)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
+        }
+    }
+
+    private static JournalStore openHere(Path directory, int segmentBytes) {
+        JournalStore store;
+        try {
+            Manifest.refuseNewerFormat(directory);
+            Disk.createPrivateDirectory(directory);
+            store = openLocked(directory, segmentBytes);
+        } catch (IOException e) {
+            throw Faults.cannotOpen(directory, e);
+        }
+        try {
+            store.intake.recoverNotes().join();
+            return store;
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    private static JournalStore openLocked(Path directory, int segmentBytes) throws IOException {
+        DirectoryLock lock = DirectoryLock.acquire(directory);
+        try {
+            return new JournalStore(directory, segmentBytes, lock);
+        } catch (Throwable e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void replay(Visitor visitor) {
+        for (long key = index.nextKey(0); key >= 0; key = index.nextKey(key + 1)) {
+            visitor.visit(key, reader.readPart(key));
+        }
+    }
+
+    @Override
+    public byte[] read(long key) {
+        return reader.read(key);
+    }
+
+    @Override
+    public CompletableFuture<Void> append(Change change) {
+        return intake.append(change);
+    }
+
+    @Override
+    public CompletableFuture<Void> note(long key, long value) {
+        return intake.add(new Note(key, value, false));
+    }
+
+    @Override
+    public CompletableFuture<Void> noteDelete(long key) {
+        return intake.add(new Note(key, 0, true));
+    }
+
+    @Override
+    public void close() {
+        intake.close();
+        Threads.join(committerThread);
+        reader.close();
+        lock.close();
+    }
+}

@@ -1,0 +1,169 @@
+package io.lanner.store;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The list of a store's segments. It tells a missing or shortened file from one that was freed or was being written.
+ *
+ * <p>It is kept twice and overwritten in place, one copy after the other. One copy is therefore always whole, and
+ * freeing a segment needs no free space.
+ *
+ * <pre>
+ * magic:8 version:4 length:4 | generation:8 salt:8 lastSegment:8 sealedSequence:8 syncedSequence:8 syncedNote:8
+ *                              (segment:8 length:4)* | crc:4
+ * </pre>
+ */
+final class Manifest {
+    static final int FORMAT_VERSION = 1;
+
+    private static final long MAGIC = 0x4C414E4E45520A00L; // "LANNER\n\0"
+    private static final int PREFIX_BYTES = 16;
+    private static final int FIXED_BYTES = 6 * Long.BYTES;
+    private static final int BLOCK_BYTES = 4096;
+    private static final List<String> COPIES = List.of("manifest.0", "manifest.1");
+
+    private final Path directory;
+    private final long salt;
+    private final NavigableMap<Long, Integer> lengths = new TreeMap<>();
+    private long generation;
+    private long lastSegment;
+    private long sealedSequence;
+    private Mark synced = Mark.START;
+
+    private Manifest(Path directory, long salt) {
+        this.directory = directory;
+        this.salt = salt;
+    }
+
+    static Manifest create(Path directory) {
+        return new Manifest(directory, new SecureRandom().nextLong());
+    }
+
+    /** Only reads, so that it can come before the lock. */
+    static void refuseNewerFormat(Path directory) throws IOException {
+        for (ByteBuffer copy : wholeCopies(directory)) {
+            int version = copy.getInt(Long.BYTES);
+            if (version > FORMAT_VERSION) {
+                throw Faults.newerFormat(directory, version);
+            }
+        }
+    }
+
+    static Optional<Manifest> read(Path directory) throws IOException {
+        return wholeCopies(directory).stream()
+                .map(copy -> decode(directory, copy))
+                .max(Comparator.comparingLong(manifest -> manifest.generation));
+    }
+
+    static Path file(Path directory) {
+        return directory.resolve(COPIES.get(0));
+    }
+
+    /** Returns the random number in this store's checksums, which no message body can imitate. */
+    long salt() {
+        return salt;
+    }
+
+    /** Returns each sealed segment's length, and then each open one's file size, negated. */
+    NavigableMap<Long, Integer> lengths() {
+        return Collections.unmodifiableNavigableMap(lengths);
+    }
+
+    /** Returns the highest id that a segment was ever listed under. */
+    long lastSegment() {
+        return lastSegment;
+    }
+
+    /** Returns the last frame before the open segments. */
+    long sealedSequence() {
+        return sealedSequence;
+    }
+
+    /** Returns a point up to which the log is known to have been synced. */
+    Mark synced() {
+        return synced;
+    }
+
+    /** Lists a segment as open: one that may be written to. */
+    void add(long segment, int fileBytes) {
+        lengths.put(segment, -fileBytes);
+        lastSegment = segment;
+    }
+
+    /** Fixes a segment's length. Every unit of work that has a frame in it must be complete and synced. */
+    void seal(long segment, int length, long lastSequence, Mark synced) {
+        lengths.put(segment, length);
+        this.sealedSequence = lastSequence;
+        this.synced = synced;
+    }
+
+    void remove(long segment) {
+        lengths.remove(segment);
+    }
+
+    void write() throws IOException {
+        generation++;
+        byte[] bytes = encode();
+        for (String name : COPIES) {
+            try (RandomAccessFile copy =
+                    new RandomAccessFile(directory.resolve(name).toFile(), "rw")) {
+                copy.write(bytes);
+                copy.getChannel().force(false);
+            }
+        }
+    }
+
+    private byte[] encode() {
+        int length = PREFIX_BYTES + FIXED_BYTES + lengths.size() * (Long.BYTES + Integer.BYTES);
+        int blocks = (length + Integer.BYTES + BLOCK_BYTES - 1) / BLOCK_BYTES;
+        ByteBuffer out = ByteBuffer.allocate(blocks * BLOCK_BYTES);
+        out.putLong(MAGIC).putInt(FORMAT_VERSION).putInt(length);
+        out.putLong(generation).putLong(salt).putLong(lastSegment);
+        out.putLong(sealedSequence).putLong(synced.sequence()).putLong(synced.note());
+        lengths.forEach((segment, sealedLength) -> out.putLong(segment).putInt(sealedLength));
+        return out.putInt(Checksums.of(out.array(), 0, length)).array();
+    }
+
+    private static Manifest decode(Path directory, ByteBuffer in) {
+        in.position(PREFIX_BYTES);
+        long generation = in.getLong();
+        Manifest manifest = new Manifest(directory, in.getLong());
+        manifest.generation = generation;
+        manifest.lastSegment = in.getLong();
+        manifest.sealedSequence = in.getLong();
+        manifest.synced = new Mark(in.getLong(), in.getLong());
+        while (in.hasRemaining()) {
+            manifest.lengths.put(in.getLong(), in.getInt());
+        }
+        return manifest;
+    }
+
+    private static List<ByteBuffer> wholeCopies(Path directory) throws IOException {
+        List<ByteBuffer> copies = new ArrayList<>();
+        for (String name : COPIES) {
+            Path file = directory.resolve(name);
+            ByteBuffer copy = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
+            if (copy.limit() < PREFIX_BYTES || copy.getLong(0) != MAGIC) {
+                continue;
+            }
+            int length = copy.getInt(PREFIX_BYTES - Integer.BYTES);
+            boolean fits = length >= PREFIX_BYTES && length <= copy.limit() - Integer.BYTES;
+            if (fits && copy.getInt(length) == Checksums.of(copy.array(), 0, length)) {
+                copies.add(copy.limit(length));
+            }
+        }
+        return copies;
+    }
+}

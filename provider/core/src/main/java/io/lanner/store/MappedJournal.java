@@ -1,0 +1,230 @@
+package io.lanner.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.activemq.artemis.api.core.ActiveMQBuffer;
+import org.apache.activemq.artemis.core.io.IOCriticalErrorListener;
+import org.apache.activemq.artemis.core.journal.EncoderPersister;
+import org.apache.activemq.artemis.core.journal.EncodingSupport;
+import org.apache.activemq.artemis.core.journal.IOCompletion;
+import org.apache.activemq.artemis.core.journal.impl.JournalImpl;
+import org.apache.activemq.artemis.utils.ExecutorFactory;
+import org.apache.activemq.artemis.utils.actors.ArtemisExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lanner's use of the Artemis journal, which makes, maps, fills and rolls the segments of one run.
+ *
+ * <p>Frames are event records, of which the journal keeps no index. It is shown no file of an earlier run and forgets
+ * each one that it has filled, so it never scans, reuses or deletes one: only the store knows what is live.
+ *
+ * <p>The housekeeper calls {@link #prepareSpare}, and the committer everything else.
+ */
+final class MappedJournal implements AutoCloseable {
+    static final int FILE_HEADER_BYTES = JournalImpl.SIZE_HEADER;
+
+    /** {@code type:1 fileId:4 compactions:1 recordId:8 length:4 userType:1}, then the payload and {@code size:4}. */
+    static final int RECORD_HEADER_BYTES = 19;
+
+    static final int RECORD_OVERHEAD_BYTES = RECORD_HEADER_BYTES + Integer.BYTES;
+
+    private static final int FILE_ID_OFFSET = 1;
+    private static final int LENGTH_OFFSET = 14;
+    private static final byte FRAME_TYPE = 'F';
+    private static final String PREFIX = "segment";
+    private static final String EXTENSION = "journal";
+    private static final Pattern FILE_NAME = Pattern.compile(PREFIX + "-(\\d{1,18})\\." + EXTENSION);
+    private static final int MIN_FILES = 2;
+
+    private final JournalImpl journal;
+    private final int segmentBytes;
+    private long lastSegment;
+
+    /** Opens with a current segment and one spare, whose ids follow the given one. */
+    MappedJournal(Path directory, int segmentBytes, long lastSegment) throws IOException {
+        this.segmentBytes = segmentBytes;
+        this.lastSegment = lastSegment + MIN_FILES;
+        ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
+        int noPool = 0;
+        int neverCompact = 0;
+        // Every failure also reaches the caller, as an exception or through the append's callback.
+        IOCriticalErrorListener ignored = (cause, message, file) -> {};
+        journal = new JournalImpl(
+                inline,
+                segmentBytes,
+                MIN_FILES,
+                noPool,
+                neverCompact,
+                neverCompact,
+                1,
+                new FreshFiles(directory, segmentBytes),
+                PREFIX,
+                EXTENSION,
+                1,
+                Manifest.FORMAT_VERSION,
+                ignored,
+                0);
+        journal.setAutoReclaim(false);
+        journal.start();
+        // A roll would make the next spare on the committer's time; the housekeeper does that.
+        journal.getFilesRepository().setExecutor(makeSpare -> {});
+        journal.getFilesRepository().setNextFileID(lastSegment);
+        try {
+            call(journal::loadInternalOnly);
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+    }
+
+    static Path file(Path directory, long segment) {
+        return directory.resolve(PREFIX + "-" + segment + "." + EXTENSION);
+    }
+
+    static Set<Long> segmentsIn(Path directory) throws IOException {
+        Set<Long> segments = new TreeSet<>();
+        for (Path file : list(directory)) {
+            Matcher name = FILE_NAME.matcher(file.getFileName().toString());
+            if (name.matches()) {
+                segments.add(Long.parseLong(name.group(1)));
+            }
+        }
+        return segments;
+    }
+
+    /** Deletes the files that a crash left half made. */
+    static void deleteUnfinished(Path directory) throws IOException {
+        for (Path file : list(directory)) {
+            if (file.toString().endsWith(EXTENSION + FreshFiles.UNFINISHED)) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** Returns the payload's length if a frame's record of this segment starts here, or -1. */
+    static int payloadLength(byte[] bytes, int start, long segment) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        // The journal keeps 31 bits of a file's id in each record.
+        boolean matches = bytes[start] == JournalImpl.EVENT_RECORD
+                && in.getInt(start + FILE_ID_OFFSET) == (int) (segment & Integer.MAX_VALUE);
+        return matches ? in.getInt(start + LENGTH_OFFSET) : -1;
+    }
+
+    long currentSegment() {
+        return journal.getCurrentFile().getFileID();
+    }
+
+    /** Returns where the next record starts. */
+    int position() {
+        return (int) journal.getCurrentFile().getFile().position();
+    }
+
+    /** Returns the largest payload that the current segment can still take. */
+    int room() {
+        return segmentBytes - position() - RECORD_OVERHEAD_BYTES;
+    }
+
+    /** Copies a payload into the mapping. It is durable after {@link #sync} or {@link #roll}. */
+    void append(long sequence, byte[] payload, int length) throws IOException {
+        int expectedEnd = position() + RECORD_OVERHEAD_BYTES + length;
+        Append append = new Append(payload, length);
+        call(() -> journal.appendAddEvent(sequence, FRAME_TYPE, EncoderPersister.getInstance(), append, false, append));
+        // The journal only logs some failures, so success has to be shown.
+        if (!append.done || position() != expectedEnd) {
+            throw new IOException("The journal did not append to segment " + currentSegment() + ": " + append.error);
+        }
+    }
+
+    void sync() throws IOException {
+        journal.getCurrentFile().getFile().sync();
+    }
+
+    /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
+    void roll() throws IOException {
+        call(journal::forceMoveNextFile);
+        journal.getFilesRepository().clearDataFiles();
+    }
+
+    /** Makes a spare segment and returns its id. */
+    long prepareSpare() throws IOException {
+        // The journal uses up an id even if it fails.
+        lastSegment++;
+        call(journal.getFilesRepository()::pushOpenedFile);
+        return lastSegment;
+    }
+
+    @Override
+    public void close() {
+        journal.stop();
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.toList();
+        }
+    }
+
+    private static void call(JournalCall call) throws IOException {
+        try {
+            call.run();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (Exception e) {
+            throw new IOException(e.toString(), e);
+        }
+    }
+
+    private interface JournalCall {
+        void run() throws Exception;
+    }
+
+    /** One payload, and what the journal said of it. Appends run inline, so that is known when the call returns. */
+    private static final class Append implements EncodingSupport, IOCompletion {
+        private final byte[] payload;
+        private final int length;
+        private boolean done;
+        private @Nullable String error;
+
+        Append(byte[] payload, int length) {
+            this.payload = payload;
+            this.length = length;
+        }
+
+        @Override
+        public int getEncodeSize() {
+            return length;
+        }
+
+        @Override
+        public void encode(ActiveMQBuffer buffer) {
+            buffer.writeBytes(payload, 0, length);
+        }
+
+        @Override
+        public void decode(ActiveMQBuffer buffer) {
+            throw new UnsupportedOperationException("Frames are read by SegmentScanner");
+        }
+
+        @Override
+        public void storeLineUp() {}
+
+        @Override
+        public void done() {
+            done = true;
+        }
+
+        @Override
+        public void onError(int code, String message) {
+            error = message;
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package io.lanner.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.support.SortedTable;
+import io.lanner.support.Threads;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows where each live part lies, and so what each segment is still needed for. The committer changes it and any
+ * thread reads it, all under its monitor.
+ */
+final class RecordIndex {
+    /** A live part, and how far its segment may be read ahead. */
+    record Found(Segment segment, int offset, int length, int readableBytes) {}
+
+    private static final int LOCATION = 0;
+
+    private final SortedTable<Void> locations = new SortedTable<>(1);
+    private final NavigableMap<Long, Segment> segments = new TreeMap<>();
+    private final List<@Nullable Segment> slots = new ArrayList<>();
+    private final BitSet usedSlots = new BitSet();
+
+    /** Sealed segments that hold nothing of use. */
+    private final Set<Segment> unneeded = new LinkedHashSet<>();
+
+    private long sealedBytes;
+    private long sealedNeededBytes;
+    private boolean writerStopped;
+
+    synchronized Segment add(long id, Path file, int fileBytes) {
+        int slot = usedSlots.nextClearBit(0);
+        if (slot == Location.SLOTS) {
+            throw new IllegalStateException("A store cannot have more than " + Location.SLOTS + " segments");
+        }
+        usedSlots.set(slot);
+        if (slot == slots.size()) {
+            slots.add(null);
+        }
+        Segment segment = new Segment(id, slot, file, fileBytes);
+        slots.set(slot, segment);
+        segments.put(id, segment);
+        return segment;
+    }
+
+    synchronized void put(long key, Segment segment, int offset, int length) {
+        if (locations.find(key)) {
+            // It is being copied forward, or the delete that came with this put has moved to a later segment.
+            forgetCurrent();
+        }
+        locations.insert(key);
+        locations.set(LOCATION, Location.of(segment.slot, offset, length));
+        need(segment, Frame.PUT_BYTES + length);
+    }
+
+    /** Applies a delete that was written to {@code holder}. */
+    synchronized void delete(long key, long subjectId, Segment holder) {
+        Segment subject = segments.get(subjectId);
+        if (subject == null) {
+            return;
+        }
+        if (locations.find(key) && Location.slot(locations.get(LOCATION)) == subject.slot) {
+            forgetCurrent();
+        }
+        if (subject.id != holder.id) {
+            holder.deleteBytesBySubject.merge(subject, Frame.DELETE_BYTES, Integer::sum);
+            subject.cancelledIn.add(holder);
+            need(holder, Frame.DELETE_BYTES);
+        }
+    }
+
+    /** Returns where a part lies, even if its frame is still being put together. */
+    synchronized @Nullable Found find(long key) {
+        if (!locations.find(key)) {
+            return null;
+        }
+        long location = locations.get(LOCATION);
+        Segment segment = segmentOf(location);
+        return new Found(segment, Location.offset(location), Location.length(location), segment.writtenBytes);
+    }
+
+    /** Returns where a part can be read. One that is being copied forward is waited for. */
+    synchronized @Nullable Found findReadable(long key) {
+        Found found = find(key);
+        if (isReadable(found)) {
+            return found;
+        }
+        Threads.waitUntil(this, () -> writerStopped || isReadable(find(key)));
+        return writerStopped ? null : find(key);
+    }
+
+    /** Returns the bytes of all of a record's parts, or 0 if it is not live. */
+    synchronized long bytesOf(long key) {
+        long bytes = 0;
+        for (long part = key; locations.find(part); part += Parts.STRIDE) {
+            int length = Location.length(locations.get(LOCATION));
+            bytes += length;
+            if (length < Parts.FULL_BYTES) {
+                break;
+            }
+        }
+        return bytes;
+    }
+
+    /** Returns the first record's key that is at least this one, or -1. */
+    synchronized long nextKey(long from) {
+        return locations.seek(from) && locations.key() < Parts.STRIDE ? locations.key() : -1;
+    }
+
+    synchronized boolean exists(long segment) {
+        return segments.containsKey(segment);
+    }
+
+    synchronized boolean isFreed(Segment segment) {
+        return segment.freed;
+    }
+
+    synchronized int writtenBytes(Segment segment) {
+        return segment.writtenBytes;
+    }
+
+    synchronized void written(Segment segment, int bytes) {
+        segment.writtenBytes = bytes;
+        notifyAll();
+    }
+
+    synchronized void writerStopped() {
+        writerStopped = true;
+        notifyAll();
+    }
+
+    synchronized void seal(Segment segment) {
+        segment.sealed = true;
+        sealedBytes += segment.fileBytes;
+        sealedNeededBytes += segment.neededBytes;
+        need(segment, 0);
+    }
+
+    /** Returns a sealed segment that can be freed without copying, or null. */
+    synchronized @Nullable Segment anyUnneeded() {
+        return unneeded.isEmpty() ? null : unneeded.iterator().next();
+    }
+
+    /**
+     * Returns the oldest segment that is less than half needed, once the space that is wasted exceeds both the given
+     * allowance and the space in use. Taking the oldest also frees the later ones that only hold its deletes.
+     */
+    synchronized @Nullable Segment worthCopying(long allowedWasteBytes) {
+        long waste = sealedBytes - sealedNeededBytes;
+        return waste > Math.max(allowedWasteBytes, sealedNeededBytes) ? oldestSparse() : null;
+    }
+
+    synchronized @Nullable Segment oldestSparse() {
+        for (Segment segment : segments.values()) {
+            if (segment.sealed && segment.neededBytes < segment.fileBytes / 2) {
+                return segment;
+            }
+        }
+        return null;
+    }
+
+    /** Forgets a segment that has no live parts, and whose deletes are unneeded or have been copied. */
+    synchronized void free(Segment segment) {
+        int deleteBytes = 0;
+        for (Map.Entry<Segment, Integer> subject : segment.deleteBytesBySubject.entrySet()) {
+            subject.getKey().cancelledIn.remove(segment);
+            deleteBytes += subject.getValue();
+        }
+        if (segment.neededBytes != deleteBytes) {
+            throw new IllegalStateException(segment.file + " still holds live records");
+        }
+        for (Segment holder : segment.cancelledIn) {
+            need(holder, -requireNonNull(holder.deleteBytesBySubject.remove(segment)));
+        }
+        segment.freed = true;
+        sealedBytes -= segment.fileBytes;
+        sealedNeededBytes -= segment.neededBytes;
+        unneeded.remove(segment);
+        segments.remove(segment.id);
+        slots.set(segment.slot, null);
+        usedSlots.clear(segment.slot);
+    }
+
+    private void forgetCurrent() {
+        long location = locations.get(LOCATION);
+        locations.remove();
+        need(segmentOf(location), -(Frame.PUT_BYTES + Location.length(location)));
+    }
+
+    private void need(Segment segment, int bytes) {
+        segment.neededBytes += bytes;
+        if (segment.sealed) {
+            sealedNeededBytes += bytes;
+            if (segment.neededBytes == 0) {
+                unneeded.add(segment);
+            }
+        }
+    }
+
+    private Segment segmentOf(long location) {
+        return requireNonNull(slots.get(Location.slot(location)));
+    }
+
+    private static boolean isReadable(@Nullable Found found) {
+        return found == null || found.offset() + found.length() <= found.readableBytes();
+    }
+}

@@ -1,0 +1,143 @@
+package io.lanner.store;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads records by position, and checks each against its checksum. It keeps a few files open, each with a block that
+ * was read ahead, since a backlog is mostly read in order. Thread-safe.
+ */
+final class RecordReader implements AutoCloseable {
+    private static final int MAX_OPEN_FILES = 16;
+    private static final int READ_AHEAD_BYTES = 64 << 10;
+
+    private final RecordIndex index;
+
+    /** Least recently used first. */
+    private final Map<Segment, OpenFile> files = new LinkedHashMap<>(MAX_OPEN_FILES, 0.75f, true);
+
+    private boolean closed;
+
+    RecordReader(RecordIndex index) {
+        this.index = index;
+    }
+
+    byte[] read(long key) {
+        byte[] part = readPart(key);
+        if (part.length < Parts.FULL_BYTES) {
+            return part;
+        }
+        ByteBuffer value =
+                ByteBuffer.allocate(Math.toIntExact(index.bytesOf(key))).put(part);
+        for (long next = key + Parts.STRIDE; value.hasRemaining(); next += Parts.STRIDE) {
+            value.put(readPart(next));
+        }
+        return value.array();
+    }
+
+    byte[] readPart(long key) {
+        byte[] part = null;
+        while (part == null) {
+            RecordIndex.Found found = index.findReadable(key);
+            if (found == null) {
+                throw new MessageQueueException(
+                        ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED, "Record " + key + " is not in the store.");
+            }
+            part = readUnlessFreed(key, found);
+        }
+        return part;
+    }
+
+    /** Closes a segment's file, which Windows would not let anyone delete otherwise. */
+    synchronized void forget(Segment segment) {
+        OpenFile file = files.remove(segment);
+        if (file != null) {
+            file.close();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        files.values().forEach(OpenFile::close);
+        files.clear();
+    }
+
+    private synchronized byte @Nullable [] readUnlessFreed(long key, RecordIndex.Found found) {
+        if (closed) {
+            throw Faults.closed();
+        }
+        if (index.isFreed(found.segment())) {
+            return null;
+        }
+        try {
+            return open(found.segment()).read(key, found);
+        } catch (IOException e) {
+            throw Faults.damaged(found.segment().file, "cannot be read at byte " + found.offset() + " (" + e + ")");
+        }
+    }
+
+    private OpenFile open(Segment segment) throws IOException {
+        OpenFile file = files.get(segment);
+        if (file == null) {
+            if (files.size() == MAX_OPEN_FILES) {
+                forget(files.keySet().iterator().next());
+            }
+            file = new OpenFile(segment.file);
+            files.put(segment, file);
+        }
+        return file;
+    }
+
+    /** Uses a {@code RandomAccessFile} because an interrupt does not close it, as it would a channel. */
+    private static final class OpenFile {
+        private final RandomAccessFile file;
+        private byte[] block = new byte[READ_AHEAD_BYTES];
+        private int blockStart;
+        private int blockEnd;
+
+        OpenFile(Path path) throws IOException {
+            file = new RandomAccessFile(path.toFile(), "r");
+        }
+
+        byte[] read(long key, RecordIndex.Found found) throws IOException {
+            int start = found.offset() - Frame.PUT_BYTES;
+            int end = found.offset() + found.length();
+            if (start < blockStart || end > blockEnd) {
+                fill(start, Math.max(end, Math.min(start + READ_AHEAD_BYTES, found.readableBytes())));
+            }
+            if (!Frame.isWholePut(block, start - blockStart, key, found.length())) {
+                throw Faults.damaged(found.segment().file, "fails its checksum at byte " + start);
+            }
+            return Arrays.copyOfRange(block, found.offset() - blockStart, end - blockStart);
+        }
+
+        private void fill(int start, int end) throws IOException {
+            if (end - start > block.length) {
+                block = new byte[Frame.MAX_BYTES];
+            }
+            blockEnd = 0;
+            file.seek(start);
+            file.readFully(block, 0, end - start);
+            blockStart = start;
+            blockEnd = end;
+        }
+
+        void close() {
+            try {
+                file.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

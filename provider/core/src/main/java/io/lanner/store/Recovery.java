@@ -1,0 +1,115 @@
+package io.lanner.store;
+
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks a store, builds its index and seals its tail. Nothing is written until everything has been checked. */
+final class Recovery {
+    private static final Logger LOG = System.getLogger(Recovery.class.getName());
+
+    private final Path directory;
+    private final RecordIndex index = new RecordIndex();
+
+    Recovery(Path directory) {
+        this.directory = directory;
+    }
+
+    RecordIndex index() {
+        return index;
+    }
+
+    /** Returns the manifest, in which every segment is now sealed. */
+    Manifest recover() throws IOException {
+        Set<Long> onDisk = MappedJournal.segmentsIn(directory);
+        Manifest manifest = readManifest(onDisk);
+        Tail tail = endOpenSegments(manifest);
+        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
+            replay(segment.getKey(), segment.getValue(), manifest.salt());
+        }
+        onDisk.removeAll(manifest.lengths().keySet());
+        checkUnlisted(onDisk, manifest);
+
+        if (tail.isTorn()) {
+            LOG.log(Level.WARNING, "The last write to " + directory + " was cut short by a crash, and is dropped.");
+        }
+        // A killed process leaves its last frames in the page cache only, and sealing vouches for them.
+        for (long segment : tail.wholeLengths().keySet()) {
+            Disk.sync(MappedJournal.file(directory, segment));
+        }
+        manifest.write();
+        Disk.syncDirectory(directory);
+        for (long segment : onDisk) {
+            Files.delete(MappedJournal.file(directory, segment));
+        }
+        return manifest;
+    }
+
+    private Manifest readManifest(Set<Long> segments) throws IOException {
+        Optional<Manifest> manifest = Manifest.read(directory);
+        if (manifest.isEmpty() && !segments.isEmpty()) {
+            throw Faults.damaged(Manifest.file(directory), "and its copy are missing or unreadable");
+        }
+        return manifest.orElseGet(() -> Manifest.create(directory));
+    }
+
+    private Tail endOpenSegments(Manifest manifest) throws IOException {
+        Tail tail = new Tail(directory, manifest);
+        List<Long> open = new ArrayList<>();
+        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
+            if (segment.getValue() < 0) {
+                tail.examine(segment.getKey(), -segment.getValue());
+                open.add(segment.getKey());
+            }
+        }
+        tail.check();
+        open.forEach(manifest::remove);
+        tail.wholeLengths()
+                .forEach((segment, length) ->
+                        manifest.seal(segment, length, tail.end().sequence(), tail.end()));
+        return tail;
+    }
+
+    private void replay(long id, int length, long salt) throws IOException {
+        try (SegmentScanner scanner = new SegmentScanner(directory, id, salt)) {
+            Segment segment = index.add(id, MappedJournal.file(directory, id), scanner.fileLength());
+            Frame.Visitor indexer = new Frame.Visitor() {
+                @Override
+                public void put(long key, int valueOffset, int valueLength) {
+                    index.put(key, segment, valueOffset, valueLength);
+                }
+
+                @Override
+                public void delete(long key, long subjectSegment) {
+                    index.delete(key, subjectSegment, segment);
+                }
+            };
+            while (scanner.position() < length) {
+                scanner.nextSealed().accept(indexer);
+            }
+            index.written(segment, length);
+            index.seal(segment);
+        }
+    }
+
+    /** A file that is not listed was freed or never used, unless the manifest is older than the segments. */
+    private void checkUnlisted(Set<Long> unlisted, Manifest manifest) throws IOException {
+        for (long segment : unlisted) {
+            if (segment <= manifest.lastSegment()) {
+                continue;
+            }
+            try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
+                if (scanner.skipZeros()) {
+                    throw Faults.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.lanner.store;
+
+import io.lanner.api.MessageQueueException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a segment's frames in order, and changes nothing.
+ *
+ * <p>The journal's own loader is not used. It has no checksum, skips what it cannot parse, takes any bytes that look
+ * like a record for one, and deletes a file whose header is damaged.
+ */
+final class SegmentScanner implements Closeable {
+    private final Path path;
+    private final long segment;
+    private final long salt;
+    private final RandomAccessFile file;
+    private final int fileLength;
+    private final byte[] window = new byte[2 * Frame.MAX_BYTES];
+    private int windowStart;
+    private int windowEnd;
+    private int position = MappedJournal.FILE_HEADER_BYTES;
+
+    SegmentScanner(Path directory, long segment, long salt) throws IOException {
+        this.path = MappedJournal.file(directory, segment);
+        if (!Files.exists(path)) {
+            throw Faults.damaged(path, "is missing");
+        }
+        this.segment = segment;
+        this.salt = salt;
+        this.file = new RandomAccessFile(path.toFile(), "r");
+        this.fileLength = (int) Math.min(file.length(), Location.MAX_SEGMENT_BYTES);
+    }
+
+    /** Returns where the next record starts. */
+    int position() {
+        return position;
+    }
+
+    int fileLength() {
+        return fileLength;
+    }
+
+    /** Returns the frame here and moves past it, or null if there is no whole one. It lasts until the next call. */
+    @Nullable
+    Frame next() throws IOException {
+        int overhead = MappedJournal.RECORD_OVERHEAD_BYTES;
+        if (!load(overhead)) {
+            return null;
+        }
+        int length = MappedJournal.payloadLength(window, position - windowStart, segment);
+        if (length < Frame.HEADER_BYTES || length > Frame.MAX_BYTES || !load(overhead + length)) {
+            return null;
+        }
+        int offset = position + MappedJournal.RECORD_HEADER_BYTES;
+        ByteBuffer payload =
+                ByteBuffer.wrap(window, offset - windowStart, length).slice();
+        if (payload.getInt(0) != Frame.checksum(salt, segment, offset, window, offset - windowStart, length)) {
+            return null;
+        }
+        position += overhead + length;
+        return new Frame(payload, offset);
+    }
+
+    /** Returns the next frame of a sealed segment, where anything else is damage. */
+    Frame nextSealed() throws IOException {
+        Frame frame = next();
+        if (frame == null) {
+            throw damageHere();
+        }
+        return frame;
+    }
+
+    MessageQueueException damageHere() {
+        return Faults.damaged(path, "has lost confirmed data at byte " + position);
+    }
+
+    /** Moves to the next byte that is not zero, starting here, and tells whether there is one. */
+    boolean skipZeros() throws IOException {
+        while (load(1)) {
+            for (; position < windowEnd; position++) {
+                if (window[position - windowStart] != 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    void skipByte() {
+        position++;
+    }
+
+    private boolean load(int bytes) throws IOException {
+        if (position + bytes > fileLength) {
+            return false;
+        }
+        if (position + bytes > windowEnd) {
+            windowStart = position;
+            windowEnd = Math.min(fileLength, position + window.length);
+            file.seek(position);
+            file.readFully(window, 0, windowEnd - windowStart);
+        }
+        return true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

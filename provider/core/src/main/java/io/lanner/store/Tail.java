@@ -1,0 +1,110 @@
+package io.lanner.store;
+
+import io.lanner.api.MessageQueueException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a crash left in the segments that were open: whole batches, and perhaps a torn one.
+ *
+ * <p>A power failure can keep any part of the last batch. So a gap is a tear unless something proves that the missing
+ * frame had been synced: a later frame or the manifest that says so. Then it is damage.
+ */
+final class Tail {
+    private final Path directory;
+    private final Manifest manifest;
+
+    /** The lengths up to the end of the last whole batch. */
+    private final NavigableMap<Long, Integer> wholeLengths = new TreeMap<>();
+
+    private final NavigableMap<Long, Integer> readLengths = new TreeMap<>();
+    private Mark end;
+    private long lastSequence;
+    private long provenSynced;
+    private @Nullable MessageQueueException firstGap;
+    private @Nullable MessageQueueException endOfFrames;
+
+    Tail(Path directory, Manifest manifest) {
+        this.directory = directory;
+        this.manifest = manifest;
+        this.lastSequence = manifest.sealedSequence();
+        this.end = new Mark(lastSequence, manifest.synced().note());
+        this.provenSynced = manifest.synced().sequence();
+    }
+
+    /** Reads the next open segment. */
+    void examine(long segment, int fileBytes) throws IOException {
+        try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
+            if (scanner.fileLength() < fileBytes) {
+                throw Faults.damaged(MappedJournal.file(directory, segment), "has been cut short");
+            }
+            do {
+                Frame frame = scanner.next();
+                if (frame != null) {
+                    take(segment, frame, scanner);
+                } else if (skipGap(scanner)) {
+                    scanner.skipByte();
+                }
+            } while (scanner.position() < scanner.fileLength());
+        }
+    }
+
+    private void take(long segment, Frame frame, SegmentScanner scanner) {
+        provenSynced = Math.max(provenSynced, frame.syncedSequence());
+        if (firstGap == null && frame.sequence() != lastSequence + 1) {
+            firstGap = endOfFrames != null ? endOfFrames : scanner.damageHere();
+        }
+        if (firstGap != null) {
+            return;
+        }
+        endOfFrames = null;
+        lastSequence = frame.sequence();
+        readLengths.put(segment, scanner.position());
+        if (frame.isLast()) {
+            end = frame.mark();
+            wholeLengths.putAll(readLengths);
+            readLengths.clear();
+        }
+    }
+
+    /** Passes the zeros where no frame starts, and tells whether something else follows them. */
+    private boolean skipGap(SegmentScanner scanner) throws IOException {
+        if (endOfFrames == null) {
+            endOfFrames = scanner.damageHere();
+        }
+        int start = scanner.position();
+        if (!scanner.skipZeros()) {
+            return false;
+        }
+        if (firstGap == null) {
+            firstGap = endOfFrames;
+        }
+        return scanner.position() == start;
+    }
+
+    /** Throws if anything that had been synced is gone. */
+    void check() {
+        if (end.sequence() < provenSynced) {
+            MessageQueueException damage = firstGap != null ? firstGap : endOfFrames;
+            throw damage != null
+                    ? damage
+                    : Faults.damaged(Manifest.file(directory), "lists no segment for its last frames");
+        }
+    }
+
+    boolean isTorn() {
+        return firstGap != null || !readLengths.isEmpty();
+    }
+
+    Mark end() {
+        return end;
+    }
+
+    /** Returns the segments that hold whole batches, and how much of each. */
+    NavigableMap<Long, Integer> wholeLengths() {
+        return wholeLengths;
+    }
+}

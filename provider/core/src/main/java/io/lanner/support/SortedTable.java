@@ -1,0 +1,272 @@
+package io.lanner.support;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of longs ordered by a long key, in pages of primitive arrays. A row costs eight bytes for its key and eight for
+ * each column that is in use on its page, which is what lets millions of messages be indexed in a small heap.
+ *
+ * <p>The table has one cursor. {@link #find}, {@link #seek} and {@link #insert} place it; the other methods work on
+ * the row under it. Not thread-safe, even for reading.
+ *
+ * @param <T> the type of the object that a row may carry
+ */
+public final class SortedTable<T> {
+    private static final int PAGE_ROWS = 256;
+    private static final int MIN_ROWS = 8;
+
+    private final int columnCount;
+
+    /** In key order. Only a table's sole page is ever empty. */
+    private final List<Page> pages = new ArrayList<>();
+
+    private int pageIndex;
+    private Page page;
+    private int row;
+    private long size;
+
+    public SortedTable(int columnCount) {
+        this.columnCount = columnCount;
+        this.page = new Page(columnCount);
+        pages.add(page);
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** Moves to the row with this key, if there is one. */
+    public boolean find(long key) {
+        return locate(key);
+    }
+
+    /** Moves to the first row whose key is at least this one, if there is one. */
+    public boolean seek(long key) {
+        return locate(key) || settle();
+    }
+
+    /** Moves to the following row, if there is one. */
+    public boolean next() {
+        row++;
+        return settle();
+    }
+
+    /** Moves to the row with this key, after adding it with zeros if it is missing. */
+    public void insert(long key) {
+        if (locate(key)) {
+            return;
+        }
+        if (page.size() == PAGE_ROWS) {
+            makeRoom();
+        }
+        row = page.open(row);
+        page.keys[row] = key;
+        size++;
+    }
+
+    /** Removes the current row. The cursor must be placed again afterwards. */
+    public void remove() {
+        page.close(row);
+        size--;
+        if (page.size() == 0 && pages.size() > 1) {
+            pages.remove(pageIndex);
+            turnTo(0);
+        }
+    }
+
+    public long key() {
+        return page.keys[row];
+    }
+
+    public long get(int column) {
+        long[] values = page.columns[column];
+        return values == null ? 0 : values[row];
+    }
+
+    public void set(int column, long value) {
+        long[] values = page.columns[column];
+        if (values == null) {
+            if (value == 0) {
+                return;
+            }
+            values = new long[page.keys.length];
+            page.columns[column] = values;
+        }
+        values[row] = value;
+    }
+
+    @SuppressWarnings("unchecked") // Only attach() stores objects.
+    public @Nullable T attachment() {
+        return page.attachments == null ? null : (T) page.attachments[row];
+    }
+
+    public void attach(@Nullable T attachment) {
+        if (page.attachments == null) {
+            if (attachment == null) {
+                return;
+            }
+            page.attachments = new @Nullable Object[page.keys.length];
+        }
+        page.attachments[row] = attachment;
+    }
+
+    /** Moves to the key's row, or to where it would be inserted, which may be just past a page's last row. */
+    private boolean locate(long key) {
+        if (page.size() == 0 || key < page.firstKey() || key > page.keys[page.end - 1]) {
+            turnTo(lastPageStartingAtOrBefore(key));
+        }
+        int found = Arrays.binarySearch(page.keys, page.start, page.end, key);
+        row = found >= 0 ? found : -found - 1;
+        return found >= 0;
+    }
+
+    private int lastPageStartingAtOrBefore(long key) {
+        int low = 0;
+        int high = pages.size() - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (pages.get(middle).firstKey() <= key) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    private boolean settle() {
+        if (row < page.end) {
+            return true;
+        }
+        if (pageIndex + 1 == pages.size()) {
+            return false;
+        }
+        turnTo(pageIndex + 1);
+        return true;
+    }
+
+    /** Splits a full page at the cursor rather than in half, so that rising keys leave full pages behind. */
+    private void makeRoom() {
+        if (row < page.end) {
+            pages.add(pageIndex + 1, page.splitFrom(row));
+            return;
+        }
+        boolean nextHasRoom =
+                pageIndex + 1 < pages.size() && pages.get(pageIndex + 1).size() < PAGE_ROWS / 2;
+        if (!nextHasRoom) {
+            pages.add(pageIndex + 1, new Page(columnCount));
+        }
+        turnTo(pageIndex + 1);
+    }
+
+    private void turnTo(int index) {
+        pageIndex = index;
+        page = pages.get(index);
+        row = page.start;
+    }
+
+    /** Rows lie from {@code start} to {@code end}, so that taking the first one moves nothing. */
+    private static final class Page {
+        long[] keys = new long[MIN_ROWS];
+        long[] @Nullable [] columns;
+
+        @Nullable
+        Object @Nullable [] attachments;
+
+        int start;
+        int end;
+
+        Page(int columnCount) {
+            columns = new long[columnCount] @Nullable [];
+        }
+
+        int size() {
+            return end - start;
+        }
+
+        long firstKey() {
+            return keys[start];
+        }
+
+        /** Makes an empty row before the given one, and returns where it is. */
+        int open(int before) {
+            int at = before;
+            if (start > 0 && at < end) {
+                move(start, start - 1, at - start);
+                start--;
+                at--;
+            } else {
+                if (end == keys.length) {
+                    at -= start;
+                    copyFrom(this, start, end, size() * 2);
+                }
+                move(at, at + 1, end - at);
+                end++;
+            }
+            clear(at);
+            return at;
+        }
+
+        void close(int at) {
+            move(start, start + 1, at - start);
+            clear(start);
+            start++;
+            if (keys.length > MIN_ROWS && size() < keys.length / MIN_ROWS) {
+                copyFrom(this, start, end, size() * 2);
+            }
+        }
+
+        Page splitFrom(int at) {
+            Page upper = new Page(columns.length);
+            upper.copyFrom(this, at, end, end - at);
+            copyFrom(this, start, at, at - start + 1);
+            return upper;
+        }
+
+        /** Replaces this page's arrays by new ones that hold some of a page's rows. */
+        private void copyFrom(Page source, int from, int to, int wantedRows) {
+            int rows = Math.max(MIN_ROWS, Math.min(PAGE_ROWS, wantedRows));
+            keys = Arrays.copyOfRange(source.keys, from, from + rows);
+            for (int column = 0; column < columns.length; column++) {
+                long[] values = source.columns[column];
+                columns[column] = values == null ? null : Arrays.copyOfRange(values, from, from + rows);
+            }
+            @Nullable Object[] objects = source.attachments;
+            if (objects != null) {
+                attachments = new @Nullable Object[rows];
+                System.arraycopy(objects, from, attachments, 0, to - from);
+            }
+            start = 0;
+            end = to - from;
+        }
+
+        private void move(int from, int to, int rows) {
+            if (rows == 0) {
+                return;
+            }
+            System.arraycopy(keys, from, keys, to, rows);
+            for (long[] values : columns) {
+                if (values != null) {
+                    System.arraycopy(values, from, values, to, rows);
+                }
+            }
+            if (attachments != null) {
+                System.arraycopy(attachments, from, attachments, to, rows);
+            }
+        }
+
+        private void clear(int at) {
+            for (long[] values : columns) {
+                if (values != null) {
+                    values[at] = 0;
+                }
+            }
+            if (attachments != null) {
+                attachments[at] = null;
+            }
+        }
+    }
+}

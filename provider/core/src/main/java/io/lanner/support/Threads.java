@@ -1,0 +1,51 @@
+package io.lanner.support;
+
+import java.util.function.BooleanSupplier;
+
+/** Makes Lanner's own threads. */
+public final class Threads {
+    private Threads() {}
+
+    /**
+     * Returns an unstarted daemon thread. It inherits nothing from the caller, which may be an application's thread:
+     * that would keep the application's classes loaded after it is undeployed.
+     */
+    public static Thread daemon(String name, Runnable task) {
+        Thread thread = new Thread(null, task, "lanner-" + name, 0, false);
+        thread.setContextClassLoader(Threads.class.getClassLoader());
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Waits for a thread to end. An interrupt is kept for the caller. */
+    public static void join(Thread thread) {
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        restore(interrupted);
+    }
+
+    /** Waits on a monitor that the caller holds until a condition is true. An interrupt is kept for the caller. */
+    public static void waitUntil(Object monitor, BooleanSupplier condition) {
+        boolean interrupted = false;
+        while (!condition.getAsBoolean()) {
+            try {
+                monitor.wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        restore(interrupted);
+    }
+
+    private static void restore(boolean interrupted) {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package io.lanner.ra;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.jms.Inbox;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.endpoint.MessageEndpoint;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.resource.spi.work.Work;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.lang.reflect.Method;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One message at a time to one endpoint. A lane is either waiting for a message, which takes no thread, or running as
+ * {@code Work} for as long as there are messages. It is never both, so its state needs no lock.
+ */
+final class Lane implements Work {
+    private static final Logger LOG = System.getLogger(Lane.class.getName());
+    private static final Method ON_MESSAGE = onMessage();
+
+    /** After this many, the thread goes back to the pool, so that a backlog does not starve other beans. */
+    private static final int MESSAGES_PER_RUN = 256;
+
+    private static final long FIRST_PAUSE_MS = 100;
+    private static final long MAX_PAUSE_MS = 5000;
+
+    private final Activation activation;
+    private final Inbox inbox;
+    private final MessageEndpointFactory endpoints;
+    private final Scheduler scheduler;
+    private long pauseMs;
+
+    Lane(Activation activation, Inbox inbox, MessageEndpointFactory endpoints, Scheduler scheduler) {
+        this.activation = activation;
+        this.inbox = inbox;
+        this.endpoints = endpoints;
+        this.scheduler = scheduler;
+    }
+
+    void awaitMessage() {
+        if (!activation.isStopping()) {
+            runWhen(inbox.claim());
+        }
+    }
+
+    @Override
+    public void run() {
+        if (!activation.enter()) {
+            return;
+        }
+        try {
+            runWhen(deliverWhileThereAreMessages());
+        } catch (ResourceException | JMSException | RuntimeException | Error e) {
+            pause(e);
+        } finally {
+            activation.leave();
+        }
+    }
+
+    /** Gives back a message that has not been delivered. A {@code WorkManager} also calls this as it shuts down. */
+    @Override
+    public void release() {
+        inbox.release();
+    }
+
+    void close() {
+        inbox.close();
+    }
+
+    /** Returns the claim to go on from. */
+    private CompletableFuture<Boolean> deliverWhileThereAreMessages() throws ResourceException, JMSException {
+        MessageEndpoint endpoint = endpoints.createEndpoint(inbox.xaResource());
+        try {
+            CompletableFuture<Boolean> next;
+            int count = 0;
+            boolean accepted;
+            do {
+                accepted = deliver(endpoint);
+                pauseMs = 0;
+                next = activation.isStopping() ? completedFuture(false) : inbox.claim();
+                count++;
+            } while (accepted && count < MESSAGES_PER_RUN && next.getNow(false));
+            return next;
+        } finally {
+            endpoint.release();
+        }
+    }
+
+    /** Tells whether the endpoint can be used again. A container discards a bean that has thrown. */
+    private boolean deliver(MessageEndpoint endpoint) throws ResourceException, JMSException {
+        begin(endpoint);
+        boolean accepted = false;
+        try {
+            inbox.deliverTo((MessageListener) endpoint);
+            accepted = true;
+        } catch (RuntimeException e) {
+            LOG.log(Level.DEBUG, () -> "The container reported a failed delivery of " + activation, e);
+        } finally {
+            accepted &= complete(endpoint);
+        }
+        return accepted;
+    }
+
+    private void begin(MessageEndpoint endpoint) throws ResourceException {
+        try {
+            endpoint.beforeDelivery(ON_MESSAGE);
+        } catch (NoSuchMethodException | ResourceException | RuntimeException e) {
+            // It may have got as far as putting a transaction on this thread, where the next delivery would find it.
+            complete(endpoint);
+            throw new ResourceException("The container could not begin a delivery", e);
+        }
+    }
+
+    private boolean complete(MessageEndpoint endpoint) {
+        try {
+            endpoint.afterDelivery();
+            return true;
+        } catch (ResourceException | RuntimeException e) {
+            // The queue manager knows the outcome, and has counted the attempt if it was a rollback.
+            LOG.log(Level.DEBUG, () -> "The container did not commit a delivery of " + activation, e);
+            return false;
+        }
+    }
+
+    private void runWhen(CompletableFuture<Boolean> claim) {
+        var unused = claim.whenComplete((held, failure) -> {
+            if (failure != null) {
+                pause(failure);
+            } else if (held) {
+                scheduler.submit(this, this::pause);
+            } else {
+                scheduler.after(0, this::awaitMessage);
+            }
+        });
+    }
+
+    /** Backs off after a failure that is not the message's fault, and so costs it no attempt. */
+    private void pause(Throwable cause) {
+        inbox.release();
+        if (activation.isStopping()) {
+            return;
+        }
+        // A container is briefly unavailable while it deploys, so only a failure that lasts is worth a warning.
+        long previousMs = pauseMs;
+        pauseMs = Math.min(MAX_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * pauseMs));
+        boolean lasting = pauseMs == MAX_PAUSE_MS && previousMs < MAX_PAUSE_MS;
+        LOG.log(lasting ? Level.WARNING : Level.DEBUG, () -> "Cannot deliver " + activation + "; trying again", cause);
+        scheduler.after(pauseMs, this::awaitMessage);
+    }
+
+    private static Method onMessage() {
+        try {
+            return MessageListener.class.getMethod("onMessage", Message.class);
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError("MessageListener has no onMessage", e);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.lanner.ra;
+
+import io.lanner.jms.LannerXaResource;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Port;
+import jakarta.jms.IllegalStateRuntimeException;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionEvent;
+import jakarta.resource.spi.ConnectionEventListener;
+import jakarta.resource.spi.ConnectionRequestInfo;
+import jakarta.resource.spi.LocalTransaction;
+import jakarta.resource.spi.ManagedConnection;
+import jakarta.resource.spi.ManagedConnectionMetaData;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.security.auth.Subject;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/** What the container pools and enlists: a port's place in one transaction at a time. Thread-safe. */
+final class LannerManagedConnection implements ManagedConnection {
+    private final Port port;
+    private final LannerXaResource resource;
+    private final LocalTransaction localTransaction;
+    private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+    private final List<ConnectionEventListener> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable PrintWriter logWriter;
+
+    LannerManagedConnection(Port port) {
+        this.port = port;
+        this.resource = new LannerXaResource(port);
+        this.localTransaction = new OnePhaseTransaction(resource);
+    }
+
+    @Override
+    public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
+        Lease lease = new Lease(this);
+        leases.add(lease);
+        return lease;
+    }
+
+    @Override
+    public void associateConnection(Object handle) throws ResourceException {
+        if (!(handle instanceof Lease lease)) {
+            throw new ResourceException("Not one of Lanner's connection handles: " + handle);
+        }
+        lease.moveTo(this).leases.remove(lease);
+        leases.add(lease);
+    }
+
+    @Override
+    public void cleanup() {
+        leases.clear();
+        resource.reset();
+    }
+
+    @Override
+    public void destroy() {
+        leases.clear();
+        port.close();
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return resource;
+    }
+
+    @Override
+    public LocalTransaction getLocalTransaction() {
+        return localTransaction;
+    }
+
+    @Override
+    public void addConnectionEventListener(ConnectionEventListener listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public void removeConnectionEventListener(ConnectionEventListener listener) {
+        listeners.remove(listener);
+    }
+
+    @Override
+    public ManagedConnectionMetaData getMetaData() {
+        return new MetaData();
+    }
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return logWriter;
+    }
+
+    @Override
+    public void setLogWriter(@Nullable PrintWriter logWriter) {
+        this.logWriter = logWriter;
+    }
+
+    @Nullable
+    BranchId branchOf(Lease lease) {
+        BranchId branch = resource.branch();
+        // Checked afterwards: a cleanup in between must not pass for the absence of a transaction.
+        if (!leases.contains(lease)) {
+            throw new IllegalStateRuntimeException("The container has taken this connection back.");
+        }
+        return branch;
+    }
+
+    void close(Lease lease) {
+        if (leases.remove(lease)) {
+            ConnectionEvent event = new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED);
+            event.setConnectionHandle(lease);
+            listeners.forEach(listener -> listener.connectionClosed(event));
+        }
+    }
+
+    private static final class MetaData implements ManagedConnectionMetaData {
+        @Override
+        public String getEISProductName() {
+            return "Lanner";
+        }
+
+        @Override
+        public String getEISProductVersion() {
+            return String.valueOf(MetaData.class.getPackage().getImplementationVersion());
+        }
+
+        @Override
+        public int getMaxConnections() {
+            return 0;
+        }
+
+        @Override
+        public String getUserName() {
+            return "";
+        }
+    }
+}

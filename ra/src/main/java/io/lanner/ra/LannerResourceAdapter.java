@@ -1,0 +1,169 @@
+package io.lanner.ra;
+
+import io.lanner.jms.Connector;
+import io.lanner.jms.LannerXaResource;
+import jakarta.jms.JMSException;
+import jakarta.resource.NotSupportedException;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ActivationSpec;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.ResourceAdapterInternalException;
+import jakarta.resource.spi.UnavailableException;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import java.io.Serializable;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/** The resource adapter. WildFly starts several for one RAR; those that name one directory share its queue manager. */
+public final class LannerResourceAdapter implements ResourceAdapter, Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOG = System.getLogger(LannerResourceAdapter.class.getName());
+    private static final String URL_PROPERTY = "lanner.url";
+
+    /** Where WildFly and Payara keep their data. */
+    private static final List<String> DATA_DIRECTORY_PROPERTIES =
+            List.of("jboss.server.data.dir", "com.sun.aas.instanceRoot");
+
+    private String url = "";
+    private int deactivationTimeoutSeconds = 30;
+    private transient volatile @Nullable Running running;
+
+    public String getUrl() {
+        return url;
+    }
+
+    public void setUrl(@Nullable String url) {
+        this.url = url == null ? "" : url.strip();
+    }
+
+    public Integer getDeactivationTimeout() {
+        return deactivationTimeoutSeconds;
+    }
+
+    public void setDeactivationTimeout(Integer seconds) {
+        this.deactivationTimeoutSeconds = seconds;
+    }
+
+    @Override
+    public void start(BootstrapContext context) throws ResourceAdapterInternalException {
+        Connector connector = null;
+        try {
+            connector = new Connector(effectiveUrl());
+            // Opening a port starts the manager, so a locked or damaged store fails the deployment.
+            XAResource recovery = new LannerXaResource(connector.openPort());
+            Scheduler scheduler = new Scheduler(context.getWorkManager(), context.createTimer());
+            running = new Running(connector, recovery, scheduler, new ConcurrentHashMap<>());
+        } catch (JMSException | UnavailableException | RuntimeException e) {
+            // WildFly does not call stop() after a failed start.
+            if (connector != null) {
+                connector.close();
+            }
+            throw new ResourceAdapterInternalException("Lanner cannot start. " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void stop() {
+        Running stopping = running;
+        if (stopping == null) {
+            return;
+        }
+        // Payara can stop an adapter without deactivating its beans.
+        stopping.activations().values().forEach(Activation::stopClaiming);
+        stopping.activations().values().forEach(this::deactivate);
+        running = null;
+        stopping.scheduler().close();
+        stopping.connector().close();
+    }
+
+    @Override
+    public void endpointActivation(MessageEndpointFactory endpoints, ActivationSpec spec) throws ResourceException {
+        if (!(spec instanceof LannerActivationSpec settings)) {
+            throw new NotSupportedException(
+                    "Lanner cannot activate a " + spec.getClass().getName());
+        }
+        // Payara does not validate.
+        settings.validate();
+        Running current = running();
+        Activation activation = Activation.start(current.connector(), current.scheduler(), endpoints, settings);
+        Activation previous = current.activations().put(new Endpoint(endpoints, spec), activation);
+        if (previous != null) {
+            deactivate(previous);
+        }
+        LOG.log(Level.INFO, "Delivering " + activation);
+    }
+
+    @Override
+    public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
+        Running current = running;
+        Activation activation = current == null ? null : current.activations().remove(new Endpoint(endpoints, spec));
+        if (activation != null) {
+            deactivate(activation);
+        }
+    }
+
+    /** Returns one resource, which lists every prepared branch of the queue manager. */
+    @Override
+    public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
+        return new XAResource[] {running().recovery()};
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LannerResourceAdapter that
+                && url.equals(that.url)
+                && deactivationTimeoutSeconds == that.deactivationTimeoutSeconds;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(url, deactivationTimeoutSeconds);
+    }
+
+    Connector connector() throws ResourceException {
+        return running().connector();
+    }
+
+    private Running running() throws ResourceException {
+        Running current = running;
+        if (current == null) {
+            throw new jakarta.resource.spi.IllegalStateException("The Lanner resource adapter is not running.");
+        }
+        return current;
+    }
+
+    private void deactivate(Activation activation) {
+        activation.stop(Duration.ofSeconds(deactivationTimeoutSeconds));
+    }
+
+    private String effectiveUrl() throws ResourceAdapterInternalException {
+        String given = url.isEmpty() ? System.getProperty(URL_PROPERTY, "") : url;
+        if (!given.isBlank()) {
+            return given;
+        }
+        for (String property : DATA_DIRECTORY_PROPERTIES) {
+            String directory = System.getProperty(property);
+            if (directory != null) {
+                return "embedded:" + Path.of(directory, "lanner");
+            }
+        }
+        throw new ResourceAdapterInternalException(
+                "Lanner does not know this server's data directory. Set the adapter's url"
+                        + " property, or the system property " + URL_PROPERTY + ", to embedded:DIRECTORY.");
+    }
+
+    private record Running(
+            Connector connector, XAResource recovery, Scheduler scheduler, Map<Endpoint, Activation> activations) {}
+
+    /** An activation's name would not do as a key: WildFly gives every bean the same. */
+    private record Endpoint(MessageEndpointFactory factory, ActivationSpec spec) {}
+}

@@ -1,0 +1,51 @@
+package io.lanner.ra;
+
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.function.Consumer;
+
+/**
+ * Gets work onto the container's threads. It goes by way of a timer's thread, because a claim completes on a sender's
+ * thread or the committer's, and a busy {@code WorkManager} may block its caller.
+ */
+final class Scheduler {
+    private final WorkManager workManager;
+    private final Timer timer;
+
+    Scheduler(WorkManager workManager, Timer timer) {
+        this.workManager = workManager;
+        this.timer = timer;
+    }
+
+    void submit(Work work, Consumer<Exception> rejected) {
+        after(0, () -> {
+            try {
+                workManager.scheduleWork(work);
+            } catch (WorkException | RuntimeException e) {
+                rejected.accept(e);
+            }
+        });
+    }
+
+    /** Runs a short task later, unless the adapter has stopped. */
+    void after(long delayMs, Runnable task) {
+        TimerTask timed = new TimerTask() {
+            @Override
+            public void run() {
+                task.run();
+            }
+        };
+        try {
+            timer.schedule(timed, delayMs);
+        } catch (IllegalStateException cancelled) {
+            // Every activation was stopped before the timer, so the task has nothing left to do.
+        }
+    }
+
+    void close() {
+        timer.cancel();
+    }
+}
