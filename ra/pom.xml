@@ -28,6 +28,11 @@
       <artifactId>jakarta.resource-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Without a provider, Payara loses what the journal logs. WildFly substitutes its own. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -26,6 +26,9 @@ final class Outage {
     /** The ids of the messages that have kept failing since the last success. */
     private final Set<Long> suspects = new HashSet<>();
 
+    /** The ids of the first few that have failed at all since then. */
+    private final Set<Long> failing = new HashSet<>();
+
     /** What the prober has taken and not yet settled. It may take a whole batch. */
     private final Set<Entry> probes = new HashSet<>();
 
@@ -75,12 +78,13 @@ final class Outage {
     }
 
     void succeeded() {
-        if (suspects.isEmpty()) {
+        if (failing.isEmpty()) {
             return;
         }
         if (isOn()) {
             LOG.log(Level.INFO, "Queue " + queue.address + " delivered a message, and is back to full speed.");
         }
+        failing.clear();
         suspects.clear();
         probes.clear();
         prober = null;
@@ -95,8 +99,14 @@ final class Outage {
             }
             return false;
         }
+        if (failing.size() < SEVERAL_MESSAGES) {
+            failing.add(entry.id);
+        }
         int strikes = entry.strikes + 1;
-        if (strikes >= KEEPS_FAILING || queue.settings.isExhaustedBy(strikes)) {
+        if (queue.settings.isExhaustedBy(strikes)) {
+            // A low limit can be reached before the others have had time to keep failing.
+            suspects.addAll(failing);
+        } else if (strikes >= KEEPS_FAILING) {
             suspects.add(entry.id);
         }
         if (isOn()) {

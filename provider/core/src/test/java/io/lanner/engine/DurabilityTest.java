@@ -1,0 +1,144 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Scope;
+import io.lanner.store.JournalStore;
+import io.lanner.testing.StoreFiles;
+import io.lanner.testing.Xids;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DurabilityTest extends EngineFixture {
+    @Test
+    void orderIsByPriorityThenCommitAndSurvivesAKill() throws IOException {
+        Scope.Local early = newWork();
+        send(early, message("sent first, committed last", 4, 0), Delivery.RECOVERABLE);
+        send("plain");
+        send(Scope.NONE, message("low", 0, 0), Delivery.RECOVERABLE);
+        send(Scope.NONE, message("high", 9, 0), Delivery.RECOVERABLE);
+        port.commit(early).join();
+        killAndRestart();
+        send("after the restart");
+
+        assertThat(drain(ORDERS))
+                .containsExactly("high", "plain", "sent first, committed last", "after the restart", "low");
+    }
+
+    @Test
+    void expressMessagesWriteNothing() throws IOException {
+        send("makes the store ready");
+        drain(ORDERS);
+        awaitLog();
+        Map<String, Long> before = StoreFiles.fingerprint(StoreFiles.killedCopy(directory, root.resolve("before")));
+        long reader = reader(ORDERS);
+
+        for (int i = 0; i < 2000; i++) {
+            send(Scope.NONE, message("express", 4, 0), Delivery.EXPRESS);
+            failNext(reader);
+            assertThat(take(reader, Scope.NONE).delivery()).isEqualTo(Delivery.EXPRESS);
+        }
+
+        assertThat(StoreFiles.fingerprint(directory)).isEqualTo(before);
+    }
+
+    @Test
+    void anAutomaticAcknowledgmentSurvivesAKill() throws IOException {
+        send("received", "listened to", "left");
+        long reader = reader(ORDERS);
+        take(reader, Scope.NONE);
+        Scope.Local work = newWork();
+        take(reader, work);
+        port.acknowledge(work).join();
+
+        killAndRestart();
+
+        assertThat(drain(ORDERS)).containsExactly("left");
+    }
+
+    @Test
+    void uncommittedWorkIsUndoneByAKill() throws IOException {
+        send("taken");
+        Scope.Local work = newWork();
+        take(reader(ORDERS), work);
+        send(work, message("uncommitted", 4, 0), Delivery.RECOVERABLE);
+
+        killAndRestart();
+
+        assertThat(drain(ORDERS)).containsExactly("taken");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPreparedBranchAwaitsItsOutcomeAcrossKills(boolean commit) throws IOException {
+        BranchId xid = Xids.xid("in doubt");
+        send("received");
+        port.branches().start(xid, 1).join();
+        take(reader(ORDERS), xid);
+        send(xid, message("sent", 4, 0), Delivery.EXPRESS);
+        port.branches().end(xid, false).join();
+        assertThat(port.branches().prepare(xid).join()).isTrue();
+        clock.advance(Duration.ofDays(1).toMillis());
+
+        killAndRestart();
+        killAndRestart();
+        assertThat(port.branches().prepared().join()).containsExactly(xid);
+        assertThat(drain(ORDERS)).isEmpty();
+        (commit ? port.branches().commit(xid, false) : port.branches().rollback(xid)).join();
+        killAndRestart();
+
+        assertThat(port.branches().prepared().join()).isEmpty();
+        assertThat(drain(ORDERS)).containsExactly(commit ? "sent" : "received");
+    }
+
+    @Test
+    void everyWayOfLeavingGivesItsRecordsBack() {
+        port.declare(ORDERS, Map.of("maxDeliveries", "2")).join();
+        long reader = reader(ORDERS);
+        for (String outcome : List.of("received", "dead", "expired", "rolled back")) {
+            BranchId xid = Xids.xid(outcome);
+            port.branches().start(xid, 0).join();
+            send(xid, message(outcome, 4, outcome.equals("expired") ? clock.nowMs() + 1 : 0), Delivery.RECOVERABLE);
+            port.branches().end(xid, false).join();
+            port.branches().prepare(xid).join();
+            (outcome.equals("rolled back")
+                            ? port.branches().rollback(xid)
+                            : port.branches().commit(xid, false))
+                    .join();
+        }
+        failNext(reader);
+        take(reader, Scope.NONE);
+        failNext(reader);
+        failNext(reader);
+        clock.advance(1000);
+        awaitLog();
+        assertThat(drain(Address.TRANSACTIONAL_DEAD_LETTERS)).containsExactly("dead");
+        stop();
+
+        List<Character> types = new ArrayList<>();
+        try (Log log = JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES)) {
+            log.replay((key, value) -> types.add((char) value[0]));
+        }
+        assertThat(types).containsExactly('I', 'L', 'Q', 'Q');
+    }
+
+    @Test
+    void aDamagedMessageIsNotDeliveredAndDoesNotBlockItsQueue() throws IOException {
+        send("damaged later, and too large to be cached" + " ".repeat(5000), "whole");
+        StoreFiles.damage(directory, "damaged later");
+
+        assertThatThrownBy(() -> take(reader(ORDERS), Scope.NONE)).hasMessageContaining("checksum");
+        assertThat(drain(ORDERS)).containsExactly("whole");
+        assertThat(info(ORDERS).messages()).isEqualTo(1);
+    }
+}

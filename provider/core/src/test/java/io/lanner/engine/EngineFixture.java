@@ -1,0 +1,137 @@
+package io.lanner.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.BodyType;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Headers;
+import io.lanner.spi.MessageId;
+import io.lanner.spi.Port;
+import io.lanner.spi.QueueInfo;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import io.lanner.store.JournalStore;
+import io.lanner.testing.ManualClock;
+import io.lanner.testing.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real engine on a real store and a clock that the test moves, used through its port. */
+abstract class EngineFixture {
+    static final Address ORDERS = Address.queue("orders");
+
+    final ManualClock clock = new ManualClock();
+
+    @TempDir
+    Path root;
+
+    Path directory;
+    EngineSettings settings = EngineSettings.defaults();
+    Engine engine;
+    Port port;
+
+    private final MessageId.Source ids = new MessageId.Source();
+    private long lastWork;
+
+    @BeforeEach
+    void startWithAQueue() {
+        directory = root.resolve("store");
+        start();
+        port.declare(ORDERS, Map.of()).join();
+    }
+
+    @AfterEach
+    void stop() {
+        engine.close();
+    }
+
+    void start() {
+        engine = Engine.open(JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES), clock, settings);
+        port = engine.connect();
+    }
+
+    void restart() {
+        stop();
+        start();
+    }
+
+    void killAndRestart() throws IOException {
+        directory = StoreFiles.killedCopy(directory, Files.createTempDirectory(root, "killed"));
+        restart();
+    }
+
+    Scope.Local newWork() {
+        return new Scope.Local(++lastWork);
+    }
+
+    Envelope message(String text, int priority, long expiration) {
+        Headers headers = new Headers(
+                ids.next(), priority, expiration, 0, clock.nowMs(), BodyType.BYTES, ORDERS, null, null, null, Map.of());
+        return Envelope.of(headers, text.getBytes(UTF_8));
+    }
+
+    void send(Scope scope, Envelope message, Delivery delivery) {
+        port.send(scope, ORDERS, message, delivery).join();
+    }
+
+    void send(String... texts) {
+        for (String text : texts) {
+            send(Scope.NONE, message(text, 4, 0), Delivery.RECOVERABLE);
+        }
+    }
+
+    long reader(Address queue) {
+        return port.openReader(queue).join();
+    }
+
+    /** Returns the next message without waiting, or null. */
+    Received take(long reader, Scope scope) {
+        return port.claim(reader, false).join()
+                ? port.deliver(reader, scope).join().orElseThrow()
+                : null;
+    }
+
+    /** Takes the next message and rolls it back. */
+    Received failNext(long reader) {
+        Scope.Local work = newWork();
+        Received received = take(reader, work);
+        port.rollback(work).join();
+        return received;
+    }
+
+    List<String> drain(Address queue) {
+        long reader = reader(queue);
+        List<String> texts = new ArrayList<>();
+        for (Received received = take(reader, Scope.NONE); received != null; received = take(reader, Scope.NONE)) {
+            texts.add(text(received));
+        }
+        port.closeReader(reader).join();
+        return texts;
+    }
+
+    QueueInfo info(Address queue) {
+        return port.listQueues().join().stream()
+                .filter(info -> info.name().equals(queue.name()))
+                .findAny()
+                .orElseThrow();
+    }
+
+    /** Returns once everything that the engine has handed to the log has taken effect. */
+    void awaitLog() {
+        Address fence = Address.queue("fence");
+        port.declare(fence, Map.of("retryDelay", Long.toString(++lastWork))).join();
+    }
+
+    static String text(Received received) {
+        return received == null ? null : new String(received.message().body(), UTF_8);
+    }
+}

@@ -1,0 +1,143 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.BranchException;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Scope;
+import io.lanner.testing.Xids;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import javax.transaction.xa.XAException;
+import org.junit.jupiter.api.Test;
+
+class LimitsTest extends EngineFixture {
+    @Test
+    void anExpiredMessageIsDroppedAndCountedWithOrWithoutAReader() {
+        send(Scope.NONE, message("soon", 4, clock.nowMs() + 100), Delivery.RECOVERABLE);
+        send(Scope.NONE, message("between sweeps", 4, clock.nowMs() + 200), Delivery.EXPRESS);
+        send(Scope.NONE, message("later", 4, clock.nowMs() + 60_000), Delivery.RECOVERABLE);
+
+        clock.advance(100);
+        assertThat(info(ORDERS).expired()).isEqualTo(1);
+        clock.advance(100);
+        assertThat(drain(ORDERS)).containsExactly("later");
+        assertThat(info(ORDERS).expired()).isEqualTo(2);
+        assertThat(info(ORDERS).bytes()).isZero();
+    }
+
+    @Test
+    void aMessageThatExpiresBetweenClaimAndDeliveryIsNotDelivered() {
+        send(Scope.NONE, message("late", 4, clock.nowMs() + 100), Delivery.RECOVERABLE);
+        long reader = reader(ORDERS);
+        port.claim(reader, false).join();
+        clock.advance(100);
+
+        assertThat(port.deliver(reader, Scope.NONE).join()).isEmpty();
+    }
+
+    @Test
+    void anIdleQueueSetsNoAlarm() {
+        send("plain");
+        drain(ORDERS);
+        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), true);
+
+        assertThat(waiting).isNotDone();
+        assertThat(clock.alarms()).isZero();
+    }
+
+    @Test
+    void anOversizedMessageIsRefusedAndItsTransactionCarriesOn() {
+        settings = new EngineSettings(1000, 1 << 20, Map.of());
+        restart();
+        Scope.Local work = newWork();
+
+        send(work, message("x".repeat(1000), 4, 0), Delivery.RECOVERABLE);
+        assertThatThrownBy(() -> send(work, message("x".repeat(1001), 4, 0), Delivery.RECOVERABLE))
+                .hasMessageContainingAll("1001 bytes", "orders", "1000 bytes", "maxMessageSize");
+        port.commit(work).join();
+
+        assertThat(drain(ORDERS)).hasSize(1);
+    }
+
+    @Test
+    void anExpressBacklogIsRefusedAtItsLimitUntilSomeIsReceived() {
+        settings = new EngineSettings(1 << 20, 25_000, Map.of());
+        restart();
+        Envelope message = message("x".repeat(10_000), 4, 0);
+        send(Scope.NONE, message, Delivery.EXPRESS);
+        send(Scope.NONE, message, Delivery.EXPRESS);
+
+        assertThatThrownBy(() -> send(Scope.NONE, message, Delivery.EXPRESS))
+                .hasMessageContainingAll("orders", "24 KB", "memoryLimit");
+        send(Scope.NONE, message, Delivery.RECOVERABLE);
+        take(reader(ORDERS), Scope.NONE);
+        send(Scope.NONE, message, Delivery.EXPRESS);
+
+        assertThat(drain(ORDERS)).hasSize(3);
+    }
+
+    @Test
+    void uncommittedSendsAreLimitedAndEitherOutcomeFreesTheirMemory() {
+        settings = new EngineSettings(1 << 20, 15_000, Map.of());
+        restart();
+        Envelope message = message("x".repeat(10_000), 4, 0);
+        for (boolean commit : new boolean[] {false, true, true}) {
+            Scope.Local work = newWork();
+            send(work, message, Delivery.RECOVERABLE);
+            assertThatThrownBy(() -> send(work, message, Delivery.RECOVERABLE))
+                    .hasMessageContaining("Commit more often");
+            (commit ? port.commit(work) : port.rollback(work)).join();
+        }
+
+        assertThat(drain(ORDERS)).hasSize(2);
+    }
+
+    @Test
+    void aBranchThatTimesOutIsRolledBackAndNeverCommits() {
+        BranchId xid = Xids.xid("slow");
+        send("taken");
+        port.branches().start(xid, 5).join();
+        take(reader(ORDERS), xid);
+        send(xid, message("never", 4, 0), Delivery.RECOVERABLE);
+
+        clock.advance(4999);
+        assertThat(drain(ORDERS)).isEmpty();
+        clock.advance(1);
+
+        assertThatThrownBy(() -> send(xid, message("late", 4, 0), Delivery.RECOVERABLE))
+                .hasMessageContaining("timed out");
+        assertRefused(XAException.XA_RBTIMEOUT, port.branches().end(xid, false));
+        assertRefused(XAException.XA_RBTIMEOUT, port.branches().commit(xid, true));
+        assertRefused(XAException.XAER_NOTA, port.branches().commit(xid, true));
+        assertThat(drain(ORDERS)).containsExactly("taken");
+    }
+
+    @Test
+    void aBranchWithNoTimeoutLastsUntilAWhileAfterItsStarterHasGone() {
+        BranchId xid = Xids.xid("forgotten");
+        send("taken");
+        port.branches().start(xid, 0).join();
+        take(reader(ORDERS), xid);
+        port.branches().end(xid, false).join();
+        clock.advance(Duration.ofDays(1).toMillis());
+        port.close();
+        port = engine.connect();
+        assertThat(drain(ORDERS)).isEmpty();
+
+        clock.advance(Duration.ofMinutes(5).toMillis());
+
+        assertThat(drain(ORDERS)).containsExactly("taken");
+    }
+
+    private static void assertRefused(int xaCode, CompletableFuture<Void> answer) {
+        assertThatThrownBy(answer::join)
+                .cause()
+                .isInstanceOfSatisfying(
+                        BranchException.class, e -> assertThat(e.xaCode()).isEqualTo(xaCode));
+    }
+}

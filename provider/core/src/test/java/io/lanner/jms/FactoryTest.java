@@ -1,0 +1,185 @@
+package io.lanner.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import jakarta.jms.IllegalStateRuntimeException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.InvalidDestinationRuntimeException;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FactoryTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tcp://localhost:61616                    | is not a Lanner URL
+            embedded:                                | names no directory
+            embedded:data?autocrate=true             | unknown parameter 'autocrate'
+            embedded:data?autoCreate=yes             | must be false or true, not 'yes'
+            embedded:data?autoCreate                 | has no value
+            embedded:data?defaultDelivery=fast       | must be recoverable or express
+            embedded:data?clientId=a&clientId=b      | twice
+            embedded:data?trustedClasses=maxdepth=x  | ObjectInputFilter
+            embedded:data?password=secret%           | stray %
+            """)
+    void aBadUrlIsRefusedAtOnce(String url, String cause) {
+        assertThatThrownBy(() -> new LannerConnectionFactory(url))
+                .isInstanceOf(JMSRuntimeException.class)
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void anUnknownQueueIsRefusedWithItsNameAndTheRemedy() throws JMSException {
+        try (var factory = factory("")) {
+            Session session = factory.createConnection().createSession();
+            Queue queue = session.createQueue("ordres");
+
+            for (AutoCloseable use : List.<AutoCloseable>of(
+                    () -> session.createProducer(queue),
+                    () -> session.createConsumer(queue),
+                    () -> session.createProducer(null).send(queue, session.createMessage()))) {
+                assertThatThrownBy(use::close)
+                        .hasMessageContainingAll("ordres", "autoCreate")
+                        .isInstanceOfSatisfying(
+                                InvalidDestinationException.class,
+                                e -> assertThat(e.getErrorCode()).isEqualTo("MQ_ERROR_QUEUE_NOT_FOUND"));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ORDERS", " orders ", ".\\private$\\orders", "formatname:direct=os:.\\PRIVATE$\\Orders"})
+    void aQueueHasSeveralNames(String name) {
+        try (var factory = factory("?autoCreate=true");
+                JMSContext context = factory.createContext()) {
+            context.createProducer().send(context.createQueue("orders"), "found");
+
+            assertThat(context.createConsumer(context.createQueue(name)).receiveBodyNoWait(String.class))
+                    .isEqualTo("found");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a;b", "a,b", "other\\private$\\orders", "line\nbreak"})
+    void aBadNameIsRefused(String name) {
+        assertThatThrownBy(() -> new LannerQueue(name))
+                .isInstanceOf(InvalidDestinationRuntimeException.class)
+                .hasMessageContaining("private$");
+    }
+
+    @Test
+    void aDeadLetterQueueTakesNoSends() {
+        try (var factory = factory("?autoCreate=true");
+                JMSContext context = factory.createContext()) {
+            assertThatThrownBy(() -> context.createProducer().send(context.createQueue("system$;deadletter"), "no"))
+                    .hasMessageContaining("not send");
+        }
+    }
+
+    @Test
+    void factoriesOnOneDirectoryShareAManagerUntilTheLastCloses() {
+        Queue queue = new LannerQueue("orders");
+        directory = directory.resolve("with spaces & more/data");
+        var first = factory("?autoCreate=true&defaultDelivery=express");
+        try (var second = new LannerConnectionFactory("embedded:" + directory.resolve("../data"))) {
+            first.createContext().createProducer().send(queue, "seen").send(queue, "lost");
+            JMSConsumer consumer = second.createContext().createConsumer(queue);
+            first.close();
+
+            assertThat(consumer.receiveBodyNoWait(String.class)).isEqualTo("seen");
+            assertThatThrownBy(first::createContext).isInstanceOf(IllegalStateRuntimeException.class);
+        }
+        try (var third = factory("")) {
+            assertThat(third.createContext().createConsumer(queue).receiveNoWait())
+                    .isNull();
+        }
+    }
+
+    @Test
+    void closingLeavesNoThread() throws Exception {
+        try (var factory = factory("?autoCreate=true")) {
+            JMSContext context = factory.createContext();
+            CountDownLatch heard = new CountDownLatch(1);
+            context.createProducer().setTimeToLive(600_000).send(context.createQueue("orders"), "one");
+            context.createConsumer(context.createQueue("orders")).setMessageListener(message -> heard.countDown());
+            heard.await();
+            assertThat(ownThreads()).isNotEmpty();
+        }
+
+        await().untilAsserted(() -> assertThat(ownThreads()).isEmpty());
+    }
+
+    @Test
+    void aDirectoryThatCannotBeMadeIsNamed() throws IOException {
+        Path file = Files.createFile(directory.resolve("a file"));
+        try (var factory = new LannerConnectionFactory("embedded:" + file.resolve("data"))) {
+            assertThatThrownBy(factory::createConnection)
+                    .isInstanceOf(JMSException.class)
+                    .hasMessageContainingAll(file.toString(), "can write to");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            maxMessagesSize=1               | no such setting
+            maxMessageSize=64MB             | not '64MB'
+            queue.orders.retries=3          | 'retries' is not a queue property
+            queue.orders.maxDeliveries=-1   | from 0 to
+            queue.a;b.maxDeliveries=1       | not the name of a local destination
+            """)
+    void aBadSettingStopsTheStartAndHoldsNoLock(String line, String cause) throws Exception {
+        Path file = Files.writeString(directory.resolve("lanner.properties"), line);
+        try (var factory = factory("")) {
+            assertThatThrownBy(factory::createConnection)
+                    .hasMessageContainingAll(file.toString(), line.substring(0, line.indexOf('=')), cause);
+
+            Files.delete(file);
+            factory.createConnection().close();
+        }
+    }
+
+    @Test
+    void aSettingsFileFromWindowsDeclaresQueuesAndLimits() throws IOException {
+        Files.writeString(
+                directory.resolve("lanner.properties"),
+                "\uFEFFmaxMessageSize = 1 \r\nqueue.my.orders.MaxDeliveries = 5\r\n");
+        try (var factory = factory("");
+                JMSContext context = factory.createContext()) {
+            Queue queue = context.createQueue("my.orders");
+            context.createProducer().send(queue, new byte[1024]);
+
+            assertThatThrownBy(() -> context.createProducer().send(queue, new byte[1025]))
+                    .hasMessageContaining("1024 bytes");
+        }
+    }
+
+    private LannerConnectionFactory factory(String parameters) {
+        return new LannerConnectionFactory("embedded:" + directory + parameters);
+    }
+
+    private static List<String> ownThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.startsWith("lanner-"))
+                .toList();
+    }
+}

@@ -1,0 +1,58 @@
+package io.lanner.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanner.engine.Change;
+import io.lanner.engine.Log;
+import io.lanner.testing.StoreFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the store's tests share: a directory, and small segments so that they roll soon. */
+abstract class StoreFixture {
+    @TempDir
+    Path root;
+
+    Path directory;
+
+    @BeforeEach
+    void nameTheDirectory() {
+        directory = root.resolve("store");
+    }
+
+    JournalStore open() {
+        return open(directory);
+    }
+
+    static JournalStore open(Path path) {
+        return JournalStore.open(path, JournalStore.MIN_SEGMENT_BYTES);
+    }
+
+    Path killedCopy() throws IOException {
+        return StoreFiles.killedCopy(directory, Files.createTempDirectory(root, "killed"));
+    }
+
+    static void put(Log log, long key, String text) {
+        log.append(new Change().put(key, text.getBytes(UTF_8))).join();
+    }
+
+    /** Returns every live record. */
+    static Map<Long, ByteBuffer> contents(Log log) {
+        Map<Long, ByteBuffer> contents = new LinkedHashMap<>();
+        log.replay((key, beginning) -> contents.put(key, ByteBuffer.wrap(log.read(key))));
+        return contents;
+    }
+
+    static Set<Long> keysAfterOpening(Path path) {
+        try (JournalStore store = open(path)) {
+            return contents(store).keySet();
+        }
+    }
+}

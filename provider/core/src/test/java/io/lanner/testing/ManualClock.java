@@ -1,0 +1,48 @@
+package io.lanner.testing;
+
+import io.lanner.engine.Clock;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+
+/** Time that moves only when a test says so. Alarms ring in the test's thread. */
+public final class ManualClock implements Clock {
+    private record Task(long dueMs, long order, Runnable action) {}
+
+    private final PriorityQueue<Task> tasks =
+            new PriorityQueue<>(Comparator.comparingLong(Task::dueMs).thenComparingLong(Task::order));
+    private long nowMs = 1_700_000_000_000L;
+    private long order;
+
+    @Override
+    public synchronized long nowMs() {
+        return nowMs;
+    }
+
+    @Override
+    public synchronized Alarm after(long delayMs, Runnable action) {
+        Task task = new Task(nowMs + Math.max(0, delayMs), order++, action);
+        tasks.add(task);
+        return () -> cancel(task);
+    }
+
+    public void advance(long ms) {
+        long untilMs = nowMs() + ms;
+        for (Task task = nextDue(untilMs); task != null; task = nextDue(untilMs)) {
+            task.action().run();
+        }
+    }
+
+    public synchronized int alarms() {
+        return tasks.size();
+    }
+
+    private synchronized void cancel(Task task) {
+        tasks.remove(task);
+    }
+
+    private synchronized Task nextDue(long untilMs) {
+        boolean due = !tasks.isEmpty() && tasks.element().dueMs() <= untilMs;
+        nowMs = due ? tasks.element().dueMs() : untilMs;
+        return due ? tasks.remove() : null;
+    }
+}

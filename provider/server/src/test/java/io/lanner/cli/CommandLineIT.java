@@ -1,0 +1,105 @@
+package io.lanner.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.jms.LannerConnectionFactory;
+import io.lanner.store.JournalStore;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Queue;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the built jar, each command in a process of its own. */
+class CommandLineIT {
+    private record Result(int exitCode, String out, String err) {}
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aMessageIsSentByOneProcessAndReceivedByAnother() throws Exception {
+        assertThat(run("queue", "create", "orders").exitCode()).isZero();
+        assertThat(run("send", "orders", "@one order").out()).startsWith("ID:");
+        assertThat(run("queue", "list").out()).containsPattern("orders +1 ");
+
+        assertThat(run("receive", "orders")).isEqualTo(new Result(0, "@one order", ""));
+        assertThat(run("receive", "orders")).isEqualTo(new Result(1, "", "Queue 'orders' has no message to receive."));
+    }
+
+    @Test
+    void anExpressMessageIsLostWithTheProcessAndTheSenderIsTold() throws Exception {
+        run("queue", "create", "orders");
+
+        assertThat(run("send", "orders", "fleeting", "--express").err()).contains("express", "lost");
+        assertThat(run("receive", "orders").exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void jsonKeepsTextAsTextAndShowsOtherBodies() throws Exception {
+        String text = "größe \"quoted\"\n\\";
+        try (var factory = new LannerConnectionFactory("embedded:" + directory + "?autoCreate=true");
+                JMSContext context = factory.createContext()) {
+            Queue orders = context.createQueue("orders");
+            context.createProducer()
+                    .setProperty("n", 1)
+                    .send(orders, text)
+                    .send(orders, Map.of("item", 2))
+                    .send(orders, new byte[] {1, 2, 3});
+        }
+
+        Map<String, Object> message =
+                JSON.std.mapFrom(run("receive", "orders", "--json").out());
+
+        assertThat(message)
+                .containsEntry("body", text)
+                .containsEntry("delivery", "recoverable")
+                .containsEntry("properties", Map.of("n", 1, "JMSXDeliveryCount", 1));
+        assertThat(run("receive", "orders").out()).isEqualTo("{\"item\":2}");
+        assertThat(run("receive", "orders").out()).isEqualTo("AQID");
+    }
+
+    @Test
+    void aRefusalIsOneLineAndWrongUsageHasItsOwnExitCode() throws Exception {
+        Result unknown = run("send", "nowhere", "text");
+
+        assertThat(unknown.exitCode()).isEqualTo(1);
+        assertThat(unknown.err()).hasLineCount(1).contains("'nowhere' does not exist", "queue create");
+        assertThat(run("send", "orders").exitCode()).isEqualTo(2);
+    }
+
+    @Test
+    void aSecondProcessIsRefusedEvenAfterASecondOpenerInTheFirst() throws Exception {
+        try (var factory = new LannerConnectionFactory("embedded:" + directory)) {
+            factory.createConnection();
+            assertThatThrownBy(() -> JournalStore.open(directory.resolve("store"), JournalStore.DEFAULT_SEGMENT_BYTES))
+                    .hasMessageContaining("in this JVM");
+
+            Result refused = run("queue", "list");
+
+            assertThat(refused.exitCode()).isEqualTo(1);
+            assertThat(refused.err()).contains(directory.toString(), "another process");
+        }
+        assertThat(run("queue", "list").exitCode()).isZero();
+    }
+
+    private Result run(String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-jar",
+                System.getProperty("lanner.jar")));
+        command.addAll(List.of(arguments));
+        command.addAll(List.of("--data", directory.toString()));
+        Process process = new ProcessBuilder(command).start();
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        String err = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
+        return new Result(process.waitFor(), out, err);
+    }
+}

@@ -1,0 +1,142 @@
+package io.lanner.ra;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanner.spi.BranchId;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.UnavailableException;
+import jakarta.resource.spi.endpoint.MessageEndpoint;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Timer;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+
+/** A container that fails where a test tells it to, which a real one cannot be made to do. */
+final class FakeContainer implements AutoCloseable {
+    final AtomicInteger rejectWork = new AtomicInteger();
+    final AtomicInteger refuseEndpoints = new AtomicInteger();
+    final AtomicInteger failBeforeDelivery = new AtomicInteger();
+
+    /** The transaction that each thread is in. */
+    private static final ThreadLocal<Xid> TRANSACTION = new ThreadLocal<>();
+
+    private final ExecutorService threads;
+
+    FakeContainer(int threadCount) {
+        threads = Executors.newFixedThreadPool(threadCount);
+    }
+
+    BootstrapContext context() {
+        WorkManager workManager = fake(WorkManager.class, (method, arguments) -> {
+            if (consume(rejectWork)) {
+                throw new WorkException("busy");
+            }
+            threads.execute((Work) arguments[0]);
+            return null;
+        });
+        return fake(
+                BootstrapContext.class,
+                (method, arguments) -> method.equals("createTimer") ? new Timer(true) : workManager);
+    }
+
+    /** Makes endpoints that commit whatever the bean does, as a container does when it misses a failure. */
+    MessageEndpointFactory endpoints(boolean transacted, MessageListener bean) {
+        return fake(MessageEndpointFactory.class, (method, arguments) -> {
+            if (method.equals("getEndpointClass")) {
+                return bean.getClass();
+            }
+            if (consume(refuseEndpoints)) {
+                throw new UnavailableException("not yet");
+            }
+            return new Endpoint(transacted ? (XAResource) arguments[0] : null, bean);
+        });
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    static Xid newXid() {
+        return new BranchId(1, UUID.randomUUID().toString().getBytes(UTF_8), new byte[0]);
+    }
+
+    private static boolean consume(AtomicInteger failures) {
+        return failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+    }
+
+    private static <T> T fake(Class<T> type, Behaviour behaviour) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                    case "hashCode" -> System.identityHashCode(proxy);
+                    case "equals" -> System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
+                    default -> behaviour.call(method.getName(), arguments);
+                }));
+    }
+
+    private interface Behaviour {
+        Object call(String method, Object[] arguments) throws Exception;
+    }
+
+    private final class Endpoint implements MessageEndpoint, MessageListener {
+        private final XAResource resource;
+        private final MessageListener bean;
+
+        Endpoint(XAResource resource, MessageListener bean) {
+            this.resource = resource;
+            this.bean = bean;
+        }
+
+        @Override
+        public void beforeDelivery(Method method) throws ResourceException {
+            if (TRANSACTION.get() != null) {
+                throw new ResourceException("The thread is already in a transaction");
+            }
+            if (resource != null) {
+                TRANSACTION.set(newXid());
+                xa(() -> resource.start(TRANSACTION.get(), XAResource.TMNOFLAGS));
+            }
+            if (consume(failBeforeDelivery)) {
+                throw new ResourceException("failed half way");
+            }
+        }
+
+        @Override
+        public void onMessage(Message message) {
+            bean.onMessage(message);
+        }
+
+        @Override
+        public void afterDelivery() throws ResourceException {
+            Xid xid = TRANSACTION.get();
+            TRANSACTION.remove();
+            if (xid != null) {
+                xa(() -> resource.end(xid, XAResource.TMSUCCESS));
+                xa(() -> resource.commit(xid, true));
+            }
+        }
+
+        @Override
+        public void release() {}
+
+        private void xa(AutoCloseable call) throws ResourceException {
+            try {
+                call.close();
+            } catch (Exception e) {
+                throw new ResourceException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.lanner.ra;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import jakarta.jms.XAJMSContext;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ActivationSpec;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InboundTest extends AdapterFixture {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anExceptionRedeliversAndAReturnAcknowledges(boolean transacted) throws Exception {
+        LannerActivationSpec spec = spec();
+        MessageEndpointFactory endpoints = container.endpoints(transacted, message -> {
+            if (record(message) == 1) {
+                throw new IllegalStateException("on purpose");
+            }
+        });
+        adapter.endpointActivation(endpoints, spec);
+
+        send("order");
+
+        assertThat(List.of(nextDelivery(), nextDelivery())).containsExactly("order 1", "order 2");
+        adapter.endpointDeactivation(endpoints, spec);
+        assertThat(receiveNoWait()).isNull();
+    }
+
+    @Test
+    void failuresOfTheContainerCostTheMessageNoAttempt() throws Exception {
+        container.rejectWork.set(1);
+        container.refuseEndpoints.set(1);
+        container.failBeforeDelivery.set(1);
+        adapter.endpointActivation(container.endpoints(true, this::record), spec());
+
+        send("patient");
+
+        assertThat(nextDelivery()).isEqualTo("patient 1");
+        assertThat(container.failBeforeDelivery).hasValue(0);
+    }
+
+    @Test
+    void deactivationLeavesNoConsumer() throws Exception {
+        LannerActivationSpec spec = spec();
+        MessageEndpointFactory endpoints = container.endpoints(true, this::record);
+        adapter.endpointActivation(endpoints, spec);
+        adapter.endpointDeactivation(endpoints, spec);
+
+        send("for whoever comes next");
+
+        assertThat(receiveNoWait()).isEqualTo("for whoever comes next");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void stopDoesNotWaitForEverForAStuckBeanWhoseMessageReturns(boolean transacted) throws Exception {
+        Semaphore stuck = new Semaphore(0);
+        adapter.setDeactivationTimeout(0);
+        adapter.endpointActivation(
+                container.endpoints(transacted, message -> {
+                    record(message);
+                    stuck.acquireUninterruptibly();
+                }),
+                spec());
+        send("unfinished");
+        nextDelivery();
+
+        adapter.stop();
+
+        assertThat(receiveNoWait()).isEqualTo("unfinished");
+        stuck.release();
+    }
+
+    @Test
+    void theRecoveryResourceListsBranchesThatOthersPrepared() throws Exception {
+        XAJMSContext context = factory.createXAContext();
+        Xid xid = FakeContainer.newXid();
+        context.getXAResource().start(xid, XAResource.TMNOFLAGS);
+        context.createProducer().send(orders, "in doubt");
+        context.getXAResource().end(xid, XAResource.TMSUCCESS);
+        context.getXAResource().prepare(xid);
+
+        XAResource[] resources = adapter.getXAResources(new ActivationSpec[] {spec(), spec()});
+
+        assertThat(resources).hasSize(1);
+        assertThat(resources[0].recover(XAResource.TMSTARTRSCAN)).containsExactly(xid);
+        resources[0].commit(xid, false);
+        assertThat(receiveNoWait()).isEqualTo("in doubt");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Destination       |                  | destination or destinationLookup
+            Destination       | a;b              | not the name of a local destination
+            Destination       | java:/jms/orders | JNDI has no such name
+            Destination       | jms/orders       | JNDI has no such name
+            DestinationLookup | orders           | JNDI has no such name
+            UseJNDI           | true             | JNDI has no such name
+            UseJNDI           | perhaps          | useJNDI must be one of
+            DestinationType   | jakarta.jms.Que  | destinationType must be one of
+            MaxSessions       | 0                | maxSessions must be a whole number from 1
+            MaxSession        | many             | not 'many'
+            AcknowledgeMode   | Client           | acknowledgeMode must be one of
+            """)
+    void aBadActivationPropertyFailsTheActivation(String property, String value, String cause) throws Exception {
+        LannerActivationSpec spec = spec();
+        LannerActivationSpec.class.getMethod("set" + property, String.class).invoke(spec, value);
+
+        assertThatThrownBy(() -> adapter.endpointActivation(container.endpoints(true, this::record), spec))
+                .isInstanceOf(ResourceException.class)
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aFailedStartNamesTheCauseAndLeavesTheDirectoryFree(@TempDir Path other) throws Exception {
+        Path settings = Files.writeString(other.resolve("lanner.properties"), "nonsense=1");
+        LannerResourceAdapter second = new LannerResourceAdapter();
+        second.setUrl("embedded:" + other);
+
+        assertThatThrownBy(() -> second.start(container.context()))
+                .hasMessageContainingAll("nonsense", settings.toString());
+
+        Files.delete(settings);
+        second.start(container.context());
+        second.stop();
+    }
+}
