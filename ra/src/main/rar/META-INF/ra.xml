@@ -23,7 +23,33 @@
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>io.lanner.ra.LannerManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>io.lanner.jms.Enlistment</connection-interface>
+        <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>io.lanner.ra.LannerManagedConnectionFactory$ForQueues</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>io.lanner.jms.Enlistment</connection-interface>
+        <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>io.lanner.ra.LannerManagedConnectionFactory$ForTopics</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.jms.Enlistment</connection-interface>
         <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
@@ -46,6 +72,14 @@
     <adminobject>
       <adminobject-interface>jakarta.jms.Queue</adminobject-interface>
       <adminobject-class>io.lanner.ra.AdministeredQueue</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Topic</adminobject-interface>
+      <adminobject-class>io.lanner.ra.AdministeredTopic</adminobject-class>
       <config-property>
         <config-property-name>name</config-property-name>
         <config-property-type>java.lang.String</config-property-type>

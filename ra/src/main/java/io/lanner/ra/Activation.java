@@ -3,7 +3,7 @@ package io.lanner.ra;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.jms.Connector;
-import jakarta.jms.Destination;
+import io.lanner.jms.Inbox;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
@@ -12,6 +12,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Delivery to one message-driven bean, over several lanes at once. Its monitor guards the count of deliveries under way. */
 final class Activation {
@@ -28,12 +29,13 @@ final class Activation {
 
     /** Runs on the container's deploying thread, the only one that can look up {@code java:app} names. */
     static Activation start(
-            Connector connector, Scheduler scheduler, MessageEndpointFactory endpoints, LannerActivationSpec spec)
+            Connector adaptersOwn, Scheduler scheduler, MessageEndpointFactory endpoints, LannerActivationSpec spec)
             throws ResourceException {
-        Destination source = BeanDestination.resolve(spec);
-        Class<?> bean = endpoints.getEndpointClass();
-        Activation activation = new Activation(source + " to " + (bean == null ? "a bean" : bean.getName()));
+        Inbox.Source source = BeanSource.resolve(spec, endpoints);
+        Activation activation = new Activation(source.destination() + " to " + BeanSource.beanName(endpoints));
         try {
+            Optional<ContainerConnectionFactory> factory = BeanSource.factory(spec);
+            Connector connector = factory.isPresent() ? factory.get().connector() : adaptersOwn;
             for (int i = 0; i < spec.sessions(); i++) {
                 activation.lanes.add(new Lane(activation, connector.openInbox(source), endpoints, scheduler));
             }

@@ -100,7 +100,13 @@ public final class ContainerConnectionFactory
         this.reference = reference;
     }
 
-    private Connector connector() throws JMSException {
+    /** Returns the client id that this factory gives its connections, or null. */
+    @Nullable
+    String clientId() {
+        return factory.getClientId();
+    }
+
+    Connector connector() throws JMSException {
         try {
             return factory.connector();
         } catch (ResourceException e) {

@@ -7,7 +7,10 @@ import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.ResourceAdapter;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,12 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private @Nullable String maxSessions;
     private @Nullable String acknowledgeMode;
     private @Nullable String messageSelector;
+    private @Nullable String connectionFactoryLookup;
+    private @Nullable String subscriptionDurability;
+    private @Nullable String subscriptionName;
+    private @Nullable String clientId;
+    private @Nullable String maximumRedeliveries;
+    private @Nullable String initialRedeliveryDelay;
 
     @Override
     public void validate() throws InvalidPropertyException {
@@ -35,13 +44,26 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
             throw new InvalidPropertyException(
                     "The bean names no destination. Set the activation property destination or destinationLookup.");
         }
-        checkChoice("destinationType", destinationType, "jakarta.jms.Queue", "javax.jms.Queue", "Queue");
+        checkChoice(
+                "destinationType",
+                destinationType,
+                "jakarta.jms.Queue",
+                "jakarta.jms.Topic",
+                "javax.jms.Queue",
+                "javax.jms.Topic",
+                "Queue",
+                "Topic");
         checkChoice("useJNDI", useJndi, "true", "false");
-        checkChoice("acknowledgeMode", acknowledgeMode, "Auto-acknowledge", "Dups-ok-acknowledge");
-        if (messageSelector != null) {
-            throw new InvalidPropertyException("Lanner does not support selectors.");
-        }
+        checkChoice(
+                "acknowledgeMode",
+                acknowledgeMode,
+                "Auto-acknowledge",
+                "Dups-ok-acknowledge",
+                "AUTO_ACKNOWLEDGE",
+                "DUPS_OK_ACKNOWLEDGE");
+        checkChoice("subscriptionDurability", subscriptionDurability, "NonDurable", "Durable");
         sessions();
+        destinationProperties();
     }
 
     @Override
@@ -115,15 +137,117 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
         messageSelector = given(value);
     }
 
+    public @Nullable String getConnectionFactoryLookup() {
+        return connectionFactoryLookup;
+    }
+
+    public void setConnectionFactoryLookup(@Nullable String value) {
+        connectionFactoryLookup = given(value);
+    }
+
+    public @Nullable String getSubscriptionDurability() {
+        return subscriptionDurability;
+    }
+
+    public void setSubscriptionDurability(@Nullable String value) {
+        subscriptionDurability = given(value);
+    }
+
+    public @Nullable String getSubscriptionName() {
+        return subscriptionName;
+    }
+
+    public void setSubscriptionName(@Nullable String value) {
+        subscriptionName = given(value);
+    }
+
+    public @Nullable String getClientId() {
+        return clientId;
+    }
+
+    public void setClientId(@Nullable String value) {
+        clientId = given(value);
+    }
+
+    public @Nullable String getMaximumRedeliveries() {
+        return maximumRedeliveries;
+    }
+
+    public void setMaximumRedeliveries(@Nullable String value) {
+        maximumRedeliveries = given(value);
+    }
+
+    public @Nullable String getInitialRedeliveryDelay() {
+        return initialRedeliveryDelay;
+    }
+
+    public void setInitialRedeliveryDelay(@Nullable String value) {
+        initialRedeliveryDelay = given(value);
+    }
+
+    /** ActiveMQ Classic's spelling of {@link #setUseJNDI}. */
+    public void setUseJndi(@Nullable String value) {
+        setUseJNDI(value);
+    }
+
+    /** Artemis's spelling of {@link #setClientId}. */
+    public void setClientID(@Nullable String value) {
+        setClientId(value);
+    }
+
+    /** OpenMQ's spelling of {@link #setMaxSessions}. */
+    public void setEndpointPoolMaxSize(@Nullable String value) {
+        setMaxSessions(value);
+    }
+
+    /** IBM MQ's spelling of {@link #setMaxSessions}. */
+    public void setMaxPoolDepth(@Nullable String value) {
+        setMaxSessions(value);
+    }
+
+    /** OpenMQ's spelling of {@link #setMaximumRedeliveries}. */
+    public void setEndpointExceptionRedeliveryAttempts(@Nullable String value) {
+        setMaximumRedeliveries(value);
+    }
+
+    /** Tells whether destinationType says topic, if it says anything. */
+    Optional<Boolean> namesTopic() {
+        return Optional.ofNullable(destinationType)
+                .map(type -> type.toLowerCase(Locale.ROOT).endsWith("topic"));
+    }
+
+    boolean isDurable() {
+        return "Durable".equalsIgnoreCase(subscriptionDurability);
+    }
+
+    /** Returns what other providers set on a bean, and Lanner on its destination. */
+    Map<String, String> destinationProperties() throws InvalidPropertyException {
+        Map<String, String> properties = new HashMap<>();
+        if (maximumRedeliveries != null) {
+            // -1, for no limit, becomes 0, which means the same.
+            properties.put(
+                    "maxDeliveries",
+                    Long.toString(number("maximumRedeliveries", maximumRedeliveries, -1, Integer.MAX_VALUE - 1) + 1));
+        }
+        if (initialRedeliveryDelay != null) {
+            properties.put(
+                    "retryDelay",
+                    Long.toString(number("initialRedeliveryDelay", initialRedeliveryDelay, 0, Integer.MAX_VALUE)));
+        }
+        return properties;
+    }
+
     Optional<Boolean> usesJndi() {
         return Optional.ofNullable(useJndi).map(Boolean::parseBoolean);
     }
 
     int sessions() throws InvalidPropertyException {
+        return maxSessions == null ? DEFAULT_SESSIONS : (int) number("maxSessions", maxSessions, 1, MAX_SESSIONS);
+    }
+
+    private static long number(String property, String value, long min, long max) throws InvalidPropertyException {
         try {
-            return maxSessions == null
-                    ? DEFAULT_SESSIONS
-                    : (int) Numbers.parse("The activation property maxSessions", maxSessions, 1, MAX_SESSIONS);
+            return Numbers.parse("The activation property " + property, value, min, max);
         } catch (MessageQueueException e) {
             throw new InvalidPropertyException(e.getMessage(), e);
         }

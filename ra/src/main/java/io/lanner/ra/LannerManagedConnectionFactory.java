@@ -17,11 +17,30 @@ import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the connections that the container pools and enlists. They are all alike, so any one matches any request. */
-public final class LannerManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
+public sealed class LannerManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
+    /** A container finds a connection definition by its class, so each of the factory's interfaces needs one. */
+    public static final class ForQueues extends LannerManagedConnectionFactory {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** The definition of {@code TopicConnectionFactory}. */
+    public static final class ForTopics extends LannerManagedConnectionFactory {
+        private static final long serialVersionUID = 1L;
+    }
+
     private @Nullable LannerResourceAdapter adapter;
+    private @Nullable String clientId;
     private transient @Nullable PrintWriter logWriter;
+
+    public @Nullable String getClientId() {
+        return clientId;
+    }
+
+    public void setClientId(@Nullable String clientId) {
+        this.clientId = clientId == null || clientId.isBlank() ? null : clientId;
+    }
 
     @Override
     public Object createConnectionFactory(ConnectionManager manager) {
@@ -76,13 +95,15 @@ public final class LannerManagedConnectionFactory implements ManagedConnectionFa
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof LannerManagedConnectionFactory that && Objects.equals(adapter, that.adapter);
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof LannerManagedConnectionFactory that
+                && Objects.equals(adapter, that.adapter)
+                && Objects.equals(clientId, that.clientId);
     }
 
     @Override
-    public int hashCode() {
-        return Objects.hashCode(adapter);
+    public final int hashCode() {
+        return Objects.hash(adapter, clientId);
     }
 
     Connector connector() throws ResourceException {

@@ -5,14 +5,14 @@ import io.lanner.jms.Enlistment;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
-import jakarta.resource.spi.ManagedConnectionFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Borrows a managed connection for each send and receive, which has the container enlist it in the caller's
  * transaction. A session therefore follows its caller from one transaction to the next, however early it was opened,
  * and one that is never closed keeps nothing from the pool.
  */
-record PooledContainer(ManagedConnectionFactory factory, ConnectionManager manager) implements Container {
+record PooledContainer(LannerManagedConnectionFactory factory, ConnectionManager manager) implements Container {
     @Override
     public Enlistment enlist() throws JMSException {
         try {
@@ -22,6 +22,11 @@ record PooledContainer(ManagedConnectionFactory factory, ConnectionManager manag
                     "The container gave no connection, as happens once a transaction is marked for rollback or has timed out",
                     e);
         }
+    }
+
+    @Override
+    public @Nullable String clientId() {
+        return factory.getClientId();
     }
 
     @Override

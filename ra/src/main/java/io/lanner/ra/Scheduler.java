@@ -1,7 +1,6 @@
 package io.lanner.ra;
 
 import jakarta.resource.spi.work.Work;
-import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -20,11 +19,12 @@ final class Scheduler {
         this.timer = timer;
     }
 
-    void submit(Work work, Consumer<Exception> rejected) {
+    void submit(Work work, Consumer<Throwable> rejected) {
         after(0, () -> {
             try {
                 workManager.scheduleWork(work);
-            } catch (WorkException | RuntimeException e) {
+            } catch (Throwable e) {
+                // Whatever escaped would end the timer, and with it every bean's deliveries.
                 rejected.accept(e);
             }
         });

@@ -113,6 +113,11 @@ class InboundTest extends AdapterFixture {
             MaxSessions       | 0                | maxSessions must be a whole number from 1
             MaxSession        | many             | not 'many'
             AcknowledgeMode   | Client           | acknowledgeMode must be one of
+            MessageSelector   | colour = "red"   | strings take single quotes
+            SubscriptionDurability | Always      | subscriptionDurability must be one of
+            SubscriptionDurability | Durable     | is a queue
+            MaximumRedeliveries    | -2          | maximumRedeliveries must be a whole number from -1
+            ConnectionFactoryLookup | nowhere    | JNDI has no such name
             """)
     void aBadActivationPropertyFailsTheActivation(String property, String value, String cause) throws Exception {
         LannerActivationSpec spec = spec();

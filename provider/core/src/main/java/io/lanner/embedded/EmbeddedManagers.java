@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.engine.Clock;
 import io.lanner.engine.Engine;
 import io.lanner.engine.EngineSettings;
 import io.lanner.spi.Manager;
@@ -9,36 +10,51 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The queue managers that run in this JVM: one for each directory, shared by everyone who names it. */
 public final class EmbeddedManagers {
-    /** Guarded by itself. Starting and stopping hold it, so a directory is never opened while it is being closed. */
-    private static final Map<Path, Running> RUNNING = new HashMap<>();
+    /**
+     * By directory, or by name if in memory. Guarded by itself. Starting and stopping hold it, so a directory is never
+     * opened while it is being closed.
+     */
+    private static final Map<Object, Running> RUNNING = new HashMap<>();
 
     private EmbeddedManagers() {}
 
     /** Starts the directory's manager, creating the directory if it is missing, or shares the one that runs. */
     public static Manager open(Path directory) {
+        return hold(() -> identify(directory), clock -> {
+            EngineSettings settings = SettingsFile.read(directory.toAbsolutePath());
+            Path store = directory.toAbsolutePath().resolve("store");
+            return Engine.open(JournalStore.open(store, JournalStore.DEFAULT_SEGMENT_BYTES), clock, settings);
+        });
+    }
+
+    /** Starts a manager that has no disk, or shares the one that runs under this name. */
+    public static Manager openInMemory(String name) {
+        EngineSettings settings = EngineSettings.defaults();
+        return hold(() -> name, clock -> Engine.open(new MemoryLog(settings.memoryLimitBytes()), clock, settings));
+    }
+
+    private static Manager hold(Supplier<Object> key, Function<Clock, Engine> starter) {
         synchronized (RUNNING) {
-            Running running = RUNNING.get(identify(directory));
+            Running running = RUNNING.get(key.get());
             if (running == null) {
-                running = start(directory.toAbsolutePath());
+                SystemClock clock = new SystemClock();
+                try {
+                    Engine engine = starter.apply(clock);
+                    // Asked for again, as a directory that has just been created can now be resolved.
+                    running = new Running(key.get(), engine, clock);
+                } catch (RuntimeException e) {
+                    clock.close();
+                    throw e;
+                }
                 RUNNING.put(running.key, running);
             }
             running.holds++;
             return new Hold(running);
-        }
-    }
-
-    private static Running start(Path directory) {
-        EngineSettings settings = SettingsFile.read(directory);
-        JournalStore store = JournalStore.open(directory.resolve("store"), JournalStore.DEFAULT_SEGMENT_BYTES);
-        SystemClock clock = new SystemClock();
-        try {
-            return new Running(identify(directory), Engine.open(store, clock, settings), clock);
-        } catch (RuntimeException e) {
-            clock.close();
-            throw e;
         }
     }
 
@@ -52,12 +68,12 @@ public final class EmbeddedManagers {
     }
 
     private static final class Running {
-        final Path key;
+        final Object key;
         final Engine engine;
         final SystemClock clock;
         int holds;
 
-        Running(Path key, Engine engine, SystemClock clock) {
+        Running(Object key, Engine engine, SystemClock clock) {
             this.key = key;
             this.engine = engine;
             this.clock = clock;

@@ -23,7 +23,8 @@ final class SettingsFile {
     private static final String NAME = "lanner.properties";
     private static final String MAX_MESSAGE_SIZE = "maxMessageSize";
     private static final String MEMORY_LIMIT = "memoryLimit";
-    private static final Pattern QUEUE_PROPERTY = Pattern.compile("queue\\.(.+)\\.([^.]+)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern QUEUE_PROPERTY =
+            Pattern.compile("(queue|topic)\\.(.+)\\.([^.]+)", Pattern.CASE_INSENSITIVE);
     private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final int KB = 1024;
 
@@ -70,16 +71,18 @@ final class SettingsFile {
         } else if (name.equalsIgnoreCase(MEMORY_LIMIT)) {
             memoryLimitBytes = KB * Numbers.parse("The limit in KB", value, 1, Long.MAX_VALUE / KB);
         } else if (queue.matches()) {
-            Map<String, String> property = Map.of(queue.group(2), value);
+            Map<String, String> property = Map.of(queue.group(3), value);
             // Checked here, where the error can name the file.
             var unused = QueueSettings.DEFAULT.with(property);
-            queues.computeIfAbsent(Address.queue(queue.group(1)), address -> new HashMap<>())
-                    .putAll(property);
+            Address address = queue.group(1).equalsIgnoreCase("topic")
+                    ? Address.topic(queue.group(2))
+                    : Address.queue(queue.group(2));
+            queues.computeIfAbsent(address, declared -> new HashMap<>()).putAll(property);
         } else {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_INVALID_PARAMETER,
                     "There is no such setting. Use " + MAX_MESSAGE_SIZE + ", " + MEMORY_LIMIT
-                            + " or queue.NAME.PROPERTY.");
+                            + ", queue.NAME.PROPERTY or topic.NAME.PROPERTY.");
         }
     }
 }

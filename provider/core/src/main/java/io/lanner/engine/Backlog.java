@@ -1,11 +1,10 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Headers;
 import io.lanner.support.SortedTable;
-import java.util.Arrays;
-import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.List;
 
-/** The messages of one queue that a reader could claim now, by place. A plain stored one takes sixteen bytes. */
+/** The messages of one queue that wait for a reader, by place. A plain stored one takes sixteen bytes. */
 final class Backlog {
     /** What a search returns when it finds nothing. */
     static final long NONE = -1;
@@ -14,20 +13,21 @@ final class Backlog {
     private static final int ATTEMPTS = 1;
     private static final int EXPIRATION = 2;
     private static final int BODY_ID = 3;
-    private static final int COLUMNS = 4;
+    private static final int GROUP = 4;
+    private static final int COLUMNS = 5;
 
     private final Queue queue;
-    private final SortedTable<Entry.Content> rows = new SortedTable<>(COLUMNS);
-
-    /** For each priority, the furthest place that was ever taken. */
-    private final long[] furthestTaken = new long[Headers.MAX_PRIORITY + 1];
+    private final SortedTable<Content> rows = new SortedTable<>(COLUMNS);
 
     /** No row expires before this. */
     private long earliestExpiration = Long.MAX_VALUE;
 
     Backlog(Queue queue) {
         this.queue = queue;
-        Arrays.setAll(furthestTaken, Entry::firstPlace);
+    }
+
+    boolean isEmpty() {
+        return rows.size() == 0;
     }
 
     void add(Entry entry) {
@@ -36,73 +36,71 @@ final class Backlog {
         rows.set(ATTEMPTS, entry.attempts());
         rows.set(EXPIRATION, entry.expiration);
         rows.set(BODY_ID, entry.bodyId);
+        rows.set(GROUP, entry.group);
         rows.attach(entry.content);
         if (entry.expiration != 0) {
             earliestExpiration = Math.min(earliestExpiration, entry.expiration);
         }
-    }
-
-    long first() {
-        return atOrAfter(0);
+        queue.groups.returned(entry);
+        queue.filters.offer(entry.place());
     }
 
     long atOrAfter(long place) {
         return rows.seek(place) ? rows.key() : NONE;
     }
 
-    /** Returns the first place beyond all that have been taken at its priority. */
-    long firstUntried() {
-        for (int priority = Headers.MAX_PRIORITY; priority >= 0; priority--) {
-            long place = atOrAfter(furthestTaken[priority] + 1);
-            if (place != NONE && Entry.priorityOf(place) == priority) {
-                return place;
-            }
-        }
-        return NONE;
+    boolean contains(long place) {
+        return rows.find(place);
     }
 
-    Entry take(long place) {
+    /** Returns a copy of a row, which must exist. */
+    Entry get(long place) {
         if (!rows.find(place)) {
             throw new IllegalStateException("Queue " + queue.address + " has no message at " + place);
         }
-        Entry entry = current();
-        rows.remove();
-        furthestTaken[entry.priority] = Math.max(furthestTaken[entry.priority], place);
+        long sizeAndFlags = rows.get(SIZE_AND_FLAGS);
+        int size = (int) (sizeAndFlags >>> Integer.SIZE);
+        Entry entry = new Entry(queue, Entry.priorityOf(place), (int) sizeAndFlags, size);
+        entry.id = Entry.idOf(place);
+        entry.expiration = rows.get(EXPIRATION);
+        entry.bodyId = rows.get(BODY_ID);
+        entry.group = rows.get(GROUP);
+        entry.content = rows.attachment();
+        entry.setAttempts(rows.get(ATTEMPTS));
         return entry;
+    }
+
+    Entry take(long place) {
+        Entry entry = get(place);
+        remove(entry);
+        return entry;
+    }
+
+    void remove(Entry entry) {
+        if (rows.find(entry.place())) {
+            rows.remove();
+            queue.groups.leftBacklog(entry);
+        }
     }
 
     long earliestExpiration() {
         return earliestExpiration;
     }
 
-    void takeExpired(long nowMs, Consumer<Entry> expired) {
-        earliestExpiration = Long.MAX_VALUE;
-        boolean more = rows.seek(0);
-        while (more) {
+    /** Takes at most a number of expired messages. If more are left, they are due at once. */
+    List<Entry> takeExpired(long nowMs, int most) {
+        List<Entry> expired = new ArrayList<>();
+        long earliest = Long.MAX_VALUE;
+        for (boolean more = rows.seek(0); more && expired.size() < most; more = rows.next()) {
             long expiration = rows.get(EXPIRATION);
-            if (expiration != 0 && expiration <= nowMs) {
-                Entry entry = current();
-                rows.remove();
-                expired.accept(entry);
-                more = rows.seek(entry.place());
-            } else {
-                if (expiration != 0) {
-                    earliestExpiration = Math.min(earliestExpiration, expiration);
-                }
-                more = rows.next();
+            if (expiration > nowMs) {
+                earliest = Math.min(earliest, expiration);
+            } else if (expiration != 0) {
+                expired.add(get(rows.key()));
             }
         }
-    }
-
-    private Entry current() {
-        long place = rows.key();
-        long sizeAndFlags = rows.get(SIZE_AND_FLAGS);
-        int size = (int) (sizeAndFlags >>> Integer.SIZE);
-        Entry entry = new Entry(queue, Entry.priorityOf(place), (int) sizeAndFlags, size, rows.get(EXPIRATION));
-        entry.id = Entry.idOf(place);
-        entry.bodyId = rows.get(BODY_ID);
-        entry.content = rows.attachment();
-        entry.setAttempts(rows.get(ATTEMPTS));
-        return entry;
+        expired.forEach(this::remove);
+        earliestExpiration = expired.size() == most ? nowMs : earliest;
+        return expired;
     }
 }

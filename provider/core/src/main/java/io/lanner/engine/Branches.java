@@ -33,6 +33,7 @@ final class Branches {
     }
 
     void restore(Branch branch) {
+        branch.unit.removals.forEach(entry -> entry.queue.groups.taken(entry, branch));
         branches.put(branch.id, branch);
     }
 
@@ -100,7 +101,7 @@ final class Branches {
             branch.state = Branch.State.PREPARED;
             unit.sends.forEach(storage::settle);
         };
-        return rolledBackIfRefused(ledger.write(change, prepared, () -> rollBackNow(branch)))
+        return rolledBackIfRefused(storage.write(change, prepared, () -> rollBackNow(branch)))
                 .thenApply(done -> true);
     }
 
@@ -125,7 +126,7 @@ final class Branches {
             rollBackNow(branch);
             return Futures.done();
         }
-        return ledger.write(
+        return storage.write(
                 beginOutcome(branch), () -> rollBackNow(branch), () -> branch.state = Branch.State.PREPARED);
     }
 

@@ -6,26 +6,25 @@ import io.lanner.spi.Address;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** The queues, by name. */
 final class Catalog {
     private final Log log;
     private final Ids ids;
-    private final Dispatcher dispatcher;
+    private final Discards discards;
     private final Map<Address, Queue> queues = new HashMap<>();
 
-    Catalog(Log log, Ids ids, Dispatcher dispatcher) {
+    Catalog(Log log, Ids ids, Discards discards) {
         this.log = log;
         this.ids = ids;
-        this.dispatcher = dispatcher;
-        add(new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, QueueSettings.DEAD_LETTERS, null));
+        this.discards = discards;
+        add(new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, QueueSettings.DEAD_LETTERS, true));
         add(new Queue(
                 Records.TRANSACTIONAL_DEAD_LETTERS_ID,
                 Address.TRANSACTIONAL_DEAD_LETTERS,
                 QueueSettings.DEAD_LETTERS,
-                null));
+                true));
     }
 
     Collection<Queue> all() {
@@ -40,7 +39,15 @@ final class Catalog {
     Queue get(Address address) {
         Queue queue = queues.get(address);
         if (queue == null) {
-            throw notFound(address);
+            throw Refusals.notFound(address);
+        }
+        return queue;
+    }
+
+    Queue getForRead(Address address, Client client) {
+        Queue queue = get(address);
+        if (queue.owner != null && !queue.owner.equals(client)) {
+            throw Refusals.notOwner(address, "read from");
         }
         return queue;
     }
@@ -61,7 +68,7 @@ final class Catalog {
             return Futures.done();
         }
         if (address.kind() != Address.Kind.QUEUE) {
-            throw notFound(address);
+            throw Refusals.notFound(address);
         }
         if (address.isSystem()) {
             throw new MessageQueueException(
@@ -69,7 +76,7 @@ final class Catalog {
         }
         QueueSettings settings = (queue == null ? QueueSettings.DEFAULT : queue.settings).with(properties);
         if (queue == null) {
-            queue = add(new Queue(ids.next(), Address.queue(address.name()), settings, null));
+            queue = add(new Queue(ids.next(), Address.queue(address.name()), settings, true));
         } else if (queue.settings.equals(settings)) {
             return Futures.done();
         }
@@ -78,22 +85,15 @@ final class Catalog {
         return log.append(new Change().put(Records.key(queue.id), Records.queue(queue)));
     }
 
-    Queue createTemporary(Address.Kind kind, Client owner) {
-        Address address = new Address(kind, "temporary-" + UUID.randomUUID());
-        return add(new Queue(ids.next(), address, QueueSettings.DEFAULT, owner));
+    Queue createTemporary(Client owner) {
+        Queue queue =
+                new Queue(ids.next(), Address.temporary(Address.Kind.TEMPORARY_QUEUE), QueueSettings.DEFAULT, false);
+        queue.owner = owner;
+        return add(queue);
     }
 
     void deleteTemporary(Queue queue) {
         queues.remove(queue.address);
-        dispatcher.drop(queue);
-    }
-
-    private static MessageQueueException notFound(Address address) {
-        String remedy = address.kind() == Address.Kind.QUEUE
-                ? "Check the name, or create the queue: declare it in lanner.properties, run 'lanner.jar queue create',"
-                        + " or add autoCreate=true to the URL."
-                : "A temporary destination ends with the connection that created it.";
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "Queue '" + address + "' does not exist. " + remedy);
+        discards.all(queue);
     }
 }

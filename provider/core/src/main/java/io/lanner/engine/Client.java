@@ -5,14 +5,17 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Port;
 import io.lanner.spi.QueueInfo;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,14 +24,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The port, served by the engine in the caller's thread. It owns one client's readers, local work and temporary queues. */
+/** The port, served by the engine in the caller's thread. It owns one client's readers, local work and temporary destinations. */
 final class Client implements Port {
+    /** One of this client's sessions, as message groups know it. */
+    private record Session(Client client, long number) {}
+
     private final Engine engine;
     private final Map<Long, Reader> readers = new HashMap<>();
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
-    private final Set<Queue> temporaries = new HashSet<>();
+    private final Set<Address> temporaries = new HashSet<>();
+    private String clientId = "";
     private long lastReaderId;
     private boolean closed;
 
@@ -47,77 +55,135 @@ final class Client implements Port {
     }
 
     @Override
+    public CompletableFuture<Void> identify(String id, boolean exclusive) {
+        return run(() -> {
+            if (!clientId.isEmpty() || id.isEmpty()) {
+                throw new MessageQueueException(
+                        ErrorCode.MQ_ERROR_INVALID_PARAMETER, "A client id is set once, and is not empty.");
+            }
+            engine.clients.takeId(id, exclusive);
+            clientId = id;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> watch() {
+        return serve(() -> engine.clients.watch(this));
+    }
+
+    @Override
     public CompletableFuture<Void> checkSend(Address destination) {
-        return run(() -> engine.catalog.getForSend(destination));
+        return run(() -> {
+            if (destination.isTopic()) {
+                engine.topics.get(destination);
+            } else {
+                engine.catalog.getForSend(destination);
+            }
+        });
     }
 
     @Override
     public CompletableFuture<Void> declare(Address destination, Map<String, String> properties) {
-        return serve(() -> engine.catalog.declare(destination, properties));
+        return serve(() -> engine.declare(destination, properties));
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listQueues() {
-        return serve(() ->
-                completedFuture(engine.catalog.all().stream().map(Queue::info).toList()));
+        return serve(
+                () -> completedFuture(engine.queues().stream().map(Queue::info).toList()));
     }
 
     @Override
     public CompletableFuture<Address> createTemporary(Address.Kind kind) {
         return serve(() -> {
-            Queue queue = engine.catalog.createTemporary(kind, this);
-            temporaries.add(queue);
-            return completedFuture(queue.address);
+            Address address = kind == Address.Kind.TEMPORARY_TOPIC
+                    ? engine.topics.createTemporary(this).address
+                    : engine.catalog.createTemporary(this).address;
+            temporaries.add(address);
+            return completedFuture(address);
         });
     }
 
     @Override
     public CompletableFuture<Void> deleteTemporary(Address destination) {
         return run(() -> {
-            Queue queue = engine.catalog.get(destination);
-            if (!temporaries.contains(queue)) {
-                throw notOwner(queue, "delete");
+            boolean inUse = destination.isTopic()
+                    ? !engine.topics.get(destination).subscribers.isEmpty()
+                    : engine.catalog.get(destination).readers > 0;
+            if (!temporaries.contains(destination)) {
+                throw Refusals.notOwner(destination, "delete");
             }
-            if (queue.readers > 0) {
+            if (inUse) {
                 throw new MessageQueueException(
                         ErrorCode.MQ_ERROR_SHARING_VIOLATION,
                         "Close the consumers of " + destination + " before deleting it.");
             }
-            temporaries.remove(queue);
-            engine.catalog.deleteTemporary(queue);
+            temporaries.remove(destination);
+            drop(destination);
         });
     }
 
     @Override
-    public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
+    public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked) {
         return serve(() -> {
             boolean transactional = !Scope.NONE.equals(scope);
+            Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
             Unit unit = transactional ? unitOf(scope) : new Unit();
-            engine.ledger.send(unit, destination, message, delivery, transactional);
+            engine.memory.checkSize(message, destination);
+            List<Queue> queues = destination.isTopic()
+                    ? engine.topics.get(destination).select(message, delivery, this)
+                    : List.of(engine.catalog.getForSend(destination));
+            engine.ledger.send(unit, queues, message, delivery, transactional);
             return transactional ? Futures.done() : engine.ledger.commit(unit);
         });
     }
 
     @Override
-    public CompletableFuture<Long> openReader(Address source) {
+    public CompletableFuture<Long> openReader(ReaderSpec spec) {
+        return withSelector(
+                spec.selector(),
+                selector -> serve(() -> {
+                    Session session = new Session(this, spec.session());
+                    if (!spec.source().isTopic()) {
+                        return completedFuture(
+                                open(new Reader(engine.catalog.getForRead(spec.source(), this), selector, session)));
+                    }
+                    Change change = new Change();
+                    List<Queue> replaced = new ArrayList<>();
+                    // The subscription has applied the selector by the time that a message is in its queue.
+                    long id = open(new Reader(
+                            engine.topics.subscribe(spec, selector, this, change, replaced),
+                            Selector.parse(""),
+                            session));
+                    return engine.topics.write(change, replaced).thenApply(stored -> id);
+                }));
+    }
+
+    @Override
+    public CompletableFuture<Long> copyReader(long reader) {
         return serve(() -> {
-            Queue queue = engine.catalog.get(source);
-            if (queue.isTemporary() && !temporaries.contains(queue)) {
-                throw notOwner(queue, "receive from");
-            }
-            queue.readers++;
-            lastReaderId++;
-            readers.put(lastReaderId, new Reader(queue));
-            return completedFuture(lastReaderId);
+            Reader original = reader(reader);
+            return completedFuture(open(new Reader(original.queue, original.filter.selector, new Object())));
         });
     }
 
     @Override
     public CompletableFuture<Void> closeReader(long reader) {
         return run(() -> {
-            closeReader(reader(reader));
+            close(reader(reader));
             readers.remove(reader);
         });
+    }
+
+    @Override
+    public CompletableFuture<Void> unsubscribe(String name) {
+        return serve(() -> engine.topics.unsubscribe(name, this));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId) {
+        return withSelector(
+                selector, parsed -> completedFuture(new Browse(engine, this, source).after(afterLookupId, parsed)));
     }
 
     @Override
@@ -144,11 +210,6 @@ final class Client implements Port {
         });
     }
 
-    private CompletableFuture<Optional<Received>> withHeld(long reader, Handover.Step step) {
-        Handover handover = new Handover(engine, step);
-        return handover.finish(serve(() -> handover.begin(reader(reader))));
-    }
-
     @Override
     public CompletableFuture<Void> commit(Scope.Local work) {
         return serve(() -> engine.ledger.commit(finish(work)));
@@ -170,17 +231,25 @@ final class Client implements Port {
     @Override
     public void close() {
         engine.guard.run(() -> {
+            if (closed) {
+                return;
+            }
             closed = true;
             // Every wait ends first, so that nothing that comes back below goes to one of these readers.
             readers.values().forEach(engine.dispatcher::stopWaiting);
-            readers.values().forEach(this::closeReader);
+            readers.values().forEach(this::close);
             readers.clear();
-            temporaries.forEach(engine.catalog::deleteTemporary);
-            temporaries.clear();
+            temporaries.forEach(this::drop);
             localWork.values().forEach(engine.ledger::rollback);
             localWork.clear();
             engine.branches.abandon(this);
+            engine.clients.closed(this);
         });
+    }
+
+    /** Returns the client id, or an empty string. */
+    String clientId() {
+        return clientId;
     }
 
     CompletableFuture<Void> run(Runnable call) {
@@ -190,13 +259,23 @@ final class Client implements Port {
         });
     }
 
-    private <T> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
+    <T> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
         return engine.guard.serve(() -> {
             if (closed) {
                 throw new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The connection is closed.");
             }
             return call.get();
         });
+    }
+
+    /** Parses outside the guard. What the parser or the call throws fails the future. */
+    private static <T> CompletableFuture<T> withSelector(String text, Function<Selector, CompletableFuture<T>> call) {
+        return completedFuture(text).thenApply(Selector::parse).thenCompose(call);
+    }
+
+    private CompletableFuture<Optional<Received>> withHeld(long reader, Handover.Step step) {
+        Handover handover = new Handover(engine, step);
+        return handover.finish(serve(() -> handover.begin(reader(reader))));
     }
 
     private Unit unitOf(Scope scope) {
@@ -218,14 +297,25 @@ final class Client implements Port {
         return reader;
     }
 
-    private void closeReader(Reader reader) {
-        engine.dispatcher.release(reader);
-        reader.queue.readers--;
+    private long open(Reader reader) {
+        reader.queue.readers++;
+        lastReaderId++;
+        readers.put(lastReaderId, reader);
+        return lastReaderId;
     }
 
-    private static MessageQueueException notOwner(Queue queue, String action) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_ACCESS_DENIED,
-                "Only the connection that created " + queue.address + " can " + action + " it.");
+    private void close(Reader reader) {
+        engine.dispatcher.release(reader);
+        reader.queue.readers--;
+        reader.queue.filters.close(reader.filter);
+        engine.topics.readerClosed(reader.queue);
+    }
+
+    private void drop(Address temporary) {
+        if (temporary.isTopic()) {
+            engine.topics.deleteTemporary(engine.topics.get(temporary));
+        } else {
+            engine.catalog.deleteTemporary(engine.catalog.get(temporary));
+        }
     }
 }

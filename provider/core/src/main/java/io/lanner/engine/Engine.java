@@ -1,31 +1,44 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Address;
 import io.lanner.spi.Port;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /** A queue manager. Thread-safe. */
 public final class Engine implements AutoCloseable {
+    final Log log;
     final Guard guard;
-    final Catalog catalog;
+    final Ids ids;
+    final Memory memory;
+    final Storage storage;
+    final Discards discards;
     final Dispatcher dispatcher;
+    final Catalog catalog;
+    final Topics topics;
     final Ledger ledger;
     final Branches branches;
-    final Storage storage;
+    final Clients clients;
     final UUID id;
-
-    private final Log log;
-    private final Ids ids;
 
     private Engine(Log log, Clock clock, EngineSettings settings) {
         this.log = log;
         guard = new Guard(clock);
         ids = new Ids(log);
-        storage = new Storage(log, ids, settings);
-        dispatcher = new Dispatcher(guard, storage);
-        catalog = new Catalog(log, ids, dispatcher);
-        ledger = new Ledger(guard, storage, dispatcher, catalog);
+        memory = new Memory(settings);
+        storage = new Storage(guard, log, ids, memory);
+        discards = new Discards(guard, storage);
+        dispatcher = new Dispatcher(guard, storage, discards);
+        catalog = new Catalog(log, ids, discards);
+        topics = new Topics(ids, storage, discards);
+        ledger = new Ledger(guard, memory, storage, dispatcher, catalog);
         branches = new Branches(guard, ids, storage, ledger);
-        id = new Loader(log, ids, guard, catalog, dispatcher, ledger, branches).load(settings);
+        clients = new Clients(guard);
+        id = new Loader(this).load(settings);
+        log.onFailure(failure -> guard.run(() -> clients.failed(failure)));
     }
 
     /** Rebuilds a queue manager from its log, which it then owns. A failure closes the log. */
@@ -46,9 +59,21 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         guard.close(() -> {
-            catalog.all().forEach(queue -> dispatcher.failWaiters(queue, Guard.closed()));
+            queues().forEach(queue -> dispatcher.failWaiters(queue, Guard.closed()));
+            clients.failed(Guard.closed());
             ids.giveBackUnused();
         });
         log.close();
+    }
+
+    CompletableFuture<Void> declare(Address address, Map<String, String> properties) {
+        return address.isTopic() ? topics.declare(address, properties) : catalog.declare(address, properties);
+    }
+
+    /** Returns every queue, those of subscriptions included. */
+    List<Queue> queues() {
+        List<Queue> queues = new ArrayList<>(catalog.all());
+        queues.addAll(topics.queues());
+        return queues;
     }
 }

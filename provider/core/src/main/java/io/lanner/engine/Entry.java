@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
-import io.lanner.spi.DeadLetter;
-import io.lanner.spi.Envelope;
+import io.lanner.api.Delivery;
 import io.lanner.spi.Headers;
+import io.lanner.spi.Received;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,15 +15,12 @@ final class Entry {
 
     static final int TRANSACTIONAL = 2;
 
-    /** It is in the log. A recoverable message in a temporary queue is not, since the queue would not survive. */
+    /** It is in the log. A recoverable message is not if its queue would not survive a restart. */
     static final int STORED = 4;
 
     static final int DEAD = 8;
 
     private static final int ID_BITS = 56;
-
-    /** What a reader is given. */
-    record Content(Envelope message, @Nullable DeadLetter deadLetter) {}
 
     final Queue queue;
     final int priority;
@@ -31,7 +28,13 @@ final class Entry {
     final int size;
 
     /** 0 for never. */
-    final long expiration;
+    long expiration;
+
+    /** A hash of its message group, or 0. Two groups that collide are merely kept in order together. */
+    long group;
+
+    /** Whether it counts as unsettled in its group. */
+    boolean holdsGroup;
 
     /** Given at commit. */
     long id;
@@ -48,15 +51,14 @@ final class Entry {
     /** The failed deliveries that count toward the queue's limit. */
     int strikes;
 
-    /** When it stops resting. */
+    /** When its delivery delay or its rest ends; 0 if it has neither. */
     long dueMs;
 
-    Entry(Queue queue, int priority, int flags, int size, long expiration) {
+    Entry(Queue queue, int priority, int flags, int size) {
         this.queue = queue;
         this.priority = priority;
         this.flags = flags;
         this.size = size;
-        this.expiration = expiration;
     }
 
     /** Returns the lowest place that a message of this priority can have. */
@@ -75,6 +77,11 @@ final class Entry {
     /** Returns its position in the queue: by priority, then by id, as in MSMQ's lookup ids. */
     long place() {
         return firstPlace(priority) | id;
+    }
+
+    Received toReceived(Content message) {
+        Delivery delivery = is(RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
+        return new Received(message.message, delivery, place(), deliveries + 1, message.deadLetter);
     }
 
     boolean is(int flag) {

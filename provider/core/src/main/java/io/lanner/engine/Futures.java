@@ -16,7 +16,11 @@ final class Futures {
 
     /** Combines two answers, and allocates nothing in the usual case that the first is in. */
     static CompletableFuture<Void> both(CompletableFuture<Void> first, CompletableFuture<Void> second) {
-        return first.isDone() && !first.isCompletedExceptionally() ? second : CompletableFuture.allOf(first, second);
+        return hasSucceeded(first) ? second : CompletableFuture.allOf(first, second);
+    }
+
+    static boolean hasSucceeded(CompletableFuture<Void> answer) {
+        return answer.isDone() && !answer.isCompletedExceptionally();
     }
 
     /** Drops the log's answer. If the log fails it stops and says so itself, and every later change fails. */

@@ -68,6 +68,11 @@ final class Guard {
         return clock.after(delayMs, () -> run(task));
     }
 
+    /** Carries on with long work in another hold of the lock, after those who wait for it have had their turn. */
+    void soon(Runnable task) {
+        after(lock.hasQueuedThreads() ? 1 : 0, task);
+    }
+
     /** Runs one of two tasks once the log has answered, and passes its answer on. */
     CompletableFuture<Void> whenLogged(CompletableFuture<Void> logged, Runnable stored, Runnable failed) {
         return logged.whenComplete((nothing, failure) -> run(failure == null ? stored : failed));

@@ -1,8 +1,9 @@
 package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Received;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class Handover {
         if (entry == null) {
             return nothing();
         }
-        Entry.Content content = engine.storage.inMemory(entry);
+        Content content = engine.storage.inMemory(entry);
         if (content != null) {
             return hand(reader, entry, content);
         }
@@ -49,16 +50,26 @@ final class Handover {
     }
 
     private CompletableFuture<Optional<Received>> readAndHand(Reader reader, Entry entry) {
+        Content content;
         try {
-            Entry.Content content = engine.storage.read(entry);
-            return ifStillHeld(reader, entry, () -> hand(reader, entry, content));
+            content = engine.storage.read(entry);
         } catch (MessageQueueException unreadable) {
-            return ifStillHeld(reader, entry, () -> {
-                reader.held = null;
-                engine.ledger.setAside(entry);
-                throw unreadable;
-            });
+            return setAside(reader, entry, unreadable);
+        } catch (OutOfMemoryError e) {
+            String problem = "The heap has no room for a message of " + entry.size + " bytes in '" + entry.queue.address
+                    + "'. It stays in the queue, and later ones pass it. Raise the heap.";
+            return setAside(
+                    reader, entry, new MessageQueueException(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, problem, e));
         }
+        return ifStillHeld(reader, entry, () -> hand(reader, entry, content));
+    }
+
+    private CompletableFuture<Optional<Received>> setAside(Reader reader, Entry entry, MessageQueueException why) {
+        return ifStillHeld(reader, entry, () -> {
+            reader.held = null;
+            engine.ledger.setAside(entry);
+            return failedFuture(why);
+        });
     }
 
     private CompletableFuture<Optional<Received>> ifStillHeld(
@@ -66,9 +77,8 @@ final class Handover {
         return engine.guard.serve(() -> entry.equals(reader.held) ? action.get() : nothing());
     }
 
-    private CompletableFuture<Optional<Received>> hand(Reader reader, Entry entry, Entry.Content content) {
-        Delivery delivery = entry.is(Entry.RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
-        Received received = new Received(content.message(), delivery, entry.deliveries + 1, content.deadLetter());
+    private CompletableFuture<Optional<Received>> hand(Reader reader, Entry entry, Content content) {
+        Received received = entry.toReceived(content);
         return step.take(reader, entry).thenApply(done -> Optional.of(received));
     }
 

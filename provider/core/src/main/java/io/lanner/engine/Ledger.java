@@ -7,6 +7,7 @@ import io.lanner.spi.DeadLetter;
 import io.lanner.spi.Envelope;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -15,29 +16,40 @@ final class Ledger {
     private static final Logger LOG = System.getLogger(Ledger.class.getName());
 
     private final Guard guard;
+    private final Memory memory;
     private final Storage storage;
     private final Dispatcher dispatcher;
     private final Catalog catalog;
 
-    Ledger(Guard guard, Storage storage, Dispatcher dispatcher, Catalog catalog) {
+    Ledger(Guard guard, Memory memory, Storage storage, Dispatcher dispatcher, Catalog catalog) {
         this.guard = guard;
+        this.memory = memory;
         this.storage = storage;
         this.dispatcher = dispatcher;
         this.catalog = catalog;
     }
 
-    /** Adds a send to a unit, or refuses it and leaves the unit as it was. */
-    void send(Unit unit, Address destination, Envelope message, Delivery delivery, boolean transactional) {
-        Queue queue = catalog.getForSend(destination);
-        int flags = transactional ? Entry.TRANSACTIONAL : 0;
-        if (transactional || delivery == Delivery.RECOVERABLE) {
-            flags |= queue.isTemporary() ? Entry.RECOVERABLE : Entry.RECOVERABLE | Entry.STORED;
+    /** Adds a message for some queues to a unit, or refuses it for all and leaves the unit as it was. */
+    void send(Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional) {
+        int flags =
+                (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
+        List<Entry> entries = new ArrayList<>(queues.size());
+        for (Queue queue : queues) {
+            Entry entry = newEntry(queue, message, flags);
+            entry.expiration = message.expiration();
+            entry.dueMs = message.delayedUntil();
+            entry.group = message.group();
+            memory.checkRoom(entry);
+            entries.add(entry);
         }
-        storage.checkSize(message, destination);
-        Entry entry = new Entry(queue, message.priority(), flags, (int) message.size(), message.expiration());
-        storage.checkMemory(entry);
-        storage.hold(entry, new Entry.Content(message, null));
-        unit.sends.add(entry);
+        Content content = new Content(message, null);
+        entries.forEach(entry -> memory.hold(entry, content));
+        unit.sends.addAll(entries);
+    }
+
+    private static Entry newEntry(Queue queue, Envelope message, int flags) {
+        boolean stored = queue.stored && (flags & Entry.RECOVERABLE) != 0;
+        return new Entry(queue, message.priority(), stored ? flags | Entry.STORED : flags, (int) message.size());
     }
 
     /** Ties a claimed message to a unit and counts the attempt, so that even a crash does not lose the count. */
@@ -57,15 +69,7 @@ final class Ledger {
     CompletableFuture<Void> commit(Unit unit, Change change, Runnable stored, Runnable failed) {
         unit.sends.forEach(entry -> storage.place(entry, change));
         unit.removals.forEach(entry -> storage.remove(entry, change));
-        return write(change, stored, failed);
-    }
-
-    CompletableFuture<Void> write(Change change, Runnable stored, Runnable failed) {
-        if (change.steps().isEmpty()) {
-            stored.run();
-            return Futures.done();
-        }
-        return guard.whenLogged(storage.append(change), stored, failed);
+        return storage.write(change, stored, failed);
     }
 
     /** Removes received messages without waiting for a sync. */
@@ -83,6 +87,7 @@ final class Ledger {
     /** Makes a unit's effect visible, once it is durable. */
     void apply(Unit unit) {
         unit.removals.forEach(this::receive);
+        unit.removals.forEach(storage::forget);
         unit.sends.forEach(this::arrive);
         dispatch(unit.removals);
         dispatch(unit.sends);
@@ -103,25 +108,26 @@ final class Ledger {
         DeadLetter record = new DeadLetter(queue.address.name(), DeadLetter.RECEIVE_REJECTED, reason, entry.deliveries);
         Envelope message;
         try {
-            message = storage.load(entry).message();
-        } catch (MessageQueueException e) {
-            LOG.log(Level.ERROR, "Cannot dead-letter a message from queue " + queue.address + ": " + e.getMessage());
+            message = storage.load(entry).message;
+        } catch (MessageQueueException | OutOfMemoryError e) {
+            LOG.log(Level.ERROR, "Cannot dead-letter a message from queue " + queue.address + ": " + e);
             setAside(entry);
             return Futures.done();
         }
         Queue target =
                 catalog.get(entry.is(Entry.TRANSACTIONAL) ? Address.TRANSACTIONAL_DEAD_LETTERS : Address.DEAD_LETTERS);
-        int flags = entry.flags | Entry.DEAD | (entry.is(Entry.RECOVERABLE) ? Entry.STORED : 0);
-        Entry dead = new Entry(target, entry.priority, flags, entry.size, 0);
-        storage.hold(dead, new Entry.Content(message, record));
+        Entry dead = newEntry(target, message, entry.flags | Entry.DEAD);
+        memory.hold(dead, new Content(message, record));
 
         Unit move = new Unit();
         move.removals.add(entry);
         move.sends.add(dead);
         Runnable moved = () -> {
             queue.deadLettered++;
-            leave(entry);
+            queue.countOut(entry);
+            storage.forget(entry);
             arrive(dead);
+            dispatcher.dispatch(queue);
             dispatcher.dispatch(target);
             guard.afterwards(() -> LOG.log(
                     Level.WARNING,
@@ -154,7 +160,7 @@ final class Ledger {
             Futures.forget(deadLetter(entry));
         } else {
             long delayMs = queue.settings.delayAfter(entry.deliveries);
-            dispatcher.putBack(entry, delayMs == 0 ? 0 : nowMs + delayMs);
+            dispatcher.putBack(entry, delayMs == 0 && counts ? 0 : nowMs + delayMs);
         }
     }
 
@@ -166,12 +172,7 @@ final class Ledger {
     private void receive(Entry entry) {
         entry.queue.received++;
         entry.queue.outage.succeeded();
-        leave(entry);
-    }
-
-    private void leave(Entry entry) {
         entry.queue.countOut(entry);
-        storage.forget(entry);
     }
 
     private void dispatch(List<Entry> entries) {

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
 import io.lanner.spi.Decoder;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
@@ -16,64 +17,65 @@ import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the engine's state from its log, and tidies what a crash left. */
 final class Loader {
-    private final Log log;
-    private final Ids ids;
-    private final Guard guard;
-    private final Catalog catalog;
-    private final Dispatcher dispatcher;
-    private final Ledger ledger;
-    private final Branches branches;
+    private static final int USED = 0;
 
+    private final Engine engine;
     private final Map<Long, Queue> queues = new HashMap<>();
+    private final Map<Long, Topic> topics = new HashMap<>();
 
-    /** Attempts and bodies that no message has turned up for so far. */
+    /** Queues that were deleted before all of their messages were. */
+    private final List<Queue> deleted = new ArrayList<>();
+
+    /** The attempts that no message has turned up for so far. */
     private final Map<Long, Long> attempts = new HashMap<>();
 
-    private final SortedTable<Void> bodies = new SortedTable<>(0);
+    private final SortedTable<Void> bodies = new SortedTable<>(1);
 
     /** Messages that had been delivered, and so may be out of deliveries. */
     private final List<Entry> tried = new ArrayList<>();
 
     private @Nullable UUID identity;
 
-    Loader(Log log, Ids ids, Guard guard, Catalog catalog, Dispatcher dispatcher, Ledger ledger, Branches branches) {
-        this.log = log;
-        this.ids = ids;
-        this.guard = guard;
-        this.catalog = catalog;
-        this.dispatcher = dispatcher;
-        this.ledger = ledger;
-        this.branches = branches;
+    Loader(Engine engine) {
+        this.engine = engine;
     }
 
     /** Returns the queue manager's identity. */
     UUID load(EngineSettings settings) {
-        catalog.all().forEach(queue -> queues.put(queue.id, queue));
-        log.replay(this::visit);
+        engine.catalog.all().forEach(queue -> queues.put(queue.id, queue));
+        engine.log.replay(this::visit);
         UUID id = identity != null ? identity : UUID.randomUUID();
         Change tidying = deleteOrphans().put(Records.key(Records.IDENTITY_ID), Records.identity(id));
-        await(() -> Futures.both(log.append(tidying), ids.reserve()));
-        settings.queues().forEach((address, properties) -> await(() -> catalog.declare(address, properties)));
+        await(() -> Futures.both(engine.log.append(tidying), engine.ids.reserve()));
+        settings.destinations().forEach((address, properties) -> await(() -> engine.declare(address, properties)));
+        engine.guard.run(() -> deleted.forEach(engine.discards::all));
         tried.forEach(entry -> await(() -> deadLetterIfExhausted(entry)));
-        guard.run(() -> catalog.all().forEach(dispatcher::dispatch));
+        engine.guard.run(() -> engine.queues().forEach(engine.dispatcher::dispatch));
         return id;
     }
 
     private void visit(long key, byte[] beginning) {
         long id = Records.idOf(key);
-        Decoder in = new Decoder(beginning);
         if (Records.isAttempts(key)) {
-            attempts.put(id, in.getLong());
+            attempts.put(id, new Decoder(beginning).getLong());
             return;
         }
-        byte type = in.getByte();
-        switch (type) {
+        byte type = beginning[0];
+        boolean mayGoOn = type == Records.BRANCH || type == Records.SUBSCRIPTION;
+        Decoder in = new Decoder(mayGoOn ? engine.log.read(key) : beginning);
+        switch (in.getByte()) {
             case Records.IDENTITY -> identity = in.getUuid();
-            case Records.ID_LIMIT -> ids.resumeAt(in.getLong());
-            case Records.QUEUE -> queues.put(id, catalog.add(Records.readQueue(id, in)));
+            case Records.ID_LIMIT -> engine.ids.resumeAt(in.getLong());
+            case Records.QUEUE -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
+            case Records.TOPIC -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
+            case Records.SUBSCRIPTION ->
+                queues.put(
+                        id,
+                        engine.topics.add(
+                                Records.readSubscription(in, this::topic).newQueue(id)));
             case Records.BODY -> bodies.insert(id);
             case Records.MESSAGE, Records.PLACEMENT -> restoreMessage(id, Records.readEntry(in, this::queue));
-            case Records.BRANCH -> restoreBranch(id, new Decoder(log.read(key)));
+            case Records.BRANCH -> restoreBranch(Records.readBranch(id, in, this::queue));
             default -> throw inconsistent("record " + id + " has the unknown type " + type);
         }
     }
@@ -83,19 +85,19 @@ final class Loader {
         Long counted = attempts.isEmpty() ? null : attempts.remove(id);
         if (counted != null) {
             entry.setAttempts(counted);
+            // It has been due once, whatever the clock says now.
+            entry.dueMs = 0;
             tried.add(entry);
         }
         useBody(entry);
-        dispatcher.arrive(entry);
+        engine.dispatcher.arrive(entry);
     }
 
-    private void restoreBranch(long id, Decoder in) {
-        in.getByte();
-        Branch branch = Records.readBranch(id, in, this::queue);
+    private void restoreBranch(Branch branch) {
         branch.unit.sends.forEach(this::useBody);
         // The stored count allowed for a crash during the delivery, which got as far as preparing after all.
         branch.unit.removals.forEach(entry -> entry.strikes = Math.max(0, entry.strikes - 1));
-        branches.restore(branch);
+        engine.branches.restore(branch);
     }
 
     private void useBody(Entry entry) {
@@ -105,40 +107,54 @@ final class Loader {
         if (!bodies.find(entry.bodyId)) {
             throw inconsistent("body " + entry.bodyId + " is missing");
         }
-        bodies.remove();
+        if (bodies.get(USED) != 0) {
+            engine.storage.share(entry.bodyId);
+        }
+        bodies.set(USED, 1);
     }
 
     private Change deleteOrphans() {
         Change change = new Change();
         attempts.keySet().forEach(id -> change.delete(Records.attemptsKey(id)));
         for (boolean more = bodies.seek(0); more; more = bodies.next()) {
-            change.delete(Records.key(bodies.key()));
+            if (bodies.get(USED) == 0) {
+                change.delete(Records.key(bodies.key()));
+            }
         }
         return change;
     }
 
     /** Deals with a message whose last allowed delivery ended with the process. */
     private CompletableFuture<Void> deadLetterIfExhausted(Entry entry) {
-        Backlog backlog = entry.queue.backlog;
-        boolean inBacklog = backlog.atOrAfter(entry.place()) == entry.place();
-        if (!inBacklog || !entry.queue.settings.isExhaustedBy(entry.strikes) || entry.isExpired(guard.nowMs())) {
+        Queue queue = entry.queue;
+        boolean waiting =
+                !queue.deleted && queue.backlog.contains(entry.place()) && !entry.isExpired(engine.guard.nowMs());
+        if (!waiting || !queue.settings.isExhaustedBy(entry.strikes)) {
             return Futures.done();
         }
         // A refusal leaves the message in its queue, and is no reason not to start.
-        return ledger.deadLetter(backlog.take(entry.place())).exceptionally(refusal -> null);
+        return engine.ledger.deadLetter(queue.backlog.take(entry.place())).exceptionally(refusal -> null);
     }
 
     private Queue queue(long id) {
-        Queue queue = queues.get(id);
-        if (queue == null) {
-            throw inconsistent("queue " + id + " is missing");
+        return queues.computeIfAbsent(id, missing -> {
+            Queue queue = new Queue(id, new Address(Address.Kind.QUEUE, "deleted-" + id), QueueSettings.DEFAULT, true);
+            deleted.add(queue);
+            return queue;
+        });
+    }
+
+    private Topic topic(long id) {
+        Topic topic = topics.get(id);
+        if (topic == null) {
+            throw inconsistent("topic " + id + " is missing");
         }
-        return queue;
+        return topic;
     }
 
     private void await(Supplier<CompletableFuture<Void>> step) {
         try {
-            guard.serve(step).join();
+            engine.guard.serve(step).join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
         }

@@ -1,10 +1,11 @@
 package io.lanner.engine;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Where the engine keeps what must survive it: opaque records under keys. Thread-safe, and no method that changes it
- * blocks. Changes take effect in the order of the calls.
+ * blocks. Changes take effect in the order of the calls, but a note may overtake one that is not yet confirmed.
  *
  * <p>A future fails with {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the change was refused and is certainly not
  * stored. After any other failure the log has stopped.
@@ -25,6 +26,9 @@ public interface Log extends AutoCloseable {
     /** Returns the value of a live record, checked against its checksum. */
     byte[] read(long key);
 
+    /** Returns the beginning of a live record's value, as a {@link Visitor} gets it. */
+    byte[] readBeginning(long key);
+
     /** Applies a change whole or not at all. It is synced when the future completes. */
     CompletableFuture<Void> append(Change change);
 
@@ -36,6 +40,9 @@ public interface Log extends AutoCloseable {
 
     /** Deletes a record without waiting for a sync, as {@link #note} puts one. */
     CompletableFuture<Void> noteDelete(long key);
+
+    /** Has a listener told if the log stops after a failure. */
+    void onFailure(Consumer<Throwable> listener);
 
     /** Syncs and confirms what was accepted, then releases everything. */
     @Override

@@ -2,6 +2,8 @@ package io.lanner.engine;
 
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ final class Outage {
 
     private static final long PROBE_INTERVAL_MS = 250;
 
+    private static final int MAX_TRIED = 10_000;
+
     private final Queue queue;
 
     /** The ids of the messages that have kept failing since the last success. */
@@ -32,9 +36,14 @@ final class Outage {
     /** What the prober has taken and not yet settled. It may take a whole batch. */
     private final Set<Entry> probes = new HashSet<>();
 
+    /** Kept out of the backlog, so that untried messages go first and a run of bad ones does not hold up the good. */
+    private final Deque<Entry> tried = new ArrayDeque<>(0);
+
+    /** The ids of those that have been returned to the backlog, and have not failed again. */
+    private final Set<Long> inTurn = new HashSet<>();
+
     private @Nullable Reader prober;
     private long nextProbeMs;
-    private long lastProbed;
 
     Outage(Queue queue) {
         this.queue = queue;
@@ -53,20 +62,37 @@ final class Outage {
         return isOn() && nextProbeMs > nowMs ? nextProbeMs : Long.MAX_VALUE;
     }
 
-    /** Chooses the next probe. Untried messages go first, so that a run of bad ones does not hold up the good. */
-    long nextInTurn() {
-        long place = queue.backlog.firstUntried();
-        if (place == Backlog.NONE) {
-            place = queue.backlog.atOrAfter(lastProbed + 1);
+    /** Takes a message whose rest is over. In an outage it waits until the others have had their turn. */
+    void retry(Entry entry) {
+        if (!isOn()) {
+            queue.backlog.add(entry);
+            return;
         }
-        return place == Backlog.NONE ? queue.backlog.first() : place;
+        tried.add(entry);
+        if (tried.size() > MAX_TRIED) {
+            offerNextInTurn();
+        }
+    }
+
+    /** Tells whether a message in the backlog must wait for its turn, as it was tried before the outage began. */
+    boolean isOutOfTurn(Entry entry) {
+        return isOn() && entry.deliveries > 0 && !inTurn.contains(entry.id);
+    }
+
+    /** Returns the message that was tried longest ago to the backlog, and tells whether there was one. */
+    boolean offerNextInTurn() {
+        Entry entry = tried.poll();
+        if (entry != null) {
+            inTurn.add(entry.id);
+            queue.backlog.add(entry);
+        }
+        return entry != null;
     }
 
     void claimed(Reader reader, Entry entry) {
         if (isOn()) {
             prober = reader;
             probes.add(entry);
-            lastProbed = entry.place();
         }
     }
 
@@ -89,11 +115,15 @@ final class Outage {
         probes.clear();
         prober = null;
         nextProbeMs = 0;
+        tried.forEach(queue.backlog::add);
+        tried.clear();
+        inTurn.clear();
     }
 
     /** Notes a failed delivery, and tells whether it counts toward the limit. */
     boolean failed(Entry entry, long nowMs) {
         if (isOn()) {
+            inTurn.remove(entry.id);
             if (probes.remove(entry)) {
                 nextProbeMs = nowMs + Math.min(PROBE_INTERVAL_MS, Math.max(1, queue.settings.retryDelayMs()));
             }

@@ -8,16 +8,17 @@ final class RecentMessages {
     private static final int MAX_MESSAGE_BYTES = 4096;
 
     private final long[] ids = new long[SLOTS];
-    private final Entry.@Nullable Content[] contents = new Entry.Content[SLOTS];
+    private final @Nullable Content[] contents = new Content[SLOTS];
 
-    void put(long id, Entry.Content content) {
-        if (content.message().size() <= MAX_MESSAGE_BYTES) {
+    void put(long id, Content content) {
+        if (content.message.size() <= MAX_MESSAGE_BYTES) {
             ids[slot(id)] = id;
             contents[slot(id)] = content;
         }
     }
 
-    Entry.@Nullable Content get(long id) {
+    @Nullable
+    Content get(long id) {
         return ids[slot(id)] == id ? contents[slot(id)] : null;
     }
 

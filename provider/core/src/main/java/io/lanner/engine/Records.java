@@ -2,12 +2,13 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.Address;
+import io.lanner.selector.Selector;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.DeadLetter;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Encoder;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.ReaderSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ final class Records {
     static final byte IDENTITY = 'I';
     static final byte ID_LIMIT = 'L';
     static final byte QUEUE = 'Q';
+    static final byte TOPIC = 'T';
+    static final byte SUBSCRIPTION = 'S';
     static final byte MESSAGE = 'M';
     static final byte PLACEMENT = 'P';
     static final byte BODY = 'B';
@@ -72,23 +75,51 @@ final class Records {
     }
 
     static Queue readQueue(long id, Decoder in) {
-        Address address = requireNonNull(in.getAddress());
-        Map<String, String> properties = new HashMap<>();
-        in.getMap().forEach((name, value) -> properties.put(name, String.valueOf(value)));
-        return new Queue(id, address, QueueSettings.DEFAULT.with(properties), null);
+        return new Queue(id, requireNonNull(in.getAddress()), readSettings(in), true);
+    }
+
+    static byte[] topic(Topic topic) {
+        return new Encoder()
+                .putByte(TOPIC)
+                .putAddress(topic.address)
+                .putMap(topic.settings.asMap())
+                .toBytes();
+    }
+
+    static Topic readTopic(long id, Decoder in) {
+        return new Topic(id, requireNonNull(in.getAddress()), readSettings(in), null);
+    }
+
+    static byte[] subscription(Subscription subscription) {
+        return new Encoder()
+                .putByte(SUBSCRIPTION)
+                .putLong(subscription.topic().id)
+                .putValue(subscription.key().clientId())
+                .putValue(subscription.key().name())
+                .putByte(subscription.kind() == ReaderSpec.Kind.SHARED_DURABLE ? 1 : 0)
+                .putValue(subscription.selector().text())
+                .putByte(subscription.noLocal() ? 1 : 0)
+                .toBytes();
+    }
+
+    static Subscription readSubscription(Decoder in, LongFunction<Topic> topics) {
+        Topic topic = topics.apply(in.getLong());
+        Subscription.Key key = new Subscription.Key(true, in.getString(), in.getString());
+        ReaderSpec.Kind kind = in.getByte() != 0 ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.DURABLE;
+        return new Subscription(topic, key, kind, Selector.parse(in.getString()), in.getByte() != 0, null);
     }
 
     /** Returns a message's record up to its body, which follows. */
-    static byte[] message(Entry entry, Entry.Content content) {
+    static byte[] message(Entry entry, Content content) {
         Encoder out = putEntry(new Encoder().putByte(MESSAGE), entry);
-        DeadLetter dead = content.deadLetter();
+        DeadLetter dead = content.deadLetter;
         if (dead != null) {
             out.putValue(dead.queue())
                     .putInt(dead.messageClass())
                     .putValue(dead.reason())
                     .putInt(dead.attempts());
         }
-        return out.putBytes(content.message().head()).toBytes();
+        return out.putBytes(content.message.head()).toBytes();
     }
 
     static byte[] placement(Entry entry) {
@@ -101,19 +132,21 @@ final class Records {
     }
 
     /** Reads a message or a body record. */
-    static Entry.Content content(byte[] record) {
+    static Content content(byte[] record) {
         Decoder in = new Decoder(record);
         DeadLetter dead = null;
         if (in.getByte() == MESSAGE && (Fields.read(in).flags() & Entry.DEAD) != 0) {
             dead = new DeadLetter(in.getString(), in.getInt(), in.getString(), in.getInt());
         }
-        return new Entry.Content(new Envelope(in.getBytes(), in.getRest()), dead);
+        return new Content(new Envelope(in.getBytes(), in.getRest()), dead);
     }
 
     static Entry readEntry(Decoder in, LongFunction<Queue> queues) {
         Fields fields = Fields.read(in);
-        Entry entry = new Entry(
-                queues.apply(fields.queueId()), fields.priority(), fields.flags(), fields.size(), fields.expiration());
+        Entry entry = new Entry(queues.apply(fields.queueId()), fields.priority(), fields.flags(), fields.size());
+        entry.expiration = fields.expiration();
+        entry.dueMs = fields.dueMs();
+        entry.group = fields.group();
         entry.bodyId = fields.bodyId();
         return entry;
     }
@@ -155,18 +188,32 @@ final class Records {
         return stored;
     }
 
+    private static QueueSettings readSettings(Decoder in) {
+        Map<String, String> properties = new HashMap<>();
+        in.getMap().forEach((name, value) -> properties.put(name, String.valueOf(value)));
+        return QueueSettings.DEFAULT.with(properties);
+    }
+
     private static Encoder putEntry(Encoder out, Entry entry) {
-        return out.putLong(entry.queue.id)
-                .putByte(entry.priority)
-                .putByte(entry.flags)
-                .putInt(entry.size)
-                .putLong(entry.expiration)
+        out.putLong(entry.queue.id).putByte(entry.priority).putByte(entry.flags).putInt(entry.size);
+        return out.putLong(entry.expiration)
+                .putLong(entry.dueMs)
+                .putLong(entry.group)
                 .putLong(entry.bodyId);
     }
 
-    private record Fields(long queueId, int priority, int flags, int size, long expiration, long bodyId) {
+    private record Fields(
+            long queueId, int priority, int flags, int size, long expiration, long dueMs, long group, long bodyId) {
         static Fields read(Decoder in) {
-            return new Fields(in.getLong(), in.getByte(), in.getByte(), in.getInt(), in.getLong(), in.getLong());
+            return new Fields(
+                    in.getLong(),
+                    in.getByte(),
+                    in.getByte(),
+                    in.getInt(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong());
         }
     }
 }

@@ -3,7 +3,6 @@ package io.lanner.jms;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
 import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import java.util.Collections;
@@ -52,8 +51,9 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. */
-    public Inbox openInbox(Destination source) throws JMSException {
-        LannerConnection connection = connect(Container.NONE, Domain.BOTH);
+    public Inbox openInbox(Inbox.Source source) throws JMSException {
+        LannerConnection connection =
+                register(new LannerConnection(this, openPort(), Container.NONE, Domain.BOTH), source.clientId());
         try {
             return new Inbox(connection, source);
         } catch (JMSException | RuntimeException e) {
@@ -63,11 +63,11 @@ public final class Connector implements AutoCloseable {
     }
 
     synchronized LannerConnection connect(Container container, Domain domain) throws JMSException {
-        return register(new LannerConnection(this, openPort(), container, domain));
+        return register(new LannerConnection(this, openPort(), container, domain), container.clientId());
     }
 
     synchronized LannerXaConnection connectXa(Domain domain) throws JMSException {
-        return register(new LannerXaConnection(this, openPort(), domain));
+        return register(new LannerXaConnection(this, openPort(), domain), null);
     }
 
     FactoryUrl url() {
@@ -98,7 +98,12 @@ public final class Connector implements AutoCloseable {
         }
     }
 
-    private <C extends LannerConnection> C register(C connection) {
+    private synchronized <C extends LannerConnection> C register(C connection, @Nullable String clientId)
+            throws JMSException {
+        String id = clientId != null ? clientId : url.clientId();
+        if (id != null && !id.isEmpty()) {
+            connection.identify(id, false);
+        }
         connections.add(connection);
         return connection;
     }

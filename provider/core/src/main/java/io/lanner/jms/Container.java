@@ -1,6 +1,7 @@
 package io.lanner.jms;
 
 import jakarta.jms.JMSException;
+import org.jspecify.annotations.Nullable;
 
 /** What an application server adds to a connection. For the resource adapter, not for applications. */
 public interface Container {
@@ -17,6 +18,11 @@ public interface Container {
 
     /** Joins the calling thread's transaction, if it has one, for one send or receive. */
     Enlistment enlist() throws JMSException;
+
+    /** Returns the client id that the factory was configured with, or null to take the URL's. */
+    default @Nullable String clientId() {
+        return null;
+    }
 
     /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */
     void checkAllowed(String action) throws JMSException;

@@ -5,6 +5,7 @@ import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
+import jakarta.jms.Topic;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between destinations and the port's addresses. */
@@ -18,6 +19,13 @@ final class Destinations {
         return Errors.translate(() -> Address.queue(name));
     }
 
+    static Address parseTopic(@Nullable String name) throws JMSException {
+        if (name == null) {
+            throw new InvalidDestinationException("The topic's name is null.");
+        }
+        return Errors.translate(() -> Address.topic(name));
+    }
+
     static LannerDestination own(@Nullable Destination destination) throws JMSException {
         if (destination instanceof LannerDestination own) {
             return own;
@@ -26,21 +34,29 @@ final class Destinations {
             throw new InvalidDestinationException("The destination is null.");
         }
         throw new InvalidDestinationException("The destination " + destination + " is another provider's ("
-                + destination.getClass().getName() + "). Use createQueue, or a destination defined for Lanner.");
+                + destination.getClass().getName()
+                + "). Use createQueue, createTopic, or a destination defined for Lanner.");
     }
 
-    /** Returns the address that a header carries. Another provider's queue is taken by its name. */
+    /** Returns the address that a header carries. Another provider's destination is taken by its name. */
     static @Nullable Address ofHeader(@Nullable Destination destination) throws JMSException {
-        if (destination instanceof Queue queue && !(destination instanceof LannerDestination)) {
-            return new Address(Address.Kind.QUEUE, queue.getQueueName());
+        if (destination == null || destination instanceof LannerDestination) {
+            return destination == null ? null : own(destination).address();
         }
-        return destination == null ? null : own(destination).address();
+        if (destination instanceof Queue queue) {
+            return new Address(Address.Kind.QUEUE, String.valueOf(queue.getQueueName()));
+        }
+        return destination instanceof Topic topic
+                ? new Address(Address.Kind.TOPIC, String.valueOf(topic.getTopicName()))
+                : null;
     }
 
     static Destination of(Address address, LannerConnection connection) {
         return switch (address.kind()) {
             case QUEUE -> new LannerQueue(address);
             case TEMPORARY_QUEUE -> new LannerTemporaryQueue(address, connection);
+            case TOPIC -> new LannerTopic(address);
+            case TEMPORARY_TOPIC -> new LannerTemporaryTopic(address, connection);
         };
     }
 

@@ -102,10 +102,6 @@ final class Errors {
                 "The " + what + " is closed.", ErrorCode.MQ_ERROR_INVALID_HANDLE.name());
     }
 
-    static JMSException unsupported(String feature) {
-        return new JMSException("Lanner does not support " + feature + ".");
-    }
-
     static <T extends @Nullable Object> T unchecked(Call<T> call) {
         try {
             return call.call();

@@ -29,6 +29,7 @@ record FactoryUrl(
         @Nullable String clientId,
         TrustedClasses trustedClasses) {
     private static final String EMBEDDED = "embedded:";
+    private static final String MEMORY = "memory:";
     private static final String AUTO_CREATE = "autoCreate";
     private static final String DEFAULT_DELIVERY = "defaultDelivery";
     private static final String CLIENT_ID = "clientId";
@@ -55,8 +56,12 @@ record FactoryUrl(
     }
 
     private static Supplier<Manager> parseManager(String location) throws JMSException {
+        if (hasScheme(location, MEMORY)) {
+            String name = location.substring(MEMORY.length()).strip();
+            return () -> EmbeddedManagers.openInMemory(name);
+        }
         if (!hasScheme(location, EMBEDDED)) {
-            throw invalid("'" + location + "' is not a Lanner URL. Write it as embedded:DIRECTORY.");
+            throw invalid("'" + location + "' is not a Lanner URL. Write it as embedded:DIRECTORY or memory:NAME.");
         }
         String directory = location.substring(EMBEDDED.length()).strip();
         if (directory.isEmpty()) {

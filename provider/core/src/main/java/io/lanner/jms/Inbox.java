@@ -1,11 +1,14 @@
 package io.lanner.jms;
 
+import io.lanner.spi.Address;
+import io.lanner.spi.ReaderSpec;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of delivery to a message-driven bean. A message is claimed first and delivered later, so the container can
@@ -16,11 +19,29 @@ public final class Inbox implements AutoCloseable {
     private final LannerXaSession session;
     private final LannerConsumer consumer;
 
-    Inbox(LannerConnection connection, Destination source) throws JMSException {
+    /**
+     * What a bean receives. All of its inboxes share one subscription.
+     *
+     * @param properties what to set on the destination, which is created if it is missing
+     * @param subscription the name, if the destination is a topic
+     */
+    public record Source(
+            Destination destination,
+            Map<String, String> properties,
+            @Nullable String selector,
+            @Nullable String clientId,
+            String subscription,
+            boolean durable) {}
+
+    Inbox(LannerConnection connection, Source source) throws JMSException {
         this.connection = connection;
         this.session = connection.openXaSession(Domain.BOTH);
-        Errors.await(connection.port().declare(Destinations.own(source).address(), Map.of()));
-        this.consumer = session.openConsumer(source, null);
+        Address address = Destinations.own(source.destination()).address();
+        Errors.await(connection.port().declare(address, source.properties()));
+        ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
+        ReaderSpec.Kind kind = address.isTopic() ? subscription : ReaderSpec.Kind.PLAIN;
+        this.consumer =
+                session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
     }
 
     public XAResource xaResource() {
@@ -38,7 +59,7 @@ public final class Inbox implements AutoCloseable {
      */
     public void deliverTo(MessageListener listener) throws JMSException {
         try {
-            consumer.deliverTo(listener);
+            session.deliver(consumer.reader(), listener);
         } catch (RuntimeException | Error e) {
             // A container that fails before it reaches the bean may not mark its transaction for rollback.
             session.getXAResource().doom();

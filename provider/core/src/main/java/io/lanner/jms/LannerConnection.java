@@ -1,7 +1,9 @@
 package io.lanner.jms;
 
+import io.lanner.spi.Address;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.ConnectionConsumer;
@@ -22,7 +24,9 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -43,7 +47,13 @@ class LannerConnection implements QueueConnection, TopicConnection {
     /** Makes threads only while listeners have messages. */
     private final ExecutorService callbacks = Executors.newCachedThreadPool(task -> Threads.daemon("listener", task));
 
+    private final List<LannerConnectionConsumer> connectionConsumers = new CopyOnWriteArrayList<>();
+
+    /** Held while the exception listener is called, so that its calls come one at a time. */
+    private final Object exceptionCalls = new Object();
+
     private long lastWorkId;
+    private boolean watching;
     private int contexts;
     private boolean started;
     private boolean used;
@@ -56,7 +66,6 @@ class LannerConnection implements QueueConnection, TopicConnection {
         this.port = port;
         this.container = container;
         this.domain = domain;
-        this.clientId = connector.url().clientId();
     }
 
     @Override
@@ -101,7 +110,11 @@ class LannerConnection implements QueueConnection, TopicConnection {
         if (id == null || id.isEmpty()) {
             throw new InvalidClientIDException("The client id is empty.");
         }
-        clientId = id;
+        try {
+            identify(id, true);
+        } catch (JMSException e) {
+            throw Errors.linked(new InvalidClientIDException(e.getMessage(), e.getErrorCode()), e);
+        }
     }
 
     @Override
@@ -121,6 +134,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
         container.checkAllowed("set an exception listener");
         use();
         exceptionListener = listener;
+        watch();
     }
 
     @Override
@@ -128,6 +142,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
         use();
         started = true;
         sessions.forEach(LannerSession::start);
+        connectionConsumers.forEach(LannerConnectionConsumer::wake);
     }
 
     @Override
@@ -143,6 +158,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
             started = false;
             stopping.forEach(session -> session.gate().stop());
         }
+        connectionConsumers.forEach(LannerConnectionConsumer::release);
         for (LannerSession session : stopping) {
             session.finishStopping();
         }
@@ -151,6 +167,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
     @Override
     public void close() throws JMSException {
         checkNotInCallback("close its connection");
+        connectionConsumers.forEach(LannerConnectionConsumer::close);
         // Listeners that are running keep the use of every session until they return.
         sessions().forEach(session -> session.gate().close());
         sessions().forEach(session -> session.gate().awaitIdle());
@@ -169,7 +186,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
     public ConnectionConsumer createConnectionConsumer(
             Destination destination, @Nullable String selector, ServerSessionPool pool, int maxMessages)
             throws JMSException {
-        throw Errors.unsupported("connection consumers");
+        return openConnectionConsumer(destination, selector, ReaderSpec.Kind.PLAIN, "", pool, maxMessages);
     }
 
     @Override
@@ -188,24 +205,44 @@ class LannerConnection implements QueueConnection, TopicConnection {
     public ConnectionConsumer createSharedConnectionConsumer(
             Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
             throws JMSException {
-        domain.checkTopics("createSharedConnectionConsumer");
-        throw Errors.unsupported("connection consumers");
+        return openConnectionConsumer(topic, selector, ReaderSpec.Kind.SHARED, name, pool, maxMessages);
     }
 
     @Override
     public ConnectionConsumer createDurableConnectionConsumer(
             Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
             throws JMSException {
-        domain.checkTopics("createDurableConnectionConsumer");
-        throw Errors.unsupported("connection consumers");
+        return openConnectionConsumer(topic, selector, ReaderSpec.Kind.DURABLE, name, pool, maxMessages);
     }
 
     @Override
     public ConnectionConsumer createSharedDurableConnectionConsumer(
             Topic topic, String name, @Nullable String selector, ServerSessionPool pool, int maxMessages)
             throws JMSException {
-        domain.checkTopics("createSharedDurableConnectionConsumer");
-        throw Errors.unsupported("connection consumers");
+        return openConnectionConsumer(topic, selector, ReaderSpec.Kind.SHARED_DURABLE, name, pool, maxMessages);
+    }
+
+    /** Sets the client id. One from a URL or an activation is not exclusive, as pools and beans open many connections. */
+    final synchronized void identify(String id, boolean exclusive) throws JMSException {
+        Errors.await(port.identify(id, exclusive));
+        clientId = id;
+    }
+
+    /** Returns a destination's address, having created it if it may be created. */
+    final Address resolve(@Nullable Destination destination) throws JMSException {
+        LannerDestination own = Destinations.own(destination);
+        if (own.isDeclared() || url().autoCreate()) {
+            Errors.await(port.declare(own.address(), Map.of()));
+        }
+        return own.address();
+    }
+
+    final synchronized boolean isStarted() {
+        return started && !closed;
+    }
+
+    final void forget(LannerConnectionConsumer consumer) {
+        connectionConsumers.remove(consumer);
     }
 
     final Port port() {
@@ -264,10 +301,34 @@ class LannerConnection implements QueueConnection, TopicConnection {
     final void report(JMSException failure) {
         ExceptionListener listener = exceptionListener;
         if (listener == null) {
-            LOG.log(Level.ERROR, "Delivery to a message listener failed", failure);
+            LOG.log(Level.ERROR, "A connection failed, and has no exception listener", failure);
         } else {
-            callbacks.execute(() -> listener.onException(failure));
+            callbacks.execute(() -> {
+                synchronized (exceptionCalls) {
+                    listener.onException(failure);
+                }
+            });
         }
+    }
+
+    private ConnectionConsumer openConnectionConsumer(
+            Destination destination,
+            @Nullable String selector,
+            ReaderSpec.Kind kind,
+            String name,
+            ServerSessionPool pool,
+            int maxMessages)
+            throws JMSException {
+        container.checkAllowed("create a connection consumer");
+        use();
+        if (kind != ReaderSpec.Kind.PLAIN) {
+            domain.checkTopics("A subscription");
+        }
+        LannerConnectionConsumer consumer = new LannerConnectionConsumer(
+                this, Readers.describe(this, destination, selector, kind, name, false, 0), pool, maxMessages);
+        connectionConsumers.add(consumer);
+        consumer.wake();
+        return consumer;
     }
 
     private LannerSession openSession(boolean transacted, int acknowledgeMode, Domain sessionDomain)
@@ -301,6 +362,16 @@ class LannerConnection implements QueueConnection, TopicConnection {
             session.start();
         }
         return session;
+    }
+
+    private synchronized void watch() {
+        if (!watching) {
+            watching = true;
+            var unused = port.watch().exceptionally(failure -> {
+                report(Errors.toJms(failure));
+                return null;
+            });
+        }
     }
 
     private synchronized List<LannerSession> sessions() {

@@ -13,6 +13,7 @@ import jakarta.jms.XAQueueConnection;
 import jakarta.jms.XAQueueConnectionFactory;
 import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +33,12 @@ public final class LannerConnectionFactory
                 TopicConnectionFactory,
                 XAQueueConnectionFactory,
                 XATopicConnectionFactory,
-                AutoCloseable {
-    private final Connector connector;
+                AutoCloseable,
+                Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final String url;
+    private final transient Connector connector;
 
     /**
      * Makes a factory for a URL such as {@code embedded:DIR}.
@@ -41,6 +46,7 @@ public final class LannerConnectionFactory
      * @throws JMSRuntimeException if the URL is not valid
      */
     public LannerConnectionFactory(String url) {
+        this.url = url;
         this.connector = new Connector(url);
     }
 
@@ -140,5 +146,10 @@ public final class LannerConnectionFactory
     @Override
     public void close() {
         connector.close();
+    }
+
+    /** A copy, such as one that JNDI makes, is a factory of its own on the same URL. */
+    private Object readResolve() {
+        return new LannerConnectionFactory(url);
     }
 }

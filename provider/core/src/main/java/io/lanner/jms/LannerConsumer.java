@@ -2,11 +2,12 @@ package io.lanner.jms;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
@@ -15,8 +16,6 @@ import jakarta.jms.Queue;
 import jakarta.jms.QueueReceiver;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicSubscriber;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -25,12 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer: a reader of the port. It holds no message but the one that it is about to deliver. */
 final class LannerConsumer implements QueueReceiver, TopicSubscriber {
-    private static final Logger LOG = System.getLogger(LannerConsumer.class.getName());
+
+    private static final long PAUSE_MS = 1000;
 
     private final LannerSession session;
     private final Port port;
     private final long reader;
-    private final Destination destination;
+    private final ReaderSpec spec;
     private volatile @Nullable MessageListener listener;
     private volatile boolean closed;
 
@@ -39,11 +39,11 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     private boolean failureReported;
 
-    LannerConsumer(LannerSession session, long reader, Destination destination) {
+    LannerConsumer(LannerSession session, long reader, ReaderSpec spec) {
         this.session = session;
         this.port = session.port();
         this.reader = reader;
-        this.destination = destination;
+        this.spec = spec;
     }
 
     @Override
@@ -83,25 +83,25 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     @Override
     public @Nullable String getMessageSelector() throws JMSException {
         checkOpen();
-        return null;
+        return spec.selector().isEmpty() ? null : spec.selector();
     }
 
     @Override
     public Queue getQueue() throws JMSException {
         checkOpen();
-        return (Queue) destination;
+        return (Queue) Destinations.of(spec.source(), session.connection());
     }
 
     @Override
     public Topic getTopic() throws JMSException {
         checkOpen();
-        return (Topic) destination;
+        return (Topic) Destinations.of(spec.source(), session.connection());
     }
 
     @Override
     public boolean getNoLocal() throws JMSException {
         checkOpen();
-        return false;
+        return spec.noLocal();
     }
 
     @Override
@@ -115,6 +115,10 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     <T> @Nullable T receiveBody(Class<T> type, Deadline deadline) throws JMSException {
         Message message = receive(deadline, type);
         return message == null ? null : bodyOf(message, type);
+    }
+
+    long reader() {
+        return reader;
     }
 
     boolean hasListener() {
@@ -131,10 +135,9 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         if (!listenerClaim.isDone()) {
             return false;
         }
-        listenerClaim = claim();
-        if (!listenerClaim.isDone()) {
-            var unused = listenerClaim.whenComplete(
-                    (held, failure) -> session.listeners().wake());
+        CompletableFuture<Boolean> claim = claim();
+        if (!claim.isDone()) {
+            wakeListenersAfter(claim);
             if (!hasListener()) {
                 // It was removed just now, and its release came before this claim.
                 release();
@@ -142,9 +145,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             return false;
         }
         try {
-            boolean held = Errors.await(listenerClaim);
-            failureReported = false;
-            return held;
+            return Errors.await(claim);
         } catch (JMSException e) {
             report(e);
             return false;
@@ -152,30 +153,15 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     }
 
     void deliverToListener() {
-        session.gate().enterListener(this);
+
         try {
-            MessageListener current = listener;
-            if (current == null || closed) {
-                release();
-            } else {
-                deliverTo(current);
-            }
+            session.callListener(this, reader, () -> closed ? null : listener);
+            failureReported = false;
         } catch (JMSException e) {
             report(e);
-        } catch (RuntimeException e) {
-            LOG.log(Level.WARNING, "The message listener on " + destination + " threw an exception", e);
-        } finally {
-            session.gate().leaveListener();
-        }
-    }
-
-    /** Passes the held message to a listener, and throws what the listener throws. */
-    void deliverTo(MessageListener target) throws JMSException {
-        try {
-            session.work().deliver(reader, received -> target.onMessage(MessageCodec.decode(received, session)));
-        } catch (JMSException e) {
-            release();
-            throw e;
+            // The message is back in its queue and the cause is probably still there, so trying again at once would
+            // spin.
+            wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
         }
     }
 
@@ -211,9 +197,10 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             throws JMSException, InterruptedException {
         Gate gate = session.gate();
         while (gate.enter(deadline, () -> closed)) {
+            boolean waits = !deadline.hasPassed();
             CompletableFuture<Boolean> claim;
             try {
-                claim = port.claim(reader, !deadline.hasPassed());
+                claim = port.claim(reader, waits);
                 if (claim.isDone() && Errors.await(claim)) {
                     Optional<Received> received = take(bodyType);
                     if (received.isPresent()) {
@@ -224,7 +211,9 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             } finally {
                 gate.leave();
             }
-            if (!awaitClaim(claim, deadline)) {
+            // A claim that does not wait is still pending while its selector searches a long backlog.
+            boolean lookAgain = waits ? awaitClaim(claim, deadline) : Errors.await(claim);
+            if (!lookAgain) {
                 break;
             }
         }
@@ -260,6 +249,11 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             throw new MessageFormatException("The message has no body. Use receive instead of receiveBody.");
         }
         return body;
+    }
+
+    private void wakeListenersAfter(CompletableFuture<Boolean> claim) {
+        listenerClaim = claim;
+        var unused = claim.whenComplete((held, failure) -> session.listeners().wake());
     }
 
     private void report(JMSException failure) {

@@ -302,7 +302,7 @@ final class LannerJmsProducer implements JMSProducer {
             session.resolve(destination);
             applyTemplate(message);
             if (completionListener == null) {
-                session.work().send(destination, message, options);
+                session.send(destination, message, options);
             } else {
                 session.sendAsync(destination, message, options, completionListener);
             }

@@ -3,6 +3,7 @@ package io.lanner.jms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.spi.BodyType;
+import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -53,7 +54,7 @@ class LannerMessage implements Message {
 
     @Override
     public @Nullable String getJMSCorrelationID() {
-        return correlationId instanceof byte[] bytes ? new String(bytes, UTF_8) : (String) correlationId;
+        return Headers.correlationText(correlationId);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.lanner.jms;
 
+import io.lanner.spi.Headers;
+import io.lanner.spi.Received;
 import jakarta.jms.ConnectionMetaData;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -50,7 +52,7 @@ enum LannerMetaData implements ConnectionMetaData {
 
     @Override
     public Enumeration<String> getJMSXPropertyNames() {
-        return Collections.enumeration(List.of("JMSXGroupID", "JMSXGroupSeq", MessageCodec.DELIVERY_COUNT));
+        return Collections.enumeration(List.of(Headers.GROUP, "JMSXGroupSeq", Received.DELIVERY_COUNT));
     }
 
     private static int versionPart(int index) {

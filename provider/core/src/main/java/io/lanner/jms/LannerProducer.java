@@ -109,27 +109,28 @@ final class LannerProducer implements QueueSender, TopicPublisher {
 
     @Override
     public void close() throws JMSException {
+        session.completions().await("close its producer");
         closed = true;
     }
 
     @Override
     public void send(Message message) throws JMSException {
-        session.work().send(ownDestination(), message, options());
+        session.send(ownDestination(), message, options());
     }
 
     @Override
     public void send(Message message, int mode, int priority, long timeToLive) throws JMSException {
-        session.work().send(ownDestination(), message, options(mode, priority, timeToLive));
+        session.send(ownDestination(), message, options(mode, priority, timeToLive));
     }
 
     @Override
     public void send(Destination target, Message message) throws JMSException {
-        session.work().send(given(target), message, options());
+        session.send(given(target), message, options());
     }
 
     @Override
     public void send(Destination target, Message message, int mode, int priority, long timeToLive) throws JMSException {
-        session.work().send(given(target), message, options(mode, priority, timeToLive));
+        session.send(given(target), message, options(mode, priority, timeToLive));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lanner.jms;
 
 import io.lanner.spi.Address;
 import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
@@ -27,21 +28,27 @@ import jakarta.jms.TopicPublisher;
 import jakarta.jms.TopicSession;
 import jakarta.jms.TopicSubscriber;
 import java.io.Serializable;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session. As Jakarta Messaging says, one thread uses it at a time, but any thread may close it. */
 class LannerSession implements QueueSession, TopicSession {
+    private static final Logger LOG = System.getLogger(LannerSession.class.getName());
+
     private final LannerConnection connection;
     private final Domain domain;
     private final SessionWork work;
     private final Gate gate = new Gate();
     private final List<LannerConsumer> consumers = new CopyOnWriteArrayList<>();
     private final Listeners listeners;
+    private final Completions completions;
+    private final LoadedMessages loaded = new LoadedMessages(this);
     private volatile boolean closed;
 
     LannerSession(LannerConnection connection, Scope.Local local, SessionMode mode, Domain domain) {
@@ -52,6 +59,7 @@ class LannerSession implements QueueSession, TopicSession {
         this.connection = connection;
         this.domain = domain;
         this.work = work;
+        this.completions = new Completions(connection.callbacks());
         this.listeners = new Listeners(connection.callbacks(), gate, consumers);
     }
 
@@ -117,13 +125,13 @@ class LannerSession implements QueueSession, TopicSession {
 
     @Override
     public void commit() throws JMSException {
-        checkTransacted("commit");
+        beginOutcome("commit");
         work.commit();
     }
 
     @Override
     public void rollback() throws JMSException {
-        checkTransacted("roll back");
+        beginOutcome("roll back");
         work.rollback();
     }
 
@@ -140,7 +148,9 @@ class LannerSession implements QueueSession, TopicSession {
         checkNotInCallback("close its session");
         gate.close();
         gate.awaitIdle();
+        completions.await("close its session");
         closed = true;
+        loaded.giveBack();
         consumers.forEach(LannerConsumer::close);
         work.abandon();
         connection.forget(this);
@@ -149,17 +159,21 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public @Nullable MessageListener getMessageListener() throws JMSException {
         checkOpen();
-        return null;
+        connection.container().checkAllowed("use a message listener");
+        return loaded.listener();
     }
 
     @Override
     public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
-        throw Errors.unsupported("connection consumers");
+        checkOpen();
+        connection.container().checkAllowed("use a message listener");
+        loaded.setListener(listener);
     }
 
     @Override
     public void run() {
-        Errors.uncheckedRun(() -> setMessageListener(null));
+        Errors.uncheckedRun(() -> connection.container().checkAllowed("run a session"));
+        loaded.deliverAll();
     }
 
     @Override
@@ -190,7 +204,7 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public MessageConsumer createConsumer(Destination destination, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        return openConsumer(destination, selector);
+        return openConsumer(destination, selector, ReaderSpec.Kind.PLAIN, "", noLocal);
     }
 
     @Override
@@ -200,7 +214,7 @@ class LannerSession implements QueueSession, TopicSession {
 
     @Override
     public QueueReceiver createReceiver(Queue queue, @Nullable String selector) throws JMSException {
-        return openConsumer(queue, selector);
+        return openConsumer(queue, selector, ReaderSpec.Kind.PLAIN, "", false);
     }
 
     @Override
@@ -211,7 +225,7 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public TopicSubscriber createSubscriber(Topic topic, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        throw Errors.unsupported("topics");
+        return openConsumer(topic, selector, ReaderSpec.Kind.PLAIN, "", noLocal);
     }
 
     @Override
@@ -222,7 +236,7 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public MessageConsumer createSharedConsumer(Topic topic, String name, @Nullable String selector)
             throws JMSException {
-        throw Errors.unsupported("topics");
+        return openConsumer(topic, selector, ReaderSpec.Kind.SHARED, name, false);
     }
 
     @Override
@@ -233,7 +247,7 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public TopicSubscriber createDurableSubscriber(Topic topic, String name, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        throw Errors.unsupported("topics");
+        return openConsumer(topic, selector, ReaderSpec.Kind.DURABLE, name, noLocal);
     }
 
     @Override
@@ -255,12 +269,14 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public MessageConsumer createSharedDurableConsumer(Topic topic, String name, @Nullable String selector)
             throws JMSException {
-        throw Errors.unsupported("topics");
+        return openConsumer(topic, selector, ReaderSpec.Kind.SHARED_DURABLE, name, false);
     }
 
     @Override
     public void unsubscribe(String name) throws JMSException {
-        throw Errors.unsupported("topics");
+        checkOpen();
+        domain.checkTopics("unsubscribe");
+        Errors.await(port().unsubscribe(Readers.subscriptionName(name)));
     }
 
     @Override
@@ -270,7 +286,9 @@ class LannerSession implements QueueSession, TopicSession {
 
     @Override
     public QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
-        throw Errors.unsupported("browsers");
+        checkOpen();
+        domain.checkQueues("createBrowser");
+        return new LannerBrowser(this, queue, Readers.checkedSelector(selector));
     }
 
     @Override
@@ -282,7 +300,9 @@ class LannerSession implements QueueSession, TopicSession {
 
     @Override
     public Topic createTopic(String name) throws JMSException {
-        throw Errors.unsupported("topics");
+        checkOpen();
+        domain.checkTopics("createTopic");
+        return new LannerTopic(Destinations.parseTopic(name));
     }
 
     @Override
@@ -294,7 +314,9 @@ class LannerSession implements QueueSession, TopicSession {
 
     @Override
     public TemporaryTopic createTemporaryTopic() throws JMSException {
-        throw Errors.unsupported("topics");
+        checkOpen();
+        domain.checkTopics("createTemporaryTopic");
+        return new LannerTemporaryTopic(Errors.await(port().createTemporary(Address.Kind.TEMPORARY_TOPIC)), connection);
     }
 
     final LannerConnection connection() {
@@ -335,33 +357,84 @@ class LannerSession implements QueueSession, TopicSession {
         }
     }
 
-    /** Returns a destination's address, having created it if it may be created. */
     final Address resolve(@Nullable Destination destination) throws JMSException {
         checkOpen();
-        LannerDestination own = Destinations.own(destination);
-        if (own.isDeclared() || connection.url().autoCreate()) {
-            Errors.await(port().declare(own.address(), Map.of()));
-        }
-        return own.address();
+        return connection.resolve(destination);
     }
 
-    final LannerConsumer openConsumer(Destination destination, @Nullable String selector) throws JMSException {
-        if (selector != null && !selector.isBlank()) {
-            throw Errors.unsupported("selectors");
+    final LannerConsumer openConsumer(
+            Destination destination,
+            @Nullable String selector,
+            ReaderSpec.Kind kind,
+            @Nullable String name,
+            boolean noLocal)
+            throws JMSException {
+        checkOpen();
+        if (kind != ReaderSpec.Kind.PLAIN) {
+            domain.checkTopics("A subscription");
         }
-        long reader = Errors.await(port().openReader(resolve(destination)));
-        LannerConsumer consumer = new LannerConsumer(this, reader, destination);
+        return openConsumer(Readers.describe(connection, destination, selector, kind, name, noLocal, work.id()));
+    }
+
+    final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
+        LannerConsumer consumer = new LannerConsumer(this, Errors.await(port().openReader(spec)), spec);
         consumers.add(consumer);
         return consumer;
     }
 
-    final void sendAsync(Destination destination, Message message, SendOptions options, CompletionListener listener)
-            throws JMSException {
-        checkMaySendAsync();
+    final void send(Destination destination, Message message, SendOptions options) throws JMSException {
+        Errors.await(work.send(destination, message, options).stored());
     }
 
-    void checkMaySendAsync() throws JMSException {
-        throw Errors.unsupported("asynchronous send");
+    final void sendAsync(
+            Destination destination, Message message, SendOptions options, @Nullable CompletionListener listener)
+            throws JMSException {
+        checkMaySendAsync();
+        if (listener == null) {
+            throw new IllegalArgumentException("The completion listener is null.");
+        }
+        completions.add(work.send(destination, message, options), message, listener);
+    }
+
+    final void checkMaySendAsync() throws JMSException {
+        connection.container().checkAllowed("send asynchronously");
+    }
+
+    /** Passes the message that a reader holds to a listener, and throws what the listener throws. */
+    final void deliver(long reader, MessageListener listener) throws JMSException {
+        try {
+            work.deliver(reader, received -> listener.onMessage(MessageCodec.decode(received, this)));
+        } catch (JMSException e) {
+            Errors.awaitQuietly(port().release(reader));
+            throw e;
+        }
+    }
+
+    /** Delivers to an application's listener, which others can wait for by its owner. What it throws is logged. */
+    final void callListener(Object owner, long reader, Supplier<@Nullable MessageListener> current)
+            throws JMSException {
+        gate.enterListener(owner);
+        try {
+            // Asked for only now: a close that came before this point has not waited.
+            MessageListener listener = current.get();
+            if (listener == null) {
+                Errors.awaitQuietly(port().release(reader));
+            } else {
+                deliver(reader, listener);
+            }
+        } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "A message listener threw an exception", e);
+        } finally {
+            gate.leaveListener();
+        }
+    }
+
+    final Completions completions() {
+        return completions;
+    }
+
+    final LoadedMessages loaded() {
+        return loaded;
     }
 
     final void forget(LannerConsumer consumer) {
@@ -370,6 +443,7 @@ class LannerSession implements QueueSession, TopicSession {
 
     final void checkNotInCallback(String action) throws JMSException {
         gate.checkNotInListener(action);
+        completions.checkNotInCallback(action);
     }
 
     final void checkOpen() throws JMSException {
@@ -386,10 +460,11 @@ class LannerSession implements QueueSession, TopicSession {
         return new LannerProducer(this, destination);
     }
 
-    private void checkTransacted(String action) throws JMSException {
+    private void beginOutcome(String action) throws JMSException {
         if (!getTransacted()) {
             throw new jakarta.jms.IllegalStateException(
                     "The session has no local transaction to " + action + ". A JTA transaction is ended through JTA.");
         }
+        completions.await(action + " its session");
     }
 }

@@ -39,6 +39,9 @@ public final class LannerXaResource implements XAResource {
     /** A branch that another thread rolled back from under the worker, which does not know yet. */
     private @Nullable BranchId lost;
 
+    /** A branch that another thread has ended for the worker. It is lost if it is then rolled back. */
+    private @Nullable BranchId endedElsewhere;
+
     private int timeoutSeconds;
 
     public LannerXaResource(Port port) {
@@ -65,6 +68,7 @@ public final class LannerXaResource implements XAResource {
         active = null;
         worker = null;
         lost = null;
+        endedElsewhere = null;
         timeoutSeconds = 0;
     }
 
@@ -83,6 +87,7 @@ public final class LannerXaResource implements XAResource {
         active = id;
         worker = Thread.currentThread();
         lost = null;
+        endedElsewhere = null;
     }
 
     @Override
@@ -184,14 +189,15 @@ public final class LannerXaResource implements XAResource {
     }
 
     private boolean dissociate(BranchId id, boolean failed) {
-        if (!id.equals(active)) {
-            return suspended.remove(id);
+        boolean wasActive = id.equals(active);
+        if (wasActive) {
+            active = null;
+            endedElsewhere = Thread.currentThread().equals(worker) ? null : id;
         }
-        active = null;
-        if (failed && !Thread.currentThread().equals(worker)) {
+        if (failed && id.equals(endedElsewhere)) {
             lost = id;
         }
-        return true;
+        return wasActive || suspended.remove(id);
     }
 
     private static BranchId identify(@Nullable Xid xid) throws XAException {

@@ -38,10 +38,10 @@ record SendOptions(int deliveryMode, int priority, long timeToLiveMs, long deliv
     }
 
     SendOptions withDeliveryDelay(long ms) throws JMSException {
-        if (ms != 0) {
-            throw Errors.unsupported("delivery delay");
+        if (ms < 0) {
+            throw invalid("The delivery delay cannot be " + ms + " ms. Use 0 for none.");
         }
-        return this;
+        return new SendOptions(deliveryMode, priority, timeToLiveMs, ms);
     }
 
     long expiration(long nowMs) {

@@ -14,10 +14,14 @@ import jakarta.jms.Message;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.TransactionRolledBackException;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Decides which unit of work each of a session's sends and deliveries belongs to, and settles the session's own. */
 final class SessionWork {
+    /** A send that the port has been given, and its answer. */
+    record Sent(CompletableFuture<Void> stored, long bytes) {}
+
     private final LannerConnection connection;
     private final Port port;
     private final Scope.Local local;
@@ -40,15 +44,19 @@ final class SessionWork {
         return mode;
     }
 
-    /** Fills in a message's headers and sends it. */
-    void send(Destination destination, Message message, SendOptions options) throws JMSException {
+    long id() {
+        return local.id();
+    }
+
+    /** Fills in a message's headers and hands it to the port. */
+    Sent send(Destination destination, Message message, SendOptions options) throws JMSException {
         Address address = Destinations.own(destination).address();
         try (Enlistment enlistment = globalTransaction.call()) {
             Scope scope = scope(enlistment, mode == SessionMode.TRANSACTED);
             boolean recoverable = !Scope.NONE.equals(scope) || options.deliveryMode() == DeliveryMode.PERSISTENT;
             Delivery delivery = recoverable ? Delivery.RECOVERABLE : Delivery.EXPRESS;
             Envelope envelope = MessageCodec.encode(message, destination, delivery, options, connection);
-            Errors.await(port.send(scope, address, envelope, delivery));
+            return new Sent(port.send(scope, address, envelope, delivery), envelope.size());
         }
     }
 

@@ -3,6 +3,7 @@ package io.lanner.spi;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import java.io.Serializable;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,9 @@ public record Address(Kind kind, String name) implements Serializable {
     /** What an address names. Stored messages hold the code. */
     public enum Kind {
         QUEUE('Q'),
-        TEMPORARY_QUEUE('q');
+        TEMPORARY_QUEUE('q'),
+        TOPIC('T'),
+        TEMPORARY_TOPIC('t');
 
         private final char code;
 
@@ -52,6 +55,25 @@ public record Address(Kind kind, String name) implements Serializable {
             checkName(text, name);
         }
         return address;
+    }
+
+    public static Address topic(String text) {
+        String name = text.strip();
+        checkName(text, name);
+        return new Address(Kind.TOPIC, name);
+    }
+
+    /** Makes up a name that is not in use. */
+    public static Address temporary(Kind kind) {
+        return new Address(kind, "temporary-" + UUID.randomUUID());
+    }
+
+    public boolean isTopic() {
+        return kind == Kind.TOPIC || kind == Kind.TEMPORARY_TOPIC;
+    }
+
+    public boolean isTemporary() {
+        return kind == Kind.TEMPORARY_QUEUE || kind == Kind.TEMPORARY_TOPIC;
     }
 
     private static void checkName(String text, String name) {

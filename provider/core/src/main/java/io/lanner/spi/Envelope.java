@@ -1,20 +1,26 @@
 package io.lanner.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An encoded message. It is immutable and shared, so no one may change the arrays that it takes or returns.
  *
  * <pre>
- * head: priority:1 expiration:8 deliveryTime:8 timestamp:8 id:20 bodyType:1
+ * head: priority:1 expiration:8 deliveryTime:8 timestamp:8 group:8 id:20 bodyType:1
  *       destination:address replyTo:address correlationId:value type:value properties:map
  * body: as the body type says
  * </pre>
  */
 public final class Envelope {
     private static final int EXPIRATION_OFFSET = 1;
+    private static final int DELIVERY_TIME_OFFSET = 9;
+    private static final int TIMESTAMP_OFFSET = 17;
+    private static final int GROUP_OFFSET = 25;
 
     private final byte[] head;
     private final byte[] body;
@@ -30,6 +36,7 @@ public final class Envelope {
                 .putLong(headers.expiration())
                 .putLong(headers.deliveryTime())
                 .putLong(headers.timestamp())
+                .putLong(hash(headers.properties().get(Headers.GROUP)))
                 .putUuid(headers.id().incarnation())
                 .putInt(headers.id().number())
                 .putByte(headers.bodyType().code())
@@ -49,6 +56,7 @@ public final class Envelope {
         long expiration = in.getLong();
         long deliveryTime = in.getLong();
         long timestamp = in.getLong();
+        long unusedGroup = in.getLong();
         MessageId id = new MessageId(in.getUuid(), in.getInt());
         BodyType bodyType = BodyType.of(in.getByte());
         Address destination = requireNonNull(in.getAddress());
@@ -77,6 +85,17 @@ public final class Envelope {
         return ByteBuffer.wrap(head).getLong(EXPIRATION_OFFSET);
     }
 
+    /** Returns when its delivery delay ends, or 0 if it has none. */
+    public long delayedUntil() {
+        long deliveryTime = ByteBuffer.wrap(head).getLong(DELIVERY_TIME_OFFSET);
+        return deliveryTime > ByteBuffer.wrap(head).getLong(TIMESTAMP_OFFSET) ? deliveryTime : 0;
+    }
+
+    /** Returns a hash of its message group, or 0 if it is in none. */
+    public long group() {
+        return ByteBuffer.wrap(head).getLong(GROUP_OFFSET);
+    }
+
     /** Returns the bytes that limits count. */
     public long size() {
         return (long) head.length + body.length;
@@ -88,5 +107,12 @@ public final class Envelope {
 
     public byte[] body() {
         return body;
+    }
+
+    /** The upper half of a UUID holds its version, so it is never 0. */
+    private static long hash(@Nullable Object group) {
+        return group == null
+                ? 0
+                : UUID.nameUUIDFromBytes(group.toString().getBytes(UTF_8)).getMostSignificantBits();
     }
 }

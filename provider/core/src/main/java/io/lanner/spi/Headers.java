@@ -1,5 +1,7 @@
 package io.lanner.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,4 +26,12 @@ public record Headers(
         Map<String, @Nullable Object> properties) {
 
     public static final int MAX_PRIORITY = 9;
+
+    /** The property that names a message's group. */
+    public static final String GROUP = "JMSXGroupID";
+
+    /** Returns a correlation id as text. */
+    public static @Nullable String correlationText(@Nullable Object correlationId) {
+        return correlationId instanceof byte[] bytes ? new String(bytes, UTF_8) : (String) correlationId;
+    }
 }

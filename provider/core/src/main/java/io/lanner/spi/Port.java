@@ -24,6 +24,16 @@ public interface Port extends AutoCloseable {
     /** Returns the manager's XA branches. They belong to no port, so they can be completed after this one closes. */
     BranchPort branches();
 
+    /**
+     * Sets the client id, which durable subscriptions are found by.
+     *
+     * @param exclusive whether to refuse sharing it with other ports
+     */
+    CompletableFuture<Void> identify(String clientId, boolean exclusive);
+
+    /** Returns a future that fails if the queue manager stops serving. */
+    CompletableFuture<Void> watch();
+
     /** Fails unless the destination exists and takes sends. */
     CompletableFuture<Void> checkSend(Address destination);
 
@@ -41,14 +51,24 @@ public interface Port extends AutoCloseable {
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery);
 
     /** Opens a reader and returns its id. */
-    CompletableFuture<Long> openReader(Address source);
+    CompletableFuture<Long> openReader(ReaderSpec spec);
+
+    /** Opens another reader of the same queue or subscription, for a consumer of its own. */
+    CompletableFuture<Long> copyReader(long reader);
+
+    /** Deletes one of this client id's durable subscriptions, with its messages. */
+    CompletableFuture<Void> unsubscribe(String name);
+
+    /** Shows a queue's first waiting message that a selector matches and whose lookup id is above the given one. */
+    CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId);
 
     CompletableFuture<Void> closeReader(long reader);
 
     /**
      * Reserves the next message for a reader, which can hold one at a time.
      *
-     * @param wait whether to stay pending until a message comes or {@link #release} is called
+     * @param wait whether to stay pending until a message comes or {@link #release} is called. If not, the answer can
+     *     still take a while, since a selector may have a long backlog to read.
      * @return whether the reader now holds a message
      */
     CompletableFuture<Boolean> claim(long reader, boolean wait);

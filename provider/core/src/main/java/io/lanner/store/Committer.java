@@ -7,6 +7,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The thread that writes. It takes whatever is waiting, writes it as one batch, syncs once and confirms it all. There
@@ -26,27 +27,32 @@ final class Committer implements Runnable {
     private final Housekeeper housekeeper;
     private final FrameWriter writer;
     private final Reclaimer reclaimer;
+    private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
     private List<Intake.Request> unconfirmed = List.of();
 
-    Committer(
-            Path directory, int segmentBytes, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
+    Committer(Path directory, Sizing sizing, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
             throws IOException {
         this.directory = directory;
-        this.segmentBytes = segmentBytes;
+        this.segmentBytes = sizing.segmentBytes();
         this.index = index;
         this.intake = intake;
         long salt = manifest.salt();
         Mark synced = manifest.synced();
-        MappedJournal.deleteUnfinished(directory);
+
         journal = new MappedJournal(directory, segmentBytes, manifest.lastSegment());
         try {
-            housekeeper = Housekeeper.start(directory, segmentBytes, manifest, journal, reader);
+            housekeeper = Housekeeper.start(directory, sizing, manifest, journal, reader);
         } catch (IOException | RuntimeException e) {
             journal.close();
             throw e;
         }
         writer = new FrameWriter(directory, segmentBytes, salt, synced, journal, housekeeper, index);
         reclaimer = new Reclaimer(directory, segmentBytes, salt, index, writer, housekeeper);
+    }
+
+    /** Returns what completes if the store stops after a failure. */
+    CompletableFuture<MessageQueueException> failure() {
+        return failure;
     }
 
     @Override
@@ -63,6 +69,7 @@ final class Committer implements Runnable {
         } catch (Throwable e) {
             reason = Faults.stopped(directory, e);
             LOG.log(Level.ERROR, reason.getMessage(), e);
+            failure.complete(reason);
         } finally {
             stop(reason);
         }

@@ -19,11 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Housekeeper {
     private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
 
-    /** Spare segments that new data may not use. A full disk can be drained only if deletes can still be written. */
-    private static final int RESERVE = 2;
-
     private final Path directory;
     private final int segmentBytes;
+    private final int reserve;
     private final Manifest manifest;
     private final MappedJournal journal;
     private final RecordReader reader;
@@ -32,7 +30,7 @@ final class Housekeeper {
     private final List<Consumer<Manifest>> seals = new ArrayList<>();
     private final List<Segment> deletions = new ArrayList<>();
     private int spares = 1;
-    private int wanted = RESERVE;
+    private int wanted;
 
     /** The last attempt to make a spare failed, and nothing has asked for another since. */
     private boolean gaveUp;
@@ -41,10 +39,11 @@ final class Housekeeper {
     private boolean closing;
     private @Nullable Throwable failure;
 
-    private Housekeeper(
-            Path directory, int segmentBytes, Manifest manifest, MappedJournal journal, RecordReader reader) {
+    private Housekeeper(Path directory, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader) {
         this.directory = directory;
-        this.segmentBytes = segmentBytes;
+        this.segmentBytes = sizing.segmentBytes();
+        this.reserve = sizing.reserve();
+        this.wanted = reserve;
         this.manifest = manifest;
         this.journal = journal;
         this.reader = reader;
@@ -52,20 +51,20 @@ final class Housekeeper {
 
     /** Lists the two segments that the journal opened with, and starts the thread. */
     static Housekeeper start(
-            Path directory, int segmentBytes, Manifest manifest, MappedJournal journal, RecordReader reader)
+            Path directory, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader)
             throws IOException {
         Disk.syncDirectory(directory);
-        manifest.add(journal.currentSegment(), segmentBytes);
-        manifest.add(journal.currentSegment() + 1, segmentBytes);
+        manifest.add(journal.currentSegment(), sizing.segmentBytes());
+        manifest.add(journal.currentSegment() + 1, sizing.segmentBytes());
         manifest.write();
-        Housekeeper housekeeper = new Housekeeper(directory, segmentBytes, manifest, journal, reader);
+        Housekeeper housekeeper = new Housekeeper(directory, sizing, manifest, journal, reader);
         housekeeper.thread.start();
         return housekeeper;
     }
 
     /** Waits until this many segments are ready besides the reserve, and tells whether the disk had room for them. */
     synchronized boolean awaitRoom(int segments) throws IOException {
-        return awaitSpares(RESERVE + segments);
+        return awaitSpares(reserve + segments);
     }
 
     /** Takes a spare for the journal to roll to, from the reserve if need be. */
@@ -74,14 +73,14 @@ final class Housekeeper {
             throw new IOException("The disk is full, and the reserve is used up");
         }
         spares--;
-        wanted = Math.max(RESERVE, wanted - 1);
+        wanted = Math.max(reserve, wanted - 1);
         notifyAll();
     }
 
     /** Sets how many segments to keep ready besides the reserve. */
     synchronized void prepareAhead(int segments) throws IOException {
         checkRunning();
-        wanted = RESERVE + segments;
+        wanted = reserve + segments;
         if (needsSpare()) {
             notifyAll();
         }
@@ -176,7 +175,7 @@ final class Housekeeper {
     private boolean makeSpare() throws IOException {
         long spare;
         try {
-            if (Files.getFileStore(directory).getUsableSpace() < segmentBytes) {
+            if (Disk.usableBytes(directory) < segmentBytes) {
                 return false;
             }
             spare = journal.prepareSpare();

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** A {@link Log} in a directory of its own. */
 public final class JournalStore implements Log {
@@ -20,6 +21,7 @@ public final class JournalStore implements Log {
     private final RecordReader reader;
     private final Intake intake;
     private final Thread committerThread;
+    private final CompletableFuture<MessageQueueException> failure;
 
     private JournalStore(Path directory, int segmentBytes, DirectoryLock lock) throws IOException {
         this.lock = lock;
@@ -31,12 +33,14 @@ public final class JournalStore implements Log {
                 NoteRing.open(directory, manifest.salt(), manifest.synced().note());
         Committer committer;
         try {
-            intake = new Intake(ring, index, segmentBytes);
-            committer = new Committer(directory, segmentBytes, manifest, index, reader, intake);
+            Sizing sizing = Sizing.of(segmentBytes, Disk.usableBytes(directory));
+            intake = new Intake(ring, index, sizing.segmentBytes());
+            committer = new Committer(directory, sizing, manifest, index, reader, intake);
         } catch (IOException | RuntimeException e) {
             ring.close();
             throw e;
         }
+        failure = committer.failure();
         committerThread = Threads.daemon("committer", committer);
         committerThread.start();
     }
@@ -95,6 +99,16 @@ public final class JournalStore implements Log {
     @Override
     public byte[] read(long key) {
         return reader.read(key);
+    }
+
+    @Override
+    public byte[] readBeginning(long key) {
+        return reader.readPart(key);
+    }
+
+    @Override
+    public void onFailure(Consumer<Throwable> listener) {
+        var unused = failure.thenAccept(listener);
     }
 
     @Override

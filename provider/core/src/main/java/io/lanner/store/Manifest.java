@@ -6,10 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -37,6 +37,9 @@ final class Manifest {
     private final Path directory;
     private final long salt;
     private final NavigableMap<Long, Integer> lengths = new TreeMap<>();
+    /** The copy that was read comes last: the other may be torn, and one must be whole at every moment. */
+    private List<String> writeOrder = COPIES;
+
     private long generation;
     private long lastSegment;
     private long sealedSequence;
@@ -53,7 +56,7 @@ final class Manifest {
 
     /** Only reads, so that it can come before the lock. */
     static void refuseNewerFormat(Path directory) throws IOException {
-        for (ByteBuffer copy : wholeCopies(directory)) {
+        for (ByteBuffer copy : wholeCopies(directory).values()) {
             int version = copy.getInt(Long.BYTES);
             if (version > FORMAT_VERSION) {
                 throw Faults.newerFormat(directory, version);
@@ -62,9 +65,17 @@ final class Manifest {
     }
 
     static Optional<Manifest> read(Path directory) throws IOException {
-        return wholeCopies(directory).stream()
-                .map(copy -> decode(directory, copy))
-                .max(Comparator.comparingLong(manifest -> manifest.generation));
+        Manifest newest = null;
+        for (Map.Entry<String, ByteBuffer> copy : wholeCopies(directory).entrySet()) {
+            Manifest manifest = decode(directory, copy.getValue());
+            manifest.writeOrder = COPIES.stream()
+                    .sorted(Comparator.comparing(copy.getKey()::equals))
+                    .toList();
+            if (newest == null || manifest.generation > newest.generation) {
+                newest = manifest;
+            }
+        }
+        return Optional.ofNullable(newest);
     }
 
     static Path file(Path directory) {
@@ -116,7 +127,7 @@ final class Manifest {
     void write() throws IOException {
         generation++;
         byte[] bytes = encode();
-        for (String name : COPIES) {
+        for (String name : writeOrder) {
             try (RandomAccessFile copy =
                     new RandomAccessFile(directory.resolve(name).toFile(), "rw")) {
                 copy.write(bytes);
@@ -150,8 +161,8 @@ final class Manifest {
         return manifest;
     }
 
-    private static List<ByteBuffer> wholeCopies(Path directory) throws IOException {
-        List<ByteBuffer> copies = new ArrayList<>();
+    private static Map<String, ByteBuffer> wholeCopies(Path directory) throws IOException {
+        Map<String, ByteBuffer> copies = new TreeMap<>();
         for (String name : COPIES) {
             Path file = directory.resolve(name);
             ByteBuffer copy = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
@@ -161,7 +172,7 @@ final class Manifest {
             int length = copy.getInt(PREFIX_BYTES - Integer.BYTES);
             boolean fits = length >= PREFIX_BYTES && length <= copy.limit() - Integer.BYTES;
             if (fits && copy.getInt(length) == Checksums.of(copy.array(), 0, length)) {
-                copies.add(copy.limit(length));
+                copies.put(name, copy.limit(length));
             }
         }
         return copies;

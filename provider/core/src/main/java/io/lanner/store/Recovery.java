@@ -49,7 +49,21 @@ final class Recovery {
         for (long segment : onDisk) {
             Files.delete(MappedJournal.file(directory, segment));
         }
+        MappedJournal.deleteUnfinished(directory);
+        if (!tail.isTorn()) {
+            trimSealed(manifest);
+        }
         return manifest;
+    }
+
+    /** Gives back what earlier runs left unused of their last segments, so that restarting uses up no space. */
+    private void trimSealed(Manifest manifest) throws IOException {
+        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
+            Path file = MappedJournal.file(directory, segment.getKey());
+            if (Files.size(file) > segment.getValue() + Frame.MAX_BYTES / 2) {
+                Disk.truncate(file, segment.getValue());
+            }
+        }
     }
 
     private Manifest readManifest(Set<Long> segments) throws IOException {
@@ -79,7 +93,9 @@ final class Recovery {
 
     private void replay(long id, int length, long salt) throws IOException {
         try (SegmentScanner scanner = new SegmentScanner(directory, id, salt)) {
-            Segment segment = index.add(id, MappedJournal.file(directory, id), scanner.fileLength());
+            // A tiny file counts as a small segment, so that many of them are worth copying into one.
+            Segment segment =
+                    index.add(id, MappedJournal.file(directory, id), Math.max(length, JournalStore.MIN_SEGMENT_BYTES));
             Frame.Visitor indexer = new Frame.Visitor() {
                 @Override
                 public void put(long key, int valueOffset, int valueLength) {

@@ -10,6 +10,7 @@ import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.Port;
 import io.lanner.spi.QueueInfo;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.store.JournalStore;
@@ -90,7 +91,7 @@ abstract class EngineFixture {
     }
 
     long reader(Address queue) {
-        return port.openReader(queue).join();
+        return port.openReader(ReaderSpec.plain(queue, "", newWork().id())).join();
     }
 
     /** Returns the next message without waiting, or null. */

@@ -1,0 +1,54 @@
+package io.lanner.engine;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine knows of its clients as a whole: the ids in use, and who wants to hear of a failure. */
+final class Clients {
+    private static final int EXCLUSIVE = -1;
+
+    private final Guard guard;
+
+    /** How many clients have each id, or {@link #EXCLUSIVE}. */
+    private final Map<String, Integer> ids = new HashMap<>();
+
+    private final Map<Client, CompletableFuture<Void>> watchers = new HashMap<>();
+    private @Nullable Throwable failure;
+
+    Clients(Guard guard) {
+        this.guard = guard;
+    }
+
+    void takeId(String id, boolean exclusive) {
+        int users = ids.getOrDefault(id, 0);
+        if (users == EXCLUSIVE || (users > 0 && exclusive)) {
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_SHARING_VIOLATION,
+                    "Another connection has the client id '" + id + "'. Close it, or choose another id.");
+        }
+        ids.put(id, exclusive ? EXCLUSIVE : users + 1);
+    }
+
+    CompletableFuture<Void> watch(Client client) {
+        return failure != null
+                ? failedFuture(failure)
+                : watchers.computeIfAbsent(client, watcher -> new CompletableFuture<>());
+    }
+
+    void failed(Throwable cause) {
+        failure = cause;
+        watchers.values().forEach(watch -> guard.afterwards(() -> watch.completeExceptionally(cause)));
+        watchers.clear();
+    }
+
+    void closed(Client client) {
+        ids.computeIfPresent(client.clientId(), (id, users) -> users > 1 ? users - 1 : null);
+        watchers.remove(client);
+    }
+}

@@ -1,0 +1,61 @@
+package io.lanner.engine;
+
+import io.lanner.selector.Selector;
+import io.lanner.spi.Headers;
+import io.lanner.support.SortedTable;
+import java.util.Arrays;
+
+/**
+ * A selector's progress through a backlog, which all of a queue's readers with that selector share. It looks at each
+ * message once, and again only if the message is offered anew.
+ */
+final class Filter {
+    final Selector selector;
+    int readers;
+
+    /** For each priority, the lowest place that it has not looked at. */
+    private final long[] unseenFrom = new long[Headers.MAX_PRIORITY + 1];
+
+    /** Places below those that it must look at again. */
+    private final SortedTable<Void> offered = new SortedTable<>(0);
+
+    Filter(Selector selector) {
+        this.selector = selector;
+        Arrays.setAll(unseenFrom, Entry::firstPlace);
+    }
+
+    /** Returns the first place in the backlog that it has not passed. */
+    long next(Backlog backlog) {
+        long unseen = backlog.atOrAfter(0);
+        while (unseen != Backlog.NONE && hasSeen(unseen)) {
+            unseen = backlog.atOrAfter(unseenFrom[Entry.priorityOf(unseen)]);
+        }
+        while (offered.seek(0)) {
+            long place = offered.key();
+            if (backlog.contains(place)) {
+                return unseen == Backlog.NONE ? place : Math.min(place, unseen);
+            }
+            offered.remove();
+        }
+        return unseen;
+    }
+
+    /** Passes the place that {@link #next} returned. */
+    void pass(long place) {
+        if (offered.find(place)) {
+            offered.remove();
+        } else {
+            unseenFrom[Entry.priorityOf(place)] = place + 1;
+        }
+    }
+
+    void offer(long place) {
+        if (hasSeen(place)) {
+            offered.insert(place);
+        }
+    }
+
+    private boolean hasSeen(long place) {
+        return place < unseenFrom[Entry.priorityOf(place)];
+    }
+}

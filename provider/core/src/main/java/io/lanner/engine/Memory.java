@@ -1,0 +1,87 @@
+package io.lanner.engine;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+
+/** Keeps the messages in the heap within the limits. A body that several entries share counts once. */
+final class Memory {
+    /** About what an entry costs in the heap beyond its message's bytes. */
+    private static final int ENTRY_BYTES = 128;
+
+    private static final int KB = 1024;
+
+    private final EngineSettings settings;
+
+    /** Taken by messages that will never be in the log. */
+    private long expressBytes;
+
+    /** Taken by messages on their way to the log. */
+    private long uncommittedBytes;
+
+    Memory(EngineSettings settings) {
+        this.settings = settings;
+    }
+
+    void checkSize(Envelope message, Address destination) {
+        // The limit is on the body, so that one of exactly that size fits. The headers get the same again.
+        long bytes = Math.max(message.body().length, message.head().length);
+        if (bytes > settings.maxMessageBytes()) {
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE,
+                    "A message of " + bytes + " bytes for '" + destination + "' is over the limit of "
+                            + settings.maxMessageBytes()
+                            + " bytes. Send it in parts, or raise maxMessageSize in lanner.properties.");
+        }
+    }
+
+    /** Refuses an entry that does not fit. A plain recoverable one always does, as its sender waits for the log. */
+    void checkRoom(Entry entry) {
+        if (!entry.is(Entry.STORED)) {
+            checkRoom(
+                    entry,
+                    expressBytes,
+                    "Express messages, temporary queues and non-durable subscriptions",
+                    "Receive some, send recoverable messages to a queue");
+        } else if (entry.is(Entry.TRANSACTIONAL)) {
+            checkRoom(entry, uncommittedBytes, "Uncommitted sends", "Commit more often");
+        }
+    }
+
+    void hold(Entry entry, Content content) {
+        entry.content = content;
+        if (entry.is(Entry.STORED)) {
+            uncommittedBytes += cost(entry, content.uncommittedHolders++);
+        } else {
+            expressBytes += cost(entry, content.expressHolders++);
+        }
+    }
+
+    void release(Entry entry) {
+        Content content = entry.content;
+        if (content == null) {
+            return;
+        }
+        entry.content = null;
+        if (entry.is(Entry.STORED)) {
+            uncommittedBytes -= cost(entry, --content.uncommittedHolders);
+        } else {
+            expressBytes -= cost(entry, --content.expressHolders);
+        }
+    }
+
+    private void checkRoom(Entry entry, long usedBytes, String what, String remedy) {
+        if (usedBytes + cost(entry, 0) > settings.memoryLimitBytes()) {
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+                    "No memory for a message of " + entry.size + " bytes for '" + entry.queue.address + "'. " + what
+                            + " hold " + usedBytes / KB + " KB of the " + settings.memoryLimitBytes() / KB
+                            + " KB allowed. " + remedy + ", or raise the heap or memoryLimit in lanner.properties.");
+        }
+    }
+
+    private static long cost(Entry entry, int otherHolders) {
+        return otherHolders == 0 ? (long) entry.size + ENTRY_BYTES : ENTRY_BYTES;
+    }
+}

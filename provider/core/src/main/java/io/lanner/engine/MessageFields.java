@@ -1,0 +1,33 @@
+package io.lanner.engine;
+
+import io.lanner.api.Delivery;
+import io.lanner.selector.Selector;
+import io.lanner.spi.Headers;
+import io.lanner.spi.Received;
+import org.jspecify.annotations.Nullable;
+
+/** What a selector sees of a message. The headers are decoded once, when the first is asked for. */
+final class MessageFields implements Selector.Fields {
+    private final Received message;
+    private @Nullable Headers headers;
+
+    MessageFields(Received message) {
+        this.message = message;
+    }
+
+    @Override
+    public @Nullable Object get(String name) {
+        if (headers == null) {
+            headers = message.headers();
+        }
+        return switch (name) {
+            case "JMSDeliveryMode" -> message.delivery() == Delivery.RECOVERABLE ? "PERSISTENT" : "NON_PERSISTENT";
+            case "JMSPriority" -> headers.priority();
+            case "JMSMessageID" -> headers.id().toString();
+            case "JMSTimestamp" -> headers.timestamp();
+            case "JMSCorrelationID" -> Headers.correlationText(headers.correlationId());
+            case "JMSType" -> headers.type();
+            default -> headers.properties().get(name);
+        };
+    }
+}

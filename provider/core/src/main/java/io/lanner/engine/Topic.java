@@ -1,0 +1,47 @@
+package io.lanner.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Received;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A distribution list: each message goes to the queues of the subscriptions that want it. */
+final class Topic {
+    final long id;
+    final Address address;
+
+    /** The client whose temporary topic this is. */
+    final @Nullable Client owner;
+
+    final Set<Queue> subscribers = new LinkedHashSet<>();
+
+    /** What its subscriptions' queues have. */
+    QueueSettings settings;
+
+    Topic(long id, Address address, QueueSettings settings, @Nullable Client owner) {
+        this.id = id;
+        this.address = address;
+        this.settings = settings;
+        this.owner = owner;
+    }
+
+    /** Returns the queues that get a message. */
+    List<Queue> select(Envelope message, Delivery delivery, Client publisher) {
+        MessageFields fields = new MessageFields(new Received(message, delivery, 0, 1, null));
+        List<Queue> queues = new ArrayList<>(subscribers.size());
+        for (Queue queue : subscribers) {
+            Subscription subscription = requireNonNull(queue.subscription);
+            if (!subscription.excludes(publisher) && subscription.selector().matches(fields)) {
+                queues.add(queue);
+            }
+        }
+        return queues;
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanner.jms;
+
+import io.lanner.spi.Address;
+import jakarta.jms.JMSException;
+import jakarta.jms.TemporaryTopic;
+import org.jspecify.annotations.Nullable;
+
+/** A temporary topic, as one connection knows it. */
+final class LannerTemporaryTopic extends LannerTopic implements TemporaryTopic {
+    private static final long serialVersionUID = 1L;
+
+    private final transient @Nullable LannerConnection connection;
+
+    LannerTemporaryTopic(Address address, LannerConnection connection) {
+        super(address);
+        this.connection = connection;
+    }
+
+    @Override
+    public void delete() throws JMSException {
+        Destinations.deleteTemporary(address(), connection);
+    }
+}
