@@ -143,6 +143,8 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 2 m
                 junit.jupiter.execution.timeout.threaddump.enabled = true
+                jqwik.database =
+                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>

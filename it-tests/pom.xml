@@ -14,6 +14,7 @@
   <name>Lanner integration tests</name>
 
   <modules>
+    <module>clients</module>
     <module>servers</module>
   </modules>
 </project>

@@ -153,12 +153,22 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         for (String property : DATA_DIRECTORY_PROPERTIES) {
             String directory = System.getProperty(property);
             if (directory != null) {
+                checkPermanent(Path.of(directory));
                 return "embedded:" + Path.of(directory, "lanner");
             }
         }
         throw new ResourceAdapterInternalException(
                 "Lanner does not know this server's data directory. Set the adapter's url"
                         + " property, or the system property " + URL_PROPERTY + ", to embedded:DIRECTORY.");
+    }
+
+    /** Payara Micro makes a new root directory at each start unless it is given one. */
+    private static void checkPermanent(Path directory) throws ResourceAdapterInternalException {
+        if (String.valueOf(directory.getFileName()).matches("payaramicro-.*tmp")) {
+            throw new ResourceAdapterInternalException(directory
+                    + " is a temporary directory, so messages would not survive a restart. Start Payara Micro with"
+                    + " --rootdir, or set the system property " + URL_PROPERTY + " to embedded:DIRECTORY.");
+        }
     }
 
     private record Running(

@@ -41,6 +41,9 @@ final class FakeContainer implements AutoCloseable {
     BootstrapContext context() {
         WorkManager workManager = fake(WorkManager.class, (method, arguments) -> {
             if (consume(rejectWork)) {
+                if (rejectWork.get() == 0) {
+                    throw new OutOfMemoryError("unable to create native thread");
+                }
                 throw new WorkException("busy");
             }
             threads.execute((Work) arguments[0]);

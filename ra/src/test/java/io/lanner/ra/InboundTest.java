@@ -3,6 +3,9 @@ package io.lanner.ra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.jms.LannerQueue;
+import io.lanner.jms.LannerTopic;
+import jakarta.jms.Message;
 import jakarta.jms.XAJMSContext;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ActivationSpec;
@@ -40,7 +43,7 @@ class InboundTest extends AdapterFixture {
 
     @Test
     void failuresOfTheContainerCostTheMessageNoAttempt() throws Exception {
-        container.rejectWork.set(1);
+        container.rejectWork.set(2);
         container.refuseEndpoints.set(1);
         container.failBeforeDelivery.set(1);
         adapter.endpointActivation(container.endpoints(true, this::record), spec());
@@ -140,5 +143,49 @@ class InboundTest extends AdapterFixture {
         Files.delete(settings);
         second.start(container.context());
         second.stop();
+    }
+
+    @Test
+    void aBeansSelectorLeavesOtherMessagesInTheQueueThatItCreated() throws Exception {
+        LannerActivationSpec spec = spec();
+        spec.setMessageSelector("JMSPriority = 9");
+        adapter.endpointActivation(container.endpoints(true, this::record), spec);
+
+        send("ordinary");
+        client.createProducer().setPriority(9).send(orders, "urgent");
+
+        assertThat(nextDelivery()).isEqualTo("urgent 1");
+        assertThat(receiveNoWait()).isEqualTo("ordinary");
+    }
+
+    @Test
+    void similarActivationsOnATopicStaySeparate() throws Exception {
+        for (int bean = 0; bean < 2; bean++) {
+            LannerActivationSpec spec = spec();
+            spec.setDestinationType("javax.jms.Topic");
+            adapter.endpointActivation(container.endpoints(true, this::record), spec);
+        }
+
+        client.createProducer().send(new LannerTopic("orders"), "for both");
+
+        assertThat(List.of(nextDelivery(), nextDelivery())).containsOnly("for both 1");
+    }
+
+    @Test
+    void otherProvidersRedeliverySettingsApplyToTheQueue() throws Exception {
+        LannerActivationSpec spec = spec();
+        spec.setMaximumRedeliveries("2");
+        spec.setInitialRedeliveryDelay("1");
+        adapter.endpointActivation(
+                container.endpoints(true, message -> {
+                    throw new IllegalStateException("attempt " + record(message));
+                }),
+                spec);
+
+        send("poison");
+
+        Message dead =
+                client.createConsumer(new LannerQueue("SYSTEM$;DEADLETTER")).receive(30_000);
+        assertThat(dead.getIntProperty("JMS_Lanner_Attempts")).isEqualTo(3);
     }
 }

@@ -19,11 +19,11 @@ final class Logic {
         return fields -> operand.evaluate(fields) instanceof Boolean value ? (Object) !value : null;
     }
 
-    /** Makes IN or LIKE, which no value but a string satisfies. */
+    /** Makes IN or LIKE, which no value but a string satisfies, negated or not. */
     static Expression stringTest(Expression field, Predicate<String> test, boolean negated) {
         return fields -> {
             Object value = field.evaluate(fields);
-            return value == null ? null : (Object) ((value instanceof String text && test.test(text)) != negated);
+            return value == null ? null : (Object) (value instanceof String text && test.test(text) != negated);
         };
     }
 

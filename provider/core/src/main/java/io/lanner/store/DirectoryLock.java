@@ -44,7 +44,9 @@ final class DirectoryLock implements AutoCloseable {
             }
             return channel;
         } catch (OverlappingFileLockException e) {
-            throw Faults.locked(directory, "another copy of Lanner in this JVM");
+            throw Faults.locked(
+                    directory,
+                    "another copy of Lanner in this JVM (a failed deployment can leave one until the server restarts)");
         } finally {
             if (!held) {
                 channel.close();

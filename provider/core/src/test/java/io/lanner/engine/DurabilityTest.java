@@ -2,19 +2,22 @@ package io.lanner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Scope;
-import io.lanner.store.JournalStore;
 import io.lanner.testing.StoreFiles;
 import io.lanner.testing.Xids;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,13 +126,7 @@ class DurabilityTest extends EngineFixture {
         clock.advance(1000);
         awaitLog();
         assertThat(drain(Address.TRANSACTIONAL_DEAD_LETTERS)).containsExactly("dead");
-        stop();
-
-        List<Character> types = new ArrayList<>();
-        try (Log log = JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES)) {
-            log.replay((key, value) -> types.add((char) value[0]));
-        }
-        assertThat(types).containsExactly('I', 'L', 'Q', 'Q');
+        assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q', 'Q');
     }
 
     @Test
@@ -140,5 +137,100 @@ class DurabilityTest extends EngineFixture {
         assertThatThrownBy(() -> take(reader(ORDERS), Scope.NONE)).hasMessageContaining("checksum");
         assertThat(drain(ORDERS)).containsExactly("whole");
         assertThat(info(ORDERS).messages()).isEqualTo(1);
+    }
+
+    @Test
+    void aKillWhileARemovalWaitsForTheLogLeavesTheMessageWhole() throws IOException {
+        commitInTwoPhases("placed");
+        log.holdNextDelete.set(true);
+        long reader = reader(ORDERS);
+        port.claim(reader, false).join();
+
+        assertThat(port.deliver(reader, Scope.NONE)).isNotDone();
+        killAndRestart();
+
+        assertThat(drain(ORDERS)).containsExactly("placed");
+    }
+
+    @Test
+    void aCommittedBranchStaysFinishedOnceItsSegmentsAreReclaimed() throws IOException {
+        commitInTwoPhases("once");
+        Path first = StoreFiles.segments(directory).get(0);
+        Address churn = Address.queue("churn");
+        port.declare(churn, Map.of()).join();
+        await().pollInterval(Duration.ofMillis(1)).until(() -> {
+            port.send(Scope.NONE, churn, message("x".repeat(400_000), 4, 0), Delivery.RECOVERABLE)
+                    .join();
+            drain(churn);
+            port.declare(Address.queue("pin " + UUID.randomUUID()), Map.of()).join();
+            return !Files.exists(first);
+        });
+
+        killAndRestart();
+
+        assertThat(port.branches().prepared().join()).isEmpty();
+        assertThat(drain(ORDERS)).containsExactly("once");
+    }
+
+    @Test
+    void aLargeMessageThatAKillCutShortIsAbsentAndTakesNoSpace() throws IOException {
+        send("before");
+        Path killed = StoreFiles.killedCopy(directory, root.resolve("killed"));
+        send("x".repeat(1_500_000) + "its end");
+        for (Path segment : StoreFiles.segments(killed)) {
+            Files.write(segment, Files.readAllBytes(directory.resolve(segment.getFileName())));
+        }
+        StoreFiles.damage(killed, "its end");
+        directory = killed;
+        restart();
+
+        assertThat(drain(ORDERS)).containsExactly("before");
+        restart();
+        assertThat(StoreFiles.contains(directory, "xxxxxxxx")).isFalse();
+    }
+
+    @Test
+    void aMessageTooLargeForTheHeapStaysAndIsPassed() {
+        port.declare(ORDERS, Map.of("maxDeliveries", "1")).join();
+        send("large" + " ".repeat(5000), "small");
+        long reader = reader(ORDERS);
+        log.heapIsFull.set(true);
+
+        assertThatThrownBy(() -> take(reader, Scope.NONE)).hasMessageContaining("Raise the heap");
+        assertThat(drain(ORDERS)).containsExactly("small");
+
+        log.heapIsFull.set(false);
+        clock.advance(30_000);
+        Scope.Local work = newWork();
+        take(reader, work);
+        log.heapIsFull.set(true);
+        port.rollback(work).join();
+        log.heapIsFull.set(false);
+        clock.advance(30_000);
+        assertThat(drain(ORDERS)).hasSize(1);
+    }
+
+    @Test
+    void aDelayedMessageWaitsForItsTimeAcrossAKill() throws IOException {
+        send(Scope.NONE, message("delayed", 60_000, Map.of()), Delivery.RECOVERABLE);
+        send("prompt");
+        clock.advance(30_000);
+        killAndRestart();
+        assertThat(drain(ORDERS)).containsExactly("prompt");
+        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), true);
+
+        clock.advance(29_999);
+        assertThat(waiting).isNotDone();
+        clock.advance(1);
+        assertThat(waiting).isCompletedWithValue(true);
+    }
+
+    private void commitInTwoPhases(String text) {
+        BranchId xid = Xids.xid(text);
+        port.branches().start(xid, 0).join();
+        send(xid, message(text, 4, 0), Delivery.RECOVERABLE);
+        port.branches().end(xid, false).join();
+        port.branches().prepare(xid).join();
+        port.branches().commit(xid, false).join();
     }
 }

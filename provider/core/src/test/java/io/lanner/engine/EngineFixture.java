@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,7 @@ abstract class EngineFixture {
 
     Path directory;
     EngineSettings settings = EngineSettings.defaults();
+    WatchedLog log;
     Engine engine;
     Port port;
 
@@ -56,7 +58,8 @@ abstract class EngineFixture {
     }
 
     void start() {
-        engine = Engine.open(JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES), clock, settings);
+        log = new WatchedLog(JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES));
+        engine = Engine.open(log, clock, settings);
         port = engine.connect();
     }
 
@@ -80,6 +83,13 @@ abstract class EngineFixture {
         return Envelope.of(headers, text.getBytes(UTF_8));
     }
 
+    Envelope message(String text, long delayMs, Map<String, Object> properties) {
+        long nowMs = clock.nowMs();
+        Headers headers = new Headers(
+                ids.next(), 4, 0, nowMs + delayMs, nowMs, BodyType.BYTES, ORDERS, null, null, null, properties);
+        return Envelope.of(headers, text.getBytes(UTF_8));
+    }
+
     void send(Scope scope, Envelope message, Delivery delivery) {
         port.send(scope, ORDERS, message, delivery).join();
     }
@@ -91,14 +101,22 @@ abstract class EngineFixture {
     }
 
     long reader(Address queue) {
-        return port.openReader(ReaderSpec.plain(queue, "", newWork().id())).join();
+        return reader(queue, "");
+    }
+
+    long reader(Address queue, String selector) {
+        return port.openReader(ReaderSpec.plain(queue, selector, newWork().id()))
+                .join();
     }
 
     /** Returns the next message without waiting, or null. */
     Received take(long reader, Scope scope) {
-        return port.claim(reader, false).join()
-                ? port.deliver(reader, scope).join().orElseThrow()
-                : null;
+        CompletableFuture<Boolean> claim = port.claim(reader, false);
+        // A long search goes on by alarms.
+        while (!claim.isDone()) {
+            clock.advance(1);
+        }
+        return claim.join() ? port.deliver(reader, scope).join().orElseThrow() : null;
     }
 
     /** Takes the next message and rolls it back. */
@@ -134,5 +152,15 @@ abstract class EngineFixture {
 
     static String text(Received received) {
         return received == null ? null : new String(received.message().body(), UTF_8);
+    }
+
+    /** Stops the engine, and returns the first byte of each record that it has left. */
+    List<Character> recordTypesAfterStopping() {
+        stop();
+        List<Character> types = new ArrayList<>();
+        try (Log stored = JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES)) {
+            stored.replay((key, value) -> types.add((char) value[0]));
+        }
+        return types;
     }
 }

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.BranchException;
@@ -139,5 +140,34 @@ class LimitsTest extends EngineFixture {
                 .cause()
                 .isInstanceOfSatisfying(
                         BranchException.class, e -> assertThat(e.xaCode()).isEqualTo(xaCode));
+    }
+
+    @Test
+    void whatExpiresBehindAnIdleConsumerFreesItsRoomForFreshMessages() {
+        settings = new EngineSettings(1 << 20, 250_000, Map.of());
+        restart();
+        long idle = reader(ORDERS);
+        for (int i = 0; i < 20; i++) {
+            send(Scope.NONE, message("x".repeat(100_000), 4, clock.nowMs() + 10), Delivery.EXPRESS);
+            clock.advance(1000);
+        }
+        send(Scope.NONE, message("fresh", 4, 0), Delivery.EXPRESS);
+
+        assertThat(text(take(idle, Scope.NONE))).isEqualTo("fresh");
+    }
+
+    @Test
+    void aBacklogLongerThanOneSweepExpiresWhole() {
+        Scope.Local work = newWork();
+        for (int i = 0; i < 25_000; i++) {
+            send(work, message("stale", 4, clock.nowMs() + 10), Delivery.RECOVERABLE);
+        }
+        port.commit(work).join();
+
+        await().until(() -> {
+            clock.advance(10);
+            return info(ORDERS).expired() == 25_000;
+        });
+        assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q');
     }
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.testing.StoreFiles;
+import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -264,5 +266,55 @@ class RetryTest extends EngineFixture {
             }
             return port.claim(reader, true);
         }
+    }
+
+    @Test
+    void onlyWhatWasDeliveredIsChargedAndItRepeatsInOrder() {
+        port.declare(ORDERS, Map.of("retryDelay", "0")).join();
+        send("6", "7", "8", "9", "10");
+        long reader = reader(ORDERS);
+        for (int attempt = 1; attempt <= 6; attempt++) {
+            Scope.Local work = newWork();
+            for (String expected : List.of("6", "7")) {
+                Received received = take(reader, work);
+                assertThat(text(received) + " " + received.deliveryCount()).isEqualTo(expected + " " + attempt);
+            }
+            (attempt < 6 ? port.rollback(work) : port.commit(work)).join();
+        }
+
+        for (String expected : List.of("8", "9", "10")) {
+            Received received = take(reader, Scope.NONE);
+            assertThat(text(received) + " " + received.deliveryCount()).isEqualTo(expected + " 1");
+        }
+    }
+
+    @Test
+    void aMessageThatAlwaysOutlastsItsTransactionIsDeadLettered() {
+        port.declare(ORDERS, Map.of("maxDeliveries", "3")).join();
+        send("slow");
+        long reader = reader(ORDERS);
+        for (int attempt = 0; attempt < 3; attempt++) {
+            BranchId xid = Xids.xid("attempt " + attempt);
+            port.branches().start(xid, 10).join();
+            assertThat(take(reader, xid)).isNotNull();
+            clock.advance(11_000);
+        }
+        awaitLog();
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("slow");
+    }
+
+    @Test
+    void aConsumerThatIsLostCountsTowardTheLimit() {
+        port.declare(ORDERS, Map.of("maxDeliveries", "2")).join();
+        send("fatal");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            take(reader(ORDERS), newWork());
+            port.close();
+            port = engine.connect();
+        }
+        awaitLog();
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("fatal");
     }
 }

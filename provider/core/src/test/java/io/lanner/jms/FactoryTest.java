@@ -16,8 +16,15 @@ import jakarta.jms.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Hashtable;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import javax.naming.Context;
+import javax.naming.InitialContext;
+import javax.naming.NameNotFoundException;
+import javax.naming.NamingException;
+import javax.naming.OperationNotSupportedException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -181,5 +188,57 @@ class FactoryTest {
                 .map(Thread::getName)
                 .filter(name -> name.startsWith("lanner-"))
                 .toList();
+    }
+
+    @Test
+    void memoryManagersAreSharedByNameAndEndWithTheirLastFactory() {
+        Queue queue = new LannerQueue("orders");
+        try (var first = new LannerConnectionFactory("memory:a?autoCreate=true");
+                var same = new LannerConnectionFactory("memory:a");
+                var other = new LannerConnectionFactory("memory:b?autoCreate=true")) {
+            JMSContext transacted = first.createContext(JMSContext.SESSION_TRANSACTED);
+            transacted.createProducer().send(queue, "x".repeat(10_000)).send(queue, "left behind");
+            transacted.commit();
+
+            assertThat(other.createContext().createConsumer(queue).receiveNoWait())
+                    .isNull();
+            assertThat(same.createContext().createConsumer(queue).receiveBodyNoWait(String.class))
+                    .hasSize(10_000);
+        }
+        try (var again = new LannerConnectionFactory("memory:a?autoCreate=true")) {
+            assertThat(again.createContext().createConsumer(queue).receiveNoWait())
+                    .isNull();
+        }
+    }
+
+    @Test
+    @SuppressWarnings({"BanJNDI", "JdkObsolete"}) // JNDI is the subject.
+    void jndiBindsTheFactoriesAndDestinationsOfItsEnvironment() throws NamingException {
+        Context names = new InitialContext(new Hashtable<>(Map.of(
+                Context.INITIAL_CONTEXT_FACTORY,
+                "io.lanner.jndi.LannerInitialContextFactory",
+                Context.PROVIDER_URL,
+                "memory:jndi?autoCreate=true",
+                "connectionFactory.jms/Second",
+                "memory:jndi",
+                "queue.jms/Orders",
+                "orders",
+                "topic.prices",
+                "prices")));
+        try (var first = (LannerConnectionFactory) names.lookup("ConnectionFactory");
+                var second = (LannerConnectionFactory) names.lookup("jms/Second")) {
+            first.createContext().createProducer().send((Queue) names.lookup("jms/Orders"), "found");
+
+            assertThat(second.createContext()
+                            .createConsumer((Queue) names.lookup("dynamicQueues/orders"))
+                            .receiveBodyNoWait(String.class))
+                    .isEqualTo("found");
+        }
+        assertThat(names.lookup("prices")).isEqualTo(names.lookup("dynamicTopics/prices"));
+        assertThatThrownBy(() -> names.lookup("jms/Order"))
+                .isInstanceOf(NameNotFoundException.class)
+                .hasMessageContaining("jms/Orders");
+        assertThatThrownBy(() -> names.bind("new", "value")).isInstanceOf(OperationNotSupportedException.class);
+        names.close();
     }
 }

@@ -16,8 +16,15 @@ import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.TextMessage;
+import jakarta.jms.Topic;
 import java.io.Serializable;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +32,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullAndEmptySource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -205,6 +214,62 @@ class MessageTest extends JmsFixture {
         assertThat(Arrays.equals(roundTrip(message, BytesMessage.class).getBody(byte[].class), body))
                 .isTrue();
         message.writeByte((byte) 0);
-        assertThatThrownBy(() -> session.createProducer(queue).send(message)).hasMessageContaining("maxMessageSize");
+        assertThatThrownBy(() -> session.createProducer(queue).send(message))
+                .hasMessageContaining("maxMessageSize")
+                .isExactlyInstanceOf(JMSException.class);
+    }
+
+    @Test
+    void anObjectsClassIsFoundThroughTheCallersLoaderEachTime(@TempDir Path application) throws Exception {
+        Path source = Files.writeString(
+                application.resolve("Hidden.java"), "public class Hidden implements java.io.Serializable {}");
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
+                .isZero();
+        URL[] path = {application.toUri().toURL()};
+        ClassLoader original = Thread.currentThread().getContextClassLoader();
+        try (var trusting = new LannerConnectionFactory(
+                        "embedded:" + directory + "?autoCreate=true&trustedClasses=Hidden");
+                URLClassLoader deployed = new URLClassLoader(path);
+                URLClassLoader redeployed = new URLClassLoader(path)) {
+            JMSContext context = trusting.createContext();
+            context.createProducer().send(queue, (Serializable)
+                    deployed.loadClass("Hidden").getConstructor().newInstance());
+            // Receiving needs no class, since it deserializes nothing.
+            ObjectMessage message =
+                    (ObjectMessage) context.createConsumer(queue).receiveNoWait();
+            assertThatThrownBy(message::getObject).hasMessageContaining("Hidden");
+
+            for (ClassLoader loader : List.of(deployed, redeployed)) {
+                Thread.currentThread().setContextClassLoader(loader);
+                assertThat(message.getObject().getClass().getClassLoader()).isSameAs(loader);
+            }
+        } finally {
+            Thread.currentThread().setContextClassLoader(original);
+        }
+    }
+
+    @Test
+    void anotherProvidersMessageIsSentAndGetsItsHeaders() throws JMSException {
+        StreamMessage original = session.createStreamMessage();
+        original.writeInt(7);
+        original.writeBytes(new byte[] {1});
+        original.setStringProperty("from", "elsewhere");
+        original.setJMSReplyTo((Topic) () -> "their.topic");
+        StreamMessage foreign = (StreamMessage) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {StreamMessage.class}, (proxy, method, arguments) -> {
+                    try {
+                        return method.invoke(original, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+
+        StreamMessage received = roundTrip(foreign, StreamMessage.class);
+
+        assertThat(received.getJMSMessageID()).isEqualTo(foreign.getJMSMessageID());
+        assertThat(received.getStringProperty("from")).isEqualTo("elsewhere");
+        assertThat(received.getJMSReplyTo()).isEqualTo(new LannerTopic("their.topic"));
+        assertThat(received.readInt()).isEqualTo(7);
+        assertThat(received.readObject()).isEqualTo(new byte[] {1});
     }
 }

@@ -15,15 +15,20 @@ import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -215,5 +220,80 @@ class SessionTest extends JmsFixture {
 
         assertThat(received).hasSize(threads * each);
         assertThat(drain()).isEmpty();
+    }
+
+    @Test
+    void aConsumerForEachReceiveGetsEveryMessageAtOnceAndInOrder() throws JMSException {
+        send("1", "2", "3", "4");
+        List<String> received = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            // Each stays open, where one with a prefetch would hold the next messages back.
+            received.add(text(session.createConsumer(queue).receiveNoWait()));
+        }
+
+        assertThat(received).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void anInterruptedThreadSendsAndCommitsAndOthersCarryOn() throws JMSException {
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        Thread.currentThread().interrupt();
+        try {
+            send("x".repeat(10_000));
+            assertThat(transacted.createConsumer(queue).receiveNoWait()).isNotNull();
+            transacted.createProducer(queue).send(session.createTextMessage("committed"));
+            transacted.commit();
+            assertThatThrownBy(() -> session.createConsumer(queue, "FALSE").receive())
+                    .hasMessageContaining("interrupted");
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        send("afterwards");
+
+        assertThat(drain()).containsExactly("committed", "afterwards");
+    }
+
+    @Test
+    void aBrowserShowsMatchingMessagesInOrderAndTakesNone() throws JMSException {
+        MessageProducer producer = session.createProducer(queue);
+        for (int priority : new int[] {3, 1, 8, 5}) {
+            producer.send(session.createTextMessage("p" + priority), DeliveryMode.PERSISTENT, priority, 0);
+        }
+        restart();
+        Enumeration<?> messages =
+                session.createBrowser(queue, "JMSPriority > 1").getEnumeration();
+
+        assertThat(text((Message) messages.nextElement())).isEqualTo("p8");
+        assertThat(text(session.createConsumer(queue, "JMSPriority = 5").receiveNoWait()))
+                .isEqualTo("p5");
+        assertThat(text((Message) messages.nextElement())).isEqualTo("p3");
+        assertThat(messages.hasMoreElements()).isFalse();
+        assertThat(drain()).containsExactly("p8", "p3", "p1");
+    }
+
+    @Test
+    void receiveNoWaitWaitsForItsSelectorToSearchTheWholeBacklog() throws JMSException {
+        MessageProducer producer = session.createProducer(queue);
+        for (int i = 0; i < 5000; i++) {
+            producer.send(session.createTextMessage("other"), DeliveryMode.NON_PERSISTENT, 4, 0);
+        }
+        send("wanted");
+        MessageConsumer consumer = session.createConsumer(queue, "JMSDeliveryMode = 'PERSISTENT'");
+
+        assertThat(text(consumer.receiveNoWait())).isEqualTo("wanted");
+        assertThat(session.createConsumer(queue, "missing = 1").receiveNoWait()).isNull();
+    }
+
+    @Test
+    void theExceptionListenerHearsThatTheStoreHasStopped() throws Exception {
+        BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
+        connection.setExceptionListener(failures::add);
+        Path manifest = directory.resolve("store/manifest.0");
+        Files.delete(manifest);
+        Files.createDirectory(manifest);
+
+        assertThatThrownBy(() -> send("x".repeat(40_000_000))).hasMessageContaining("has stopped");
+
+        assertThat(next(failures).getErrorCode()).isEqualTo("MQ_ERROR_MESSAGE_STORAGE_FAILED");
     }
 }

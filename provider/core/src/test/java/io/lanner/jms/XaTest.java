@@ -15,12 +15,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.TransactionInProgressRuntimeException;
+import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.TransactionRolledBackRuntimeException;
 import jakarta.jms.XAJMSContext;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -129,11 +133,12 @@ class XaTest extends JmsFixture {
         assertThat(drain()).isEmpty();
     }
 
-    @Test
-    void aWorkerWhoseBranchWasRolledBackFromUnderItCannotSend() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {TMFAIL, TMSUCCESS})
+    void aWorkerWhoseBranchWasRolledBackFromUnderItCannotSend(int endFlags) throws Exception {
         resource.start(A, TMNOFLAGS);
         blockedIn(() -> {
-                    resource.end(A, TMFAIL);
+                    resource.end(A, endFlags);
                     resource.rollback(A);
                     return null;
                 })
@@ -214,5 +219,53 @@ class XaTest extends JmsFixture {
 
     private void sendInBranch(String text) {
         context.createProducer().send(queue, text);
+    }
+
+    @Test
+    void twoJoinedSessionsSuspendAndResumeAroundAnotherBranch() throws Exception {
+        XAJMSContext second = factory.createXAContext();
+        List<XAJMSContext> both = List.of(context, second);
+        resource.start(A, TMNOFLAGS);
+        second.getXAResource().start(A, TMJOIN);
+        for (XAJMSContext each : both) {
+            each.getXAResource().end(A, TMSUSPEND);
+            each.getXAResource().start(B, each.equals(context) ? TMNOFLAGS : TMJOIN);
+            each.createProducer().send(queue, "b");
+            each.getXAResource().end(B, TMSUCCESS);
+        }
+        resource.commit(B, true);
+        for (XAJMSContext each : both) {
+            each.getXAResource().start(A, TMRESUME);
+            each.createProducer().send(queue, "a");
+            each.getXAResource().end(A, TMSUCCESS);
+        }
+        resource.rollback(A);
+
+        assertThat(drain()).containsExactly("b", "b");
+    }
+
+    @Test
+    void aQueueManagerThatIsGoneGivesRmFail() throws Exception {
+        resource.start(A, TMNOFLAGS);
+        resource.end(A, TMSUCCESS);
+
+        factory.close();
+
+        assertXaError(XAException.XAER_RMFAIL, () -> resource.rollback(A));
+        assertXaError(XAException.XAER_RMFAIL, () -> resource.recover(TMSTARTRSCAN));
+    }
+
+    @Test
+    void aListenerWhoseBranchIsDeadReportsItOnceAndHoldsNothing() throws Exception {
+        BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
+        context.setExceptionListener(failures::add);
+        resource.start(A, TMNOFLAGS);
+        factory.createXAContext().getXAResource().rollback(A);
+        send("waiting");
+        context.createConsumer(queue).setMessageListener(message -> failures.add(new JMSException("delivered")));
+
+        assertThat(next(failures)).isInstanceOf(TransactionRolledBackException.class);
+        assertThat(text(session.createConsumer(queue).receive(PATIENCE_MS))).isEqualTo("waiting");
+        assertThat(failures).isEmpty();
     }
 }

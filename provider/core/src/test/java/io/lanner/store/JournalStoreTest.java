@@ -156,6 +156,10 @@ class JournalStoreTest extends StoreFixture {
         }
 
         assertThat(StoreFiles.segments(directory)).hasSizeLessThanOrEqualTo(8);
+        assertThat(StoreFiles.segments(directory))
+                .as("files that are not trimmed")
+                .filteredOn(file -> file.toFile().length() > 10_000)
+                .hasSizeLessThanOrEqualTo(3);
         assertThat(keysAfterOpening(directory)).hasSize(20);
     }
 

@@ -17,6 +17,7 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.TemporaryQueue;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -155,5 +156,34 @@ class InboundIT {
             assertEquals(delivery, sighting.deliveryCount());
             assertEquals(delivery > 1, sighting.redelivered());
         }
+    }
+
+    @Test
+    void aConcurrentBeanTakesEachGroupInOrderOneAtATime() throws Exception {
+        int each = 40;
+        List<String> groups = List.of("a", "b", "c");
+        sender.commit(() -> {
+            for (int i = 0; i < each; i++) {
+                for (String group : groups) {
+                    // One message fails twice, so that its group waits for a retry.
+                    int failures = i == 5 && group.equals("a") ? 2 : 0;
+                    sender.send(
+                            "work",
+                            "group " + group,
+                            DeliveryMode.PERSISTENT,
+                            Map.of("JMSXGroupID", group, "JMSXGroupSeq", i, "rollBackTimes", failures));
+                }
+            }
+        });
+
+        for (String group : groups) {
+            for (int i = 0; i < each; i++) {
+                for (int delivery = i == 5 && group.equals("a") ? 3 : 1; delivery > 0; delivery--) {
+                    assertEquals(
+                            i, Sightings.next("group " + group).properties().get("JMSXGroupSeq"));
+                }
+            }
+        }
+        assertEquals(0, WorkBean.GROUP_OVERLAPS.get());
     }
 }

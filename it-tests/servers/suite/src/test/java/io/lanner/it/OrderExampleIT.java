@@ -15,7 +15,7 @@ class OrderExampleIT {
         AppServer server = SharedServer.server();
         server.deploy(OrderService.WAR);
         try {
-            OrderService orders = new OrderService(server);
+            OrderService orders = new OrderService(server.httpPort());
 
             assertEquals(400, orders.place(" "));
             assertEquals(202, orders.place("bells"));

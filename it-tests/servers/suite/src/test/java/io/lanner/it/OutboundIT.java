@@ -5,17 +5,23 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanner.it.app.AdministeredBean;
+import io.lanner.it.app.DefinedBean;
 import io.lanner.it.app.ResultBean;
 import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
 import jakarta.inject.Inject;
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.Session;
+import jakarta.jms.Topic;
 import java.util.List;
 import java.util.Map;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -32,7 +38,7 @@ class OutboundIT {
 
     @Deployment
     static WebArchive application() {
-        return Wars.seeingTheAdapter("outbound", ResultBean.class, AdministeredBean.class);
+        return Wars.seeingTheAdapter("outbound", ResultBean.class, AdministeredBean.class, DefinedBean.class);
     }
 
     @Test
@@ -124,5 +130,57 @@ class OutboundIT {
 
         assertEquals("invoices", invoices.getQueueName());
         assertEquals("invoices", Sightings.next("an invoice").queue());
+    }
+
+    @Test
+    void sessionsOfAnAbortedTransactionFailAndDoNotDrainThePool() throws Exception {
+        int moreThanThePool = 1010;
+        for (int attempt = 0; attempt < moreThanThePool; attempt++) {
+            sender.rollBack(() -> {
+                sender.transaction().setRollbackOnly();
+                try (Connection connection = Sender.factory().createConnection()) {
+                    assertThrows(JMSException.class, connection::createSession);
+                }
+            });
+        }
+
+        sender.commit(() -> sender.send("parked", "healthy"));
+        assertEquals(List.of("healthy"), sender.drain("parked"));
+    }
+
+    @Test
+    void insideJtaASessionIgnoresItsArguments() throws Exception {
+        sender.commit(() -> {
+            try (Connection connection = Sender.factory().createConnection()) {
+                Session session = connection.createSession(true, 4711);
+                session.createProducer(session.createQueue("parked")).send(session.createTextMessage("with JTA"));
+                assertThrows(jakarta.jms.IllegalStateException.class, session::commit);
+            }
+        });
+
+        assertEquals(List.of("with JTA"), sender.drain("parked"));
+    }
+
+    @Test
+    void definedFactoriesAndDestinationsWork() throws Exception {
+        ConnectionFactory factory = Sender.lookUp(DefinedBean.FACTORY, ConnectionFactory.class);
+        Topic topic = Sender.lookUp(DefinedBean.TOPIC, Topic.class);
+
+        sender.rollBack(() -> publish(factory, topic, "defined and undone"));
+        sender.commit(() -> publish(factory, topic, "defined"));
+
+        assertEquals("news", Sightings.next("defined").queue());
+        assertEquals(0, Sightings.unread("defined and undone"));
+        assertEquals("news", topic.getTopicName());
+        try (QueueConnection connection = Sender.lookUp(DefinedBean.QUEUE_FACTORY, QueueConnectionFactory.class)
+                .createQueueConnection()) {
+            assertEquals("reader", connection.getClientID());
+        }
+    }
+
+    private static void publish(ConnectionFactory factory, Topic topic, String text) {
+        try (JMSContext jms = factory.createContext()) {
+            jms.createProducer().send(topic, text);
+        }
     }
 }

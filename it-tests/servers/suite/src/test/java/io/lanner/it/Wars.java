@@ -4,9 +4,13 @@ import io.lanner.it.app.RecordingListener;
 import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
 import io.lanner.it.app.XaTrace;
+import io.lanner.it.server.AppServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** Builds the tests' applications. Each is one WAR for both servers. */
@@ -30,6 +34,18 @@ final class Wars {
                 .addAsWebInfResource(EXAMPLE_DESCRIPTORS.resolve("beans.xml").toFile())
                 .addAsWebInfResource(
                         EXAMPLE_DESCRIPTORS.resolve("jboss-ejb3.xml").toFile());
+    }
+
+    /** Puts the RAR and an application in one archive. Within it, the adapter's name starts with a hash. */
+    static EnterpriseArchive ear(String name, Class<?>... beans) throws IOException {
+        String binding = Files.readString(EXAMPLE_DESCRIPTORS.resolve("jboss-ejb3.xml"))
+                .replace(">lanner.rar<", ">#lanner.rar<");
+        WebArchive war = of(name, beans);
+        war.delete("WEB-INF/jboss-ejb3.xml");
+        war.addAsWebInfResource(new StringAsset(binding), "jboss-ejb3.xml");
+        return ShrinkWrap.create(EnterpriseArchive.class, name + ".ear")
+                .addAsModule(AppServer.ADAPTER.toFile())
+                .addAsModule(war);
     }
 
     static WebArchive seeingTheAdapter(String name, Class<?>... beans) {

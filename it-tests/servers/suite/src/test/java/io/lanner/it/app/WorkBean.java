@@ -4,15 +4,21 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import jakarta.annotation.Resource;
 import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.EJBException;
 import jakarta.ejb.MessageDriven;
 import jakarta.ejb.MessageDrivenContext;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import java.sql.Statement;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
 /** Does what each message's properties ask, in a container-managed transaction. */
@@ -26,6 +32,10 @@ public class WorkBean extends RecordingListener implements MessageListener {
     /** Opens only if this many messages are being handled at once. */
     public static final CyclicBarrier MEETING = new CyclicBarrier(4);
 
+    public static final AtomicInteger GROUP_OVERLAPS = new AtomicInteger();
+
+    private static final Set<String> BUSY_GROUPS = ConcurrentHashMap.newKeySet();
+
     @Inject
     @JMSConnectionFactory("lanner/ConnectionFactory")
     private JMSContext jms;
@@ -38,6 +48,27 @@ public class WorkBean extends RecordingListener implements MessageListener {
 
     public WorkBean() {
         super("work");
+    }
+
+    @Override
+    public void onMessage(Message message) {
+        String group = groupOf(message);
+        if (!BUSY_GROUPS.add(group)) {
+            GROUP_OVERLAPS.incrementAndGet();
+        }
+        try {
+            super.onMessage(message);
+        } finally {
+            BUSY_GROUPS.remove(group);
+        }
+    }
+
+    private static String groupOf(Message message) {
+        try {
+            return Objects.requireNonNullElse(message.getStringProperty("JMSXGroupID"), message.getJMSMessageID());
+        } catch (JMSException e) {
+            throw new EJBException(e);
+        }
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.lanner.it.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
@@ -20,16 +19,14 @@ import java.util.stream.Stream;
 public abstract class AppServer implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(3);
     static final Path ROOT = Path.of(System.getProperty("lanner.root")).normalize();
-    static final Path ADAPTER = ROOT.resolve("ra/target/lanner.rar");
+    public static final Path ADAPTER = ROOT.resolve("ra/target/lanner.rar");
 
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
     final Path home = Path.of(System.getProperty("lanner.server.home"));
     final Path base = home.resolveSibling("run");
 
-    private final Thread killAtExit = new Thread(this::kill);
-    private volatile Process process;
-    private Path output;
+    private ServerProcess process;
     private int boots;
 
     /** Returns the server that the build has unpacked, not yet started. */
@@ -38,7 +35,7 @@ public abstract class AppServer implements AutoCloseable {
         deleteTree(server.base);
         Files.createDirectories(server.base);
         server.configure();
-        Runtime.getRuntime().addShutdownHook(server.killAtExit);
+
         return server;
     }
 
@@ -49,40 +46,41 @@ public abstract class AppServer implements AutoCloseable {
 
     public abstract void undeploy(Path archive) throws IOException;
 
+    public abstract void installAdapter() throws IOException;
+
+    public abstract void uninstallAdapter() throws IOException;
+
     public abstract void redeployAdapter() throws IOException;
 
     /** Starts the server, and returns once it serves its deployments. */
     public void start() throws IOException {
         boots++;
-        output = base.resolve("boot-" + boots + ".log");
-        process = command(startCommand()).redirectOutput(output.toFile()).start();
-        await().atMost(PATIENCE)
-                .failFast("The server ended; see " + output, () -> !process.isAlive())
-                .until(() -> output().contains(startedMarker()));
+        process = new ServerProcess(command(startCommand()), base.resolve("boot-" + boots + ".log"));
+        process.awaitOutput(startedMarker());
     }
 
     /** Ends the server as a crash would. */
     public void kill() {
-        if (process == null) {
-            return;
+        if (process != null) {
+            process.close();
+            await().atMost(PATIENCE).until(() -> !isListening());
+            process = null;
         }
-        // The launcher goes first, or it would start the server again.
-        List<ProcessHandle> processes = Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .toList();
-        processes.forEach(ProcessHandle::destroyForcibly);
-        await().atMost(PATIENCE).until(() -> !isListening());
-        process = null;
     }
 
     /** Returns what the server has printed since it last started. */
     public String output() throws IOException {
-        return new String(Files.readAllBytes(output), UTF_8);
+        return process.output();
+    }
+
+    /** Waits until the server has printed a text. */
+    public void awaitOutput(String text) {
+        process.awaitOutput(text);
     }
 
     @Override
     public void close() {
         kill();
-        Runtime.getRuntime().removeShutdownHook(killAtExit);
     }
 
     abstract int adminPort();
@@ -91,8 +89,6 @@ public abstract class AppServer implements AutoCloseable {
     abstract Path dataDirectory();
 
     abstract void configure() throws IOException;
-
-    abstract void installAdapter() throws IOException;
 
     abstract List<String> startCommand();
 
@@ -113,7 +109,7 @@ public abstract class AppServer implements AutoCloseable {
     }
 
     /** Returns the first offset at which all of a server's usual ports are free. */
-    static int freeOffset(int... ports) {
+    public static int freeOffset(int... ports) {
         return IntStream.iterate(11_000, offset -> offset < 20_000, offset -> offset + 137)
                 .filter(offset -> IntStream.of(ports).allMatch(port -> isFree(port + offset)))
                 .findFirst()

@@ -16,7 +16,7 @@ public final class Demo {
             server.installAdapter();
             server.deploy(OrderService.WAR);
 
-            OrderService orders = new OrderService(server);
+            OrderService orders = new OrderService(server.httpPort());
             for (String item : ITEMS) {
                 System.out.println("Ordering " + item + ": HTTP " + orders.place(item));
             }

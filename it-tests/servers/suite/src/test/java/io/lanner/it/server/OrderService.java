@@ -18,8 +18,8 @@ public final class OrderService {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final URI orders;
 
-    public OrderService(AppServer server) {
-        orders = URI.create("http://127.0.0.1:" + server.httpPort() + "/orders/api/orders");
+    public OrderService(int httpPort) {
+        orders = URI.create("http://127.0.0.1:" + httpPort + "/orders/api/orders");
     }
 
     /** Returns the HTTP status. */

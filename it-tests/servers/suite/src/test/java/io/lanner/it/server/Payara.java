@@ -1,7 +1,6 @@
 package io.lanner.it.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ final class Payara extends AppServer {
     private static final int ADMIN = 4848;
     private static final int[] PORTS = {HTTP, 8181, ADMIN, 3700, 3820, 3920};
     private static final Pattern APPLICATION = Pattern.compile("<application [^>]*\\bname=\"([^\"]+)\"");
-    private static final String README_COMMAND = "    asadmin ";
 
     private final int offset = freeOffset(PORTS);
     private final Path domain = base.resolve("domain1");
@@ -33,8 +31,7 @@ final class Payara extends AppServer {
         super.start();
         Matcher applications = APPLICATION.matcher(Files.readString(domain.resolve("config/domain.xml")));
         while (applications.find()) {
-            String loaded = "Loading application " + applications.group(1) + " done";
-            await().atMost(PATIENCE).until(() -> output().contains(loaded));
+            awaitOutput("Loading application " + applications.group(1) + " done");
         }
     }
 
@@ -45,7 +42,12 @@ final class Payara extends AppServer {
 
     @Override
     public void undeploy(Path archive) throws IOException {
-        asadmin("undeploy", archive.getFileName().toString().replaceFirst("\\.\\w+$", ""));
+        asadmin("undeploy", "--cascade=true", archive.getFileName().toString().replaceFirst("\\.\\w+$", ""));
+    }
+
+    @Override
+    public void uninstallAdapter() throws IOException {
+        asadmin("undeploy", "--cascade=true", "lanner");
     }
 
     @Override
@@ -91,11 +93,9 @@ final class Payara extends AppServer {
 
     /** Runs the commands that the README gives, so that they are what is tested. */
     @Override
-    void installAdapter() throws IOException {
-        for (String line : Files.readAllLines(ROOT.resolve("README.md"))) {
-            if (line.startsWith(README_COMMAND)) {
-                asadmin(line.substring(README_COMMAND.length()).split(" +", -1));
-            }
+    public void installAdapter() throws IOException {
+        for (String command : Manual.commands("README.md", "asadmin ")) {
+            asadmin(command.split(" +", -1));
         }
     }
 

@@ -40,9 +40,14 @@ final class WildFly extends AppServer {
     }
 
     @Override
-    public void redeployAdapter() throws IOException {
+    public void uninstallAdapter() throws IOException {
         undeploy(ADAPTER);
-        deploy(ADAPTER);
+    }
+
+    @Override
+    public void redeployAdapter() throws IOException {
+        uninstallAdapter();
+        installAdapter();
     }
 
     @Override
@@ -61,7 +66,7 @@ final class WildFly extends AppServer {
     }
 
     @Override
-    void installAdapter() throws IOException {
+    public void installAdapter() throws IOException {
         deploy(ADAPTER);
     }
 

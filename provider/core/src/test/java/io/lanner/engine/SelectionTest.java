@@ -1,0 +1,204 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Scope;
+import io.lanner.testing.Xids;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Selectors and message groups, which both make a reader pass messages. */
+class SelectionTest extends EngineFixture {
+    @Test
+    void aSelectorFindsItsMessageBehindABacklogOnDiskAndReadsThatOnce() {
+        int backlog = 100_000;
+        Scope.Local work = newWork();
+        for (int i = 0; i < backlog; i++) {
+            send(work, message("other", 0, Map.of("kind", "other")), Delivery.RECOVERABLE);
+        }
+        port.commit(work).join();
+        restart();
+
+        for (int round = 0; round < 5; round++) {
+            sendWith("wanted " + round, Map.of("kind", "wanted"));
+            // A consumer for each receive, as Spring's template has.
+            long reader = reader(ORDERS, "kind = 'wanted'");
+            assertThat(text(take(reader, Scope.NONE))).isEqualTo("wanted " + round);
+            assertThat(take(reader, Scope.NONE)).isNull();
+            port.closeReader(reader).join();
+        }
+
+        assertThat(log.reads).hasValue(backlog);
+        assertThat(info(ORDERS).messages()).isEqualTo(backlog);
+    }
+
+    @Test
+    void aLongSearchLetsOtherCallsIn() {
+        for (int i = 0; i < 5000; i++) {
+            send(Scope.NONE, message("other", 4, 0), Delivery.EXPRESS);
+        }
+        CompletableFuture<Boolean> searching = port.claim(reader(ORDERS, "missing = 1"), false);
+
+        assertThat(searching).isNotDone();
+        assertThat(drain(ORDERS)).hasSize(5000);
+        clock.advance(100);
+        assertThat(searching).isCompletedWithValue(false);
+    }
+
+    @Test
+    void aSelectorSeesAMessageThatWasWithAnotherConsumerWhenItPassed() {
+        sendWith("first", Map.of("n", 1));
+        sendWith("second", Map.of("n", 2));
+        Scope.Local work = newWork();
+        take(reader(ORDERS), work);
+        long selective = reader(ORDERS, "n = 1 AND JMSXDeliveryCount = 2");
+        CompletableFuture<Boolean> waiting = port.claim(selective, true);
+        assertThat(waiting).isNotDone();
+
+        port.rollback(work).join();
+
+        assertThat(waiting).isCompletedWithValue(true);
+    }
+
+    @Test
+    void aSelectorReadsHeadersThatAreLongerThanTheFirstPartOfARecord() {
+        sendWith("long headers", Map.of("filler", "x".repeat(600_000), "n", 1));
+
+        assertThat(text(take(reader(ORDERS, "n = 1"), Scope.NONE))).isEqualTo("long headers");
+    }
+
+    @Test
+    void aGroupGoesToOneConsumerAtATimeWhichMayTakeSeveral() {
+        sendInGroups("a1", "a2", "b1", "a3");
+        long first = reader(ORDERS);
+        long second = reader(ORDERS);
+        Scope.Local work = newWork();
+
+        assertThat(text(take(first, work))).isEqualTo("a1");
+        assertThat(text(take(second, Scope.NONE))).isEqualTo("b1");
+        CompletableFuture<Boolean> waiting = port.claim(second, true);
+        assertThat(text(take(first, work))).isEqualTo("a2");
+        assertThat(waiting).isNotDone();
+        port.commit(work).join();
+
+        assertThat(waiting.join()).isTrue();
+        assertThat(text(take(second, Scope.NONE))).isEqualTo("a3");
+    }
+
+    @Test
+    void aMessageThatWaitsForARetryHoldsBackItsGroupOnly() {
+        sendInGroups("a1", "a2", "b1");
+        long reader = reader(ORDERS);
+        failNext(reader);
+        failNext(reader);
+
+        assertThat(drain(ORDERS)).containsExactly("b1");
+        clock.advance(250);
+        assertThat(drain(ORDERS)).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aPreparedBranchHoldsItsGroupAcrossARestart() {
+        sendInGroups("a1", "a2");
+        BranchId xid = Xids.xid("holds a");
+        port.branches().start(xid, 0).join();
+        take(reader(ORDERS), xid);
+        port.branches().end(xid, false).join();
+        port.branches().prepare(xid).join();
+        restart();
+
+        assertThat(drain(ORDERS)).isEmpty();
+        port.branches().rollback(xid).join();
+        assertThat(drain(ORDERS)).containsExactly("a1", "a2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
+    void groupsKeepTheirOrderThroughRandomBatchesFailuresAndOutages(long seed) {
+        port.declare(ORDERS, Map.of("maxDeliveries", "0")).join();
+        Random random = new Random(seed);
+        List<Worker> workers = Stream.generate(Worker::new).limit(4).toList();
+        Map<Character, Integer> sent = new TreeMap<>();
+        Map<Character, Integer> done = new TreeMap<>();
+        for (int step = 0; step < 3000; step++) {
+            Worker worker = workers.get(random.nextInt(workers.size()));
+            switch (random.nextInt(12)) {
+                case 0, 1 -> {
+                    char group = (char) ('a' + random.nextInt(5));
+                    send(Scope.NONE, inGroup(group + "" + sent.merge(group, 1, Integer::sum)), Delivery.EXPRESS);
+                }
+                case 2, 3 -> worker.commit(done);
+                case 4, 5 -> worker.rollback();
+                case 6 -> clock.advance(random.nextInt(3000));
+                case 7 -> {
+                    port.claim(worker.reader, false).join();
+                    port.release(worker.reader).join();
+                }
+                default -> worker.takeOne(workers);
+            }
+        }
+        workers.forEach(worker -> worker.commit(done));
+        for (int round = 0; round < 1000 && !done.equals(sent); round++) {
+            clock.advance(30_000);
+            workers.get(0).takeOne(workers);
+            workers.get(0).commit(done);
+        }
+
+        assertThat(done).isEqualTo(sent);
+    }
+
+    private void sendWith(String text, Map<String, Object> properties) {
+        send(Scope.NONE, message(text, 0, properties), Delivery.RECOVERABLE);
+    }
+
+    private void sendInGroups(String... texts) {
+        for (String text : texts) {
+            send(Scope.NONE, inGroup(text), Delivery.RECOVERABLE);
+        }
+    }
+
+    private Envelope inGroup(String text) {
+        return message(text, 0, Map.of("JMSXGroupID", text.substring(0, 1)));
+    }
+
+    private final class Worker {
+        final long reader = reader(ORDERS);
+        final Scope.Local work = newWork();
+        final List<String> batch = new ArrayList<>();
+
+        void takeOne(List<Worker> all) {
+            String text = text(take(reader, work));
+            if (text != null) {
+                assertThat(all)
+                        .filteredOn(other -> !other.equals(this))
+                        .flatMap(other -> other.batch)
+                        .noneMatch(held -> held.toString().charAt(0) == text.charAt(0));
+                batch.add(text);
+            }
+        }
+
+        void commit(Map<Character, Integer> done) {
+            port.commit(work).join();
+            for (String text : batch) {
+                assertThat(text).isEqualTo(text.charAt(0) + "" + done.merge(text.charAt(0), 1, Integer::sum));
+            }
+            batch.clear();
+        }
+
+        void rollback() {
+            port.rollback(work).join();
+            batch.clear();
+        }
+    }
+}

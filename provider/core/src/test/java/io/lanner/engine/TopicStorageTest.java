@@ -1,0 +1,103 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import io.lanner.testing.Xids;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TopicStorageTest extends EngineFixture {
+    private static final Address PRICES = Address.topic("prices");
+
+    @BeforeEach
+    void declareTheTopic() {
+        port.declare(PRICES, Map.of()).join();
+    }
+
+    @Test
+    void oneStoredBodyServesAllSubscribersUntilTheLastHasIt() throws IOException {
+        List.of("a", "b", "c").forEach(name -> port.closeReader(subscribe(name)).join());
+        publish(Scope.NONE, "the one body");
+        assertThat(recordTypesAfterStopping())
+                .filteredOn(type -> "MBP".indexOf(type) >= 0)
+                .containsExactly('B', 'P', 'P', 'P');
+        start();
+
+        for (String name : List.of("a", "b", "c")) {
+            assertThat(text(take(subscribe(name), Scope.NONE))).isEqualTo("the one body");
+            killAndRestart();
+        }
+
+        assertThat(recordTypesAfterStopping()).doesNotContain('B', 'P');
+    }
+
+    @Test
+    void aBodyThatManySubscribersHoldInMemoryCountsOnce() {
+        settings = new EngineSettings(1 << 20, 150_000, Map.of());
+        restart();
+        List<Long> readers = Stream.generate(() -> reader(PRICES)).limit(50).toList();
+
+        publish(Scope.NONE, "x".repeat(100_000));
+        assertThatThrownBy(() -> publish(Scope.NONE, "x".repeat(100_000)))
+                .hasMessageContaining("non-durable subscriptions");
+        readers.forEach(reader -> port.closeReader(reader).join());
+        reader(PRICES);
+        publish(Scope.NONE, "x".repeat(100_000));
+    }
+
+    @Test
+    void unsubscribingDropsTheMessagesEvenThoseOfAPreparedBranch() throws IOException {
+        long reader = subscribe("leaving");
+        publish(Scope.NONE, "received in the branch");
+        publish(Scope.NONE, "waiting");
+        BranchId xid = Xids.xid("in doubt");
+        port.branches().start(xid, 0).join();
+        take(reader, xid);
+        publish(xid, "sent in the branch");
+        port.branches().end(xid, false).join();
+        port.branches().prepare(xid).join();
+        port.closeReader(reader).join();
+
+        port.unsubscribe("leaving").join();
+        killAndRestart();
+        port.branches().commit(xid, false).join();
+
+        assertThat(take(subscribe("leaving"), Scope.NONE)).isNull();
+        assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q', 'T', 'S');
+    }
+
+    @Test
+    void aSubscribersPoisonIsDeadLetteredWithoutTouchingTheOthers() {
+        port.declare(PRICES, Map.of("maxDeliveries", "1")).join();
+        long failing = subscribe("failing");
+        long healthy = subscribe("healthy");
+        publish(Scope.NONE, "poison for one");
+
+        failNext(failing);
+        awaitLog();
+
+        assertThat(text(take(healthy, Scope.NONE))).isEqualTo("poison for one");
+        Received dead = take(reader(Address.DEAD_LETTERS, "JMS_Lanner_OriginalQueue = 'prices;failing'"), Scope.NONE);
+        assertThat(text(dead)).isEqualTo("poison for one");
+    }
+
+    private long subscribe(String name) {
+        return port.openReader(new ReaderSpec(PRICES, "", ReaderSpec.Kind.SHARED_DURABLE, name, false, 0))
+                .join();
+    }
+
+    private void publish(Scope scope, String text) {
+        port.send(scope, PRICES, message(text, 4, 0), Delivery.RECOVERABLE).join();
+    }
+}

@@ -1,0 +1,66 @@
+package io.lanner.engine;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** A real log whose reads are counted, and which can be made to stall or run out of heap. */
+final class WatchedLog implements Log {
+    final AtomicInteger reads = new AtomicInteger();
+    final AtomicBoolean heapIsFull = new AtomicBoolean();
+
+    /** Leaves the next noted delete unwritten, as a full ring does until the next sync. */
+    final AtomicBoolean holdNextDelete = new AtomicBoolean();
+
+    private final Log log;
+
+    WatchedLog(Log log) {
+        this.log = log;
+    }
+
+    @Override
+    public void replay(Visitor visitor) {
+        log.replay(visitor);
+    }
+
+    @Override
+    public byte[] read(long key) {
+        if (heapIsFull.get()) {
+            throw new OutOfMemoryError("on purpose");
+        }
+        reads.incrementAndGet();
+        return log.read(key);
+    }
+
+    @Override
+    public byte[] readBeginning(long key) {
+        reads.incrementAndGet();
+        return log.readBeginning(key);
+    }
+
+    @Override
+    public CompletableFuture<Void> append(Change change) {
+        return log.append(change);
+    }
+
+    @Override
+    public CompletableFuture<Void> note(long key, long value) {
+        return log.note(key, value);
+    }
+
+    @Override
+    public CompletableFuture<Void> noteDelete(long key) {
+        return holdNextDelete.getAndSet(false) ? new CompletableFuture<>() : log.noteDelete(key);
+    }
+
+    @Override
+    public void onFailure(Consumer<Throwable> listener) {
+        log.onFailure(listener);
+    }
+
+    @Override
+    public void close() {
+        log.close();
+    }
+}
