@@ -14,6 +14,7 @@
   <name>Lanner examples</name>
 
   <modules>
+    <module>msmq</module>
     <module>orders</module>
   </modules>
 </project>

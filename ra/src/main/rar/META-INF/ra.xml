@@ -76,12 +76,72 @@
         <config-property-name>name</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
+      <config-property>
+        <config-property-name>label</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>quota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>retryDelay</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>maxDeliveries</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>deadLetterQueue</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>kind</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>type</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journal</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journalQuota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>basePriority</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
     </adminobject>
     <adminobject>
       <adminobject-interface>jakarta.jms.Topic</adminobject-interface>
       <adminobject-class>io.lanner.ra.AdministeredTopic</adminobject-class>
       <config-property>
         <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>label</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>quota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>retryDelay</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>maxDeliveries</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>deadLetterQueue</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
     </adminobject>

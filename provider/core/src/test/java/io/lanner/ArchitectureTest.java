@@ -29,16 +29,20 @@ class ArchitectureTest {
                 .definedBy("io.lanner.engine..")
                 .layer("spi")
                 .definedBy("io.lanner.spi..")
+                .layer("client")
+                .definedBy("io.lanner.client..")
                 .layer("jndi")
                 .definedBy("io.lanner.jndi..")
                 .layer("selector")
                 .definedBy("io.lanner.selector..")
+                .whereLayer("client")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("jndi")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("selector")
                 .mayOnlyBeAccessedByLayers("jms", "engine")
                 .whereLayer("jms")
-                .mayOnlyBeAccessedByLayers("jndi")
+                .mayOnlyBeAccessedByLayers("jndi", "client")
                 .whereLayer("embedded")
                 .mayOnlyBeAccessedByLayers("jms")
                 .whereLayer("store")
@@ -46,7 +50,7 @@ class ArchitectureTest {
                 .whereLayer("engine")
                 .mayOnlyBeAccessedByLayers("embedded", "store")
                 .whereLayer("spi")
-                .mayOnlyBeAccessedByLayers("jms", "embedded", "engine")
+                .mayOnlyBeAccessedByLayers("client", "jms", "embedded", "engine")
                 .check(CLASSES);
     }
 
@@ -92,6 +96,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.activemq..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theApiStandsAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.lanner.api..")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("io.lanner.api..", "java..", "javax.transaction.xa..", "org.jspecify..")
                 .check(CLASSES);
     }
 }

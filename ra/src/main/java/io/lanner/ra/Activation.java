@@ -1,9 +1,8 @@
 package io.lanner.ra;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.lanner.jms.Connector;
 import io.lanner.jms.Inbox;
+import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
@@ -36,8 +35,14 @@ final class Activation {
         try {
             Optional<ContainerConnectionFactory> factory = BeanSource.factory(spec);
             Connector connector = factory.isPresent() ? factory.get().connector() : adaptersOwn;
+            // Unless it asks for more, a bean takes one message at a time from a transactional queue, to keep its
+            // order.
             for (int i = 0; i < spec.sessions(); i++) {
-                activation.lanes.add(new Lane(activation, connector.openInbox(source), endpoints, scheduler));
+                activation.lanes.add(new Lane(
+                        activation,
+                        connector.openInbox(source, i > 0 && spec.getMaxSessions() == null),
+                        endpoints,
+                        scheduler));
             }
         } catch (JMSException e) {
             activation.lanes.forEach(Lane::close);
@@ -88,14 +93,7 @@ final class Activation {
     }
 
     private synchronized int awaitLanes(Duration patience) {
-        long deadlineNs = System.nanoTime() + patience.toNanos();
-        try {
-            while (running > 0 && deadlineNs - System.nanoTime() > 0) {
-                NANOSECONDS.timedWait(this, deadlineNs - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.waitUntil(this, () -> running == 0, patience);
         return running;
     }
 }

@@ -1,19 +1,32 @@
 package io.lanner.ra;
 
+import io.lanner.api.QueueProperties;
 import io.lanner.jms.LannerDestination;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.Port;
 import jakarta.resource.Referenceable;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.ResourceAdapterAssociation;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** A destination that an administrator or an annotation defines. It is created on first use if it is missing. */
-public abstract class AdministeredDestination extends LannerDestination implements Referenceable {
+/** A destination that an administrator or an annotation defines. It is created if it is missing, and given the properties that are set. */
+public abstract class AdministeredDestination extends LannerDestination
+        implements Referenceable, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
     /** Containers compare and print an object before they name it. Using this one is refused as an invalid name. */
     private static final String UNNAMED = "<no \"name\" property on the administered object>";
 
+    private final HashMap<String, String> properties = new HashMap<>();
     private Address address;
+    private transient volatile @Nullable UUID declaredTo;
+    private transient @Nullable ResourceAdapter adapter;
     private @Nullable Reference reference;
 
     AdministeredDestination(Address.Kind kind) {
@@ -27,6 +40,60 @@ public abstract class AdministeredDestination extends LannerDestination implemen
     public void setName(@Nullable String name) {
         if (name != null && !name.isBlank()) {
             address = address.isTopic() ? Address.topic(name) : Address.queue(name);
+        }
+    }
+
+    public @Nullable String getLabel() {
+        return get("label");
+    }
+
+    public void setLabel(@Nullable String value) {
+        set("label", value);
+    }
+
+    public @Nullable String getQuota() {
+        return get("quota");
+    }
+
+    public void setQuota(@Nullable String value) {
+        set("quota", value);
+    }
+
+    public @Nullable String getRetryDelay() {
+        return get("retryDelay");
+    }
+
+    public void setRetryDelay(@Nullable String value) {
+        set("retryDelay", value);
+    }
+
+    public @Nullable String getMaxDeliveries() {
+        return get("maxDeliveries");
+    }
+
+    public void setMaxDeliveries(@Nullable String value) {
+        set("maxDeliveries", value);
+    }
+
+    public @Nullable String getDeadLetterQueue() {
+        return get("deadLetterQueue");
+    }
+
+    public void setDeadLetterQueue(@Nullable String value) {
+        set("deadLetterQueue", value);
+    }
+
+    @Override
+    public @Nullable ResourceAdapter getResourceAdapter() {
+        return adapter;
+    }
+
+    /** The container calls this once the properties are set, which is the first chance to apply them. */
+    @Override
+    public void setResourceAdapter(ResourceAdapter value) throws ResourceException {
+        adapter = value;
+        if (!getName().equals(UNNAMED)) {
+            ((LannerResourceAdapter) value).declare(this);
         }
     }
 
@@ -45,8 +112,24 @@ public abstract class AdministeredDestination extends LannerDestination implemen
         return address;
     }
 
+    /** The properties are applied once, so that they do not undo an operator's later change at every send. */
     @Override
-    protected boolean isDeclared() {
+    protected boolean declare(Port port) {
+        boolean first = !port.managerId().equals(declaredTo);
+        port.declare(address, first ? QueueProperties.NONE.with(properties) : QueueProperties.NONE, Declaration.ENSURE)
+                .join();
+        declaredTo = port.managerId();
         return true;
+    }
+
+    /** Checks a property at once, so that a wrong one fails the deployment. */
+    final void set(String name, @Nullable String value) {
+        if (value != null && !value.isBlank()) {
+            properties.putAll(QueueProperties.NONE.with(Map.of(name, value)).asMap());
+        }
+    }
+
+    final @Nullable String get(String name) {
+        return properties.get(name);
     }
 }

@@ -1,5 +1,10 @@
 package io.lanner.ra;
 
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueManagerFactory;
+import io.lanner.client.ManagerHandle;
 import io.lanner.jms.Connector;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -18,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The factory that applications find in JNDI. An embedded queue manager needs no credentials. */
 public final class ContainerConnectionFactory
-        implements QueueConnectionFactory, TopicConnectionFactory, Serializable, Referenceable {
+        implements QueueConnectionFactory, TopicConnectionFactory, QueueManagerFactory, Serializable, Referenceable {
     private static final long serialVersionUID = 1L;
 
     private final LannerManagedConnectionFactory factory;
@@ -88,6 +93,19 @@ public final class ContainerConnectionFactory
     @Override
     public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
         return createContext(sessionMode);
+    }
+
+    @Override
+    public QueueManager openQueueManager() {
+        try {
+            return ManagerHandle.inContainer(
+                    factory.connector(),
+                    new PooledContainer(factory, manager),
+                    factory.adapter().executor());
+        } catch (ResourceException e) {
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, String.valueOf(e.getMessage()), e);
+        }
     }
 
     @Override

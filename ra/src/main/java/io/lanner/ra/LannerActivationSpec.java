@@ -1,7 +1,8 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Numbers;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Values;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.ResourceAdapter;
@@ -221,7 +222,7 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     }
 
     /** Returns what other providers set on a bean, and Lanner on its destination. */
-    Map<String, String> destinationProperties() throws InvalidPropertyException {
+    QueueProperties destinationProperties() throws InvalidPropertyException {
         Map<String, String> properties = new HashMap<>();
         if (maximumRedeliveries != null) {
             // -1, for no limit, becomes 0, which means the same.
@@ -234,7 +235,7 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
                     "retryDelay",
                     Long.toString(number("initialRedeliveryDelay", initialRedeliveryDelay, 0, Integer.MAX_VALUE)));
         }
-        return properties;
+        return QueueProperties.NONE.with(properties);
     }
 
     Optional<Boolean> usesJndi() {
@@ -247,7 +248,7 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
 
     private static long number(String property, String value, long min, long max) throws InvalidPropertyException {
         try {
-            return Numbers.parse("The activation property " + property, value, min, max);
+            return Values.number("The activation property " + property, value, min, max);
         } catch (MessageQueueException e) {
             throw new InvalidPropertyException(e.getMessage(), e);
         }

@@ -107,9 +107,13 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
     }
 
     Connector connector() throws ResourceException {
+        return adapter().connector();
+    }
+
+    LannerResourceAdapter adapter() throws ResourceException {
         if (adapter == null) {
             throw new jakarta.resource.spi.IllegalStateException("The connection factory has no resource adapter.");
         }
-        return adapter.connector();
+        return adapter;
     }
 }

@@ -2,6 +2,7 @@ package io.lanner.ra;
 
 import io.lanner.jms.Connector;
 import io.lanner.jms.LannerXaResource;
+import io.lanner.spi.Port;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -16,10 +17,13 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private static final List<String> DATA_DIRECTORY_PROPERTIES =
             List.of("jboss.server.data.dir", "com.sun.aas.instanceRoot");
 
+    private final ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
     private String url = "";
     private int deactivationTimeoutSeconds = 30;
     private transient volatile @Nullable Running running;
@@ -54,13 +59,14 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     }
 
     @Override
-    public void start(BootstrapContext context) throws ResourceAdapterInternalException {
+    public synchronized void start(BootstrapContext context) throws ResourceAdapterInternalException {
         Connector connector = null;
         try {
             connector = new Connector(effectiveUrl());
             // Opening a port starts the manager, so a locked or damaged store fails the deployment.
             XAResource recovery = new LannerXaResource(connector.openPort());
             Scheduler scheduler = new Scheduler(context.getWorkManager(), context.createTimer());
+            applyDeclarations(connector);
             running = new Running(connector, recovery, scheduler, new ConcurrentHashMap<>());
         } catch (JMSException | UnavailableException | RuntimeException e) {
             // WildFly does not call stop() after a failed start.
@@ -127,6 +133,31 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     @Override
     public int hashCode() {
         return Objects.hash(url, deactivationTimeoutSeconds);
+    }
+
+    /** Applies a definition now, or at the start if that has not come yet. */
+    synchronized void declare(AdministeredDestination destination) throws ResourceException {
+        undeclared.add(destination);
+        Running current = running;
+        try {
+            if (current != null) {
+                applyDeclarations(current.connector());
+            }
+        } catch (JMSException | CompletionException e) {
+            throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
+        }
+    }
+
+    Executor executor() throws ResourceException {
+        return running().scheduler();
+    }
+
+    private synchronized void applyDeclarations(Connector connector) throws JMSException {
+        try (Port port = connector.openPort()) {
+            while (!undeclared.isEmpty()) {
+                undeclared.remove().declare(port);
+            }
+        }
     }
 
     Connector connector() throws ResourceException {

@@ -4,19 +4,41 @@ import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkManager;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
  * Gets work onto the container's threads. It goes by way of a timer's thread, because a claim completes on a sender's
  * thread or the committer's, and a busy {@code WorkManager} may block its caller.
  */
-final class Scheduler {
+final class Scheduler implements Executor {
+    private static final long RETRY_MS = 100;
     private final WorkManager workManager;
     private final Timer timer;
+    private volatile boolean closed;
 
     Scheduler(WorkManager workManager, Timer timer) {
         this.workManager = workManager;
         this.timer = timer;
+    }
+
+    /** Runs a callback. Once the adapter has stopped, all that is left to pass on is that, and the caller does it. */
+    @Override
+    public void execute(Runnable callback) {
+        if (closed) {
+            callback.run();
+            return;
+        }
+        Work work = new Work() {
+            @Override
+            public void run() {
+                callback.run();
+            }
+
+            @Override
+            public void release() {}
+        };
+        submit(work, rejection -> after(closed ? 0 : RETRY_MS, () -> execute(callback)));
     }
 
     void submit(Work work, Consumer<Throwable> rejected) {
@@ -46,6 +68,8 @@ final class Scheduler {
     }
 
     void close() {
-        timer.cancel();
+        closed = true;
+        // After the tasks that are due, which may have completions to pass on.
+        after(0, timer::cancel);
     }
 }

@@ -3,8 +3,11 @@ package io.lanner.ra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
 import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
+import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.XAJMSContext;
 import jakarta.resource.ResourceException;
@@ -106,7 +109,7 @@ class InboundTest extends AdapterFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Destination       |                  | destination or destinationLookup
-            Destination       | a;b              | not the name of a local destination
+            Destination       | a+b              | not the name of a destination
             Destination       | java:/jms/orders | JNDI has no such name
             Destination       | jms/orders       | JNDI has no such name
             DestinationLookup | orders           | JNDI has no such name
@@ -187,5 +190,53 @@ class InboundTest extends AdapterFixture {
         Message dead =
                 client.createConsumer(new LannerQueue("SYSTEM$;DEADLETTER")).receive(30_000);
         assertThat(dead.getIntProperty("JMS_Lanner_Attempts")).isEqualTo(3);
+    }
+
+    @Test
+    void aDefinitionAppliesBeforeTheAdapterStartsAndAgainstAConflictFails(@TempDir Path other) throws Exception {
+        LannerResourceAdapter late = new LannerResourceAdapter();
+        late.setUrl("embedded:" + other);
+        definition("transactional", "5").setResourceAdapter(late);
+        late.start(container.context());
+
+        try (QueueManager manager = Lanner.connect("embedded:" + other)) {
+            assertThat(manager.refresh("orders").properties().quotaKb()).isEqualTo(5);
+            definition("transactional", "6").setResourceAdapter(late);
+            assertThat(manager.refresh("orders").properties().quotaKb()).isEqualTo(6);
+            assertThatThrownBy(() -> definition("any", "7").setResourceAdapter(late))
+                    .hasMessageContaining("cannot become any");
+            assertThatThrownBy(() -> definition("any", "lots")).hasMessageContaining("not 'lots'");
+            assertThat(manager.refresh("orders").properties().quotaKb()).isEqualTo(6);
+        } finally {
+            late.stop();
+        }
+    }
+
+    @Test
+    void aBeanThatStartedBeforeItsQueueWasDefinedTransactionalTakesOneMessageAtATime() throws Exception {
+        Semaphore release = new Semaphore(0);
+        adapter.endpointActivation(
+                container.endpoints(true, message -> {
+                    record(message);
+                    release.acquireUninterruptibly();
+                }),
+                spec());
+        definition("transactional", "100").setResourceAdapter(adapter);
+        JMSContext transacted = factory.createContext(JMSContext.SESSION_TRANSACTED);
+        transacted.createProducer().send(orders, "first").send(orders, "second");
+        transacted.commit();
+
+        assertThat(nextDelivery()).isEqualTo("first 1");
+        // No other session of the bean has claimed it.
+        assertThat(receiveNoWait()).isEqualTo("second");
+        release.release();
+    }
+
+    private static AdministeredQueue definition(String kind, String quota) {
+        AdministeredQueue queue = new AdministeredQueue();
+        queue.setName("orders");
+        queue.setKind(kind);
+        queue.setQuota(quota);
+        return queue;
     }
 }

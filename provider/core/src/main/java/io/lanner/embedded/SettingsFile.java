@@ -1,18 +1,20 @@
 package io.lanner.embedded;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Values;
 import io.lanner.engine.EngineSettings;
-import io.lanner.engine.QueueSettings;
 import io.lanner.spi.Address;
-import io.lanner.spi.Numbers;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -21,6 +23,8 @@ import java.util.regex.Pattern;
 /** Reads {@code lanner.properties}. A setting that is unknown or wrong stops the start. */
 final class SettingsFile {
     private static final String NAME = "lanner.properties";
+    private static final String MANAGER_NAME = "name";
+    private static final String QUOTA = "quota";
     private static final String MAX_MESSAGE_SIZE = "maxMessageSize";
     private static final String MEMORY_LIMIT = "memoryLimit";
     private static final Pattern QUEUE_PROPERTY =
@@ -28,7 +32,9 @@ final class SettingsFile {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final int KB = 1024;
 
-    private final Map<Address, Map<String, String>> queues = new LinkedHashMap<>();
+    private final Map<Address, QueueProperties> destinations = new LinkedHashMap<>();
+    private String managerName = EngineSettings.defaults().name();
+    private OptionalLong quotaKb = OptionalLong.empty();
     private long maxMessageBytes = EngineSettings.defaults().maxMessageBytes();
     private long memoryLimitBytes = EngineSettings.defaults().memoryLimitBytes();
 
@@ -45,7 +51,12 @@ final class SettingsFile {
                 throw new MessageQueueException(e.errorCode(), file + ", setting " + name + ": " + e.getMessage());
             }
         }
-        return new EngineSettings(settings.maxMessageBytes, settings.memoryLimitBytes, settings.queues);
+        return new EngineSettings(
+                settings.managerName,
+                settings.maxMessageBytes,
+                settings.memoryLimitBytes,
+                settings.quotaKb,
+                settings.destinations);
     }
 
     private static Properties load(Path file) {
@@ -67,22 +78,32 @@ final class SettingsFile {
     private void set(String name, String value) {
         Matcher queue = QUEUE_PROPERTY.matcher(name);
         if (name.equalsIgnoreCase(MAX_MESSAGE_SIZE)) {
-            maxMessageBytes = KB * Numbers.parse("The size in KB", value, 1, EngineSettings.MESSAGE_BYTES_CEILING / KB);
+            maxMessageBytes = KB * Values.number("The size in KB", value, 1, EngineSettings.MESSAGE_BYTES_CEILING / KB);
         } else if (name.equalsIgnoreCase(MEMORY_LIMIT)) {
-            memoryLimitBytes = KB * Numbers.parse("The limit in KB", value, 1, Long.MAX_VALUE / KB);
+            memoryLimitBytes = KB * Values.number("The limit in KB", value, 1, Long.MAX_VALUE / KB);
+        } else if (name.equalsIgnoreCase(MANAGER_NAME)) {
+            managerName = FormatName.checkName(value, value.strip());
+        } else if (name.equalsIgnoreCase(QUOTA)) {
+            quotaKb = OptionalLong.of(Values.quota("The quota", value));
         } else if (queue.matches()) {
-            Map<String, String> property = Map.of(queue.group(3), value);
-            // Checked here, where the error can name the file.
-            var unused = QueueSettings.DEFAULT.with(property);
             Address address = queue.group(1).equalsIgnoreCase("topic")
                     ? Address.topic(queue.group(2))
                     : Address.queue(queue.group(2));
-            queues.computeIfAbsent(address, declared -> new HashMap<>()).putAll(property);
+            destinations.put(
+                    address,
+                    destinations
+                            .getOrDefault(address, QueueProperties.NONE)
+                            .with(Map.of(queue.group(3), value.strip())));
         } else {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_INVALID_PARAMETER,
-                    "There is no such setting. Use " + MAX_MESSAGE_SIZE + ", " + MEMORY_LIMIT
-                            + ", queue.NAME.PROPERTY or topic.NAME.PROPERTY.");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("There is no such setting. Use one of "
+                    + List.of(
+                            MANAGER_NAME,
+                            QUOTA,
+                            MAX_MESSAGE_SIZE,
+                            MEMORY_LIMIT,
+                            "queue.NAME.PROPERTY",
+                            "topic.NAME.PROPERTY")
+                    + ".");
         }
     }
 }

@@ -49,6 +49,14 @@ final class Backlog {
         return rows.seek(place) ? rows.key() : NONE;
     }
 
+    long before(long place) {
+        return rows.seekBefore(place) ? rows.key() : NONE;
+    }
+
+    long size() {
+        return rows.size();
+    }
+
     boolean contains(long place) {
         return rows.find(place);
     }

@@ -33,7 +33,10 @@ final class Branches {
     }
 
     void restore(Branch branch) {
-        branch.unit.removals.forEach(entry -> entry.queue.groups.taken(entry, branch));
+        for (Entry entry : branch.unit.leaving()) {
+            entry.queue.groups.taken(entry, branch);
+            entry.queue.locked.insert(entry.place());
+        }
         branches.put(branch.id, branch);
     }
 
@@ -93,7 +96,7 @@ final class Branches {
         }
         Change change = new Change();
         Records.stored(unit.sends).forEach(entry -> storage.placeBody(entry, change));
-        if (!change.steps().isEmpty() || !Records.stored(unit.removals).isEmpty()) {
+        if (!change.steps().isEmpty() || !Records.stored(unit.leaving()).isEmpty()) {
             branch.recordId = ids.next();
             change.put(Records.key(branch.recordId), Records.branch(id, unit));
         }

@@ -37,9 +37,7 @@ final class Browse {
 
     private Optional<Received> load(Candidate candidate) {
         Entry entry = candidate.entry();
-        if (entry.isExpired(engine.guard.nowMs())) {
-            return Optional.empty();
-        }
+
         try {
             Content content = candidate.inMemory();
             return Optional.of(entry.toReceived(content != null ? content : engine.storage.read(entry)));
@@ -59,12 +57,9 @@ final class Browse {
     }
 
     private Optional<Candidate> find(long from) {
-        Backlog backlog = engine.catalog.getForRead(source, client).backlog;
-        long place = backlog.atOrAfter(from);
-        if (place == Backlog.NONE) {
-            return Optional.empty();
-        }
-        Entry entry = backlog.get(place);
-        return Optional.of(new Candidate(entry, engine.storage.inMemory(entry)));
+        Queue queue = engine.catalog.getForRead(source, client);
+        Entry entry = new Positions(queue, engine.guard.nowMs()).atOrAfter(from);
+        queue.vanishIfUnused();
+        return Optional.ofNullable(entry).map(found -> new Candidate(found, engine.storage.inMemory(found)));
     }
 }

@@ -1,30 +1,45 @@
 package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
+import io.lanner.api.FormatName;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 
-/** The queues, by name. */
+/** Finds queues by their names, and describes them. */
 final class Catalog {
-    private final Log log;
-    private final Ids ids;
-    private final Discards discards;
+    private static final Set<String> THIS_MACHINE = Set.of(".", "localhost", "127.0.0.1");
+
+    private final Engine engine;
+    private final String managerName;
+
+    /** By the shortest name. */
     private final Map<Address, Queue> queues = new HashMap<>();
 
-    Catalog(Log log, Ids ids, Discards discards) {
-        this.log = log;
-        this.ids = ids;
-        this.discards = discards;
-        add(new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, QueueSettings.DEAD_LETTERS, true));
+    private final Map<Long, Queue> byNumber = new HashMap<>();
+
+    Catalog(Engine engine, String managerName) {
+        this.engine = engine;
+        this.managerName = managerName;
+        add(new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, QueueSettings.KEEPS_ALL, true));
         add(new Queue(
                 Records.TRANSACTIONAL_DEAD_LETTERS_ID,
                 Address.TRANSACTIONAL_DEAD_LETTERS,
-                QueueSettings.DEAD_LETTERS,
+                QueueSettings.KEEPS_ALL,
                 true));
+        add(new Queue(Records.SOURCE_JOURNAL_ID, Address.SOURCE_JOURNAL, QueueSettings.KEEPS_ALL, true));
     }
 
     Collection<Queue> all() {
@@ -33,15 +48,44 @@ final class Catalog {
 
     Queue add(Queue queue) {
         queues.put(queue.address, queue);
+        if (queue.number != 0) {
+            byNumber.put(queue.number, queue);
+        }
         return queue;
     }
 
+    void remove(Queue queue) {
+        queues.remove(queue.address);
+        byNumber.remove(queue.number);
+    }
+
+    ManagerInfo describeManager() {
+        return new ManagerInfo(managerName, engine.id, engine.quotas.quotaKb, engine.quotas.chargedBytes());
+    }
+
+    /** Returns a queue of this manager, but not a subqueue or a journal, if the name finds one. */
+    Optional<Queue> find(Address address) {
+        Queue queue = queues.get(address);
+        if (queue != null || address.isTemporary()) {
+            return Optional.ofNullable(queue);
+        }
+        FormatName name = FormatName.parse(address.name());
+        return isHere(name) && (name.isSystem() || name.suffix().isEmpty()) ? findParent(name) : Optional.empty();
+    }
+
+    /** Returns any queue. A subqueue appears by being asked for, so the caller must open it or let it vanish. */
     Queue get(Address address) {
         Queue queue = queues.get(address);
-        if (queue == null) {
+        if (queue != null) {
+            return queue;
+        }
+        if (address.isTemporary()) {
             throw Refusals.notFound(address);
         }
-        return queue;
+        FormatName name = local(address);
+        return findParent(name)
+                .orElseThrow(() -> Refusals.notFound(address))
+                .child(name.isSystem() ? "" : name.suffix());
     }
 
     Queue getForRead(Address address, Client client) {
@@ -52,48 +96,132 @@ final class Catalog {
         return queue;
     }
 
-    Queue getForSend(Address address) {
+    /** Returns the different queues that a name's elements find. */
+    List<Queue> getForSend(Address address) {
+        Queue single = queues.get(address);
+        if (single != null) {
+            return List.of(checkTakesSends(single));
+        }
+        return address.elements().stream()
+                .map(element -> checkTakesSends(get(element)))
+                .distinct()
+                .toList();
+    }
+
+    /** Parses the name of one queue, and refuses it unless it is on this machine. */
+    FormatName local(Address address) {
+        if (address.elements().size() > 1) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
+                    "'" + address + "' names several queues, which is only for sending.");
+        }
+        FormatName name = FormatName.parse(address.name());
+        if (!isHere(name)) {
+            throw ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because("'" + address
+                    + "' is on another machine, and this queue manager reaches none." + " Its own name is '"
+                    + managerName + "'; write a dot for it, or set name in lanner.properties.");
+        }
+        return name;
+    }
+
+    QueueInfo describe(Address address) {
         Queue queue = get(address);
-        if (address.isSystem()) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
-                    address + " is filled by the queue manager. Applications can receive from it, but not send to it.");
+        // Base priority belongs to the directory's entry, which a direct name does not consult.
+        boolean direct =
+                !address.isTemporary() && FormatName.parse(address.name()).isDirect();
+        QueueInfo info = describe(queue, direct);
+        queue.vanishIfUnused();
+        return info;
+    }
+
+    QueueInfo describe(Queue queue, boolean direct) {
+        QueueProperties properties = queue.settings.properties.withDefaults();
+        Queue journal = queue.children.get(FormatName.JOURNAL);
+        return new QueueInfo(
+                queue.address.name(),
+                formatName(queue),
+                direct ? properties.withBasePriority(0) : properties,
+                Instant.ofEpochMilli(queue.parent.createdMs),
+                Instant.ofEpochMilli(queue.parent.modifiedMs),
+                queue.messages,
+                queue.account().chargedBytes,
+                journal == null ? 0 : journal.messages,
+                journal == null ? 0 : journal.chargedBytes,
+                queue.children.values().stream()
+                        .filter(Queue::isSubqueue)
+                        .map(child -> child.suffix)
+                        .toList(),
+                queue.readers,
+                queue.outage.isOn(),
+                new QueueInfo.Departures(queue.received, queue.expired, queue.purged, queue.deadLettered));
+    }
+
+    static boolean isPublic(Queue queue) {
+        return queue.number != 0 && !FormatName.parse(queue.address.name()).isPrivate();
+    }
+
+    private String formatName(Queue queue) {
+        Queue parent = queue.parent;
+        String ending = queue.suffix.isEmpty() ? "" : ";" + queue.suffix;
+        if (parent.isReadOnly()) {
+            return "MACHINE=" + engine.id + ";"
+                    + FormatName.parse(parent.address.name()).suffix();
+        }
+        if (parent.number == 0) {
+            return queue.address.name();
+        }
+        return (isPublic(parent)
+                        ? "PUBLIC=" + guid(parent.number)
+                        : "PRIVATE=%s\\%08x".formatted(engine.id, parent.number))
+                + ending;
+    }
+
+    /** A public queue's GUID is the manager's with the queue's number mixed in, so each finds the other. */
+    private UUID guid(long number) {
+        return new UUID(engine.id.getMostSignificantBits(), engine.id.getLeastSignificantBits() ^ number);
+    }
+
+    private Optional<Queue> findParent(FormatName name) {
+        return switch (name.form()) {
+            case PUBLIC -> {
+                UUID guid = UUID.fromString(name.location());
+                long number = guid.getLeastSignificantBits() ^ engine.id.getLeastSignificantBits();
+                yield Optional.ofNullable(byNumber.get(number))
+                        .filter(queue -> isPublic(queue) && guid(number).equals(guid));
+            }
+            case PRIVATE ->
+                Optional.ofNullable(byNumber.get(Long.parseLong(name.queue(), 16)))
+                        .filter(queue -> !isPublic(queue));
+            default -> {
+                String path = name.asLocalPath().toString();
+                // A temporary queue can be named in a string too, as an administration or a response queue is.
+                yield Stream.of(Address.Kind.QUEUE, Address.Kind.TEMPORARY_QUEUE)
+                        .map(kind -> queues.get(new Address(kind, path)))
+                        .filter(Objects::nonNull)
+                        .findFirst();
+            }
+        };
+    }
+
+    private boolean isHere(FormatName name) {
+        String location = name.location();
+        return switch (name.form()) {
+            case PUBLIC -> true;
+            case PRIVATE, MACHINE -> location.equals(engine.id.toString());
+            default ->
+                THIS_MACHINE.contains(location.toLowerCase(Locale.ROOT)) || location.equalsIgnoreCase(managerName);
+        };
+    }
+
+    private static Queue checkTakesSends(Queue queue) {
+        if (queue.isReadOnly()) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(queue.address
+                    + " is filled by the queue manager. Applications can receive from it, but not send to it.");
+        }
+        if (queue.isSubqueue()) {
+            queue.vanishIfUnused();
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
+                    queue.address + " is a subqueue. Send to its parent, and move the message.");
         }
         return queue;
-    }
-
-    CompletableFuture<Void> declare(Address address, Map<String, String> properties) {
-        Queue queue = queues.get(address);
-        if (queue != null && properties.isEmpty()) {
-            return Futures.done();
-        }
-        if (address.kind() != Address.Kind.QUEUE) {
-            throw Refusals.notFound(address);
-        }
-        if (address.isSystem()) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION, address + " has no properties to set.");
-        }
-        QueueSettings settings = (queue == null ? QueueSettings.DEFAULT : queue.settings).with(properties);
-        if (queue == null) {
-            queue = add(new Queue(ids.next(), Address.queue(address.name()), settings, true));
-        } else if (queue.settings.equals(settings)) {
-            return Futures.done();
-        }
-        queue.settings = settings;
-        // It can be used at once: the log keeps this record ahead of the queue's messages.
-        return log.append(new Change().put(Records.key(queue.id), Records.queue(queue)));
-    }
-
-    Queue createTemporary(Client owner) {
-        Queue queue =
-                new Queue(ids.next(), Address.temporary(Address.Kind.TEMPORARY_QUEUE), QueueSettings.DEFAULT, false);
-        queue.owner = owner;
-        return add(queue);
-    }
-
-    void deleteTemporary(Queue queue) {
-        queues.remove(queue.address);
-        discards.all(queue);
     }
 }

@@ -23,6 +23,7 @@ public final class Change {
 
     private final List<Step> steps = new ArrayList<>();
     private boolean refusable;
+    private boolean inTurn;
 
     public Change put(long key, byte[] first, byte[]... more) {
         List<byte[]> pieces = new ArrayList<>(1 + more.length);
@@ -41,6 +42,16 @@ public final class Change {
     public Change refusable() {
         refusable = true;
         return this;
+    }
+
+    /** Has this confirmed in its turn even if it has no steps. */
+    Change inTurn() {
+        inTurn = true;
+        return this;
+    }
+
+    boolean needsLog() {
+        return inTurn || !steps.isEmpty();
     }
 
     public boolean isRefusable() {

@@ -2,16 +2,21 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
+import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Port;
-import io.lanner.spi.QueueInfo;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
@@ -37,6 +42,7 @@ final class Client implements Port {
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
     private final Set<Address> temporaries = new HashSet<>();
     private String clientId = "";
+    private CompletableFuture<Void> lastRecoverableSend = Futures.done();
     private long lastReaderId;
     private boolean closed;
 
@@ -83,14 +89,40 @@ final class Client implements Port {
     }
 
     @Override
-    public CompletableFuture<Void> declare(Address destination, Map<String, String> properties) {
-        return serve(() -> engine.declare(destination, properties));
+    public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
+        return serve(() -> engine.administration.declare(destination, properties, how));
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listQueues() {
-        return serve(
-                () -> completedFuture(engine.queues().stream().map(Queue::info).toList()));
+        return serve(() -> completedFuture(engine.queues().stream()
+                .map(queue -> engine.catalog.describe(queue, false))
+                .toList()));
+    }
+
+    @Override
+    public CompletableFuture<QueueInfo> describe(Address queue) {
+        return serve(() -> completedFuture(engine.catalog.describe(queue)));
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteQueue(Address queue) {
+        return serve(() -> engine.administration.delete(queue));
+    }
+
+    @Override
+    public CompletableFuture<Void> purge(long reader) {
+        return serve(() -> engine.administration.purge(reader(reader)));
+    }
+
+    @Override
+    public CompletableFuture<ManagerInfo> describeManager() {
+        return serve(() -> completedFuture(engine.catalog.describeManager()));
+    }
+
+    @Override
+    public CompletableFuture<Void> setQuota(long kb) {
+        return serve(() -> engine.administration.setQuota(kb));
     }
 
     @Override
@@ -98,7 +130,7 @@ final class Client implements Port {
         return serve(() -> {
             Address address = kind == Address.Kind.TEMPORARY_TOPIC
                     ? engine.topics.createTemporary(this).address
-                    : engine.catalog.createTemporary(this).address;
+                    : createTemporaryQueue();
             temporaries.add(address);
             return completedFuture(address);
         });
@@ -132,9 +164,21 @@ final class Client implements Port {
             engine.memory.checkSize(message, destination);
             List<Queue> queues = destination.isTopic()
                     ? engine.topics.get(destination).select(message, delivery, this)
-                    : List.of(engine.catalog.getForSend(destination));
-            engine.ledger.send(unit, queues, message, delivery, transactional);
-            return transactional ? Futures.done() : engine.ledger.commit(unit);
+                    : engine.catalog.getForSend(destination);
+            CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional);
+            if (transactional || !Futures.hasSucceeded(accepted)) {
+                return accepted;
+            }
+            return delivery == Delivery.RECOVERABLE ? commitInOrder(unit) : engine.ledger.commit(unit);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
+        return serve(() -> {
+            Unit unit = Scope.NONE.equals(scope) ? new Unit() : unitOf(scope);
+            engine.sender.move(unit, reader(source), lookupId, reader(target));
+            return Scope.NONE.equals(scope) ? engine.ledger.commit(unit) : Futures.done();
         });
     }
 
@@ -145,14 +189,19 @@ final class Client implements Port {
                 selector -> serve(() -> {
                     Session session = new Session(this, spec.session());
                     if (!spec.source().isTopic()) {
-                        return completedFuture(
-                                open(new Reader(engine.catalog.getForRead(spec.source(), this), selector, session)));
+                        Queue queue = engine.catalog.getForRead(spec.source(), this);
+                        if (spec.access() == Access.MOVE && queue.isReadOnly()) {
+                            throw ErrorCode.MQ_ERROR_UNSUPPORTED_ACCESS_MODE.because(
+                                    "No message can be moved to " + queue.address + ".");
+                        }
+                        return completedFuture(open(new Reader(queue, spec, selector, session)));
                     }
                     Change change = new Change();
                     List<Queue> replaced = new ArrayList<>();
                     // The subscription has applied the selector by the time that a message is in its queue.
                     long id = open(new Reader(
                             engine.topics.subscribe(spec, selector, this, change, replaced),
+                            spec,
                             Selector.parse(""),
                             session));
                     return engine.topics.write(change, replaced).thenApply(stored -> id);
@@ -160,11 +209,8 @@ final class Client implements Port {
     }
 
     @Override
-    public CompletableFuture<Long> copyReader(long reader) {
-        return serve(() -> {
-            Reader original = reader(reader);
-            return completedFuture(open(new Reader(original.queue, original.filter.selector, new Object())));
-        });
+    public CompletableFuture<Long> copyReader(long reader, long session) {
+        return serve(() -> completedFuture(open(reader(reader).copy(new Session(this, session)))));
     }
 
     @Override
@@ -187,8 +233,8 @@ final class Client implements Port {
     }
 
     @Override
-    public CompletableFuture<Boolean> claim(long reader, boolean wait) {
-        return serve(() -> engine.dispatcher.claim(reader(reader), wait));
+    public CompletableFuture<Boolean> claim(long reader, Claim claim) {
+        return serve(() -> engine.dispatcher.claim(reader(reader), claim));
     }
 
     @Override
@@ -198,15 +244,15 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Optional<Received>> inspect(long reader) {
-        return withHeld(reader, (holder, entry) -> Futures.done());
+        return withHeld(reader, (holder, entry, content) -> Futures.done());
     }
 
     @Override
     public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
-        return withHeld(reader, (holder, entry) -> {
+        return withHeld(reader, (holder, entry, content) -> {
             Unit unit = Scope.NONE.equals(scope) ? null : unitOf(scope);
-            holder.held = null;
-            return unit == null ? engine.ledger.acknowledge(List.of(entry)) : engine.ledger.deliver(unit, entry);
+            holder.handOver(entry);
+            return unit == null ? engine.ledger.receive(entry, content) : engine.ledger.deliver(unit, entry, content);
         });
     }
 
@@ -217,10 +263,7 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Void> acknowledge(Scope.Local work) {
-        return serve(() -> {
-            Unit unit = finish(work);
-            return unit.sends.isEmpty() ? engine.ledger.acknowledge(unit.removals) : engine.ledger.commit(unit);
-        });
+        return serve(() -> engine.ledger.acknowledge(finish(work)));
     }
 
     @Override
@@ -278,6 +321,13 @@ final class Client implements Port {
         return handover.finish(serve(() -> handover.begin(reader(reader))));
     }
 
+    /** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */
+    private CompletableFuture<Void> commitInOrder(Unit unit) {
+        lastRecoverableSend =
+                engine.ledger.commit(unit, lastRecoverableSend.isDone() ? new Change() : new Change().inTurn());
+        return lastRecoverableSend;
+    }
+
     private Unit unitOf(Scope scope) {
         return scope instanceof BranchId branch
                 ? engine.branches.unitOf(branch)
@@ -298,7 +348,7 @@ final class Client implements Port {
     }
 
     private long open(Reader reader) {
-        reader.queue.readers++;
+
         lastReaderId++;
         readers.put(lastReaderId, reader);
         return lastReaderId;
@@ -306,16 +356,24 @@ final class Client implements Port {
 
     private void close(Reader reader) {
         engine.dispatcher.release(reader);
-        reader.queue.readers--;
-        reader.queue.filters.close(reader.filter);
+        reader.close();
         engine.topics.readerClosed(reader.queue);
+    }
+
+    private Address createTemporaryQueue() {
+        Queue queue = new Queue(
+                engine.ids.next(), Address.temporary(Address.Kind.TEMPORARY_QUEUE), QueueSettings.DEFAULT, false);
+        queue.owner = this;
+        return engine.catalog.add(queue).address;
     }
 
     private void drop(Address temporary) {
         if (temporary.isTopic()) {
             engine.topics.deleteTemporary(engine.topics.get(temporary));
         } else {
-            engine.catalog.deleteTemporary(engine.catalog.get(temporary));
+            Queue queue = engine.catalog.get(temporary);
+            engine.catalog.remove(queue);
+            Futures.forget(engine.discards.delete(queue));
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.lanner.engine;
 
-import io.lanner.spi.DeadLetter;
+import io.lanner.api.DeadLetter;
 import io.lanner.spi.Envelope;
 import org.jspecify.annotations.Nullable;
 

@@ -1,75 +1,138 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.spi.Headers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Drops messages that no one has received. Many are dropped a slice at a time, to bound the heap and the guard's hold. */
+/**
+ * Removes messages that no one has received, each in one step with the acknowledgment and the dead letter that it asks
+ * for. Many go a slice at a time, to bound the heap and the guard's hold.
+ */
 final class Discards {
     private static final int SLICE = 10_000;
 
-    private final Guard guard;
-    private final Storage storage;
+    /** The most that one step reads back for acknowledgments and dead letters. */
+    private static final long STEP_BYTES = 4 << 20;
 
-    Discards(Guard guard, Storage storage) {
-        this.guard = guard;
-        this.storage = storage;
+    private final Engine engine;
+
+    /** Those that a search or a rollback has come upon, and that wait for their notices to be made. */
+    private final List<Entry> found = new ArrayList<>();
+
+    Discards(Engine engine) {
+        this.engine = engine;
     }
 
-    void one(Entry entry) {
-        entry.queue.countOut(entry);
-        Futures.forget(storage.noteRemoval(entry));
-    }
-
-    void expired(Entry entry) {
-        entry.queue.expired++;
-        one(entry);
+    /** Removes a message that its queue has given up, and that is no longer in its backlog. */
+    void lose(Entry entry) {
+        if (!Notices.asksAboutLoss(entry)) {
+            count(entry, lossOf(entry));
+            engine.ledger.leave(entry);
+            Futures.forget(engine.storage.noteRemoval(entry));
+            return;
+        }
+        // Not now: the notices may be for the very queue whose readers are being served.
+        if (found.isEmpty()) {
+            engine.guard.atEnd(() -> {
+                List<Entry> entries = List.copyOf(found);
+                found.clear();
+                drop(entries, 0, () -> {});
+            });
+        }
+        found.add(entry);
     }
 
     /** Drops a slice of a queue's expired messages, and then tells whether there may be more. */
     void sweep(Queue queue, long nowMs, Consumer<Boolean> done) {
         List<Entry> expired = queue.backlog.takeExpired(nowMs, SLICE);
-        queue.expired += expired.size();
-        drop(expired, () -> done.accept(expired.size() == SLICE));
+        drop(expired, 0, () -> done.accept(expired.size() == SLICE));
     }
 
-    /** Drops a deleted queue's messages. Those that are being delivered go when they come back. */
-    void all(Queue queue) {
+    /** Drops a deleted queue's messages, and those of its journal and subqueues. */
+    CompletableFuture<Void> delete(Queue queue) {
         queue.deleted = true;
-        if (queue.alarm != null) {
-            queue.alarm.cancel();
+        CompletableFuture<Void> done = Futures.done();
+        for (Queue member : queue.family()) {
+            engine.timetable.cancelAlarm(member);
+            engine.dispatcher.failWaiters(member, Refusals.deleted(member));
+            done = Futures.both(done, purge(member));
         }
-        queue.outage.succeeded();
-        for (PriorityQueue<Entry> waiting : List.of(queue.delayed, queue.resting)) {
-            waiting.forEach(queue.backlog::add);
-            waiting.clear();
-        }
-        dropBacklog(queue);
+        return done;
     }
 
-    private void dropBacklog(Queue queue) {
+    /** Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. */
+    CompletableFuture<Void> purge(Queue queue) {
+        List<Entry> waiting = new ArrayList<>(queue.delayed);
+        waiting.addAll(queue.retries.byPlace().values());
+        waiting.removeIf(entry -> queue.lossOf(entry, 0) == null);
+        queue.delayed.removeIf(entry -> queue.lossOf(entry, 0) != null);
+        waiting.forEach(queue.retries::remove);
+        queue.outage.succeeded();
+        CompletableFuture<Void> done = engine.guard.promise();
+        drop(waiting, 0, () -> dropMarked(queue, done));
+        return done;
+    }
+
+    private void dropMarked(Queue queue, CompletableFuture<Void> done) {
         List<Entry> slice = new ArrayList<>();
-        while (slice.size() < SLICE && !queue.backlog.isEmpty()) {
-            slice.add(queue.backlog.take(queue.backlog.atOrAfter(0)));
+        for (int priority = 0; priority <= Headers.MAX_PRIORITY; priority++) {
+            long place = queue.backlog.atOrAfter(Entry.firstPlace(priority));
+            while (place != Backlog.NONE && slice.size() < SLICE && queue.lossOf(queue.backlog.get(place), 0) != null) {
+                slice.add(queue.backlog.take(place));
+                place = queue.backlog.atOrAfter(place);
+            }
         }
-        drop(slice, () -> {
-            if (!queue.backlog.isEmpty()) {
-                guard.soon(() -> dropBacklog(queue));
+        drop(slice, 0, () -> {
+            if (slice.size() == SLICE) {
+                engine.guard.soon(() -> dropMarked(queue, done));
+            } else {
+                engine.dispatcher.dispatch(queue);
+                engine.guard.afterwards(() -> done.complete(null));
             }
         });
     }
 
-    private void drop(List<Entry> entries, Runnable done) {
-        Change change = new Change();
-        for (Entry entry : entries) {
-            entry.queue.countOut(entry);
-            storage.remove(entry, change);
+    private void drop(List<Entry> entries, int from, Runnable done) {
+        Unit unit = new Unit();
+        int end = from;
+        for (long bytes = 0; end < entries.size() && bytes < STEP_BYTES; end++) {
+            Entry entry = entries.get(end);
+            unit.discards.add(entry);
+            if (Notices.asksAboutLoss(entry)) {
+                bytes += entry.size;
+                engine.notices.lost(entry, lossOf(entry), unit);
+            }
         }
-        Runnable forget = () -> {
-            entries.forEach(storage::forget);
-            done.run();
+        int next = end;
+        Runnable stored = () -> {
+            unit.discards.forEach(entry -> count(entry, lossOf(entry)));
+            engine.ledger.apply(unit);
+            if (next == entries.size()) {
+                done.run();
+            } else {
+                engine.guard.soon(() -> drop(entries, next, done));
+            }
         };
-        Futures.forget(storage.write(change, forget, () -> {}));
+        Runnable refused = () -> {
+            unit.sends.forEach(engine.ledger::withdraw);
+            engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(entries, from, done));
+        };
+        Futures.forget(engine.ledger.commit(unit, new Change(), stored, refused));
+    }
+
+    private static Loss lossOf(Entry entry) {
+        return requireNonNull(entry.queue.lossOf(entry, Long.MAX_VALUE));
+    }
+
+    private static void count(Entry entry, Loss loss) {
+        if (loss == Loss.EXPIRED) {
+            entry.queue.expired++;
+        } else {
+            entry.queue.purged++;
+        }
     }
 }

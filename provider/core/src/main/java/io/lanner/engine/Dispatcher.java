@@ -3,50 +3,48 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.Access;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Claim;
+import io.lanner.spi.ReaderSpec;
 import java.util.Iterator;
-import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Matches messages with readers, and does what falls due in a queue: delays, retries, probes and expiry. Nothing polls. */
+/** Answers readers' claims. Nothing polls: a pending claim is looked at again when its queue changes. */
 final class Dispatcher {
-    /** A sweep reads the whole backlog. A message that expires between two is still never delivered. */
-    private static final long SWEEP_INTERVAL_MS = 1000;
-
+    private final Engine engine;
     private final Guard guard;
-    private final Storage storage;
-    private final Discards discards;
 
-    Dispatcher(Guard guard, Storage storage, Discards discards) {
-        this.guard = guard;
-        this.storage = storage;
-        this.discards = discards;
+    Dispatcher(Engine engine) {
+        this.engine = engine;
+        this.guard = engine.guard;
     }
 
-    CompletableFuture<Boolean> claim(Reader reader, boolean wait) {
+    CompletableFuture<Boolean> claim(Reader reader, Claim claim) {
+        reader.checkAccess(
+                claim.peek() ? "peek" : "receive", claim.peek() ? Access.PEEK : Access.RECEIVE, Access.RECEIVE);
         if (reader.pending != null) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_INVALID_PARAMETER, "The reader is already waiting for a message.");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The reader is already waiting for a message.");
+        }
+        if (reader.held != null) {
+            return completedFuture(true);
         }
         Queue queue = reader.queue;
         long nowMs = guard.nowMs();
-        if (admitDue(queue, nowMs)) {
+        if (engine.timetable.admitDue(queue, nowMs)) {
             dispatch(queue);
         }
-        Search search = search(nowMs);
-        boolean holds = reader.held != null || tryClaim(reader, search, nowMs);
-        if (holds || (!wait && !search.ranOut())) {
-            return completedFuture(holds);
+        reader.claim = claim;
+        reader.peeked = null;
+        Search search = new Search(engine, nowMs);
+        boolean found = tryClaim(reader, search, nowMs);
+        if (found || (claim.timeoutMs() == 0 && !search.ranOut())) {
+            return completedFuture(found);
         }
-        CompletableFuture<Boolean> pending = new CompletableFuture<>();
-        reader.pending = pending;
-        reader.waits = wait;
-        queue.searchers += wait ? 0 : 1;
-        queue.waiters.add(reader);
         searchOn(queue, search);
-        return pending;
+        return startWaiting(reader);
     }
 
     void stopWaiting(Reader reader) {
@@ -57,6 +55,7 @@ final class Dispatcher {
 
     void release(Reader reader) {
         stopWaiting(reader);
+        reader.peeked = null;
         Entry entry = reader.held;
         if (entry != null) {
             reader.held = null;
@@ -66,11 +65,11 @@ final class Dispatcher {
         }
     }
 
-    /** Returns the message that a reader holds, unless it has expired since the claim. */
+    /** Returns the message that a reader holds, unless it has expired or been purged since the claim. */
     @Nullable
     Entry heldBy(Reader reader) {
         Entry entry = reader.held;
-        if (entry != null && entry.expiration != 0 && entry.isExpired(guard.nowMs())) {
+        if (entry != null && reader.queue.lossOf(entry, entry.expiration == 0 ? 0 : guard.nowMs()) != null) {
             release(reader);
             return null;
         }
@@ -80,8 +79,10 @@ final class Dispatcher {
     /** Adds a message to its queue. Call {@link #dispatch} once the whole unit of work is in. */
     void arrive(Entry entry) {
         Queue queue = entry.queue;
-        queue.countIn(entry);
-        if (entry.dueMs != 0 && !queue.deleted && entry.dueMs > guard.nowMs()) {
+        queue.incoming--;
+        queue.messages++;
+        queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
+        if (entry.dueMs != 0 && entry.dueMs > guard.nowMs() && queue.lossOf(entry, 0) == null) {
             queue.delayed.add(entry);
         } else {
             putBack(entry, 0);
@@ -91,65 +92,85 @@ final class Dispatcher {
     /** Returns a message to its own place, at once or from the given time. */
     void putBack(Entry entry, long dueMs) {
         Queue queue = entry.queue;
-        if (queue.deleted) {
-            discards.one(entry);
+        if (queue.lossOf(entry, 0) != null) {
+            engine.discards.lose(entry);
         } else if (dueMs == 0) {
             queue.backlog.add(entry);
         } else {
-            entry.dueMs = dueMs;
             queue.groups.rests(entry);
-            queue.resting.add(entry);
+            queue.retries.rest(entry, dueMs);
         }
     }
 
     /** Serves whoever can now be served, and sets the queue's alarm. */
     void dispatch(Queue queue) {
         long nowMs = guard.nowMs();
-        admitDue(queue, nowMs);
+        engine.timetable.admitDue(queue, nowMs);
         serveWaiters(queue, nowMs);
-        setAlarm(queue, nowMs);
+        engine.timetable.setAlarm(queue, nowMs);
     }
 
     void failWaiters(Queue queue, MessageQueueException reason) {
-        for (Reader reader : queue.waiters) {
-            CompletableFuture<Boolean> pending = endClaim(reader);
-            guard.afterwards(() -> pending.completeExceptionally(reason));
-        }
+        queue.waiters.forEach(reader -> fail(reader, reason));
         queue.waiters.clear();
     }
 
-    /** Tells whether any message's time had come. */
-    private static boolean admitDue(Queue queue, long nowMs) {
-        boolean any = false;
-        for (; dueMs(queue.delayed) <= nowMs; any = true) {
-            queue.backlog.add(queue.delayed.remove());
+    private CompletableFuture<Boolean> startWaiting(Reader reader) {
+        CompletableFuture<Boolean> pending = new CompletableFuture<>();
+        long timeoutMs = reader.claim.timeoutMs();
+        reader.pending = pending;
+        reader.waitingSinceId = reader.queue.highestArrivedId;
+        reader.queue.waiters.add(reader);
+        if (timeoutMs == 0) {
+            reader.queue.searchers++;
+        } else if (timeoutMs != Claim.FOREVER) {
+            long wait = ++reader.waits;
+            reader.timeout = guard.after(timeoutMs, () -> {
+                // The alarm may have been waiting for the guard when it was cancelled.
+                if (reader.waits == wait && reader.timeout != null) {
+                    stopWaiting(reader);
+                }
+            });
         }
-        for (; dueMs(queue.resting) <= nowMs; any = true) {
-            queue.outage.retry(queue.resting.remove());
-        }
-        return any;
+        return pending;
     }
 
     private void serveWaiters(Queue queue, long nowMs) {
         if (queue.waiters.isEmpty()) {
             return;
         }
-        Search search = search(nowMs);
+        Search search = new Search(engine, nowMs);
         Iterator<Reader> waiters = queue.waiters.iterator();
         while (waiters.hasNext() && !search.ranOut() && mayHaveAnswers(queue)) {
             Reader reader = waiters.next();
-            boolean holds = tryClaim(reader, search, nowMs);
-            if (holds || (!reader.waits && !search.ranOut())) {
+            try {
+                boolean found = tryClaim(reader, search, nowMs);
+                if (found || (reader.claim.timeoutMs() == 0 && !search.ranOut())) {
+                    waiters.remove();
+                    answer(reader, found);
+                }
+            } catch (MessageQueueException unreadable) {
                 waiters.remove();
-                answer(reader, holds);
+                fail(reader, unreadable);
             }
         }
         searchOn(queue, search);
     }
 
+    private static boolean mayHaveAnswers(Queue queue) {
+        return !queue.backlog.isEmpty() || queue.searchers > 0 || !queue.retries.isEmpty();
+    }
+
     private boolean tryClaim(Reader reader, Search search, long nowMs) {
+        boolean asConsumer = reader.claim.position() == Claim.Position.HEAD && !reader.claim.peek();
+        return asConsumer ? takeNext(reader, search, nowMs) : findPosition(reader, nowMs);
+    }
+
+    private static boolean takeNext(Reader reader, Search search, long nowMs) {
         Queue queue = reader.queue;
-        if (!queue.outage.admits(reader, nowMs)) {
+        boolean heldBack =
+                queue.keepsOrder() && (!queue.retries.isEmpty() || reader.spec.kind() == ReaderSpec.Kind.EXTRA);
+        if (heldBack || !queue.outage.admits(reader, nowMs)) {
             return false;
         }
         while (true) {
@@ -177,8 +198,25 @@ final class Dispatcher {
         return true;
     }
 
-    private Search search(long nowMs) {
-        return new Search(storage, nowMs, discards::expired);
+    /** Serves a claim that points at its message, which no retry delay, group or outage then holds back. */
+    private boolean findPosition(Reader reader, long nowMs) {
+        Positions positions = new Positions(reader.queue, nowMs);
+        Entry entry = positions.find(reader);
+        if (entry == null) {
+            return false;
+        }
+        if (reader.usesCursor()) {
+            reader.cursor = entry.place();
+            reader.isOnMessage = true;
+        }
+        if (reader.claim.peek()) {
+            // Loaded now, because the next reader in line may receive it.
+            reader.peeked = entry.toReceived(engine.storage.load(entry));
+        } else {
+            positions.take(entry, reader.consumer);
+            reader.held = entry;
+        }
+        return true;
     }
 
     private void searchOn(Queue queue, Search search) {
@@ -191,54 +229,24 @@ final class Dispatcher {
         }
     }
 
-    private void answer(Reader reader, boolean holds) {
+    private void answer(Reader reader, boolean found) {
         CompletableFuture<Boolean> pending = endClaim(reader);
-        guard.afterwards(() -> pending.complete(holds));
+        guard.afterwards(() -> pending.complete(found));
+    }
+
+    private void fail(Reader reader, MessageQueueException reason) {
+        CompletableFuture<Boolean> pending = endClaim(reader);
+        guard.afterwards(() -> pending.completeExceptionally(reason));
     }
 
     private static CompletableFuture<Boolean> endClaim(Reader reader) {
         CompletableFuture<Boolean> pending = requireNonNull(reader.pending);
         reader.pending = null;
-        reader.queue.searchers -= reader.waits ? 0 : 1;
+        reader.queue.searchers -= reader.claim.timeoutMs() == 0 ? 1 : 0;
+        if (reader.timeout != null) {
+            reader.timeout.cancel();
+            reader.timeout = null;
+        }
         return pending;
-    }
-
-    private static boolean mayHaveAnswers(Queue queue) {
-        return !queue.backlog.isEmpty() || queue.searchers > 0 || queue.outage.isOn();
-    }
-
-    private void setAlarm(Queue queue, long nowMs) {
-        long dueMs = Math.min(
-                Math.min(dueMs(queue.delayed), dueMs(queue.resting)),
-                Math.min(sweepDueMs(queue), queue.outage.nextProbeMs(nowMs)));
-        if (dueMs < queue.alarmMs && !queue.deleted) {
-            if (queue.alarm != null) {
-                queue.alarm.cancel();
-            }
-            queue.alarmMs = dueMs;
-            queue.alarm = guard.after(dueMs - nowMs, () -> onAlarm(queue));
-        }
-    }
-
-    private void onAlarm(Queue queue) {
-        queue.alarmMs = Long.MAX_VALUE;
-        long nowMs = guard.nowMs();
-        if (sweepDueMs(queue) <= nowMs) {
-            // The next sweep is set when this one's removals are written, so a long backlog is swept at the log's pace.
-            queue.nextSweepMs = Long.MAX_VALUE;
-            discards.sweep(queue, nowMs, more -> {
-                queue.nextSweepMs = more ? 0 : nowMs + SWEEP_INTERVAL_MS;
-                dispatch(queue);
-            });
-        }
-        dispatch(queue);
-    }
-
-    private static long dueMs(PriorityQueue<Entry> entries) {
-        return entries.isEmpty() ? Long.MAX_VALUE : entries.element().dueMs;
-    }
-
-    private static long sweepDueMs(Queue queue) {
-        return Math.max(queue.backlog.earliestExpiration(), queue.nextSweepMs);
     }
 }

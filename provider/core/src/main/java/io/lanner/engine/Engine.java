@@ -1,28 +1,32 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Address;
 import io.lanner.spi.Port;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 
-/** A queue manager. Thread-safe. */
+/** A queue manager. Thread-safe. Its parts reach one another through it. */
 public final class Engine implements AutoCloseable {
     final Log log;
     final Guard guard;
     final Ids ids;
     final Memory memory;
+    final Quotas quotas = new Quotas();
     final Storage storage;
-    final Discards discards;
     final Dispatcher dispatcher;
+    final Timetable timetable;
+    final Ledger ledger;
+    final Sender sender;
+    final Notices notices;
+    final Discards discards;
     final Catalog catalog;
     final Topics topics;
-    final Ledger ledger;
+    final Administration administration;
     final Branches branches;
     final Clients clients;
-    final UUID id;
+
+    /** A new one, until the log says otherwise. */
+    UUID id = UUID.randomUUID();
 
     private Engine(Log log, Clock clock, EngineSettings settings) {
         this.log = log;
@@ -30,21 +34,26 @@ public final class Engine implements AutoCloseable {
         ids = new Ids(log);
         memory = new Memory(settings);
         storage = new Storage(guard, log, ids, memory);
-        discards = new Discards(guard, storage);
-        dispatcher = new Dispatcher(guard, storage, discards);
-        catalog = new Catalog(log, ids, discards);
-        topics = new Topics(ids, storage, discards);
-        ledger = new Ledger(guard, memory, storage, dispatcher, catalog);
+        dispatcher = new Dispatcher(this);
+        timetable = new Timetable(this);
+        ledger = new Ledger(this);
+        sender = new Sender(this);
+        notices = new Notices(this);
+        discards = new Discards(this);
+        catalog = new Catalog(this, settings.name());
+        topics = new Topics(this);
+        administration = new Administration(this);
         branches = new Branches(guard, ids, storage, ledger);
         clients = new Clients(guard);
-        id = new Loader(this).load(settings);
-        log.onFailure(failure -> guard.run(() -> clients.failed(failure)));
     }
 
     /** Rebuilds a queue manager from its log, which it then owns. A failure closes the log. */
     public static Engine open(Log log, Clock clock, EngineSettings settings) {
         try {
-            return new Engine(log, clock, settings);
+            Engine engine = new Engine(log, clock, settings);
+            new Loader(engine).load(settings);
+            log.onFailure(failure -> engine.guard.run(() -> engine.failed(failure)));
+            return engine;
         } catch (Throwable e) {
             log.close();
             throw e;
@@ -59,21 +68,22 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         guard.close(() -> {
-            queues().forEach(queue -> dispatcher.failWaiters(queue, Guard.closed()));
-            clients.failed(Guard.closed());
+            queues().forEach(queue -> queue.family().forEach(member -> dispatcher.failWaiters(member, Guard.closed())));
+            failed(Guard.closed());
             ids.giveBackUnused();
         });
         log.close();
     }
 
-    CompletableFuture<Void> declare(Address address, Map<String, String> properties) {
-        return address.isTopic() ? topics.declare(address, properties) : catalog.declare(address, properties);
-    }
-
-    /** Returns every queue, those of subscriptions included. */
+    /** Returns every queue that has no parent, those of subscriptions included. */
     List<Queue> queues() {
         List<Queue> queues = new ArrayList<>(catalog.all());
         queues.addAll(topics.queues());
         return queues;
+    }
+
+    private void failed(Throwable cause) {
+        clients.failed(cause);
+        guard.breakPromises(cause);
     }
 }

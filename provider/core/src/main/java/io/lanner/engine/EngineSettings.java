@@ -1,23 +1,33 @@
 package io.lanner.engine;
 
+import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
- * A queue manager's limits, and the destinations that it declares at the start.
+ * A queue manager's name and limits, and what it declares at the start.
  *
+ * @param name its machine name in paths and format names
  * @param memoryLimitBytes the most heap for express messages, and as much again for uncommitted sends
- * @param destinations each declared queue's and topic's properties
+ * @param quotaKb the quota to store, if one is declared
  */
 public record EngineSettings(
-        long maxMessageBytes, long memoryLimitBytes, Map<Address, Map<String, String>> destinations) {
+        String name,
+        long maxMessageBytes,
+        long memoryLimitBytes,
+        OptionalLong quotaKb,
+        Map<Address, QueueProperties> destinations) {
     /** The most that {@code maxMessageBytes} can be set to. */
     public static final long MESSAGE_BYTES_CEILING = 256 << 20;
 
     private static final long DEFAULT_MAX_MESSAGE_BYTES = 64 << 20;
 
     public static EngineSettings defaults() {
-        return new EngineSettings(
-                DEFAULT_MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 4, Map.of());
+        return limitedTo(DEFAULT_MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 4);
+    }
+
+    public static EngineSettings limitedTo(long maxMessageBytes, long memoryLimitBytes) {
+        return new EngineSettings("localhost", maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of());
     }
 }

@@ -1,8 +1,10 @@
 package io.lanner.engine;
 
 import io.lanner.api.Delivery;
+import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.Received;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +22,21 @@ final class Entry {
 
     static final int DEAD = 8;
 
+    static final int FIRST_IN_TRANSACTION = 16;
+    static final int LAST_IN_TRANSACTION = 32;
+
+    /** What its sender asked for lies above the other flags. */
+    static final int REQUESTS_SHIFT = 8;
+
+    static final Comparator<Entry> SOONEST_FIRST =
+            Comparator.<Entry>comparingLong(entry -> entry.dueMs).thenComparingLong(Entry::place);
+
     private static final int ID_BITS = 56;
 
     final Queue queue;
     final int priority;
-    final int flags;
     final int size;
+    int flags;
 
     /** 0 for never. */
     long expiration;
@@ -61,6 +72,13 @@ final class Entry {
         this.size = size;
     }
 
+    /** Makes the entry of a message that is being sent to a queue. */
+    static Entry of(Queue queue, Envelope message, int flags) {
+        boolean stored = queue.stored && (flags & RECOVERABLE) != 0;
+        int priority = queue.keepsOrder() ? 0 : message.priority();
+        return new Entry(queue, priority, stored ? flags | STORED : flags & ~STORED, (int) message.size());
+    }
+
     /** Returns the lowest place that a message of this priority can have. */
     static long firstPlace(int priority) {
         return (long) (Headers.MAX_PRIORITY - priority) << ID_BITS;
@@ -81,15 +99,23 @@ final class Entry {
 
     Received toReceived(Content message) {
         Delivery delivery = is(RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
-        return new Received(message.message, delivery, place(), deliveries + 1, message.deadLetter);
+        return new Received(
+                message.message,
+                delivery,
+                place(),
+                deliveries + 1,
+                is(FIRST_IN_TRANSACTION),
+                is(LAST_IN_TRANSACTION),
+                message.deadLetter);
     }
 
     boolean is(int flag) {
         return (flags & flag) != 0;
     }
 
-    boolean isExpired(long nowMs) {
-        return expiration != 0 && expiration <= nowMs;
+    /** Tells whether its sender asked for any of these. */
+    boolean asks(int requests) {
+        return is(requests << REQUESTS_SHIFT);
     }
 
     long attempts() {

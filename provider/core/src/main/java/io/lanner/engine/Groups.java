@@ -2,10 +2,9 @@ package io.lanner.engine;
 
 import io.lanner.support.SortedTable;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,57 +12,60 @@ import org.jspecify.annotations.Nullable;
  * any; while one waits for a retry, no one does. A group takes memory only for as long as that lasts.
  */
 final class Groups {
+    /** A consumer's readers that have one selector. */
+    private record Asker(Object consumer, Filter filter) {}
+
     private final Queue queue;
     private final Map<Long, Group> groups = new HashMap<>();
 
-    /** For each consumer, the groups that it holds and that others have had to pass messages of. */
-    private final Map<Object, Set<Group>> passedByOthers = new HashMap<>();
+    /** The next place of each group that a consumer holds, where its filter has passed that for another consumer. */
+    private final Map<Asker, NavigableSet<Long>> continuations = new HashMap<>();
 
     Groups(Queue queue) {
         this.queue = queue;
     }
 
-    /** Tells whether a consumer may take a message now. If not, the message is offered again when it may be taken. */
-    boolean admit(Entry entry, Object consumer) {
+    /** Tells whether a reader may take a message now. If not, the message is offered again when it may be taken. */
+    boolean admit(Entry entry, Reader reader) {
         Group group = groupOf(entry);
-        if (group == null || (group.isOpenTo(consumer) && group.firstPassed() >= entry.place())) {
+        if (group == null || (group.isOpenTo(reader.consumer) && group.firstPassed() >= entry.place())) {
             return true;
         }
         group.passed.insert(entry.place());
-        if (group.holder != null) {
-            passedByOthers
-                    .computeIfAbsent(group.holder, holder -> new LinkedHashSet<>())
-                    .add(group);
-        }
+        group.passed.attach(reader.filter);
+        relist(group);
         return false;
     }
 
-    /** Returns the next place of each group that a consumer can go on with, though its filter has passed that place. */
-    List<Long> continuations(Object consumer) {
-        Set<Group> held = passedByOthers.isEmpty() ? null : passedByOthers.get(consumer);
-        if (held == null) {
-            return List.of();
-        }
-        held.removeIf(group -> group.passed.size() == 0);
-        return held.stream()
-                .filter(group -> group.isOpenTo(consumer))
-                .map(Group::firstPassed)
-                .sorted()
-                .toList();
+    /** Returns the first place that a reader can go on with though its filter has passed it, or {@link Backlog#NONE}. */
+    long continuation(Reader reader) {
+        NavigableSet<Long> places =
+                continuations.isEmpty() ? null : continuations.get(new Asker(reader.consumer, reader.filter));
+        return places == null ? Backlog.NONE : places.first();
     }
 
     /** Notes that a message is about to leave the backlog for a consumer, which holds its group until it is settled. */
     void taken(Entry entry, Object consumer) {
-        if (entry.group != 0) {
-            Group group = groups.computeIfAbsent(entry.group, id -> new Group());
+        if (entry.group == 0 || entry.holdsGroup) {
+            return;
+        }
+        Group group = groups.computeIfAbsent(entry.group, id -> new Group());
+        // A read by cursor or lookup id can take from a group that another holds, and does not take the group over.
+        if (group.unsettled == 0) {
             group.holder = consumer;
-            group.unsettled++;
-            entry.holdsGroup = true;
-            if (group.passed.size() > 0) {
-                passedByOthers
-                        .computeIfAbsent(consumer, holder -> new LinkedHashSet<>())
-                        .add(group);
-            }
+        }
+        group.unsettled++;
+        group.claimed = entry;
+        entry.holdsGroup = true;
+        relist(group);
+    }
+
+    /** Notes that a claimed message has been handed over, so that its consumer may claim the next. */
+    void delivered(Entry entry) {
+        Group group = groupOf(entry);
+        if (group != null && entry.equals(group.claimed)) {
+            group.claimed = null;
+            relist(group);
         }
     }
 
@@ -71,7 +73,8 @@ final class Groups {
     void rests(Entry entry) {
         Group group = entry.holdsGroup ? groupOf(entry) : null;
         if (group != null) {
-            release(group);
+            group.holder = null;
+            relist(group);
         }
     }
 
@@ -87,6 +90,7 @@ final class Groups {
     void settled(Entry entry) {
         Group group = entry.holdsGroup ? groupOf(entry) : null;
         if (group != null) {
+            delivered(entry);
             entry.holdsGroup = false;
             group.unsettled--;
             moveOn(entry.group, group);
@@ -102,26 +106,33 @@ final class Groups {
     }
 
     private void moveOn(long id, Group group) {
-        if (group.unsettled > 0) {
-            return;
-        }
-        release(group);
-        if (group.passed.size() == 0) {
-            groups.remove(id);
-        } else {
-            queue.filters.offer(group.firstPassed());
-        }
-    }
-
-    private void release(Group group) {
-        Set<Group> held = group.holder == null ? null : passedByOthers.get(group.holder);
-        if (held != null) {
-            held.remove(group);
-            if (held.isEmpty()) {
-                passedByOthers.remove(group.holder);
+        if (group.unsettled == 0) {
+            group.holder = null;
+            if (group.passed.size() == 0) {
+                groups.remove(id);
+            } else {
+                queue.filters.offer(group.firstPassed());
             }
         }
-        group.holder = null;
+        relist(group);
+    }
+
+    /** Brings a group's entry in {@link #continuations} up to date. */
+    private void relist(Group group) {
+        if (group.listedFor != null) {
+            continuations.computeIfPresent(
+                    group.listedFor,
+                    (asker, places) -> places.remove(group.listedPlace) && places.isEmpty() ? null : places);
+            group.listedFor = null;
+        }
+        Filter wantedBy = group.passed.seek(0) ? group.passed.attachment() : null;
+        if (wantedBy != null && group.holder != null && group.claimed == null) {
+            group.listedFor = new Asker(group.holder, wantedBy);
+            group.listedPlace = group.passed.key();
+            continuations
+                    .computeIfAbsent(group.listedFor, asker -> new TreeSet<>())
+                    .add(group.listedPlace);
+        }
     }
 
     private @Nullable Group groupOf(Entry entry) {
@@ -129,8 +140,8 @@ final class Groups {
     }
 
     private static final class Group {
-        /** The places in the backlog that a reader wanted and could not have. They go out first, in order. */
-        final SortedTable<Void> passed = new SortedTable<>(0);
+        /** The places in the backlog that a filter wanted and could not have, with the last such filter. They go out first. */
+        final SortedTable<Filter> passed = new SortedTable<>(0);
 
         /** How many of its messages are claimed, delivered or resting. */
         int unsettled;
@@ -139,8 +150,17 @@ final class Groups {
         @Nullable
         Object holder;
 
+        /** One that is claimed and not yet delivered. A second claim could overtake it. */
+        @Nullable
+        Entry claimed;
+
+        @Nullable
+        Asker listedFor;
+
+        long listedPlace;
+
         boolean isOpenTo(Object consumer) {
-            return unsettled == 0 || consumer.equals(holder);
+            return unsettled == 0 || (consumer.equals(holder) && claimed == null);
         }
 
         long firstPassed() {

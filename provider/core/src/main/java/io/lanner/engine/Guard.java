@@ -4,7 +4,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,6 +21,8 @@ final class Guard {
     private final ReentrantLock lock = new ReentrantLock();
     private final Clock clock;
     private @Nullable List<Runnable> afterwards;
+    private final Deque<Runnable> atEnd = new ArrayDeque<>();
+    private final List<CompletableFuture<Void>> promises = new ArrayList<>();
     private boolean closed;
 
     Guard(Clock clock) {
@@ -78,6 +82,24 @@ final class Guard {
         return logged.whenComplete((nothing, failure) -> run(failure == null ? stored : failed));
     }
 
+    /** Has a task run under the lock once the outermost call is done, when no loop over the engine's state is under way. */
+    void atEnd(Runnable task) {
+        atEnd.add(task);
+    }
+
+    /** Returns a future for long work, which fails if the engine stops before the work completes it. */
+    CompletableFuture<Void> promise() {
+        CompletableFuture<Void> promise = new CompletableFuture<>();
+        promises.removeIf(CompletableFuture::isDone);
+        promises.add(promise);
+        return promise;
+    }
+
+    void breakPromises(Throwable cause) {
+        promises.forEach(promise -> afterwards(() -> promise.completeExceptionally(cause)));
+        promises.clear();
+    }
+
     /** Has a task run as soon as the lock is released. */
     void afterwards(Runnable task) {
         if (afterwards == null) {
@@ -88,11 +110,17 @@ final class Guard {
 
     private void unlock() {
         List<Runnable> tasks = null;
-        if (lock.getHoldCount() == 1) {
-            tasks = afterwards;
-            afterwards = null;
+        try {
+            if (lock.getHoldCount() == 1) {
+                while (!atEnd.isEmpty()) {
+                    atEnd.remove().run();
+                }
+                tasks = afterwards;
+                afterwards = null;
+            }
+        } finally {
+            lock.unlock();
         }
-        lock.unlock();
         if (tasks != null) {
             tasks.forEach(Runnable::run);
         }

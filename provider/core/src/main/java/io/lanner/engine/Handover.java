@@ -3,7 +3,6 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Received;
 import java.util.Optional;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Handover {
     /** What is done with the message, under the guard, once its content is at hand. */
     interface Step {
-        CompletableFuture<Void> take(Reader reader, Entry entry);
+        CompletableFuture<Void> take(Reader reader, Entry entry, Content content);
     }
 
     private final Engine engine;
@@ -34,7 +33,7 @@ final class Handover {
     CompletableFuture<Optional<Received>> begin(Reader reader) {
         Entry entry = engine.dispatcher.heldBy(reader);
         if (entry == null) {
-            return nothing();
+            return completedFuture(Optional.ofNullable(reader.peeked));
         }
         Content content = engine.storage.inMemory(entry);
         if (content != null) {
@@ -50,18 +49,12 @@ final class Handover {
     }
 
     private CompletableFuture<Optional<Received>> readAndHand(Reader reader, Entry entry) {
-        Content content;
         try {
-            content = engine.storage.read(entry);
+            Content content = engine.storage.read(entry);
+            return ifStillHeld(reader, entry, () -> hand(reader, entry, content));
         } catch (MessageQueueException unreadable) {
             return setAside(reader, entry, unreadable);
-        } catch (OutOfMemoryError e) {
-            String problem = "The heap has no room for a message of " + entry.size + " bytes in '" + entry.queue.address
-                    + "'. It stays in the queue, and later ones pass it. Raise the heap.";
-            return setAside(
-                    reader, entry, new MessageQueueException(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, problem, e));
         }
-        return ifStillHeld(reader, entry, () -> hand(reader, entry, content));
     }
 
     private CompletableFuture<Optional<Received>> setAside(Reader reader, Entry entry, MessageQueueException why) {
@@ -79,7 +72,7 @@ final class Handover {
 
     private CompletableFuture<Optional<Received>> hand(Reader reader, Entry entry, Content content) {
         Received received = entry.toReceived(content);
-        return step.take(reader, entry).thenApply(done -> Optional.of(received));
+        return step.take(reader, entry, content).thenApply(done -> Optional.of(received));
     }
 
     private static CompletableFuture<Optional<Received>> nothing() {

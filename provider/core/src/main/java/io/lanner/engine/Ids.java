@@ -7,14 +7,12 @@ import java.util.concurrent.CompletableFuture;
  * them are reserved in the log, ahead of any record that uses one, so that none is used again after a crash.
  */
 final class Ids {
-    /** Lower ids are fixed. */
-    private static final long FIRST = 16;
 
     private static final long BLOCK = 1L << 28;
 
     private final Log log;
-    private long next = FIRST;
-    private long limit = FIRST;
+    private long next = Records.FIRST_FREE_ID;
+    private long limit = Records.FIRST_FREE_ID;
 
     Ids(Log log) {
         this.log = log;

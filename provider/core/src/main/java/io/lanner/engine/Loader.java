@@ -3,17 +3,17 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.Decoder;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the engine's state from its log, and tidies what a crash left. */
 final class Loader {
@@ -34,24 +34,37 @@ final class Loader {
     /** Messages that had been delivered, and so may be out of deliveries. */
     private final List<Entry> tried = new ArrayList<>();
 
-    private @Nullable UUID identity;
+    /** The queues whose purge a crash may have cut short, by the id of its record. */
+    private final Map<Long, Queue> purges = new TreeMap<>();
 
     Loader(Engine engine) {
         this.engine = engine;
     }
 
-    /** Returns the queue manager's identity. */
-    UUID load(EngineSettings settings) {
+    void load(EngineSettings settings) {
         engine.catalog.all().forEach(queue -> queues.put(queue.id, queue));
-        engine.log.replay(this::visit);
-        UUID id = identity != null ? identity : UUID.randomUUID();
-        Change tidying = deleteOrphans().put(Records.key(Records.IDENTITY_ID), Records.identity(id));
-        await(() -> Futures.both(engine.log.append(tidying), engine.ids.reserve()));
-        settings.destinations().forEach((address, properties) -> await(() -> engine.declare(address, properties)));
-        engine.guard.run(() -> deleted.forEach(engine.discards::all));
+        engine.guard.run(() -> engine.log.replay(this::visit));
+        engine.quotas.quotaKb = settings.quotaKb().orElse(engine.quotas.quotaKb);
+        await(() -> Futures.both(
+                engine.log.append(engine.administration.putManager(deleteOrphans())), engine.ids.reserve()));
+        settings.destinations()
+                .forEach((address, properties) ->
+                        await(() -> engine.administration.declare(address, properties, Declaration.ENSURE)));
+        engine.guard.run(this::resumeDiscarding);
         tried.forEach(entry -> await(() -> deadLetterIfExhausted(entry)));
-        engine.guard.run(() -> engine.queues().forEach(engine.dispatcher::dispatch));
-        return id;
+        engine.guard.run(() -> engine.queues().forEach(queue -> queue.family().forEach(engine.dispatcher::dispatch)));
+    }
+
+    private void resumeDiscarding() {
+        purges.forEach((id, queue) -> queue.purgedBelow = id);
+        deleted.forEach(queue -> Futures.forget(engine.discards.delete(queue)));
+        purges.forEach((id, queue) -> Futures.forget(engine.administration.finishPurge(queue, id)));
+    }
+
+    private void restoreManager(Decoder in) {
+        engine.id = in.getUuid();
+        engine.quotas.quotaKb = in.getLong();
+        engine.administration.lastNumber = in.getLong();
     }
 
     private void visit(long key, byte[] beginning) {
@@ -64,7 +77,8 @@ final class Loader {
         boolean mayGoOn = type == Records.BRANCH || type == Records.SUBSCRIPTION;
         Decoder in = new Decoder(mayGoOn ? engine.log.read(key) : beginning);
         switch (in.getByte()) {
-            case Records.IDENTITY -> identity = in.getUuid();
+            case Records.MANAGER -> restoreManager(in);
+            case Records.PURGE -> purges.put(id, Records.readQueueReference(in, this::queue));
             case Records.ID_LIMIT -> engine.ids.resumeAt(in.getLong());
             case Records.QUEUE -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
             case Records.TOPIC -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
@@ -89,18 +103,19 @@ final class Loader {
             entry.dueMs = 0;
             tried.add(entry);
         }
-        useBody(entry);
+        admit(entry);
         engine.dispatcher.arrive(entry);
     }
 
     private void restoreBranch(Branch branch) {
-        branch.unit.sends.forEach(this::useBody);
+        branch.unit.sends.forEach(this::admit);
         // The stored count allowed for a crash during the delivery, which got as far as preparing after all.
         branch.unit.removals.forEach(entry -> entry.strikes = Math.max(0, entry.strikes - 1));
         engine.branches.restore(branch);
     }
 
-    private void useBody(Entry entry) {
+    private void admit(Entry entry) {
+        engine.ledger.admit(entry, null);
         if (entry.bodyId == 0) {
             return;
         }
@@ -127,9 +142,8 @@ final class Loader {
     /** Deals with a message whose last allowed delivery ended with the process. */
     private CompletableFuture<Void> deadLetterIfExhausted(Entry entry) {
         Queue queue = entry.queue;
-        boolean waiting =
-                !queue.deleted && queue.backlog.contains(entry.place()) && !entry.isExpired(engine.guard.nowMs());
-        if (!waiting || !queue.settings.isExhaustedBy(entry.strikes)) {
+        boolean waiting = queue.backlog.contains(entry.place()) && queue.lossOf(entry, engine.guard.nowMs()) == null;
+        if (!waiting || !queue.settings.exhausts(entry, entry.strikes)) {
             return Futures.done();
         }
         // A refusal leaves the message in its queue, and is no reason not to start.

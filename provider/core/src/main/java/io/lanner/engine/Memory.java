@@ -4,6 +4,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the messages in the heap within the limits. A body that several entries share counts once. */
 final class Memory {
@@ -36,17 +37,20 @@ final class Memory {
         }
     }
 
-    /** Refuses an entry that does not fit. A plain recoverable one always does, as its sender waits for the log. */
-    void checkRoom(Entry entry) {
+    /** Returns why an entry does not fit, or null. A plain recoverable one always does, as its sender waits for the log. */
+    @Nullable
+    MessageQueueException refusal(Entry entry, Content content) {
         if (!entry.is(Entry.STORED)) {
-            checkRoom(
+            return refusal(
                     entry,
                     expressBytes,
+                    content.expressHolders,
                     "Express messages, temporary queues and non-durable subscriptions",
                     "Receive some, send recoverable messages to a queue");
-        } else if (entry.is(Entry.TRANSACTIONAL)) {
-            checkRoom(entry, uncommittedBytes, "Uncommitted sends", "Commit more often");
         }
+        return entry.is(Entry.TRANSACTIONAL)
+                ? refusal(entry, uncommittedBytes, content.uncommittedHolders, "Uncommitted sends", "Commit more often")
+                : null;
     }
 
     void hold(Entry entry, Content content) {
@@ -71,14 +75,15 @@ final class Memory {
         }
     }
 
-    private void checkRoom(Entry entry, long usedBytes, String what, String remedy) {
-        if (usedBytes + cost(entry, 0) > settings.memoryLimitBytes()) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
-                    "No memory for a message of " + entry.size + " bytes for '" + entry.queue.address + "'. " + what
-                            + " hold " + usedBytes / KB + " KB of the " + settings.memoryLimitBytes() / KB
-                            + " KB allowed. " + remedy + ", or raise the heap or memoryLimit in lanner.properties.");
+    private @Nullable MessageQueueException refusal(
+            Entry entry, long usedBytes, int otherHolders, String what, String remedy) {
+        if (usedBytes + cost(entry, otherHolders) <= settings.memoryLimitBytes()) {
+            return null;
         }
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
+                "No memory for a message of " + entry.size + " bytes for '" + entry.queue.address + "'. " + what
+                        + " hold " + usedBytes / KB + " KB of the " + settings.memoryLimitBytes() / KB + " KB allowed. "
+                        + remedy + ", or raise the heap or memoryLimit in lanner.properties.");
     }
 
     private static long cost(Entry entry, int otherHolders) {

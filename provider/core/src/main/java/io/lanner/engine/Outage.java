@@ -2,15 +2,13 @@ package io.lanner.engine;
 
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a poison message from an outage. When several different messages keep failing with no success between, the
- * fault lies with the consumer or what it depends on. The queue then slows to one probing reader, and failures stop
+ * fault lies with the consumer or what it depends on. The queue then slows to one probing consumer, and failures stop
  * counting toward the delivery limit, until something succeeds.
  */
 final class Outage {
@@ -36,13 +34,10 @@ final class Outage {
     /** What the prober has taken and not yet settled. It may take a whole batch. */
     private final Set<Entry> probes = new HashSet<>();
 
-    /** Kept out of the backlog, so that untried messages go first and a run of bad ones does not hold up the good. */
-    private final Deque<Entry> tried = new ArrayDeque<>(0);
-
     /** The ids of those that have been returned to the backlog, and have not failed again. */
     private final Set<Long> inTurn = new HashSet<>();
 
-    private @Nullable Reader prober;
+    private @Nullable Object prober;
     private long nextProbeMs;
 
     Outage(Queue queue) {
@@ -54,7 +49,7 @@ final class Outage {
     }
 
     boolean admits(Reader reader, long nowMs) {
-        return !isOn() || (probes.isEmpty() ? nowMs >= nextProbeMs : reader.equals(prober));
+        return !isOn() || (probes.isEmpty() ? nowMs >= nextProbeMs : reader.consumer.equals(prober));
     }
 
     /** Returns when the queue must look again for a reader to probe with. */
@@ -64,34 +59,36 @@ final class Outage {
 
     /** Takes a message whose rest is over. In an outage it waits until the others have had their turn. */
     void retry(Entry entry) {
-        if (!isOn()) {
+        if (!takesTurns()) {
             queue.backlog.add(entry);
             return;
         }
-        tried.add(entry);
-        if (tried.size() > MAX_TRIED) {
+        // Kept out of the backlog, so that untried messages go first and a run of bad ones does not hold up the good.
+        queue.retries.joinLine(entry);
+        if (queue.retries.lineLength() > MAX_TRIED) {
             offerNextInTurn();
         }
     }
 
     /** Tells whether a message in the backlog must wait for its turn, as it was tried before the outage began. */
     boolean isOutOfTurn(Entry entry) {
-        return isOn() && entry.deliveries > 0 && !inTurn.contains(entry.id);
+        return takesTurns() && entry.deliveries > 0 && !inTurn.contains(entry.id);
     }
 
     /** Returns the message that was tried longest ago to the backlog, and tells whether there was one. */
     boolean offerNextInTurn() {
-        Entry entry = tried.poll();
-        if (entry != null) {
-            inTurn.add(entry.id);
-            queue.backlog.add(entry);
+        if (queue.retries.lineLength() == 0) {
+            return false;
         }
-        return entry != null;
+        Entry entry = queue.retries.takeFirstInLine();
+        inTurn.add(entry.id);
+        queue.backlog.add(entry);
+        return true;
     }
 
     void claimed(Reader reader, Entry entry) {
         if (isOn()) {
-            prober = reader;
+            prober = reader.consumer;
             probes.add(entry);
         }
     }
@@ -115,8 +112,9 @@ final class Outage {
         probes.clear();
         prober = null;
         nextProbeMs = 0;
-        tried.forEach(queue.backlog::add);
-        tried.clear();
+        while (queue.retries.lineLength() > 0) {
+            queue.backlog.add(queue.retries.takeFirstInLine());
+        }
         inTurn.clear();
     }
 
@@ -125,7 +123,7 @@ final class Outage {
         if (isOn()) {
             inTurn.remove(entry.id);
             if (probes.remove(entry)) {
-                nextProbeMs = nowMs + Math.min(PROBE_INTERVAL_MS, Math.max(1, queue.settings.retryDelayMs()));
+                nextProbeMs = nowMs + Math.min(PROBE_INTERVAL_MS, Math.max(1, queue.settings.retryDelayMs));
             }
             return false;
         }
@@ -133,7 +131,7 @@ final class Outage {
             failing.add(entry.id);
         }
         int strikes = entry.strikes + 1;
-        if (queue.settings.isExhaustedBy(strikes)) {
+        if (queue.settings.exhausts(entry, strikes)) {
             // A low limit can be reached before the others have had time to keep failing.
             suspects.addAll(failing);
         } else if (strikes >= KEEPS_FAILING) {
@@ -146,5 +144,9 @@ final class Outage {
                             + " tries one message at a time and dead-letters none.");
         }
         return !isOn();
+    }
+
+    private boolean takesTurns() {
+        return isOn() && !queue.keepsOrder();
     }
 }

@@ -1,42 +1,61 @@
 package io.lanner.engine;
 
+import io.lanner.api.FormatName;
+import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
-import io.lanner.spi.QueueInfo;
-import java.util.Comparator;
+import io.lanner.support.SortedTable;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue's state. Each of its messages is delayed, in the backlog, held by a reader, in a unit of work, or waiting for
- * a retry.
+ * a retry. A journal or a subqueue is a queue too, with a parent whose id it shares.
  */
 final class Queue {
-    private static final Comparator<Entry> SOONEST_FIRST =
-            Comparator.<Entry>comparingLong(entry -> entry.dueMs).thenComparingLong(Entry::place);
-
     final long id;
     final Address address;
 
     /** Whether it survives a restart, as temporary queues and non-durable subscriptions do not. */
     final boolean stored;
 
+    /** Itself, unless it is a journal or a subqueue. */
+    final Queue parent;
+
+    /** What follows the semicolon in its name, if it has a parent. */
+    final String suffix;
+
+    final Map<String, Queue> children = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     final Backlog backlog = new Backlog(this);
     final Filters filters = new Filters();
     final Groups groups = new Groups(this);
     final Outage outage = new Outage(this);
+    final Retries retries = new Retries();
 
     /** The messages whose delivery time has not come. */
-    final PriorityQueue<Entry> delayed = new PriorityQueue<>(1, SOONEST_FIRST);
+    final PriorityQueue<Entry> delayed = new PriorityQueue<>(1, Entry.SOONEST_FIRST);
 
-    /** The messages that wait for a retry. */
-    final PriorityQueue<Entry> resting = new PriorityQueue<>(1, SOONEST_FIRST);
+    /** The places of the messages that are in a unit of work. */
+    final SortedTable<Void> locked = new SortedTable<>(0);
 
     /** The readers with a pending claim, longest waiting first. */
     final Set<Reader> waiters = new LinkedHashSet<>();
 
     QueueSettings settings;
+
+    /** Its number in {@code PRIVATE=} names, and the source of its GUID; 0 if it has no record. */
+    long number;
+
+    long createdMs;
+    long modifiedMs;
+
+    /** Whether a bean created it, and nothing has said what kind it is. */
+    boolean provisional;
 
     /** The client whose temporary queue this is. */
     @Nullable
@@ -47,7 +66,17 @@ final class Queue {
     Subscription subscription;
 
     boolean deleted;
+
+    /** Messages with a lower id were there when it was last purged. */
+    long purgedBelow;
+
+    long highestArrivedId;
+
+    /** How many readers are open, how many of those were opened to receive, and whether one keeps others from that. */
     int readers;
+
+    int receivers;
+    boolean deniesReceive;
 
     /** Whether a search has run out of budget, and another is on its way. */
     boolean searchScheduled;
@@ -59,41 +88,93 @@ final class Queue {
     long alarmMs = Long.MAX_VALUE;
     long nextSweepMs;
 
+    /** The messages that have arrived and not left, and the sends to it that are not yet settled. */
+    long messages;
+
+    long incoming;
+
+    /** What counts toward its quota. {@link Quotas} owns it. */
+    long chargedBytes;
+
     long received;
     long expired;
+    long purged;
     long deadLettered;
-
-    private long messages;
-    private long bytes;
 
     Queue(long id, Address address, QueueSettings settings, boolean stored) {
         this.id = id;
         this.address = address;
         this.settings = settings;
         this.stored = stored;
+        this.parent = this;
+        this.suffix = "";
     }
 
-    void countIn(Entry entry) {
-        messages++;
-        bytes += entry.size;
+    private Queue(Queue parent, String suffix) {
+        this.id = parent.id;
+        this.address = new Address(parent.address.kind(), parent.address + ";" + suffix);
+        this.stored = parent.stored;
+        this.parent = parent;
+        this.suffix = suffix;
+        this.settings = isJournal() ? parent.settings.forJournal() : parent.settings;
+        this.owner = parent.owner;
     }
 
-    void countOut(Entry entry) {
-        messages--;
-        bytes -= entry.size;
-        groups.settled(entry);
+    /** Returns its journal or a subqueue, which comes into being by being asked for. An empty suffix is itself. */
+    Queue child(String name) {
+        return name.isEmpty() ? this : children.computeIfAbsent(name, missing -> new Queue(this, name));
     }
 
-    QueueInfo info() {
-        return new QueueInfo(
-                address.name(),
-                settings.asMap(),
-                messages,
-                bytes,
-                readers,
-                outage.isOn(),
-                received,
-                expired,
-                deadLettered);
+    /** Returns it with its journal and subqueues. */
+    List<Queue> family() {
+        List<Queue> family = new ArrayList<>(children.values());
+        family.add(this);
+        return family;
+    }
+
+    /** Lets a subqueue vanish once nothing refers to it. */
+    void vanishIfUnused() {
+        if (isSubqueue() && readers == 0 && messages == 0 && incoming == 0) {
+            parent.children.remove(suffix, this);
+        }
+    }
+
+    void configure(QueueSettings changed) {
+        settings = changed;
+        children.values().forEach(child -> child.settings = child.isJournal() ? changed.forJournal() : changed);
+    }
+
+    boolean isJournal() {
+        return suffix.equals(FormatName.JOURNAL);
+    }
+
+    boolean isSubqueue() {
+        return !suffix.isEmpty() && !isJournal();
+    }
+
+    /** Tells whether the queue manager fills it, so that applications can only read it. */
+    boolean isReadOnly() {
+        return isJournal() || id < Records.FIRST_FREE_ID;
+    }
+
+    boolean keepsOrder() {
+        return settings.kind == QueueKind.TRANSACTIONAL;
+    }
+
+    /** Returns the queue whose quota its messages count toward. */
+    Queue account() {
+        return isSubqueue() ? parent : this;
+    }
+
+    /** Tells why a message must no longer be delivered, if there is a reason. */
+    @Nullable
+    Loss lossOf(Entry entry, long nowMs) {
+        if (parent.deleted) {
+            return Loss.DELETED;
+        }
+        if (entry.id < purgedBelow) {
+            return Loss.PURGED;
+        }
+        return entry.expiration != 0 && entry.expiration <= nowMs ? Loss.EXPIRED : null;
     }
 }

@@ -1,48 +1,35 @@
 package io.lanner.engine;
 
-import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Numbers;
-import java.util.Map;
-import java.util.TreeMap;
+import io.lanner.api.QueueKind;
+import io.lanner.api.QueueProperties;
 
-/**
- * A queue's properties.
- *
- * @param retryDelayMs the wait before a message's second retry; later ones double it
- * @param maxDeliveries how many failed deliveries dead-letter a message; 0 for never
- */
-public record QueueSettings(long retryDelayMs, int maxDeliveries) {
-    public static final QueueSettings DEFAULT = new QueueSettings(250, 10);
+/** A queue's properties, with those that each message needs worked out once. */
+final class QueueSettings {
+    static final QueueSettings DEFAULT = new QueueSettings(QueueProperties.NONE);
 
-    static final QueueSettings DEAD_LETTERS = new QueueSettings(DEFAULT.retryDelayMs, 0);
+    /** Of the queues that the manager fills. Their messages have nowhere further to go. */
+    static final QueueSettings KEEPS_ALL = new QueueSettings(QueueProperties.NONE.withMaxDeliveries(0));
+
     static final long MAX_RETRY_DELAY_MS = 30_000;
 
-    private static final String RETRY_DELAY = "retryDelay";
-    private static final String MAX_DELIVERIES = "maxDeliveries";
+    final QueueProperties properties;
+    final QueueKind kind;
+    final long quotaKb;
+    final boolean journal;
+    final long retryDelayMs;
+    final int maxDeliveries;
 
-    /** Returns these settings with some changed. An unknown name or a bad value is refused. */
-    public QueueSettings with(Map<String, String> properties) {
-        long retryDelay = retryDelayMs;
-        int deliveries = maxDeliveries;
-        for (Map.Entry<String, String> property : properties.entrySet()) {
-            String name = property.getKey();
-            if (name.equalsIgnoreCase(RETRY_DELAY)) {
-                retryDelay = Numbers.parse(name, property.getValue(), 0, Integer.MAX_VALUE);
-            } else if (name.equalsIgnoreCase(MAX_DELIVERIES)) {
-                deliveries = (int) Numbers.parse(name, property.getValue(), 0, Integer.MAX_VALUE);
-            } else {
-                throw new MessageQueueException(
-                        ErrorCode.MQ_ERROR_INVALID_PARAMETER,
-                        "'" + name + "' is not a queue property. Use one of " + asMap().keySet() + ".");
-            }
-        }
-        return new QueueSettings(retryDelay, deliveries);
+    QueueSettings(QueueProperties properties) {
+        this.properties = properties;
+        this.kind = properties.kind();
+        this.quotaKb = properties.quotaKb();
+        this.journal = properties.journal();
+        this.retryDelayMs = properties.retryDelay().toMillis();
+        this.maxDeliveries = properties.maxDeliveries();
     }
 
-    Map<String, String> asMap() {
-        return new TreeMap<>(
-                Map.of(RETRY_DELAY, Long.toString(retryDelayMs), MAX_DELIVERIES, Integer.toString(maxDeliveries)));
+    QueueSettings forJournal() {
+        return new QueueSettings(KEEPS_ALL.properties.withQuotaKb(properties.journalQuotaKb()));
     }
 
     /** Returns how long a message waits after this many deliveries have failed. */
@@ -54,7 +41,8 @@ public record QueueSettings(long retryDelayMs, int maxDeliveries) {
         return Math.min(retryDelayMs << doublings, Math.max(retryDelayMs, MAX_RETRY_DELAY_MS));
     }
 
-    boolean isExhaustedBy(int strikes) {
-        return maxDeliveries > 0 && strikes >= maxDeliveries;
+    /** Tells whether this many failures are all that a message is allowed. A dead letter has no limit. */
+    boolean exhausts(Entry entry, int strikes) {
+        return maxDeliveries > 0 && strikes >= maxDeliveries && !entry.is(Entry.DEAD);
     }
 }

@@ -2,9 +2,11 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.DeadLetter;
+import io.lanner.api.MessageClass;
+import io.lanner.api.QueueProperties;
 import io.lanner.selector.Selector;
 import io.lanner.spi.BranchId;
-import io.lanner.spi.DeadLetter;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Encoder;
 import io.lanner.spi.Envelope;
@@ -23,7 +25,7 @@ import java.util.function.LongFunction;
  * order therefore meets all attempts first, and then every record after those that it refers to.
  */
 final class Records {
-    static final byte IDENTITY = 'I';
+    static final byte MANAGER = 'I';
     static final byte ID_LIMIT = 'L';
     static final byte QUEUE = 'Q';
     static final byte TOPIC = 'T';
@@ -32,11 +34,14 @@ final class Records {
     static final byte PLACEMENT = 'P';
     static final byte BODY = 'B';
     static final byte BRANCH = 'X';
+    static final byte PURGE = 'U';
 
-    static final long IDENTITY_ID = 0;
+    static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
     static final long DEAD_LETTERS_ID = 2;
     static final long TRANSACTIONAL_DEAD_LETTERS_ID = 3;
+    static final long SOURCE_JOURNAL_ID = 4;
+    static final long FIRST_FREE_ID = 16;
 
     private static final long RECORD_BIT = 1L << (Log.KEY_BITS - 1);
 
@@ -58,8 +63,13 @@ final class Records {
         return key & ~RECORD_BIT;
     }
 
-    static byte[] identity(UUID id) {
-        return new Encoder().putByte(IDENTITY).putUuid(id).toBytes();
+    static byte[] manager(UUID id, long quotaKb, long lastQueueNumber) {
+        return new Encoder()
+                .putByte(MANAGER)
+                .putUuid(id)
+                .putLong(quotaKb)
+                .putLong(lastQueueNumber)
+                .toBytes();
     }
 
     static byte[] idLimit(long limit) {
@@ -70,19 +80,37 @@ final class Records {
         return new Encoder()
                 .putByte(QUEUE)
                 .putAddress(queue.address)
-                .putMap(queue.settings.asMap())
+                .putMap(queue.settings.properties.asMap())
+                .putLong(queue.number)
+                .putLong(queue.createdMs)
+                .putLong(queue.modifiedMs)
+                .putByte(queue.provisional ? 1 : 0)
                 .toBytes();
     }
 
     static Queue readQueue(long id, Decoder in) {
-        return new Queue(id, requireNonNull(in.getAddress()), readSettings(in), true);
+        Queue queue = new Queue(id, requireNonNull(in.getAddress()), readSettings(in), true);
+        queue.number = in.getLong();
+        queue.createdMs = in.getLong();
+        queue.modifiedMs = in.getLong();
+        queue.provisional = in.getByte() != 0;
+        return queue;
+    }
+
+    /** Returns the record that marks a queue's messages with lower ids than its own as purged. */
+    static byte[] purge(Queue queue) {
+        return putQueueReference(new Encoder().putByte(PURGE), queue).toBytes();
+    }
+
+    static Queue readQueueReference(Decoder in, LongFunction<Queue> queues) {
+        return queues.apply(in.getLong()).child(in.getString());
     }
 
     static byte[] topic(Topic topic) {
         return new Encoder()
                 .putByte(TOPIC)
                 .putAddress(topic.address)
-                .putMap(topic.settings.asMap())
+                .putMap(topic.settings.properties.asMap())
                 .toBytes();
     }
 
@@ -111,15 +139,8 @@ final class Records {
 
     /** Returns a message's record up to its body, which follows. */
     static byte[] message(Entry entry, Content content) {
-        Encoder out = putEntry(new Encoder().putByte(MESSAGE), entry);
-        DeadLetter dead = content.deadLetter;
-        if (dead != null) {
-            out.putValue(dead.queue())
-                    .putInt(dead.messageClass())
-                    .putValue(dead.reason())
-                    .putInt(dead.attempts());
-        }
-        return out.putBytes(content.message.head()).toBytes();
+        return putContent(putEntry(new Encoder().putByte(MESSAGE), entry), content)
+                .toBytes();
     }
 
     static byte[] placement(Entry entry) {
@@ -127,23 +148,29 @@ final class Records {
     }
 
     /** Returns the record of a message that is in no queue by itself, up to its body, which follows. */
-    static byte[] body(Envelope message) {
-        return new Encoder().putByte(BODY).putBytes(message.head()).toBytes();
+    static byte[] body(Content content) {
+        return putContent(new Encoder().putByte(BODY), content).toBytes();
     }
 
     /** Reads a message or a body record. */
     static Content content(byte[] record) {
         Decoder in = new Decoder(record);
-        DeadLetter dead = null;
-        if (in.getByte() == MESSAGE && (Fields.read(in).flags() & Entry.DEAD) != 0) {
-            dead = new DeadLetter(in.getString(), in.getInt(), in.getString(), in.getInt());
+        if (in.getByte() == MESSAGE) {
+            Fields.read(in);
         }
+        DeadLetter dead = in.getByte() == 0
+                ? null
+                : new DeadLetter(in.getString(), MessageClass.of(in.getInt()), in.getString(), in.getInt());
         return new Content(new Envelope(in.getBytes(), in.getRest()), dead);
     }
 
     static Entry readEntry(Decoder in, LongFunction<Queue> queues) {
         Fields fields = Fields.read(in);
-        Entry entry = new Entry(queues.apply(fields.queueId()), fields.priority(), fields.flags(), fields.size());
+        Entry entry = new Entry(
+                queues.apply(fields.queueId()).child(fields.suffix()),
+                fields.priority(),
+                fields.flags(),
+                fields.size());
         entry.expiration = fields.expiration();
         entry.dueMs = fields.dueMs();
         entry.group = fields.group();
@@ -158,20 +185,23 @@ final class Records {
         List<Entry> sends = stored(unit.sends);
         out.putInt(sends.size());
         sends.forEach(entry -> putEntry(out, entry));
-        List<Entry> removals = stored(unit.removals);
-        out.putInt(removals.size());
-        removals.forEach(entry -> out.putLong(entry.queue.id).putLong(entry.place()));
+        for (List<Entry> leaving : List.of(stored(unit.removals), stored(unit.discards))) {
+            out.putInt(leaving.size());
+            leaving.forEach(entry -> putQueueReference(out, entry.queue).putLong(entry.place()));
+        }
         return out.toBytes();
     }
 
-    /** Reads a prepared branch, and takes the messages that it received out of their backlogs. */
+    /** Reads a prepared branch, and takes the messages that it received or moved out of their backlogs. */
     static Branch readBranch(long recordId, Decoder in, LongFunction<Queue> queues) {
         Branch branch = new Branch(new BranchId(in.getInt(), in.getBytes(), in.getBytes()));
         for (int count = in.getInt(); count > 0; count--) {
             branch.unit.sends.add(readEntry(in, queues));
         }
-        for (int count = in.getInt(); count > 0; count--) {
-            branch.unit.removals.add(queues.apply(in.getLong()).backlog.take(in.getLong()));
+        for (List<Entry> leaving : List.of(branch.unit.removals, branch.unit.discards)) {
+            for (int count = in.getInt(); count > 0; count--) {
+                leaving.add(readQueueReference(in, queues).backlog.take(in.getLong()));
+            }
         }
         branch.recordId = recordId;
         branch.state = Branch.State.PREPARED;
@@ -191,11 +221,30 @@ final class Records {
     private static QueueSettings readSettings(Decoder in) {
         Map<String, String> properties = new HashMap<>();
         in.getMap().forEach((name, value) -> properties.put(name, String.valueOf(value)));
-        return QueueSettings.DEFAULT.with(properties);
+        return new QueueSettings(QueueProperties.NONE.with(properties));
+    }
+
+    private static Encoder putQueueReference(Encoder out, Queue queue) {
+        return out.putLong(queue.id).putValue(queue.suffix);
+    }
+
+    private static Encoder putContent(Encoder out, Content content) {
+        DeadLetter dead = content.deadLetter;
+        out.putByte(dead == null ? 0 : 1);
+        if (dead != null) {
+            out.putValue(dead.queue())
+                    .putInt(dead.messageClass().code())
+                    .putValue(dead.reason())
+                    .putInt(dead.attempts());
+        }
+        return out.putBytes(content.message.head());
     }
 
     private static Encoder putEntry(Encoder out, Entry entry) {
-        out.putLong(entry.queue.id).putByte(entry.priority).putByte(entry.flags).putInt(entry.size);
+        putQueueReference(out, entry.queue)
+                .putByte(entry.priority)
+                .putInt(entry.flags)
+                .putInt(entry.size);
         return out.putLong(entry.expiration)
                 .putLong(entry.dueMs)
                 .putLong(entry.group)
@@ -203,12 +252,21 @@ final class Records {
     }
 
     private record Fields(
-            long queueId, int priority, int flags, int size, long expiration, long dueMs, long group, long bodyId) {
+            long queueId,
+            String suffix,
+            int priority,
+            int flags,
+            int size,
+            long expiration,
+            long dueMs,
+            long group,
+            long bodyId) {
         static Fields read(Decoder in) {
             return new Fields(
                     in.getLong(),
+                    in.getString(),
                     in.getByte(),
-                    in.getByte(),
+                    in.getInt(),
                     in.getInt(),
                     in.getLong(),
                     in.getLong(),

@@ -24,4 +24,8 @@ final class Refusals {
                 ErrorCode.MQ_ERROR_ACCESS_DENIED,
                 "Only the connection that created " + temporary + " can " + action + " it.");
     }
+
+    static MessageQueueException deleted(Queue queue) {
+        return ErrorCode.MQ_ERROR_QUEUE_DELETED.because("Queue '" + queue.address + "' has been deleted.");
+    }
 }

@@ -4,12 +4,11 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.selector.Selector;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds readers their next messages, within a budget. A selector may have a long backlog to read from disk, and the
- * guard must not be held for all of it: a search that runs out says so, and the next one carries on.
+ * Finds one queue's consumers their next messages, within a budget. A selector may have a long backlog to read from
+ * disk, and the guard must not be held for all of it: a search that runs out says so, and the next one carries on.
  */
 final class Search {
     private static final Logger LOG = System.getLogger(Search.class.getName());
@@ -19,9 +18,8 @@ final class Search {
 
     private static final int BYTES_PER_MESSAGE = 2048;
 
-    private final Storage storage;
+    private final Engine engine;
     private final long nowMs;
-    private final Consumer<Entry> expired;
     private int budget = BUDGET;
 
     /** The last message that a selector saw, since every waiting reader may look at the same arrival. */
@@ -29,11 +27,9 @@ final class Search {
 
     private @Nullable MessageFields fields;
 
-    /** Takes a search of one queue, and what to do with expired messages that it takes out of the backlog. */
-    Search(Storage storage, long nowMs, Consumer<Entry> expired) {
-        this.storage = storage;
+    Search(Engine engine, long nowMs) {
+        this.engine = engine;
         this.nowMs = nowMs;
-        this.expired = expired;
     }
 
     boolean ranOut() {
@@ -44,37 +40,44 @@ final class Search {
     @Nullable
     Entry next(Reader reader) {
         Queue queue = reader.queue;
-        for (long place : queue.groups.continuations(reader.consumer)) {
-            Entry entry = queue.backlog.get(place);
-            if (!entry.isExpired(nowMs) && selects(reader.filter.selector, entry)) {
-                return entry;
-            }
-        }
         while (!ranOut()) {
-            long place = reader.filter.next(queue.backlog);
+            long continuation = queue.groups.continuation(reader);
+            long place = continuation != Backlog.NONE ? continuation : reader.filter.next(queue.backlog);
             if (place == Backlog.NONE) {
                 return null;
             }
             Entry entry = queue.backlog.get(place);
-            if (entry.isExpired(nowMs)) {
+            if (queue.lossOf(entry, nowMs) != null) {
                 budget--;
                 queue.backlog.remove(entry);
-                expired.accept(entry);
-            } else if (selects(reader.filter.selector, entry) && isInTurn(entry, reader)) {
+                engine.discards.lose(entry);
+            } else if (continuation != Backlog.NONE || examine(entry, reader)) {
                 return entry;
-            } else {
-                queue.filters.pass(reader.filter, place);
             }
         }
         return null;
     }
 
-    private boolean isInTurn(Entry entry, Reader reader) {
-        boolean admitted = reader.queue.groups.admit(entry, reader.consumer);
-        if (!admitted) {
-            budget--;
+    /** Tells whether a reader may have a message, and otherwise gets it out of that reader's way. */
+    private boolean examine(Entry entry, Reader reader) {
+        Queue queue = reader.queue;
+        try {
+            if (selects(reader.filter.selector, entry)) {
+                if (queue.groups.admit(entry, reader)) {
+                    return true;
+                }
+                budget--;
+            }
+            queue.filters.pass(reader.filter, entry.place());
+        } catch (MessageQueueException unreadable) {
+            LOG.log(
+                    Level.ERROR,
+                    "A selector cannot read a message in " + queue.address + ". " + unreadable.getMessage());
+            queue.groups.taken(entry, this);
+            queue.backlog.remove(entry);
+            engine.ledger.setAside(entry);
         }
-        return admitted;
+        return false;
     }
 
     private boolean selects(Selector selector, Entry entry) {
@@ -83,15 +86,8 @@ final class Search {
         }
         if (fields == null || fieldsPlace != entry.place()) {
             budget -= 1 + entry.size / BYTES_PER_MESSAGE;
-            try {
-                fields = new MessageFields(entry.toReceived(storage.loadHeaders(entry)));
-                fieldsPlace = entry.place();
-            } catch (MessageQueueException e) {
-                LOG.log(
-                        Level.ERROR,
-                        "A selector passes over a message in " + entry.queue.address + ". " + e.getMessage());
-                return false;
-            }
+            fields = new MessageFields(entry.toReceived(engine.storage.loadHeaders(entry)));
+            fieldsPlace = entry.place();
         }
         return selector.matches(fields);
     }

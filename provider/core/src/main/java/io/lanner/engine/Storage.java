@@ -2,6 +2,8 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
 import io.lanner.support.SortedTable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +49,7 @@ final class Storage {
         Content content = requireNonNull(entry.content);
         if (content.bodyId == 0) {
             content.bodyId = ids.next();
-            change.put(Records.key(content.bodyId), Records.body(content.message), content.message.body())
+            change.put(Records.key(content.bodyId), Records.body(content), content.message.body())
                     .refusable();
         } else {
             share(content.bodyId);
@@ -117,9 +119,9 @@ final class Storage {
         }
     }
 
-    /** Writes a change, if it has any steps, and runs one of two tasks when the outcome is known. */
+    /** Writes a change, if it needs the log, and runs one of two tasks when the outcome is known. */
     CompletableFuture<Void> write(Change change, Runnable stored, Runnable failed) {
-        if (change.steps().isEmpty()) {
+        if (!change.needsLog()) {
             stored.run();
             return Futures.done();
         }
@@ -152,7 +154,13 @@ final class Storage {
 
     /** Reads a stored message's content. Needs no guard, and fails if the message is removed meanwhile. */
     Content read(Entry entry) {
-        return Records.content(log.read(Records.key(contentId(entry))));
+        try {
+            return Records.content(log.read(Records.key(contentId(entry))));
+        } catch (OutOfMemoryError e) {
+            String problem = "The heap has no room for a message of " + entry.size + " bytes in '" + entry.queue.address
+                    + "'. It stays in the queue, and later ones pass it. Raise the heap.";
+            throw new MessageQueueException(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, problem, e);
+        }
     }
 
     /** Tells whether another entry still refers to the body. */

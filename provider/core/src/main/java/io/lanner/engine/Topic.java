@@ -34,7 +34,7 @@ final class Topic {
 
     /** Returns the queues that get a message. */
     List<Queue> select(Envelope message, Delivery delivery, Client publisher) {
-        MessageFields fields = new MessageFields(new Received(message, delivery, 0, 1, null));
+        MessageFields fields = new MessageFields(new Received(message, delivery, 0, 1, false, false, null));
         List<Queue> queues = new ArrayList<>(subscribers.size());
         for (Queue queue : subscribers) {
             Subscription subscription = requireNonNull(queue.subscription);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueKind;
+import io.lanner.api.QueueProperties;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.ReaderSpec;
@@ -16,16 +18,12 @@ import java.util.concurrent.CompletableFuture;
 
 /** The topics and their subscriptions. */
 final class Topics {
-    private final Ids ids;
-    private final Storage storage;
-    private final Discards discards;
+    private final Engine engine;
     private final Map<Address, Topic> topics = new HashMap<>();
     private final Map<Subscription.Key, Queue> subscriptions = new HashMap<>();
 
-    Topics(Ids ids, Storage storage, Discards discards) {
-        this.ids = ids;
-        this.storage = storage;
-        this.discards = discards;
+    Topics(Engine engine) {
+        this.engine = engine;
     }
 
     Collection<Queue> queues() {
@@ -52,22 +50,33 @@ final class Topics {
         return queue;
     }
 
-    CompletableFuture<Void> declare(Address address, Map<String, String> properties) {
+    /** Creates a topic if it is missing, and sets the properties of its subscriptions' queues. */
+    void declare(Address address, QueueProperties properties, Change change) {
         Topic existing = address.isTemporary() ? get(address) : topics.get(address);
-        if (existing != null && (properties.isEmpty() || address.isTemporary())) {
-            return Futures.done();
+        QueueProperties before = existing == null ? QueueProperties.NONE : existing.settings.properties;
+        if (existing != null && (address.isTemporary() || properties.equals(QueueProperties.NONE))) {
+            return;
         }
-        QueueSettings settings = (existing == null ? QueueSettings.DEFAULT : existing.settings).with(properties);
-        Topic topic =
-                existing != null ? existing : add(new Topic(ids.next(), Address.topic(address.name()), settings, null));
+        QueueProperties changed = before.with(properties.asMap());
+        if (changed.kind() != QueueKind.ANY || changed.journal()) {
+            throw ErrorCode.MQ_ERROR_PROPERTY_NOTALLOWED.because(
+                    "Topic '" + address + "' cannot have a kind or a journal. Those are for queues.");
+        }
+        engine.administration.checkDeadLetterQueue(properties, null);
+        QueueSettings settings = new QueueSettings(changed);
+        Topic topic = existing != null
+                ? existing
+                : add(new Topic(engine.ids.next(), Address.topic(address.name()), settings, null));
         topic.settings = settings;
-        topic.subscribers.forEach(queue -> queue.settings = settings);
-        return storage.write(new Change().put(Records.key(topic.id), Records.topic(topic)), () -> {}, () -> {});
+        topic.subscribers.forEach(queue -> queue.configure(settings));
+        if (existing == null || !changed.equals(before)) {
+            change.put(Records.key(topic.id), Records.topic(topic));
+        }
     }
 
     Topic createTemporary(Client owner) {
-        return add(
-                new Topic(ids.next(), Address.temporary(Address.Kind.TEMPORARY_TOPIC), QueueSettings.DEFAULT, owner));
+        return add(new Topic(
+                engine.ids.next(), Address.temporary(Address.Kind.TEMPORARY_TOPIC), QueueSettings.DEFAULT, owner));
     }
 
     void deleteTemporary(Topic topic) {
@@ -87,7 +96,7 @@ final class Topics {
             remove(queue, change);
             replaced.add(queue);
         }
-        queue = add(wanted.newQueue(ids.next()));
+        queue = add(wanted.newQueue(engine.ids.next()));
         if (queue.stored) {
             change.put(Records.key(queue.id), Records.subscription(wanted));
         }
@@ -98,7 +107,7 @@ final class Topics {
     void readerClosed(Queue queue) {
         if (queue.subscription != null && !queue.stored && queue.readers == 0) {
             remove(queue, new Change());
-            discards.all(queue);
+            Futures.forget(engine.discards.delete(queue));
         }
     }
 
@@ -119,7 +128,8 @@ final class Topics {
 
     /** Stores a change of subscriptions, and only then drops the messages of those that it ends. */
     CompletableFuture<Void> write(Change change, List<Queue> ended) {
-        return storage.write(change, () -> ended.forEach(discards::all), () -> {});
+        return engine.storage.write(
+                change, () -> ended.forEach(queue -> Futures.forget(engine.discards.delete(queue))), () -> {});
     }
 
     private Subscription describe(ReaderSpec spec, Selector selector, Client client) {
@@ -133,7 +143,8 @@ final class Topics {
                     ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                     "A temporary topic cannot have a durable subscription.");
         }
-        String name = spec.kind() == ReaderSpec.Kind.PLAIN ? UUID.randomUUID().toString() : spec.subscription();
+        String name =
+                spec.kind().isNamed() ? spec.subscription() : UUID.randomUUID().toString();
         Subscription.Key key = new Subscription.Key(durable, client.clientId(), name);
         return new Subscription(topic, key, spec.kind(), selector, spec.noLocal(), durable ? null : client);
     }

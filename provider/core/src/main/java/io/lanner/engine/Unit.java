@@ -1,14 +1,44 @@
 package io.lanner.engine;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A unit of work: sends and removals that take effect together or not at all. */
 final class Unit {
+    /** With the acknowledgments, journal copies and dead letters that the rest gives rise to. */
     final List<Entry> sends = new ArrayList<>();
+
+    /** Delivered to a consumer. A rollback counts against them. */
     final List<Entry> removals = new ArrayList<>();
 
+    /** Leaving without a delivery: moved, dead-lettered or dropped. */
+    final List<Entry> discards = new ArrayList<>();
+
+    /** The last message that its transaction has sent to each queue. */
+    private final Map<Queue, Entry> lastSent = new HashMap<>();
+
     boolean isEmpty() {
-        return sends.isEmpty() && removals.isEmpty();
+        return sends.isEmpty() && removals.isEmpty() && discards.isEmpty();
+    }
+
+    /** Returns everything that it takes out of queues. */
+    List<Entry> leaving() {
+        return discards.isEmpty()
+                ? removals
+                : Stream.concat(removals.stream(), discards.stream()).toList();
+    }
+
+    /** Marks a transaction's send as the last to its queue, and as the first if it is that too. */
+    void markBoundary(Entry entry) {
+        Entry previous = lastSent.put(entry.queue, entry);
+        entry.flags |= Entry.LAST_IN_TRANSACTION;
+        if (previous == null) {
+            entry.flags |= Entry.FIRST_IN_TRANSACTION;
+        } else {
+            previous.flags &= ~Entry.LAST_IN_TRANSACTION;
+        }
     }
 }

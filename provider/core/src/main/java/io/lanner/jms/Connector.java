@@ -1,8 +1,10 @@
 package io.lanner.jms;
 
+import io.lanner.api.Delivery;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import java.util.Collections;
@@ -50,12 +52,13 @@ public final class Connector implements AutoCloseable {
         });
     }
 
-    /** Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. */
-    public Inbox openInbox(Inbox.Source source) throws JMSException {
+    /** Opens one line of delivery to a message-driven bean. Its destination is created if it is missing.
+     * An extra one gets nothing from a transactional queue. */
+    public Inbox openInbox(Inbox.Source source, boolean extra) throws JMSException {
         LannerConnection connection =
                 register(new LannerConnection(this, openPort(), Container.NONE, Domain.BOTH), source.clientId());
         try {
-            return new Inbox(connection, source);
+            return new Inbox(connection, source, extra);
         } catch (JMSException | RuntimeException e) {
             connection.close();
             throw e;
@@ -68,6 +71,14 @@ public final class Connector implements AutoCloseable {
 
     synchronized LannerXaConnection connectXa(Domain domain) throws JMSException {
         return register(new LannerXaConnection(this, openPort(), domain), null);
+    }
+
+    public boolean autoCreates() {
+        return url.autoCreate();
+    }
+
+    public Delivery defaultDelivery() {
+        return url.defaultDeliveryMode() == DeliveryMode.PERSISTENT ? Delivery.RECOVERABLE : Delivery.EXPRESS;
     }
 
     FactoryUrl url() {

@@ -57,7 +57,7 @@ final class Errors {
     static <T> T translate(Supplier<T> call) throws JMSException {
         try {
             return call.get();
-        } catch (MessageQueueException e) {
+        } catch (MessageQueueException | CompletionException e) {
             throw toJms(e);
         }
     }
@@ -73,9 +73,15 @@ final class Errors {
             case MQ_ERROR_QUEUE_NOT_FOUND,
                     MQ_ERROR_QUEUE_DELETED,
                     MQ_ERROR_ILLEGAL_QUEUE_PATHNAME,
+                    MQ_ERROR_ILLEGAL_FORMATNAME,
+                    MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE,
                     MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                     MQ_ERROR_ACCESS_DENIED -> new InvalidDestinationException(message, code);
             case MQ_ERROR_INSUFFICIENT_RESOURCES -> new ResourceAllocationException(message, code);
+            case MQ_ERROR_LABEL_TOO_LONG,
+                    MQ_ERROR_ILLEGAL_PROPERTY_VALUE,
+                    MQ_ERROR_INSUFFICIENT_PROPERTIES,
+                    MQ_ERROR_PROPERTY_NOTALLOWED -> new MessageFormatException(message, code);
             case MQ_ERROR_TRANSACTION_SEQUENCE -> new TransactionRolledBackException(message, code);
             case MQ_ERROR_INVALID_HANDLE, MQ_ERROR_SERVICE_NOT_AVAILABLE ->
                 new jakarta.jms.IllegalStateException(message, code);

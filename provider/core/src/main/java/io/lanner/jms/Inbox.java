@@ -1,11 +1,12 @@
 package io.lanner.jms;
 
+import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.ReaderSpec;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +28,22 @@ public final class Inbox implements AutoCloseable {
      */
     public record Source(
             Destination destination,
-            Map<String, String> properties,
+            QueueProperties properties,
             @Nullable String selector,
             @Nullable String clientId,
             String subscription,
             boolean durable) {}
 
-    Inbox(LannerConnection connection, Source source) throws JMSException {
+    Inbox(LannerConnection connection, Source source, boolean extra) throws JMSException {
         this.connection = connection;
         this.session = connection.openXaSession(Domain.BOTH);
-        Address address = Destinations.own(source.destination()).address();
-        Errors.await(connection.port().declare(address, source.properties()));
+        LannerDestination destination = Destinations.own(source.destination());
+        Address address = destination.address();
+        Errors.translate(() -> destination.declare(connection.port()));
+        Errors.await(connection.port().declare(address, source.properties(), Declaration.PROVISIONAL));
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
-        ReaderSpec.Kind kind = address.isTopic() ? subscription : ReaderSpec.Kind.PLAIN;
+        ReaderSpec.Kind ofQueue = extra ? ReaderSpec.Kind.EXTRA : ReaderSpec.Kind.PLAIN;
+        ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
         this.consumer =
                 session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
     }

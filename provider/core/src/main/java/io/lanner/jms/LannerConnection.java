@@ -1,6 +1,8 @@
 package io.lanner.jms;
 
+import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
@@ -24,7 +26,6 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -231,10 +232,15 @@ class LannerConnection implements QueueConnection, TopicConnection {
     /** Returns a destination's address, having created it if it may be created. */
     final Address resolve(@Nullable Destination destination) throws JMSException {
         LannerDestination own = Destinations.own(destination);
-        if (own.isDeclared() || url().autoCreate()) {
-            Errors.await(port.declare(own.address(), Map.of()));
+        if (!Errors.translate(() -> own.declare(port)) && url().autoCreate()) {
+            Errors.await(port.declare(own.address(), QueueProperties.NONE, Declaration.ENSURE));
         }
         return own.address();
+    }
+
+    final synchronized Scope.Local newWork() {
+        lastWorkId++;
+        return new Scope.Local(lastWorkId);
     }
 
     final synchronized boolean isStarted() {
@@ -321,7 +327,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
             throws JMSException {
         container.checkAllowed("create a connection consumer");
         use();
-        if (kind != ReaderSpec.Kind.PLAIN) {
+        if (kind.isNamed()) {
             domain.checkTopics("A subscription");
         }
         LannerConnectionConsumer consumer = new LannerConnectionConsumer(
@@ -355,8 +361,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
         if (!sessions.isEmpty()) {
             container.checkAllowed("open a second session on one connection");
         }
-        lastWorkId++;
-        S session = constructor.apply(new Scope.Local(lastWorkId));
+        S session = constructor.apply(newWork());
         sessions.add(session);
         if (started) {
             session.start();

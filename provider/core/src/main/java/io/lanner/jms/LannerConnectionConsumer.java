@@ -3,6 +3,7 @@ package io.lanner.jms;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.lanner.spi.Claim;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import jakarta.jms.ConnectionConsumer;
@@ -41,7 +42,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
         this.pool = pool;
         this.maxMessages = Math.max(1, maxMessages);
         this.original = Errors.await(port.openReader(spec));
-        this.next = Errors.await(port.copyReader(original));
+        this.next = newReader();
     }
 
     @Override
@@ -75,7 +76,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
         CompletableFuture<Boolean> claim = completedFuture(false);
         try {
             while (!closed && connection.isStarted()) {
-                claim = port.claim(next, true);
+                claim = port.claim(next, Claim.next(true));
                 if (!claim.isDone()) {
                     break;
                 }
@@ -121,13 +122,27 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
             int count = 0;
             do {
                 long holder = next;
-                next = Errors.await(port.copyReader(original));
+                next = newReader();
                 session.loaded().add(holder);
                 count++;
-            } while (count < maxMessages && Errors.await(port.claim(next, false)));
+            } while (count < maxMessages && Errors.await(port.claim(next, Claim.next(false))));
         } finally {
             // Running is also what returns a server session to its pool.
-            server.start();
+            start(server, session);
         }
+    }
+
+    private static void start(ServerSession server, LannerSession session) throws JMSException {
+        try {
+            server.start();
+        } catch (JMSException | RuntimeException e) {
+            session.loaded().giveBack();
+            throw e;
+        }
+    }
+
+    /** Each is a consumer of its own, so a message group has one message in the pool at a time. */
+    private long newReader() throws JMSException {
+        return Errors.await(port.copyReader(original, connection.newWork().id()));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.spi.Claim;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
@@ -127,7 +128,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     /** Claims a message as soon as there is one. */
     CompletableFuture<Boolean> claim() {
-        return port.claim(reader, true);
+        return port.claim(reader, Claim.next(true));
     }
 
     /** Tells whether a message is held now. If not, the session's listeners are woken when that changes. */
@@ -200,7 +201,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             boolean waits = !deadline.hasPassed();
             CompletableFuture<Boolean> claim;
             try {
-                claim = port.claim(reader, waits);
+                claim = port.claim(reader, Claim.next(waits));
                 if (claim.isDone() && Errors.await(claim)) {
                     Optional<Received> received = take(bodyType);
                     if (received.isPresent()) {

@@ -1,6 +1,7 @@
 package io.lanner.jms;
 
 import io.lanner.spi.Address;
+import io.lanner.spi.Port;
 import jakarta.jms.Destination;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,8 @@ public abstract class LannerDestination implements Destination, Serializable {
     /** Returns what this names. */
     protected abstract Address address();
 
-    /** Tells whether using this creates it if it is missing, whatever the URL's {@code autoCreate} says. */
-    protected boolean isDeclared() {
+    /** Creates or changes the destination, if this is a definition of it and not only a name. Tells whether it is. */
+    protected boolean declare(Port port) {
         return false;
     }
 

@@ -370,7 +370,7 @@ class LannerSession implements QueueSession, TopicSession {
             boolean noLocal)
             throws JMSException {
         checkOpen();
-        if (kind != ReaderSpec.Kind.PLAIN) {
+        if (kind.isNamed()) {
             domain.checkTopics("A subscription");
         }
         return openConsumer(Readers.describe(connection, destination, selector, kind, name, noLocal, work.id()));

@@ -6,6 +6,7 @@ import io.lanner.spi.BodyType;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
+import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Received;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
@@ -14,6 +15,7 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between messages and envelopes. */
@@ -51,8 +53,15 @@ final class MessageCodec {
                 own.correlationId(),
                 own.getJMSType(),
                 propertiesToSend(own));
+        Envelope envelope = Errors.translate(() -> Envelope.of(headers, own.encodeBody()));
+        if (envelope.requests() != 0 && connection.url().autoCreate()) {
+            Optional<Address> adminQueue = MsmqProperties.adminQueue(headers.properties());
+            if (adminQueue.isPresent()) {
+                connection.resolve(new LannerQueue(adminQueue.get()));
+            }
+        }
         setAssignedHeaders(message, headers, destination, delivery);
-        return Envelope.of(headers, own.encodeBody());
+        return envelope;
     }
 
     static Message decode(Received received, LannerSession session) {

@@ -25,14 +25,14 @@ final class Readers {
             throws JMSException {
         boolean isTopic = Destinations.own(destination).address().isTopic();
         String checkedSelector = checkedSelector(selector);
-        if (kind != ReaderSpec.Kind.PLAIN && !isTopic) {
+        if (kind.isNamed() && !isTopic) {
             throw new InvalidDestinationException(destination + " is a queue, and only a topic has subscriptions.");
         }
         if (kind == ReaderSpec.Kind.DURABLE && connection.getClientID() == null) {
             throw new jakarta.jms.IllegalStateException(
                     "An unshared durable subscription needs a client id. Set one on the connection, or with clientId in the URL.");
         }
-        String subscription = kind == ReaderSpec.Kind.PLAIN ? "" : subscriptionName(name);
+        String subscription = kind.isNamed() ? subscriptionName(name) : "";
         return new ReaderSpec(
                 connection.resolve(destination), checkedSelector, kind, subscription, noLocal && isTopic, session);
     }

@@ -45,16 +45,11 @@ record SendOptions(int deliveryMode, int priority, long timeToLiveMs, long deliv
     }
 
     long expiration(long nowMs) {
-        return timeToLiveMs == 0 ? 0 : later(nowMs, timeToLiveMs);
+        return timeToLiveMs == 0 ? 0 : Headers.later(nowMs, timeToLiveMs);
     }
 
     long deliveryTime(long nowMs) {
-        return later(nowMs, deliveryDelayMs);
-    }
-
-    /** Adds without overflow, which would turn "never" into the past. */
-    private static long later(long nowMs, long ms) {
-        return ms > Long.MAX_VALUE - nowMs ? Long.MAX_VALUE : nowMs + ms;
+        return Headers.later(nowMs, deliveryDelayMs);
     }
 
     private static JMSException invalid(String message) {

@@ -1,14 +1,14 @@
 package io.lanner.spi;
 
-import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
+import io.lanner.api.FormatName;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A destination of the local queue manager. Letter case is kept for display and ignored in comparisons. */
+/** A destination, by its shortest name. Letter case is kept for display and ignored in comparisons. */
 public record Address(Kind kind, String name) implements Serializable {
     /** Holds dead letters that were sent outside a transaction. */
     public static final Address DEAD_LETTERS = new Address(Kind.QUEUE, "SYSTEM$;DEADLETTER");
@@ -16,10 +16,8 @@ public record Address(Kind kind, String name) implements Serializable {
     /** Holds dead letters that were sent in a transaction. */
     public static final Address TRANSACTIONAL_DEAD_LETTERS = new Address(Kind.QUEUE, "SYSTEM$;DEADXACT");
 
-    private static final int MAX_NAME_LENGTH = 124;
-    private static final Pattern FORBIDDEN = Pattern.compile("[\\\\;+,\"\\p{Cntrl}]");
-    private static final Pattern LOCAL_PATH = Pattern.compile(
-            "(?:FormatName:)?(?:DIRECT=OS:)?\\.\\\\(?:private\\$\\\\|(?=SYSTEM\\$;))", Pattern.CASE_INSENSITIVE);
+    /** Holds the copies that senders ask for. */
+    public static final Address SOURCE_JOURNAL = new Address(Kind.QUEUE, "SYSTEM$;JOURNAL");
 
     /** What an address names. Stored messages hold the code. */
     public enum Kind {
@@ -43,24 +41,24 @@ public record Address(Kind kind, String name) implements Serializable {
         }
     }
 
-    /** Parses a queue's short name, path or direct format name. */
+    /** Parses any name that {@link FormatName} takes, or several with commas between. */
     public static Address queue(String text) {
-        String name = text.strip();
-        Matcher path = LOCAL_PATH.matcher(name);
-        if (path.lookingAt()) {
-            name = name.substring(path.end());
-        }
-        Address address = new Address(Kind.QUEUE, name);
-        if (!address.isSystem()) {
-            checkName(text, name);
-        }
-        return address;
+        return new Address(
+                Kind.QUEUE,
+                FormatName.parseAll(text).stream().map(FormatName::toString).collect(Collectors.joining(",")));
     }
 
     public static Address topic(String text) {
-        String name = text.strip();
-        checkName(text, name);
-        return new Address(Kind.TOPIC, name);
+        return new Address(Kind.TOPIC, FormatName.checkName(text, text.strip()));
+    }
+
+    /** Returns the addresses that this is a list of, or itself. */
+    public List<Address> elements() {
+        return name.indexOf(',') < 0
+                ? List.of(this)
+                : Arrays.stream(name.split(",", -1))
+                        .map(element -> new Address(kind, element))
+                        .toList();
     }
 
     /** Makes up a name that is not in use. */
@@ -74,22 +72,6 @@ public record Address(Kind kind, String name) implements Serializable {
 
     public boolean isTemporary() {
         return kind == Kind.TEMPORARY_QUEUE || kind == Kind.TEMPORARY_TOPIC;
-    }
-
-    private static void checkName(String text, String name) {
-        if (name.isEmpty()
-                || name.length() > MAX_NAME_LENGTH
-                || FORBIDDEN.matcher(name).find()) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_ILLEGAL_QUEUE_PATHNAME,
-                    "'" + text + "' is not the name of a local destination. Write it as orders or .\\private$\\orders,"
-                            + " with 1 to " + MAX_NAME_LENGTH + " characters and none of \\ ; + , \" in the name.");
-        }
-    }
-
-    /** Tells whether this is a queue that the manager fills, and applications only read. */
-    public boolean isSystem() {
-        return equals(DEAD_LETTERS) || equals(TRANSACTIONAL_DEAD_LETTERS);
     }
 
     @Override

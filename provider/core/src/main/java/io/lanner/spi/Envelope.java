@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An encoded message. It is immutable and shared, so no one may change the arrays that it takes or returns.
  *
  * <pre>
- * head: priority:1 expiration:8 deliveryTime:8 timestamp:8 group:8 id:20 bodyType:1
+ * head: priority:1 expiration:8 deliveryTime:8 timestamp:8 group:8 requests:1 id:20 bodyType:1
  *       destination:address replyTo:address correlationId:value type:value properties:map
  * body: as the body type says
  * </pre>
@@ -21,6 +21,7 @@ public final class Envelope {
     private static final int DELIVERY_TIME_OFFSET = 9;
     private static final int TIMESTAMP_OFFSET = 17;
     private static final int GROUP_OFFSET = 25;
+    private static final int REQUESTS_OFFSET = 33;
 
     private final byte[] head;
     private final byte[] body;
@@ -30,6 +31,7 @@ public final class Envelope {
         this.body = body;
     }
 
+    /** Encodes a message, unless one of its {@link MsmqProperties} is wrong. */
     public static Envelope of(Headers headers, byte[] body) {
         byte[] head = new Encoder()
                 .putByte(headers.priority())
@@ -37,6 +39,7 @@ public final class Envelope {
                 .putLong(headers.deliveryTime())
                 .putLong(headers.timestamp())
                 .putLong(hash(headers.properties().get(Headers.GROUP)))
+                .putByte(MsmqProperties.requests(headers.properties()))
                 .putUuid(headers.id().incarnation())
                 .putInt(headers.id().number())
                 .putByte(headers.bodyType().code())
@@ -57,6 +60,7 @@ public final class Envelope {
         long deliveryTime = in.getLong();
         long timestamp = in.getLong();
         long unusedGroup = in.getLong();
+        int unusedRequests = in.getByte();
         MessageId id = new MessageId(in.getUuid(), in.getInt());
         BodyType bodyType = BodyType.of(in.getByte());
         Address destination = requireNonNull(in.getAddress());
@@ -94,6 +98,11 @@ public final class Envelope {
     /** Returns a hash of its message group, or 0 if it is in none. */
     public long group() {
         return ByteBuffer.wrap(head).getLong(GROUP_OFFSET);
+    }
+
+    /** Returns the acknowledgments and copies that its sender asks for, as {@link MsmqProperties} gives them. */
+    public int requests() {
+        return head[REQUESTS_OFFSET];
     }
 
     /** Returns the bytes that limits count. */

@@ -34,4 +34,9 @@ public record Headers(
     public static @Nullable String correlationText(@Nullable Object correlationId) {
         return correlationId instanceof byte[] bytes ? new String(bytes, UTF_8) : (String) correlationId;
     }
+
+    /** Adds to a time without overflow, which would turn "never" into the past. */
+    public static long later(long timeMs, long ms) {
+        return ms > Long.MAX_VALUE - timeMs ? Long.MAX_VALUE : timeMs + ms;
+    }
 }

@@ -1,8 +1,10 @@
 package io.lanner.spi;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -37,10 +39,21 @@ public interface Port extends AutoCloseable {
     /** Fails unless the destination exists and takes sends. */
     CompletableFuture<Void> checkSend(Address destination);
 
-    /** Creates a destination if it is missing, and sets the given properties. */
-    CompletableFuture<Void> declare(Address destination, Map<String, String> properties);
+    /** Creates or changes a destination. Properties that are not set stay as they are. */
+    CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how);
 
     CompletableFuture<List<QueueInfo>> listQueues();
+
+    CompletableFuture<QueueInfo> describe(Address queue);
+
+    CompletableFuture<Void> deleteQueue(Address queue);
+
+    /** Removes every message of a reader's queue. */
+    CompletableFuture<Void> purge(long reader);
+
+    CompletableFuture<ManagerInfo> describeManager();
+
+    CompletableFuture<Void> setQuota(long kb);
 
     /** Creates a destination that only this port can read, and that ends with it. */
     CompletableFuture<Address> createTemporary(Address.Kind kind);
@@ -50,11 +63,14 @@ public interface Port extends AutoCloseable {
     /** Sends a message. With {@link Scope#NONE}, a recoverable one is on disk when the future completes. */
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery);
 
+    /** Moves a message from one reader's queue to another's, which must be its parent, a subqueue or a sibling. */
+    CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target);
+
     /** Opens a reader and returns its id. */
     CompletableFuture<Long> openReader(ReaderSpec spec);
 
-    /** Opens another reader of the same queue or subscription, for a consumer of its own. */
-    CompletableFuture<Long> copyReader(long reader);
+    /** Opens another reader of the same queue or subscription, with a cursor of its own. No share mode refuses it. */
+    CompletableFuture<Long> copyReader(long reader, long session);
 
     /** Deletes one of this client id's durable subscriptions, with its messages. */
     CompletableFuture<Void> unsubscribe(String name);
@@ -65,18 +81,17 @@ public interface Port extends AutoCloseable {
     CompletableFuture<Void> closeReader(long reader);
 
     /**
-     * Reserves the next message for a reader, which can hold one at a time.
+     * Reserves a message for a reader, which can hold one at a time, or finds one for it to {@link #inspect}. Even a
+     * claim that does not wait can take a while, since a selector may have a long backlog to read.
      *
-     * @param wait whether to stay pending until a message comes or {@link #release} is called. If not, the answer can
-     *     still take a while, since a selector may have a long backlog to read.
-     * @return whether the reader now holds a message
+     * @return false if it timed out or was ended by {@link #release}
      */
-    CompletableFuture<Boolean> claim(long reader, boolean wait);
+    CompletableFuture<Boolean> claim(long reader, Claim claim);
 
     /** Ends the reader's pending claim, or puts the message that it holds back as if it had never been claimed. */
     CompletableFuture<Void> release(long reader);
 
-    /** Shows the message that the reader holds, without delivering it. */
+    /** Shows the message that the reader holds or has peeked at, without delivering it. */
     CompletableFuture<Optional<Received>> inspect(long reader);
 
     /**

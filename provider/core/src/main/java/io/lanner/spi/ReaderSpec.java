@@ -1,19 +1,31 @@
 package io.lanner.spi;
 
+import io.lanner.api.Access;
+import io.lanner.api.Share;
+
 /**
  * What a reader reads. On a topic, opening it subscribes.
  *
  * @param selector empty for every message
- * @param subscription the subscription's name; empty if it is {@link Kind#PLAIN}
+ * @param subscription the subscription's name, if its kind has one
  * @param noLocal whether a subscription leaves out what its own client publishes
  * @param session readers of one port with the same number are one consumer as far as message groups go
  */
 public record ReaderSpec(
-        Address source, String selector, Kind kind, String subscription, boolean noLocal, long session) {
-    /** How a subscription is held. A queue's reader is plain. */
+        Address source,
+        String selector,
+        Kind kind,
+        String subscription,
+        boolean noLocal,
+        long session,
+        Access access,
+        Share share) {
+    /** How a queue is read, or a subscription held. */
     public enum Kind {
-        /** By one reader, and it ends with that. */
+        /** A subscription is held by this one reader, and ends with it. */
         PLAIN,
+        /** As {@link #PLAIN}, but it gets nothing from a transactional queue, so that another reader keeps the order. */
+        EXTRA,
         /** By any number, and it ends with the last. */
         SHARED,
         /** By one at a time, and it lasts until it is unsubscribed. */
@@ -23,9 +35,14 @@ public record ReaderSpec(
         public boolean isDurable() {
             return this == DURABLE || this == SHARED_DURABLE;
         }
+
+        public boolean isNamed() {
+            return this == SHARED || isDurable();
+        }
     }
 
-    public static ReaderSpec plain(Address source, String selector, long session) {
-        return new ReaderSpec(source, selector, Kind.PLAIN, "", false, session);
+    /** Describes a consumer of Jakarta Messaging's. */
+    public ReaderSpec(Address source, String selector, Kind kind, String subscription, boolean noLocal, long session) {
+        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE);
     }
 }

@@ -1,5 +1,6 @@
 package io.lanner.spi;
 
+import io.lanner.api.DeadLetter;
 import io.lanner.api.Delivery;
 import java.util.Map;
 import java.util.Set;
@@ -16,25 +17,40 @@ public record Received(
         Delivery delivery,
         long lookupId,
         int deliveryCount,
+        boolean firstInTransaction,
+        boolean lastInTransaction,
         @Nullable DeadLetter deadLetter) {
     public static final String DELIVERY_COUNT = "JMSXDeliveryCount";
 
-    private static final String MESSAGE_CLASS = "JMS_MSMQ_Class";
     private static final String DEAD_QUEUE = "JMS_Lanner_OriginalQueue";
     private static final String DEAD_REASON = "JMS_Lanner_Reason";
     private static final String DEAD_ATTEMPTS = "JMS_Lanner_Attempts";
 
     /** The properties that describe one delivery, and would be untrue of a received message that is sent on. */
-    public static final Set<String> OWN_PROPERTIES =
-            Set.of(DELIVERY_COUNT, MESSAGE_CLASS, DEAD_QUEUE, DEAD_REASON, DEAD_ATTEMPTS);
+    public static final Set<String> OWN_PROPERTIES = Set.of(
+            DELIVERY_COUNT,
+            MsmqProperties.CLASS,
+            MsmqProperties.LOOKUP_ID,
+            MsmqProperties.FIRST_IN_TRANSACTION,
+            MsmqProperties.LAST_IN_TRANSACTION,
+            DEAD_QUEUE,
+            DEAD_REASON,
+            DEAD_ATTEMPTS);
 
     /** Decodes the sender's headers, and adds this delivery's own properties. */
     public Headers headers() {
         Headers headers = message.headers();
         Map<String, @Nullable Object> properties = headers.properties();
         properties.put(DELIVERY_COUNT, deliveryCount);
+        properties.put(MsmqProperties.LOOKUP_ID, lookupId);
+        if (firstInTransaction) {
+            properties.put(MsmqProperties.FIRST_IN_TRANSACTION, true);
+        }
+        if (lastInTransaction) {
+            properties.put(MsmqProperties.LAST_IN_TRANSACTION, true);
+        }
         if (deadLetter != null) {
-            properties.put(MESSAGE_CLASS, deadLetter.messageClass());
+            properties.put(MsmqProperties.CLASS, deadLetter.messageClass().code());
             properties.put(DEAD_QUEUE, deadLetter.queue());
             properties.put(DEAD_REASON, deadLetter.reason());
             properties.put(DEAD_ATTEMPTS, deadLetter.attempts());

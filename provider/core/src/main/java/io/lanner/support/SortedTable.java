@@ -48,6 +48,20 @@ public final class SortedTable<T> {
         return locate(key) || settle();
     }
 
+    /** Moves to the last row whose key is below this one, if there is one. */
+    public boolean seekBefore(long key) {
+        locate(key);
+        if (row == page.start) {
+            if (pageIndex == 0) {
+                return false;
+            }
+            turnTo(pageIndex - 1);
+            row = page.end;
+        }
+        row--;
+        return true;
+    }
+
     /** Moves to the following row, if there is one. */
     public boolean next() {
         row++;

@@ -1,5 +1,8 @@
 package io.lanner.support;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Makes Lanner's own threads. */
@@ -41,6 +44,18 @@ public final class Threads {
             }
         }
         restore(interrupted);
+    }
+
+    /** Waits as {@link #waitUntil(Object, BooleanSupplier)} does, but for a limited time, and not past an interrupt. */
+    public static void waitUntil(Object monitor, BooleanSupplier condition, Duration patience) {
+        long deadlineNs = System.nanoTime() + patience.toNanos();
+        try {
+            while (!condition.getAsBoolean() && deadlineNs - System.nanoTime() > 0) {
+                NANOSECONDS.timedWait(monitor, deadlineNs - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            restore(true);
+        }
     }
 
     private static void restore(boolean interrupted) {

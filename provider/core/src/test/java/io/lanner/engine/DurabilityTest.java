@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Claim;
 import io.lanner.spi.Scope;
 import io.lanner.testing.StoreFiles;
 import io.lanner.testing.Xids;
@@ -106,7 +107,7 @@ class DurabilityTest extends EngineFixture {
 
     @Test
     void everyWayOfLeavingGivesItsRecordsBack() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "2")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "2"));
         long reader = reader(ORDERS);
         for (String outcome : List.of("received", "dead", "expired", "rolled back")) {
             BranchId xid = Xids.xid(outcome);
@@ -144,7 +145,7 @@ class DurabilityTest extends EngineFixture {
         commitInTwoPhases("placed");
         log.holdNextDelete.set(true);
         long reader = reader(ORDERS);
-        port.claim(reader, false).join();
+        port.claim(reader, Claim.next(false)).join();
 
         assertThat(port.deliver(reader, Scope.NONE)).isNotDone();
         killAndRestart();
@@ -157,12 +158,12 @@ class DurabilityTest extends EngineFixture {
         commitInTwoPhases("once");
         Path first = StoreFiles.segments(directory).get(0);
         Address churn = Address.queue("churn");
-        port.declare(churn, Map.of()).join();
+        declare(churn, Map.of());
         await().pollInterval(Duration.ofMillis(1)).until(() -> {
             port.send(Scope.NONE, churn, message("x".repeat(400_000), 4, 0), Delivery.RECOVERABLE)
                     .join();
             drain(churn);
-            port.declare(Address.queue("pin " + UUID.randomUUID()), Map.of()).join();
+            declare(Address.queue("pin " + UUID.randomUUID()), Map.of());
             return !Files.exists(first);
         });
 
@@ -191,7 +192,7 @@ class DurabilityTest extends EngineFixture {
 
     @Test
     void aMessageTooLargeForTheHeapStaysAndIsPassed() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "1")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "1"));
         send("large" + " ".repeat(5000), "small");
         long reader = reader(ORDERS);
         log.heapIsFull.set(true);
@@ -217,7 +218,7 @@ class DurabilityTest extends EngineFixture {
         clock.advance(30_000);
         killAndRestart();
         assertThat(drain(ORDERS)).containsExactly("prompt");
-        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), true);
+        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
 
         clock.advance(29_999);
         assertThat(waiting).isNotDone();

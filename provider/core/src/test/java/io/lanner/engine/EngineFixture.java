@@ -3,13 +3,16 @@ package io.lanner.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import io.lanner.spi.BodyType;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.Port;
-import io.lanner.spi.QueueInfo;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
@@ -49,7 +52,7 @@ abstract class EngineFixture {
     void startWithAQueue() {
         directory = root.resolve("store");
         start();
-        port.declare(ORDERS, Map.of()).join();
+        declare(ORDERS, Map.of());
     }
 
     @AfterEach
@@ -73,20 +76,37 @@ abstract class EngineFixture {
         restart();
     }
 
+    void declare(Address destination, Map<String, String> properties) {
+        port.declare(destination, QueueProperties.NONE.with(properties), Declaration.ENSURE)
+                .join();
+    }
+
     Scope.Local newWork() {
         return new Scope.Local(++lastWork);
     }
 
     Envelope message(String text, int priority, long expiration) {
-        Headers headers = new Headers(
-                ids.next(), priority, expiration, 0, clock.nowMs(), BodyType.BYTES, ORDERS, null, null, null, Map.of());
-        return Envelope.of(headers, text.getBytes(UTF_8));
+        return message(text, priority, expiration, 0, Map.of());
     }
 
     Envelope message(String text, long delayMs, Map<String, Object> properties) {
+        return message(text, 4, 0, delayMs, properties);
+    }
+
+    Envelope message(String text, int priority, long expiration, long delayMs, Map<String, Object> properties) {
         long nowMs = clock.nowMs();
         Headers headers = new Headers(
-                ids.next(), 4, 0, nowMs + delayMs, nowMs, BodyType.BYTES, ORDERS, null, null, null, properties);
+                ids.next(),
+                priority,
+                expiration,
+                nowMs + delayMs,
+                nowMs,
+                BodyType.BYTES,
+                ORDERS,
+                null,
+                null,
+                null,
+                properties);
         return Envelope.of(headers, text.getBytes(UTF_8));
     }
 
@@ -105,13 +125,19 @@ abstract class EngineFixture {
     }
 
     long reader(Address queue, String selector) {
-        return port.openReader(ReaderSpec.plain(queue, selector, newWork().id()))
+        return port.openReader(new ReaderSpec(
+                        queue,
+                        selector,
+                        ReaderSpec.Kind.PLAIN,
+                        "",
+                        false,
+                        newWork().id()))
                 .join();
     }
 
     /** Returns the next message without waiting, or null. */
     Received take(long reader, Scope scope) {
-        CompletableFuture<Boolean> claim = port.claim(reader, false);
+        CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(false));
         // A long search goes on by alarms.
         while (!claim.isDone()) {
             clock.advance(1);
@@ -147,7 +173,7 @@ abstract class EngineFixture {
     /** Returns once everything that the engine has handed to the log has taken effect. */
     void awaitLog() {
         Address fence = Address.queue("fence");
-        port.declare(fence, Map.of("retryDelay", Long.toString(++lastWork))).join();
+        declare(fence, Map.of("retryDelay", Long.toString(++lastWork)));
     }
 
     static String text(Received received) {

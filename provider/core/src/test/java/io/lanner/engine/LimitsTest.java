@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 import io.lanner.api.Delivery;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Claim;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
@@ -24,10 +24,11 @@ class LimitsTest extends EngineFixture {
         send(Scope.NONE, message("later", 4, clock.nowMs() + 60_000), Delivery.RECOVERABLE);
 
         clock.advance(100);
-        assertThat(info(ORDERS).expired()).isEqualTo(1);
+        awaitLog();
+        assertThat(info(ORDERS).departures().expired()).isEqualTo(1);
         clock.advance(100);
         assertThat(drain(ORDERS)).containsExactly("later");
-        assertThat(info(ORDERS).expired()).isEqualTo(2);
+        assertThat(info(ORDERS).departures().expired()).isEqualTo(2);
         assertThat(info(ORDERS).bytes()).isZero();
     }
 
@@ -35,7 +36,7 @@ class LimitsTest extends EngineFixture {
     void aMessageThatExpiresBetweenClaimAndDeliveryIsNotDelivered() {
         send(Scope.NONE, message("late", 4, clock.nowMs() + 100), Delivery.RECOVERABLE);
         long reader = reader(ORDERS);
-        port.claim(reader, false).join();
+        port.claim(reader, Claim.next(false)).join();
         clock.advance(100);
 
         assertThat(port.deliver(reader, Scope.NONE).join()).isEmpty();
@@ -45,7 +46,7 @@ class LimitsTest extends EngineFixture {
     void anIdleQueueSetsNoAlarm() {
         send("plain");
         drain(ORDERS);
-        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), true);
+        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
 
         assertThat(waiting).isNotDone();
         assertThat(clock.alarms()).isZero();
@@ -53,7 +54,7 @@ class LimitsTest extends EngineFixture {
 
     @Test
     void anOversizedMessageIsRefusedAndItsTransactionCarriesOn() {
-        settings = new EngineSettings(1000, 1 << 20, Map.of());
+        settings = EngineSettings.limitedTo(1000, 1 << 20);
         restart();
         Scope.Local work = newWork();
 
@@ -67,7 +68,7 @@ class LimitsTest extends EngineFixture {
 
     @Test
     void anExpressBacklogIsRefusedAtItsLimitUntilSomeIsReceived() {
-        settings = new EngineSettings(1 << 20, 25_000, Map.of());
+        settings = EngineSettings.limitedTo(1 << 20, 25_000);
         restart();
         Envelope message = message("x".repeat(10_000), 4, 0);
         send(Scope.NONE, message, Delivery.EXPRESS);
@@ -84,7 +85,7 @@ class LimitsTest extends EngineFixture {
 
     @Test
     void uncommittedSendsAreLimitedAndEitherOutcomeFreesTheirMemory() {
-        settings = new EngineSettings(1 << 20, 15_000, Map.of());
+        settings = EngineSettings.limitedTo(1 << 20, 15_000);
         restart();
         Envelope message = message("x".repeat(10_000), 4, 0);
         for (boolean commit : new boolean[] {false, true, true}) {
@@ -144,7 +145,7 @@ class LimitsTest extends EngineFixture {
 
     @Test
     void whatExpiresBehindAnIdleConsumerFreesItsRoomForFreshMessages() {
-        settings = new EngineSettings(1 << 20, 250_000, Map.of());
+        settings = EngineSettings.limitedTo(1 << 20, 250_000);
         restart();
         long idle = reader(ORDERS);
         for (int i = 0; i < 20; i++) {
@@ -166,7 +167,7 @@ class LimitsTest extends EngineFixture {
 
         await().until(() -> {
             clock.advance(10);
-            return info(ORDERS).expired() == 25_000;
+            return info(ORDERS).departures().expired() == 25_000;
         });
         assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q');
     }

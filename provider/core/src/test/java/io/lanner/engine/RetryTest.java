@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Claim;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.testing.StoreFiles;
@@ -26,14 +27,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RetryTest extends EngineFixture {
     @Test
     void theFirstRetryIsAtOnceAndLaterOnesDoubleUpToThirtySeconds() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "0")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "0"));
         send("failing");
         long reader = reader(ORDERS);
         failNext(reader);
         assertThat(failNext(reader).deliveryCount()).isEqualTo(2);
 
         for (long delayMs : new long[] {250, 500, 1000, 2000, 4000, 8000, 16_000, 30_000, 30_000, 30_000}) {
-            CompletableFuture<Boolean> claim = port.claim(reader, true);
+            CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(true));
             clock.advance(delayMs - 1);
             assertThat(claim).isNotDone();
             clock.advance(1);
@@ -67,7 +68,7 @@ class RetryTest extends EngineFixture {
         assertThat(consumers.successes).hasSize(121);
         assertThat(consumers.failures).isEqualTo(10);
         assertThat(info(ORDERS).messages()).isZero();
-        assertThat(info(ORDERS).deadLettered()).isEqualTo(1);
+        assertThat(info(ORDERS).departures().deadLettered()).isEqualTo(1);
         restart();
         Received dead = take(reader(Address.DEAD_LETTERS), Scope.NONE);
         assertThat(text(dead)).isEqualTo("poison");
@@ -82,7 +83,7 @@ class RetryTest extends EngineFixture {
     @ParameterizedTest
     @CsvSource({"3, 1, 10", "20, 15, 10", "2000, 15, 10", "200, 15, 3"})
     void aThirtyMinuteOutageDeadLettersNothing(int backlog, int sessions, int maxDeliveries) {
-        port.declare(ORDERS, Map.of("maxDeliveries", "" + maxDeliveries)).join();
+        declare(ORDERS, Map.of("maxDeliveries", "" + maxDeliveries));
         send(IntStream.range(0, backlog).mapToObj(i -> "order " + i).toArray(String[]::new));
         AtomicBoolean databaseIsUp = new AtomicBoolean();
         Consumers consumers = new Consumers(sessions, text -> databaseIsUp.get());
@@ -126,7 +127,7 @@ class RetryTest extends EngineFixture {
         Scope.Local batch = newWork();
 
         assertThat(take(prober, batch)).isNotNull();
-        CompletableFuture<Boolean> waiting = port.claim(other, true);
+        CompletableFuture<Boolean> waiting = port.claim(other, Claim.next(true));
         assertThat(take(prober, batch)).isNotNull();
         assertThat(waiting).isNotDone();
 
@@ -166,7 +167,7 @@ class RetryTest extends EngineFixture {
 
     @Test
     void aMessageThatKillsTheProcessKeepsItsCountAndIsDeadLettered() throws IOException {
-        port.declare(ORDERS, Map.of("maxDeliveries", "3")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "3"));
         send("killer", "innocent");
         for (int delivery = 1; delivery <= 3; delivery++) {
             Received received = take(reader(ORDERS), newWork());
@@ -184,7 +185,7 @@ class RetryTest extends EngineFixture {
         send("untouched");
         long reader = reader(ORDERS);
         for (int i = 0; i < 20; i++) {
-            assertThat(port.claim(reader, false).join()).isTrue();
+            assertThat(port.claim(reader, Claim.next(false)).join()).isTrue();
             port.release(reader).join();
         }
 
@@ -193,7 +194,7 @@ class RetryTest extends EngineFixture {
 
     @Test
     void aDeadLetterNeitherExpiresNorHasADeliveryLimit() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "1")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "1"));
         Scope.Local work = newWork();
         send(work, message("transactional", 4, clock.nowMs() + 1000), Delivery.EXPRESS);
         port.commit(work).join();
@@ -209,7 +210,7 @@ class RetryTest extends EngineFixture {
 
     @Test
     void anExpressDeadLetterStaysOffTheDisk() throws IOException {
-        port.declare(ORDERS, Map.of("maxDeliveries", "1")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "1"));
         send(Scope.NONE, message("express poison", 4, 0), Delivery.EXPRESS);
         failNext(reader(ORDERS));
         awaitLog();
@@ -232,7 +233,7 @@ class RetryTest extends EngineFixture {
             this.succeeds = succeeds;
             for (int i = 0; i < count; i++) {
                 long reader = reader(ORDERS);
-                claims.put(reader, port.claim(reader, true));
+                claims.put(reader, port.claim(reader, Claim.next(true)));
             }
         }
 
@@ -264,13 +265,13 @@ class RetryTest extends EngineFixture {
                 failures++;
                 port.rollback(work).join();
             }
-            return port.claim(reader, true);
+            return port.claim(reader, Claim.next(true));
         }
     }
 
     @Test
     void onlyWhatWasDeliveredIsChargedAndItRepeatsInOrder() {
-        port.declare(ORDERS, Map.of("retryDelay", "0")).join();
+        declare(ORDERS, Map.of("retryDelay", "0"));
         send("6", "7", "8", "9", "10");
         long reader = reader(ORDERS);
         for (int attempt = 1; attempt <= 6; attempt++) {
@@ -290,7 +291,7 @@ class RetryTest extends EngineFixture {
 
     @Test
     void aMessageThatAlwaysOutlastsItsTransactionIsDeadLettered() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "3")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "3"));
         send("slow");
         long reader = reader(ORDERS);
         for (int attempt = 0; attempt < 3; attempt++) {
@@ -306,7 +307,7 @@ class RetryTest extends EngineFixture {
 
     @Test
     void aConsumerThatIsLostCountsTowardTheLimit() {
-        port.declare(ORDERS, Map.of("maxDeliveries", "2")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "2"));
         send("fatal");
         for (int attempt = 0; attempt < 2; attempt++) {
             take(reader(ORDERS), newWork());

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Claim;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +51,7 @@ class SelectionTest extends EngineFixture {
         for (int i = 0; i < 5000; i++) {
             send(Scope.NONE, message("other", 4, 0), Delivery.EXPRESS);
         }
-        CompletableFuture<Boolean> searching = port.claim(reader(ORDERS, "missing = 1"), false);
+        CompletableFuture<Boolean> searching = port.claim(reader(ORDERS, "missing = 1"), Claim.next(false));
 
         assertThat(searching).isNotDone();
         assertThat(drain(ORDERS)).hasSize(5000);
@@ -63,7 +66,7 @@ class SelectionTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader(ORDERS), work);
         long selective = reader(ORDERS, "n = 1 AND JMSXDeliveryCount = 2");
-        CompletableFuture<Boolean> waiting = port.claim(selective, true);
+        CompletableFuture<Boolean> waiting = port.claim(selective, Claim.next(true));
         assertThat(waiting).isNotDone();
 
         port.rollback(work).join();
@@ -87,7 +90,7 @@ class SelectionTest extends EngineFixture {
 
         assertThat(text(take(first, work))).isEqualTo("a1");
         assertThat(text(take(second, Scope.NONE))).isEqualTo("b1");
-        CompletableFuture<Boolean> waiting = port.claim(second, true);
+        CompletableFuture<Boolean> waiting = port.claim(second, Claim.next(true));
         assertThat(text(take(first, work))).isEqualTo("a2");
         assertThat(waiting).isNotDone();
         port.commit(work).join();
@@ -126,7 +129,7 @@ class SelectionTest extends EngineFixture {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
     void groupsKeepTheirOrderThroughRandomBatchesFailuresAndOutages(long seed) {
-        port.declare(ORDERS, Map.of("maxDeliveries", "0")).join();
+        declare(ORDERS, Map.of("maxDeliveries", "0"));
         Random random = new Random(seed);
         List<Worker> workers = Stream.generate(Worker::new).limit(4).toList();
         Map<Character, Integer> sent = new TreeMap<>();
@@ -142,7 +145,7 @@ class SelectionTest extends EngineFixture {
                 case 4, 5 -> worker.rollback();
                 case 6 -> clock.advance(random.nextInt(3000));
                 case 7 -> {
-                    port.claim(worker.reader, false).join();
+                    port.claim(worker.reader, Claim.next(false)).join();
                     port.release(worker.reader).join();
                 }
                 default -> worker.takeOne(workers);
@@ -200,5 +203,47 @@ class SelectionTest extends EngineFixture {
             port.rollback(work).join();
             batch.clear();
         }
+    }
+
+    @Test
+    void aSessionsSecondReaderCannotOvertakeItsFirstInAGroup() {
+        sendWith("first", Map.of("JMSXGroupID", "g", "k", 1));
+        sendWith("second", Map.of("JMSXGroupID", "g", "k", 2));
+        Scope.Local work = newWork();
+        long first = port.openReader(new ReaderSpec(ORDERS, "k = 1", ReaderSpec.Kind.PLAIN, "", false, work.id()))
+                .join();
+        long second = port.openReader(new ReaderSpec(ORDERS, "k = 2", ReaderSpec.Kind.PLAIN, "", false, work.id()))
+                .join();
+        port.claim(first, Claim.next(false)).join();
+
+        assertThat(take(second, work)).isNull();
+        assertThat(text(take(first, work))).isEqualTo("first");
+        assertThat(text(take(second, work))).isEqualTo("second");
+    }
+
+    @Test
+    void aHoldersSelectorDoesNotReadAgainWhatOnlyAnotherWants() {
+        sendWith("mine", Map.of("JMSXGroupID", "g", "k", 1));
+        sendWith("theirs" + " ".repeat(1_100_000), Map.of("JMSXGroupID", "g", "k", 2));
+        long holder = reader(ORDERS, "k = 1");
+        take(holder, newWork());
+        assertThat(take(reader(ORDERS, "k = 2"), Scope.NONE)).isNull();
+
+        assertThat(take(holder, Scope.NONE)).isNull();
+        assertThat(take(holder, Scope.NONE)).isNull();
+        assertThat(log.reads).hasValue(2);
+    }
+
+    @Test
+    void aMessageThatASelectorCannotReadIsLookedAtAgainLater() throws IOException {
+        sendWith("fragile" + " ".repeat(600_000), Map.of("filler", "x".repeat(600_000), "n", 1));
+        long reader = reader(ORDERS, "n = 1");
+        log.heapIsFull.set(true);
+        assertThat(take(reader, Scope.NONE)).isNull();
+
+        log.heapIsFull.set(false);
+        clock.advance(30_000);
+
+        assertThat(text(take(reader, Scope.NONE))).startsWith("fragile");
     }
 }

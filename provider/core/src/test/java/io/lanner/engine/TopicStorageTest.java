@@ -11,8 +11,12 @@ import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +26,7 @@ class TopicStorageTest extends EngineFixture {
 
     @BeforeEach
     void declareTheTopic() {
-        port.declare(PRICES, Map.of()).join();
+        declare(PRICES, Map.of());
     }
 
     @Test
@@ -44,7 +48,7 @@ class TopicStorageTest extends EngineFixture {
 
     @Test
     void aBodyThatManySubscribersHoldInMemoryCountsOnce() {
-        settings = new EngineSettings(1 << 20, 150_000, Map.of());
+        settings = EngineSettings.limitedTo(1 << 20, 150_000);
         restart();
         List<Long> readers = Stream.generate(() -> reader(PRICES)).limit(50).toList();
 
@@ -79,7 +83,7 @@ class TopicStorageTest extends EngineFixture {
 
     @Test
     void aSubscribersPoisonIsDeadLetteredWithoutTouchingTheOthers() {
-        port.declare(PRICES, Map.of("maxDeliveries", "1")).join();
+        declare(PRICES, Map.of("maxDeliveries", "1"));
         long failing = subscribe("failing");
         long healthy = subscribe("healthy");
         publish(Scope.NONE, "poison for one");
@@ -99,5 +103,28 @@ class TopicStorageTest extends EngineFixture {
 
     private void publish(Scope scope, String text) {
         port.send(scope, PRICES, message(text, 4, 0), Delivery.RECOVERABLE).join();
+    }
+
+    @Test
+    void aRecoverableMessageThatNoOneStoresDoesNotOvertakeOneThatIsStored() {
+        port.openReader(new ReaderSpec(PRICES, "n = 0", ReaderSpec.Kind.SHARED_DURABLE, "some", false, 0))
+                .join();
+        long plain = reader(PRICES);
+        List<String> received = new ArrayList<>();
+        List<String> sent = IntStream.range(0, 400).mapToObj(String::valueOf).toList();
+        for (String text : sent) {
+            var unused = port.send(
+                    Scope.NONE,
+                    PRICES,
+                    message(text, 0, Map.of("n", Integer.parseInt(text) % 2)),
+                    Delivery.RECOVERABLE);
+            Optional.ofNullable(text(take(plain, Scope.NONE))).ifPresent(received::add);
+        }
+        awaitLog();
+        Stream.generate(() -> text(take(plain, Scope.NONE)))
+                .takeWhile(Objects::nonNull)
+                .forEach(received::add);
+
+        assertThat(received).isEqualTo(sent);
     }
 }

@@ -83,4 +83,32 @@ class ConnectionConsumerTest extends JmsFixture {
             throw new JMSException("interrupted");
         }
     }
+
+    @Test
+    void aServerSessionThatFailsToStartGivesItsMessageBack() throws Exception {
+        BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
+        connection.setExceptionListener(failures::add);
+        Session pooled = connection.createSession();
+        send("not stranded");
+
+        ConnectionConsumer consumer = connection.createConnectionConsumer(
+                queue,
+                null,
+                () -> new ServerSession() {
+                    @Override
+                    public Session getSession() {
+                        return pooled;
+                    }
+
+                    @Override
+                    public void start() throws JMSException {
+                        throw new JMSException("work rejected");
+                    }
+                },
+                1);
+        assertThat(next(failures)).hasMessage("work rejected");
+        consumer.close();
+
+        assertThat(text(session.createConsumer(queue).receive(PATIENCE_MS))).isEqualTo("not stranded");
+    }
 }

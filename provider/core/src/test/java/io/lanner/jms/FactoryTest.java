@@ -86,7 +86,7 @@ class FactoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "a;b", "a,b", "other\\private$\\orders", "line\nbreak"})
+    @ValueSource(strings = {"", "a+b", "a,,b", "a\\b\\c", ".\\private$", "line\nbreak"})
     void aBadNameIsRefused(String name) {
         assertThatThrownBy(() -> new LannerQueue(name))
                 .isInstanceOf(InvalidDestinationRuntimeException.class)
@@ -151,7 +151,7 @@ class FactoryTest {
             maxMessageSize=64MB             | not '64MB'
             queue.orders.retries=3          | 'retries' is not a queue property
             queue.orders.maxDeliveries=-1   | from 0 to
-            queue.a;b.maxDeliveries=1       | not the name of a local destination
+            queue.a+b.maxDeliveries=1       | not the name of a destination
             """)
     void aBadSettingStopsTheStartAndHoldsNoLock(String line, String cause) throws Exception {
         Path file = Files.writeString(directory.resolve("lanner.properties"), line);

@@ -34,6 +34,7 @@ class SortedTableTest {
                 table.attach(value % 2 == 0 ? null : "v" + value);
                 model.put(key, value);
             } else {
+                assertThat(table.seekBefore(key) ? table.key() : null).isEqualTo(model.lowerKey(key));
                 Long found = model.ceilingKey(key);
                 assertThat(table.find(key)).isEqualTo(model.containsKey(key));
                 assertThat(table.seek(key)).isEqualTo(found != null);

@@ -3,14 +3,11 @@ package io.lanner.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.MessageQueueException;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSRuntimeException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -21,7 +18,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {SendCommand.class, ReceiveCommand.class, QueueCommand.class})
+        subcommands = {SendCommand.class, ReadCommand.Receive.class, ReadCommand.Peek.class, QueueCommand.class})
 public final class Main {
     static final int REFUSED = 1;
 
@@ -38,12 +35,8 @@ public final class Main {
     }
 
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        if (cause instanceof JMSException
-                || cause instanceof JMSRuntimeException
-                || cause instanceof MessageQueueException
-                || cause instanceof IOException) {
-            command.getErr().println(cause.getMessage());
+        if (failure instanceof MessageQueueException || failure instanceof IOException) {
+            command.getErr().println(failure.getMessage());
             return REFUSED;
         }
         throw failure;

@@ -1,8 +1,7 @@
 package io.lanner.cli;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-import io.lanner.jms.Connector;
-import jakarta.jms.JMSException;
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -26,18 +25,18 @@ abstract class ManagerCommand implements Callable<Integer> {
     private boolean json;
 
     @Override
-    public final Integer call() throws JMSException, IOException {
-        try (Connector connector = new Connector(target.url != null ? target.url : "embedded:" + target.data)) {
-            return run(connector);
+    public final Integer call() throws IOException {
+        try (QueueManager manager = Lanner.connect(target.url != null ? target.url : "embedded:" + target.data)) {
+            return run(manager);
         }
     }
 
-    abstract int run(Connector connector) throws JMSException, IOException;
+    abstract int run(QueueManager manager) throws IOException;
 
     /** Prints one form of the result, and fails if it could not be written. */
     final void print(String forPeople, Object forScripts) throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        out.println(json ? JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(forScripts) : forPeople);
+        out.println(json ? Views.json(forScripts) : forPeople);
         if (out.checkError()) {
             throw new IOException("Cannot write to standard output.");
         }

@@ -1,39 +1,114 @@
 package io.lanner.cli;
 
-import io.lanner.jms.Connector;
-import io.lanner.spi.Address;
-import io.lanner.spi.Port;
-import io.lanner.spi.QueueInfo;
-import jakarta.jms.JMSException;
+import io.lanner.api.Access;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code queue} and its subcommands. */
 @Command(
         name = "queue",
-        description = "Creates and lists queues.",
-        subcommands = {QueueCommand.Create.class, QueueCommand.ListAll.class})
+        description = "Creates, changes, shows, purges and deletes queues.",
+        subcommands = {
+            QueueCommand.Create.class,
+            QueueCommand.Change.class,
+            QueueCommand.ListAll.class,
+            QueueCommand.Show.class,
+            QueueCommand.Purge.class,
+            QueueCommand.Delete.class
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class QueueCommand {
-    @Command(name = "create", description = "Creates a queue if it is missing.")
-    @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-    static final class Create extends ManagerCommand {
-        @Parameters(index = "0", paramLabel = "NAME", description = "The queue.")
-        private String name;
+    abstract static class OneQueue extends ManagerCommand {
+        @Parameters(
+                index = "0",
+                paramLabel = "NAME",
+                description = "The queue: orders if private, .\\orders if public.")
+        String name;
+
+        final int show(QueueInfo queue) throws IOException {
+            Map<String, @Nullable Object> fields = Views.fields(queue);
+            List<List<Object>> rows = new ArrayList<>();
+            fields.forEach((field, value) -> rows.add(List.of(field, String.valueOf(value))));
+            print(Views.table(rows), fields);
+            return 0;
+        }
+    }
+
+    abstract static class Declare extends OneQueue {
+        @Mixin
+        PropertyOptions options;
+
+        abstract QueueInfo declare(QueueManager manager, QueueProperties properties);
 
         @Override
-        int run(Connector connector) throws JMSException, IOException {
-            Address address = Address.queue(name);
-            try (Port port = connector.openPort()) {
-                port.declare(address, Map.of()).join();
+        final int run(QueueManager manager) throws IOException {
+            QueueProperties wanted = options.properties();
+            QueueInfo queue = declare(manager, wanted);
+            if (wanted.basePriority() != 0 && queue.properties().basePriority() != wanted.basePriority()) {
+                warn("The base priority is ignored: only a public queue, such as .\\orders, has one.");
             }
-            print("Queue '" + address + "' is ready.", Map.of("name", address.name()));
+            return show(queue);
+        }
+    }
+
+    @Command(
+            name = "create",
+            description = "Creates a queue.",
+            footer = "%nExample: lanner.jar queue create --data data orders --quota 1024")
+    static final class Create extends Declare {
+        @Override
+        QueueInfo declare(QueueManager manager, QueueProperties properties) {
+            return manager.create(name, properties);
+        }
+    }
+
+    @Command(name = "set", description = "Changes some of a queue's properties.")
+    static final class Change extends Declare {
+        @Override
+        QueueInfo declare(QueueManager manager, QueueProperties properties) {
+            return manager.update(name, properties);
+        }
+    }
+
+    @Command(name = "show", description = "Shows a queue's properties, and how much it holds.")
+    static final class Show extends OneQueue {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            return show(manager.refresh(name));
+        }
+    }
+
+    @Command(name = "purge", description = "Removes every message from a queue.")
+    static final class Purge extends OneQueue {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            MessageQueue queue = manager.open(name, Access.RECEIVE);
+            long messages = queue.refresh().messages();
+            queue.purge();
+            print("Purged " + messages + " messages from '" + name + "'.", Map.of("purged", messages));
+            return 0;
+        }
+    }
+
+    @Command(name = "delete", description = "Deletes a queue with its messages.")
+    static final class Delete extends OneQueue {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            QueueInfo queue = manager.refresh(name);
+            manager.delete(name);
+            print(
+                    "Deleted '" + queue.name() + "' with " + queue.messages() + " messages.",
+                    Map.of("deleted", queue.name()));
             return 0;
         }
     }
@@ -41,26 +116,19 @@ final class QueueCommand {
     @Command(name = "list", description = "Lists the queues, and how much each holds.")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(Connector connector) throws JMSException, IOException {
-            List<QueueInfo> queues;
-            try (Port port = connector.openPort()) {
-                queues = new ArrayList<>(port.listQueues().join());
-            }
-            queues.sort(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER));
-            int width = queues.stream()
-                    .mapToInt(queue -> queue.name().length())
-                    .max()
-                    .orElse(1);
-            String row = "%-" + width + "s %12s %16s";
-            StringJoiner table =
-                    new StringJoiner(System.lineSeparator()).add(row.formatted("NAME", "MESSAGES", "BYTES"));
-            List<Map<String, Object>> objects = new ArrayList<>();
+        int run(QueueManager manager) throws IOException {
+            List<QueueInfo> queues = manager.list();
+            List<List<Object>> rows =
+                    new ArrayList<>(List.of(List.of("NAME", "MESSAGES", "BYTES", "QUOTA (KB)", "KIND")));
             for (QueueInfo queue : queues) {
-                table.add(row.formatted(queue.name(), queue.messages(), queue.bytes()));
-                objects.add(new TreeMap<>(
-                        Map.of("name", queue.name(), "messages", queue.messages(), "bytes", queue.bytes())));
+                rows.add(List.of(
+                        queue.name(),
+                        queue.messages(),
+                        queue.bytes(),
+                        Views.limit(queue.properties().quotaKb()),
+                        queue.properties().kind()));
             }
-            print(table.toString(), objects);
+            print(Views.table(rows), queues.stream().map(Views::fields).toList());
             return 0;
         }
     }

@@ -1,12 +1,13 @@
 package io.lanner.cli;
 
-import io.lanner.jms.Connector;
-import io.lanner.jms.Container;
-import jakarta.jms.DeliveryMode;
-import jakarta.jms.JMSContext;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSProducer;
-import jakarta.jms.Message;
+import io.lanner.api.Access;
+import io.lanner.api.Delivery;
+import io.lanner.api.FormatName;
+import io.lanner.api.Message;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.QueueKind;
+import io.lanner.api.QueueManager;
+import io.lanner.api.Transaction;
 import java.io.IOException;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class SendCommand extends ManagerCommand {
     @Parameters(index = "0", paramLabel = "NAME", description = "The queue.")
-    private String queue;
+    private String name;
 
     @Parameters(index = "1", paramLabel = "TEXT", description = "The message's body.")
     private String text;
@@ -33,19 +34,18 @@ final class SendCommand extends ManagerCommand {
     private boolean express;
 
     @Override
-    int run(Connector connector) throws JMSException, IOException {
-        try (JMSContext context = connector.createContext(Container.NONE, JMSContext.AUTO_ACKNOWLEDGE)) {
-            JMSProducer producer = context.createProducer();
-            if (express) {
-                producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
-            }
-            Message message = context.createTextMessage(text);
-            producer.send(context.createQueue(queue), message);
-            print(message.getJMSMessageID(), Map.of("id", message.getJMSMessageID()));
-            if (message.getJMSDeliveryMode() == DeliveryMode.NON_PERSISTENT) {
-                warn("The message is express, and is lost now that the queue manager stops with this command.");
-            }
-            return 0;
+    int run(QueueManager manager) throws IOException {
+        MessageQueue queue = manager.open(name, Access.SEND);
+        boolean transactional = FormatName.parseAll(name).stream()
+                .anyMatch(element ->
+                        manager.refresh(element.toString()).properties().kind() == QueueKind.TRANSACTIONAL);
+        // The URL's defaultDelivery does not apply: an express message would end with this command.
+        Message message = Message.of(text).withDelivery(express ? Delivery.EXPRESS : Delivery.RECOVERABLE);
+        String id = queue.send(message, transactional && !express ? Transaction.SINGLE_MESSAGE : Transaction.NONE);
+        print(id, Map.of("id", id));
+        if (express) {
+            warn("The message is express, and is lost now that the queue manager stops with this command.");
         }
+        return 0;
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +32,7 @@ class CommandLineIT {
         assertThat(run("queue", "list").out()).containsPattern("orders +1 ");
 
         assertThat(run("receive", "orders")).isEqualTo(new Result(0, "@one order", ""));
-        assertThat(run("receive", "orders")).isEqualTo(new Result(1, "", "Queue 'orders' has no message to receive."));
+        assertThat(run("receive", "orders")).isEqualTo(new Result(1, "", "Queue 'orders' has no message."));
     }
 
     @Test
@@ -61,7 +62,7 @@ class CommandLineIT {
         assertThat(message)
                 .containsEntry("body", text)
                 .containsEntry("delivery", "recoverable")
-                .containsEntry("properties", Map.of("n", 1, "JMSXDeliveryCount", 1));
+                .containsEntry("properties", Map.of("n", 1));
         assertThat(run("receive", "orders").out()).isEqualTo("{\"item\":2}");
         assertThat(run("receive", "orders").out()).isEqualTo("AQID");
     }
@@ -101,5 +102,74 @@ class CommandLineIT {
         String out = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
         String err = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
         return new Result(process.waitFor(), out, err);
+    }
+
+    @Test
+    void everyPropertyCanBeSetShownAndChanged() throws Exception {
+        run(
+                "queue",
+                "create",
+                ".\\orders",
+                "--quota",
+                "1",
+                "--kind",
+                "transactional",
+                "--base-priority",
+                "-5",
+                "--journal",
+                "--journal-quota",
+                "2",
+                "--retry-delay",
+                "7",
+                "--max-deliveries",
+                "3",
+                "--dead-letter-queue",
+                "failed",
+                "--label",
+                "Orders",
+                "--type",
+                new UUID(1, 2).toString());
+        assertThat(run("send", ".\\orders", "x".repeat(1024)).err()).contains("quota of 1 KB");
+        run("queue", "set", ".\\orders", "--quota", "unlimited", "--no-journal");
+
+        assertThat(JSON.std.mapFrom(run("queue", "show", ".\\orders", "--json").out()))
+                .containsAllEntriesOf(Map.of(
+                        "quota",
+                        "unlimited",
+                        "kind",
+                        "transactional",
+                        "basePriority",
+                        -5,
+                        "journal",
+                        false,
+                        "journalQuota",
+                        2,
+                        "retryDelay",
+                        7,
+                        "maxDeliveries",
+                        3,
+                        "deadLetterQueue",
+                        "failed",
+                        "label",
+                        "Orders",
+                        "type",
+                        new UUID(1, 2).toString()));
+        assertThat(run("queue", "set", ".\\orders", "--kind", "any").err()).contains("cannot become");
+        assertThat(run("queue", "set", ".\\orders", "--base-priority", "32768").err())
+                .contains("from -32768 to 32767");
+        assertThat(run("queue", "create", ".\\orders").err()).contains("already exists");
+    }
+
+    @Test
+    void aQueueIsPeekedPurgedAndDeleted() throws Exception {
+        assertThat(run("queue", "create", "orders", "--base-priority", "5").err())
+                .contains("ignored");
+        run("send", "orders", "stays");
+
+        assertThat(run("peek", "orders").out()).isEqualTo("stays");
+        assertThat(run("queue", "purge", "orders").out()).contains("Purged 1");
+        assertThat(run("peek", "orders").exitCode()).isEqualTo(1);
+        assertThat(run("queue", "delete", "orders").exitCode()).isZero();
+        assertThat(run("queue", "show", "orders").err()).contains("does not exist");
     }
 }

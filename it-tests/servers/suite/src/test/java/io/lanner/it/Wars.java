@@ -25,6 +25,17 @@ final class Wars {
             </jboss-deployment-structure>
             """;
 
+    /** WildFly needs this for the factory's name to work in {@code @Resource}. */
+    private static final String NAME_THE_FACTORY = """
+            <jboss-web>
+              <resource-ref>
+                <res-ref-name>lanner/ConnectionFactory</res-ref-name>
+                <res-type>jakarta.jms.ConnectionFactory</res-type>
+                <lookup-name>java:/lanner/ConnectionFactory</lookup-name>
+              </resource-ref>
+            </jboss-web>
+            """;
+
     private Wars() {}
 
     static WebArchive of(String name, Class<?>... beans) {
@@ -49,6 +60,8 @@ final class Wars {
     }
 
     static WebArchive seeingTheAdapter(String name, Class<?>... beans) {
-        return of(name, beans).addAsWebInfResource(new StringAsset(SEE_THE_ADAPTER), "jboss-deployment-structure.xml");
+        return of(name, beans)
+                .addAsWebInfResource(new StringAsset(NAME_THE_FACTORY), "jboss-web.xml")
+                .addAsWebInfResource(new StringAsset(SEE_THE_ADAPTER), "jboss-deployment-structure.xml");
     }
 }

@@ -1,0 +1,33 @@
+package io.lanner.api;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A message that was read, with what the queue manager knows of it.
+ *
+ * @param message what the sender gave
+ * @param id the same as its {@code JMSMessageID}
+ * @param destination the name that it was sent to
+ * @param lookupId its place in its queue
+ * @param abortCount how many deliveries of it have failed in this queue
+ * @param firstInTransaction whether it is the first that its transaction sent to its queue
+ */
+public record ReceivedMessage(
+        Message message,
+        String id,
+        MessageClass messageClass,
+        Delivery delivery,
+        String destination,
+        Instant sent,
+        long lookupId,
+        int abortCount,
+        boolean firstInTransaction,
+        boolean lastInTransaction,
+        Optional<DeadLetter> deadLetter) {
+
+    /** Returns the body of a text message. */
+    public String text() {
+        return message.text();
+    }
+}

@@ -1,0 +1,44 @@
+package io.lanner.client;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Waits for the port, and gives every failure the API's one type. */
+final class Answers {
+    private Answers() {}
+
+    /** An interrupt does not end the wait, since the outcome would then be unknown. */
+    static <T extends @Nullable Object> T await(CompletableFuture<T> answer) {
+        try {
+            return answer.join();
+        } catch (CompletionException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Waits for a call that gives something up. It fails only if the port or the reader is gone, with all that it held. */
+    static void awaitQuietly(CompletableFuture<Void> answer) {
+        answer.exceptionally(gone -> null).join();
+    }
+
+    /** Returns the refusal behind a failure, made anew so that its stack trace shows the caller. */
+    static MessageQueueException failure(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof MessageQueueException refusal) {
+                return new MessageQueueException(refusal.errorCode(), String.valueOf(refusal.getMessage()), refusal);
+            }
+        }
+        return failure(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, failure);
+    }
+
+    static MessageQueueException failure(ErrorCode code, Throwable cause) {
+        return new MessageQueueException(code, String.valueOf(cause.getMessage()), cause);
+    }
+
+    static MessageQueueException closed(String what) {
+        return ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The " + what + " is closed.");
+    }
+}

@@ -1,0 +1,197 @@
+package io.lanner.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.lanner.api.Access;
+import io.lanner.api.CompletionPort;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.InternalTransaction;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Share;
+import io.lanner.api.Values;
+import io.lanner.jms.Connector;
+import io.lanner.jms.Container;
+import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.Port;
+import io.lanner.support.Threads;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import javax.transaction.xa.XAResource;
+
+/** A queue manager's handle: one port, and the queues that are open on it. Public for the resource adapter. */
+public final class ManagerHandle implements QueueManager {
+    private static final int MAX_THREADS = 64;
+    private static final long IDLE_SECONDS = 10;
+
+    final Port port;
+    final Transactions transactions;
+    final Callbacks callbacks;
+    final MessageMapping mapping;
+
+    private final boolean autoCreate;
+    private final Runnable afterClose;
+    private final Set<QueueHandle> queues = ConcurrentHashMap.newKeySet();
+    private final Set<CompletionPort> completionPorts = ConcurrentHashMap.newKeySet();
+
+    private ManagerHandle(Connector connector, Container container, Executor executor, Runnable afterClose) {
+        try {
+            this.port = connector.openPort();
+        } catch (JMSException e) {
+            throw Answers.failure(e);
+        }
+        this.transactions = new Transactions(port, container);
+        this.callbacks = new Callbacks(executor);
+        this.mapping = new MessageMapping(connector.defaultDelivery());
+        this.autoCreate = connector.autoCreates();
+        this.afterClose = afterClose;
+    }
+
+    /** Opens a handle that uses a container's transactions and threads. */
+    public static QueueManager inContainer(Connector connector, Container container, Executor executor) {
+        return new ManagerHandle(connector, container, executor, () -> {});
+    }
+
+    /** Opens a handle with a hold on its queue manager, and threads of its own while callbacks run. */
+    public static QueueManager standalone(String url) {
+        Connector connector;
+        try {
+            connector = new Connector(url);
+        } catch (JMSRuntimeException e) {
+            throw Answers.failure(ErrorCode.MQ_ERROR_INVALID_PARAMETER, e);
+        }
+        ThreadFactory threads = task -> Threads.daemon("callback", task);
+        // A read that ends just as the handle closes must still be told so.
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                MAX_THREADS,
+                MAX_THREADS,
+                IDLE_SECONDS,
+                SECONDS,
+                new LinkedBlockingQueue<>(),
+                threads,
+                (task, closed) -> threads.newThread(task).start());
+        pool.allowCoreThreadTimeOut(true);
+        return new ManagerHandle(connector, Container.NONE, pool, () -> {
+            pool.shutdown();
+            connector.close();
+        });
+    }
+
+    @Override
+    public QueueInfo create(String path, QueueProperties properties) {
+        return declare(path, properties, Declaration.CREATE);
+    }
+
+    @Override
+    public boolean exists(String name) {
+        try {
+            refresh(name);
+            return true;
+        } catch (MessageQueueException e) {
+            if (e.errorCode() == ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public QueueInfo refresh(String name) {
+        return Answers.await(port.describe(Address.queue(name)));
+    }
+
+    @Override
+    public QueueInfo update(String name, QueueProperties changes) {
+        return declare(name, changes, Declaration.UPDATE);
+    }
+
+    @Override
+    public List<QueueInfo> list() {
+        return Answers.await(port.listQueues()).stream()
+                .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    @Override
+    public void delete(String name) {
+        Answers.await(port.deleteQueue(Address.queue(name)));
+    }
+
+    @Override
+    public MessageQueue open(String name, Access access, Share share) {
+        QueueHandle queue = new QueueHandle(this, name, resolve(Address.queue(name)), access, share);
+        queues.add(queue);
+        return queue;
+    }
+
+    @Override
+    public InternalTransaction beginTransaction() {
+        return transactions.begin();
+    }
+
+    @Override
+    public XAResource xaResource() {
+        return transactions.xaResource();
+    }
+
+    @Override
+    public CompletionPort createCompletionPort() {
+        CompletionPort created = new ReadyReads(completionPorts::remove);
+        completionPorts.add(created);
+        return created;
+    }
+
+    @Override
+    public ManagerInfo info() {
+        return Answers.await(port.describeManager());
+    }
+
+    @Override
+    public void setQuotaKb(long kb) {
+        Answers.await(port.setQuota(kb));
+    }
+
+    @Override
+    public void setCallbackLimit(int limit) {
+        callbacks.setLimit((int) Values.number("The callback limit", Integer.toString(limit), 1, Integer.MAX_VALUE));
+    }
+
+    @Override
+    public void close() {
+        queues.forEach(QueueHandle::close);
+        completionPorts.forEach(CompletionPort::close);
+        callbacks.awaitAll();
+        port.close();
+        afterClose.run();
+    }
+
+    /** Returns an address, having created its queue if the URL says to. */
+    Address resolve(Address address) {
+        if (autoCreate) {
+            Answers.await(port.declare(address, QueueProperties.NONE, Declaration.ENSURE));
+        }
+        return address;
+    }
+
+    void forget(QueueHandle queue) {
+        queues.remove(queue);
+    }
+
+    private QueueInfo declare(String name, QueueProperties properties, Declaration how) {
+        Answers.await(port.declare(Address.queue(name), properties, how));
+        return refresh(name);
+    }
+}

@@ -1,0 +1,193 @@
+package io.lanner.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.api.Acknowledge;
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.Message;
+import io.lanner.api.MessageClass;
+import io.lanner.api.ReceivedMessage;
+import io.lanner.spi.Address;
+import io.lanner.spi.BodyType;
+import io.lanner.spi.Decoder;
+import io.lanner.spi.Encoder;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Headers;
+import io.lanner.spi.MessageId;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.Received;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between the API's messages and envelopes, which hold what Jakarta Messaging would have sent. */
+final class MessageMapping {
+    record Outgoing(MessageId id, Envelope envelope, Delivery delivery) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Body(BodyType type, byte[] bytes) {}
+
+    private final MessageId.Source ids = new MessageId.Source();
+    private final Delivery defaultDelivery;
+
+    MessageMapping(Delivery defaultDelivery) {
+        this.defaultDelivery = defaultDelivery;
+    }
+
+    Outgoing encode(Message message, Address destination) {
+        MessageId id = ids.next();
+        long nowMs = System.currentTimeMillis();
+        long expiration = message.timeToBeReceived()
+                .map(limit -> Headers.later(nowMs, MILLISECONDS.convert(limit)))
+                .orElse(0L);
+        try {
+            Body body = encodeBody(message.body().orElse(null));
+            // Jakarta Messaging's default priority is one above MSMQ's.
+            Headers headers = new Headers(
+                    id,
+                    message.priority() + 1,
+                    expiration,
+                    nowMs,
+                    nowMs,
+                    body.type(),
+                    destination,
+                    message.responseQueue().map(Address::queue).orElse(null),
+                    message.correlationId().orElse(null),
+                    null,
+                    properties(message));
+            return new Outgoing(
+                    id, Envelope.of(headers, body.bytes()), message.delivery().orElse(defaultDelivery));
+        } catch (IllegalArgumentException e) {
+            throw Answers.failure(ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_VALUE, e);
+        }
+    }
+
+    static ReceivedMessage decode(Received received) {
+        Headers headers = received.headers();
+        Map<String, @Nullable Object> properties = headers.properties();
+        Message message = withRequests(
+                        decodeBody(headers.bodyType(), received.message().body()), properties)
+                .withPriority(Math.max(0, Math.min(Message.MAX_PRIORITY, headers.priority() - 1)))
+                .withDelivery(received.delivery())
+                .withLabel(Objects.toString(properties.get(MsmqProperties.LABEL), ""))
+                .withAppSpecific(MsmqProperties.number(properties, MsmqProperties.APP_SPECIFIC, Long.MAX_VALUE))
+                .withProperties(applicationsOwn(properties));
+        String correlationId = Headers.correlationText(headers.correlationId());
+        message = correlationId == null ? message : message.withCorrelationId(correlationId);
+        message = headers.replyTo() == null
+                ? message
+                : message.withResponseQueue(headers.replyTo().name());
+        message = headers.expiration() == 0
+                ? message
+                : message.withTimeToBeReceived(Duration.ofMillis(headers.expiration() - headers.timestamp()));
+        MessageClass messageClass =
+                MessageClass.of((int) MsmqProperties.number(properties, MsmqProperties.CLASS, Integer.MAX_VALUE));
+        return new ReceivedMessage(
+                message,
+                headers.id().toString(),
+                messageClass,
+                received.delivery(),
+                headers.destination().name(),
+                Instant.ofEpochMilli(headers.timestamp()),
+                received.lookupId(),
+                received.deliveryCount() - 1,
+                received.firstInTransaction(),
+                received.lastInTransaction(),
+                Optional.ofNullable(received.deadLetter()));
+    }
+
+    private static Map<String, @Nullable Object> properties(Message message) {
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>(applicationsOwn(message.properties()));
+        if (properties.size() != message.properties().size()
+                || properties.values().stream()
+                        .anyMatch(value -> value instanceof byte[] || value instanceof Character)) {
+            throw new IllegalArgumentException(
+                    "An application's properties are booleans, numbers and strings, under names that Lanner does not set.");
+        }
+        if (!message.label().isEmpty()) {
+            properties.put(MsmqProperties.LABEL, message.label());
+        }
+        if (message.appSpecific() != 0) {
+            properties.put(MsmqProperties.APP_SPECIFIC, message.appSpecific());
+        }
+        message.adminQueue().ifPresent(name -> {
+            properties.put(MsmqProperties.ADMIN_QUEUE, name);
+            properties.put(
+                    MsmqProperties.ACKNOWLEDGE,
+                    message.acknowledge().stream().mapToInt(Acknowledge::flag).sum());
+        });
+        int journal = (message.deadLetter() ? MsmqProperties.JOURNAL_DEAD_LETTER : 0)
+                | (message.sourceJournal() ? MsmqProperties.JOURNAL_SOURCE : 0);
+        if (journal != 0) {
+            properties.put(MsmqProperties.JOURNAL, journal);
+        }
+        message.timeToReachQueue()
+                .ifPresent(limit -> properties.put(MsmqProperties.TIME_TO_REACH_QUEUE, MILLISECONDS.convert(limit)));
+        return properties;
+    }
+
+    private static Message withRequests(Message body, Map<String, @Nullable Object> properties) {
+        long journal = MsmqProperties.number(properties, MsmqProperties.JOURNAL, Integer.MAX_VALUE);
+        Message message = body.withDeadLetter((journal & MsmqProperties.JOURNAL_DEAD_LETTER) != 0)
+                .withSourceJournal((journal & MsmqProperties.JOURNAL_SOURCE) != 0);
+        Object adminQueue = properties.get(MsmqProperties.ADMIN_QUEUE);
+        if (adminQueue != null) {
+            int flags = MsmqProperties.acknowledgeFlags(properties);
+            message = message.withAdminQueue(
+                    adminQueue.toString(),
+                    Arrays.stream(Acknowledge.values())
+                            .filter(kind -> (flags & kind.flag()) != 0)
+                            .collect(Collectors.toSet()));
+        }
+        if (properties.get(MsmqProperties.TIME_TO_REACH_QUEUE) != null) {
+            message = message.withTimeToReachQueue(Duration.ofMillis(
+                    MsmqProperties.number(properties, MsmqProperties.TIME_TO_REACH_QUEUE, Long.MAX_VALUE)));
+        }
+        return message;
+    }
+
+    private static Map<String, Object> applicationsOwn(Map<String, ? extends @Nullable Object> properties) {
+        Map<String, Object> own = new LinkedHashMap<>();
+        properties.forEach((name, value) -> {
+            if (value != null && !name.startsWith(MsmqProperties.PREFIX) && !Received.OWN_PROPERTIES.contains(name)) {
+                own.put(name, value);
+            }
+        });
+        return own;
+    }
+
+    private static Body encodeBody(@Nullable Object body) {
+        Encoder out = new Encoder();
+        if (body instanceof byte[] bytes) {
+            return new Body(BodyType.BYTES, bytes);
+        } else if (body instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> values = new LinkedHashMap<>();
+            map.forEach((name, value) -> values.put(String.valueOf(name), value));
+            return new Body(BodyType.MAP, out.putMap(values).toBytes());
+        } else if (body instanceof List<?> values) {
+            values.forEach(out::putValue);
+            return new Body(BodyType.STREAM, out.toBytes());
+        }
+        return body == null
+                ? new Body(BodyType.NONE, new byte[0])
+                : new Body(BodyType.TEXT, out.putValue(body).toBytes());
+    }
+
+    private static Message decodeBody(BodyType type, byte[] bytes) {
+        return switch (type) {
+            case NONE -> Message.empty();
+            case TEXT -> new Decoder(bytes).getValue() instanceof String text ? Message.of(text) : Message.empty();
+            case MAP -> Message.of(new Decoder(bytes).getMap());
+            case STREAM -> Message.of(new Decoder(bytes).getValues());
+            case BYTES, OBJECT -> Message.of(bytes);
+        };
+    }
+}

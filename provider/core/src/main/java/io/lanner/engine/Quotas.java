@@ -1,0 +1,55 @@
+package io.lanner.engine;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueProperties;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the bytes that quotas limit. A message counts from its send until it is gone or its send is rolled back. */
+final class Quotas {
+    private static final int KB = 1024;
+
+    /** The queue manager's own. */
+    long quotaKb = QueueProperties.UNLIMITED;
+
+    private long chargedBytes;
+
+    long chargedBytes() {
+        return chargedBytes;
+    }
+
+    /** Returns why a message would go over the manager's quota or its queue's, or null if it fits. */
+    @Nullable
+    MessageQueueException refusal(Entry entry) {
+        MessageQueueException refusal = refusal("The queue manager", quotaKb, chargedBytes, entry);
+        return refusal != null ? refusal : queueRefusal(entry);
+    }
+
+    @Nullable
+    MessageQueueException queueRefusal(Entry entry) {
+        Queue account = entry.queue.account();
+        return refusal("It", account.settings.quotaKb, account.chargedBytes, entry);
+    }
+
+    void charge(Entry entry) {
+        add(entry, entry.size);
+    }
+
+    void release(Entry entry) {
+        add(entry, -entry.size);
+    }
+
+    private void add(Entry entry, long bytes) {
+        chargedBytes += bytes;
+        entry.queue.account().chargedBytes += bytes;
+    }
+
+    private static @Nullable MessageQueueException refusal(String holder, long quotaKb, long heldBytes, Entry entry) {
+        if (quotaKb == QueueProperties.UNLIMITED || heldBytes + entry.size <= quotaKb * KB) {
+            return null;
+        }
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("Queue '" + entry.queue.address
+                + "' has no room for a message of " + entry.size + " bytes. " + holder + " has a quota of " + quotaKb
+                + " KB, and holds " + heldBytes + " bytes. Receive messages, or raise the quota.");
+    }
+}

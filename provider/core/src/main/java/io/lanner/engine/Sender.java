@@ -1,0 +1,113 @@
+package io.lanner.engine;
+
+import io.lanner.api.Access;
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageClass;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueKind;
+import io.lanner.spi.Envelope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a send is accepted, and puts it in a unit of work. */
+final class Sender {
+    /** Why a queue cannot take a message, for the sender and for its administration queue. */
+    private record Refusal(MessageQueueException error, MessageClass messageClass) {}
+
+    private final Engine engine;
+
+    Sender(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * Adds a message for some queues to a unit, or refuses it for all and leaves the unit as it was. A refusal is
+     * reported only once its negative acknowledgment is stored, apart from the unit.
+     */
+    CompletableFuture<Void> send(
+            Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional) {
+        int flags =
+                (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
+        Content content = new Content(message, null);
+        List<Entry> entries = new ArrayList<>(queues.size());
+        for (Queue queue : queues) {
+            Entry entry = Entry.of(queue, message, flags | message.requests() << Entry.REQUESTS_SHIFT);
+            entry.expiration = message.expiration();
+            entry.dueMs = message.delayedUntil();
+            entry.group = message.group();
+            Refusal refusal = refusal(entry, content);
+            if (refusal != null) {
+                entries.forEach(engine.ledger::withdraw);
+                return refuse(entry, content, refusal);
+            }
+            engine.ledger.admit(entry, content);
+            entries.add(entry);
+        }
+        unit.sends.addAll(entries);
+        if (transactional) {
+            entries.forEach(unit::markBoundary);
+        }
+        if (message.requests() != 0) {
+            engine.notices.sent(entries, content, unit);
+        }
+        return Futures.done();
+    }
+
+    /** Adds the move of a message within its family to a unit. It counts toward the same quota, which is not asked. */
+    void move(Unit unit, Reader source, long lookupId, Reader target) {
+        source.checkAccess("move messages from it", Access.RECEIVE, Access.RECEIVE);
+        target.checkAccess("move messages to it", Access.MOVE, Access.MOVE);
+        Queue from = source.queue;
+        if (from.equals(target.queue) || !from.parent.equals(target.queue.parent) || from.isReadOnly()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "A message moves between a queue and its subqueues, or between those; not from '" + from.address
+                            + "' to '" + target.queue.address + "'.");
+        }
+        Positions positions = new Positions(from, engine.guard.nowMs());
+        Entry entry = positions.at(lookupId);
+        if (entry == null) {
+            throw from.locked.find(lookupId)
+                    ? ErrorCode.MQ_ERROR_MESSAGE_LOCKED_UNDER_TRANSACTION.because(
+                            "Message " + lookupId + " is in a transaction that has not ended.")
+                    : ErrorCode.MQ_ERROR_MESSAGE_NOT_FOUND.because(
+                            "Queue '" + from.address + "' has no message " + lookupId + ".");
+        }
+        Content content = engine.storage.load(entry);
+        Entry moved = Entry.of(target.queue, content.message, entry.flags);
+        moved.expiration = entry.expiration;
+        moved.group = entry.group;
+        positions.take(entry, source.consumer);
+        from.groups.delivered(entry);
+        from.locked.insert(lookupId);
+        engine.ledger.admit(moved, new Content(content.message, content.deadLetter));
+        unit.discards.add(entry);
+        unit.sends.add(moved);
+    }
+
+    private @Nullable Refusal refusal(Entry entry, Content content) {
+        QueueKind kind = entry.queue.settings.kind;
+        boolean transactional = entry.is(Entry.TRANSACTIONAL);
+        if (kind == (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL)) {
+            MessageQueueException error = ErrorCode.MQ_ERROR_TRANSACTION_USAGE.because("Queue '" + entry.queue.address
+                    + "' is " + kind + ". Send to it " + (transactional ? "outside" : "in") + " a transaction.");
+            return new Refusal(
+                    error,
+                    transactional ? MessageClass.NACK_NOT_TRANSACTIONAL_Q : MessageClass.NACK_NOT_TRANSACTIONAL_MSG);
+        }
+        MessageQueueException overQuota = engine.quotas.refusal(entry);
+        MessageQueueException full = overQuota != null ? overQuota : engine.memory.refusal(entry, content);
+        return full == null ? null : new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA);
+    }
+
+    private CompletableFuture<Void> refuse(Entry entry, Content content, Refusal refusal) {
+        Unit notice = new Unit();
+        engine.notices.acknowledge(entry, content.message, refusal.messageClass(), notice);
+        return engine.ledger
+                .commit(notice)
+                .handle((stored, failure) -> refusal.error())
+                .thenCompose(CompletableFuture::failedFuture);
+    }
+}

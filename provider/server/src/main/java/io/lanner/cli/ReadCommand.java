@@ -1,0 +1,57 @@
+package io.lanner.cli;
+
+import io.lanner.api.Access;
+import io.lanner.api.InternalTransaction;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.QueueManager;
+import io.lanner.api.Read;
+import io.lanner.api.ReceivedMessage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code receive} and {@code peek}. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+abstract class ReadCommand extends ManagerCommand {
+    @Parameters(index = "0", paramLabel = "NAME", description = "The queue.")
+    String name;
+
+    @Command(
+            name = "receive",
+            description = "Removes the next message from a queue and prints its body.",
+            footer = "%nExample: lanner.jar receive --data data orders")
+    static final class Receive extends ReadCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            try (InternalTransaction transaction = manager.beginTransaction()) {
+                // Printed before the commit, so that a closed pipe or a full disk leaves the message in its queue.
+                int exitCode =
+                        show(manager.open(name, Access.RECEIVE), Read.receive().in(transaction));
+                transaction.commit();
+                return exitCode;
+            }
+        }
+    }
+
+    @Command(
+            name = "peek",
+            description = "Prints the body of a queue's first message, and leaves it there.",
+            footer = "%nExample: lanner.jar peek --data data 'SYSTEM$;DEADLETTER' --json")
+    static final class Peek extends ReadCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            return show(manager.open(name, Access.PEEK), Read.peek());
+        }
+    }
+
+    final int show(MessageQueue queue, Read read) throws IOException {
+        Optional<ReceivedMessage> message = queue.read(read.within(Duration.ZERO));
+        if (message.isEmpty()) {
+            return refuse("Queue '" + name + "' has no message.");
+        }
+        print(Views.body(message.get()), Views.fields(message.get()));
+        return 0;
+    }
+}
