@@ -30,18 +30,18 @@ final class Committer implements Runnable {
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
     private List<Intake.Request> unconfirmed = List.of();
 
-    Committer(Path directory, Sizing sizing, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
+    Committer(Disk disk, Sizing sizing, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
             throws IOException {
-        this.directory = directory;
+        this.directory = disk.directory;
         this.segmentBytes = sizing.segmentBytes();
         this.index = index;
         this.intake = intake;
         long salt = manifest.salt();
         Mark synced = manifest.synced();
 
-        journal = new MappedJournal(directory, segmentBytes, manifest.lastSegment());
+        journal = new MappedJournal(disk, segmentBytes, manifest.lastSegment());
         try {
-            housekeeper = Housekeeper.start(directory, sizing, manifest, journal, reader);
+            housekeeper = Housekeeper.start(disk, sizing, manifest, journal, reader);
         } catch (IOException | RuntimeException e) {
             journal.close();
             throw e;

@@ -11,14 +11,26 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** File operations whose behaviour depends on the operating system. */
-final class Disk {
+/**
+ * A store's directory, and the file operations whose behaviour depends on the operating system. Every sync that the
+ * store relies on passes through {@link #force}, so that a simulated disk can tell what a power failure would keep.
+ */
+class Disk {
+    /** The system call that makes one file durable. */
+    interface Force {
+        void run() throws IOException;
+    }
+
     private static final int PAGE_BYTES = 4096;
 
-    private Disk() {}
+    final Path directory;
+
+    Disk(Path directory) {
+        this.directory = directory;
+    }
 
     /** Creates a directory that only its owner can enter, and makes its name and its parents' durable. */
-    static void createPrivateDirectory(Path directory) throws IOException {
+    final void createPrivateDirectory() throws IOException {
         if (Files.isDirectory(directory)) {
             return;
         }
@@ -32,12 +44,21 @@ final class Disk {
         }
         for (Path made = directory.toAbsolutePath(); !made.equals(existing); ) {
             made = requireNonNull(made.getParent());
-            syncDirectory(made);
+            forceEntries(made);
         }
     }
 
-    /** Makes the directory's entries durable. Windows has no such call; NTFS journals them itself. */
-    static void syncDirectory(Path directory) throws IOException {
+    /** Makes a file durable, or the directory's entries. */
+    void force(Path path, Force force) throws IOException {
+        force.run();
+    }
+
+    final void syncDirectory() throws IOException {
+        force(directory, () -> forceEntries(directory));
+    }
+
+    /** Windows has no such call; NTFS journals a directory's entries itself. */
+    private static void forceEntries(Path directory) throws IOException {
         if (isPosix(directory)) {
             try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
                 channel.force(true);
@@ -51,13 +72,13 @@ final class Disk {
         }
     }
 
-    static long usableBytes(Path directory) throws IOException {
+    long usableBytes() throws IOException {
         return Files.getFileStore(directory).getUsableSpace();
     }
 
-    static void sync(Path file) throws IOException {
+    final void sync(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            channel.force(false);
+            force(file, () -> channel.force(false));
         }
     }
 

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Housekeeper {
     private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
 
-    private final Path directory;
+    private final Disk disk;
     private final int segmentBytes;
     private final int reserve;
     private final Manifest manifest;
@@ -39,8 +38,8 @@ final class Housekeeper {
     private boolean closing;
     private @Nullable Throwable failure;
 
-    private Housekeeper(Path directory, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader) {
-        this.directory = directory;
+    private Housekeeper(Disk disk, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader) {
+        this.disk = disk;
         this.segmentBytes = sizing.segmentBytes();
         this.reserve = sizing.reserve();
         this.wanted = reserve;
@@ -50,14 +49,13 @@ final class Housekeeper {
     }
 
     /** Lists the two segments that the journal opened with, and starts the thread. */
-    static Housekeeper start(
-            Path directory, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader)
+    static Housekeeper start(Disk disk, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader)
             throws IOException {
-        Disk.syncDirectory(directory);
+        syncNew(disk, journal.currentSegment(), journal.currentSegment() + 1);
         manifest.add(journal.currentSegment(), sizing.segmentBytes());
         manifest.add(journal.currentSegment() + 1, sizing.segmentBytes());
-        manifest.write();
-        Housekeeper housekeeper = new Housekeeper(directory, sizing, manifest, journal, reader);
+        manifest.write(disk);
+        Housekeeper housekeeper = new Housekeeper(disk, sizing, manifest, journal, reader);
         housekeeper.thread.start();
         return housekeeper;
     }
@@ -136,7 +134,7 @@ final class Housekeeper {
                 carryOut(round);
             }
         } catch (Throwable e) {
-            LOG.log(Level.ERROR, "Cannot keep the files in " + directory, e);
+            LOG.log(Level.ERROR, "Cannot keep the files in " + disk.directory, e);
             synchronized (this) {
                 failure = e;
                 notifyAll();
@@ -164,7 +162,7 @@ final class Housekeeper {
         round.deletions().forEach(segment -> manifest.remove(segment.id));
         boolean madeSpare = round.wantsSpare() && makeSpare();
         if (madeSpare || !round.seals().isEmpty() || !round.deletions().isEmpty()) {
-            manifest.write();
+            manifest.write(disk);
         }
         for (Segment segment : round.deletions()) {
             deleteFile(segment);
@@ -175,17 +173,25 @@ final class Housekeeper {
     private boolean makeSpare() throws IOException {
         long spare;
         try {
-            if (Disk.usableBytes(directory) < segmentBytes) {
+            if (disk.usableBytes() < segmentBytes) {
                 return false;
             }
             spare = journal.prepareSpare();
         } catch (IOException e) {
-            LOG.log(Level.WARNING, "Cannot make a journal file in " + directory + ": " + e);
+            LOG.log(Level.WARNING, "Cannot make a journal file in " + disk.directory + ": " + e);
             return false;
         }
-        Disk.syncDirectory(directory);
+        syncNew(disk, spare);
         manifest.add(spare, segmentBytes);
         return true;
+    }
+
+    /** A listed segment that is missing or short is damage, so its size and its name must be durable first. */
+    private static void syncNew(Disk disk, long... segments) throws IOException {
+        for (long segment : segments) {
+            disk.sync(MappedJournal.file(disk.directory, segment));
+        }
+        disk.syncDirectory();
     }
 
     private void deleteFile(Segment segment) {

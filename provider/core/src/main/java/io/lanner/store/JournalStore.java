@@ -23,19 +23,19 @@ public final class JournalStore implements Log {
     private final Thread committerThread;
     private final CompletableFuture<MessageQueueException> failure;
 
-    private JournalStore(Path directory, int segmentBytes, DirectoryLock lock) throws IOException {
+    private JournalStore(Disk disk, int segmentBytes, DirectoryLock lock) throws IOException {
         this.lock = lock;
-        Recovery recovery = new Recovery(directory);
+        Recovery recovery = new Recovery(disk);
         Manifest manifest = recovery.recover();
         index = recovery.index();
         reader = new RecordReader(index);
         NoteRing ring =
-                NoteRing.open(directory, manifest.salt(), manifest.synced().note());
+                NoteRing.open(disk.directory, manifest.salt(), manifest.synced().note());
         Committer committer;
         try {
-            Sizing sizing = Sizing.of(segmentBytes, Disk.usableBytes(directory));
+            Sizing sizing = Sizing.of(segmentBytes, disk.usableBytes());
             intake = new Intake(ring, index, sizing.segmentBytes());
-            committer = new Committer(directory, sizing, manifest, index, reader, intake);
+            committer = new Committer(disk, sizing, manifest, index, reader, intake);
         } catch (IOException | RuntimeException e) {
             ring.close();
             throw e;
@@ -47,6 +47,10 @@ public final class JournalStore implements Log {
 
     /** Opens a store, creating it if it is missing and recovering it after a crash. A failure leaves no lock held. */
     public static JournalStore open(Path directory, int segmentBytes) {
+        return open(new Disk(directory), segmentBytes);
+    }
+
+    static JournalStore open(Disk disk, int segmentBytes) {
         if (segmentBytes < MIN_SEGMENT_BYTES || segmentBytes > Location.MAX_SEGMENT_BYTES) {
             throw new IllegalArgumentException("Segments cannot have " + segmentBytes + " bytes");
         }
@@ -54,21 +58,21 @@ public final class JournalStore implements Log {
         CompletableFuture<JournalStore> opened = new CompletableFuture<>();
         Executor opener = task -> Threads.daemon("opener", task).start();
         try {
-            return opened.completeAsync(() -> openHere(directory, segmentBytes), opener)
+            return opened.completeAsync(() -> openHere(disk, segmentBytes), opener)
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
         }
     }
 
-    private static JournalStore openHere(Path directory, int segmentBytes) {
+    private static JournalStore openHere(Disk disk, int segmentBytes) {
         JournalStore store;
         try {
-            Manifest.refuseNewerFormat(directory);
-            Disk.createPrivateDirectory(directory);
-            store = openLocked(directory, segmentBytes);
+            Manifest.refuseNewerFormat(disk.directory);
+            disk.createPrivateDirectory();
+            store = openLocked(disk, segmentBytes);
         } catch (IOException e) {
-            throw Faults.cannotOpen(directory, e);
+            throw Faults.cannotOpen(disk.directory, e);
         }
         try {
             store.intake.recoverNotes().join();
@@ -79,10 +83,10 @@ public final class JournalStore implements Log {
         }
     }
 
-    private static JournalStore openLocked(Path directory, int segmentBytes) throws IOException {
-        DirectoryLock lock = DirectoryLock.acquire(directory);
+    private static JournalStore openLocked(Disk disk, int segmentBytes) throws IOException {
+        DirectoryLock lock = DirectoryLock.acquire(disk.directory);
         try {
-            return new JournalStore(directory, segmentBytes, lock);
+            return new JournalStore(disk, segmentBytes, lock);
         } catch (Throwable e) {
             lock.close();
             throw e;

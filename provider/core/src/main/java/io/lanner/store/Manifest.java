@@ -124,14 +124,14 @@ final class Manifest {
         lengths.remove(segment);
     }
 
-    void write() throws IOException {
+    void write(Disk disk) throws IOException {
         generation++;
         byte[] bytes = encode();
         for (String name : writeOrder) {
             try (RandomAccessFile copy =
                     new RandomAccessFile(directory.resolve(name).toFile(), "rw")) {
                 copy.write(bytes);
-                copy.getChannel().force(false);
+                disk.force(directory.resolve(name), () -> copy.getChannel().force(false));
             }
         }
     }

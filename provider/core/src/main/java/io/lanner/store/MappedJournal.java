@@ -45,12 +45,14 @@ final class MappedJournal implements AutoCloseable {
     private static final Pattern FILE_NAME = Pattern.compile(PREFIX + "-(\\d{1,18})\\." + EXTENSION);
     private static final int MIN_FILES = 2;
 
+    private final Disk disk;
     private final JournalImpl journal;
     private final int segmentBytes;
     private long lastSegment;
 
     /** Opens with a current segment and one spare, whose ids follow the given one. */
-    MappedJournal(Path directory, int segmentBytes, long lastSegment) throws IOException {
+    MappedJournal(Disk disk, int segmentBytes, long lastSegment) throws IOException {
+        this.disk = disk;
         this.segmentBytes = segmentBytes;
         this.lastSegment = lastSegment + MIN_FILES;
         ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
@@ -66,7 +68,7 @@ final class MappedJournal implements AutoCloseable {
                 neverCompact,
                 neverCompact,
                 1,
-                new FreshFiles(directory, segmentBytes),
+                new FreshFiles(disk.directory, segmentBytes),
                 PREFIX,
                 EXTENSION,
                 1,
@@ -145,11 +147,14 @@ final class MappedJournal implements AutoCloseable {
     }
 
     void sync() throws IOException {
-        journal.getCurrentFile().getFile().sync();
+        disk.force(
+                file(disk.directory, currentSegment()), journal.getCurrentFile().getFile()::sync);
     }
 
     /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
     void roll() throws IOException {
+        // The journal syncs too, but only logs some failures.
+        sync();
         call(journal::forceMoveNextFile);
         journal.getFilesRepository().clearDataFiles();
     }

@@ -15,11 +15,13 @@ import java.util.Set;
 final class Recovery {
     private static final Logger LOG = System.getLogger(Recovery.class.getName());
 
+    private final Disk disk;
     private final Path directory;
     private final RecordIndex index = new RecordIndex();
 
-    Recovery(Path directory) {
-        this.directory = directory;
+    Recovery(Disk disk) {
+        this.disk = disk;
+        this.directory = disk.directory;
     }
 
     RecordIndex index() {
@@ -42,10 +44,10 @@ final class Recovery {
         }
         // A killed process leaves its last frames in the page cache only, and sealing vouches for them.
         for (long segment : tail.wholeLengths().keySet()) {
-            Disk.sync(MappedJournal.file(directory, segment));
+            disk.sync(MappedJournal.file(directory, segment));
         }
-        manifest.write();
-        Disk.syncDirectory(directory);
+        manifest.write(disk);
+        disk.syncDirectory();
         for (long segment : onDisk) {
             Files.delete(MappedJournal.file(directory, segment));
         }

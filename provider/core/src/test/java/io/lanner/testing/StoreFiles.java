@@ -98,4 +98,10 @@ public final class StoreFiles {
             return files.toList();
         }
     }
+
+    public static void delete(Path store) throws IOException {
+        for (Path file : list(store)) {
+            Files.delete(file);
+        }
+    }
 }
