@@ -3,7 +3,7 @@ package io.lanner.api;
 import org.jspecify.annotations.Nullable;
 
 /** A call that the queue manager refused or could not carry out. The message names the cause and the remedy. */
-public final class MessageQueueException extends RuntimeException {
+public class MessageQueueException extends RuntimeException {
     private final ErrorCode errorCode;
 
     public MessageQueueException(ErrorCode errorCode, String message) {

@@ -41,6 +41,18 @@ public interface QueueManager extends AutoCloseable {
     /** Returns the resource to enlist outside an application server. {@link Transaction#CURRENT} means its branch. */
     XAResource xaResource();
 
+    /** Returns the XA branches that are prepared, and those decided by hand that are not yet forgotten. */
+    List<InDoubt> inDoubt();
+
+    /** Commits a prepared branch without its transaction manager, which is told of a heuristic outcome. */
+    void commitInDoubt(String xid);
+
+    /** Rolls a prepared branch back without its transaction manager, which is told of a heuristic outcome. */
+    void rollBackInDoubt(String xid);
+
+    /** Drops a heuristic outcome, as its transaction manager would once it had heard of it. */
+    void forgetInDoubt(String xid);
+
     CompletionPort createCompletionPort();
 
     ManagerInfo info();

@@ -2,6 +2,7 @@ package io.lanner.client;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.BranchException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ final class Answers {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof MessageQueueException refusal) {
                 return new MessageQueueException(refusal.errorCode(), String.valueOf(refusal.getMessage()), refusal);
+            }
+            if (cause instanceof BranchException) {
+                return failure(ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE, cause);
             }
         }
         return failure(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, failure);

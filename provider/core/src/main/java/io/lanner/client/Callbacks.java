@@ -4,7 +4,10 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueManager;
 import io.lanner.support.Threads;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -20,6 +23,7 @@ final class Callbacks {
 
     private final Executor executor;
     private final Set<Thread> running = new HashSet<>();
+    private final Map<Thread, Runnable> deferred = new HashMap<>();
     private int limit = QueueManager.DEFAULT_CALLBACK_LIMIT;
     private int registered;
 
@@ -59,10 +63,20 @@ final class Callbacks {
         read.start(() -> callers.execute(() -> run(read, settler)));
     }
 
-    /** Waits a while for every callback but the caller's own. Their reads must have been cancelled. */
-    synchronized void awaitAll() {
-        int own = running.contains(Thread.currentThread()) ? 1 : 0;
-        Threads.waitUntil(this, () -> registered == 0 && running.size() == own, CLOSE_PATIENCE);
+    /**
+     * Runs a task after every callback, whose reads must have been cancelled. It waits a while for other threads', and a
+     * caller that is itself a callback runs the task once its own message is settled.
+     */
+    void afterAll(Runnable task) {
+        synchronized (this) {
+            int own = running.contains(Thread.currentThread()) ? 1 : 0;
+            Threads.waitUntil(this, () -> registered == 0 && running.size() == own, CLOSE_PATIENCE);
+            if (own == 1) {
+                deferred.put(Thread.currentThread(), task);
+                return;
+            }
+        }
+        task.run();
     }
 
     private void run(PendingRead read, Settler settler) {
@@ -71,7 +85,12 @@ final class Callbacks {
             settler.settle(read, this::freeSlot);
         } finally {
             setRunning(false);
+            takeDeferred().ifPresent(Runnable::run);
         }
+    }
+
+    private synchronized Optional<Runnable> takeDeferred() {
+        return Optional.ofNullable(deferred.remove(Thread.currentThread()));
     }
 
     private synchronized void takeSlot() {

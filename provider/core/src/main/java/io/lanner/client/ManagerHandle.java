@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.lanner.api.Access;
 import io.lanner.api.CompletionPort;
 import io.lanner.api.ErrorCode;
+import io.lanner.api.InDoubt;
 import io.lanner.api.InternalTransaction;
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueue;
@@ -17,6 +18,7 @@ import io.lanner.api.Values;
 import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
 import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Port;
 import io.lanner.support.Threads;
@@ -148,6 +150,26 @@ public final class ManagerHandle implements QueueManager {
     }
 
     @Override
+    public List<InDoubt> inDoubt() {
+        return Answers.await(port.branches().inDoubt());
+    }
+
+    @Override
+    public void commitInDoubt(String xid) {
+        Answers.await(port.branches().decide(BranchId.parse(xid), true));
+    }
+
+    @Override
+    public void rollBackInDoubt(String xid) {
+        Answers.await(port.branches().decide(BranchId.parse(xid), false));
+    }
+
+    @Override
+    public void forgetInDoubt(String xid) {
+        Answers.await(port.branches().forget(BranchId.parse(xid)));
+    }
+
+    @Override
     public CompletionPort createCompletionPort() {
         CompletionPort created = new ReadyReads(completionPorts::remove);
         completionPorts.add(created);
@@ -173,9 +195,10 @@ public final class ManagerHandle implements QueueManager {
     public void close() {
         queues.forEach(QueueHandle::close);
         completionPorts.forEach(CompletionPort::close);
-        callbacks.awaitAll();
-        port.close();
-        afterClose.run();
+        callbacks.afterAll(() -> {
+            port.close();
+            afterClose.run();
+        });
     }
 
     /** Returns an address, having created its queue if the URL says to. */

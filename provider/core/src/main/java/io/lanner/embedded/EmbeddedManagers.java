@@ -27,8 +27,8 @@ public final class EmbeddedManagers {
     public static Manager open(Path directory) {
         return hold(() -> identify(directory), clock -> {
             EngineSettings settings = SettingsFile.read(directory.toAbsolutePath());
-            Path store = directory.toAbsolutePath().resolve("store");
-            return Engine.open(JournalStore.open(store, JournalStore.DEFAULT_SEGMENT_BYTES), clock, settings);
+            return Engine.open(
+                    JournalStore.open(storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES), clock, settings);
         });
     }
 
@@ -36,6 +36,10 @@ public final class EmbeddedManagers {
     public static Manager openInMemory(String name) {
         EngineSettings settings = EngineSettings.defaults();
         return hold(() -> name, clock -> Engine.open(new MemoryLog(settings.memoryLimitBytes()), clock, settings));
+    }
+
+    static Path storeIn(Path directory) {
+        return directory.toAbsolutePath().resolve("store");
     }
 
     private static Manager hold(Supplier<Object> key, Function<Clock, Engine> starter) {

@@ -40,8 +40,12 @@ final class SettingsFile {
 
     private SettingsFile() {}
 
+    static Path in(Path directory) {
+        return directory.resolve(NAME);
+    }
+
     static EngineSettings read(Path directory) {
-        Path file = directory.resolve(NAME);
+        Path file = in(directory);
         SettingsFile settings = new SettingsFile();
         Properties properties = load(file);
         for (String name : new TreeSet<>(properties.stringPropertyNames())) {

@@ -50,7 +50,9 @@ final class Administration {
         Queue queue = catalog.get(address);
         checkHasRecord(queue, "deleted");
         catalog.remove(queue);
-        return afterwards(new Change().delete(Records.key(queue.id)), () -> engine.discards.delete(queue));
+        return afterwards(
+                new Change().put(Records.key(queue.id), Records.deletedQueue(queue)),
+                () -> engine.discards.delete(queue));
     }
 
     CompletableFuture<Void> purge(Reader reader) {

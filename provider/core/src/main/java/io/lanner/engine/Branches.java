@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.api.InDoubt;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
@@ -12,12 +13,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 
 /** The XA protocol, over units of work. */
 final class Branches {
     /** How long a branch outlives its starter, if it has no timeout of its own, and a doomed one is remembered. */
     private static final long GRACE_MS = 300_000;
+
+    final Heuristics heuristics;
 
     private final Guard guard;
     private final Ids ids;
@@ -30,6 +34,7 @@ final class Branches {
         this.ids = ids;
         this.storage = storage;
         this.ledger = ledger;
+        this.heuristics = new Heuristics(storage);
     }
 
     void restore(Branch branch) {
@@ -41,7 +46,7 @@ final class Branches {
     }
 
     void start(BranchId id, int timeoutSeconds, Client client) {
-        if (branches.containsKey(id)) {
+        if (branches.containsKey(id) || heuristics.has(id)) {
             throw new BranchException(XAException.XAER_DUPID, "Branch " + id + " already exists.");
         }
         Branch branch = new Branch(id);
@@ -134,10 +139,35 @@ final class Branches {
     }
 
     List<BranchId> prepared() {
-        return branches.values().stream()
-                .filter(branch -> branch.state == Branch.State.PREPARED)
-                .map(branch -> branch.id)
+        return Stream.concat(preparedBranches().map(branch -> branch.id), heuristics.branches().stream())
                 .toList();
+    }
+
+    List<InDoubt> inDoubt() {
+        Stream<InDoubt> prepared = preparedBranches()
+                .map(branch -> new InDoubt(
+                        branch.id.toString(),
+                        InDoubt.State.PREPARED,
+                        branch.unit.sends.size(),
+                        branch.unit.leaving().size()));
+        return Stream.concat(prepared, heuristics.describe()).toList();
+    }
+
+    /** Completes a prepared branch on an operator's word, and records that in the same change. */
+    CompletableFuture<Void> decide(BranchId id, boolean commit) {
+        Branch branch = get(id);
+        Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, commit);
+        Change change = beginOutcome(branch).put(Records.key(decision.recordId()), Records.decision(id, commit));
+        Runnable decided = () -> {
+            heuristics.add(decision);
+            if (commit) {
+                applyNow(branch);
+            } else {
+                rollBackNow(branch);
+            }
+        };
+        Runnable failed = () -> branch.state = Branch.State.PREPARED;
+        return commit ? ledger.commit(branch.unit, change, decided, failed) : storage.write(change, decided, failed);
     }
 
     /** Rolls back what a departing client is still working in, and limits the life of what it started. */
@@ -152,6 +182,10 @@ final class Branches {
                 setTimeout(branch, GRACE_MS);
             }
         }
+    }
+
+    private Stream<Branch> preparedBranches() {
+        return branches.values().stream().filter(branch -> branch.state == Branch.State.PREPARED);
     }
 
     private Branch beginCompletion(BranchId id) {
@@ -211,6 +245,7 @@ final class Branches {
     }
 
     private Branch get(BranchId id) {
+        heuristics.report(id);
         Branch branch = branches.get(id);
         if (branch == null) {
             throw new BranchException(XAException.XAER_NOTA, "There is no branch " + id + ".");

@@ -33,13 +33,16 @@ final class Catalog {
     Catalog(Engine engine, String managerName) {
         this.engine = engine;
         this.managerName = managerName;
-        add(new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, QueueSettings.KEEPS_ALL, true));
-        add(new Queue(
-                Records.TRANSACTIONAL_DEAD_LETTERS_ID,
-                Address.TRANSACTIONAL_DEAD_LETTERS,
-                QueueSettings.KEEPS_ALL,
-                true));
-        add(new Queue(Records.SOURCE_JOURNAL_ID, Address.SOURCE_JOURNAL, QueueSettings.KEEPS_ALL, true));
+        systemQueues().forEach(this::add);
+    }
+
+    /** Makes the queues that every manager has, and that have no records. */
+    static List<Queue> systemQueues() {
+        QueueSettings settings = QueueSettings.KEEPS_ALL;
+        return List.of(
+                new Queue(Records.DEAD_LETTERS_ID, Address.DEAD_LETTERS, settings, true),
+                new Queue(Records.TRANSACTIONAL_DEAD_LETTERS_ID, Address.TRANSACTIONAL_DEAD_LETTERS, settings, true),
+                new Queue(Records.SOURCE_JOURNAL_ID, Address.SOURCE_JOURNAL, settings, true));
     }
 
     Collection<Queue> all() {

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.InDoubt;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
 import java.util.List;
@@ -57,6 +58,21 @@ final class ClientBranches implements BranchPort {
     @Override
     public CompletableFuture<List<BranchId>> prepared() {
         return guard.serve(() -> completedFuture(branches.prepared()));
+    }
+
+    @Override
+    public CompletableFuture<List<InDoubt>> inDoubt() {
+        return guard.serve(() -> completedFuture(branches.inDoubt()));
+    }
+
+    @Override
+    public CompletableFuture<Void> decide(BranchId id, boolean commit) {
+        return guard.serve(() -> branches.decide(id, commit));
+    }
+
+    @Override
+    public CompletableFuture<Void> forget(BranchId id) {
+        return guard.serve(() -> branches.heuristics.forget(id));
     }
 
     private CompletableFuture<Void> run(Runnable call) {

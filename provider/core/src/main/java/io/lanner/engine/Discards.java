@@ -61,7 +61,7 @@ final class Discards {
             engine.dispatcher.failWaiters(member, Refusals.deleted(member));
             done = Futures.both(done, purge(member));
         }
-        return done;
+        return engine.guard.whenLogged(done, () -> dropRecord(queue), () -> {});
     }
 
     /** Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. */
@@ -75,6 +75,21 @@ final class Discards {
         CompletableFuture<Void> done = engine.guard.promise();
         drop(waiting, 0, () -> dropMarked(queue, done));
         return done;
+    }
+
+    /** Hears that a message has left a queue, or will not arrive in it. */
+    void left(Queue queue) {
+        if (queue.parent.deleted && queue.messages + queue.incoming == 0) {
+            // Not now: the message's own removal must reach the log first.
+            engine.guard.atEnd(() -> dropRecord(queue.parent));
+        }
+    }
+
+    /** A deleted queue keeps its record while any message refers to it. */
+    private void dropRecord(Queue queue) {
+        if (queue.stored && queue.family().stream().allMatch(member -> member.messages + member.incoming == 0)) {
+            Futures.forget(engine.log.append(new Change().delete(Records.key(queue.id))));
+        }
     }
 
     private void dropMarked(Queue queue, CompletableFuture<Void> done) {

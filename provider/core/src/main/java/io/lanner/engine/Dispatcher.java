@@ -81,6 +81,7 @@ final class Dispatcher {
         Queue queue = entry.queue;
         queue.incoming--;
         queue.messages++;
+        engine.quotas.arrived(entry);
         queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
         if (entry.dueMs != 0 && entry.dueMs > guard.nowMs() && queue.lossOf(entry, 0) == null) {
             queue.delayed.add(entry);

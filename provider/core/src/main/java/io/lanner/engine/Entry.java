@@ -25,6 +25,9 @@ final class Entry {
     static final int FIRST_IN_TRANSACTION = 16;
     static final int LAST_IN_TRANSACTION = 32;
 
+    /** It is being moved here, and its original still counts toward the quota that both share. */
+    static final int MOVING = 64;
+
     /** What its sender asked for lies above the other flags. */
     static final int REQUESTS_SHIFT = 8;
 
@@ -72,7 +75,16 @@ final class Entry {
         this.size = size;
     }
 
-    /** Makes the entry of a message that is being sent to a queue. */
+    /** Makes an entry that expires, waits, is grouped and has notices made as the message's sender asked. */
+    static Entry asSent(Queue queue, Envelope message, int flags) {
+        Entry entry = of(queue, message, flags | message.requests() << REQUESTS_SHIFT);
+        entry.expiration = message.expiration();
+        entry.dueMs = message.delayedUntil();
+        entry.group = message.group();
+        return entry;
+    }
+
+    /** Makes the entry of a message that is on its way to a queue. */
     static Entry of(Queue queue, Envelope message, int flags) {
         boolean stored = queue.stored && (flags & RECOVERABLE) != 0;
         int priority = queue.keepsOrder() ? 0 : message.priority();
@@ -95,6 +107,11 @@ final class Entry {
     /** Returns its position in the queue: by priority, then by id, as in MSMQ's lookup ids. */
     long place() {
         return firstPlace(priority) | id;
+    }
+
+    /** Returns the id of the record that holds its message. */
+    long contentId() {
+        return bodyId != 0 ? bodyId : id;
     }
 
     Received toReceived(Content message) {

@@ -38,6 +38,7 @@ final class Ledger {
         engine.quotas.release(entry);
         storage.forget(entry);
         entry.queue.vanishIfUnused();
+        engine.discards.left(entry.queue);
     }
 
     /** Stops counting a message that has left its queue. */
@@ -48,6 +49,7 @@ final class Ledger {
         queue.groups.settled(entry);
         unlock(entry);
         queue.vanishIfUnused();
+        engine.discards.left(queue);
     }
 
     /** Ties a claimed message to a unit and counts the attempt, so that even a crash does not lose the count. */

@@ -2,7 +2,6 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Decoder;
 import io.lanner.support.SortedTable;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Rebuilds the engine's state from its log, and tidies what a crash left. */
@@ -36,6 +34,9 @@ final class Loader {
 
     /** The queues whose purge a crash may have cut short, by the id of its record. */
     private final Map<Long, Queue> purges = new TreeMap<>();
+
+    /** Deletes the records that nothing needs. */
+    private final Change orphans = new Change();
 
     Loader(Engine engine) {
         this.engine = engine;
@@ -62,9 +63,10 @@ final class Loader {
     }
 
     private void restoreManager(Decoder in) {
-        engine.id = in.getUuid();
-        engine.quotas.quotaKb = in.getLong();
-        engine.administration.lastNumber = in.getLong();
+        Records.Manager manager = Records.readManager(in);
+        engine.id = manager.id();
+        engine.quotas.quotaKb = manager.quotaKb();
+        engine.administration.lastNumber = manager.lastQueueNumber();
     }
 
     private void visit(long key, byte[] beginning) {
@@ -73,12 +75,13 @@ final class Loader {
             attempts.put(id, new Decoder(beginning).getLong());
             return;
         }
-        byte type = beginning[0];
-        boolean mayGoOn = type == Records.BRANCH || type == Records.SUBSCRIPTION;
-        Decoder in = new Decoder(mayGoOn ? engine.log.read(key) : beginning);
-        switch (in.getByte()) {
+        Decoder in = Records.open(engine.log, key, beginning);
+        byte type = in.getByte();
+        switch (type) {
             case Records.MANAGER -> restoreManager(in);
-            case Records.PURGE -> purges.put(id, Records.readQueueReference(in, this::queue));
+            case Records.PURGE ->
+                Records.readPurge(in, queues)
+                        .ifPresentOrElse(queue -> purges.put(id, queue), () -> orphans.delete(key));
             case Records.ID_LIMIT -> engine.ids.resumeAt(in.getLong());
             case Records.QUEUE -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
             case Records.TOPIC -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
@@ -87,11 +90,18 @@ final class Loader {
                         id,
                         engine.topics.add(
                                 Records.readSubscription(in, this::topic).newQueue(id)));
+            case Records.DELETED_QUEUE -> restoreDeleted(Records.readQueue(id, in));
+            case Records.DECISION -> engine.branches.heuristics.add(Records.readDecision(id, in));
             case Records.BODY -> bodies.insert(id);
             case Records.MESSAGE, Records.PLACEMENT -> restoreMessage(id, Records.readEntry(in, this::queue));
-            case Records.BRANCH -> restoreBranch(Records.readBranch(id, in, this::queue));
+            case Records.BRANCH -> restoreBranch(id, Records.readPrepared(in, this::queue));
             default -> throw inconsistent("record " + id + " has the unknown type " + type);
         }
+    }
+
+    private void restoreDeleted(Queue queue) {
+        queues.put(queue.id, queue);
+        deleted.add(queue);
     }
 
     private void restoreMessage(long id, Entry entry) {
@@ -107,7 +117,15 @@ final class Loader {
         engine.dispatcher.arrive(entry);
     }
 
-    private void restoreBranch(Branch branch) {
+    private void restoreBranch(long recordId, Records.Prepared prepared) {
+        Branch branch = new Branch(prepared.id());
+        branch.recordId = recordId;
+        branch.state = Branch.State.PREPARED;
+        branch.unit.sends.addAll(prepared.sends());
+        prepared.removals()
+                .forEach(at -> branch.unit.removals.add(at.queue().backlog.take(at.place())));
+        prepared.discards()
+                .forEach(at -> branch.unit.discards.add(at.queue().backlog.take(at.place())));
         branch.unit.sends.forEach(this::admit);
         // The stored count allowed for a crash during the delivery, which got as far as preparing after all.
         branch.unit.removals.forEach(entry -> entry.strikes = Math.max(0, entry.strikes - 1));
@@ -129,14 +147,13 @@ final class Loader {
     }
 
     private Change deleteOrphans() {
-        Change change = new Change();
-        attempts.keySet().forEach(id -> change.delete(Records.attemptsKey(id)));
+        attempts.keySet().forEach(id -> orphans.delete(Records.attemptsKey(id)));
         for (boolean more = bodies.seek(0); more; more = bodies.next()) {
             if (bodies.get(USED) == 0) {
-                change.delete(Records.key(bodies.key()));
+                orphans.delete(Records.key(bodies.key()));
             }
         }
-        return change;
+        return orphans;
     }
 
     /** Deals with a message whose last allowed delivery ended with the process. */
@@ -151,11 +168,11 @@ final class Loader {
     }
 
     private Queue queue(long id) {
-        return queues.computeIfAbsent(id, missing -> {
-            Queue queue = new Queue(id, new Address(Address.Kind.QUEUE, "deleted-" + id), QueueSettings.DEFAULT, true);
-            deleted.add(queue);
-            return queue;
-        });
+        Queue queue = queues.get(id);
+        if (queue == null) {
+            throw inconsistent("queue " + id + " is missing");
+        }
+        return queue;
     }
 
     private Topic topic(long id) {
@@ -167,16 +184,13 @@ final class Loader {
     }
 
     private void await(Supplier<CompletableFuture<Void>> step) {
-        try {
-            engine.guard.serve(step).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
-        }
+        Futures.await(engine.guard.serve(step));
     }
 
     private static MessageQueueException inconsistent(String what) {
         return new MessageQueueException(
                 ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                "The store is inconsistent: " + what + ". Restore it from a backup.");
+                "The store is inconsistent: " + what
+                        + ". Restore it from a backup, or run 'lanner.jar store salvage'.");
     }
 }

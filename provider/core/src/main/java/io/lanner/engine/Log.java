@@ -10,21 +10,9 @@ import java.util.function.Consumer;
  * <p>A future fails with {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the change was refused and is certainly not
  * stored. After any other failure the log has stopped.
  */
-public interface Log extends AutoCloseable {
+public interface Log extends LogReader, AutoCloseable {
     /** Keys are not negative, and fit in this many bits. */
     int KEY_BITS = 52;
-
-    /** Receives the live records. */
-    interface Visitor {
-        /** Takes a record's key and the beginning of its value: all of it, or at least 64 KiB. */
-        void visit(long key, byte[] beginning);
-    }
-
-    /** Visits the live records in key order. Called before any change. */
-    void replay(Visitor visitor);
-
-    /** Returns the value of a live record, checked against its checksum. */
-    byte[] read(long key);
 
     /** Returns the beginning of a live record's value, as a {@link Visitor} gets it. */
     byte[] readBeginning(long key);

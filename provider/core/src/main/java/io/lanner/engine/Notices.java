@@ -15,6 +15,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,18 +50,16 @@ final class Notices {
     void sent(List<Entry> entries, Content content, Unit unit) {
         entries.forEach(entry -> acknowledge(entry, content.message, MessageClass.ACK_REACH_QUEUE, unit));
         if (!entries.isEmpty() && entries.get(0).asks(MsmqProperties.ASKS_SOURCE_JOURNAL)) {
-            keepCopy(entries.get(0), content, engine.catalog.get(Address.SOURCE_JOURNAL), unit);
+            keepCopy(entries.get(0), content, engine.catalog.get(Address.SOURCE_JOURNAL), engine.quotas::refusal, unit);
         }
     }
 
     void received(Entry entry, Content content, Unit unit) {
         acknowledge(entry, content.message, MessageClass.ACK_RECEIVE, unit);
         if (entry.queue.settings.journal) {
-            keepCopy(
-                    entry,
-                    new Content(content.message, content.deadLetter),
-                    entry.queue.parent.child(FormatName.JOURNAL),
-                    unit);
+            Content copy = new Content(content.message, content.deadLetter);
+            // The manager's quota is not asked: the copy takes the place of the original.
+            keepCopy(entry, copy, entry.queue.parent.child(FormatName.JOURNAL), engine.quotas::queueRefusal, unit);
         }
     }
 
@@ -135,7 +134,7 @@ final class Notices {
                         && (!negative || name.startsWith(MsmqProperties.PREFIX)));
         properties.put(MsmqProperties.CLASS, messageClass.code());
         // Of a name with several elements, the one that this is about.
-        Address destination = about.subscription != null ? original.destination() : about.parent.address;
+        Address destination = about.address.isTopic() ? original.destination() : about.parent.address;
         long nowMs = engine.guard.nowMs();
         Headers headers = new Headers(
                 messageIds.next(),
@@ -153,20 +152,30 @@ final class Notices {
     }
 
     /** Adds a copy to a journal. As in MSMQ, it is left out if the journal is full. */
-    private void keepCopy(Entry entry, Content content, Queue journal, Unit unit) {
+    private void keepCopy(
+            Entry entry,
+            Content content,
+            Queue journal,
+            Function<Entry, @Nullable MessageQueueException> quota,
+            Unit unit) {
         Entry copy = Entry.of(journal, content.message, entry.flags & (COPIED_FLAGS | Entry.DEAD));
-        boolean fitsInMemory = copy.is(Entry.STORED) || engine.memory.refusal(copy, content) == null;
-        if (fitsInMemory && engine.quotas.refusal(copy) == null) {
-            engine.ledger.admit(copy, content);
-            unit.sends.add(copy);
+        MessageQueueException full = quota.apply(copy);
+        if (full == null && !copy.is(Entry.STORED)) {
+            full = engine.memory.refusal(copy, content);
         }
+        if (full != null) {
+            warnOfDrop(String.valueOf(full.getMessage()));
+            return;
+        }
+        engine.ledger.admit(copy, content);
+        unit.sends.add(copy);
     }
 
     private void warnOfDrop(String why) {
         dropped++;
         if (engine.guard.nowMs() >= nextWarningMs) {
             nextWarningMs = engine.guard.nowMs() + WARNING_INTERVAL_MS;
-            LOG.log(Level.WARNING, "An acknowledgment was dropped (" + dropped + " so far). " + why);
+            LOG.log(Level.WARNING, "An acknowledgment or a journal copy was dropped (" + dropped + " so far). " + why);
         }
     }
 }

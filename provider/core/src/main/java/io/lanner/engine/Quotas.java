@@ -39,7 +39,18 @@ final class Quotas {
         add(entry, -entry.size);
     }
 
+    /** Has a moved message take over its original's share. */
+    void arrived(Entry entry) {
+        if (entry.is(Entry.MOVING)) {
+            entry.flags &= ~Entry.MOVING;
+            charge(entry);
+        }
+    }
+
     private void add(Entry entry, long bytes) {
+        if (entry.is(Entry.MOVING)) {
+            return;
+        }
         chargedBytes += bytes;
         entry.queue.account().chargedBytes += bytes;
     }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.LongFunction;
 
@@ -34,7 +35,9 @@ final class Records {
     static final byte PLACEMENT = 'P';
     static final byte BODY = 'B';
     static final byte BRANCH = 'X';
+    static final byte DECISION = 'H';
     static final byte PURGE = 'U';
+    static final byte DELETED_QUEUE = 'D';
 
     static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
@@ -44,6 +47,14 @@ final class Records {
     static final long FIRST_FREE_ID = 16;
 
     private static final long RECORD_BIT = 1L << (Log.KEY_BITS - 1);
+
+    /** What the queue manager's own record holds. */
+    record Manager(UUID id, long quotaKb, long lastQueueNumber) {}
+
+    /** What a prepared branch's record holds: what it sent, received and moved away. */
+    record Prepared(BranchId id, List<Entry> sends, List<Place> removals, List<Place> discards) {}
+
+    record Place(Queue queue, long place) {}
 
     private Records() {}
 
@@ -63,6 +74,12 @@ final class Records {
         return key & ~RECORD_BIT;
     }
 
+    /** Starts reading a record. Of a message, only the beginning is there. */
+    static Decoder open(LogReader log, long key, byte[] beginning) {
+        boolean mayGoOn = beginning[0] == BRANCH || beginning[0] == SUBSCRIPTION;
+        return new Decoder(mayGoOn ? log.read(key) : beginning);
+    }
+
     static byte[] manager(UUID id, long quotaKb, long lastQueueNumber) {
         return new Encoder()
                 .putByte(MANAGER)
@@ -72,13 +89,26 @@ final class Records {
                 .toBytes();
     }
 
+    static Manager readManager(Decoder in) {
+        return new Manager(in.getUuid(), in.getLong(), in.getLong());
+    }
+
     static byte[] idLimit(long limit) {
         return new Encoder().putByte(ID_LIMIT).putLong(limit).toBytes();
     }
 
     static byte[] queue(Queue queue) {
+        return queue(QUEUE, queue);
+    }
+
+    /** Returns what replaces a queue's or a subscription's record until the last of its messages is gone. */
+    static byte[] deletedQueue(Queue queue) {
+        return queue(DELETED_QUEUE, queue);
+    }
+
+    private static byte[] queue(byte type, Queue queue) {
         return new Encoder()
-                .putByte(QUEUE)
+                .putByte(type)
                 .putAddress(queue.address)
                 .putMap(queue.settings.properties.asMap())
                 .putLong(queue.number)
@@ -102,8 +132,9 @@ final class Records {
         return putQueueReference(new Encoder().putByte(PURGE), queue).toBytes();
     }
 
-    static Queue readQueueReference(Decoder in, LongFunction<Queue> queues) {
-        return queues.apply(in.getLong()).child(in.getString());
+    /** Returns the queue that was purged, unless it has been deleted since. */
+    static Optional<Queue> readPurge(Decoder in, Map<Long, Queue> queues) {
+        return Optional.ofNullable(queues.get(in.getLong())).map(queue -> queue.child(in.getString()));
     }
 
     static byte[] topic(Topic topic) {
@@ -180,8 +211,7 @@ final class Records {
 
     /** Returns a prepared branch's record. What is not stored is left out, as it would not survive a restart. */
     static byte[] branch(BranchId id, Unit unit) {
-        Encoder out = new Encoder().putByte(BRANCH);
-        out.putInt(id.getFormatId()).putBytes(id.getGlobalTransactionId()).putBytes(id.getBranchQualifier());
+        Encoder out = putBranchId(new Encoder().putByte(BRANCH), id);
         List<Entry> sends = stored(unit.sends);
         out.putInt(sends.size());
         sends.forEach(entry -> putEntry(out, entry));
@@ -192,20 +222,27 @@ final class Records {
         return out.toBytes();
     }
 
-    /** Reads a prepared branch, and takes the messages that it received or moved out of their backlogs. */
-    static Branch readBranch(long recordId, Decoder in, LongFunction<Queue> queues) {
-        Branch branch = new Branch(new BranchId(in.getInt(), in.getBytes(), in.getBytes()));
+    static Prepared readPrepared(Decoder in, LongFunction<Queue> queues) {
+        Prepared branch = new Prepared(readBranchId(in), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (int count = in.getInt(); count > 0; count--) {
-            branch.unit.sends.add(readEntry(in, queues));
+            branch.sends().add(readEntry(in, queues));
         }
-        for (List<Entry> leaving : List.of(branch.unit.removals, branch.unit.discards)) {
+        for (List<Place> leaving : List.of(branch.removals(), branch.discards())) {
             for (int count = in.getInt(); count > 0; count--) {
-                leaving.add(readQueueReference(in, queues).backlog.take(in.getLong()));
+                leaving.add(new Place(queues.apply(in.getLong()).child(in.getString()), in.getLong()));
             }
         }
-        branch.recordId = recordId;
-        branch.state = Branch.State.PREPARED;
         return branch;
+    }
+
+    static byte[] decision(BranchId id, boolean committed) {
+        return putBranchId(new Encoder().putByte(DECISION), id)
+                .putByte(committed ? 1 : 0)
+                .toBytes();
+    }
+
+    static Heuristics.Decision readDecision(long recordId, Decoder in) {
+        return new Heuristics.Decision(recordId, readBranchId(in), in.getByte() != 0);
     }
 
     static List<Entry> stored(List<Entry> entries) {
@@ -216,6 +253,16 @@ final class Records {
             }
         }
         return stored;
+    }
+
+    private static Encoder putBranchId(Encoder out, BranchId id) {
+        return out.putInt(id.getFormatId())
+                .putBytes(id.getGlobalTransactionId())
+                .putBytes(id.getBranchQualifier());
+    }
+
+    private static BranchId readBranchId(Decoder in) {
+        return new BranchId(in.getInt(), in.getBytes(), in.getBytes());
     }
 
     private static QueueSettings readSettings(Decoder in) {

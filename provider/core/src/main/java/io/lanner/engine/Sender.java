@@ -34,10 +34,7 @@ final class Sender {
         Content content = new Content(message, null);
         List<Entry> entries = new ArrayList<>(queues.size());
         for (Queue queue : queues) {
-            Entry entry = Entry.of(queue, message, flags | message.requests() << Entry.REQUESTS_SHIFT);
-            entry.expiration = message.expiration();
-            entry.dueMs = message.delayedUntil();
-            entry.group = message.group();
+            Entry entry = Entry.asSent(queue, message, flags);
             Refusal refusal = refusal(entry, content);
             if (refusal != null) {
                 entries.forEach(engine.ledger::withdraw);
@@ -76,7 +73,7 @@ final class Sender {
                             "Queue '" + from.address + "' has no message " + lookupId + ".");
         }
         Content content = engine.storage.load(entry);
-        Entry moved = Entry.of(target.queue, content.message, entry.flags);
+        Entry moved = Entry.of(target.queue, content.message, entry.flags | Entry.MOVING);
         moved.expiration = entry.expiration;
         moved.group = entry.group;
         positions.take(entry, source.consumer);

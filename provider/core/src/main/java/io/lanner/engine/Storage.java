@@ -68,7 +68,7 @@ final class Storage {
         Content content = entry.content;
         if (content != null && entry.is(Entry.STORED)) {
             memory.release(entry);
-            recent.put(contentId(entry), content);
+            recent.put(entry.contentId(), content);
         }
     }
 
@@ -113,7 +113,7 @@ final class Storage {
         if (!entry.is(Entry.STORED) || (entry.bodyId != 0 && unshare(entry.bodyId))) {
             return;
         }
-        recent.remove(contentId(entry));
+        recent.remove(entry.contentId());
         if (entry.bodyId != 0) {
             Futures.forget(log.noteDelete(Records.key(entry.bodyId)));
         }
@@ -131,7 +131,7 @@ final class Storage {
     /** Returns a message's content if that takes no reading. */
     @Nullable
     Content inMemory(Entry entry) {
-        return entry.content != null ? entry.content : recent.get(contentId(entry));
+        return entry.content != null ? entry.content : recent.get(entry.contentId());
     }
 
     Content load(Entry entry) {
@@ -146,7 +146,7 @@ final class Storage {
             return content;
         }
         try {
-            return Records.content(log.readBeginning(Records.key(contentId(entry))));
+            return Records.content(log.readBeginning(Records.key(entry.contentId())));
         } catch (IllegalArgumentException headersGoOn) {
             return read(entry);
         }
@@ -155,7 +155,7 @@ final class Storage {
     /** Reads a stored message's content. Needs no guard, and fails if the message is removed meanwhile. */
     Content read(Entry entry) {
         try {
-            return Records.content(log.read(Records.key(contentId(entry))));
+            return Records.content(log.read(Records.key(entry.contentId())));
         } catch (OutOfMemoryError e) {
             String problem = "The heap has no room for a message of " + entry.size + " bytes in '" + entry.queue.address
                     + "'. It stays in the queue, and later ones pass it. Raise the heap.";
@@ -173,9 +173,5 @@ final class Storage {
             sharedBodies.remove();
         }
         return true;
-    }
-
-    private static long contentId(Entry entry) {
-        return entry.bodyId != 0 ? entry.bodyId : entry.id;
     }
 }

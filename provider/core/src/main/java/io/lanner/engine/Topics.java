@@ -168,7 +168,9 @@ final class Topics {
         Subscription subscription = requireNonNull(queue.subscription);
         subscription.topic().subscribers.remove(queue);
         subscriptions.remove(subscription.key());
-        change.delete(Records.key(queue.id));
+        if (queue.stored) {
+            change.put(Records.key(queue.id), Records.deletedQueue(queue));
+        }
     }
 
     private static MessageQueueException inUse(String message) {

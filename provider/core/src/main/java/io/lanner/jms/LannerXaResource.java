@@ -131,7 +131,7 @@ public final class LannerXaResource implements XAResource {
 
     @Override
     public void forget(Xid xid) throws XAException {
-        throw error(XAException.XAER_NOTA, "Branch " + identify(xid) + " was not completed heuristically.");
+        await(branches.forget(identify(xid)));
     }
 
     /** Gives every prepared branch when a scan starts, and none after, so that a loop over the scan ends. */

@@ -1,5 +1,6 @@
 package io.lanner.spi;
 
+import io.lanner.api.InDoubt;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,6 +29,15 @@ public interface BranchPort {
 
     CompletableFuture<Void> rollback(BranchId id);
 
-    /** Lists every prepared branch, whoever prepared it. */
+    /** Lists every branch that is prepared or has a heuristic outcome, whoever prepared it. */
     CompletableFuture<List<BranchId>> prepared();
+
+    /** Describes the same branches for an operator. */
+    CompletableFuture<List<InDoubt>> inDoubt();
+
+    /** Completes a prepared branch heuristically. */
+    CompletableFuture<Void> decide(BranchId id, boolean commit);
+
+    /** Drops a heuristic outcome. */
+    CompletableFuture<Void> forget(BranchId id);
 }

@@ -31,11 +31,18 @@ final class Faults {
                         + Manifest.FORMAT_VERSION + ". It was left untouched. Open it with a newer Lanner.");
     }
 
-    static MessageQueueException damaged(Path file, String what) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                "The store is damaged: " + file + " " + what
-                        + ". Keep a copy of the directory, and restore it from a backup.");
+    static DamageException damaged(Path file, String what) {
+        return new DamageException(file + " " + what);
+    }
+
+    static MessageQueueException noStore(Path directory) {
+        return ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
+                "There is no store at " + directory + ". Name a queue manager's data directory.");
+    }
+
+    static MessageQueueException exists(Path directory) {
+        return ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
+                "There is already a store at " + directory + ". Name a new data directory.");
     }
 
     static MessageQueueException full(Path directory) {

@@ -40,6 +40,11 @@ record Frame(ByteBuffer bytes, int offset) {
         void delete(long key, long subjectSegment) throws IOException;
     }
 
+    /** Receives the puts of a damaged frame. */
+    interface Rescuer {
+        void put(long key, int valueOffset, int length, boolean isWhole);
+    }
+
     static int checksum(long salt, long segment, int offset, byte[] bytes, int start, int length) {
         long place = segment * Location.MAX_SEGMENT_BYTES + offset;
         return Checksums.placed(salt, place, bytes, start + SEQUENCE, length - SEQUENCE);
@@ -52,6 +57,14 @@ record Frame(ByteBuffer bytes, int offset) {
                 && put.getLong() == key
                 && put.getInt() == length
                 && put.getInt() == Checksums.of(bytes, start + PUT_BYTES, length);
+    }
+
+    int checksum(long salt, long segment) {
+        return checksum(salt, segment, offset, bytes.array(), bytes.arrayOffset(), bytes.limit());
+    }
+
+    int storedChecksum() {
+        return bytes.getInt(0);
     }
 
     long sequence() {
@@ -92,5 +105,29 @@ record Frame(ByteBuffer bytes, int offset) {
                 in.position(value + length);
             }
         }
+    }
+
+    /**
+     * Follows the steps of a damaged frame while they make sense, and returns where they stop. It never searches for one,
+     * since a message's body could imitate it.
+     */
+    int rescue(Rescuer rescuer) {
+        int at = HEADER_BYTES;
+        while (at + PUT_BYTES <= bytes.limit() && (bytes.get(at) == PUT || bytes.get(at) == DELETE)) {
+            if (bytes.get(at) == DELETE) {
+                at += DELETE_BYTES;
+                continue;
+            }
+            long key = bytes.getLong(at + 1);
+            int length = bytes.getInt(at + 1 + Long.BYTES);
+            if (key < 0 || length < 0 || length > Parts.FULL_BYTES) {
+                break;
+            }
+            int present = Math.min(length, bytes.limit() - at - PUT_BYTES);
+            boolean isWhole = present == length && isWholePut(bytes.array(), bytes.arrayOffset() + at, key, length);
+            rescuer.put(key, offset + at + PUT_BYTES, present, isWhole);
+            at += PUT_BYTES + present;
+        }
+        return at;
     }
 }

@@ -1,11 +1,15 @@
 package io.lanner.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
 import io.lanner.support.Threads;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -15,6 +19,11 @@ import java.util.function.Consumer;
 public final class JournalStore implements Log {
     public static final int DEFAULT_SEGMENT_BYTES = 8 << 20;
     public static final int MIN_SEGMENT_BYTES = 1 << 20;
+
+    /** Writes a new store's first records. */
+    public interface Filler {
+        void fill(Log log) throws IOException;
+    }
 
     private final DirectoryLock lock;
     private final RecordIndex index;
@@ -62,6 +71,24 @@ public final class JournalStore implements Log {
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
+        }
+    }
+
+    /** Makes a store under another name, and gives it its own only once it has been filled. */
+    public static void create(Path directory, Filler filler) throws IOException {
+        if (Files.exists(directory)) {
+            throw Faults.exists(directory);
+        }
+        Path parent = requireNonNull(directory.toAbsolutePath().getParent());
+        Path unfinished = parent.resolve("unfinished-" + UUID.randomUUID());
+        try {
+            try (JournalStore store = open(unfinished, DEFAULT_SEGMENT_BYTES)) {
+                filler.fill(store);
+            }
+            Files.move(unfinished, directory);
+            new Disk(parent).syncDirectory();
+        } finally {
+            Disk.deleteDirectory(unfinished);
         }
     }
 

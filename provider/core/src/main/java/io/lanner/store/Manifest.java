@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * The list of a store's segments. It tells a missing or shortened file from one that was freed or was being written.
@@ -64,9 +65,16 @@ final class Manifest {
         }
     }
 
-    static Optional<Manifest> read(Path directory) throws IOException {
+    static Optional<Manifest> read(Path directory, Consumer<String> remarks) throws IOException {
+        Map<String, ByteBuffer> copies = wholeCopies(directory);
+        for (String name : COPIES) {
+            if (!copies.isEmpty() && !copies.containsKey(name)) {
+                remarks.accept(
+                        directory.resolve(name) + " is missing or unreadable. A start restores it from its copy.");
+            }
+        }
         Manifest newest = null;
-        for (Map.Entry<String, ByteBuffer> copy : wholeCopies(directory).entrySet()) {
+        for (Map.Entry<String, ByteBuffer> copy : copies.entrySet()) {
             Manifest manifest = decode(directory, copy.getValue());
             manifest.writeOrder = COPIES.stream()
                     .sorted(Comparator.comparing(copy.getKey()::equals))

@@ -6,7 +6,6 @@ import io.lanner.engine.Change;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +26,9 @@ final class NoteRing implements AutoCloseable {
     private static final int SLOT_BYTES = 32;
     private static final int FILE_BYTES = CAPACITY * SLOT_BYTES;
 
-    private final MappedByteBuffer slots;
+    private static final String FILE = "notes";
+
+    private final ByteBuffer slots;
     private final long salt;
     private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES);
 
@@ -37,7 +38,7 @@ final class NoteRing implements AutoCloseable {
     private long taken;
     private long written;
 
-    private NoteRing(MappedByteBuffer slots, long salt, long synced) {
+    private NoteRing(ByteBuffer slots, long salt, long synced) {
         this.slots = slots;
         this.salt = salt;
         this.synced = synced;
@@ -45,9 +46,17 @@ final class NoteRing implements AutoCloseable {
         this.written = synced;
     }
 
+    /** Returns what {@link #recover} would, and changes nothing. */
+    static Change peek(Path directory, long salt, long synced) throws IOException {
+        Path file = directory.resolve(FILE);
+        return isUsable(file)
+                ? new NoteRing(ByteBuffer.wrap(Files.readAllBytes(file)), salt, synced).recover()
+                : new Change();
+    }
+
     static NoteRing open(Path directory, long salt, long synced) throws IOException {
-        Path file = directory.resolve("notes");
-        if (!Files.exists(file) || Files.size(file) != FILE_BYTES) {
+        Path file = directory.resolve(FILE);
+        if (!isUsable(file)) {
             Disk.preallocate(file, FILE_BYTES);
         }
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
@@ -124,6 +133,10 @@ final class NoteRing implements AutoCloseable {
 
     private int checksum(long number) {
         return Checksums.placed(salt, number, slot.array(), Integer.BYTES, SLOT_BYTES - Integer.BYTES);
+    }
+
+    private static boolean isUsable(Path file) throws IOException {
+        return Files.exists(file) && Files.size(file) == FILE_BYTES;
     }
 
     private static int offsetOf(long number) {

@@ -78,6 +78,21 @@ final class RecordIndex {
         }
     }
 
+    /** Returns what applies the steps of a segment's frames. */
+    Frame.Visitor indexer(Segment segment) {
+        return new Frame.Visitor() {
+            @Override
+            public void put(long key, int valueOffset, int length) {
+                RecordIndex.this.put(key, segment, valueOffset, length);
+            }
+
+            @Override
+            public void delete(long key, long subjectSegment) {
+                RecordIndex.this.delete(key, subjectSegment, segment);
+            }
+        };
+    }
+
     /** Returns where a part lies, even if its frame is still being put together. */
     synchronized @Nullable Found find(long key) {
         if (!locations.find(key)) {
@@ -109,6 +124,10 @@ final class RecordIndex {
             }
         }
         return bytes;
+    }
+
+    synchronized boolean hasEveryPart(long key) {
+        return locations.find(key + bytesOf(key) / Parts.FULL_BYTES * Parts.STRIDE);
     }
 
     /** Returns the first record's key that is at least this one, or -1. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Checks a store, builds its index and seals its tail. Nothing is written until everything has been checked. */
 final class Recovery {
@@ -31,17 +32,17 @@ final class Recovery {
     /** Returns the manifest, in which every segment is now sealed. */
     Manifest recover() throws IOException {
         Set<Long> onDisk = MappedJournal.segmentsIn(directory);
-        Manifest manifest = readManifest(onDisk);
-        Tail tail = endOpenSegments(manifest);
+        Consumer<String> warn = remark -> LOG.log(Level.WARNING, remark);
+        Manifest manifest = readManifest(directory, onDisk, warn);
+        Tail tail = endOpenSegments(directory, manifest, warn);
         for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
             replay(segment.getKey(), segment.getValue(), manifest.salt());
         }
         onDisk.removeAll(manifest.lengths().keySet());
-        checkUnlisted(onDisk, manifest);
-
-        if (tail.isTorn()) {
-            LOG.log(Level.WARNING, "The last write to " + directory + " was cut short by a crash, and is dropped.");
+        for (long segment : onDisk) {
+            checkNotNewer(directory, segment, manifest);
         }
+
         // A killed process leaves its last frames in the page cache only, and sealing vouches for them.
         for (long segment : tail.wholeLengths().keySet()) {
             disk.sync(MappedJournal.file(directory, segment));
@@ -68,15 +69,16 @@ final class Recovery {
         }
     }
 
-    private Manifest readManifest(Set<Long> segments) throws IOException {
-        Optional<Manifest> manifest = Manifest.read(directory);
+    static Manifest readManifest(Path directory, Set<Long> segments, Consumer<String> remarks) throws IOException {
+        Optional<Manifest> manifest = Manifest.read(directory, remarks);
         if (manifest.isEmpty() && !segments.isEmpty()) {
             throw Faults.damaged(Manifest.file(directory), "and its copy are missing or unreadable");
         }
         return manifest.orElseGet(() -> Manifest.create(directory));
     }
 
-    private Tail endOpenSegments(Manifest manifest) throws IOException {
+    /** Seals the open segments after their last whole batch, in memory only. */
+    static Tail endOpenSegments(Path directory, Manifest manifest, Consumer<String> remarks) throws IOException {
         Tail tail = new Tail(directory, manifest);
         List<Long> open = new ArrayList<>();
         for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
@@ -86,6 +88,9 @@ final class Recovery {
             }
         }
         tail.check();
+        if (tail.isTorn()) {
+            remarks.accept("The last write to " + directory + " was cut short by a crash, and is dropped.");
+        }
         open.forEach(manifest::remove);
         tail.wholeLengths()
                 .forEach((segment, length) ->
@@ -98,17 +103,7 @@ final class Recovery {
             // A tiny file counts as a small segment, so that many of them are worth copying into one.
             Segment segment =
                     index.add(id, MappedJournal.file(directory, id), Math.max(length, JournalStore.MIN_SEGMENT_BYTES));
-            Frame.Visitor indexer = new Frame.Visitor() {
-                @Override
-                public void put(long key, int valueOffset, int valueLength) {
-                    index.put(key, segment, valueOffset, valueLength);
-                }
-
-                @Override
-                public void delete(long key, long subjectSegment) {
-                    index.delete(key, subjectSegment, segment);
-                }
-            };
+            Frame.Visitor indexer = index.indexer(segment);
             while (scanner.position() < length) {
                 scanner.nextSealed().accept(indexer);
             }
@@ -118,15 +113,13 @@ final class Recovery {
     }
 
     /** A file that is not listed was freed or never used, unless the manifest is older than the segments. */
-    private void checkUnlisted(Set<Long> unlisted, Manifest manifest) throws IOException {
-        for (long segment : unlisted) {
-            if (segment <= manifest.lastSegment()) {
-                continue;
-            }
-            try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
-                if (scanner.skipZeros()) {
-                    throw Faults.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
-                }
+    static void checkNotNewer(Path directory, long segment, Manifest manifest) throws IOException {
+        if (segment <= manifest.lastSegment()) {
+            return;
+        }
+        try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
+            if (scanner.skipZeros()) {
+                throw Faults.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
             }
         }
     }

@@ -49,22 +49,50 @@ final class SegmentScanner implements Closeable {
     /** Returns the frame here and moves past it, or null if there is no whole one. It lasts until the next call. */
     @Nullable
     Frame next() throws IOException {
+        Frame frame = whole();
+        if (frame != null) {
+            position += MappedJournal.RECORD_OVERHEAD_BYTES + frame.bytes().limit();
+        }
+        return frame;
+    }
+
+    /** Returns the frame that a record here says it holds, whatever its checksum. */
+    @Nullable
+    Frame unchecked() throws IOException {
         int overhead = MappedJournal.RECORD_OVERHEAD_BYTES;
         if (!load(overhead)) {
             return null;
         }
         int length = MappedJournal.payloadLength(window, position - windowStart, segment);
-        if (length < Frame.HEADER_BYTES || length > Frame.MAX_BYTES || !load(overhead + length)) {
-            return null;
+        return length >= Frame.HEADER_BYTES && length <= Frame.MAX_BYTES && load(overhead + length)
+                ? payload(length)
+                : null;
+    }
+
+    /** Returns all that a frame here could span, whatever its record says. */
+    Frame remains() throws IOException {
+        int header = MappedJournal.RECORD_HEADER_BYTES;
+        int length = Math.min(Frame.MAX_BYTES, fileLength - position - header);
+        return length > 0 && load(header + length) ? payload(length) : new Frame(ByteBuffer.allocate(0), position);
+    }
+
+    /** Moves past a damaged record if its trailer confirms the length of its payload, and tells whether it does. */
+    boolean skipRecord(int start, int payloadBytes) throws IOException {
+        int size = MappedJournal.RECORD_OVERHEAD_BYTES + payloadBytes;
+        if (start + size > fileLength) {
+            return false;
         }
-        int offset = position + MappedJournal.RECORD_HEADER_BYTES;
-        ByteBuffer payload =
-                ByteBuffer.wrap(window, offset - windowStart, length).slice();
-        if (payload.getInt(0) != Frame.checksum(salt, segment, offset, window, offset - windowStart, length)) {
-            return null;
+        file.seek(start + size - Integer.BYTES);
+        boolean confirmed = file.readInt() == size;
+        position = confirmed ? start + size : position;
+        return confirmed;
+    }
+
+    /** Moves to the next whole frame, or to the end. */
+    void skipToWholeFrame() throws IOException {
+        while (skipZeros() && whole() == null) {
+            position++;
         }
-        position += overhead + length;
-        return new Frame(payload, offset);
     }
 
     /** Returns the next frame of a sealed segment, where anything else is damage. */
@@ -96,11 +124,21 @@ final class SegmentScanner implements Closeable {
         position++;
     }
 
+    private @Nullable Frame whole() throws IOException {
+        Frame frame = unchecked();
+        return frame != null && frame.storedChecksum() == frame.checksum(salt, segment) ? frame : null;
+    }
+
+    private Frame payload(int length) {
+        int offset = position + MappedJournal.RECORD_HEADER_BYTES;
+        return new Frame(ByteBuffer.wrap(window, offset - windowStart, length).slice(), offset);
+    }
+
     private boolean load(int bytes) throws IOException {
         if (position + bytes > fileLength) {
             return false;
         }
-        if (position + bytes > windowEnd) {
+        if (position < windowStart || position + bytes > windowEnd) {
             windowStart = position;
             windowEnd = Math.min(fileLength, position + window.length);
             file.seek(position);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.Lanner;
 import io.lanner.api.Access;
 import io.lanner.api.Completion;
 import io.lanner.api.CompletionPort;
@@ -18,6 +19,7 @@ import io.lanner.api.Message;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueEvents;
+import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
 import java.time.Duration;
@@ -312,5 +314,15 @@ class AsynchronousReadTest extends ApiFixture {
 
     private Object next() throws InterruptedException {
         return requireNonNull(outcomes.poll(PATIENCE.toSeconds(), SECONDS));
+    }
+
+    @Test
+    void aCallbackThatClosesTheManagerStillReceivesItsMessage() {
+        send("last");
+        try (QueueManager other = Lanner.connect(url())) {
+            other.open("orders", Access.RECEIVE).read(Read.receive(), completion -> other.close());
+
+            await().untilAsserted(() -> assertThat(orders.refresh().messages()).isZero());
+        }
     }
 }

@@ -190,4 +190,15 @@ class QuotaTest extends ApiFixture {
             }
         }
     }
+
+    @Test
+    void aJournalCopyTakesTheOriginalsShareOfTheManagersQuota() {
+        manager.update("orders", QueueProperties.NONE.withJournal(true));
+        manager.setQuotaKb(10);
+        send("x".repeat(6000));
+
+        assertThat(drain("orders")).hasSize(1);
+
+        assertThat(drain("orders;JOURNAL")).hasSize(1);
+    }
 }

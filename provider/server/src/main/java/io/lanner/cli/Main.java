@@ -8,6 +8,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -18,7 +20,14 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {SendCommand.class, ReadCommand.Receive.class, ReadCommand.Peek.class, QueueCommand.class})
+        subcommands = {
+            SendCommand.class,
+            ReadCommand.Receive.class,
+            ReadCommand.Peek.class,
+            QueueCommand.class,
+            TransactionCommand.class,
+            StoreCommand.class
+        })
 public final class Main {
     static final int REFUSED = 1;
 
@@ -35,8 +44,11 @@ public final class Main {
     }
 
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
-        if (failure instanceof MessageQueueException || failure instanceof IOException) {
-            command.getErr().println(failure.getMessage());
+        if (failure instanceof MessageQueueException
+                || failure instanceof IOException
+                || failure instanceof UncheckedIOException) {
+            // The message of one of these is only the file's name.
+            command.getErr().println(failure instanceof FileSystemException ? failure : failure.getMessage());
             return REFUSED;
         }
         throw failure;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,6 +29,11 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class QueueCommand {
+    private static Stream<QueueInfo> withSubqueues(QueueManager manager, QueueInfo queue) {
+        return Stream.concat(
+                Stream.of(queue), queue.subqueues().stream().map(name -> manager.refresh(queue.name() + ";" + name)));
+    }
+
     abstract static class OneQueue extends ManagerCommand {
         @Parameters(
                 index = "0",
@@ -100,15 +106,19 @@ final class QueueCommand {
         }
     }
 
-    @Command(name = "delete", description = "Deletes a queue with its messages.")
+    @Command(name = "delete", description = "Deletes a queue with its messages, journal and subqueues.")
     static final class Delete extends OneQueue {
         @Override
         int run(QueueManager manager) throws IOException {
             QueueInfo queue = manager.refresh(name);
+            long messages = queue.journalMessages()
+                    + withSubqueues(manager, queue)
+                            .mapToLong(QueueInfo::messages)
+                            .sum();
             manager.delete(name);
             print(
-                    "Deleted '" + queue.name() + "' with " + queue.messages() + " messages.",
-                    Map.of("deleted", queue.name()));
+                    "Deleted '" + queue.name() + "' with " + messages + " messages.",
+                    Map.of("deleted", queue.name(), "messages", messages));
             return 0;
         }
     }
@@ -117,7 +127,9 @@ final class QueueCommand {
     static final class ListAll extends ManagerCommand {
         @Override
         int run(QueueManager manager) throws IOException {
-            List<QueueInfo> queues = manager.list();
+            List<QueueInfo> queues = manager.list().stream()
+                    .flatMap(queue -> withSubqueues(manager, queue))
+                    .toList();
             List<List<Object>> rows =
                     new ArrayList<>(List.of(List.of("NAME", "MESSAGES", "BYTES", "QUOTA (KB)", "KIND")));
             for (QueueInfo queue : queues) {

@@ -1,10 +1,12 @@
 package io.lanner.cli;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.api.InDoubt;
 import io.lanner.api.Message;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.embedded.Maintenance;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -96,5 +98,25 @@ final class Views {
                 .collect(Collectors.joining("  "));
         rows.forEach(row -> table.add(format.formatted(row.toArray()).stripTrailing()));
         return table.toString();
+    }
+
+    static Map<String, Object> fields(InDoubt branch) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("xid", branch.xid());
+        fields.put("state", branch.state().name().toLowerCase(Locale.ROOT).replace('_', ' '));
+        fields.put("sent", branch.sent());
+        fields.put("received", branch.received());
+        return fields;
+    }
+
+    static Map<String, Object> fields(Maintenance.Report report) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("whole", report.isWhole());
+        fields.put("destinations", report.destinations());
+        fields.put("messages", report.messages());
+        fields.put("damage", report.damage());
+        fields.put("losses", report.losses());
+        fields.put("remarks", report.remarks());
+        return fields;
     }
 }

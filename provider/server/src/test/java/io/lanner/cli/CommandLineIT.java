@@ -1,18 +1,22 @@
 package io.lanner.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.Lanner;
+import io.lanner.api.Access;
+import io.lanner.api.Message;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.QueueManager;
+import io.lanner.api.Transaction;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.store.JournalStore;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Queue;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -20,7 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the built jar, each command in a process of its own. */
 class CommandLineIT {
-    private record Result(int exitCode, String out, String err) {}
 
     @TempDir
     Path directory;
@@ -92,16 +95,7 @@ class CommandLineIT {
     }
 
     private Result run(String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-jar",
-                System.getProperty("lanner.jar")));
-        command.addAll(List.of(arguments));
-        command.addAll(List.of("--data", directory.toString()));
-        Process process = new ProcessBuilder(command).start();
-        String out = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-        String err = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
-        return new Result(process.waitFor(), out, err);
+        return Result.lanner(directory, arguments);
     }
 
     @Test
@@ -171,5 +165,18 @@ class CommandLineIT {
         assertThat(run("peek", "orders").exitCode()).isEqualTo(1);
         assertThat(run("queue", "delete", "orders").exitCode()).isZero();
         assertThat(run("queue", "show", "orders").err()).contains("does not exist");
+    }
+
+    @Test
+    void messagesInASubqueueAreListedAndCountedWhenDeleted() throws Exception {
+        try (QueueManager manager = Lanner.connect("embedded:" + directory + "?autoCreate=true")) {
+            manager.open("orders", Access.SEND).send(Message.of("poison"));
+            MessageQueue orders = manager.open("orders", Access.RECEIVE);
+            long id = orders.peek(Duration.ZERO).orElseThrow().lookupId();
+            orders.move(id, manager.open("orders;poison", Access.MOVE), Transaction.NONE);
+        }
+
+        assertThat(run("queue", "list").out()).containsPattern("orders;poison +1 ");
+        assertThat(run("queue", "delete", "orders").out()).contains("with 1 messages");
     }
 }

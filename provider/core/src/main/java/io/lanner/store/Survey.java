@@ -1,0 +1,214 @@
+package io.lanner.store;
+
+import io.lanner.engine.Change;
+import io.lanner.engine.LogReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A stopped store as far as it can be read, and what is wrong with it. It changes nothing, and keeps the store locked.
+ *
+ * <p>It goes on where {@link Recovery} refuses. From a damaged frame it takes the puts whose own checksums hold, but no
+ * delete, since a delete has none: a message may come back, but none is removed by mistake.
+ */
+public final class Survey implements LogReader, AutoCloseable {
+    /** Hears what a survey finds. */
+    public interface Findings {
+        void damage(String description);
+
+        /** Takes a record that cannot be read whole, with the beginning of its value as it now stands. */
+        void lost(long key, byte[] beginning);
+
+        /** Takes something that the next start repairs by itself. */
+        void remark(String description);
+    }
+
+    /** Stands for the length of a segment that no manifest vouches for. */
+    private static final int UNKNOWN_LENGTH = Integer.MAX_VALUE;
+
+    private final Path directory;
+    private final Findings findings;
+    private final DirectoryLock lock;
+    private final RecordIndex index = new RecordIndex();
+    private final RecordReader reader = new RecordReader(index);
+    /** What the notes put, and what is not to be shown because they delete it or a part of it is lost. */
+    private final NavigableMap<Long, byte[]> noted = new TreeMap<>();
+
+    private final Set<Long> hidden = new HashSet<>();
+    /** The puts that failed their checksums and that no later frame has deleted. */
+    private final Map<Long, byte[]> broken = new TreeMap<>();
+
+    private long salt;
+    private long lastNote;
+
+    private Survey(Path directory, Findings findings) throws IOException {
+        this.directory = directory;
+        this.findings = findings;
+        this.lock = DirectoryLock.acquire(directory);
+    }
+
+    public static Survey of(Path directory, Findings findings) {
+        try {
+            if (!Files.isDirectory(directory)) {
+                throw Faults.noStore(directory);
+            }
+            Manifest.refuseNewerFormat(directory);
+            Survey survey = new Survey(directory, findings);
+            try {
+                survey.scan();
+                return survey;
+            } catch (IOException | RuntimeException e) {
+                survey.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw Faults.cannotOpen(directory, e);
+        }
+    }
+
+    @Override
+    public void replay(Visitor visitor) {
+        noted.forEach(visitor::visit);
+        for (long key = index.nextKey(0); key >= 0; key = index.nextKey(key + 1)) {
+            if (!hidden.contains(key)) {
+                visitor.visit(key, reader.readPart(key));
+            }
+        }
+    }
+
+    @Override
+    public byte[] read(long key) {
+        return reader.read(key);
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        lock.close();
+    }
+
+    private void scan() throws IOException {
+        for (Map.Entry<Long, Integer> segment : lengths().entrySet()) {
+            try {
+                scan(segment.getKey(), segment.getValue());
+            } catch (DamageException e) {
+                findings.damage(e.finding);
+            } catch (IOException e) {
+                findings.damage(MappedJournal.file(directory, segment.getKey()) + " cannot be read: " + e);
+            }
+        }
+        for (Change.Step note : NoteRing.peek(directory, salt, lastNote).steps()) {
+            hidden.add(note.key());
+            noted.compute(
+                    note.key(),
+                    (key, earlier) -> note.isDelete() ? null : note.pieces().get(0));
+        }
+        broken.forEach((key, value) -> {
+            if (key < Parts.STRIDE && index.find(key) == null && hidden.add(key)) {
+                findings.lost(key, value);
+            }
+        });
+        for (long key = index.nextKey(0); key >= 0; key = index.nextKey(key + 1)) {
+            if (!index.hasEveryPart(key) && hidden.add(key)) {
+                findings.lost(key, reader.readPart(key));
+            }
+        }
+    }
+
+    /** Returns how far to read each segment. */
+    private NavigableMap<Long, Integer> lengths() throws IOException {
+        Set<Long> onDisk = MappedJournal.segmentsIn(directory);
+        NavigableMap<Long, Integer> lengths = new TreeMap<>();
+        Manifest manifest;
+        try {
+            manifest = Recovery.readManifest(directory, onDisk, findings::remark);
+        } catch (DamageException e) {
+            findings.damage(e.finding);
+            salt = Salts.deduce(directory, onDisk);
+            onDisk.forEach(segment -> lengths.put(segment, UNKNOWN_LENGTH));
+            return lengths;
+        }
+        salt = manifest.salt();
+        try {
+            Recovery.endOpenSegments(directory, manifest, findings::remark);
+        } catch (DamageException e) {
+            findings.damage(e.finding);
+        }
+        lastNote = manifest.synced().note();
+        manifest.lengths().forEach((segment, length) -> lengths.put(segment, length < 0 ? UNKNOWN_LENGTH : length));
+        for (long segment : onDisk) {
+            try {
+                Recovery.checkNotNewer(directory, segment, manifest);
+            } catch (DamageException e) {
+                findings.damage(e.finding);
+                lengths.put(segment, UNKNOWN_LENGTH);
+            }
+        }
+        return lengths;
+    }
+
+    private void scan(long id, int length) throws IOException {
+        try (SegmentScanner scanner = new SegmentScanner(directory, id, salt)) {
+            Segment segment = index.add(id, MappedJournal.file(directory, id), scanner.fileLength());
+            index.written(segment, scanner.fileLength());
+            Frame.Visitor indexer = index.indexer(segment);
+            int end = Math.min(length, scanner.fileLength());
+            while (scanner.position() < end) {
+                Frame frame = scanner.next();
+                if (frame == null) {
+                    passDamage(scanner, segment, end, length != UNKNOWN_LENGTH);
+                } else {
+                    frame.accept(indexer);
+                    forgetDeleted(frame);
+                    lastNote = Math.max(lastNote, frame.mark().note());
+                }
+            }
+            if (length != UNKNOWN_LENGTH && end < length) {
+                findings.damage(segment.file + " has been cut short, from " + length + " bytes to " + end);
+            }
+        }
+    }
+
+    private void forgetDeleted(Frame frame) throws IOException {
+        if (broken.isEmpty()) {
+            return;
+        }
+        frame.accept(new Frame.Visitor() {
+            @Override
+            public void put(long key, int valueOffset, int length) {}
+
+            @Override
+            public void delete(long key, long subjectSegment) {
+                broken.remove(key);
+            }
+        });
+    }
+
+    /** Rescues what it can of the frame that should start here, and moves to the next one. */
+    private void passDamage(SegmentScanner scanner, Segment segment, int end, boolean isSealed) throws IOException {
+        int start = scanner.position();
+        Frame remains = scanner.remains();
+        int payloadBytes = remains.rescue((key, valueOffset, length, isWhole) -> {
+            if (!isWhole) {
+                broken.put(key, remains.value(valueOffset, Math.min(length, Frame.MAX_BYTES / 8)));
+            } else if (index.find(key) == null) {
+                // The key may be what is damaged, so this replaces nothing.
+                index.put(key, segment, valueOffset, length);
+            }
+        });
+        boolean isBlank = !scanner.skipZeros();
+        if (!isBlank && !scanner.skipRecord(start, payloadBytes)) {
+            scanner.skipToWholeFrame();
+        }
+        if (isSealed || !isBlank) {
+            findings.damage(
+                    segment.file + " is damaged between bytes " + start + " and " + Math.min(scanner.position(), end));
+        }
+    }
+}

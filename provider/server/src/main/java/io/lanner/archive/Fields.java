@@ -1,0 +1,84 @@
+package io.lanner.archive;
+
+import io.lanner.api.Values;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON object. A field that is missing, of the wrong type or never asked for is an error that names it. */
+final class Fields {
+    private final Map<?, ?> unread;
+
+    Fields(@Nullable Object json) {
+        if (!(json instanceof Map<?, ?> map)) {
+            throw new IllegalArgumentException("A JSON object is expected.");
+        }
+        this.unread = new HashMap<>(map);
+    }
+
+    @Nullable
+    Object any(String name) {
+        return unread.remove(name);
+    }
+
+    <T> Optional<T> optional(String name, Class<T> type) {
+        Object value = any(name);
+        if (value != null && !type.isInstance(value)) {
+            throw new IllegalArgumentException("The field '" + name + "' is not a " + type.getSimpleName() + ".");
+        }
+        return Optional.ofNullable(type.cast(value));
+    }
+
+    <T> T required(String name, Class<T> type) {
+        return optional(name, type)
+                .orElseThrow(() -> new IllegalArgumentException("The field '" + name + "' is missing."));
+    }
+
+    String text(String name) {
+        return required(name, String.class);
+    }
+
+    String textOrEmpty(String name) {
+        return optional(name, String.class).orElse("");
+    }
+
+    boolean flag(String name) {
+        return optional(name, Boolean.class).orElse(false);
+    }
+
+    /** Returns a whole number from 0 up, which is 0 if it is missing. */
+    long number(String name, long most) {
+        return Values.number(name, optional(name, Number.class).orElse(0).toString(), 0, most);
+    }
+
+    Map<?, ?> map(String name) {
+        Object value = optional(name, Map.class).orElse(null);
+        return value instanceof Map<?, ?> map ? map : Map.of();
+    }
+
+    <E extends Enum<E>> E choice(String name, Class<E> type) {
+        String text = text(name);
+        return Arrays.stream(type.getEnumConstants())
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException("The field '" + name + "' cannot be '" + text + "'."));
+    }
+
+    /** Reads an object within this one, if it is there. */
+    <T> @Nullable T nested(String name, Function<Fields, T> reader) {
+        Object value = any(name);
+        return value == null ? null : new Fields(value).readWhole(reader);
+    }
+
+    /** Refuses a field that the reader leaves, since it would be lost. */
+    <T> T readWhole(Function<Fields, T> reader) {
+        T result = reader.apply(this);
+        if (!unread.isEmpty()) {
+            throw new IllegalArgumentException("These fields are unknown: " + unread.keySet() + ".");
+        }
+        return result;
+    }
+}

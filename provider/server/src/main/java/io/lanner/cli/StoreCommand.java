@@ -1,0 +1,142 @@
+package io.lanner.cli;
+
+import io.lanner.archive.ArchiveReader;
+import io.lanner.archive.ArchiveWriter;
+import io.lanner.embedded.Maintenance;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code store} and its subcommands. */
+@Command(
+        name = "store",
+        description = "Checks, salvages, exports and imports the data of a queue manager that is stopped.",
+        subcommands = {
+            StoreCommand.Check.class,
+            StoreCommand.Salvage.class,
+            StoreCommand.Export.class,
+            StoreCommand.Import.class
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class StoreCommand {
+    abstract static class OnDirectory extends PrintingCommand {
+        @Option(
+                names = "--data",
+                required = true,
+                paramLabel = "DIR",
+                description = "The queue manager's data directory.")
+        Path data;
+
+        final void report(Maintenance.Report report, String conclusion) throws IOException {
+            Stream<String> lines = Stream.of(report.remarks(), report.damage(), report.losses(), List.of(conclusion))
+                    .flatMap(List::stream);
+            print(lines.collect(Collectors.joining(System.lineSeparator())), Views.fields(report));
+        }
+
+        static String contents(Maintenance.Report report) {
+            return report.messages() + " messages in " + report.destinations() + " queues and topics";
+        }
+    }
+
+    @Command(
+            name = "check",
+            description = "Reads a whole store, changes nothing, and reports any damage with exit code 1.")
+    static final class Check extends OnDirectory {
+        @Override
+        public Integer call() throws IOException {
+            Maintenance.Report report = Maintenance.read(data, item -> {});
+            report(
+                    report,
+                    report.isWhole()
+                            ? "The store is whole: " + contents(report) + "."
+                            : "The store is damaged. Restore it from a backup, or save " + contents(report)
+                                    + " with 'store salvage'.");
+            return report.isWhole() ? 0 : Main.REFUSED;
+        }
+    }
+
+    @Command(
+            name = "salvage",
+            description = "Copies what is whole to a new data directory, and lists what is not.",
+            footer = "%nExample: lanner.jar store salvage --data damaged saved")
+    static final class Salvage extends OnDirectory {
+        @Parameters(index = "0", paramLabel = "NEW_DIR", description = "A data directory that has no store yet.")
+        Path target;
+
+        @Override
+        public Integer call() throws IOException {
+            Maintenance.Report report = Maintenance.salvage(data, target);
+            String caution = report.isWhole()
+                    ? ""
+                    : " What else the damaged parts held is lost, and messages whose receipt they recorded are back.";
+            report(report, "Copied " + contents(report) + " to " + target + "." + caution);
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "export",
+            description = "Writes every queue, subscription, message and prepared branch to a new file of JSON Lines.",
+            footer = "%nExample: lanner.jar store export --data data messages.jsonl")
+    static final class Export extends OnDirectory {
+        @Parameters(index = "0", paramLabel = "FILE", description = "A file that does not exist yet.")
+        Path file;
+
+        @Override
+        public Integer call() throws IOException {
+            if (Files.exists(file)) {
+                return refuse(file + " already exists. Name a new file.");
+            }
+            // A temporary file is also one that only its owner can read, as the store is.
+            Path unfinished = Files.createTempFile(file.toAbsolutePath().getParent(), "unfinished-", ".jsonl");
+            try {
+                Maintenance.Report report = writeTo(unfinished);
+                if (!report.isWhole()) {
+                    report(
+                            report,
+                            "The store is damaged, and was not exported. Run 'store salvage', and export the copy.");
+                    return Main.REFUSED;
+                }
+                Files.move(unfinished, file);
+                report(report, "Exported " + contents(report) + " to " + file + ".");
+                return 0;
+            } finally {
+                Files.deleteIfExists(unfinished);
+            }
+        }
+
+        private Maintenance.Report writeTo(Path path) throws IOException {
+            try (FileOutputStream out = new FileOutputStream(path.toFile())) {
+                ArchiveWriter writer = new ArchiveWriter(new BufferedOutputStream(out));
+                Maintenance.Report report = Maintenance.read(data, writer);
+                writer.finish();
+                out.getFD().sync();
+                return report;
+            }
+        }
+    }
+
+    @Command(
+            name = "import",
+            description = "Makes a store from an export, in a data directory that has none yet.",
+            footer = "%nExample: lanner.jar store import --data new messages.jsonl")
+    static final class Import extends OnDirectory {
+        @Parameters(index = "0", paramLabel = "FILE", description = "What 'store export' wrote.")
+        Path file;
+
+        @Override
+        public Integer call() throws IOException {
+            Maintenance.Report report = Maintenance.create(data, items -> ArchiveReader.read(file, items));
+            report(report, "Imported " + contents(report) + " to " + data + ".");
+            return 0;
+        }
+    }
+}

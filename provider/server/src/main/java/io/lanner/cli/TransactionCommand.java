@@ -1,0 +1,74 @@
+package io.lanner.cli;
+
+import io.lanner.api.InDoubt;
+import io.lanner.api.QueueManager;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code transaction} and its subcommands. */
+@Command(
+        name = "transaction",
+        description = "Lists and resolves the XA branches that are in doubt.",
+        footer =
+                "%nA transaction manager resolves its own branches when it recovers. Decide one by hand only if its log is lost.",
+        subcommands = {
+            TransactionCommand.ListAll.class,
+            TransactionCommand.Commit.class,
+            TransactionCommand.Rollback.class,
+            TransactionCommand.Forget.class
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class TransactionCommand {
+    abstract static class OneBranch extends ManagerCommand {
+        @Parameters(index = "0", paramLabel = "XID", description = "The branch, as 'transaction list' shows it.")
+        String xid;
+
+        final int done(String what) throws IOException {
+            print("Branch " + xid + " is " + what + ".", Map.of("xid", xid, "outcome", what));
+            return 0;
+        }
+    }
+
+    @Command(name = "commit", description = "Commits a prepared branch, and reports that as a heuristic outcome.")
+    static final class Commit extends OneBranch {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            manager.commitInDoubt(xid);
+            return done("committed");
+        }
+    }
+
+    @Command(name = "rollback", description = "Rolls a prepared branch back, and reports that as a heuristic outcome.")
+    static final class Rollback extends OneBranch {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            manager.rollBackInDoubt(xid);
+            return done("rolled back");
+        }
+    }
+
+    @Command(name = "forget", description = "Drops a heuristic outcome that no transaction manager will ask about.")
+    static final class Forget extends OneBranch {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            manager.forgetInDoubt(xid);
+            return done("forgotten");
+        }
+    }
+
+    @Command(name = "list", description = "Lists the branches that are prepared or were decided by hand.")
+    static final class ListAll extends ManagerCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            List<InDoubt> branches = manager.inDoubt();
+            List<List<Object>> rows = new ArrayList<>(List.of(List.of("XID", "STATE", "SENT", "RECEIVED")));
+            branches.forEach(branch -> rows.add(List.copyOf(Views.fields(branch).values())));
+            print(Views.table(rows), branches.stream().map(Views::fields).toList());
+            return 0;
+        }
+    }
+}
