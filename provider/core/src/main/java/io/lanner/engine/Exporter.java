@@ -9,10 +9,14 @@ import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.support.SortedTable;
+import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,11 @@ public final class Exporter {
     private final List<Records.Prepared> branches = new ArrayList<>();
     private final SortedTable<Void> bodies = new SortedTable<>(1);
 
+    /** The items that messages name, by their names, until they are passed on. Damage can bring back an earlier namesake. */
+    private final Map<Object, Item> declarations = new LinkedHashMap<>();
+
+    private final Set<Object> declared = new HashSet<>();
+
     private Exporter(LogReader log, Consumer<Item> items, Consumer<String> losses) {
         this.log = log;
         this.items = items;
@@ -51,9 +60,10 @@ public final class Exporter {
     public static void export(LogReader log, boolean isDamaged, Consumer<Item> items, Consumer<String> losses) {
         Exporter exporter = new Exporter(log, items, losses);
         // Purges and branches come after the messages that they are about.
-        log.replay(exporter::visitAllButMessages);
-        exporter.branches.forEach(branch -> items.accept(new Item.Branch(branch.id(), InDoubt.State.PREPARED)));
-        log.replay(exporter::visitMessage);
+        log.replay((key, beginning) -> exporter.orLose(key, () -> exporter.visitAllButMessages(key, beginning)));
+        exporter.branches.forEach(exporter::declare);
+        exporter.passOnDeclarations();
+        log.replay((key, beginning) -> exporter.orLose(key, () -> exporter.visitMessage(key, beginning)));
         exporter.branches.forEach(exporter::exportSends);
         if (isDamaged) {
             exporter.exportUnusedBodies();
@@ -71,6 +81,34 @@ public final class Exporter {
         }
     }
 
+    /** A record that was rescued under a damaged key may be a piece of something else. */
+    private void orLose(long key, Runnable visit) {
+        try {
+            visit.run();
+        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+            losses.accept("Record " + Records.idOf(key) + " makes no sense, and is lost: " + e);
+        }
+    }
+
+    private void declare(Records.Prepared branch) {
+        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED));
+        hold(branch.removals(), new Item.Held(branch.id(), Item.Role.RECEIVED));
+        hold(branch.discards(), new Item.Held(branch.id(), Item.Role.MOVED_OUT));
+    }
+
+    private void hold(List<Records.Place> places, Item.Held held) {
+        places.forEach(at -> taken.put(Entry.idOf(at.place()), held));
+    }
+
+    private void passOnDeclarations() {
+        declarations.forEach((name, item) -> {
+            if (declared.add(name)) {
+                items.accept(item);
+            }
+        });
+        declarations.clear();
+    }
+
     private void visitAllButMessages(long key, byte[] beginning) {
         long id = Records.idOf(key);
         if (Records.isAttempts(key)) {
@@ -80,7 +118,7 @@ public final class Exporter {
         Decoder in = Records.open(log, key, beginning);
         switch (in.getByte()) {
             case Records.MANAGER ->
-                items.accept(new Item.Settings(Records.readManager(in).quotaKb()));
+                declarations.put(id, new Item.Settings(Records.readManager(in).quotaKb()));
             case Records.QUEUE -> exportQueue(Records.readQueue(id, in));
             case Records.DELETED_QUEUE ->
                 queues.computeIfAbsent(id, missing -> Records.readQueue(id, in)).deleted = true;
@@ -88,10 +126,10 @@ public final class Exporter {
             case Records.SUBSCRIPTION -> exportSubscription(id, Records.readSubscription(in, this::topic));
             case Records.PURGE -> Records.readPurge(in, queues).ifPresent(queue -> queue.purgedBelow = id);
             case Records.BODY -> bodies.insert(id);
-            case Records.BRANCH -> noteBranch(Records.readPrepared(in, this::queue));
+            case Records.BRANCH -> branches.add(Records.readPrepared(in, this::queue));
             case Records.DECISION -> {
                 Heuristics.Decision decision = Records.readDecision(id, in);
-                items.accept(new Item.Branch(decision.branch(), decision.state()));
+                declarations.put(decision.branch(), new Item.Branch(decision.branch(), decision.state()));
             }
             default -> {}
         }
@@ -111,33 +149,27 @@ public final class Exporter {
 
     private void exportQueue(Queue queue) {
         queues.put(queue.id, queue);
-        items.accept(new Item.Destination(queue.address, queue.settings.properties, queue.createdMs, queue.modifiedMs));
+        declarations.put(
+                queue.address,
+                new Item.Destination(queue.address, queue.settings.properties, queue.createdMs, queue.modifiedMs));
     }
 
     private void exportTopic(Topic topic) {
         topics.put(topic.id, topic);
-        items.accept(new Item.Destination(topic.address, topic.settings.properties, 0, 0));
+        declarations.put(topic.address, new Item.Destination(topic.address, topic.settings.properties, 0, 0));
     }
 
     private void exportSubscription(long id, Subscription subscription) {
         queues.put(id, subscription.newQueue(id));
-        items.accept(new Item.Subscription(
-                subscription.topic().address,
-                subscription.key().clientId(),
-                subscription.key().name(),
-                subscription.kind() == ReaderSpec.Kind.SHARED_DURABLE,
-                subscription.selector().text(),
-                subscription.noLocal()));
-    }
-
-    private void noteBranch(Records.Prepared branch) {
-        branches.add(branch);
-
-        branch.removals()
-                .forEach(place -> taken.put(Entry.idOf(place.place()), new Item.Held(branch.id(), Item.Role.RECEIVED)));
-        branch.discards()
-                .forEach(
-                        place -> taken.put(Entry.idOf(place.place()), new Item.Held(branch.id(), Item.Role.MOVED_OUT)));
+        declarations.put(
+                subscription.key(),
+                new Item.Subscription(
+                        subscription.topic().address,
+                        subscription.key().clientId(),
+                        subscription.key().name(),
+                        subscription.kind() == ReaderSpec.Kind.SHARED_DURABLE,
+                        subscription.selector().text(),
+                        subscription.noLocal()));
     }
 
     private void exportSends(Records.Prepared branch) {
@@ -184,6 +216,7 @@ public final class Exporter {
                 entry.is(Entry.LAST_IN_TRANSACTION),
                 entry.deliveries,
                 entry.strikes);
+        passOnDeclarations();
         items.accept(new Item.Message(home, content.message, history, content.deadLetter, held));
     }
 

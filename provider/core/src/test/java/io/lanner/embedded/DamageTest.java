@@ -10,6 +10,7 @@ import io.lanner.api.InternalTransaction;
 import io.lanner.api.Message;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
 import io.lanner.api.Transaction;
 import io.lanner.testing.StoreFiles;
@@ -121,6 +122,28 @@ class DamageTest {
                 .asString()
                 .contains("manifest");
         assertThat(texts(root.resolve("saved"), "orders")).isEqualTo(TEXTS.subList(2, MESSAGES));
+    }
+
+    @Test
+    void aQueueThatDamageBringsBackYieldsToItsNamesake() throws IOException {
+        try (QueueManager manager = connect(data)) {
+            manager.create("again");
+            manager.open("orders", Access.SEND).send(Message.of("keeps the old queue"));
+        }
+        try (QueueManager manager = connect(data)) {
+            manager.delete("again");
+            manager.open("orders", Access.SEND).send(Message.of("keeps this segment"));
+        }
+        try (QueueManager manager = connect(data)) {
+            manager.create("again", QueueProperties.NONE.withLabel("new"));
+        }
+        Files.delete(StoreFiles.damage(store, "keeps this segment"));
+
+        Maintenance.salvage(data, root.resolve("saved"));
+
+        try (QueueManager manager = connect(root.resolve("saved"))) {
+            assertThat(manager.refresh("again").properties().label()).isEqualTo("new");
+        }
     }
 
     @Test
