@@ -15,6 +15,7 @@
 
   <modules>
     <module>clients</module>
+    <module>reliability</module>
     <module>servers</module>
   </modules>
 </project>

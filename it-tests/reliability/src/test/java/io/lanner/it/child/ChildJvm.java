@@ -1,0 +1,63 @@
+package io.lanner.it.child;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A JVM on this one's class path. Its main method must call {@link Lifeline#hold}, which bounds every wait here. */
+public final class ChildJvm implements AutoCloseable {
+    private static final int KILLED = 128 + 9;
+
+    private final Process process;
+    private final BufferedReader output;
+    private final Path errors;
+
+    /** Starts the JVM, with its standard error going to the given file. */
+    public ChildJvm(List<String> options, String mainClass, List<?> arguments, Path errors) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // A killed JVM would leave its file of counters behind.
+        command.add("-XX:-UsePerfData");
+        command.addAll(options);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+        arguments.forEach(argument -> command.add(argument.toString()));
+        this.errors = errors;
+        this.process =
+                new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        this.output = process.inputReader(UTF_8);
+    }
+
+    /** Returns the next line that it printed, or null once it has ended. */
+    public @Nullable String readLine() throws IOException {
+        return output.readLine();
+    }
+
+    /** Sends SIGKILL, and fails if the JVM had ended by itself. What it printed can still be read. */
+    public void kill() throws IOException, InterruptedException {
+        // Process.destroyForcibly would also close the pipe, and lose the last lines.
+        process.toHandle().destroyForcibly();
+        expectExit(KILLED);
+    }
+
+    public void expectExit(int expected) throws IOException, InterruptedException {
+        int code = process.waitFor();
+        if (code != expected) {
+            throw new AssertionError("The child JVM ended with code " + code + ":\n" + errors());
+        }
+    }
+
+    public String errors() throws IOException {
+        return new String(Files.readAllBytes(errors), UTF_8);
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

@@ -1,0 +1,18 @@
+package io.lanner.it.kills;
+
+/** A series of numbered messages that must keep its order. */
+enum Lane {
+    /** Large messages, which are sent to one queue, relayed to another under XA, and acknowledged there. */
+    FLOW("incoming", "relayed"),
+
+    /** Small messages that wait in their queue for long, so that their segments have to be copied forward. */
+    PARKED("parked", "parked");
+
+    final String firstQueue;
+    final String lastQueue;
+
+    Lane(String firstQueue, String lastQueue) {
+        this.firstQueue = firstQueue;
+        this.lastQueue = lastQueue;
+    }
+}

@@ -1,0 +1,61 @@
+package io.lanner.it.kills;
+
+import io.lanner.it.kills.Report.Step;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.Session;
+import java.util.Arrays;
+import java.util.Enumeration;
+
+/** Takes messages from the end of a lane, checks their bodies and acknowledges them. */
+final class Receiver {
+    private final Lane lane;
+    private final Session session;
+    private final Queue queue;
+    private final MessageConsumer consumer;
+
+    Receiver(Connection connection, Lane lane) throws JMSException {
+        this.lane = lane;
+        this.session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+        this.queue = session.createQueue(lane.lastQueue);
+        this.consumer = session.createConsumer(queue);
+    }
+
+    /** Waits for a message, and returns its number. */
+    long take() throws JMSException {
+        return process(consumer.receive());
+    }
+
+    void drain() throws JMSException {
+        for (Message message = consumer.receiveNoWait(); message != null; message = consumer.receiveNoWait()) {
+            process(message);
+        }
+    }
+
+    int countWaiting() throws JMSException {
+        try (QueueBrowser browser = session.createBrowser(queue)) {
+            int count = 0;
+            for (Enumeration<?> messages = browser.getEnumeration(); messages.hasMoreElements(); count++) {
+                messages.nextElement();
+            }
+            return count;
+        }
+    }
+
+    private long process(Message message) throws JMSException {
+        long number = message.getLongProperty(Sender.NUMBER);
+        long copy = lane == Lane.FLOW ? message.getLongProperty(Relay.COPY) : 0;
+        new Report(Step.DELIVERED, lane, number, copy).print();
+        if (!Arrays.equals(message.getBody(byte[].class), Bodies.of(lane, number))) {
+            throw new IllegalStateException("The body of " + lane + " message " + number + " has changed");
+        }
+        Report.of(Step.ACKNOWLEDGING, lane, number).print();
+        message.acknowledge();
+        Report.of(Step.ACKNOWLEDGED, lane, number).print();
+        return number;
+    }
+}

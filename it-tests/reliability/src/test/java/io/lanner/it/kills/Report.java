@@ -1,0 +1,46 @@
+package io.lanner.it.kills;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * One line from the child to its parent.
+ *
+ * @param copy the XA branch that relayed the message, which tells a second copy from a redelivery; otherwise 0
+ */
+record Report(Step step, Lane lane, long number, long copy) {
+    /** What the child is about to do, or has had confirmed. A kill between the two leaves the outcome open. */
+    enum Step {
+        STARTING,
+        RESOLVED_BY_COMMIT,
+        RESOLVED_BY_ROLLBACK,
+        RECOVERED,
+        SENDING,
+        SENT,
+        /** The relay's branch is prepared, and the coordinator has logged that it commits. */
+        DECIDED,
+        DELIVERED,
+        ACKNOWLEDGING,
+        ACKNOWLEDGED
+    }
+
+    static Report of(Step step) {
+        return of(step, Lane.FLOW, 0);
+    }
+
+    static Report of(Step step, Lane lane, long number) {
+        return new Report(step, lane, number, 0);
+    }
+
+    static Report parse(String line) {
+        String[] words = line.split(" ", -1);
+        return new Report(
+                Step.valueOf(words[0]), Lane.valueOf(words[1]), Long.parseLong(words[2]), Long.parseLong(words[3]));
+    }
+
+    /** Prints the line with one write, so that a kill cannot cut it short. */
+    void print() {
+        String line = String.join(" ", step.name(), lane.name(), Long.toString(number), Long.toString(copy));
+        System.out.writeBytes(line.concat("\n").getBytes(UTF_8));
+        System.out.flush();
+    }
+}

@@ -1,0 +1,92 @@
+package io.lanner.it.kills;
+
+import io.lanner.it.child.Lifeline;
+import io.lanner.it.kills.Report.Step;
+import io.lanner.jms.LannerConnectionFactory;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XASession;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** One life of the child JVM. It recovers, and then either works in three threads until it is killed, or drains. */
+final class Victim {
+    enum Task {
+        WORK,
+        DRAIN
+    }
+
+    /** About four for each segment that the flow fills. */
+    private static final int SENDS_PER_PARKED = 8;
+
+    private static final int MAX_PARKED = 32;
+
+    private Victim() {}
+
+    /** Takes the data directory, the task, the life's number, and the next number of each lane. */
+    public static void main(String[] arguments) throws Exception {
+        Lifeline.hold(Duration.ofMinutes(2));
+        Path data = Path.of(arguments[0]);
+        Task task = Task.valueOf(arguments[1]);
+        int life = Integer.parseInt(arguments[2]);
+        Report.of(Step.STARTING).print();
+        try (var coordinator = new Coordinator(data.resolveSibling("decision"), life);
+                var factory = new LannerConnectionFactory("embedded:".concat(data.toString()));
+                Connection connection = factory.createConnection();
+                XAConnection xaConnection = factory.createXAConnection()) {
+            XASession session = xaConnection.createXASession();
+            coordinator.resolve(session.getXAResource());
+            Relay relay = new Relay(session, coordinator);
+            connection.start();
+            xaConnection.start();
+            Report.of(Step.RECOVERED).print();
+            if (task == Task.WORK) {
+                work(connection, relay, Long.parseLong(arguments[3]), Long.parseLong(arguments[4]));
+            } else {
+                relay.drain();
+                new Receiver(connection, Lane.FLOW).drain();
+                new Receiver(connection, Lane.PARKED).drain();
+            }
+        }
+    }
+
+    private static void work(Connection connection, Relay relay, long nextInFlow, long nextParked)
+            throws JMSException, InterruptedException {
+        Window window = new Window(nextInFlow);
+        Receiver receiver = new Receiver(connection, Lane.FLOW);
+        repeat("relay", () -> relay.move(true));
+        repeat("receiver", () -> window.received(receiver.take()));
+
+        Sender flow = new Sender(connection, Lane.FLOW, nextInFlow);
+        Sender parker = new Sender(connection, Lane.PARKED, nextParked);
+        Receiver unparker = new Receiver(connection, Lane.PARKED);
+        while (true) {
+            window.awaitRoomFor(flow.next());
+            flow.send();
+            if (flow.next() % SENDS_PER_PARKED == 0) {
+                parker.send();
+                if (unparker.countWaiting() > MAX_PARKED) {
+                    unparker.take();
+                }
+            }
+        }
+    }
+
+    private static void repeat(String name, Job job) {
+        Runnable loop = () -> {
+            try {
+                while (true) {
+                    job.run();
+                }
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        };
+        new Thread(loop, name).start();
+    }
+
+    private interface Job {
+        void run() throws Exception;
+    }
+}
