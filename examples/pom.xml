@@ -15,6 +15,7 @@
 
   <modules>
     <module>msmq</module>
+    <module>narayana</module>
     <module>orders</module>
   </modules>
 </project>

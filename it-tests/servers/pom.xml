@@ -15,6 +15,7 @@
   <description>One suite, run by a module for each server, since Arquillian takes one container adapter at a time.</description>
 
   <modules>
+    <module>xa</module>
     <module>suite</module>
     <module>wildfly</module>
     <module>payara</module>
@@ -63,6 +64,12 @@
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-it-xa</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
