@@ -25,7 +25,7 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
     private static final int MAX_NAME_LENGTH = 124;
     private static final int MAX_SUBQUEUE_LENGTH = 32;
     private static final Pattern FORBIDDEN = Pattern.compile("[\\\\;+,\"\\p{Cntrl}]");
-    private static final Pattern DOT_NET_PREFIX = Pattern.compile("(?i)^FormatName:");
+    private static final Pattern DOT_NET_PREFIX = Pattern.compile("(?i)^(?:FormatName:\\p{javaWhitespace}*+)++");
     private static final Pattern KEYWORD =
             Pattern.compile("(?is)(DIRECT=[A-Z]*:|(?:DIRECT|PUBLIC|PRIVATE|MACHINE|DL|MULTICAST)=)(.*)");
     private static final String GUID = "\\{?(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})}?";
@@ -138,6 +138,8 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
 
     private static FormatName parsePath(String text, Form form, String path, String suffix) {
         List<String> parts = new ArrayList<>(List.of(path.split("\\\\", -1)));
+        // Any part may come first or last in the shortest spelling, where its blanks would be lost.
+        parts.replaceAll(String::strip);
         boolean isShort = parts.size() == 1 && form == Form.PATH;
         String machine = isShort ? LOCAL : checkName(text, parts.remove(0));
         if (parts.size() == 1 && parts.get(0).equalsIgnoreCase(SYSTEM)) {
