@@ -64,6 +64,7 @@ final class MessageCodec {
         return envelope;
     }
 
+    /** Refuses a malformed head or body with an {@code IllegalArgumentException}. */
     static Message decode(Received received, LannerSession session) {
         LannerConnection connection = session.connection();
         Headers headers = received.headers();
@@ -115,7 +116,7 @@ final class MessageCodec {
     private static LannerMessage withBody(BodyType type, byte[] body, LannerConnection connection) {
         return switch (type) {
             case NONE -> new LannerMessage();
-            case TEXT -> new LannerTextMessage((String) new Decoder(body).getValue());
+            case TEXT -> new LannerTextMessage(new Decoder(body).getStringOrNull());
             case BYTES -> new LannerBytesMessage(body);
             case MAP -> new LannerMapMessage(new Decoder(body).getMap());
             case STREAM -> new LannerStreamMessage(new Decoder(body).getValues());

@@ -66,7 +66,8 @@ final class TrustedClasses {
             ObjectInputFilter processWide = in.getObjectInputFilter();
             in.setObjectInputFilter(processWide == null ? check : ObjectInputFilter.merge(check, processWide));
             return (Serializable) in.readObject();
-        } catch (IOException | ClassNotFoundException e) {
+        } catch (IOException | ClassNotFoundException | RuntimeException | StackOverflowError e) {
+            // The JDK's classes meet a malformed stream with any exception, and hash a list that holds itself for ever.
             String reason = check.refusal != null ? check.refusal : e.toString();
             throw Errors.linked(new MessageFormatException("Cannot read the message's object: " + reason), e);
         }
@@ -74,6 +75,7 @@ final class TrustedClasses {
 
     private final class Check implements ObjectInputFilter {
         private final long streamBytes;
+        private long elements;
         private @Nullable String refusal;
 
         Check(long streamBytes) {
@@ -85,9 +87,10 @@ final class TrustedClasses {
             if (info.depth() > MAX_DEPTH) {
                 return refuse("it is nested more than " + MAX_DEPTH + " deep.");
             }
-            if (info.arrayLength() > streamBytes * MAX_ELEMENTS_PER_BYTE) {
-                return refuse(
-                        "it declares an array of " + info.arrayLength() + " elements in " + streamBytes + " bytes.");
+            // Arrays count together, since each of many nested ones is allocated before any is filled.
+            elements += Math.max(0, info.arrayLength());
+            if (elements > streamBytes * MAX_ELEMENTS_PER_BYTE) {
+                return refuse("it declares arrays of " + elements + " elements in " + streamBytes + " bytes.");
             }
             Status status = filter.checkInput(info);
             if (status != Status.REJECTED) {

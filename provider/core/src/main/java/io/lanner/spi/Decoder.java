@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what an {@link Encoder} wrote. A length is checked against the input before anything is allocated for it. */
+/**
+ * Reads what an {@link Encoder} wrote, and refuses anything else with an {@code IllegalArgumentException}. A length is
+ * checked against the input before anything is allocated for it.
+ */
 public final class Decoder {
     private final ByteBuffer buffer;
 
@@ -19,15 +22,15 @@ public final class Decoder {
     }
 
     public byte getByte() {
-        return buffer.get();
+        return need(Byte.BYTES).get();
     }
 
     public int getInt() {
-        return buffer.getInt();
+        return need(Integer.BYTES).getInt();
     }
 
     public long getLong() {
-        return buffer.getLong();
+        return need(Long.BYTES).getLong();
     }
 
     public UUID getUuid() {
@@ -47,7 +50,15 @@ public final class Decoder {
         if (getValue() instanceof String string) {
             return string;
         }
-        throw new IllegalArgumentException("Expected a string before byte " + buffer.position());
+        throw expected("a string");
+    }
+
+    public @Nullable String getStringOrNull() {
+        Object value = getValue();
+        if (value != null && !(value instanceof String)) {
+            throw expected("a string or null");
+        }
+        return (String) value;
     }
 
     public @Nullable Address getAddress() {
@@ -78,12 +89,12 @@ public final class Decoder {
             case Tag.NULL -> null;
             case Tag.BOOLEAN -> getByte() != 0;
             case Tag.BYTE -> getByte();
-            case Tag.SHORT -> buffer.getShort();
-            case Tag.CHAR -> buffer.getChar();
+            case Tag.SHORT -> need(Short.BYTES).getShort();
+            case Tag.CHAR -> need(Character.BYTES).getChar();
             case Tag.INT -> getInt();
             case Tag.LONG -> getLong();
-            case Tag.FLOAT -> buffer.getFloat();
-            case Tag.DOUBLE -> buffer.getDouble();
+            case Tag.FLOAT -> need(Float.BYTES).getFloat();
+            case Tag.DOUBLE -> need(Double.BYTES).getDouble();
             case Tag.BYTES -> getBytes();
             case Tag.UTF8 -> getUtf8();
             case Tag.CHARS -> ByteBuffer.wrap(getBytes()).asCharBuffer().toString();
@@ -100,11 +111,20 @@ public final class Decoder {
 
     private int getLength() {
         int length = getInt();
+        need(length);
+        return length;
+    }
+
+    private ByteBuffer need(int length) {
         if (length < 0 || length > buffer.remaining()) {
             throw new IllegalArgumentException(
                     "A length of " + length + " exceeds the " + buffer.remaining() + " bytes left");
         }
-        return length;
+        return buffer;
+    }
+
+    IllegalArgumentException expected(String what) {
+        return new IllegalArgumentException("Expected " + what + " before byte " + buffer.position());
     }
 
     private byte[] take(int length) {

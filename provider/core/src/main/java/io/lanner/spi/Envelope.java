@@ -1,7 +1,6 @@
 package io.lanner.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -15,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *       destination:address replyTo:address correlationId:value type:value properties:map
  * body: as the body type says
  * </pre>
+ *
+ * A head that has another shape is refused with an {@code IllegalArgumentException}.
  */
 public final class Envelope {
     private static final int EXPIRATION_OFFSET = 1;
@@ -27,6 +28,9 @@ public final class Envelope {
     private final byte[] body;
 
     public Envelope(byte[] head, byte[] body) {
+        if (head.length <= REQUESTS_OFFSET) {
+            throw new IllegalArgumentException("A head of " + head.length + " bytes is too short");
+        }
         this.head = head;
         this.body = body;
     }
@@ -63,10 +67,16 @@ public final class Envelope {
         int unusedRequests = in.getByte();
         MessageId id = new MessageId(in.getUuid(), in.getInt());
         BodyType bodyType = BodyType.of(in.getByte());
-        Address destination = requireNonNull(in.getAddress());
+        Address destination = in.getAddress();
+        if (destination == null) {
+            throw in.expected("a destination");
+        }
         Address replyTo = in.getAddress();
         Object correlationId = in.getValue();
-        String type = (String) in.getValue();
+        if (!(correlationId == null || correlationId instanceof String || correlationId instanceof byte[])) {
+            throw in.expected("a correlation id");
+        }
+        String type = in.getStringOrNull();
         return new Headers(
                 id,
                 priority,

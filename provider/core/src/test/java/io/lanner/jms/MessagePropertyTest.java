@@ -14,7 +14,6 @@ import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.Queue;
 import jakarta.jms.StreamMessage;
-import java.nio.BufferUnderflowException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -141,8 +140,7 @@ class MessagePropertyTest {
         byte[] whole = new Encoder().putValue(value).toBytes();
         for (int length = 0; length < whole.length; length++) {
             Decoder decoder = new Decoder(Arrays.copyOf(whole, length));
-            assertThatThrownBy(decoder::getValue)
-                    .isInstanceOfAny(IllegalArgumentException.class, BufferUnderflowException.class);
+            assertThatThrownBy(decoder::getValue).isInstanceOf(IllegalArgumentException.class);
         }
     }
 

@@ -1,0 +1,125 @@
+package io.lanner.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.Encoder;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Received;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+/** Bytes that no sender would have written meet the decoder's own refusal, and no other failure. */
+class MalformedMessageTest extends JmsFixture {
+    private static final Address ORDERS = Address.queue("orders");
+    private static final byte[] TEXT = new Encoder().putValue("text").toBytes();
+
+    @Test
+    void aHeadThatIsCutShortAnywhereIsRefused() throws JMSException {
+        byte[] whole = head(ORDERS, "correlation", "type");
+        assertThat(decode(whole, TEXT).getBody(String.class)).isEqualTo("text");
+
+        for (int length = 0; length < whole.length; length++) {
+            byte[] head = Arrays.copyOf(whole, length);
+            assertThatIllegalArgumentException().isThrownBy(() -> decode(head, TEXT));
+        }
+    }
+
+    @Test
+    void aHeadWithoutTheFieldsThatTheEngineReadsMakesNoEnvelope() {
+        assertThatIllegalArgumentException().isThrownBy(() -> new Envelope(new byte[33], TEXT));
+    }
+
+    @Test
+    void aFieldOfTheWrongTypeIsRefused() {
+        byte[] number = new Encoder().putValue(1).toBytes();
+
+        assertThatIllegalArgumentException().isThrownBy(() -> decode(head(null, null, null), TEXT));
+        assertThatIllegalArgumentException().isThrownBy(() -> decode(head(ORDERS, 1, null), TEXT));
+        assertThatIllegalArgumentException().isThrownBy(() -> decode(head(ORDERS, null, 1), TEXT));
+        assertThatIllegalArgumentException().isThrownBy(() -> decode(head(ORDERS, null, null), number));
+    }
+
+    @Test
+    void anObjectWithAnArrayOfNegativeLengthIsRefused() throws JMSException {
+        byte[] stream = serialize(new byte[0]);
+        ByteBuffer.wrap(stream).putInt(stream.length - Integer.BYTES, -2);
+
+        assertUnreadable(stream, "Cannot read the message's object");
+    }
+
+    @Test
+    void anObjectWhoseHashNeverEndsIsRefused() throws JMSException {
+        List<Object> list = new ArrayList<>();
+        Set<Object> set = new HashSet<>(Set.of(list));
+        list.add(list);
+
+        assertUnreadable(serialize((Serializable) set), "StackOverflowError");
+    }
+
+    @Test
+    void nestedArraysThatOnlyTogetherOutgrowTheirStreamAreRefused() throws JMSException {
+        byte[] stream = serialize(new Object[][] {{}});
+        int outerLength = serialize(new Object[0][]).length - Integer.BYTES;
+        int innerLength = stream.length - Integer.BYTES;
+        ByteBuffer.wrap(stream).putInt(outerLength, 5 * stream.length).putInt(innerLength, 5 * stream.length);
+
+        assertUnreadable(stream, "declares arrays of " + 10 * stream.length + " elements");
+    }
+
+    @Test
+    void manySparseTablesAreStillRead() throws JMSException {
+        List<Map<Object, Object>> tables = new ArrayList<>();
+        for (int i = 0; i < 1000; i++) {
+            Map<Object, Object> table = new HashMap<>(16, 0.25f);
+            table.put(null, null);
+            tables.add(table);
+        }
+
+        assertThat(objectMessage(serialize((Serializable) tables)).getObject()).isEqualTo(tables);
+    }
+
+    private Message decode(byte[] head, byte[] body) {
+        Received received = new Received(new Envelope(head, body), Delivery.RECOVERABLE, 1, 1, false, false, null);
+        return MessageCodec.decode(received, (LannerSession) session);
+    }
+
+    private static byte[] head(Address destination, Object correlationId, Object type) {
+        Encoder head = new Encoder().putByte(4);
+        head.putLong(0).putLong(0).putLong(0).putLong(0).putByte(0);
+        head.putUuid(new UUID(1, 2)).putInt(3).putByte('T');
+        head.putAddress(destination).putAddress(null);
+        return head.putValue(correlationId).putValue(type).putMap(Map.of()).toBytes();
+    }
+
+    private static void assertUnreadable(byte[] stream, String reason) {
+        assertThatThrownBy(objectMessage(stream)::getObject)
+                .isInstanceOf(MessageFormatException.class)
+                .hasMessageContaining(reason);
+    }
+
+    private static byte[] serialize(Serializable object) throws JMSException {
+        LannerObjectMessage message = objectMessage(new byte[0]);
+        message.setObject(object);
+        return message.encodeBody();
+    }
+
+    private static LannerObjectMessage objectMessage(byte[] stream) {
+        return new LannerObjectMessage(stream, new TrustedClasses(""));
+    }
+}
