@@ -13,6 +13,11 @@
   <name>Lanner reliability tests</name>
   <description>Process kills, backlogs beyond the heap, and fuzzing.</description>
 
+  <properties>
+    <!-- Only the backlog profile fetches what this needs. -->
+    <uncompiled>**/ArtemisBroker.java</uncompiled>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lanner</groupId>
@@ -27,7 +32,28 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <configuration>
+            <executable>${java.home}/bin/java</executable>
+            <classpathScope>test</classpathScope>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${uncompiled}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -37,6 +63,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>-Xmx1g</argLine>
           <failIfNoTests>true</failIfNoTests>
           <!-- The number of kills has no limit. Each child JVM has its own. -->
           <forkedProcessTimeoutInSeconds>0</forkedProcessTimeoutInSeconds>
@@ -44,4 +71,93 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn -q verify -pl it-tests/reliability -am -DskipTests -Pbacklog -->
+    <profile>
+      <id>backlog</id>
+      <properties>
+        <uncompiled>nothing</uncompiled>
+        <backlog.artemisHeap>4g</backlog.artemisHeap>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-jakarta-server</artifactId>
+          <version>${artemis.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>backlog</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.lanner.it.backlog.Benchmark</argument>
+                    <argument>${project.build.directory}/backlog</argument>
+                    <argument>${backlog.artemisHeap}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -q verify -pl it-tests/reliability -am -DskipTests -Pfuzz -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>120</fuzz.seconds>
+        <fuzz.targets>frames,manifest,messages,objects,selectors,names</fuzz.targets>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.lanner.it.fuzz.Fuzzing</argument>
+                    <argument>${project.build.directory}/fuzz</argument>
+                    <argument>${fuzz.seconds}</argument>
+                    <argument>${fuzz.targets}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

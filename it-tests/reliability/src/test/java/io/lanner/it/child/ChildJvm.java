@@ -45,8 +45,12 @@ public final class ChildJvm implements AutoCloseable {
         expectExit(KILLED);
     }
 
+    public int awaitExit() throws InterruptedException {
+        return process.waitFor();
+    }
+
     public void expectExit(int expected) throws IOException, InterruptedException {
-        int code = process.waitFor();
+        int code = awaitExit();
         if (code != expected) {
             throw new AssertionError("The child JVM ended with code " + code + ":\n" + errors());
         }

@@ -1,4 +1,4 @@
-/** Runs Jazzer on the parsers. Each target is in the package of its parser. */
+/** Runs Jazzer on the parsers. A target whose parser is not public is in the package of that parser. */
 @NullMarked
 package io.lanner.it.fuzz;
 
