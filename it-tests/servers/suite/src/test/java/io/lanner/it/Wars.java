@@ -18,10 +18,10 @@ final class Wars {
     private static final Path EXAMPLE_DESCRIPTORS =
             Path.of(System.getProperty("lanner.root"), "examples/orders/src/main/webapp/WEB-INF");
 
-    /** WildFly needs this to use a class of the RAR's, as a resource definition does. */
-    private static final String SEE_THE_ADAPTER = """
+    /** WildFly needs this to use a class of another deployment, as a resource definition does the RAR's. */
+    private static final String SEE_A_DEPLOYMENT = """
             <jboss-deployment-structure>
-              <deployment><dependencies><module name="deployment.lanner.rar"/></dependencies></deployment>
+              <deployment><dependencies><module name="deployment.%s"/></dependencies></deployment>
             </jboss-deployment-structure>
             """;
 
@@ -62,6 +62,14 @@ final class Wars {
     static WebArchive seeingTheAdapter(String name, Class<?>... beans) {
         return of(name, beans)
                 .addAsWebInfResource(new StringAsset(NAME_THE_FACTORY), "jboss-web.xml")
-                .addAsWebInfResource(new StringAsset(SEE_THE_ADAPTER), "jboss-deployment-structure.xml");
+                .addAsWebInfResource(seeing("lanner.rar"), "jboss-deployment-structure.xml");
+    }
+
+    static WebArchive seeingTheDriver(String name, Class<?>... beans) {
+        return of(name, beans).addAsWebInfResource(seeing(Drivers.TRIPPING), "jboss-deployment-structure.xml");
+    }
+
+    private static StringAsset seeing(String deployment) {
+        return new StringAsset(SEE_A_DEPLOYMENT.formatted(deployment));
     }
 }

@@ -2,10 +2,15 @@ package io.lanner.it.server;
 
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.it.xa.Postgres;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A stock application server in a process of its own, on free loopback ports and a fresh copy of its configuration. */
 public abstract class AppServer implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofMinutes(3);
+    public static final Duration PATIENCE = Duration.ofMinutes(3);
     static final Path ROOT = Path.of(System.getProperty("lanner.root")).normalize();
     public static final Path ADAPTER = ROOT.resolve("ra/target/lanner.rar");
 
@@ -25,6 +30,9 @@ public abstract class AppServer implements AutoCloseable {
 
     final Path home = Path.of(System.getProperty("lanner.server.home"));
     final Path base = home.resolveSibling("run");
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private ServerProcess process;
     private int boots;
@@ -51,6 +59,27 @@ public abstract class AppServer implements AutoCloseable {
     public abstract void uninstallAdapter() throws IOException;
 
     public abstract void redeployAdapter() throws IOException;
+
+    /** Installs a driver and its tripping XA data source, which the server will also use for recovery. */
+    public abstract void addDataSource(String jndiName, Path driver, Postgres database) throws IOException;
+
+    public abstract void removeDataSource() throws IOException;
+
+    /** Returns where Lanner keeps its data when it is given no URL. */
+    public abstract Path dataDirectory();
+
+    /** Returns an application's page, and throws unless the status is 200. */
+    public String get(String path) throws IOException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort() + path))
+                .timeout(PATIENCE)
+                .build();
+        HttpResponse<String> answer =
+                http.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+        if (answer.statusCode() != 200) {
+            throw new IOException(path + " answered " + answer.statusCode() + ": " + answer.body());
+        }
+        return answer.body();
+    }
 
     /** Starts the server, and returns once it serves its deployments. */
     public void start() throws IOException {
@@ -83,10 +112,12 @@ public abstract class AppServer implements AutoCloseable {
         kill();
     }
 
-    abstract int adminPort();
+    /** Returns the server's own process, as opposed to its launchers. */
+    public ProcessHandle jvm() {
+        return process.innermost();
+    }
 
-    /** Returns where Lanner keeps its data when it is given no URL. */
-    abstract Path dataDirectory();
+    abstract int adminPort();
 
     abstract void configure() throws IOException;
 
@@ -114,6 +145,13 @@ public abstract class AppServer implements AutoCloseable {
                 .filter(offset -> IntStream.of(ports).allMatch(port -> isFree(port + offset)))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    static String replace(String xml, String shipped, String wanted) {
+        if (!xml.contains(shipped)) {
+            throw new IllegalStateException("The server's configuration has no " + shipped);
+        }
+        return xml.replace(shipped, wanted);
     }
 
     static void copyTree(Path from, Path to) throws IOException {

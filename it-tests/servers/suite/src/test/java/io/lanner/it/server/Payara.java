@@ -2,11 +2,14 @@ package io.lanner.it.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.it.xa.Postgres;
+import io.lanner.it.xa.TrippingDataSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,10 +18,12 @@ final class Payara extends AppServer {
     private static final int HTTP = 8080;
     private static final int ADMIN = 4848;
     private static final int[] PORTS = {HTTP, 8181, ADMIN, 3700, 3820, 3920};
-    private static final Pattern APPLICATION = Pattern.compile("<application [^>]*\\bname=\"([^\"]+)\"");
+    private static final String DATABASE_POOL = "database";
+    private static final Pattern APPLICATION = Pattern.compile("<application [^>]*\\bname=\"([^\"]+)\"[^>]*>");
 
     private final int offset = freeOffset(PORTS);
     private final Path domain = base.resolve("domain1");
+    private final PayaraAdmin admin = new PayaraAdmin(adminPort());
 
     @Override
     public int httpPort() {
@@ -32,27 +37,55 @@ final class Payara extends AppServer {
         Matcher applications = APPLICATION.matcher(Files.readString(domain.resolve("config/domain.xml")));
         while (applications.find()) {
             awaitOutput("Loading application " + applications.group(1) + " done");
+            // It says that before it has started an application's web module.
+            if (applications.group().contains("context-root=")) {
+                awaitOutput("Loading application [" + applications.group(1) + "] at");
+            }
         }
     }
 
     @Override
     public void deploy(Path archive) throws IOException {
-        asadmin("deploy", archive.toString());
+        admin.run("deploy", archive.toString(), Map.of());
     }
 
     @Override
     public void undeploy(Path archive) throws IOException {
-        asadmin("undeploy", "--cascade=true", archive.getFileName().toString().replaceFirst("\\.\\w+$", ""));
+        String name = archive.getFileName().toString().replaceFirst("\\.\\w+$", "");
+        admin.run("undeploy", name, Map.of("cascade", "true"));
     }
 
     @Override
     public void uninstallAdapter() throws IOException {
-        asadmin("undeploy", "--cascade=true", "lanner");
+        undeploy(ADAPTER);
     }
 
     @Override
     public void redeployAdapter() throws IOException {
-        asadmin("redeploy", "--name", "lanner", ADAPTER.toString());
+        admin.run("redeploy", ADAPTER.toString(), Map.of("name", "lanner"));
+    }
+
+    @Override
+    public void addDataSource(String jndiName, Path driver, Postgres database) throws IOException {
+        String properties = "serverName=127.0.0.1:portNumber=%d:databaseName=%s:user=%s:password=unused"
+                .formatted(database.port(), Postgres.DATABASE, Postgres.USER);
+        asadmin("add-library", driver.toString());
+        admin.run(
+                "create-jdbc-connection-pool",
+                DATABASE_POOL,
+                Map.of(
+                        "datasourceClassname",
+                        TrippingDataSource.class.getName(),
+                        "resType",
+                        "javax.sql.XADataSource",
+                        "property",
+                        properties));
+        admin.run("create-jdbc-resource", jndiName, Map.of("connectionpoolid", DATABASE_POOL));
+    }
+
+    @Override
+    public void removeDataSource() throws IOException {
+        admin.run("delete-jdbc-connection-pool", DATABASE_POOL, Map.of("cascade", "true"));
     }
 
     @Override
@@ -61,7 +94,7 @@ final class Payara extends AppServer {
     }
 
     @Override
-    Path dataDirectory() {
+    public Path dataDirectory() {
         return domain.resolve("lanner");
     }
 
@@ -85,6 +118,8 @@ final class Payara extends AppServer {
         xml = replace(xml, "<config name=\"server-config\">", """
                 <config name="server-config">
                 <jms-service type="DISABLED" default-jms-host="unused"><jms-host name="unused" host="127.0.0.1"/></jms-service>""");
+        // Each undeployment forces collections. They are slow, and would close files that Lanner had left open.
+        xml = replace(xml, "</java-config>", "<jvm-options>-XX:+DisableExplicitGC</jvm-options></java-config>");
         for (int port : PORTS) {
             xml = replace(xml, "port=\"" + port + "\"", "port=\"" + (port + offset) + "\"");
         }
@@ -122,12 +157,5 @@ final class Payara extends AppServer {
 
     private String asadminScript() {
         return script("bin/asadmin", "bin/asadmin.bat");
-    }
-
-    private static String replace(String xml, String shipped, String wanted) {
-        if (!xml.contains(shipped)) {
-            throw new IllegalStateException("domain.xml has no " + shipped);
-        }
-        return xml.replace(shipped, wanted);
     }
 }

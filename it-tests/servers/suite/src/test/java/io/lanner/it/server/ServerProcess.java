@@ -33,6 +33,14 @@ public final class ServerProcess implements AutoCloseable {
                 .until(() -> output().contains(text));
     }
 
+    /** Returns the process at the end of the chain of launchers. */
+    ProcessHandle innermost() {
+        return process.descendants()
+                .filter(descendant -> descendant.children().findAny().isEmpty())
+                .findFirst()
+                .orElse(process.toHandle());
+    }
+
     /** Ends the process as a crash would. */
     @Override
     public void close() {

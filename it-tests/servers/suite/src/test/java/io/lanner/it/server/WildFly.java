@@ -2,19 +2,37 @@ package io.lanner.it.server;
 
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.it.xa.Postgres;
+import io.lanner.it.xa.TrippingDataSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 
-/** WildFly with {@code standalone-full.xml} as shipped, which binds to loopback. Archives are dropped into a folder. */
+/**
+ * WildFly with {@code standalone-full.xml}, which binds to loopback. Only its waits are shortened. Archives are dropped
+ * into a folder.
+ */
 final class WildFly extends AppServer {
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
+    private static final String DATA_SOURCE = """
+            <datasources xmlns="http://www.jboss.org/ironjacamar/schema">
+              <xa-datasource jndi-name="java:/%s" pool-name="database">
+                <xa-datasource-property name="Url">%s</xa-datasource-property>
+                <xa-datasource-class>%s</xa-datasource-class>
+                <driver>%s</driver>
+                <security><user-name>%s</user-name><password>unused</password></security>
+              </xa-datasource>
+            </datasources>
+            """;
 
     private final int offset = freeOffset(HTTP, 8443, MANAGEMENT, 3528, 3529, 4712, 4713);
     private final Path standalone = base.resolve("standalone");
+    private final Path dataSource = base.resolve("descriptors/database-ds.xml");
 
     @Override
     public int httpPort() {
@@ -26,7 +44,7 @@ final class WildFly extends AppServer {
         Path staged = Files.copy(archive, base.resolve(archive.getFileName()));
         Files.move(staged, marker(archive, ""), StandardCopyOption.ATOMIC_MOVE);
         Path failed = marker(archive, ".failed");
-        await().atMost(PATIENCE).until(() -> Files.exists(marker(archive, ".deployed")) || Files.exists(failed));
+        awaitScanner(() -> Files.exists(marker(archive, ".deployed")) || Files.exists(failed));
         if (Files.exists(failed)) {
             throw new IOException(Files.readString(failed));
         }
@@ -35,7 +53,7 @@ final class WildFly extends AppServer {
     @Override
     public void undeploy(Path archive) throws IOException {
         Files.delete(marker(archive, ""));
-        await().atMost(PATIENCE).until(() -> Files.exists(marker(archive, ".undeployed")));
+        awaitScanner(() -> Files.exists(marker(archive, ".undeployed")));
         Files.delete(marker(archive, ".undeployed"));
     }
 
@@ -51,18 +69,34 @@ final class WildFly extends AppServer {
     }
 
     @Override
+    public void addDataSource(String jndiName, Path driver, Postgres database) throws IOException {
+        String className = TrippingDataSource.class.getName();
+        String xml = DATA_SOURCE.formatted(jndiName, database.url(), className, driver.getFileName(), Postgres.USER);
+        Files.createDirectories(dataSource.getParent());
+        deploy(driver);
+        deploy(Files.writeString(dataSource, xml));
+    }
+
+    @Override
+    public void removeDataSource() throws IOException {
+        undeploy(dataSource);
+    }
+
+    @Override
     int adminPort() {
         return MANAGEMENT + offset;
     }
 
     @Override
-    Path dataDirectory() {
+    public Path dataDirectory() {
         return standalone.resolve("data/lanner");
     }
 
     @Override
     void configure() throws IOException {
         copyTree(home.resolve("standalone"), standalone);
+        Path file = standalone.resolve("configuration/standalone-full.xml");
+        Files.writeString(file, replace(Files.readString(file), "scan-interval=\"5000\"", "scan-interval=\"50\""));
     }
 
     @Override
@@ -76,12 +110,20 @@ final class WildFly extends AppServer {
                 script("bin/standalone.sh", "bin/standalone.bat"),
                 "--server-config=standalone-full.xml",
                 "-Djboss.server.base.dir=" + standalone,
-                "-Djboss.socket.binding.port-offset=" + offset);
+                "-Djboss.socket.binding.port-offset=" + offset,
+                // As shipped, recovery takes minutes to come round.
+                "-DRecoveryEnvironmentBean.periodicRecoveryPeriod=2",
+                "-DRecoveryEnvironmentBean.recoveryBackoffPeriod=1",
+                "-DJTAEnvironmentBean.orphanSafetyInterval=2000");
     }
 
     @Override
     String startedMarker() {
         return "WFLYSRV0025";
+    }
+
+    private static void awaitScanner(Callable<Boolean> done) {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(done);
     }
 
     private Path marker(Path archive, String suffix) {
