@@ -81,6 +81,13 @@
         <backlog.artemisHeap>4g</backlog.artemisHeap>
       </properties>
       <dependencies>
+        <!-- Named again, since the server needs the parts that lanner-core excludes. -->
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-journal</artifactId>
+          <version>${artemis.version}</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.apache.artemis</groupId>
           <artifactId>artemis-jakarta-server</artifactId>
