@@ -29,7 +29,7 @@ public final class ManifestTarget implements Target {
         manifest.add(1, 4096);
         manifest.add(2, 4096);
         manifest.seal(1, 100, 1, Mark.START);
-        manifest.write();
+        manifest.write(new Disk(elsewhere));
         return List.of(Arrays.copyOf(Files.readAllBytes(Manifest.file(elsewhere)), SEED_BYTES));
     }
 
@@ -38,7 +38,7 @@ public final class ManifestTarget implements Target {
         Overwrite.file(Manifest.file(directory), withChecksum(input));
         try {
             Manifest.refuseNewerFormat(directory);
-            return Manifest.read(directory).isPresent();
+            return Manifest.read(directory, remark -> {}).isPresent();
         } catch (MessageQueueException refusal) {
             return false;
         }

@@ -9,7 +9,6 @@ import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.support.SortedTable;
-import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -85,7 +84,7 @@ public final class Exporter {
     private void orLose(long key, Runnable visit) {
         try {
             visit.run();
-        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             losses.accept("Record " + Records.idOf(key) + " makes no sense, and is lost: " + e);
         }
     }

@@ -91,6 +91,15 @@ record Frame(ByteBuffer bytes, int offset) {
         return value;
     }
 
+    /** Tells whether its steps fill it exactly. A checksum can hold by chance, or after a repair by hand. */
+    boolean isWellFormed() {
+        int at = HEADER_BYTES;
+        for (int step = stepBytes(at); step > 0; step = stepBytes(at)) {
+            at += step;
+        }
+        return at == bytes.limit();
+    }
+
     void accept(Visitor visitor) throws IOException {
         ByteBuffer in = bytes.duplicate().position(HEADER_BYTES);
         while (in.hasRemaining()) {
@@ -113,21 +122,28 @@ record Frame(ByteBuffer bytes, int offset) {
      */
     int rescue(Rescuer rescuer) {
         int at = HEADER_BYTES;
-        while (at + PUT_BYTES <= bytes.limit() && (bytes.get(at) == PUT || bytes.get(at) == DELETE)) {
-            if (bytes.get(at) == DELETE) {
-                at += DELETE_BYTES;
-                continue;
+        for (int step = stepBytes(at); step > 0; step = stepBytes(at)) {
+            if (bytes.get(at) == PUT) {
+                long key = bytes.getLong(at + 1);
+                int length = step - PUT_BYTES;
+                int present = Math.min(length, bytes.limit() - at - PUT_BYTES);
+                boolean isWhole = present == length && isWholePut(bytes.array(), bytes.arrayOffset() + at, key, length);
+                rescuer.put(key, offset + at + PUT_BYTES, present, isWhole);
             }
-            long key = bytes.getLong(at + 1);
-            int length = bytes.getInt(at + 1 + Long.BYTES);
-            if (key < 0 || length < 0 || length > Parts.FULL_BYTES) {
-                break;
-            }
-            int present = Math.min(length, bytes.limit() - at - PUT_BYTES);
-            boolean isWhole = present == length && isWholePut(bytes.array(), bytes.arrayOffset() + at, key, length);
-            rescuer.put(key, offset + at + PUT_BYTES, present, isWhole);
-            at += PUT_BYTES + present;
+            at += step;
         }
         return at;
+    }
+
+    /** Returns how long the step here says it is, or 0 if no step starts here. */
+    private int stepBytes(int at) {
+        if (at + PUT_BYTES > bytes.limit() || bytes.getLong(at + 1) < 0) {
+            return 0;
+        }
+        if (bytes.get(at) == DELETE) {
+            return DELETE_BYTES;
+        }
+        int length = bytes.getInt(at + 1 + Long.BYTES);
+        return bytes.get(at) == PUT && length >= 0 && length <= Parts.FULL_BYTES ? PUT_BYTES + length : 0;
     }
 }

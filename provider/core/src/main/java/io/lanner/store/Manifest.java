@@ -32,6 +32,7 @@ final class Manifest {
     private static final long MAGIC = 0x4C414E4E45520A00L; // "LANNER\n\0"
     private static final int PREFIX_BYTES = 16;
     private static final int FIXED_BYTES = 6 * Long.BYTES;
+    private static final int SEGMENT_BYTES = Long.BYTES + Integer.BYTES;
     private static final int BLOCK_BYTES = 4096;
     private static final List<String> COPIES = List.of("manifest.0", "manifest.1");
 
@@ -67,6 +68,7 @@ final class Manifest {
 
     static Optional<Manifest> read(Path directory, Consumer<String> remarks) throws IOException {
         Map<String, ByteBuffer> copies = wholeCopies(directory);
+        copies.values().removeIf(copy -> !isWellFormed(copy));
         for (String name : COPIES) {
             if (!copies.isEmpty() && !copies.containsKey(name)) {
                 remarks.accept(
@@ -145,7 +147,7 @@ final class Manifest {
     }
 
     private byte[] encode() {
-        int length = PREFIX_BYTES + FIXED_BYTES + lengths.size() * (Long.BYTES + Integer.BYTES);
+        int length = PREFIX_BYTES + FIXED_BYTES + lengths.size() * SEGMENT_BYTES;
         int blocks = (length + Integer.BYTES + BLOCK_BYTES - 1) / BLOCK_BYTES;
         ByteBuffer out = ByteBuffer.allocate(blocks * BLOCK_BYTES);
         out.putLong(MAGIC).putInt(FORMAT_VERSION).putInt(length);
@@ -153,6 +155,11 @@ final class Manifest {
         out.putLong(sealedSequence).putLong(synced.sequence()).putLong(synced.note());
         lengths.forEach((segment, sealedLength) -> out.putLong(segment).putInt(sealedLength));
         return out.putInt(Checksums.of(out.array(), 0, length)).array();
+    }
+
+    private static boolean isWellFormed(ByteBuffer copy) {
+        int listBytes = copy.limit() - PREFIX_BYTES - FIXED_BYTES;
+        return listBytes >= 0 && listBytes % SEGMENT_BYTES == 0;
     }
 
     private static Manifest decode(Path directory, ByteBuffer in) {

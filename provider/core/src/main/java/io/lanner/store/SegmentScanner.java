@@ -126,7 +126,9 @@ final class SegmentScanner implements Closeable {
 
     private @Nullable Frame whole() throws IOException {
         Frame frame = unchecked();
-        return frame != null && frame.storedChecksum() == frame.checksum(salt, segment) ? frame : null;
+        return frame != null && frame.storedChecksum() == frame.checksum(salt, segment) && frame.isWellFormed()
+                ? frame
+                : null;
     }
 
     private Frame payload(int length) {

@@ -10,6 +10,7 @@ import io.lanner.engine.Log;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -156,6 +157,37 @@ class RecoveryTest extends StoreFixture {
     }
 
     /** Tries twice, since a failed start that kept the lock would give another error the second time. */
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1, 1_000_000})
+    void aFrameWhoseChecksumHoldsButWhoseStepsDoNotFitIsDamage(int valueLength) throws IOException {
+        writeAndClose("first");
+        long salt = Manifest.read(directory, remark -> {}).orElseThrow().salt();
+        Path segment = StoreFiles.segments(directory).get(0);
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(segment));
+        int frame = Files.readString(segment, StandardCharsets.ISO_8859_1).indexOf("first")
+                - Frame.PUT_BYTES
+                - Frame.HEADER_BYTES;
+        bytes.putInt(frame + Frame.HEADER_BYTES + 1 + Long.BYTES, valueLength);
+        int length = Frame.HEADER_BYTES + Frame.PUT_BYTES + "first".length();
+        bytes.putInt(frame, Frame.checksum(salt, 1, frame, bytes.array(), frame, length));
+        Files.write(segment, bytes.array());
+
+        assertRefused(directory, segment, "lost confirmed data");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 65})
+    void aManifestWhoseChecksumHoldsButWhoseLengthIsWrongIsUnreadable(int length) throws IOException {
+        writeAndClose("first");
+        Path file = Manifest.file(directory);
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(12, length);
+        Files.write(
+                file,
+                bytes.putInt(length, Checksums.of(bytes.array(), 0, length)).array());
+
+        assertThat(keysAfterOpening(directory)).hasSize(1);
+    }
+
     private static void assertRefused(Path store, Path named, String cause) throws IOException {
         Map<String, Long> before = StoreFiles.fingerprint(store);
         for (int attempt = 0; attempt < 2; attempt++) {
