@@ -2,6 +2,8 @@ package io.lanner.it.backlog;
 
 import jakarta.jms.ConnectionFactory;
 import java.nio.file.Path;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
@@ -12,10 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class ArtemisBroker implements Broker {
     private static final String IN_THIS_JVM = "vm://0";
 
+    /** At the default level its audit log has lines for every message, which would be unfair to it. */
+    private static final Logger LOG = Logger.getLogger("org.apache.activemq");
+
     private @Nullable EmbeddedActiveMQ server;
 
     @Override
     public ConnectionFactory start(Path data) throws Exception {
+        LOG.setLevel(Level.WARNING);
         Configuration configuration = new ConfigurationImpl()
                 .setSecurityEnabled(false)
                 .setJMXManagementEnabled(false)

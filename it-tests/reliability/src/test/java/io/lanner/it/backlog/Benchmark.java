@@ -15,8 +15,8 @@ final class Benchmark {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path directory = Path.of(arguments[0]);
         Cost small = measure(LANNER, MILLION, "128m", directory);
-        Cost artemis = measure(ARTEMIS, MILLION, arguments[1], directory);
         Cost large = measure(LANNER, 10 * MILLION, "512m", directory);
+        Cost artemis = measure(ARTEMIS, MILLION, arguments[1], directory);
         compare("Lanner to Artemis, where the target is at most 0.5", small, artemis);
         compare("Ten million to one million, where linear is 10", large, small);
     }

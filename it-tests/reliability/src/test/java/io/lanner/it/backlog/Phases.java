@@ -24,10 +24,7 @@ final class Phases {
         Backlog backlog = new Backlog(messages, PER_TRANSACTION);
 
         Cost start = Cost.soFar();
-        try (Connection connection = broker.start(data).createConnection()) {
-            backlog.fill(connection);
-        }
-        broker.stop();
+        fill(broker, data, backlog);
         printSince(start);
         System.out.println(DataFiles.bytes(data));
 
@@ -41,6 +38,14 @@ final class Phases {
         printSince(start);
         // A provider's idle threads may linger for a minute.
         System.exit(0);
+    }
+
+    /** In a frame of its own, so that no variable keeps the stopped provider in the heap while it is reopened. */
+    private static void fill(Broker broker, Path data, Backlog backlog) throws Exception {
+        try (Connection connection = broker.start(data).createConnection()) {
+            backlog.fill(connection);
+        }
+        broker.stop();
     }
 
     private static void printSince(Cost start) {
