@@ -91,6 +91,10 @@ final class Backlog {
         }
     }
 
+    void clear() {
+        rows.clear();
+    }
+
     long earliestExpiration() {
         return earliestExpiration;
     }

@@ -68,7 +68,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         guard.close(() -> {
-            queues().forEach(queue -> queue.family().forEach(member -> dispatcher.failWaiters(member, Guard.closed())));
+            queues().forEach(queue -> queue.family().forEach(this::release));
             failed(Guard.closed());
             ids.giveBackUnused();
         });
@@ -80,6 +80,12 @@ public final class Engine implements AutoCloseable {
         List<Queue> queues = new ArrayList<>(catalog.all());
         queues.addAll(topics.queues());
         return queues;
+    }
+
+    /** Lets go of the backlog too, since an application may keep a closed connection, and through it this engine. */
+    private void release(Queue queue) {
+        dispatcher.failWaiters(queue, Guard.closed());
+        queue.backlog.clear();
     }
 
     private void failed(Throwable cause) {

@@ -162,6 +162,7 @@ public final class JournalStore implements Log {
         intake.close();
         Threads.join(committerThread);
         reader.close();
+        index.clear();
         lock.close();
     }
 }

@@ -152,6 +152,10 @@ final class RecordIndex {
         notifyAll();
     }
 
+    synchronized void clear() {
+        locations.clear();
+    }
+
     synchronized void writerStopped() {
         writerStopped = true;
         notifyAll();

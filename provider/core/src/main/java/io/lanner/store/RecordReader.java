@@ -49,6 +49,7 @@ final class RecordReader implements AutoCloseable {
         while (part == null) {
             RecordIndex.Found found = index.findReadable(key);
             if (found == null) {
+                checkOpen();
                 throw new MessageQueueException(
                         ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED, "Record " + key + " is not in the store.");
             }
@@ -73,9 +74,7 @@ final class RecordReader implements AutoCloseable {
     }
 
     private synchronized byte @Nullable [] readUnlessFreed(long key, RecordIndex.Found found) {
-        if (closed) {
-            throw Faults.closed();
-        }
+        checkOpen();
         if (index.isFreed(found.segment())) {
             return null;
         }
@@ -83,6 +82,12 @@ final class RecordReader implements AutoCloseable {
             return open(found.segment()).read(key, found);
         } catch (IOException e) {
             throw Faults.damaged(found.segment().file, "cannot be read at byte " + found.offset() + " (" + e + ")");
+        }
+    }
+
+    private synchronized void checkOpen() {
+        if (closed) {
+            throw Faults.closed();
         }
     }
 

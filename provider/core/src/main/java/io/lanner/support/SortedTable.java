@@ -38,6 +38,13 @@ public final class SortedTable<T> {
         return size;
     }
 
+    public void clear() {
+        pages.clear();
+        pages.add(new Page(columnCount));
+        turnTo(0);
+        size = 0;
+    }
+
     /** Moves to the row with this key, if there is one. */
     public boolean find(long key) {
         return locate(key);

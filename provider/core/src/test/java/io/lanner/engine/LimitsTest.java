@@ -11,6 +11,7 @@ import io.lanner.spi.Claim;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
@@ -170,5 +171,23 @@ class LimitsTest extends EngineFixture {
             return info(ORDERS).departures().expired() == 25_000;
         });
         assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q');
+    }
+
+    @Test
+    void aClosedEngineThatIsStillReferredToLetsGoOfItsBacklog() {
+        WeakReference<Envelope> waiting = sendExpress();
+
+        stop();
+
+        await().until(() -> {
+            System.gc();
+            return waiting.get() == null;
+        });
+    }
+
+    private WeakReference<Envelope> sendExpress() {
+        Envelope message = message("waiting", 4, 0);
+        send(Scope.NONE, message, Delivery.EXPRESS);
+        return new WeakReference<>(message);
     }
 }
