@@ -124,8 +124,7 @@ final class Branches {
         if (branch.state == Branch.State.DOOMED) {
             beginCompletion(id);
         }
-        Change change = beginOutcome(branch);
-        return ledger.commit(branch.unit, change, () -> applyNow(branch), () -> branch.state = Branch.State.PREPARED);
+        return writeOutcome(branch, true, beginOutcome(branch), () -> {});
     }
 
     CompletableFuture<Void> rollback(BranchId id) {
@@ -134,8 +133,7 @@ final class Branches {
             rollBackNow(branch);
             return Futures.done();
         }
-        return storage.write(
-                beginOutcome(branch), () -> rollBackNow(branch), () -> branch.state = Branch.State.PREPARED);
+        return writeOutcome(branch, false, beginOutcome(branch), () -> {});
     }
 
     List<BranchId> prepared() {
@@ -158,16 +156,7 @@ final class Branches {
         Branch branch = get(id);
         Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, commit);
         Change change = beginOutcome(branch).put(Records.key(decision.recordId()), Records.decision(id, commit));
-        Runnable decided = () -> {
-            heuristics.add(decision);
-            if (commit) {
-                applyNow(branch);
-            } else {
-                rollBackNow(branch);
-            }
-        };
-        Runnable failed = () -> branch.state = Branch.State.PREPARED;
-        return commit ? ledger.commit(branch.unit, change, decided, failed) : storage.write(change, decided, failed);
+        return writeOutcome(branch, commit, change, () -> heuristics.add(decision));
     }
 
     /** Rolls back what a departing client is still working in, and limits the life of what it started. */
@@ -212,6 +201,20 @@ final class Branches {
         }
         branch.state = Branch.State.BUSY;
         return branch.recordId == 0 ? new Change() : new Change().delete(Records.key(branch.recordId));
+    }
+
+    /** Stores a prepared branch's outcome and then applies it. If the log fails, the branch stays prepared. */
+    private CompletableFuture<Void> writeOutcome(Branch branch, boolean commit, Change change, Runnable whenStored) {
+        Runnable stored = () -> {
+            whenStored.run();
+            if (commit) {
+                applyNow(branch);
+            } else {
+                rollBackNow(branch);
+            }
+        };
+        Runnable failed = () -> branch.state = Branch.State.PREPARED;
+        return commit ? ledger.commit(branch.unit, change, stored, failed) : storage.write(change, stored, failed);
     }
 
     private void applyNow(Branch branch) {

@@ -2,9 +2,7 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.api.MessageQueueException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Helps with the futures that the log returns. */
 final class Futures {
@@ -27,13 +25,4 @@ final class Futures {
 
     /** Drops the log's answer. If the log fails it stops and says so itself, and every later change fails. */
     static void forget(CompletableFuture<Void> unused) {}
-
-    /** Waits, and throws a refusal as it is. */
-    static void await(CompletableFuture<Void> future) {
-        try {
-            future.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
-        }
-    }
 }

@@ -11,6 +11,7 @@ import io.lanner.spi.BranchId;
 import io.lanner.spi.Encoder;
 import io.lanner.spi.Item;
 import io.lanner.spi.ReaderSpec;
+import io.lanner.support.Threads;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -164,7 +165,7 @@ public final class Importer {
     }
 
     private void flush() {
-        Futures.await(log.append(batch.refusable()));
+        Threads.await(log.append(batch.refusable()));
         batch = new Change();
         batchBytes = 0;
     }

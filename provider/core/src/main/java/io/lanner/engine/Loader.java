@@ -5,6 +5,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Decoder;
 import io.lanner.support.SortedTable;
+import io.lanner.support.Threads;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -184,7 +185,7 @@ final class Loader {
     }
 
     private void await(Supplier<CompletableFuture<Void>> step) {
-        Futures.await(engine.guard.serve(step));
+        Threads.await(engine.guard.serve(step));
     }
 
     private static MessageQueueException inconsistent(String what) {

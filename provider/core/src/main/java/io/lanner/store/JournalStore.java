@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -66,12 +65,7 @@ public final class JournalStore implements Log {
         // Opening uses file channels, which a caller that is interrupted would break half way.
         CompletableFuture<JournalStore> opened = new CompletableFuture<>();
         Executor opener = task -> Threads.daemon("opener", task).start();
-        try {
-            return opened.completeAsync(() -> openHere(disk, segmentBytes), opener)
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
-        }
+        return Threads.await(opened.completeAsync(() -> openHere(disk, segmentBytes), opener));
     }
 
     /** Makes a store under another name, and gives it its own only once it has been filled. */

@@ -48,6 +48,7 @@ final class MappedJournal implements AutoCloseable {
     private final Disk disk;
     private final JournalImpl journal;
     private final int segmentBytes;
+    private Path currentFile;
     private long lastSegment;
 
     /** Opens with a current segment and one spare, whose ids follow the given one. */
@@ -86,6 +87,7 @@ final class MappedJournal implements AutoCloseable {
             close();
             throw e;
         }
+        currentFile = file(disk.directory, currentSegment());
     }
 
     static Path file(Path directory, long segment) {
@@ -147,8 +149,7 @@ final class MappedJournal implements AutoCloseable {
     }
 
     void sync() throws IOException {
-        disk.force(
-                file(disk.directory, currentSegment()), journal.getCurrentFile().getFile()::sync);
+        disk.force(currentFile, journal.getCurrentFile().getFile()::sync);
     }
 
     /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
@@ -157,6 +158,7 @@ final class MappedJournal implements AutoCloseable {
         sync();
         call(journal::forceMoveNextFile);
         journal.getFilesRepository().clearDataFiles();
+        currentFile = file(disk.directory, currentSegment());
     }
 
     /** Makes a spare segment and returns its id. */

@@ -2,7 +2,10 @@ package io.lanner.support;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.api.MessageQueueException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 
 /** Makes Lanner's own threads. */
@@ -18,6 +21,15 @@ public final class Threads {
         thread.setContextClassLoader(Threads.class.getClassLoader());
         thread.setDaemon(true);
         return thread;
+    }
+
+    /** Waits for another thread's result, and throws its refusal as it is. */
+    public static <T> T await(CompletableFuture<T> result) {
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof MessageQueueException refusal ? refusal : e;
+        }
     }
 
     /** Waits for a thread to end. An interrupt is kept for the caller. */
