@@ -27,6 +27,8 @@ class ArchitectureTest {
                 .definedBy("io.lanner.store..")
                 .layer("engine")
                 .definedBy("io.lanner.engine..")
+                .layer("network")
+                .definedBy("io.lanner.network..")
                 .layer("spi")
                 .definedBy("io.lanner.spi..")
                 .layer("client")
@@ -50,7 +52,9 @@ class ArchitectureTest {
                 .whereLayer("engine")
                 .mayOnlyBeAccessedByLayers("embedded", "store")
                 .whereLayer("spi")
-                .mayOnlyBeAccessedByLayers("client", "jms", "embedded", "engine")
+                .mayOnlyBeAccessedByLayers("client", "jms", "embedded", "engine", "network")
+                .whereLayer("network")
+                .mayOnlyBeAccessedByLayers("jms", "embedded")
                 .check(CLASSES);
     }
 

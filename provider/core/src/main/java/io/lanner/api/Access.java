@@ -8,5 +8,7 @@ public enum Access {
     /** To receive, peek and purge. */
     RECEIVE,
     /** To have messages moved to it, from its parent, one of its subqueues or a sibling. */
-    MOVE
+    MOVE,
+    /** To peek at and purge the outgoing queue of a destination on another machine. */
+    ADMIN
 }

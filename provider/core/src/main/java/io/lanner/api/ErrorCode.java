@@ -10,6 +10,8 @@ public enum ErrorCode {
     MQ_ERROR_OPERATION_CANCELLED(0x08),
     MQ_ERROR_SHARING_VIOLATION(0x09),
     MQ_ERROR_SERVICE_NOT_AVAILABLE(0x0B),
+    /** The directory of public queues cannot be reached. */
+    MQ_ERROR_NO_DS(0x13),
     MQ_ERROR_ILLEGAL_QUEUE_PATHNAME(0x14),
     MQ_ERROR_ILLEGAL_PROPERTY_VALUE(0x18),
     MQ_ERROR_IO_TIMEOUT(0x1B),

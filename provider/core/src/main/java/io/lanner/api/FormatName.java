@@ -18,8 +18,13 @@ import java.util.regex.Pattern;
 public record FormatName(Form form, String location, boolean isPrivate, String queue, String suffix) {
     public static final String JOURNAL = "JOURNAL";
 
+    /** The location of this machine. */
+    public static final String LOCAL = ".";
+
+    private static final Set<String> THIS_MACHINE = Set.of(LOCAL, "localhost", "127.0.0.1");
+
     private static final Set<String> SYSTEM_SUFFIXES = Set.of(JOURNAL, "DEADLETTER", "DEADXACT");
-    private static final String LOCAL = ".";
+
     private static final String SYSTEM = "SYSTEM$";
     private static final String PRIVATE = "private$";
     private static final int MAX_NAME_LENGTH = 124;
@@ -96,6 +101,21 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
 
     public boolean isDirect() {
         return form == Form.DIRECT_OS || form == Form.DIRECT_TCP;
+    }
+
+    /** Tells whether its location is a machine's name or address, and not a GUID. */
+    public boolean hasMachineName() {
+        return form == Form.PATH || isDirect();
+    }
+
+    /** Tells whether other machines find it through the directory. */
+    public boolean needsDirectory() {
+        return suffix.isEmpty() && (form == Form.PUBLIC || (form == Form.PATH && !isPrivate));
+    }
+
+    /** Tells whether a location means the local machine, whatever that is called. */
+    public static boolean isThisMachine(String location) {
+        return THIS_MACHINE.contains(location.toLowerCase(Locale.ROOT));
     }
 
     /** Returns the path of the same queue on this machine, with no suffix unless it is a system queue. */

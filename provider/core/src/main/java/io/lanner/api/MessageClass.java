@@ -7,11 +7,19 @@ public enum MessageClass {
     NORMAL(0x0000),
     ACK_REACH_QUEUE(0x0002),
     ACK_RECEIVE(0x4000),
+    /** There is no such queue, or no route to its machine. */
+    NACK_BAD_DST_Q(0x8000),
+    /** Its outgoing queue was purged. */
+    NACK_PURGED(0x8001),
+    NACK_REACH_QUEUE_TIMEOUT(0x8002),
     NACK_Q_EXCEED_QUOTA(0x8003),
+    NACK_ACCESS_DENIED(0x8004),
+    NACK_HOP_COUNT_EXCEEDED(0x8005),
     /** A message in a transaction was sent to a non-transactional queue. */
     NACK_NOT_TRANSACTIONAL_Q(0x8009),
     /** A message outside a transaction was sent to a transactional queue. */
     NACK_NOT_TRANSACTIONAL_MSG(0x800A),
+    NACK_MESSAGE_TOO_LARGE(0x800D),
     NACK_Q_DELETED(0xC000),
     NACK_Q_PURGED(0xC001),
     NACK_RECEIVE_TIMEOUT(0xC002),

@@ -26,6 +26,17 @@ public interface QueueManager extends AutoCloseable {
     /** Returns every queue, by name. Those of the queue manager and of topics' subscriptions are among them. */
     List<QueueInfo> list();
 
+    /** Returns the directory's public queues that have the properties which are set in the argument: MSMQ's query. */
+    List<QueueInfo> findPublic(QueueProperties criteria);
+
+    /** Returns the outgoing queues, by name. Open one with {@link Access#ADMIN} to peek at it or purge it. */
+    List<OutgoingInfo> outgoing();
+
+    /** Holds back the messages for a queue on another machine, also across restarts. Sends and timers go on. */
+    void pause(String name);
+
+    void resume(String name);
+
     /** Deletes a queue with its messages, journal and subqueues. */
     void delete(String name);
 
@@ -59,6 +70,19 @@ public interface QueueManager extends AutoCloseable {
 
     /** Sets the most that all queues may hold together, for later arrivals. It is stored. */
     void setQuotaKb(long kb);
+
+    /** Adds a user. Only a slow, salted hash of the password is kept. */
+    void addUser(String name, String password, List<Grant> grants);
+
+    /** Sets a user's password, and ends that user's connections. */
+    void setPassword(String name, String password);
+
+    /** Replaces a user's rights, and ends that user's connections. Remote clients reconnect by themselves. */
+    void setGrants(String name, List<Grant> grants);
+
+    void removeUser(String name);
+
+    List<UserInfo> users();
 
     /** Sets how many callbacks and notifications this handle can have registered at once. */
     void setCallbackLimit(int limit);

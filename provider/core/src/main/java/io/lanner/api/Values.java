@@ -1,7 +1,15 @@
 package io.lanner.api;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** Parses the values that users write in settings. For Lanner's own packages, not for applications. */
 public final class Values {
@@ -46,5 +54,40 @@ public final class Values {
 
     private static MessageQueueException invalid(String setting, String expected, String text) {
         return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(setting + " must be " + expected + ", not '" + text + "'.");
+    }
+
+    /** Parses a path, which may be relative to a directory. */
+    public static Path path(String setting, String text, Path base) {
+        try {
+            return base.resolve(text.strip());
+        } catch (InvalidPathException e) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(setting + " is not a valid path: " + e.getMessage());
+        }
+    }
+
+    /** Returns the name that is the fewest edits away from a misspelt one. A shared beginning counts for it. */
+    public static String nearest(String text, Collection<String> names) {
+        String wanted = text.toLowerCase(Locale.ROOT);
+        return Collections.min(names, Comparator.comparingInt(name -> distance(wanted, name.toLowerCase(Locale.ROOT))));
+    }
+
+    private static int distance(String from, String to) {
+        int firstDifference = Arrays.mismatch(from.toCharArray(), to.toCharArray());
+        return edits(from, to) - (firstDifference < 0 ? from.length() : firstDifference);
+    }
+
+    /** Levenshtein's distance, a row at a time. */
+    private static int edits(String from, String to) {
+        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j <= to.length(); j++) {
+                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
     }
 }

@@ -5,21 +5,25 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.lanner.api.Access;
 import io.lanner.api.CompletionPort;
 import io.lanner.api.ErrorCode;
+import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.InternalTransaction;
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Share;
+import io.lanner.api.UserInfo;
 import io.lanner.api.Values;
 import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Declaration;
+import io.lanner.spi.PasswordHash;
 import io.lanner.spi.Port;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
@@ -128,6 +132,31 @@ public final class ManagerHandle implements QueueManager {
     }
 
     @Override
+    public List<QueueInfo> findPublic(QueueProperties criteria) {
+        return Answers.await(port.listPublic()).stream()
+                .filter(queue -> queue.properties().with(criteria.asMap()).equals(queue.properties()))
+                .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    @Override
+    public List<OutgoingInfo> outgoing() {
+        return Answers.await(port.listOutgoing()).stream()
+                .sorted(Comparator.comparing(OutgoingInfo::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    @Override
+    public void pause(String name) {
+        Answers.await(port.pauseOutgoing(Address.queue(name), true));
+    }
+
+    @Override
+    public void resume(String name) {
+        Answers.await(port.pauseOutgoing(Address.queue(name), false));
+    }
+
+    @Override
     public void delete(String name) {
         Answers.await(port.deleteQueue(Address.queue(name)));
     }
@@ -184,6 +213,31 @@ public final class ManagerHandle implements QueueManager {
     @Override
     public void setQuotaKb(long kb) {
         Answers.await(port.setQuota(kb));
+    }
+
+    @Override
+    public void addUser(String name, String password, List<Grant> grants) {
+        Answers.await(port.users().add(name, PasswordHash.of(password), grants));
+    }
+
+    @Override
+    public void setPassword(String name, String password) {
+        Answers.await(port.users().setPassword(name, PasswordHash.of(password)));
+    }
+
+    @Override
+    public void setGrants(String name, List<Grant> grants) {
+        Answers.await(port.users().setGrants(name, grants));
+    }
+
+    @Override
+    public void removeUser(String name) {
+        Answers.await(port.users().remove(name));
+    }
+
+    @Override
+    public List<UserInfo> users() {
+        return Answers.await(port.users().list());
     }
 
     @Override

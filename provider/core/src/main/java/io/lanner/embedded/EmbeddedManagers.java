@@ -1,64 +1,61 @@
 package io.lanner.embedded;
 
-import io.lanner.engine.Clock;
 import io.lanner.engine.Engine;
-import io.lanner.engine.EngineSettings;
+import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
-import io.lanner.store.JournalStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The queue managers that run in this JVM: one for each directory, shared by everyone who names it. */
 public final class EmbeddedManagers {
+    /** What a queue manager is started for, which decides how it uses the network. */
+    public enum Role {
+        /** It forwards, and listens if its settings say where. */
+        EMBEDDED,
+        /** It forwards, and always listens. */
+        SERVER,
+        /** It runs for one command, and does neither. */
+        COMMAND
+    }
+
     /**
-     * By directory, or by name if in memory. Guarded by itself. Starting and stopping hold it, so a directory is never
-     * opened while it is being closed.
+     * By directory, or by name if in memory. Guarded by itself. Starting and stopping hold it, so a directory is never opened
+     * while it is being closed.
      */
-    private static final Map<Object, Running> RUNNING = new HashMap<>();
+    private static final Map<Object, Shared> RUNNING = new HashMap<>();
 
     private EmbeddedManagers() {}
 
     /** Starts the directory's manager, creating the directory if it is missing, or shares the one that runs. */
-    public static Manager open(Path directory) {
-        return hold(() -> identify(directory), clock -> {
-            EngineSettings settings = SettingsFile.read(directory.toAbsolutePath());
-            return Engine.open(
-                    JournalStore.open(storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES), clock, settings);
-        });
+    public static Manager open(Path directory, Role role) {
+        return hold(() -> identify(directory), () -> RunningManager.onDisk(directory, role));
     }
 
     /** Starts a manager that has no disk, or shares the one that runs under this name. */
     public static Manager openInMemory(String name) {
-        EngineSettings settings = EngineSettings.defaults();
-        return hold(() -> name, clock -> Engine.open(new MemoryLog(settings.memoryLimitBytes()), clock, settings));
+        return hold(() -> name, RunningManager::inMemory);
     }
 
     static Path storeIn(Path directory) {
         return directory.toAbsolutePath().resolve("store");
     }
 
-    private static Manager hold(Supplier<Object> key, Function<Clock, Engine> starter) {
+    private static Manager hold(Supplier<Object> key, Supplier<RunningManager> starter) {
         synchronized (RUNNING) {
-            Running running = RUNNING.get(key.get());
-            if (running == null) {
-                SystemClock clock = new SystemClock();
-                try {
-                    Engine engine = starter.apply(clock);
-                    // Asked for again, as a directory that has just been created can now be resolved.
-                    running = new Running(key.get(), engine, clock);
-                } catch (RuntimeException e) {
-                    clock.close();
-                    throw e;
-                }
-                RUNNING.put(running.key, running);
+            Shared shared = RUNNING.get(key.get());
+            if (shared == null) {
+                RunningManager manager = starter.get();
+                // Asked for again, as a directory that has just been created can now be resolved.
+                shared = new Shared(key.get(), manager);
+                RUNNING.put(shared.key, shared);
             }
-            running.holds++;
-            return new Hold(running);
+            shared.holds++;
+            return new Hold(shared);
         }
     }
 
@@ -71,30 +68,29 @@ public final class EmbeddedManagers {
         }
     }
 
-    private static final class Running {
+    private static final class Shared {
         final Object key;
-        final Engine engine;
-        final SystemClock clock;
+        final RunningManager manager;
         int holds;
 
-        Running(Object key, Engine engine, SystemClock clock) {
+        Shared(Object key, RunningManager manager) {
             this.key = key;
-            this.engine = engine;
-            this.clock = clock;
+            this.manager = manager;
         }
     }
 
     private static final class Hold implements Manager {
-        private final Running running;
+        private final Shared shared;
         private boolean closed;
 
-        Hold(Running running) {
-            this.running = running;
+        Hold(Shared shared) {
+            this.shared = shared;
         }
 
         @Override
-        public Port connect() {
-            return running.engine.connect();
+        public Port connect(@Nullable Credentials credentials) {
+            Engine engine = shared.manager.engine();
+            return credentials == null ? engine.connect() : engine.connect(credentials);
         }
 
         @Override
@@ -104,11 +100,10 @@ public final class EmbeddedManagers {
                     return;
                 }
                 closed = true;
-                running.holds--;
-                if (running.holds == 0) {
-                    RUNNING.remove(running.key);
-                    running.engine.close();
-                    running.clock.close();
+                shared.holds--;
+                if (shared.holds == 0) {
+                    RUNNING.remove(shared.key);
+                    shared.manager.close();
                 }
             }
         }

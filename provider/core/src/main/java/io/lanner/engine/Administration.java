@@ -8,6 +8,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +33,20 @@ final class Administration {
         if (address.isTopic()) {
             engine.topics.declare(address, properties, change);
         } else if (onlyEnsures) {
-            address.elements().forEach(element -> ensure(element, how, change));
+            address.elements().stream().filter(catalog::isHere).forEach(element -> ensure(element, how, change));
         } else {
             declareQueue(address, properties, how, change);
         }
         properties.deadLetterQueue().ifPresent(name -> ensure(Address.queue(name), Declaration.PROVISIONAL, change));
         // A queue can be used at once: the log keeps its record ahead of its messages.
-        return write(change);
+        return engine.directory.publisher.after(write(change));
+    }
+
+    /** Returns a destination's properties, unless it is missing or has only been named by a bean. */
+    Optional<QueueProperties> settledProperties(Address address) {
+        return address.isTopic()
+                ? engine.topics.find(address).map(topic -> topic.settings.properties)
+                : catalog.find(address).filter(queue -> !queue.provisional).map(queue -> queue.settings.properties);
     }
 
     CompletableFuture<Void> setQuota(long quotaKb) {
@@ -50,13 +58,14 @@ final class Administration {
         Queue queue = catalog.get(address);
         checkHasRecord(queue, "deleted");
         catalog.remove(queue);
-        return afterwards(
+        engine.directory.publisher.changed(queue);
+        return engine.directory.publisher.after(afterwards(
                 new Change().put(Records.key(queue.id), Records.deletedQueue(queue)),
-                () -> engine.discards.delete(queue));
+                () -> engine.discards.delete(queue)));
     }
 
     CompletableFuture<Void> purge(Reader reader) {
-        reader.checkAccess("purge it", Access.RECEIVE, Access.RECEIVE);
+        reader.checkAccess("purge it", Access.RECEIVE, Reader.MAY_PURGE);
         Queue queue = reader.queue;
         long purgeId = engine.ids.next();
         Change change = new Change();
@@ -127,6 +136,7 @@ final class Administration {
             queue.provisional = provisional;
             queue.modifiedMs = engine.guard.nowMs();
             queue.configure(new QueueSettings(changed));
+            engine.directory.publisher.changed(queue);
             change.put(Records.key(queue.id), Records.queue(queue));
         }
     }
@@ -138,6 +148,7 @@ final class Administration {
         queue.modifiedMs = queue.createdMs;
         queue.provisional = how == Declaration.PROVISIONAL;
         putManager(change).put(Records.key(queue.id), Records.queue(queue));
+        engine.directory.publisher.changed(queue);
         return catalog.add(queue);
     }
 
@@ -176,11 +187,11 @@ final class Administration {
     }
 
     private static boolean hasPath(FormatName name) {
-        return !name.isSystem() && (name.form() == FormatName.Form.PATH || name.isDirect());
+        return !name.isSystem() && name.hasMachineName();
     }
 
     private static Address pathOf(FormatName name) {
-        return new Address(Address.Kind.QUEUE, name.asLocalPath().toString());
+        return Address.of(name.asLocalPath());
     }
 
     private CompletableFuture<Void> write(Change change) {

@@ -9,6 +9,7 @@ import io.lanner.api.InDoubt;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.DeniedException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,10 +114,21 @@ final class Branches {
                 .thenApply(done -> true);
     }
 
-    CompletableFuture<Void> commitOnePhase(BranchId id) {
+    CompletableFuture<Void> commitOnePhase(BranchId id, Client client, long ticket) {
+        checkMayComplete(id, client.rights);
         Branch branch = beginCompletion(id);
-        return rolledBackIfRefused(
-                ledger.commit(branch.unit, new Change(), () -> applyNow(branch), () -> rollBackNow(branch)));
+        return rolledBackIfRefused(client.commit(
+                ticket,
+                branch.unit,
+                change -> ledger.commit(branch.unit, change, () -> applyNow(branch), () -> rollBackNow(branch))));
+    }
+
+    /** Keeps one user from deciding about another's work. The transaction manager keeps its record, and can try again. */
+    void checkMayComplete(BranchId id, Rights rights) {
+        Branch branch = branches.get(id);
+        if (branch != null && !rights.covers(branch.unit)) {
+            throw new DeniedException("Branch " + id + " has work on queues that this user has no right to.");
+        }
     }
 
     CompletableFuture<Void> commitPrepared(BranchId id) {
@@ -136,8 +148,12 @@ final class Branches {
         return writeOutcome(branch, false, beginOutcome(branch), () -> {});
     }
 
-    List<BranchId> prepared() {
-        return Stream.concat(preparedBranches().map(branch -> branch.id), heuristics.branches().stream())
+    List<BranchId> prepared(Rights rights) {
+        return Stream.concat(
+                        preparedBranches()
+                                .filter(branch -> rights.covers(branch.unit))
+                                .map(branch -> branch.id),
+                        heuristics.branches().stream())
                 .toList();
     }
 
@@ -271,9 +287,10 @@ final class Branches {
     /** A refusal is a certain rollback. After any other failure the outcome is unknown until recovery. */
     private static CompletableFuture<Void> rolledBackIfRefused(CompletableFuture<Void> logged) {
         return logged.exceptionallyCompose(failure -> {
-            if (failure.getCause() instanceof MessageQueueException cause
-                    && cause.errorCode() == ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES) {
-                return failedFuture(new BranchException(XAException.XA_RBROLLBACK, String.valueOf(cause.getMessage())));
+            if (Futures.failedWith(failure, ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES)) {
+                return failedFuture(new BranchException(
+                        XAException.XA_RBROLLBACK,
+                        String.valueOf(Futures.causeOf(failure).getMessage())));
             }
             return failedFuture(failure);
         });

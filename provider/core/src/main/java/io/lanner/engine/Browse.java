@@ -3,6 +3,7 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.Received;
@@ -57,6 +58,7 @@ final class Browse {
     }
 
     private Optional<Candidate> find(long from) {
+        client.rights.check(Right.PEEK, source);
         Queue queue = engine.catalog.getForRead(source, client);
         Entry entry = new Positions(queue, engine.guard.nowMs()).atOrAfter(from);
         queue.vanishIfUnused();

@@ -3,6 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.ManagerInfo;
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
@@ -10,17 +11,14 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Finds queues by their names, and describes them. */
 final class Catalog {
-    private static final Set<String> THIS_MACHINE = Set.of(".", "localhost", "127.0.0.1");
 
     private final Engine engine;
     private final String managerName;
@@ -63,7 +61,39 @@ final class Catalog {
     }
 
     ManagerInfo describeManager() {
-        return new ManagerInfo(managerName, engine.id, engine.quotas.quotaKb, engine.quotas.chargedBytes());
+        List<String> warnings = Stream.concat(
+                        engine.clones.warnings().stream(), engine.directory.publisher.warning().stream())
+                .toList();
+        return new ManagerInfo(managerName, engine.id, engine.quotas.quotaKb, engine.quotas.chargedBytes(), warnings);
+    }
+
+    Stream<Queue> publicQueues() {
+        return queues.values().stream().filter(Catalog::isPublic);
+    }
+
+    /** Tells, without parsing it, whether an address is the shortest name of one of this manager's queues. */
+    boolean hasPath(Address address) {
+        return queues.containsKey(address);
+    }
+
+    boolean exists(Address address) {
+        return address.isTopic()
+                ? engine.topics.find(address).isPresent()
+                : find(address).isPresent();
+    }
+
+    /** Returns the path of the queue that a name means, or of its parent, as far as that can be told. */
+    Address pathOf(Address address) {
+        if (hasPath(address)) {
+            return address;
+        }
+        FormatName name = FormatName.parse(address.name());
+        if (isHere(name)) {
+            return findParent(name)
+                    .map(queue -> queue.address)
+                    .orElse(name.hasMachineName() ? Address.of(name.asLocalPath()) : address);
+        }
+        return engine.routes.target(name).map(Routes.Target::path).orElse(address);
     }
 
     /** Returns a queue of this manager, but not a subqueue or a journal, if the name finds one. */
@@ -99,14 +129,25 @@ final class Catalog {
         return queue;
     }
 
-    /** Returns the different queues that a name's elements find. */
+    /** Parses the name of a queue that has, or can have, an outgoing queue. */
+    FormatName remote(Address address) {
+        FormatName name = FormatName.parse(address.name());
+        if (address.kind() != Address.Kind.QUEUE || isHere(name)) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
+                    "'" + address + "' is on this machine, and has no outgoing queue.");
+        }
+        return name;
+    }
+
+    /** Returns the different queues that a name's elements find. Those on other machines stand for their outgoing queues. */
     List<Queue> getForSend(Address address) {
         Queue single = queues.get(address);
         if (single != null) {
             return List.of(checkTakesSends(single));
         }
         return address.elements().stream()
-                .map(element -> checkTakesSends(get(element)))
+                .map(element ->
+                        isHere(element) ? checkTakesSends(get(element)) : engine.forwarder.getForSend(remote(element)))
                 .distinct()
                 .toList();
     }
@@ -119,11 +160,25 @@ final class Catalog {
         }
         FormatName name = FormatName.parse(address.name());
         if (!isHere(name)) {
-            throw ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because("'" + address
-                    + "' is on another machine, and this queue manager reaches none." + " Its own name is '"
-                    + managerName + "'; write a dot for it, or set name in lanner.properties.");
+            throw elsewhere(name);
         }
         return name;
+    }
+
+    /** Returns why something cannot be done with a queue on another machine. */
+    MessageQueueException elsewhere(FormatName name) {
+        Optional<String> machine = engine.routes.target(name).map(Routes.Target::machine);
+        if (machine.isEmpty() && name.form() == FormatName.Form.PUBLIC) {
+            return Refusals.notFound(Address.of(name));
+        }
+        if (machine.flatMap(engine.routes::nextHop).isPresent()) {
+            return ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
+                    "'" + name + "' is on another machine, whose queues can only be sent to from here."
+                            + " For anything else, connect to it with a lanner:// URL.");
+        }
+        return ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because(
+                "'" + name + "' is on another machine than this one, '" + managerName + "'. "
+                        + machine.map(Routes::noRoute).orElse("No peer that has been reached has that GUID."));
     }
 
     QueueInfo describe(Address address) {
@@ -155,7 +210,7 @@ final class Catalog {
                         .toList(),
                 queue.readers,
                 queue.outage.isOn(),
-                new QueueInfo.Departures(queue.received, queue.expired, queue.purged, queue.deadLettered));
+                queue.departures());
     }
 
     static boolean isPublic(Queue queue) {
@@ -205,13 +260,16 @@ final class Catalog {
         };
     }
 
-    private boolean isHere(FormatName name) {
+    boolean isHere(Address address) {
+        return address.kind() != Address.Kind.QUEUE || hasPath(address) || isHere(FormatName.parse(address.name()));
+    }
+
+    boolean isHere(FormatName name) {
         String location = name.location();
         return switch (name.form()) {
-            case PUBLIC -> true;
+            case PUBLIC -> UUID.fromString(location).getMostSignificantBits() == engine.id.getMostSignificantBits();
             case PRIVATE, MACHINE -> location.equals(engine.id.toString());
-            default ->
-                THIS_MACHINE.contains(location.toLowerCase(Locale.ROOT)) || location.equalsIgnoreCase(managerName);
+            default -> FormatName.isThisMachine(location) || location.equalsIgnoreCase(managerName);
         };
     }
 

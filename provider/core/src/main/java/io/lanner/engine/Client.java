@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Access;
@@ -7,8 +8,10 @@ import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
@@ -16,10 +19,13 @@ import io.lanner.spi.BranchPort;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Guest;
+import io.lanner.spi.PeerPort;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
+import io.lanner.spi.UserPort;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,23 +37,37 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The port, served by the engine in the caller's thread. It owns one client's readers, local work and temporary destinations. */
-final class Client implements Port {
+final class Client implements Guest.TicketPort, User.Ending {
     /** One of this client's sessions, as message groups know it. */
     private record Session(Client client, long number) {}
 
+    final Rights rights;
+
     private final Engine engine;
+
+    /** Null unless it is a remote client's. */
+    private final @Nullable Visit visit;
+
+    private final Sends sends;
+    private final ClientPeer peer;
     private final Map<Long, Reader> readers = new HashMap<>();
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
     private final Set<Address> temporaries = new HashSet<>();
     private String clientId = "";
-    private CompletableFuture<Void> lastRecoverableSend = Futures.done();
-    private long lastReaderId;
-    private boolean closed;
 
-    Client(Engine engine) {
+    private long lastReaderId;
+    /** Null while it is open. */
+    private @Nullable MessageQueueException closed;
+
+    Client(Engine engine, User user, @Nullable Visit visit) {
         this.engine = engine;
+        this.visit = visit;
+        this.rights = new Rights(engine, user);
+        this.sends = new Sends(engine, this);
+        this.peer = new ClientPeer(engine, this);
     }
 
     @Override
@@ -58,6 +78,21 @@ final class Client implements Port {
     @Override
     public BranchPort branches() {
         return new ClientBranches(this, engine.guard, engine.branches);
+    }
+
+    @Override
+    public UserPort users() {
+        return new ClientUsers(this, engine.users);
+    }
+
+    @Override
+    public PeerPort peers() {
+        return peer;
+    }
+
+    @Override
+    public CompletableFuture<Void> ready() {
+        return Futures.done();
     }
 
     @Override
@@ -79,35 +114,52 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Void> checkSend(Address destination) {
-        return run(() -> {
-            if (destination.isTopic()) {
-                engine.topics.get(destination);
-            } else {
-                engine.catalog.getForSend(destination);
-            }
-        });
+        return serve(() -> sends.check(destination));
     }
 
     @Override
     public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
-        return serve(() -> engine.administration.declare(destination, properties, how));
+        return serve(() -> {
+            rights.checkDeclare(destination, properties, how);
+            boolean isChange =
+                    how == Declaration.CREATE || how == Declaration.UPDATE || !properties.equals(QueueProperties.NONE);
+            return isChange && engine.directory.covers(destination)
+                    ? engine.directory.administer(
+                            destination, this, (port, name) -> port.declare(name, properties, how))
+                    : engine.administration.declare(destination, properties, how);
+        });
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listQueues() {
         return serve(() -> completedFuture(engine.queues().stream()
+                .filter(queue -> queue.outgoing == null && rights.sees(queue))
                 .map(queue -> engine.catalog.describe(queue, false))
                 .toList()));
     }
 
     @Override
     public CompletableFuture<QueueInfo> describe(Address queue) {
-        return serve(() -> completedFuture(engine.catalog.describe(queue)));
+        return serve(() -> {
+            if (engine.directory.covers(queue)) {
+                return engine.directory
+                        .describe(queue, this)
+                        .thenCompose(entry -> run(() -> rights.checkSees(queue)).thenApply(seen -> entry));
+            }
+            QueueInfo info = engine.catalog.describe(queue);
+            rights.checkSees(queue);
+            return completedFuture(info);
+        });
     }
 
     @Override
     public CompletableFuture<Void> deleteQueue(Address queue) {
-        return serve(() -> engine.administration.delete(queue));
+        return serve(() -> {
+            rights.check(Right.ADMINISTER, queue);
+            return engine.directory.covers(queue)
+                    ? engine.directory.administer(queue, this, Port::deleteQueue)
+                    : engine.administration.delete(queue);
+        });
     }
 
     @Override
@@ -122,17 +174,50 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Void> setQuota(long kb) {
-        return serve(() -> engine.administration.setQuota(kb));
+        return serve(() -> {
+            rights.checkAdministrator();
+            return engine.administration.setQuota(kb);
+        });
     }
 
     @Override
-    public CompletableFuture<Address> createTemporary(Address.Kind kind) {
-        return serve(() -> {
-            Address address = kind == Address.Kind.TEMPORARY_TOPIC
-                    ? engine.topics.createTemporary(this).address
-                    : createTemporaryQueue();
-            temporaries.add(address);
-            return completedFuture(address);
+    public CompletableFuture<List<QueueInfo>> listPublic() {
+        return serve(() -> engine.directory.list(this))
+                .thenCompose(queues -> serve(() -> completedFuture(queues.stream()
+                        .filter(queue -> rights.sees(Address.queue(queue.name())))
+                        .toList())));
+    }
+
+    @Override
+    public CompletableFuture<List<OutgoingInfo>> listOutgoing() {
+        return serve(() -> completedFuture(engine.forwarder.queues().stream()
+                .filter(rights::sees)
+                .map(queue -> requireNonNull(queue.outgoing).describe())
+                .toList()));
+    }
+
+    @Override
+    public CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused) {
+        return serve(() -> sends.onceKnown(destination, () -> {
+            rights.check(Right.ADMINISTER, destination);
+            return engine.forwarder.pause(engine.catalog.remote(destination), paused);
+        }));
+    }
+
+    @Override
+    public CompletableFuture<Void> createTemporary(Address destination) {
+        return run(() -> {
+            if (!destination.isWellFormedTemporary() || engine.catalog.exists(destination)) {
+                throw ErrorCode.MQ_ERROR_ILLEGAL_QUEUE_PATHNAME.because(
+                        "'" + destination + "' is not a new name for a temporary destination.");
+            }
+            if (destination.isTopic()) {
+                engine.topics.createTemporary(destination, this);
+            } else {
+                engine.catalog.add(new Queue(engine.ids.next(), destination, QueueSettings.DEFAULT, false)).owner =
+                        this;
+            }
+            temporaries.add(destination);
         });
     }
 
@@ -157,20 +242,12 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked) {
-        return serve(() -> {
-            boolean transactional = !Scope.NONE.equals(scope);
-            Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
-            Unit unit = transactional ? unitOf(scope) : new Unit();
-            engine.memory.checkSize(message, destination);
-            List<Queue> queues = destination.isTopic()
-                    ? engine.topics.get(destination).select(message, delivery, this)
-                    : engine.catalog.getForSend(destination);
-            CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional);
-            if (transactional || !Futures.hasSucceeded(accepted)) {
-                return accepted;
-            }
-            return delivery == Delivery.RECOVERABLE ? commitInOrder(unit) : engine.ledger.commit(unit);
-        });
+        return serve(() -> sends.send(scope, destination, message, asked, Receipts.NO_TICKET));
+    }
+
+    @Override
+    public CompletableFuture<Void> send(long ticket, Address destination, Envelope message, Delivery asked) {
+        return serve(() -> sends.send(Scope.NONE, destination, message, asked, ticket));
     }
 
     @Override
@@ -188,8 +265,11 @@ final class Client implements Port {
                 spec.selector(),
                 selector -> serve(() -> {
                     Session session = new Session(this, spec.session());
+                    rights.checkOpen(spec);
                     if (!spec.source().isTopic()) {
-                        Queue queue = engine.catalog.getForRead(spec.source(), this);
+                        Queue queue = spec.access() == Access.ADMIN
+                                ? engine.forwarder.get(engine.catalog.remote(spec.source())).queue
+                                : engine.catalog.getForRead(spec.source(), this);
                         if (spec.access() == Access.MOVE && queue.isReadOnly()) {
                             throw ErrorCode.MQ_ERROR_UNSUPPORTED_ACCESS_MODE.because(
                                     "No message can be moved to " + queue.address + ".");
@@ -238,6 +318,11 @@ final class Client implements Port {
     }
 
     @Override
+    public CompletableFuture<Void> stopWaiting(long reader) {
+        return run(() -> engine.dispatcher.stopWaiting(reader(reader)));
+    }
+
+    @Override
     public CompletableFuture<Void> release(long reader) {
         return run(() -> engine.dispatcher.release(reader(reader)));
     }
@@ -258,7 +343,18 @@ final class Client implements Port {
 
     @Override
     public CompletableFuture<Void> commit(Scope.Local work) {
-        return serve(() -> engine.ledger.commit(finish(work)));
+        return commit(Receipts.NO_TICKET, work);
+    }
+
+    @Override
+    public CompletableFuture<Void> commit(long ticket, Scope work) {
+        return serve(() -> {
+            if (work instanceof BranchId branch) {
+                return engine.branches.commitOnePhase(branch, this, ticket);
+            }
+            Unit unit = finish((Scope.Local) work);
+            return commit(ticket, unit, change -> engine.ledger.commit(unit, change));
+        });
     }
 
     @Override
@@ -273,21 +369,29 @@ final class Client implements Port {
 
     @Override
     public void close() {
-        engine.guard.run(() -> {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            // Every wait ends first, so that nothing that comes back below goes to one of these readers.
-            readers.values().forEach(engine.dispatcher::stopWaiting);
-            readers.values().forEach(this::close);
-            readers.clear();
-            temporaries.forEach(this::drop);
-            localWork.values().forEach(engine.ledger::rollback);
-            localWork.clear();
-            engine.branches.abandon(this);
-            engine.clients.closed(this);
-        });
+        engine.guard.run(
+                () -> shut(new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The connection is closed.")));
+    }
+
+    @Override
+    public void end(MessageQueueException why) {
+        engine.clients.tell(this, why);
+        shut(why);
+    }
+
+    void stopAllWaiting() {
+        readers.values().forEach(engine.dispatcher::stopWaiting);
+    }
+
+    boolean isPeer() {
+        return peer.hasGreeted();
+    }
+
+    /** Commits a unit, with a receipt if the call has a ticket. */
+    CompletableFuture<Void> commit(long ticket, Unit unit, Function<Change, CompletableFuture<Void>> commit) {
+        return visit == null || ticket == Receipts.NO_TICKET
+                ? commit.apply(new Change())
+                : visit.commit(ticket, unit, commit);
     }
 
     /** Returns the client id, or an empty string. */
@@ -304,8 +408,8 @@ final class Client implements Port {
 
     <T> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
         return engine.guard.serve(() -> {
-            if (closed) {
-                throw new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The connection is closed.");
+            if (closed != null) {
+                throw closed.errorCode().because(String.valueOf(closed.getMessage()));
             }
             return call.get();
         });
@@ -321,14 +425,26 @@ final class Client implements Port {
         return handover.finish(serve(() -> handover.begin(reader(reader))));
     }
 
-    /** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */
-    private CompletableFuture<Void> commitInOrder(Unit unit) {
-        lastRecoverableSend =
-                engine.ledger.commit(unit, lastRecoverableSend.isDone() ? new Change() : new Change().inTurn());
-        return lastRecoverableSend;
+    private void shut(MessageQueueException why) {
+        if (closed != null) {
+            return;
+        }
+        closed = why;
+        // Every wait ends first, so that nothing that comes back below goes to one of these readers.
+        stopAllWaiting();
+        readers.values().forEach(this::close);
+        readers.clear();
+        temporaries.forEach(this::drop);
+        localWork.values().forEach(engine.ledger::rollback);
+        localWork.clear();
+        engine.branches.abandon(this);
+        engine.clients.closed(this);
+        if (visit != null) {
+            visit.closed(this);
+        }
     }
 
-    private Unit unitOf(Scope scope) {
+    Unit unitOf(Scope scope) {
         return scope instanceof BranchId branch
                 ? engine.branches.unitOf(branch)
                 : localWork.computeIfAbsent((Scope.Local) scope, work -> new Unit());
@@ -358,13 +474,6 @@ final class Client implements Port {
         engine.dispatcher.release(reader);
         reader.close();
         engine.topics.readerClosed(reader.queue);
-    }
-
-    private Address createTemporaryQueue() {
-        Queue queue = new Queue(
-                engine.ids.next(), Address.temporary(Address.Kind.TEMPORARY_QUEUE), QueueSettings.DEFAULT, false);
-        queue.owner = this;
-        return engine.catalog.add(queue).address;
     }
 
     private void drop(Address temporary) {

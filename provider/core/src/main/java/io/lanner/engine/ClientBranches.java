@@ -7,6 +7,7 @@ import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** The XA side of a {@link Client}. Completing a branch needs no open client. */
 final class ClientBranches implements BranchPort {
@@ -42,37 +43,53 @@ final class ClientBranches implements BranchPort {
 
     @Override
     public CompletableFuture<Boolean> prepare(BranchId id) {
-        return guard.serve(() -> branches.prepare(id));
+        return complete(id, () -> branches.prepare(id));
     }
 
     @Override
     public CompletableFuture<Void> commit(BranchId id, boolean onePhase) {
-        return guard.serve(() -> onePhase ? branches.commitOnePhase(id) : branches.commitPrepared(id));
+        return onePhase
+                ? guard.serve(() -> branches.commitOnePhase(id, client, Receipts.NO_TICKET))
+                : complete(id, () -> branches.commitPrepared(id));
     }
 
     @Override
     public CompletableFuture<Void> rollback(BranchId id) {
-        return guard.serve(() -> branches.rollback(id));
+        return complete(id, () -> branches.rollback(id));
     }
 
     @Override
     public CompletableFuture<List<BranchId>> prepared() {
-        return guard.serve(() -> completedFuture(branches.prepared()));
+        return guard.serve(() -> completedFuture(branches.prepared(client.rights)));
     }
 
     @Override
     public CompletableFuture<List<InDoubt>> inDoubt() {
-        return guard.serve(() -> completedFuture(branches.inDoubt()));
+        return administer(() -> completedFuture(branches.inDoubt()));
     }
 
     @Override
     public CompletableFuture<Void> decide(BranchId id, boolean commit) {
-        return guard.serve(() -> branches.decide(id, commit));
+        return administer(() -> branches.decide(id, commit));
     }
 
     @Override
     public CompletableFuture<Void> forget(BranchId id) {
         return guard.serve(() -> branches.heuristics.forget(id));
+    }
+
+    private <T> CompletableFuture<T> complete(BranchId id, Supplier<CompletableFuture<T>> call) {
+        return guard.serve(() -> {
+            branches.checkMayComplete(id, client.rights);
+            return call.get();
+        });
+    }
+
+    private <T> CompletableFuture<T> administer(Supplier<CompletableFuture<T>> call) {
+        return guard.serve(() -> {
+            client.rights.checkAdministrator();
+            return call.get();
+        });
     }
 
     private CompletableFuture<Void> run(Runnable call) {

@@ -18,7 +18,7 @@ final class Clients {
     /** How many clients have each id, or {@link #EXCLUSIVE}. */
     private final Map<String, Integer> ids = new HashMap<>();
 
-    private final Map<Client, CompletableFuture<Void>> watchers = new HashMap<>();
+    private final Map<User.Ending, CompletableFuture<Void>> watchers = new HashMap<>();
     private @Nullable Throwable failure;
 
     Clients(Guard guard) {
@@ -35,7 +35,7 @@ final class Clients {
         ids.put(id, exclusive ? EXCLUSIVE : users + 1);
     }
 
-    CompletableFuture<Void> watch(Client client) {
+    CompletableFuture<Void> watch(User.Ending client) {
         return failure != null
                 ? failedFuture(failure)
                 : watchers.computeIfAbsent(client, watcher -> new CompletableFuture<>());
@@ -45,6 +45,14 @@ final class Clients {
         failure = cause;
         watchers.values().forEach(watch -> guard.afterwards(() -> watch.completeExceptionally(cause)));
         watchers.clear();
+    }
+
+    /** Tells one watcher that the manager has ended it. */
+    void tell(User.Ending client, Throwable cause) {
+        CompletableFuture<Void> watch = watchers.remove(client);
+        if (watch != null) {
+            guard.afterwards(() -> watch.completeExceptionally(cause));
+        }
     }
 
     void closed(Client client) {

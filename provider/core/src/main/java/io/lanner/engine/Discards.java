@@ -29,7 +29,7 @@ final class Discards {
 
     /** Removes a message that its queue has given up, and that is no longer in its backlog. */
     void lose(Entry entry) {
-        if (!Notices.asksAboutLoss(entry)) {
+        if (!Notices.followsLoss(entry, lossOf(entry))) {
             count(entry, lossOf(entry));
             engine.ledger.leave(entry);
             Futures.forget(engine.storage.noteRemoval(entry));
@@ -117,7 +117,7 @@ final class Discards {
         for (long bytes = 0; end < entries.size() && bytes < STEP_BYTES; end++) {
             Entry entry = entries.get(end);
             unit.discards.add(entry);
-            if (Notices.asksAboutLoss(entry)) {
+            if (Notices.followsLoss(entry, lossOf(entry))) {
                 bytes += entry.size;
                 engine.notices.lost(entry, lossOf(entry), unit);
             }
@@ -144,7 +144,7 @@ final class Discards {
     }
 
     private static void count(Entry entry, Loss loss) {
-        if (loss == Loss.EXPIRED) {
+        if (loss == Loss.EXPIRED || loss == Loss.UNREACHED) {
             entry.queue.expired++;
         } else {
             entry.queue.purged++;

@@ -23,8 +23,11 @@ final class Dispatcher {
     }
 
     CompletableFuture<Boolean> claim(Reader reader, Claim claim) {
-        reader.checkAccess(
-                claim.peek() ? "peek" : "receive", claim.peek() ? Access.PEEK : Access.RECEIVE, Access.RECEIVE);
+        if (claim.peek()) {
+            reader.checkAccess("peek", Access.PEEK, Reader.MAY_PEEK);
+        } else {
+            reader.checkAccess("receive", Access.RECEIVE, Reader.MAY_RECEIVE);
+        }
         if (reader.pending != null) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The reader is already waiting for a message.");
         }
@@ -109,6 +112,9 @@ final class Dispatcher {
         engine.timetable.admitDue(queue, nowMs);
         serveWaiters(queue, nowMs);
         engine.timetable.setAlarm(queue, nowMs);
+        if (queue.outgoing != null) {
+            engine.forwarder.changed(queue.outgoing);
+        }
     }
 
     void failWaiters(Queue queue, MessageQueueException reason) {

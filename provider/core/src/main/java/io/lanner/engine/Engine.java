@@ -1,5 +1,8 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Host;
+import io.lanner.spi.Identity;
 import io.lanner.spi.Port;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +27,24 @@ public final class Engine implements AutoCloseable {
     final Administration administration;
     final Branches branches;
     final Clients clients;
+    final Users users;
+    final Guests guests;
+    final Routes routes;
+    final Forwarder forwarder;
+    final Arrivals arrivals;
+    final ReturnAddresses returnAddresses;
+    final Directory directory;
+    final Clones clones;
+
+    private final EngineSettings settings;
+    private final UUID incarnation = UUID.randomUUID();
 
     /** A new one, until the log says otherwise. */
     UUID id = UUID.randomUUID();
 
     private Engine(Log log, Clock clock, EngineSettings settings) {
         this.log = log;
+        this.settings = settings;
         guard = new Guard(clock);
         ids = new Ids(log);
         memory = new Memory(settings);
@@ -45,6 +60,14 @@ public final class Engine implements AutoCloseable {
         administration = new Administration(this);
         branches = new Branches(guard, ids, storage, ledger);
         clients = new Clients(guard);
+        users = new Users(this);
+        guests = new Guests(this);
+        routes = new Routes(this, settings.topology());
+        forwarder = new Forwarder(this, settings.topology().forwards());
+        arrivals = new Arrivals(this);
+        returnAddresses = new ReturnAddresses(this);
+        directory = new Directory(this, settings.topology().directory());
+        clones = new Clones(this);
     }
 
     /** Rebuilds a queue manager from its log, which it then owns. A failure closes the log. */
@@ -60,8 +83,19 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Opens a port that has every right. */
     public Port connect() {
-        return new Client(this);
+        return new Client(this, User.OWNER, null);
+    }
+
+    /** Opens a port with a user's rights. Until there are users, it has every right. */
+    public Port connect(Credentials credentials) {
+        return users.isEmpty() ? connect() : users.admit(credentials, user -> new Client(this, user, null));
+    }
+
+    /** Returns what a listener needs. */
+    public Host host() {
+        return guests;
     }
 
     /** Fails pending and later calls, and closes the log. Work that is not committed or prepared is dropped. */
@@ -75,10 +109,15 @@ public final class Engine implements AutoCloseable {
         log.close();
     }
 
-    /** Returns every queue that has no parent, those of subscriptions included. */
+    Identity identity() {
+        return new Identity(settings.name(), id, incarnation, settings.maxMessageBytes());
+    }
+
+    /** Returns every queue that has no parent, those of subscriptions and the outgoing ones included. */
     List<Queue> queues() {
         List<Queue> queues = new ArrayList<>(catalog.all());
         queues.addAll(topics.queues());
+        queues.addAll(forwarder.queues());
         return queues;
     }
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * A queue manager's name and limits, and what it declares at the start.
+ * A queue manager's name and limits, what it declares at the start, and the others that it knows.
  *
  * @param name its machine name in paths and format names
  * @param memoryLimitBytes the most heap for express messages, and as much again for uncommitted sends
@@ -17,7 +17,12 @@ public record EngineSettings(
         long maxMessageBytes,
         long memoryLimitBytes,
         OptionalLong quotaKb,
-        Map<Address, QueueProperties> destinations) {
+        Map<Address, QueueProperties> destinations,
+        Topology topology) {
+
+    /** The name of a queue manager that has been given none. */
+    public static final String NO_NAME = "localhost";
+
     /** The most that {@code maxMessageBytes} can be set to. */
     public static final long MESSAGE_BYTES_CEILING = 256 << 20;
 
@@ -28,6 +33,7 @@ public record EngineSettings(
     }
 
     public static EngineSettings limitedTo(long maxMessageBytes, long memoryLimitBytes) {
-        return new EngineSettings("localhost", maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of());
+        return new EngineSettings(
+                NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
     }
 }

@@ -31,6 +31,9 @@ final class Entry {
     /** What its sender asked for lies above the other flags. */
     static final int REQUESTS_SHIFT = 8;
 
+    /** Above that lies how many links it has crossed. */
+    private static final int HOPS_SHIFT = 16;
+
     static final Comparator<Entry> SOONEST_FIRST =
             Comparator.<Entry>comparingLong(entry -> entry.dueMs).thenComparingLong(Entry::place);
 
@@ -77,7 +80,13 @@ final class Entry {
 
     /** Makes an entry that expires, waits, is grouped and has notices made as the message's sender asked. */
     static Entry asSent(Queue queue, Envelope message, int flags) {
+
         Entry entry = of(queue, message, flags | message.requests() << REQUESTS_SHIFT);
+        if (queue.outgoing != null) {
+            // Its delay and its group apply where it arrives.
+            entry.expiration = message.arrivalDeadline();
+            return entry;
+        }
         entry.expiration = message.expiration();
         entry.dueMs = message.delayedUntil();
         entry.group = message.group();
@@ -88,7 +97,19 @@ final class Entry {
     static Entry of(Queue queue, Envelope message, int flags) {
         boolean stored = queue.stored && (flags & RECOVERABLE) != 0;
         int priority = queue.keepsOrder() ? 0 : message.priority();
+        if (queue.outgoing != null && (flags & TRANSACTIONAL) != 0) {
+            priority = Outgoing.TRANSACTIONAL_PRIORITY;
+        }
         return new Entry(queue, priority, stored ? flags | STORED : flags & ~STORED, (int) message.size());
+    }
+
+    /** Returns the flags of a message that comes from a link or an export. */
+    static int flags(boolean recoverable, boolean transactional, boolean first, boolean last, int hops) {
+        return (recoverable ? RECOVERABLE : 0)
+                | (transactional ? TRANSACTIONAL : 0)
+                | (first ? FIRST_IN_TRANSACTION : 0)
+                | (last ? LAST_IN_TRANSACTION : 0)
+                | hops << HOPS_SHIFT;
     }
 
     /** Returns the lowest place that a message of this priority can have. */
@@ -115,15 +136,22 @@ final class Entry {
     }
 
     Received toReceived(Content message) {
-        Delivery delivery = is(RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
         return new Received(
                 message.message,
-                delivery,
+                delivery(),
                 place(),
                 deliveries + 1,
                 is(FIRST_IN_TRANSACTION),
                 is(LAST_IN_TRANSACTION),
                 message.deadLetter);
+    }
+
+    Delivery delivery() {
+        return is(RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
+    }
+
+    int hops() {
+        return flags >>> HOPS_SHIFT;
     }
 
     boolean is(int flag) {

@@ -123,6 +123,8 @@ public final class Exporter {
                 queues.computeIfAbsent(id, missing -> Records.readQueue(id, in)).deleted = true;
             case Records.TOPIC -> exportTopic(Records.readTopic(id, in));
             case Records.SUBSCRIPTION -> exportSubscription(id, Records.readSubscription(in, this::topic));
+            case Records.OUTGOING -> exportOutgoing(NetworkRecords.readOutgoing(id, in));
+            case Records.USER -> exportUser(Records.readUser(id, in));
             case Records.PURGE -> Records.readPurge(in, queues).ifPresent(queue -> queue.purgedBelow = id);
             case Records.BODY -> bodies.insert(id);
             case Records.BRANCH -> branches.add(Records.readPrepared(in, this::queue));
@@ -151,6 +153,18 @@ public final class Exporter {
         declarations.put(
                 queue.address,
                 new Item.Destination(queue.address, queue.settings.properties, queue.createdMs, queue.modifiedMs));
+    }
+
+    private void exportOutgoing(Outgoing outgoing) {
+        Queue queue = outgoing.queue;
+        queues.put(queue.id, queue);
+        declarations.put(
+                queue.address,
+                new Item.Outgoing(queue.address, outgoing.machine, outgoing.paused, outgoing.basePriority));
+    }
+
+    private void exportUser(User user) {
+        declarations.put(Users.key(user.name), new Item.User(user.name, user.password, user.grants));
     }
 
     private void exportTopic(Topic topic) {
@@ -213,6 +227,7 @@ public final class Exporter {
                 entry.is(Entry.TRANSACTIONAL),
                 entry.is(Entry.FIRST_IN_TRANSACTION),
                 entry.is(Entry.LAST_IN_TRANSACTION),
+                entry.hops(),
                 entry.deliveries,
                 entry.strikes);
         passOnDeclarations();

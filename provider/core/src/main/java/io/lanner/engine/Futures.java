@@ -2,7 +2,10 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** Helps with the futures that the log returns. */
 final class Futures {
@@ -21,6 +24,15 @@ final class Futures {
 
     static boolean hasSucceeded(CompletableFuture<Void> answer) {
         return answer.isDone() && !answer.isCompletedExceptionally();
+    }
+
+    static Throwable causeOf(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof CompletionException && cause != null ? cause : failure;
+    }
+
+    static boolean failedWith(Throwable failure, ErrorCode code) {
+        return causeOf(failure) instanceof MessageQueueException refusal && refusal.errorCode() == code;
     }
 
     /** Drops the log's answer. If the log fails it stops and says so itself, and every later change fails. */

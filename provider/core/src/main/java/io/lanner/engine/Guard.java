@@ -108,6 +108,18 @@ final class Guard {
         afterwards.add(task);
     }
 
+    /** Returns a future that completes as soon as the lock is released, for calls to other queue managers to follow. */
+    CompletableFuture<Void> released() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        afterwards(() -> released.complete(null));
+        return released;
+    }
+
+    /** Has a task run on the clock's thread, without the lock. */
+    void elsewhere(Runnable task) {
+        clock.after(0, task);
+    }
+
     private void unlock() {
         List<Runnable> tasks = null;
         try {

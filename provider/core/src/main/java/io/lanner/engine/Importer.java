@@ -28,6 +28,7 @@ public final class Importer {
     private final Map<Address, Topic> topics = new HashMap<>();
     private final Map<Subscription.Key, Queue> subscriptions = new HashMap<>();
     private final Map<BranchId, Unit> branches = new LinkedHashMap<>();
+    private final Map<String, User> users = new HashMap<>();
     private Change batch = new Change();
     private long batchBytes;
     private long nextId = Records.FIRST_FREE_ID;
@@ -47,6 +48,10 @@ public final class Importer {
             addDestination(destination);
         } else if (item instanceof Item.Subscription subscription) {
             addSubscription(subscription);
+        } else if (item instanceof Item.Outgoing outgoing) {
+            addOutgoing(outgoing);
+        } else if (item instanceof Item.User user) {
+            addUser(user);
         } else if (item instanceof Item.Branch branch) {
             addBranch(branch);
         } else if (item instanceof Item.Settings settings) {
@@ -100,6 +105,20 @@ public final class Importer {
         put(queue.id, Records.subscription(subscription));
     }
 
+    private void addOutgoing(Item.Outgoing item) {
+        Outgoing outgoing = new Outgoing(nextId++, item.destination(), item.machine());
+        outgoing.paused = item.paused();
+        outgoing.basePriority = item.basePriority();
+        declare(queues, item.destination(), outgoing.queue);
+        put(outgoing.queue.id, NetworkRecords.outgoing(outgoing));
+    }
+
+    private void addUser(Item.User item) {
+        User user = new User(nextId++, Users.checkName(item.name()), item.password(), item.grants());
+        declare(users, Users.key(user.name), user);
+        put(user.recordId, Records.user(user));
+    }
+
     private void addBranch(Item.Branch item) {
         if (item.state() == InDoubt.State.PREPARED) {
             declare(branches, item.id(), new Unit());
@@ -139,10 +158,7 @@ public final class Importer {
     private Entry entryOf(Item.Message item) {
         Queue queue = queueOf(item.home());
         Item.History history = item.history();
-        int flags = Entry.RECOVERABLE
-                | (history.transactional() ? Entry.TRANSACTIONAL : 0)
-                | (history.first() ? Entry.FIRST_IN_TRANSACTION : 0)
-                | (history.last() ? Entry.LAST_IN_TRANSACTION : 0)
+        int flags = Entry.flags(true, history.transactional(), history.first(), history.last(), history.hops())
                 | (item.deadLetter() != null ? Entry.DEAD : 0);
         boolean isCopy = item.deadLetter() != null || queue.isReadOnly();
         Entry entry = isCopy ? Entry.of(queue, item.message(), flags) : Entry.asSent(queue, item.message(), flags);

@@ -152,6 +152,12 @@ final class Ledger {
         return commit(move, new Change(), moved, refused);
     }
 
+    /** Returns a message that was locked, but neither delivered nor taken, to its place. */
+    void giveBack(Entry entry) {
+        unlock(entry);
+        dispatcher.putBack(entry, 0);
+    }
+
     /** Lets later messages pass one that cannot be read or moved for now. */
     void setAside(Entry entry) {
         entry.queue.outage.released(entry);

@@ -55,6 +55,8 @@ final class Loader {
         engine.guard.run(this::resumeDiscarding);
         tried.forEach(entry -> await(() -> deadLetterIfExhausted(entry)));
         engine.guard.run(() -> engine.queues().forEach(queue -> queue.family().forEach(engine.dispatcher::dispatch)));
+        engine.guard.run(engine.directory.publisher::start);
+        engine.guard.run(engine.forwarder::start);
     }
 
     private void resumeDiscarding() {
@@ -96,6 +98,13 @@ final class Loader {
             case Records.BODY -> bodies.insert(id);
             case Records.MESSAGE, Records.PLACEMENT -> restoreMessage(id, Records.readEntry(in, this::queue));
             case Records.BRANCH -> restoreBranch(id, Records.readPrepared(in, this::queue));
+            case Records.USER -> engine.users.restore(Records.readUser(id, in));
+            case Records.RECEIPT -> engine.guests.restore(in.getUuid(), in.getLong(), id);
+            case Records.OUTGOING -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
+            case Records.FLIGHT -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
+            case Records.ANSWER -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
+            case Records.MACHINE -> engine.routes.restore(id, in.getString(), in.getUuid());
+            case Records.LISTING -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
             default -> throw inconsistent("record " + id + " has the unknown type " + type);
         }
     }

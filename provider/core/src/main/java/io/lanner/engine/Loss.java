@@ -6,7 +6,9 @@ import io.lanner.api.MessageClass;
 enum Loss {
     EXPIRED(MessageClass.NACK_RECEIVE_TIMEOUT, "Its time to be received ran out."),
     PURGED(MessageClass.NACK_Q_PURGED, "Its queue was purged."),
-    DELETED(MessageClass.NACK_Q_DELETED, "Its queue was deleted.");
+    DELETED(MessageClass.NACK_Q_DELETED, "Its queue was deleted."),
+    UNREACHED(MessageClass.NACK_REACH_QUEUE_TIMEOUT, "Its time ran out before it reached its queue."),
+    PURGED_ON_THE_WAY(MessageClass.NACK_PURGED, "Its outgoing queue was purged.");
 
     final MessageClass messageClass;
     final String reason;

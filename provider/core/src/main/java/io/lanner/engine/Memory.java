@@ -26,8 +26,7 @@ final class Memory {
     }
 
     void checkSize(Envelope message, Address destination) {
-        // The limit is on the body, so that one of exactly that size fits. The headers get the same again.
-        long bytes = Math.max(message.body().length, message.head().length);
+        long bytes = message.largerPart();
         if (bytes > settings.maxMessageBytes()) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE,

@@ -39,8 +39,8 @@ final class Notices {
         this.engine = engine;
     }
 
-    static boolean asksAboutLoss(Entry entry) {
-        return entry.asks(Acknowledge.NEG_RECEIVE.flag() | MsmqProperties.ASKS_DEAD_LETTER);
+    static boolean followsLoss(Entry entry, Loss loss) {
+        return entry.asks(loss.messageClass.askedForBy().flag()) || becomesDeadLetter(entry, loss == Loss.UNREACHED);
     }
 
     static boolean followsReceipt(Entry entry) {
@@ -48,10 +48,34 @@ final class Notices {
     }
 
     void sent(List<Entry> entries, Content content, Unit unit) {
-        entries.forEach(entry -> acknowledge(entry, content.message, MessageClass.ACK_REACH_QUEUE, unit));
-        if (!entries.isEmpty() && entries.get(0).asks(MsmqProperties.ASKS_SOURCE_JOURNAL)) {
-            keepCopy(entries.get(0), content, engine.catalog.get(Address.SOURCE_JOURNAL), engine.quotas::refusal, unit);
+
+        entries.forEach(entry -> arrived(entry, content.message, unit));
+        entries.stream()
+                .filter(entry -> entry.queue.outgoing == null)
+                .findFirst()
+                .ifPresent(entry -> keepInSourceJournal(entry, unit));
+    }
+
+    void arrived(Entry entry, Envelope message, Unit unit) {
+        if (entry.queue.outgoing == null) {
+            acknowledge(entry, message, MessageClass.ACK_REACH_QUEUE, unit);
         }
+    }
+
+    /** Hears that the next hop has taken a message. */
+    void handedOn(Entry entry, Unit unit) {
+        try {
+            if (entry.hops() == 0) {
+                keepInSourceJournal(entry, unit);
+            }
+        } catch (MessageQueueException unreadable) {
+            warnOfDrop(String.valueOf(unreadable.getMessage()));
+        }
+    }
+
+    /** Hears that the next hop has refused a message. If that cannot be read, this fails and adds nothing. */
+    void undeliverable(Entry entry, MessageClass messageClass, String reason, Unit unit) {
+        giveUp(entry, messageClass, reason, true, unit);
     }
 
     void received(Entry entry, Content content, Unit unit) {
@@ -65,11 +89,7 @@ final class Notices {
 
     void lost(Entry entry, Loss loss, Unit unit) {
         try {
-            Envelope message = engine.storage.load(entry).message;
-            acknowledge(entry, message, loss.messageClass, unit);
-            if (entry.asks(MsmqProperties.ASKS_DEAD_LETTER)) {
-                deadLetter(entry, message, loss.messageClass, loss.reason, unit);
-            }
+            giveUp(entry, loss.messageClass, loss.reason, loss == Loss.UNREACHED, unit);
         } catch (MessageQueueException unreadable) {
             LOG.log(
                     Level.ERROR,
@@ -103,12 +123,19 @@ final class Notices {
         }
         Headers original = message.headers();
         Address address = MsmqProperties.adminQueue(original.properties()).orElseThrow();
-        Queue admin = engine.catalog.find(address).orElse(null);
-        if (admin == null || admin.keepsOrder() || admin.isReadOnly() || admin.isSubqueue()) {
-            warnOfDrop("'" + address + "' does not exist or takes no sends outside a transaction.");
+        Queue admin;
+        Envelope acknowledgment = acknowledgment(original, message, entry, messageClass, address);
+        try {
+            admin = engine.catalog.getForSend(address).get(0);
+            acknowledgment = admin.outgoing == null ? acknowledgment : engine.returnAddresses.qualify(acknowledgment);
+        } catch (MessageQueueException nowhere) {
+            warnOfDrop(String.valueOf(nowhere.getMessage()));
             return;
         }
-        Envelope acknowledgment = acknowledgment(original, message, entry.queue, messageClass, address);
+        if (admin.keepsOrder()) {
+            warnOfDrop("'" + address + "' takes no sends outside a transaction.");
+            return;
+        }
         Content content = new Content(acknowledgment, null);
         Entry notice = Entry.of(admin, acknowledgment, entry.flags & Entry.RECOVERABLE);
         // The manager's quota is not asked: the acknowledgment may be telling of that very quota.
@@ -124,7 +151,7 @@ final class Notices {
 
     /** A negative acknowledgment carries the body and the application's properties, so the message can be sent again. */
     private Envelope acknowledgment(
-            Headers original, Envelope message, Queue about, MessageClass messageClass, Address admin) {
+            Headers original, Envelope message, Entry about, MessageClass messageClass, Address admin) {
         boolean negative = messageClass.isNegative();
         Map<String, @Nullable Object> properties = original.properties();
         properties
@@ -134,7 +161,9 @@ final class Notices {
                         && (!negative || name.startsWith(MsmqProperties.PREFIX)));
         properties.put(MsmqProperties.CLASS, messageClass.code());
         // Of a name with several elements, the one that this is about.
-        Address destination = about.address.isTopic() ? original.destination() : about.parent.address;
+        boolean asSenderNamedIt = about.queue.address.isTopic()
+                || (about.hops() > 0 && original.destination().elements().size() == 1);
+        Address destination = asSenderNamedIt ? original.destination() : about.queue.parent.address;
         long nowMs = engine.guard.nowMs();
         Headers headers = new Headers(
                 messageIds.next(),
@@ -149,6 +178,32 @@ final class Notices {
                 original.type(),
                 properties);
         return Envelope.of(headers, negative ? message.body() : new byte[0]);
+    }
+
+    /** A recoverable message that fails on its way must not vanish, whatever its sender asked for. */
+    private static boolean becomesDeadLetter(Entry entry, boolean failedOnItsWay) {
+        return entry.asks(MsmqProperties.ASKS_DEAD_LETTER) || (failedOnItsWay && entry.is(Entry.RECOVERABLE));
+    }
+
+    private void giveUp(Entry entry, MessageClass messageClass, String reason, boolean failedOnItsWay, Unit unit) {
+        Envelope message = engine.storage.load(entry).message;
+        acknowledge(entry, message, messageClass, unit);
+        if (becomesDeadLetter(entry, failedOnItsWay)) {
+            deadLetter(entry, message, messageClass, reason, unit);
+        }
+    }
+
+    private void keepInSourceJournal(Entry entry, Unit unit) {
+        if (!entry.asks(MsmqProperties.ASKS_SOURCE_JOURNAL)) {
+            return;
+        }
+        Queue journal = engine.catalog.get(Address.SOURCE_JOURNAL);
+        Content content = engine.storage.load(entry);
+        if (entry.queue.outgoing == null) {
+            keepCopy(entry, content, journal, engine.quotas::refusal, unit);
+        } else {
+            keepCopy(entry, new Content(content.message, null), journal, engine.quotas::queueRefusal, unit);
+        }
     }
 
     /** Adds a copy to a journal. As in MSMQ, it is left out if the journal is full. */

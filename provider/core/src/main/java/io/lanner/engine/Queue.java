@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.FormatName;
+import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
 import io.lanner.support.SortedTable;
@@ -64,6 +65,10 @@ final class Queue {
     /** What this is the queue of, if it is a subscription's. */
     @Nullable
     Subscription subscription;
+
+    /** Where it leads, if it is an outgoing queue. */
+    @Nullable
+    Outgoing outgoing;
 
     boolean deleted;
 
@@ -166,6 +171,10 @@ final class Queue {
         return isSubqueue() ? parent : this;
     }
 
+    QueueInfo.Departures departures() {
+        return new QueueInfo.Departures(received, expired, purged, deadLettered);
+    }
+
     /** Tells why a message must no longer be delivered, if there is a reason. */
     @Nullable
     Loss lossOf(Entry entry, long nowMs) {
@@ -173,8 +182,11 @@ final class Queue {
             return Loss.DELETED;
         }
         if (entry.id < purgedBelow) {
-            return Loss.PURGED;
+            return outgoing == null ? Loss.PURGED : Loss.PURGED_ON_THE_WAY;
         }
-        return entry.expiration != 0 && entry.expiration <= nowMs ? Loss.EXPIRED : null;
+        if (entry.expiration == 0 || entry.expiration > nowMs) {
+            return null;
+        }
+        return outgoing == null ? Loss.EXPIRED : Loss.UNREACHED;
     }
 }

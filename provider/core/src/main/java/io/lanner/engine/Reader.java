@@ -7,11 +7,15 @@ import io.lanner.selector.Selector;
 import io.lanner.spi.Claim;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An open queue. It is idle, or has a claim pending, or holds a message that has not been delivered yet. */
 final class Reader {
+    static final Set<Access> MAY_PEEK = Set.of(Access.PEEK, Access.RECEIVE, Access.ADMIN);
+    static final Set<Access> MAY_RECEIVE = Set.of(Access.RECEIVE);
+    static final Set<Access> MAY_PURGE = Set.of(Access.RECEIVE, Access.ADMIN);
     final Queue queue;
     final Filter filter;
     final ReaderSpec spec;
@@ -78,9 +82,9 @@ final class Reader {
         queue.vanishIfUnused();
     }
 
-    /** Refuses unless it was opened for one of two kinds of access, and its queue still exists. */
-    void checkAccess(String action, Access needed, Access alsoEnough) {
-        if (spec.access() != needed && spec.access() != alsoEnough) {
+    /** Refuses unless it was opened for a kind of access that is enough, and its queue still exists. */
+    void checkAccess(String action, Access needed, Set<Access> enough) {
+        if (!enough.contains(spec.access())) {
             throw ErrorCode.MQ_ERROR_ACCESS_DENIED.because("'" + queue.address + "' is open for " + spec.access()
                     + ". Open it for " + needed + " to " + action + ".");
         }

@@ -3,15 +3,19 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.DeadLetter;
+import io.lanner.api.Grant;
 import io.lanner.api.MessageClass;
 import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Encoder;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.PasswordHash;
 import io.lanner.spi.ReaderSpec;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +42,14 @@ final class Records {
     static final byte DECISION = 'H';
     static final byte PURGE = 'U';
     static final byte DELETED_QUEUE = 'D';
+
+    static final byte USER = 'A';
+    static final byte RECEIPT = 'R';
+    static final byte OUTGOING = 'O';
+    static final byte FLIGHT = 'F';
+    static final byte ANSWER = 'W';
+    static final byte MACHINE = 'N';
+    static final byte LISTING = 'E';
 
     static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
@@ -76,7 +88,10 @@ final class Records {
 
     /** Starts reading a record. Of a message, only the beginning is there. */
     static Decoder open(LogReader log, long key, byte[] beginning) {
-        boolean mayGoOn = beginning[0] == BRANCH || beginning[0] == SUBSCRIPTION;
+        boolean mayGoOn = switch (beginning[0]) {
+            case BRANCH, SUBSCRIPTION, USER, FLIGHT, ANSWER -> true;
+            default -> false;
+        };
         return new Decoder(mayGoOn ? log.read(key) : beginning);
     }
 
@@ -245,7 +260,33 @@ final class Records {
         return new Heuristics.Decision(recordId, readBranchId(in), in.getByte() != 0);
     }
 
-    static List<Entry> stored(List<Entry> entries) {
+    static byte[] user(User user) {
+        Encoder out = new Encoder()
+                .putByte(USER)
+                .putValue(user.name)
+                .putValue(user.password.encode())
+                .putInt(user.grants.size());
+        user.grants.forEach(grant -> out.putValue(grant.right().name()).putValue(grant.pattern()));
+        return out.toBytes();
+    }
+
+    static User readUser(long recordId, Decoder in) {
+        String name = in.getString();
+        PasswordHash password = PasswordHash.decode(in.getString());
+        List<Grant> grants = new ArrayList<>();
+        for (int count = in.getInt(); count > 0; count--) {
+            grants.add(new Grant(Right.valueOf(in.getString()), in.getString()));
+        }
+        return new User(recordId, name, password, grants);
+    }
+
+    static QueueProperties readProperties(Decoder in) {
+        Map<String, String> properties = new HashMap<>();
+        in.getMap().forEach((name, value) -> properties.put(name, String.valueOf(value)));
+        return QueueProperties.NONE.with(properties);
+    }
+
+    static List<Entry> stored(Collection<Entry> entries) {
         List<Entry> stored = new ArrayList<>(entries.size());
         for (Entry entry : entries) {
             if (entry.is(Entry.STORED)) {
@@ -266,9 +307,7 @@ final class Records {
     }
 
     private static QueueSettings readSettings(Decoder in) {
-        Map<String, String> properties = new HashMap<>();
-        in.getMap().forEach((name, value) -> properties.put(name, String.valueOf(value)));
-        return new QueueSettings(QueueProperties.NONE.with(properties));
+        return new QueueSettings(readProperties(in));
     }
 
     private static Encoder putQueueReference(Encoder out, Queue queue) {

@@ -9,13 +9,18 @@ import io.lanner.api.QueueKind;
 import io.lanner.spi.Envelope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a send is accepted, and puts it in a unit of work. */
 final class Sender {
-    /** Why a queue cannot take a message, for the sender and for its administration queue. */
-    private record Refusal(MessageQueueException error, MessageClass messageClass) {}
+    /**
+     * Why a queue cannot take a message, for the sender and for its administration queue.
+     *
+     * @param passes whether it is the whole manager that is full, which a peer waits out
+     */
+    record Refusal(MessageQueueException error, MessageClass messageClass, boolean passes) {}
 
     private final Engine engine;
 
@@ -31,10 +36,14 @@ final class Sender {
             Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional) {
         int flags =
                 (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
-        Content content = new Content(message, null);
+        Content local = new Content(message, null);
+        Content leaving = queues.stream().anyMatch(queue -> queue.outgoing != null)
+                ? new Content(engine.returnAddresses.qualify(message), null)
+                : local;
         List<Entry> entries = new ArrayList<>(queues.size());
         for (Queue queue : queues) {
-            Entry entry = Entry.asSent(queue, message, flags);
+            Content content = queue.outgoing == null ? local : leaving;
+            Entry entry = Entry.asSent(queue, content.message, flags);
             Refusal refusal = refusal(entry, content);
             if (refusal != null) {
                 entries.forEach(engine.ledger::withdraw);
@@ -48,15 +57,15 @@ final class Sender {
             entries.forEach(unit::markBoundary);
         }
         if (message.requests() != 0) {
-            engine.notices.sent(entries, content, unit);
+            engine.notices.sent(entries, local, unit);
         }
         return Futures.done();
     }
 
     /** Adds the move of a message within its family to a unit. It counts toward the same quota, which is not asked. */
     void move(Unit unit, Reader source, long lookupId, Reader target) {
-        source.checkAccess("move messages from it", Access.RECEIVE, Access.RECEIVE);
-        target.checkAccess("move messages to it", Access.MOVE, Access.MOVE);
+        source.checkAccess("move messages from it", Access.RECEIVE, Reader.MAY_RECEIVE);
+        target.checkAccess("move messages to it", Access.MOVE, Set.of(Access.MOVE));
         Queue from = source.queue;
         if (from.equals(target.queue) || !from.parent.equals(target.queue.parent) || from.isReadOnly()) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
@@ -84,7 +93,8 @@ final class Sender {
         unit.sends.add(moved);
     }
 
-    private @Nullable Refusal refusal(Entry entry, Content content) {
+    @Nullable
+    Refusal refusal(Entry entry, Content content) {
         QueueKind kind = entry.queue.settings.kind;
         boolean transactional = entry.is(Entry.TRANSACTIONAL);
         if (kind == (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL)) {
@@ -92,11 +102,14 @@ final class Sender {
                     + "' is " + kind + ". Send to it " + (transactional ? "outside" : "in") + " a transaction.");
             return new Refusal(
                     error,
-                    transactional ? MessageClass.NACK_NOT_TRANSACTIONAL_Q : MessageClass.NACK_NOT_TRANSACTIONAL_MSG);
+                    transactional ? MessageClass.NACK_NOT_TRANSACTIONAL_Q : MessageClass.NACK_NOT_TRANSACTIONAL_MSG,
+                    false);
         }
         MessageQueueException overQuota = engine.quotas.refusal(entry);
         MessageQueueException full = overQuota != null ? overQuota : engine.memory.refusal(entry, content);
-        return full == null ? null : new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA);
+        return full == null
+                ? null
+                : new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA, engine.quotas.queueRefusal(entry) == null);
     }
 
     private CompletableFuture<Void> refuse(Entry entry, Content content, Refusal refusal) {

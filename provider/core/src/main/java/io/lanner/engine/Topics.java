@@ -6,6 +6,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.ReaderSpec;
@@ -13,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,6 +30,10 @@ final class Topics {
 
     Collection<Queue> queues() {
         return subscriptions.values();
+    }
+
+    Optional<Topic> find(Address address) {
+        return Optional.ofNullable(topics.get(address));
     }
 
     Topic get(Address address) {
@@ -74,9 +80,8 @@ final class Topics {
         }
     }
 
-    Topic createTemporary(Client owner) {
-        return add(new Topic(
-                engine.ids.next(), Address.temporary(Address.Kind.TEMPORARY_TOPIC), QueueSettings.DEFAULT, owner));
+    void createTemporary(Address address, Client owner) {
+        add(new Topic(engine.ids.next(), address, QueueSettings.DEFAULT, owner));
     }
 
     void deleteTemporary(Topic topic) {
@@ -89,6 +94,7 @@ final class Topics {
         Queue queue = subscriptions.get(wanted.key());
         if (queue != null) {
             Subscription existing = requireNonNull(queue.subscription);
+            client.rights.check(Right.RECEIVE, existing.topic().address);
             checkMayJoin(existing, queue.readers, wanted);
             if (existing.takesTheSameAs(wanted)) {
                 return queue;
@@ -118,6 +124,7 @@ final class Topics {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "There is no durable subscription '" + key + "'.");
         }
+        client.rights.check(Right.RECEIVE, requireNonNull(queue.subscription).topic().address);
         if (queue.readers > 0) {
             throw inUse("Close the consumers of subscription '" + key + "' before unsubscribing.");
         }

@@ -24,6 +24,11 @@ final class Unit {
         return sends.isEmpty() && removals.isEmpty() && discards.isEmpty();
     }
 
+    /** Tells whether committing it changes the log. */
+    boolean isStored() {
+        return !Records.stored(sends).isEmpty() || !Records.stored(leaving()).isEmpty();
+    }
+
     /** Returns everything that it takes out of queues. */
     List<Entry> leaving() {
         return discards.isEmpty()

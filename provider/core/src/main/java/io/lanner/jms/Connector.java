@@ -27,7 +27,7 @@ public final class Connector implements AutoCloseable {
     private boolean closed;
 
     public Connector(String url) {
-        this.url = Errors.unchecked(() -> FactoryUrl.parse(url));
+        this.url = Errors.unchecked(() -> Errors.translate(() -> FactoryUrl.parse(url)));
     }
 
     /** Opens a port of the caller's own, which starts an embedded manager if it is not running. */
@@ -38,7 +38,8 @@ public final class Connector implements AutoCloseable {
         if (manager == null) {
             manager = Errors.translate(url.manager());
         }
-        return manager.connect();
+        Manager held = manager;
+        return Errors.translate(() -> held.connect(url.credentials()));
     }
 
     public Connection connect(Container container) throws JMSException {

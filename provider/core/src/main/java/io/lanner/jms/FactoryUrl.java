@@ -1,134 +1,95 @@
 package io.lanner.jms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.Values;
 import io.lanner.embedded.EmbeddedManagers;
+import io.lanner.network.Network;
+import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
+import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import jakarta.jms.DeliveryMode;
-import jakarta.jms.JMSException;
-import java.net.URLDecoder;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection factory's URL. An error quotes no parameter's value unless it is the wrong one, as there may be a
- * password among them.
+ * A connection factory's URL.
  *
  * @param manager opens the queue manager that the URL names
  */
 record FactoryUrl(
         Supplier<Manager> manager,
+        @Nullable Credentials credentials,
         boolean autoCreate,
         int defaultDeliveryMode,
         @Nullable String clientId,
         TrustedClasses trustedClasses) {
+
     private static final String EMBEDDED = "embedded:";
     private static final String MEMORY = "memory:";
     private static final String AUTO_CREATE = "autoCreate";
     private static final String DEFAULT_DELIVERY = "defaultDelivery";
     private static final String CLIENT_ID = "clientId";
     private static final String TRUSTED_CLASSES = "trustedClasses";
-    private static final List<String> PARAMETERS =
-            List.of(AUTO_CREATE, DEFAULT_DELIVERY, CLIENT_ID, "user", "password", TRUSTED_CLASSES);
+    private static final List<String> PARAMETERS = List.of(
+            AUTO_CREATE, DEFAULT_DELIVERY, CLIENT_ID, UrlParameters.USER, UrlParameters.PASSWORD, TRUSTED_CLASSES);
+    private static final List<String> REMOTE_PARAMETERS = Stream.concat(
+                    PARAMETERS.stream(), RemoteUrl.PARAMETERS.stream())
+            .distinct()
+            .toList();
 
-    static FactoryUrl parse(@Nullable String url) throws JMSException {
+    static FactoryUrl parse(@Nullable String url) {
         if (url == null) {
-            throw invalid("The URL is missing. Write it as embedded:DIRECTORY.");
+            throw invalid("The URL is missing. Write it as embedded:DIRECTORY or lanner://HOST.");
         }
-        String[] halves = url.strip().split("\\?", 2);
-        Supplier<Manager> manager = parseManager(halves[0]);
-        Map<String, String> parameters = parseParameters(halves.length == 2 ? halves[1] : "");
-        boolean autoCreate = isSecondChoice(parameters, AUTO_CREATE, "false", "true");
-        boolean express = isSecondChoice(parameters, DEFAULT_DELIVERY, "recoverable", "express");
-        int deliveryMode = express ? DeliveryMode.NON_PERSISTENT : DeliveryMode.PERSISTENT;
+        String location = UrlParameters.location(url);
+        UrlParameters parameters = UrlParameters.of(url, RemoteUrl.isRemote(location) ? REMOTE_PARAMETERS : PARAMETERS);
+        boolean express = parameters.isSecondChoice(DEFAULT_DELIVERY, "recoverable", "express");
         return new FactoryUrl(
-                manager,
-                autoCreate,
-                deliveryMode,
-                parameters.get(CLIENT_ID),
-                parseTrusted(parameters.get(TRUSTED_CLASSES)));
+                parseManager(location, parameters),
+                parameters.credentials(),
+                parameters.isSecondChoice(AUTO_CREATE, "false", "true"),
+                express ? DeliveryMode.NON_PERSISTENT : DeliveryMode.PERSISTENT,
+                parameters.get(CLIENT_ID).orElse(null),
+                parseTrusted(parameters.get(TRUSTED_CLASSES).orElse("")));
     }
 
-    private static Supplier<Manager> parseManager(String location) throws JMSException {
-        if (hasScheme(location, MEMORY)) {
+    private static Supplier<Manager> parseManager(String location, UrlParameters parameters) {
+        if (RemoteUrl.isRemote(location)) {
+            RemoteUrl remote = RemoteUrl.parse(location, parameters, Path.of(""));
+            return () -> Network.load().connect(remote);
+        }
+        if (UrlParameters.hasScheme(location, MEMORY)) {
             String name = location.substring(MEMORY.length()).strip();
             return () -> EmbeddedManagers.openInMemory(name);
         }
-        if (!hasScheme(location, EMBEDDED)) {
-            throw invalid("'" + location + "' is not a Lanner URL. Write it as embedded:DIRECTORY or memory:NAME.");
+        if (!UrlParameters.hasScheme(location, EMBEDDED)) {
+            // What comes before an @ may be a password.
+            throw invalid("'" + location.replaceFirst("//.*@", "//") + "' is not a Lanner URL."
+                    + " Write it as embedded:DIRECTORY, memory:NAME, lanner://HOST or lanners://HOST.");
         }
-        String directory = location.substring(EMBEDDED.length()).strip();
-        if (directory.isEmpty()) {
+        String directory = location.substring(EMBEDDED.length());
+        if (directory.isBlank()) {
             throw invalid("The URL 'embedded:' names no directory. Write it as embedded:DIRECTORY.");
         }
+        Path path = Values.path("The URL's directory", directory, Path.of(""));
+        return () -> EmbeddedManagers.open(path, EmbeddedManagers.Role.EMBEDDED);
+    }
+
+    private static TrustedClasses parseTrusted(String patterns) {
         try {
-            Path path = Path.of(directory);
-            return () -> EmbeddedManagers.open(path);
-        } catch (InvalidPathException e) {
-            throw invalid("The URL's directory is not a valid path: " + e.getMessage());
-        }
-    }
-
-    private static boolean hasScheme(String location, String scheme) {
-        return location.regionMatches(true, 0, scheme, 0, scheme.length());
-    }
-
-    private static Map<String, String> parseParameters(String query) throws JMSException {
-        Map<String, String> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (String parameter : query.split("&", -1)) {
-            if (parameter.isBlank()) {
-                continue;
-            }
-            String[] pair = parameter.split("=", 2);
-            String name = pair[0].strip();
-            if (PARAMETERS.stream().noneMatch(name::equalsIgnoreCase)) {
-                throw invalid("The URL has the unknown parameter '" + name + "'. Use one of " + PARAMETERS + ".");
-            }
-            if (pair.length < 2) {
-                throw invalid("The URL's parameter '" + name + "' has no value. Write it as " + name + "=VALUE.");
-            }
-            if (parameters.put(name, decode(name, pair[1])) != null) {
-                throw invalid("The URL gives the parameter '" + name + "' twice. Keep one.");
-            }
-        }
-        return parameters;
-    }
-
-    private static String decode(String name, String value) throws JMSException {
-        try {
-            // A plus stands for a space only in HTML forms.
-            return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw invalid("The URL's parameter '" + name + "' has a stray %. Write it as %25.");
-        }
-    }
-
-    private static boolean isSecondChoice(Map<String, String> parameters, String name, String first, String second)
-            throws JMSException {
-        String value = parameters.getOrDefault(name, first).strip();
-        if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
-            throw invalid(
-                    "The URL's parameter " + name + " must be " + first + " or " + second + ", not '" + value + "'.");
-        }
-        return value.equalsIgnoreCase(second);
-    }
-
-    private static TrustedClasses parseTrusted(@Nullable String patterns) throws JMSException {
-        try {
-            return new TrustedClasses(patterns == null ? "" : patterns);
+            return new TrustedClasses(patterns);
         } catch (IllegalArgumentException e) {
             throw invalid("The URL's parameter " + TRUSTED_CLASSES + " is not in ObjectInputFilter syntax: "
                     + e.getMessage());
         }
     }
 
-    private static JMSException invalid(String message) {
-        return new JMSException(message, ErrorCode.MQ_ERROR_INVALID_PARAMETER.name());
+    private static MessageQueueException invalid(String message) {
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(message);
     }
 }

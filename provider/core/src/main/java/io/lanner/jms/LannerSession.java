@@ -309,14 +309,14 @@ class LannerSession implements QueueSession, TopicSession {
     public TemporaryQueue createTemporaryQueue() throws JMSException {
         checkOpen();
         domain.checkQueues("createTemporaryQueue");
-        return new LannerTemporaryQueue(Errors.await(port().createTemporary(Address.Kind.TEMPORARY_QUEUE)), connection);
+        return new LannerTemporaryQueue(createTemporary(Address.Kind.TEMPORARY_QUEUE), connection);
     }
 
     @Override
     public TemporaryTopic createTemporaryTopic() throws JMSException {
         checkOpen();
         domain.checkTopics("createTemporaryTopic");
-        return new LannerTemporaryTopic(Errors.await(port().createTemporary(Address.Kind.TEMPORARY_TOPIC)), connection);
+        return new LannerTemporaryTopic(createTemporary(Address.Kind.TEMPORARY_TOPIC), connection);
     }
 
     final LannerConnection connection() {
@@ -466,5 +466,11 @@ class LannerSession implements QueueSession, TopicSession {
                     "The session has no local transaction to " + action + ". A JTA transaction is ended through JTA.");
         }
         completions.await(action + " its session");
+    }
+
+    private Address createTemporary(Address.Kind kind) throws JMSException {
+        Address address = Address.temporary(kind);
+        Errors.await(port().createTemporary(address));
+        return address;
     }
 }

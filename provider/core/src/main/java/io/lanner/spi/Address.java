@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public record Address(Kind kind, String name) implements Serializable {
 
     /** Holds the copies that senders ask for. */
     public static final Address SOURCE_JOURNAL = new Address(Kind.QUEUE, "SYSTEM$;JOURNAL");
+
+    private static final Pattern TEMPORARY_NAME = Pattern.compile("temporary-[-\\p{XDigit}]{36}");
 
     /** What an address names. Stored messages hold the code. */
     public enum Kind {
@@ -48,6 +51,10 @@ public record Address(Kind kind, String name) implements Serializable {
                 FormatName.parseAll(text).stream().map(FormatName::toString).collect(Collectors.joining(",")));
     }
 
+    public static Address of(FormatName queue) {
+        return new Address(Kind.QUEUE, queue.toString());
+    }
+
     public static Address topic(String text) {
         return new Address(Kind.TOPIC, FormatName.checkName(text, text.strip()));
     }
@@ -64,6 +71,11 @@ public record Address(Kind kind, String name) implements Serializable {
     /** Makes up a name that is not in use. */
     public static Address temporary(Kind kind) {
         return new Address(kind, "temporary-" + UUID.randomUUID());
+    }
+
+    /** Tells whether this is a name that {@link #temporary} could have made. */
+    public boolean isWellFormedTemporary() {
+        return isTemporary() && TEMPORARY_NAME.matcher(name).matches();
     }
 
     public boolean isTopic() {

@@ -2,6 +2,8 @@ package io.lanner.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.api.MessageClass;
+import io.lanner.api.MessageQueueException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,20 @@ public final class Envelope {
         return new Envelope(head, body);
     }
 
+    /** Takes a message from another process, and refuses one whose head is malformed. What the head derives is worked out anew. */
+    public static Envelope checked(byte[] head, byte[] body) {
+        Headers headers = new Envelope(head, body).headers();
+        if (headers.priority() < 0 || headers.priority() > Headers.MAX_PRIORITY) {
+            throw new IllegalArgumentException("A message cannot have the priority " + headers.priority());
+        }
+        try {
+            MessageClass.of((int) MsmqProperties.number(headers.properties(), MsmqProperties.CLASS, Integer.MAX_VALUE));
+            return of(headers, body);
+        } catch (MessageQueueException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
     /** Decodes the head. The caller owns the result. */
     public Headers headers() {
         Decoder in = new Decoder(head);
@@ -99,6 +115,18 @@ public final class Envelope {
         return ByteBuffer.wrap(head).getLong(EXPIRATION_OFFSET);
     }
 
+    /** Returns when it must have reached its queue, by the earlier of its two timers, or 0 if it has neither. */
+    public long arrivalDeadline() {
+        if ((requests() & MsmqProperties.ASKS_TIME_TO_REACH_QUEUE) == 0) {
+            return expiration();
+        }
+        Headers headers = headers();
+        long allowedMs =
+                MsmqProperties.number(headers.properties(), MsmqProperties.TIME_TO_REACH_QUEUE, Long.MAX_VALUE);
+        long deadline = Headers.later(headers.timestamp(), allowedMs);
+        return expiration() == 0 ? deadline : Math.min(deadline, expiration());
+    }
+
     /** Returns when its delivery delay ends, or 0 if it has none. */
     public long delayedUntil() {
         long deliveryTime = ByteBuffer.wrap(head).getLong(DELIVERY_TIME_OFFSET);
@@ -118,6 +146,11 @@ public final class Envelope {
     /** Returns the bytes that limits count. */
     public long size() {
         return (long) head.length + body.length;
+    }
+
+    /** Returns what the size limit applies to. It is on the body, so that one of exactly that size fits; the head gets the same. */
+    public long largerPart() {
+        return Math.max(body.length, head.length);
     }
 
     public byte[] head() {

@@ -30,6 +30,21 @@ public record Headers(
     /** The property that names a message's group. */
     public static final String GROUP = "JMSXGroupID";
 
+    public Headers withReplyTo(@Nullable Address address) {
+        return new Headers(
+                id,
+                priority,
+                expiration,
+                deliveryTime,
+                timestamp,
+                bodyType,
+                destination,
+                address,
+                correlationId,
+                type,
+                properties);
+    }
+
     /** Returns a correlation id as text. */
     public static @Nullable String correlationText(@Nullable Object correlationId) {
         return correlationId instanceof byte[] bytes ? new String(bytes, UTF_8) : (String) correlationId;

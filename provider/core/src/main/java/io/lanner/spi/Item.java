@@ -1,8 +1,10 @@
 package io.lanner.spi;
 
 import io.lanner.api.DeadLetter;
+import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueProperties;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One part of what a queue manager stores, in a form that depends on no store. It follows the items that it names. */
@@ -12,6 +14,11 @@ public sealed interface Item {
 
     /** A queue or a topic. */
     record Destination(Address address, QueueProperties properties, long createdMs, long modifiedMs) implements Item {}
+
+    /** The outgoing queue of a destination on another machine. */
+    record Outgoing(Address destination, String machine, boolean paused, int basePriority) implements Item {}
+
+    record User(String name, PasswordHash password, List<Grant> grants) implements Item {}
 
     /** A durable subscription. Its client id is empty if it has none. */
     record Subscription(Address topic, String clientId, String name, boolean shared, String selector, boolean noLocal)
@@ -37,8 +44,8 @@ public sealed interface Item {
      */
     record Home(String name, @Nullable String clientId, String suffix) {}
 
-    /** How a message was sent, and how often it has been delivered and has failed. */
-    record History(boolean transactional, boolean first, boolean last, int deliveries, int failures) {}
+    /** How a message was sent, how many links it has crossed, and how often it has been delivered and has failed. */
+    record History(boolean transactional, boolean first, boolean last, int hops, int deliveries, int failures) {}
 
     /** The prepared branch that a message waits for. */
     record Held(BranchId branch, Role role) {}

@@ -37,6 +37,8 @@ public final class MsmqProperties {
 
     public static final int ASKS_SOURCE_JOURNAL = JOURNAL_SOURCE << JOURNAL_SHIFT;
 
+    static final int ASKS_TIME_TO_REACH_QUEUE = ASKS_SOURCE_JOURNAL << 1;
+
     private static final int ALL_ACKNOWLEDGMENTS = (1 << JOURNAL_SHIFT) - 1;
     private static final int MAX_LABEL_LENGTH = 249;
     private static final List<String> WRITABLE =
@@ -87,13 +89,13 @@ public final class MsmqProperties {
                     "A message's label has at most " + MAX_LABEL_LENGTH + " characters, not " + labelLength + ".");
         }
         number(properties, APP_SPECIFIC, 0xFFFF_FFFFL);
-        number(properties, TIME_TO_REACH_QUEUE, Long.MAX_VALUE);
+        int timed = number(properties, TIME_TO_REACH_QUEUE, Long.MAX_VALUE) == 0 ? 0 : ASKS_TIME_TO_REACH_QUEUE;
         int flags = acknowledgeFlags(properties);
         if (adminQueue(properties).isEmpty() && flags != 0) {
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_PROPERTIES.because(
                     ACKNOWLEDGE + " asks for acknowledgments. Say where they go with " + ADMIN_QUEUE + ".");
         }
-        return flags | (int) number(properties, JOURNAL, JOURNAL_DEAD_LETTER | JOURNAL_SOURCE) << JOURNAL_SHIFT;
+        return flags | timed | (int) number(properties, JOURNAL, JOURNAL_DEAD_LETTER | JOURNAL_SOURCE) << JOURNAL_SHIFT;
     }
 
     /** A misspelt request would otherwise be ignored, and its acknowledgments never come. */

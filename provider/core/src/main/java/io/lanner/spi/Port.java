@@ -2,6 +2,7 @@ package io.lanner.spi;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.ManagerInfo;
+import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import java.util.List;
@@ -25,6 +26,13 @@ public interface Port extends AutoCloseable {
 
     /** Returns the manager's XA branches. They belong to no port, so they can be completed after this one closes. */
     BranchPort branches();
+
+    UserPort users();
+
+    PeerPort peers();
+
+    /** Completes once the queue manager has admitted this port, and fails if one attempt to reach it does not get that far. */
+    CompletableFuture<Void> ready();
 
     /**
      * Sets the client id, which durable subscriptions are found by.
@@ -55,8 +63,16 @@ public interface Port extends AutoCloseable {
 
     CompletableFuture<Void> setQuota(long kb);
 
-    /** Creates a destination that only this port can read, and that ends with it. */
-    CompletableFuture<Address> createTemporary(Address.Kind kind);
+    /** Returns the public queues that the directory knows. */
+    CompletableFuture<List<QueueInfo>> listPublic();
+
+    CompletableFuture<List<OutgoingInfo>> listOutgoing();
+
+    /** Holds back, or lets go again, the messages for a destination on another machine. */
+    CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused);
+
+    /** Creates a destination that only this port can read, and that ends with it. {@link Address#temporary} names it. */
+    CompletableFuture<Void> createTemporary(Address destination);
 
     CompletableFuture<Void> deleteTemporary(Address destination);
 
@@ -87,6 +103,9 @@ public interface Port extends AutoCloseable {
      * @return false if it timed out or was ended by {@link #release}
      */
     CompletableFuture<Boolean> claim(long reader, Claim claim);
+
+    /** Ends the reader's claim if it is still waiting. A message that it has found stays reserved. */
+    CompletableFuture<Void> stopWaiting(long reader);
 
     /** Ends the reader's pending claim, or puts the message that it holds back as if it had never been claimed. */
     CompletableFuture<Void> release(long reader);

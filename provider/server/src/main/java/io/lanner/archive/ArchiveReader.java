@@ -7,10 +7,12 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.api.DeadLetter;
+import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.BodyType;
 import io.lanner.spi.BranchId;
@@ -19,8 +21,10 @@ import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
 import io.lanner.spi.MessageId;
+import io.lanner.spi.PasswordHash;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -114,6 +118,10 @@ public final class ArchiveReader {
                         line.flag("shared"),
                         line.textOrEmpty("selector"),
                         line.flag("noLocal"));
+            case "outgoing" ->
+                new Item.Outgoing(Address.queue(line.text("name")), line.text("machine"), line.flag("paused"), (int)
+                        line.number("basePriority", Short.MIN_VALUE, Short.MAX_VALUE));
+            case "user" -> user(line);
             case "branch" ->
                 new Item.Branch(BranchId.parse(line.text("xid")), line.choice("state", InDoubt.State.class));
             case "message" -> message(line);
@@ -128,6 +136,14 @@ public final class ArchiveReader {
                 address, QueueProperties.NONE.with(properties), time(line, "created"), time(line, "modified"));
     }
 
+    private static Item user(Fields line) {
+        List<Grant> grants = new ArrayList<>();
+        for (Right right : Right.values()) {
+            line.list(right.toString()).forEach(pattern -> grants.add(new Grant(right, String.valueOf(pattern))));
+        }
+        return new Item.User(line.text("name"), PasswordHash.decode(line.text("passwordHash")), grants);
+    }
+
     private Item message(Fields line) {
         messages++;
         String suffix = line.textOrEmpty("suffix");
@@ -138,6 +154,7 @@ public final class ArchiveReader {
                 line.flag("transactional"),
                 line.flag("firstInTransaction"),
                 line.flag("lastInTransaction"),
+                (int) line.number("hops", Byte.MAX_VALUE),
                 count(line, "deliveries"),
                 count(line, "failures"));
         Headers headers = headers(line);

@@ -2,6 +2,8 @@ package io.lanner.archive;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.api.DeadLetter;
+import io.lanner.api.Grant;
+import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.BodyType;
 import io.lanner.spi.Decoder;
@@ -10,8 +12,10 @@ import io.lanner.spi.Item;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +57,19 @@ public final class ArchiveWriter implements Consumer<Item> {
                     .with("shared", subscription.shared())
                     .with("selector", subscription.selector())
                     .with("noLocal", subscription.noLocal()));
+        } else if (item instanceof Item.Outgoing outgoing) {
+            write(line("outgoing")
+                    .with("name", outgoing.destination().name())
+                    .with("machine", outgoing.machine())
+                    .with("paused", outgoing.paused())
+                    .with("basePriority", outgoing.basePriority()));
+        } else if (item instanceof Item.User user) {
+            Line line = line("user")
+                    .with("name", user.name())
+                    .with("passwordHash", user.password().encode());
+            Arrays.stream(Right.values())
+                    .forEach(right -> line.with(right.toString(), Grant.patterns(user.grants(), right)));
+            write(line);
         } else if (item instanceof Item.Branch branch) {
             write(line("branch").with("xid", branch.id().toString()).with("state", branch.state()));
         } else if (item instanceof Item.Settings settings) {
@@ -87,6 +104,7 @@ public final class ArchiveWriter implements Consumer<Item> {
                 .with("transactional", history.transactional())
                 .with("firstInTransaction", history.first())
                 .with("lastInTransaction", history.last())
+                .with("hops", history.hops())
                 .with("deliveries", history.deliveries())
                 .with("failures", history.failures());
         DeadLetter dead = item.deadLetter();
@@ -137,7 +155,7 @@ public final class ArchiveWriter implements Consumer<Item> {
     }
 
     private static final class Line {
-        private static final Set<Object> DEFAULTS = Set.of("", false, 0, 0L, Map.of());
+        private static final Set<Object> DEFAULTS = Set.of("", false, 0, 0L, Map.of(), List.of());
 
         final Map<String, Object> fields = new LinkedHashMap<>();
 

@@ -3,6 +3,7 @@ package io.lanner.archive;
 import io.lanner.api.Values;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -51,7 +52,16 @@ final class Fields {
 
     /** Returns a whole number from 0 up, which is 0 if it is missing. */
     long number(String name, long most) {
-        return Values.number(name, optional(name, Number.class).orElse(0).toString(), 0, most);
+        return number(name, 0, most);
+    }
+
+    long number(String name, long least, long most) {
+        return Values.number(name, optional(name, Number.class).orElse(0).toString(), least, most);
+    }
+
+    List<?> list(String name) {
+        Object value = optional(name, List.class).orElse(null);
+        return value instanceof List<?> list ? list : List.of();
     }
 
     Map<?, ?> map(String name) {

@@ -25,6 +25,9 @@ import picocli.CommandLine.Command;
             ReadCommand.Receive.class,
             ReadCommand.Peek.class,
             QueueCommand.class,
+            OutgoingCommand.class,
+            UserCommand.class,
+            ServeCommand.class,
             TransactionCommand.class,
             StoreCommand.class
         })

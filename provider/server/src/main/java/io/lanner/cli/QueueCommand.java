@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
             QueueCommand.Create.class,
             QueueCommand.Change.class,
             QueueCommand.ListAll.class,
+            QueueCommand.Find.class,
             QueueCommand.Show.class,
             QueueCommand.Purge.class,
             QueueCommand.Delete.class
@@ -139,6 +140,31 @@ final class QueueCommand {
                         queue.bytes(),
                         Views.limit(queue.properties().quotaKb()),
                         queue.properties().kind()));
+            }
+            print(Views.table(rows), queues.stream().map(Views::fields).toList());
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "find",
+            description = "Lists the directory's public queues that have the given properties.",
+            footer = "%nExample: lanner.jar queue find --data data --label invoices")
+    static final class Find extends ManagerCommand {
+        @Mixin
+        private PropertyOptions options;
+
+        @Override
+        int run(QueueManager manager) throws IOException {
+            List<QueueInfo> queues = manager.findPublic(options.properties());
+            List<List<Object>> rows =
+                    new ArrayList<>(List.of(List.of("NAME", "FORMAT NAME", "BASE PRIORITY", "LABEL")));
+            for (QueueInfo queue : queues) {
+                rows.add(List.of(
+                        queue.name(),
+                        queue.formatName(),
+                        queue.properties().basePriority(),
+                        queue.properties().label()));
             }
             print(Views.table(rows), queues.stream().map(Views::fields).toList());
             return 0;

@@ -5,6 +5,7 @@ import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
 import io.lanner.api.Message;
 import io.lanner.api.MessageQueue;
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Transaction;
@@ -33,19 +34,33 @@ final class SendCommand extends ManagerCommand {
                     "Keep the message in memory only. It is lost when the queue manager stops, as one that this command starts does at once.")
     private boolean express;
 
+    @Option(
+            names = "--transactional",
+            description = "Send in a transaction. That is the default for a queue that is known to be transactional.")
+    private boolean transaction;
+
     @Override
     int run(QueueManager manager) throws IOException {
         MessageQueue queue = manager.open(name, Access.SEND);
-        boolean transactional = FormatName.parseAll(name).stream()
-                .anyMatch(element ->
-                        manager.refresh(element.toString()).properties().kind() == QueueKind.TRANSACTIONAL);
+        boolean transactional =
+                FormatName.parseAll(name).stream().anyMatch(element -> isTransactional(manager, element));
         // The URL's defaultDelivery does not apply: an express message would end with this command.
         Message message = Message.of(text).withDelivery(express ? Delivery.EXPRESS : Delivery.RECOVERABLE);
-        String id = queue.send(message, transactional && !express ? Transaction.SINGLE_MESSAGE : Transaction.NONE);
+        String id = queue.send(
+                message, transaction || (transactional && !express) ? Transaction.SINGLE_MESSAGE : Transaction.NONE);
         print(id, Map.of("id", id));
-        if (express) {
+        if (express && !transaction && !isRemote()) {
             warn("The message is express, and is lost now that the queue manager stops with this command.");
         }
         return 0;
+    }
+
+    /** The kind of a queue on another machine is known only if the directory has it. */
+    private static boolean isTransactional(QueueManager manager, FormatName queue) {
+        try {
+            return manager.refresh(queue.toString()).properties().kind() == QueueKind.TRANSACTIONAL;
+        } catch (MessageQueueException unknown) {
+            return false;
+        }
     }
 }

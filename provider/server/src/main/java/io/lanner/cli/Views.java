@@ -1,11 +1,15 @@
 package io.lanner.cli;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.Message;
+import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.api.Right;
+import io.lanner.api.UserInfo;
 import io.lanner.embedded.Maintenance;
 import java.io.IOException;
 import java.util.Base64;
@@ -42,7 +46,7 @@ final class Views {
         // As a string, since many JSON readers round a number of this size.
         fields.put("lookupId", Long.toString(received.lookupId()));
         fields.put("class", received.messageClass().name());
-        fields.put("delivery", received.delivery().name().toLowerCase(Locale.ROOT));
+        fields.put("delivery", word(received.delivery()));
         fields.put("priority", message.priority());
         fields.put("sent", received.sent().toString());
         fields.put("abortCount", received.abortCount());
@@ -103,7 +107,7 @@ final class Views {
     static Map<String, Object> fields(InDoubt branch) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("xid", branch.xid());
-        fields.put("state", branch.state().name().toLowerCase(Locale.ROOT).replace('_', ' '));
+        fields.put("state", word(branch.state()));
         fields.put("sent", branch.sent());
         fields.put("received", branch.received());
         return fields;
@@ -118,5 +122,39 @@ final class Views {
         fields.put("losses", report.losses());
         fields.put("remarks", report.remarks());
         return fields;
+    }
+
+    static Map<String, Object> fields(OutgoingInfo queue) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", queue.name());
+        fields.put("peer", queue.peer());
+        fields.put("state", word(queue.state()));
+        fields.put("problem", queue.problem());
+        fields.put("basePriority", queue.basePriority());
+        fields.put("messages", queue.messages());
+        fields.put("inTransit", queue.inTransit());
+        fields.put("bytes", queue.bytes());
+        return fields;
+    }
+
+    static Map<String, Object> fields(UserInfo user) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", user.name());
+        for (Right right : Right.values()) {
+            fields.put(right.toString(), Grant.patterns(user.grants(), right));
+        }
+        return fields;
+    }
+
+    static String grants(List<Grant> grants) {
+        return grants.isEmpty()
+                ? "do nothing"
+                : grants.stream()
+                        .map(grant -> grant.right() + " on '" + grant.pattern() + "'")
+                        .collect(Collectors.joining(", "));
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -1,0 +1,104 @@
+package io.lanner.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.engine.Engine;
+import io.lanner.engine.EngineSettings;
+import io.lanner.engine.Topology;
+import io.lanner.network.Endpoint;
+import io.lanner.network.ListenSettings;
+import io.lanner.network.Network;
+import io.lanner.network.RemoteUrl;
+import io.lanner.spi.Host;
+import io.lanner.store.JournalStore;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One queue manager in this JVM: its engine, and the clock, listener and dialers that it owns. */
+final class RunningManager implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(RunningManager.class.getName());
+
+    private final SystemClock clock = new SystemClock();
+    private final List<Network.Dialer> dialers = new ArrayList<>();
+    private @Nullable Engine engine;
+    private Network.@Nullable Listener listener;
+
+    private RunningManager() {}
+
+    static RunningManager onDisk(Path directory, EmbeddedManagers.Role role) {
+        Settings settings = Settings.read(directory.toAbsolutePath());
+        return start(manager -> {
+            List<Topology.Peer> peers = new ArrayList<>();
+            settings.peers.forEach((name, url) -> peers.add(manager.dial(name, url)));
+            manager.engine = Engine.open(
+                    JournalStore.open(EmbeddedManagers.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES),
+                    manager.clock,
+                    settings.forEngine(peers, role != EmbeddedManagers.Role.COMMAND));
+            switch (role) {
+                case EMBEDDED -> settings.listening(Optional.empty()).ifPresent(manager::listen);
+                case SERVER ->
+                    settings.listening(Optional.of(ListenSettings.DEFAULT_ADDRESS))
+                            .ifPresent(manager::listen);
+                case COMMAND -> {}
+            }
+        });
+    }
+
+    static RunningManager inMemory() {
+        EngineSettings settings = EngineSettings.defaults();
+        return start(manager ->
+                manager.engine = Engine.open(new MemoryLog(settings.memoryLimitBytes()), manager.clock, settings));
+    }
+
+    Engine engine() {
+        return requireNonNull(engine);
+    }
+
+    /** The listener goes first, so that no client hears of the shutdown as a refusal. */
+    @Override
+    public void close() {
+        if (listener != null) {
+            listener.close();
+        }
+        if (engine != null) {
+            engine.close();
+        }
+        dialers.forEach(Network.Dialer::close);
+        clock.close();
+    }
+
+    private static RunningManager start(Consumer<RunningManager> steps) {
+        RunningManager manager = new RunningManager();
+        try {
+            steps.accept(manager);
+            return manager;
+        } catch (RuntimeException e) {
+            manager.close();
+            throw e;
+        }
+    }
+
+    private Topology.Peer dial(String name, RemoteUrl url) {
+        Network.Dialer dialer = Network.load().dialer(url);
+        dialers.add(dialer);
+        return new Topology.Peer(
+                name, url.endpoints().stream().map(Endpoint::host).toList(), dialer::dial);
+    }
+
+    private void listen(ListenSettings settings) {
+        Host host = engine().host();
+        listener = Network.load().listen(settings, host);
+        Endpoint bound =
+                new Endpoint(settings.address().host(), listener.address().getPort());
+        LOG.log(
+                Level.INFO,
+                "Queue manager " + host.identity().name() + " is listening on " + bound
+                        + (settings.keyStore() == null ? "." : " with TLS."));
+    }
+}

@@ -1,0 +1,219 @@
+package io.lanner.embedded;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.FormatName;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Values;
+import io.lanner.embedded.SettingsFile.Setting;
+import io.lanner.engine.EngineSettings;
+import io.lanner.engine.Topology;
+import io.lanner.network.Endpoint;
+import io.lanner.network.KeyFile;
+import io.lanner.network.ListenSettings;
+import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
+import io.lanner.spi.Address;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a data directory's settings say. One that is unknown or wrong stops the start. */
+final class Settings {
+    private static final int KB = 1024;
+    private static final String ANY_NAME = "NAME";
+    private static final Pattern QUEUE_PROPERTY = Pattern.compile("(?i)(?:queue|topic)\\..+\\.([^.]+)");
+    private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#");
+
+    /** Takes a value, and what stands for {@code NAME} in its setting. */
+    private interface Taker {
+        void take(String name, Setting setting);
+    }
+
+    final Map<String, RemoteUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final Path directory;
+    private final Map<String, Taker> known = new LinkedHashMap<>();
+
+    /** What can be checked only once every line has been read. */
+    private final List<Runnable> lastChecks = new ArrayList<>();
+
+    private final Map<Address, QueueProperties> destinations = new LinkedHashMap<>();
+    private final Map<String, String> routes = new HashMap<>();
+    private String managerName = EngineSettings.NO_NAME;
+    private OptionalLong quotaKb = OptionalLong.empty();
+    private long maxMessageBytes = EngineSettings.defaults().maxMessageBytes();
+    private long memoryLimitBytes = EngineSettings.defaults().memoryLimitBytes();
+    private Optional<String> directoryPeer = Optional.empty();
+    private Optional<Endpoint> listen = Optional.empty();
+    private Optional<Path> keyStore = Optional.empty();
+    private String keyStorePassword = "";
+    private boolean tlsRequired = true;
+    private int maxConnections = ListenSettings.DEFAULT_MAX_CONNECTIONS;
+
+    private Settings(Path directory) {
+        this.directory = directory;
+        simple("name", value -> managerName = machineName(value));
+        simple("quota", value -> quotaKb = OptionalLong.of(Values.quota("The quota", value)));
+        simple(
+                "maxMessageSize",
+                value -> maxMessageBytes =
+                        KB * Values.number("The size in KB", value, 1, EngineSettings.MESSAGE_BYTES_CEILING / KB));
+        simple(
+                "memoryLimit",
+                value -> memoryLimitBytes = KB * Values.number("The limit in KB", value, 1, Long.MAX_VALUE / KB));
+        simple("listen", value -> listen = Optional.of(listenAddress(value)));
+        simple(
+                "maxConnections",
+                value -> maxConnections = (int) Values.number("The limit", value, 1, Integer.MAX_VALUE));
+        simple("tls.keyStore", value -> keyStore = Optional.of(Values.path("The key store", value, directory)));
+        simple("tls.keyStorePassword", value -> keyStorePassword = value);
+        simple("tls.required", value -> tlsRequired = Values.choice("It", value, List.of(true, false)));
+        known.put("directory", (name, setting) -> lastChecks.add(() -> setDirectory(setting)));
+        known.put("peer.NAME.url", this::addPeer);
+        known.put("route.NAME", this::addRoute);
+        for (String property : QueueProperties.NONE.withDefaults().asMap().keySet()) {
+            known.put("queue.NAME." + property, (name, setting) -> declare(Address.queue(name), property, setting));
+            known.put("topic.NAME." + property, (name, setting) -> declare(Address.topic(name), property, setting));
+        }
+    }
+
+    static Settings read(Path directory) {
+        Settings settings = new Settings(directory);
+        SettingsFile.read(directory).forEach(settings::take);
+        settings.lastChecks.forEach(Runnable::run);
+        return settings;
+    }
+
+    /** Returns where to listen, if the settings or the caller's default say to. */
+    Optional<ListenSettings> listening(Optional<Endpoint> fallback) {
+        KeyFile keys = keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
+        return listen.or(() -> fallback).map(address -> new ListenSettings(address, keys, tlsRequired, maxConnections));
+    }
+
+    EngineSettings forEngine(List<Topology.Peer> dialled, boolean forwards) {
+        return new EngineSettings(
+                managerName,
+                maxMessageBytes,
+                memoryLimitBytes,
+                quotaKb,
+                destinations,
+                new Topology(dialled, routes, directoryPeer, forwards));
+    }
+
+    private void simple(String name, Consumer<String> taker) {
+        known.put(name, (none, setting) -> taker.accept(setting.value));
+    }
+
+    private void take(Setting setting) {
+        for (Map.Entry<String, Taker> form : known.entrySet()) {
+            String regex = Pattern.quote(form.getKey()).replace(ANY_NAME, "\\E(.+)\\Q");
+            Matcher parts = Pattern.compile(regex, Pattern.CASE_INSENSITIVE).matcher(setting.name);
+            if (parts.matches()) {
+                checkHasNoComment(setting, form.getKey());
+                try {
+                    form.getValue().take(parts.groupCount() == 0 ? "" : parts.group(1), setting);
+                } catch (MessageQueueException e) {
+                    throw setting.wrong(String.valueOf(e.getMessage()));
+                }
+                return;
+            }
+        }
+        Matcher property = QUEUE_PROPERTY.matcher(setting.name);
+        String problem = property.matches()
+                ? "'" + property.group(1) + "' is not a queue property."
+                : "There is no such setting.";
+        throw setting.wrong(problem + " The nearest is " + nearest(setting.name) + ".");
+    }
+
+    private String nearest(String unknown) {
+        int first = unknown.indexOf('.');
+        int last = unknown.lastIndexOf('.');
+        String name = first < 0 ? ANY_NAME : unknown.substring(first + 1, last > first ? last : unknown.length());
+        return Values.nearest(
+                unknown,
+                known.keySet().stream()
+                        .map(form -> form.replace(ANY_NAME, name))
+                        .toList());
+    }
+
+    private static void checkHasNoComment(Setting setting, String form) {
+        boolean isFreeText = form.endsWith("label") || form.endsWith("Password");
+        if (!isFreeText && TRAILING_COMMENT.matcher(setting.value).find()) {
+            throw setting.wrong("A comment needs a line of its own.");
+        }
+    }
+
+    private void declare(Address address, String property, Setting setting) {
+        destinations.put(
+                address,
+                destinations.getOrDefault(address, QueueProperties.NONE).with(Map.of(property, setting.value)));
+    }
+
+    private void addPeer(String name, Setting setting) {
+        UrlParameters parameters = UrlParameters.of(setting.value, RemoteUrl.PARAMETERS);
+        RemoteUrl url = RemoteUrl.parse(UrlParameters.location(setting.value), parameters, directory);
+        if (url.credentials() == null) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "The URL needs one of that peer's users. Add ?user=NAME&password=SECRET.");
+        }
+        peers.put(machineName(name), url);
+        lastChecks.add(() -> checkIsAnother(name, setting));
+    }
+
+    private void addRoute(String name, Setting setting) {
+        routes.put(machineName(name), setting.value);
+        lastChecks.add(() -> checkIsAnother(name, setting));
+        lastChecks.add(() -> checkIsPeer(setting));
+    }
+
+    private void setDirectory(Setting setting) {
+        if (setting.value.equalsIgnoreCase(managerName) || setting.value.equals(FormatName.LOCAL)) {
+            return;
+        }
+        checkIsPeer(setting);
+        if (managerName.equals(EngineSettings.NO_NAME)) {
+            throw setting.wrong("The directory lists queues under their machines' names. Set name too.");
+        }
+        directoryPeer = Optional.of(setting.value);
+    }
+
+    private void checkIsPeer(Setting setting) {
+        if (!peers.containsKey(setting.value)) {
+            throw setting.wrong("'" + setting.value + "' is not one of the peers " + peers.keySet() + ". Add peer."
+                    + setting.value + ".url.");
+        }
+    }
+
+    private void checkIsAnother(String machine, Setting setting) {
+        if (machine.equalsIgnoreCase(managerName) || FormatName.isThisMachine(machine)) {
+            throw setting.wrong("'" + machine + "' is this queue manager.");
+        }
+    }
+
+    private static Endpoint listenAddress(String value) {
+        if (value.chars().allMatch(Character::isDigit)) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "Give the address too, as in " + ListenSettings.DEFAULT_ADDRESS + ".");
+        }
+        return Endpoint.parse(value);
+    }
+
+    private static String machineName(String text) {
+        try {
+            return FormatName.checkName(text, text.strip());
+        } catch (MessageQueueException e) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "'" + text + "' is not a machine's name, which has 1 to 124 characters and none of \\ ; + , \"");
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package io.lanner.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.FormatName;
+import io.lanner.spi.Address;
+import io.lanner.spi.Identity;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** The outgoing queues, and the couriers that empty them. A queue appears with its first message, and goes once it is idle. */
+final class Forwarder {
+    private static final Logger LOG = System.getLogger(Forwarder.class.getName());
+    private static final long IDLE_MS = 300_000;
+    private static final long WARNING_INTERVAL_MS = 60_000;
+
+    private final Engine engine;
+    private final Routes routes;
+    private final boolean forwards;
+    private final Map<Address, Outgoing> outgoing = new HashMap<>();
+    private final Map<String, Courier> couriers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private boolean tidyScheduled;
+    private long nextWarningMs;
+
+    Forwarder(Engine engine, boolean forwards) {
+        this.engine = engine;
+        this.routes = engine.routes;
+        this.forwards = forwards;
+        routes.links().forEach(link -> couriers.put(link.name, new Courier(engine, link)));
+    }
+
+    void start() {
+        if (forwards) {
+            couriers.values().forEach(Courier::start);
+        }
+    }
+
+    List<Queue> queues() {
+        return outgoing.values().stream().map(each -> each.queue).toList();
+    }
+
+    Outgoing add(Outgoing added) {
+        added.courier = routes.nextHop(added.machine)
+                .map(link -> couriers.get(link.name))
+                .orElse(null);
+        outgoing.put(added.queue.address, added);
+        tidyLater();
+        return added;
+    }
+
+    /** Only its own peer's answer can settle a flight, so one whose peer has left the settings waits for it to return. */
+    void restore(Flight flight) {
+        flight.entries().values().forEach(entry -> entry.queue.locked.insert(entry.place()));
+        Courier courier = couriers.get(flight.peer());
+        if (courier != null) {
+            courier.restore(flight);
+            return;
+        }
+        for (Entry entry : flight.entries().values()) {
+            requireNonNull(entry.queue.outgoing).putOff = "Messages that went to peer " + flight.peer()
+                    + " have no answer yet. Put peer." + flight.peer() + ".url back in lanner.properties.";
+        }
+    }
+
+    /** Returns a remote queue's outgoing queue, which is made if there is a route. */
+    Outgoing get(FormatName name) {
+        if (name.isSystem() || !name.suffix().isEmpty()) {
+            throw engine.catalog.elsewhere(name);
+        }
+        Routes.Target target = routes.target(name).orElseThrow(() -> engine.catalog.elsewhere(name));
+        Outgoing found = outgoing.get(target.queue());
+        if (found == null) {
+            checkRoute(name, target.machine());
+            found = add(new Outgoing(engine.ids.next(), target.queue(), target.machine()));
+            // It can be used at once: the log keeps its record ahead of its messages.
+            Futures.forget(write(found));
+        }
+        found.used = true;
+        return found;
+    }
+
+    /** Returns the queue that a message for a remote one goes in. */
+    Queue getForSend(FormatName name) {
+        Outgoing found = get(name);
+        if (found.courier == null) {
+            checkRoute(name, found.machine);
+        }
+        if (name.needsDirectory()) {
+            engine.directory
+                    .cached(name)
+                    .ifPresent(
+                            entry -> setBasePriority(found, entry.properties().basePriority()));
+        }
+        return found.queue;
+    }
+
+    /** Hears of a public queue's new base priority, which also applies to the messages that are waiting. */
+    void setBasePriority(Address path, int basePriority) {
+        Outgoing found = outgoing.get(path);
+        if (found != null) {
+            setBasePriority(found, basePriority);
+        }
+    }
+
+    CompletableFuture<Void> pause(FormatName name, boolean paused) {
+        Outgoing found = get(name);
+        found.paused = paused;
+        engine.dispatcher.dispatch(found.queue);
+        return write(found);
+    }
+
+    /** Hears that an outgoing queue has changed. */
+    void changed(Outgoing changed) {
+        if (changed.courier != null) {
+            changed.courier.offer(changed);
+        }
+    }
+
+    void connected(Link link, Identity peer) {
+        routes.reached(link.name, peer.id());
+        engine.directory.connected(link);
+        requireNonNull(couriers.get(link.name)).wake();
+    }
+
+    void warnOfRefusal(Queue queue, String reason) {
+        if (engine.guard.nowMs() >= nextWarningMs) {
+            nextWarningMs = engine.guard.nowMs() + WARNING_INTERVAL_MS;
+            LOG.log(
+                    Level.WARNING,
+                    "A message to " + queue.address + " is undeliverable; if recoverable, it is a dead letter here. "
+                            + reason);
+        }
+    }
+
+    private void setBasePriority(Outgoing found, int basePriority) {
+        if (found.basePriority != basePriority) {
+            found.basePriority = basePriority;
+            Futures.forget(write(found));
+        }
+    }
+
+    private void checkRoute(FormatName name, String machine) {
+        if (routes.nextHop(machine).isEmpty()) {
+            throw engine.catalog.elsewhere(name);
+        }
+    }
+
+    private CompletableFuture<Void> write(Outgoing changed) {
+        return engine.log.append(new Change().put(Records.key(changed.queue.id), NetworkRecords.outgoing(changed)));
+    }
+
+    private void tidyLater() {
+        if (!tidyScheduled) {
+            tidyScheduled = true;
+            engine.guard.after(IDLE_MS, this::tidy);
+        }
+    }
+
+    /** Replies to temporary queues would otherwise leave an outgoing queue each. */
+    private void tidy() {
+        tidyScheduled = false;
+        for (Outgoing each : List.copyOf(outgoing.values())) {
+            if (each.isIdle() && !each.used) {
+                outgoing.remove(each.queue.address);
+                Futures.forget(engine.log.append(new Change().delete(Records.key(each.queue.id))));
+            }
+            each.used = !each.isIdle();
+        }
+        if (!outgoing.isEmpty()) {
+            tidyLater();
+        }
+    }
+}

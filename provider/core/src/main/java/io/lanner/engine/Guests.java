@@ -1,0 +1,78 @@
+package io.lanner.engine;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Guest;
+import io.lanner.spi.Host;
+import io.lanner.spi.Identity;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** The remote clients: each one's present connection, and the receipts that outlast it. */
+final class Guests implements Host {
+    private final Engine engine;
+    private final Map<UUID, Receipts> receipts = new HashMap<>();
+    private final Map<UUID, Visit> present = new HashMap<>();
+    private final Map<UUID, Clock.Alarm> expiries = new HashMap<>();
+
+    Guests(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Identity identity() {
+        return engine.identity();
+    }
+
+    @Override
+    public boolean remembers(Credentials credentials) {
+        return engine.users.remembers(credentials);
+    }
+
+    @Override
+    public Guest admit(Credentials credentials, UUID client) {
+        return engine.users.admit(credentials, user -> {
+            Visit earlier = present.get(client);
+            if (earlier != null) {
+                earlier.end(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The client has connected again."));
+            }
+            Clock.Alarm expiry = expiries.remove(client);
+            if (expiry != null) {
+                expiry.cancel();
+            }
+            Visit visit = new Visit(engine, user, client, receiptsOf(client));
+            present.put(client, visit);
+            return visit;
+        });
+    }
+
+    void restore(UUID client, long ticket, long recordId) {
+        receiptsOf(client).restore(ticket, recordId);
+        expireLater(client);
+    }
+
+    void left(UUID client) {
+        present.remove(client);
+        if (receiptsOf(client).isEmpty()) {
+            receipts.remove(client);
+        } else {
+            expireLater(client);
+        }
+    }
+
+    private Receipts receiptsOf(UUID client) {
+        return receipts.computeIfAbsent(client, id -> new Receipts(engine, id));
+    }
+
+    private void expireLater(UUID client) {
+        expiries.computeIfAbsent(
+                client,
+                id -> engine.guard.after(Guest.RECEIPT_LIFE.toMillis(), () -> {
+                    if (expiries.remove(client) != null) {
+                        receiptsOf(client).settle(Long.MAX_VALUE);
+                        receipts.remove(client);
+                    }
+                }));
+    }
+}

@@ -1,0 +1,120 @@
+package io.lanner.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.MessageClass;
+import io.lanner.api.QueueInfo;
+import io.lanner.spi.Decoder;
+import io.lanner.spi.Encoder;
+import io.lanner.spi.Shipment;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.LongFunction;
+
+/** The {@link Records} of forwarding, the directory and remote clients. {@code docs/storage.md} draws each one. */
+final class NetworkRecords {
+    private NetworkRecords() {}
+
+    static byte[] receipt(UUID client, long ticket) {
+        return new Encoder()
+                .putByte(Records.RECEIPT)
+                .putUuid(client)
+                .putLong(ticket)
+                .toBytes();
+    }
+
+    static byte[] machine(String peer, UUID id) {
+        return new Encoder().putByte(Records.MACHINE).putValue(peer).putUuid(id).toBytes();
+    }
+
+    static byte[] outgoing(Outgoing outgoing) {
+        return new Encoder()
+                .putByte(Records.OUTGOING)
+                .putAddress(outgoing.queue.address)
+                .putValue(outgoing.machine)
+                .putByte(outgoing.paused ? 1 : 0)
+                .putInt(outgoing.basePriority)
+                .toBytes();
+    }
+
+    static Outgoing readOutgoing(long id, Decoder in) {
+        Outgoing outgoing = new Outgoing(id, requireNonNull(in.getAddress()), in.getString());
+        outgoing.paused = in.getByte() != 0;
+        outgoing.basePriority = in.getInt();
+        return outgoing;
+    }
+
+    static byte[] flight(Flight flight) {
+        Encoder out = new Encoder()
+                .putByte(Records.FLIGHT)
+                .putValue(flight.peer())
+                .putUuid(flight.stream())
+                .putLong(flight.number())
+                .putInt(Records.stored(flight.entries().values()).size());
+        flight.entries().forEach((index, entry) -> {
+            if (entry.is(Entry.STORED)) {
+                out.putInt(index).putLong(entry.queue.id).putLong(entry.place());
+            }
+        });
+        return out.toBytes();
+    }
+
+    /** Reads a flight, and takes its messages out of their backlogs. */
+    static Flight readFlight(long recordId, Decoder in, LongFunction<Queue> queues) {
+        Flight flight = new Flight(recordId, in.getString(), in.getUuid(), in.getLong(), new TreeMap<>());
+        for (int count = in.getInt(); count > 0; count--) {
+            flight.entries().put(in.getInt(), queues.apply(in.getLong()).backlog.take(in.getLong()));
+        }
+        return flight;
+    }
+
+    static byte[] answer(Arrivals.Answer answer) {
+        Encoder out = new Encoder()
+                .putByte(Records.ANSWER)
+                .putUuid(answer.sender())
+                .putUuid(answer.stream())
+                .putLong(answer.number())
+                .putInt(answer.rejections().size());
+        for (Shipment.Rejection rejection : answer.rejections()) {
+            MessageClass messageClass = rejection.messageClass();
+            out.putInt(rejection.index())
+                    .putInt(messageClass == null ? 0 : messageClass.code())
+                    .putValue(rejection.reason());
+        }
+        return out.toBytes();
+    }
+
+    static Arrivals.Answer readAnswer(long recordId, Decoder in) {
+        Arrivals.Answer answer =
+                new Arrivals.Answer(recordId, in.getUuid(), in.getUuid(), in.getLong(), new ArrayList<>());
+        for (int count = in.getInt(); count > 0; count--) {
+            int index = in.getInt();
+            int code = in.getInt();
+            answer.rejections()
+                    .add(new Shipment.Rejection(index, code == 0 ? null : MessageClass.of(code), in.getString()));
+        }
+        return answer;
+    }
+
+    static byte[] listing(QueueInfo entry) {
+        return new Encoder()
+                .putByte(Records.LISTING)
+                .putValue(entry.name())
+                .putValue(entry.formatName())
+                .putMap(entry.properties().asMap())
+                .putLong(entry.created().toEpochMilli())
+                .putLong(entry.modified().toEpochMilli())
+                .toBytes();
+    }
+
+    static QueueInfo readListing(Decoder in) {
+        return Listings.entry(
+                in.getString(),
+                in.getString(),
+                Records.readProperties(in),
+                Instant.ofEpochMilli(in.getLong()),
+                Instant.ofEpochMilli(in.getLong()));
+    }
+}

@@ -1,0 +1,133 @@
+package io.lanner.engine;
+
+import io.lanner.api.Grant;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
+import io.lanner.api.Share;
+import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.ReaderSpec;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** What a client's user may do. A destination is judged by its path, however it was named. */
+final class Rights {
+    private final Engine engine;
+    private final User user;
+
+    Rights(Engine engine, User user) {
+        this.engine = engine;
+        this.user = user;
+    }
+
+    void check(Right right, Address destination) {
+        if (user.hasEverywhere(right)) {
+            return;
+        }
+        for (Address element : destination.elements()) {
+            if (!has(right, element)) {
+                throw denied(right, pathOf(element));
+            }
+        }
+    }
+
+    void checkAdministrator() {
+        if (!user.hasEverywhere(Right.ADMINISTER)) {
+            throw denied(Right.ADMINISTER, Grant.EVERYWHERE);
+        }
+    }
+
+    /** A negative acknowledgment carries the body, so naming an administration queue is a way of sending to it. */
+    void checkSend(Address destination, Envelope message) {
+        check(Right.SEND, destination);
+        if (message.requests() != 0 && !user.hasEverywhere(Right.SEND)) {
+            MsmqProperties.adminQueue(message.headers().properties()).ifPresent(admin -> check(Right.SEND, admin));
+        }
+    }
+
+    void checkOpen(ReaderSpec spec) {
+        Right needed = switch (spec.access()) {
+            case ADMIN -> Right.ADMINISTER;
+            case PEEK -> spec.share() == Share.DENY_NONE && !spec.source().isTopic() ? Right.PEEK : Right.RECEIVE;
+            case SEND, RECEIVE, MOVE -> Right.RECEIVE;
+        };
+        check(needed, spec.source());
+    }
+
+    /** Whoever may use a destination may also bring it into being, as beans, definitions and {@code autoCreate} do. */
+    void checkDeclare(Address destination, QueueProperties properties, Declaration how) {
+        properties.deadLetterQueue().ifPresent(name -> check(Right.SEND, Address.queue(name)));
+        if (user.hasEverywhere(Right.ADMINISTER)) {
+            return;
+        }
+        boolean ensures = how == Declaration.ENSURE || how == Declaration.PROVISIONAL;
+        for (Address element : destination.elements()) {
+            Optional<QueueProperties> settled = engine.administration.settledProperties(element);
+            boolean changesNothing = settled.filter(
+                            now -> now.with(properties.asMap()).withDefaults().equals(now.withDefaults()))
+                    .isPresent();
+            boolean createsOwn = settled.isEmpty()
+                    && (engine.catalog.isHere(element) || properties.equals(QueueProperties.NONE))
+                    && (has(Right.SEND, element) || has(Right.RECEIVE, element));
+            boolean onlyNames = properties.equals(QueueProperties.NONE) && engine.catalog.exists(element);
+            if (!(ensures && (changesNothing || createsOwn || onlyNames))) {
+                check(Right.ADMINISTER, element);
+            }
+        }
+    }
+
+    /** Tells whether the user has any right on a destination, and so may know of it. */
+    boolean sees(Address destination) {
+        return Arrays.stream(Right.values()).anyMatch(right -> has(right, destination));
+    }
+
+    boolean sees(Queue queue) {
+        return sees(addressOf(queue));
+    }
+
+    void checkSees(Address destination) {
+        if (!sees(destination)) {
+            throw denied(Right.PEEK, pathOf(destination));
+        }
+    }
+
+    /** Tells whether the user could have done a unit's work, and so may have a say in its outcome. */
+    boolean covers(Unit unit) {
+        return user.hasEverywhere(Right.ADMINISTER)
+                || (unit.leaving().stream().allMatch(entry -> has(Right.RECEIVE, addressOf(entry.queue)))
+                        && unit.sends.stream()
+                                .filter(Rights::isApplicationsOwn)
+                                .allMatch(entry -> has(Right.SEND, addressOf(entry.queue))));
+    }
+
+    /** Acknowledgments, journal copies and moves need no right to send. */
+    private static boolean isApplicationsOwn(Entry entry) {
+        return entry.is(Entry.TRANSACTIONAL) && !entry.is(Entry.MOVING) && !entry.queue.isReadOnly();
+    }
+
+    private static Address addressOf(Queue queue) {
+        Subscription subscription = queue.parent.subscription;
+        return subscription != null ? subscription.topic().address : queue.parent.address;
+    }
+
+    /** A temporary destination has an owner instead, and a name that cannot be guessed. */
+    private boolean has(Right right, Address destination) {
+        if (user.hasEverywhere(right)) {
+            return true;
+        }
+        Address path = pathOf(destination);
+        return path.isTemporary() ? right != Right.ADMINISTER : user.has(right, path.name());
+    }
+
+    private Address pathOf(Address destination) {
+        return destination.kind() == Address.Kind.QUEUE ? engine.catalog.pathOf(destination) : destination;
+    }
+
+    private DeniedException denied(Right right, Object where) {
+        return new DeniedException("The user '" + user.name + "' has no right to " + right + " on '" + where
+                + "'. Grant it with 'lanner.jar user set'.");
+    }
+}

@@ -1,0 +1,89 @@
+package io.lanner.engine;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.Right;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Scope;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** One client's sends. They take effect in order, though one may have to wait for the directory or the disk. */
+final class Sends {
+    private final Engine engine;
+    private final Client client;
+
+    /** Completes when the last call that waits for the directory has been made. */
+    private CompletableFuture<Void> lastWaiting = Futures.done();
+
+    private CompletableFuture<Void> lastRecoverable = Futures.done();
+
+    Sends(Engine engine, Client client) {
+        this.engine = engine;
+        this.client = client;
+    }
+
+    CompletableFuture<Void> check(Address destination) {
+        return onceKnown(destination, () -> {
+            client.rights.check(Right.SEND, destination);
+            if (destination.isTopic()) {
+                engine.topics.get(destination);
+            } else {
+                engine.catalog.getForSend(destination);
+            }
+            return Futures.done();
+        });
+    }
+
+    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
+        return onceKnown(destination, () -> {
+            boolean transactional = !Scope.NONE.equals(scope);
+            Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
+            Unit unit = transactional ? client.unitOf(scope) : new Unit();
+            client.rights.checkSend(destination, message);
+            engine.memory.checkSize(message, destination);
+            List<Queue> queues = destination.isTopic()
+                    ? engine.topics.get(destination).select(message, delivery, client)
+                    : engine.catalog.getForSend(destination);
+            CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional);
+            if (transactional || !Futures.hasSucceeded(accepted)) {
+                return accepted;
+            }
+            return client.commit(ticket, unit, change -> commit(unit, change, delivery));
+        });
+    }
+
+    /** Makes a call once the public queues that it names have been looked up, and after those that wait before it. */
+    <T> CompletableFuture<T> onceKnown(Address destination, Supplier<CompletableFuture<T>> call) {
+        if (lastWaiting.isDone() && engine.directory.unknownAmong(destination).isEmpty()) {
+            return call.get();
+        }
+        CompletableFuture<Void> turn = lastWaiting;
+        CompletableFuture<Void> made = new CompletableFuture<>();
+        lastWaiting = made;
+        return turn.thenCompose(ended -> client.serve(() -> engine.directory.lookUp(destination, client)))
+                .thenCompose(known -> {
+                    CompletableFuture<T> answer = client.serve(call);
+                    endTurn(made);
+                    return answer;
+                })
+                .whenComplete((result, failure) -> endTurn(made));
+    }
+
+    /** On another thread, or a long line of calls would nest until the stack overflowed. */
+    private void endTurn(CompletableFuture<Void> turn) {
+        if (!turn.isDone()) {
+            engine.guard.elsewhere(() -> turn.complete(null));
+        }
+    }
+
+    /** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */
+    private CompletableFuture<Void> commit(Unit unit, Change change, Delivery delivery) {
+        if (delivery == Delivery.EXPRESS) {
+            return engine.ledger.commit(unit, change);
+        }
+        lastRecoverable = engine.ledger.commit(unit, lastRecoverable.isDone() ? change : change.inTurn());
+        return lastRecoverable;
+    }
+}

@@ -1,0 +1,48 @@
+package io.lanner.network;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.spi.Host;
+import io.lanner.spi.Manager;
+import io.lanner.spi.Port;
+import java.net.InetSocketAddress;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+
+/** Connects and listens. Whatever it returns keeps its threads until it is closed. */
+public interface Network {
+    /** Makes single connections to a peer. */
+    interface Dialer extends AutoCloseable {
+        /**
+         * Makes one attempt, without blocking. The port does not reconnect: when its connection is lost, its calls and its
+         * {@link Port#watch} fail. Closing it closes the connection.
+         */
+        CompletableFuture<Port> dial();
+
+        @Override
+        void close();
+    }
+
+    /** Accepts connections until it is closed. */
+    interface Listener extends AutoCloseable {
+        InetSocketAddress address();
+
+        @Override
+        void close();
+    }
+
+    static Network load() {
+        return ServiceLoader.load(Network.class, Network.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because(
+                        "Remote URLs, listen and peers need io.lanner:lanner-net on the class path."));
+    }
+
+    /** Returns a hold on a remote manager, whose ports reconnect by themselves. */
+    Manager connect(RemoteUrl url);
+
+    /** Returns a dialer that gives the URL's credentials. */
+    Dialer dialer(RemoteUrl url);
+
+    /** Binds an address, or refuses with the cause. */
+    Listener listen(ListenSettings settings, Host host);
+}

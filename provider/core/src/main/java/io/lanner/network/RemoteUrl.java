@@ -1,0 +1,88 @@
+package io.lanner.network;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.Values;
+import io.lanner.spi.Credentials;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@code lanner://} or {@code lanners://} URL says about reaching a queue manager.
+ *
+ * @param endpoints tried in turn
+ * @param trustStore the certificates to trust, or null for the JVM's own
+ * @param timeout how long a call waits for a lost connection to come back
+ * @param heartbeat how often an idle connection shows that it is alive
+ */
+public record RemoteUrl(
+        List<Endpoint> endpoints,
+        boolean tls,
+        @Nullable Credentials credentials,
+        @Nullable KeyFile trustStore,
+        Duration timeout,
+        Duration heartbeat) {
+
+    private static final String PLAIN = "lanner://";
+    private static final String SECURE = "lanners://";
+    private static final String TRUST_STORE = "trustStore";
+    private static final String TRUST_STORE_PASSWORD = "trustStorePassword";
+    private static final String TIMEOUT = "timeout";
+    private static final String HEARTBEAT = "heartbeat";
+
+    /** The parameters that it reads. */
+    public static final List<String> PARAMETERS =
+            List.of(UrlParameters.USER, UrlParameters.PASSWORD, TRUST_STORE, TRUST_STORE_PASSWORD, TIMEOUT, HEARTBEAT);
+
+    private static final long DEFAULT_TIMEOUT_MS = 30_000;
+    private static final long MAX_TIMEOUT_MS = 3_600_000;
+    private static final long DEFAULT_HEARTBEAT_MS = 5000;
+    private static final long MIN_HEARTBEAT_MS = 100;
+    public static final long MAX_HEARTBEAT_MS = 60_000;
+
+    public static boolean isRemote(String location) {
+        return UrlParameters.hasScheme(location, PLAIN) || UrlParameters.hasScheme(location, SECURE);
+    }
+
+    /**
+     * Parses a URL.
+     *
+     * @param location what comes before its parameters
+     * @param base what the path of a trust store is relative to
+     */
+    public static RemoteUrl parse(String location, UrlParameters parameters, Path base) {
+        if (!isRemote(location)) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "A remote URL begins with " + PLAIN + " or " + SECURE + ".");
+        }
+        boolean tls = UrlParameters.hasScheme(location, SECURE);
+        String hosts =
+                location.substring((tls ? SECURE : PLAIN).length()).strip().replaceFirst("/$", "");
+        Optional<Path> trusted = parameters.get(TRUST_STORE).map(name -> Values.path(TRUST_STORE, name, base));
+        if (trusted.isPresent() && !tls) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "The URL has a " + TRUST_STORE + ", and only " + SECURE + " uses TLS.");
+        }
+        return new RemoteUrl(
+                Arrays.stream(hosts.split(",", -1)).map(Endpoint::parse).toList(),
+                tls,
+                parameters.credentials(),
+                trusted.map(path -> new KeyFile(
+                                path, parameters.get(TRUST_STORE_PASSWORD).orElse("")))
+                        .orElse(null),
+                Duration.ofMillis(parameters.number(TIMEOUT, DEFAULT_TIMEOUT_MS, 0, MAX_TIMEOUT_MS)),
+                Duration.ofMillis(
+                        parameters.number(HEARTBEAT, DEFAULT_HEARTBEAT_MS, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS)));
+    }
+
+    /** Returns it without its parameters. */
+    @Override
+    public String toString() {
+        return (tls ? SECURE : PLAIN)
+                + endpoints.stream().map(Endpoint::toString).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,102 @@
+package io.lanner.network;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.Values;
+import io.lanner.spi.Credentials;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of a URL. An error quotes no value unless it is the wrong one, as there may be a password among them. */
+public final class UrlParameters {
+    public static final String USER = "user";
+    public static final String PASSWORD = "password";
+
+    private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private UrlParameters() {}
+
+    /** Returns what comes before a URL's parameters. */
+    public static String location(String url) {
+        return url.split("\\?", 2)[0].strip();
+    }
+
+    public static boolean hasScheme(String location, String scheme) {
+        return location.regionMatches(true, 0, scheme, 0, scheme.length());
+    }
+
+    /** Parses a URL's parameters, and refuses any that is not known. */
+    public static UrlParameters of(String url, List<String> known) {
+        UrlParameters parameters = new UrlParameters();
+        String[] halves = url.strip().split("\\?", 2);
+        String previous = "";
+        for (String parameter : (halves.length == 2 ? halves[1] : "").split("&", -1)) {
+            if (parameter.isBlank()) {
+                continue;
+            }
+            String[] pair = parameter.split("=", 2);
+            String name = pair[0].strip();
+            if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+                // It may be the rest of a password with an & in it.
+                String which =
+                        pair.length < 2 && previous.toLowerCase(Locale.ROOT).endsWith(PASSWORD)
+                                ? "an unknown parameter after its password, in which & is written %26"
+                                : "the unknown parameter '" + name + "'";
+                throw invalid("The URL has " + which + ". The nearest is '" + Values.nearest(name, known)
+                        + "'; it takes " + known + ".");
+            }
+            if (pair.length < 2) {
+                throw invalid("The URL's parameter '" + name + "' has no value. Write it as " + name + "=VALUE.");
+            }
+            if (parameters.values.put(name, decode(name, pair[1])) != null) {
+                throw invalid("The URL gives the parameter '" + name + "' twice. Keep one.");
+            }
+            previous = name;
+        }
+        return parameters;
+    }
+
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    public long number(String name, long fallback, long min, long max) {
+        return get(name)
+                .map(text -> Values.number("The URL's parameter " + name, text, min, max))
+                .orElse(fallback);
+    }
+
+    /** Tells which of two words a parameter has. The first is its default. */
+    public boolean isSecondChoice(String name, String first, String second) {
+        String value = get(name).orElse(first).strip();
+        if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
+            throw invalid(
+                    "The URL's parameter " + name + " must be " + first + " or " + second + ", not '" + value + "'.");
+        }
+        return value.equalsIgnoreCase(second);
+    }
+
+    public @Nullable Credentials credentials() {
+        return Credentials.of(values.get(USER), values.get(PASSWORD));
+    }
+
+    private static String decode(String name, String value) {
+        try {
+            // A plus stands for a space only in HTML forms.
+            return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw invalid("The URL's parameter '" + name + "' has a stray %. Write it as %25.");
+        }
+    }
+
+    private static MessageQueueException invalid(String message) {
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(message);
+    }
+}

@@ -1,0 +1,42 @@
+package io.lanner.spi;
+
+import io.lanner.api.Delivery;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A remote client, for as long as one connection lasts. It gives a rising <em>ticket</em> to each call that must not be
+ * applied twice. The queue manager keeps a receipt for each that it applies, on disk with the call's own effect.
+ */
+public interface Guest {
+    /** How long receipts outlast a lost connection. A client must not rely on them for longer. */
+    Duration RECEIPT_LIFE = Duration.ofHours(24);
+
+    /** A port whose sends and commits can carry a ticket. */
+    interface TicketPort extends Port {
+        /** Sends outside a transaction. */
+        CompletableFuture<Void> send(long ticket, Address destination, Envelope message, Delivery delivery);
+
+        /** Commits local work, or a branch in one phase. */
+        CompletableFuture<Void> commit(long ticket, Scope work);
+    }
+
+    /** Opens a port with the user's rights. */
+    TicketPort connect();
+
+    /**
+     * Returns the unsettled tickets that earlier connections had applied, once none is still being written. The receipt of a
+     * call that stored nothing, such as an express send, does not outlast the manager's incarnation.
+     */
+    CompletableFuture<List<Long>> receipts();
+
+    /** Drops the receipts below a ticket, whose answers the client has. */
+    void settle(long belowTicket);
+
+    /** Returns a future that fails when the manager ends this guest: it stops, the user changes, or the client reconnects. */
+    CompletableFuture<Void> watch();
+
+    /** Closes its ports. Receipts stay unless they were settled. */
+    void close();
+}

@@ -1,0 +1,48 @@
+package io.lanner.spi;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageClass;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages that cross a link together. A link has one unanswered shipment at a time.
+ *
+ * @param stream random, and new for each link at each start
+ * @param number rises within its stream
+ */
+public record Shipment(UUID stream, long number, List<Parcel> parcels) {
+    public static final int MAX_PARCELS = 4096;
+
+    /** The most that its messages have together, unless it has only one. */
+    public static final int MAX_BYTES = 1 << 20;
+
+    /**
+     * One message.
+     *
+     * @param index what an answer calls it
+     * @param destination the queue's name, as the next hop understands it
+     * @param message null if it is over the next hop's limit, or cannot be read
+     * @param size its bytes, even if it is left out
+     * @param hops how many links it has crossed before this one
+     */
+    public record Parcel(
+            int index,
+            String destination,
+            @Nullable Envelope message,
+            int size,
+            Delivery delivery,
+            boolean transactional,
+            boolean firstInTransaction,
+            boolean lastInTransaction,
+            int hops,
+            int basePriority) {}
+
+    /**
+     * Why a parcel was not taken.
+     *
+     * @param messageClass its negative acknowledgment's, or null if it is to be sent again later
+     */
+    public record Rejection(int index, @Nullable MessageClass messageClass, String reason) {}
+}

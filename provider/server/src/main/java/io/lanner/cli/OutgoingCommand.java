@@ -1,0 +1,101 @@
+package io.lanner.cli;
+
+import io.lanner.api.Access;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.api.QueueManager;
+import io.lanner.api.Read;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code outgoing} and its subcommands. */
+@Command(
+        name = "outgoing",
+        description = "Lists, pauses, resumes, peeks at and purges the queues of messages for other machines.",
+        subcommands = {
+            OutgoingCommand.ListAll.class,
+            OutgoingCommand.Pause.class,
+            OutgoingCommand.Resume.class,
+            OutgoingCommand.Peek.class,
+            OutgoingCommand.Purge.class
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class OutgoingCommand {
+    abstract static class OneDestination extends ManagerCommand {
+        @Parameters(index = "0", paramLabel = "NAME", description = "The destination, such as 'b\\private$\\orders'.")
+        String name;
+    }
+
+    @Command(name = "list", description = "Lists the outgoing queues, and why any is waiting.")
+    static final class ListAll extends ManagerCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            List<OutgoingInfo> queues = manager.outgoing();
+            List<List<Object>> rows =
+                    new ArrayList<>(List.of(List.of("NAME", "PEER", "MESSAGES", "IN TRANSIT", "STATE", "PROBLEM")));
+            for (OutgoingInfo queue : queues) {
+                rows.add(List.of(
+                        queue.name(),
+                        queue.peer(),
+                        queue.messages(),
+                        queue.inTransit(),
+                        Views.word(queue.state()),
+                        queue.problem()));
+            }
+            print(Views.table(rows), queues.stream().map(Views::fields).toList());
+            manager.info().warnings().forEach(this::warn);
+            return 0;
+        }
+    }
+
+    @Command(name = "pause", description = "Holds a destination's messages back, also across restarts.")
+    static final class Pause extends OneDestination {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            manager.pause(name);
+            print("Messages for '" + name + "' are held back.", Map.of("name", name, "paused", true));
+            return 0;
+        }
+    }
+
+    @Command(name = "resume", description = "Lets a destination's messages go again.")
+    static final class Resume extends OneDestination {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            manager.resume(name);
+            print("Messages for '" + name + "' are no longer held back.", Map.of("name", name, "paused", false));
+            return 0;
+        }
+    }
+
+    @Command(name = "peek", description = "Prints the body of the next message to leave for a destination.")
+    static final class Peek extends ReadCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            return show(manager.open(name, Access.ADMIN), Read.peek());
+        }
+    }
+
+    @Command(name = "purge", description = "Removes a destination's messages, except those in transit.")
+    static final class Purge extends OneDestination {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            MessageQueue queue = manager.open(name, Access.ADMIN);
+            long before = purged(manager);
+            queue.purge();
+            long messages = purged(manager) - before;
+            print("Purged " + messages + " messages for '" + name + "'.", Map.of("purged", messages));
+            return 0;
+        }
+
+        private static long purged(QueueManager manager) {
+            return manager.outgoing().stream()
+                    .mapToLong(queue -> queue.departures().purged())
+                    .sum();
+        }
+    }
+}
