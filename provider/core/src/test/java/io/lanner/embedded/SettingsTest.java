@@ -1,0 +1,84 @@
+package io.lanner.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code lanner.properties} as people write and save it. */
+class SettingsTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            lisen=127.0.0.1:18010                            | The nearest is listen.
+            tls.keystorePasword=hunter2                      | The nearest is tls.keyStorePassword.
+            peer.b.uri=lanner://b?user=a&password=hunter2    | The nearest is peer.b.url.
+            peer.b=lanner://b?user=a&password=hunter2        | The nearest is peer.b.url.
+            queue.a.b.retries=3                              | The nearest is queue.a.b.retryDelay.
+            listen=18010                                     | Give the address too
+            listen=127.0.0.1:70000                           | from 0 to 65535
+            tls.required=no                                  | one of [true, false]
+            quota=5   # KB                                   | A comment needs a line of its own
+            NAME=b                                           | Line 2 gives it another value
+            peer.b.url=lanner://b                            | needs one of that peer's users
+            peer.b.url=tcp://b?user=a&password=hunter2       | begins with lanner://
+            peer.b.url=lanner://a:hunter2@b                  | no user before an @
+            peer.b.url=lanner://b:1&password=hunter2         | Parameters follow a ?
+            peer.b.url=lanner://b?user=a&password=x&hunter2  | & is written %26
+            peer.b.url=lanner://b?usr=a&password=hunter2     | The nearest is 'user'
+            peer.A.url=lanner://b?user=a&password=hunter2    | is this queue manager
+            route.c=b                                        | Add peer.b.url
+            directory=b                                      | Add peer.b.url
+            """)
+    void aWrongSettingStopsTheStartWithItsLineAndNoPassword(String line, String cause) throws IOException {
+        write("# The first machine\nname=a\n" + line + "\n", UTF_8);
+
+        assertThatThrownBy(this::connect)
+                .hasMessageContainingAll("lanner.properties, line 3", cause)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name=shop\nqueue..\\\\notes.label=C\\:\\\\users\\\\Zoë\n",
+                "\uFEFFname=shop\r\n\r\nqueue..\\notes.label=C:\\users\\Zoë\r\n",
+                "  NAME = shop \t\rQueue..\\notes.LABEL : C:\\users\\Zo\\u00eb  "
+            })
+    void aFileMeansTheSameHoweverItWasSaved(String text) throws IOException {
+        write(text, UTF_8);
+
+        try (QueueManager manager = connect()) {
+            assertThat(manager.info().name()).isEqualTo("shop");
+            assertThat(manager.refresh("shop\\notes").properties().label()).isEqualTo("C:\\users\\Zoë");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16", "windows-1252"})
+    void aFileInAnotherEncodingIsRefusedWithTheRemedy(String encoding) throws IOException {
+        write("name=Zoë", Charset.forName(encoding));
+
+        assertThatThrownBy(this::connect).hasMessageContaining("saved as UTF-8");
+    }
+
+    private void write(String text, Charset encoding) throws IOException {
+        Files.writeString(directory.resolve("lanner.properties"), text, encoding);
+    }
+
+    private QueueManager connect() {
+        return Lanner.connect("embedded:" + directory);
+    }
+}

@@ -1,0 +1,155 @@
+package io.lanner.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.Grant;
+import io.lanner.api.QueueInfo;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Identity;
+import io.lanner.spi.PasswordHash;
+import io.lanner.spi.PeerPort;
+import io.lanner.spi.Port;
+import io.lanner.spi.Shipment;
+import io.lanner.spi.UnreachableException;
+import io.lanner.store.JournalStore;
+import io.lanner.testing.ManualClock;
+import io.lanner.testing.StoreFiles;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** One of several real engines on real stores, whose peers reach it by calls that a test can refuse or leave unanswered. */
+final class Machine {
+    /** A hash of the password {@code secret} with one iteration, which is quick to check. */
+    static final PasswordHash QUICK_SECRET = PasswordHash.decode(
+            "pbkdf2-sha256:1:00000000000000000000000000000000:a0f0e61741c34aa36279dd8a411c6ca26a84ce284a983b43ba79caba8a5f26d0");
+
+    final String name;
+    final Map<String, Machine> peers = new LinkedHashMap<>();
+    final Map<String, String> routes = new HashMap<>();
+    Optional<String> directory = Optional.empty();
+    long maxMessageBytes = 1 << 20;
+    Path store;
+    Port port;
+
+    /** What it has been sent, in order. */
+    final List<Shipment> shipments = new CopyOnWriteArrayList<>();
+
+    /** Whether it takes shipments, and then lets no answer out. */
+    volatile boolean losesAnswers;
+
+    private final ManualClock clock;
+    private final BlockingQueue<CompletableFuture<?>> connected = new LinkedBlockingQueue<>();
+    private volatile Engine engine;
+
+    Machine(String name, Path store, ManualClock clock) {
+        this.name = name;
+        this.store = store;
+        this.clock = clock;
+    }
+
+    void start() {
+        List<Topology.Peer> known = new ArrayList<>();
+        peers.forEach(
+                (peer, machine) -> known.add(new Topology.Peer(peer, List.of(peer + ".example"), machine::accept)));
+        Engine opened = Engine.open(
+                JournalStore.open(store, JournalStore.MIN_SEGMENT_BYTES),
+                clock,
+                new EngineSettings(
+                        name,
+                        maxMessageBytes,
+                        64 << 20,
+                        OptionalLong.empty(),
+                        Map.of(),
+                        new Topology(known, routes, directory, true)));
+        port = opened.connect();
+        if (port.users().list().join().isEmpty()) {
+            port.users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
+        }
+        engine = opened;
+    }
+
+    void stop() {
+        Engine stopping = engine;
+        engine = null;
+        cutLinks();
+        if (stopping != null) {
+            stopping.close();
+        }
+    }
+
+    /** Stops it, and leaves its store as a kill at this moment would. */
+    void kill() throws IOException {
+        Path left = StoreFiles.killedCopy(store, Files.createTempDirectory(store.getParent(), name));
+        stop();
+        store = left;
+    }
+
+    void cutLinks() {
+        List<CompletableFuture<?>> cut = new ArrayList<>();
+        connected.drainTo(cut);
+        cut.forEach(waiting -> waiting.completeExceptionally(new UnreachableException("The test cut the link.", null)));
+    }
+
+    private CompletableFuture<Port> accept() {
+        Engine running = engine;
+        if (running == null) {
+            return failedFuture(new UnreachableException("It is down.", null));
+        }
+        Port real = running.connect(new Credentials("peer", "secret"));
+        CompletableFuture<Void> lost = new CompletableFuture<>();
+        connected.add(lost);
+        return completedFuture((Port) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Port.class},
+                (proxy, method, arguments) -> switch (method.getName()) {
+                    case "watch" -> CompletableFuture.anyOf(lost, real.watch());
+                    case "peers" -> new Watched(real.peers());
+                    case "equals" -> System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
+                    default -> method.invoke(real, arguments);
+                }));
+    }
+
+    private final class Watched implements PeerPort {
+        private final PeerPort real;
+
+        Watched(PeerPort real) {
+            this.real = real;
+        }
+
+        @Override
+        public CompletableFuture<Identity> greet(Identity caller) {
+            return real.greet(caller);
+        }
+
+        @Override
+        public CompletableFuture<List<Shipment.Rejection>> transfer(Shipment shipment) {
+            CompletableFuture<List<Shipment.Rejection>> lost = new CompletableFuture<>();
+            boolean loses = losesAnswers;
+            if (loses) {
+                connected.add(lost);
+            }
+            CompletableFuture<List<Shipment.Rejection>> answer =
+                    real.transfer(shipment).whenComplete((rejections, failure) -> shipments.add(shipment));
+            return loses ? lost : answer;
+        }
+
+        @Override
+        public CompletableFuture<Void> publish(List<QueueInfo> queues, List<String> deleted) {
+            return real.publish(queues, deleted);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package io.lanner.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Access;
+import io.lanner.api.Delivery;
+import io.lanner.api.Grant;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
+import io.lanner.api.Share;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.Guest;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.PasswordHash;
+import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Scope;
+import io.lanner.store.JournalStore;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Users, what they may do, and what a remote client's tickets leave behind. */
+class RightsTest extends EngineFixture {
+    private static final Address SECRET = Address.queue("secret");
+    private static final Credentials SHOP = new Credentials("shop", "secret");
+
+    @BeforeEach
+    void addASecretQueue() {
+        declare(SECRET, Map.of());
+    }
+
+    @Test
+    void aPasswordIsCheckedOnceThereAreUsersAndIsNotStored() throws IOException {
+        engine.connect(new Credentials("anyone", "anything")).setQuota(5).join();
+        assertThatThrownBy(() -> engine.host().admit(SHOP, UUID.randomUUID()))
+                .isInstanceOf(DeniedException.class)
+                .hasMessageContaining("no users");
+        port.users()
+                .add("Shop", PasswordHash.of("correct horse"), Grant.DEFAULT)
+                .join();
+        killAndRestart();
+
+        Credentials right = new Credentials("shop", "correct horse");
+        assertThat(engine.host().remembers(right)).isFalse();
+        engine.connect(right).checkSend(ORDERS).join();
+        assertThat(engine.host().remembers(right)).isTrue();
+        for (Credentials wrong : List.of(new Credentials("shop", "Correct horse"), new Credentials("nobody", ""))) {
+            assertThatThrownBy(() -> engine.connect(wrong))
+                    .isInstanceOf(DeniedException.class)
+                    .hasMessage("The user or the password is wrong.");
+        }
+        stop();
+        try (Log stored = JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES)) {
+            StringBuilder all = new StringBuilder();
+            stored.replay((key, value) -> all.append(new String(value, UTF_8)));
+            assertThat(all).contains("pbkdf2-sha256:600000:").doesNotContain("horse");
+        }
+    }
+
+    @Test
+    void aRightHoldsForAPatternHoweverTheQueueIsNamed() {
+        Port shop = as(new Grant(Right.SEND, "ORD*"), new Grant(Right.PEEK, ".\\private$\\orders"));
+        for (String name : List.of(
+                "orders", "DIRECT=OS:localhost\\private$\\Orders", info(ORDERS).formatName())) {
+            shop.send(Scope.NONE, Address.queue(name), message("m", 4, 0), Delivery.EXPRESS)
+                    .join();
+            assertThat(shop.browse(Address.queue(name), "", 0).join()).isPresent();
+        }
+        for (String name : List.of("secret", "orders,secret", info(SECRET).formatName())) {
+            assertDenied(shop.send(Scope.NONE, Address.queue(name), message("m", 4, 0), Delivery.EXPRESS));
+        }
+        assertDenied(shop.browse(Address.queue("secret;JOURNAL"), "", 0));
+        assertDenied(shop.browse(Address.DEAD_LETTERS, "", 0));
+        assertDenied(shop.describe(SECRET));
+        assertDenied(open(shop, ORDERS, Access.RECEIVE, Share.DENY_NONE));
+        assertDenied(open(shop, ORDERS, Access.PEEK, Share.DENY_RECEIVE));
+        assertThat(shop.listQueues().join()).map(QueueInfo::name).containsExactly("orders");
+        assertThat(drain(SECRET)).isEmpty();
+    }
+
+    @Test
+    void theDefaultRightsUseAndCreateQueuesButAdministerNothing() {
+        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        QueueProperties small = QueueProperties.NONE.withQuotaKb(1);
+        shop.purge(open(shop, ORDERS, Access.RECEIVE, Share.DENY_NONE).join()).join();
+        shop.declare(ORDERS, QueueProperties.NONE, Declaration.ENSURE).join();
+        shop.declare(Address.queue("defined"), small, Declaration.ENSURE).join();
+        shop.declare(Address.queue("defined"), small, Declaration.ENSURE).join();
+
+        assertDenied(shop.declare(ORDERS, small, Declaration.ENSURE));
+        assertDenied(shop.declare(Address.queue("new"), QueueProperties.NONE, Declaration.CREATE));
+        assertDenied(shop.deleteQueue(ORDERS));
+        assertDenied(shop.setQuota(1));
+        assertDenied(shop.users().list());
+        assertDenied(shop.users().setGrants("shop", List.of(new Grant(Right.ADMINISTER, "*"))));
+        assertDenied(shop.branches().inDoubt());
+        assertDenied(shop.pauseOutgoing(Address.queue("b\\private$\\orders"), true));
+    }
+
+    @Test
+    void namingAnAdministrationOrDeadLetterQueueNeedsTheRightToSendToIt() {
+        Port shop = as(new Grant(Right.SEND, "orders"), new Grant(Right.ADMINISTER, "orders"));
+
+        assertDenied(shop.send(
+                Scope.NONE, ORDERS, message("m", 0, Map.of(MsmqProperties.ADMIN_QUEUE, "secret")), Delivery.EXPRESS));
+        assertDenied(shop.declare(ORDERS, QueueProperties.NONE.withDeadLetterQueue("secret"), Declaration.UPDATE));
+        shop.declare(ORDERS, QueueProperties.NONE.withQuotaKb(1), Declaration.UPDATE)
+                .join();
+    }
+
+    @Test
+    void aSubscriptionCannotBeEndedOrReplacedWithoutTheRightToItsTopic() {
+        declare(Address.topic("prices"), Map.of());
+        declare(Address.topic("salaries"), Map.of());
+        port.closeReader(port.openReader(durable("salaries")).join()).join();
+        Port shop = as(new Grant(Right.RECEIVE, "prices"));
+
+        assertDenied(shop.openReader(durable("salaries")));
+        assertDenied(shop.openReader(durable("prices")));
+        assertDenied(shop.unsubscribe("feed"));
+    }
+
+    @Test
+    void aBranchIsRecoveredOnlyByUsersWhoCouldHaveDoneItsWork() throws IOException {
+        BranchId branch = BranchId.parse("1:01:02");
+        port.branches().start(branch, 0).join();
+        send(branch, message("m", 4, 0), Delivery.RECOVERABLE);
+        port.branches().end(branch, false).join();
+        port.branches().prepare(branch).join();
+        killAndRestart();
+
+        Port outsider = as(new Grant(Right.SEND, "secret"));
+        assertThat(outsider.branches().prepared().join()).isEmpty();
+        assertDenied(outsider.branches().rollback(branch));
+        port.users().setGrants("shop", Grant.DEFAULT).join();
+        Port insider = engine.connect(SHOP);
+        assertThat(insider.branches().prepared().join()).containsExactly(branch);
+        insider.branches().commit(branch, false).join();
+        assertThat(drain(ORDERS)).containsExactly("m");
+    }
+
+    @Test
+    void removingAUserEndsWhatItHasOpen() {
+        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        Guest guest = engine.host().admit(SHOP, UUID.randomUUID());
+        CompletableFuture<Void> watch = guest.watch();
+        port.users().remove("shop").join();
+
+        assertThatThrownBy(watch::join).hasMessageContaining("changed or removed");
+        assertThatThrownBy(shop.checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
+        assertThatThrownBy(guest.connect().checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
+    }
+
+    @Test
+    void receiptsTellWhichTicketsWereAppliedAndShutTheOldConnectionOut() throws IOException {
+        as(Grant.DEFAULT.toArray(Grant[]::new));
+        UUID client = UUID.randomUUID();
+        Guest.TicketPort old = engine.host().admit(SHOP, client).connect();
+        old.send(1, ORDERS, message("recoverable", 4, 0), Delivery.RECOVERABLE).join();
+        assertThat(old.send(2, Address.queue("missing"), message("refused", 4, 0), Delivery.RECOVERABLE))
+                .isCompletedExceptionally();
+        old.send(3, ORDERS, message("express", 4, 0), Delivery.EXPRESS).join();
+        Scope.Local work = newWork();
+        old.send(work, ORDERS, message("committed", 4, 0), Delivery.RECOVERABLE).join();
+        var unanswered = old.commit(4, work);
+
+        assertThat(engine.host().admit(SHOP, client).receipts().join()).containsExactly(1L, 3L, 4L);
+        assertThat(unanswered).isCompleted();
+        assertThat(old.send(5, ORDERS, message("too late", 4, 0), Delivery.RECOVERABLE))
+                .isCompletedExceptionally();
+
+        killAndRestart();
+        Guest guest = engine.host().admit(SHOP, client);
+        assertThat(guest.receipts().join()).containsExactly(1L, 4L);
+        guest.settle(2);
+        assertThat(guest.receipts().join()).containsExactly(4L);
+        guest.close();
+        clock.advance(Guest.RECEIPT_LIFE.toMillis());
+        assertThat(drain(ORDERS)).containsExactly("recoverable", "committed");
+        assertThat(recordTypesAfterStopping()).doesNotContain('R');
+    }
+
+    private Port as(Grant... grants) {
+        port.users().add("shop", Machine.QUICK_SECRET, List.of(grants)).join();
+        return engine.connect(SHOP);
+    }
+
+    private static ReaderSpec durable(String topic) {
+        return new ReaderSpec(Address.topic(topic), "", ReaderSpec.Kind.SHARED_DURABLE, "feed", false, 0);
+    }
+
+    private static CompletableFuture<Long> open(Port as, Address queue, Access access, Share share) {
+        return as.openReader(new ReaderSpec(queue, "", ReaderSpec.Kind.PLAIN, "", false, 0, access, share));
+    }
+
+    private static void assertDenied(CompletableFuture<?> call) {
+        assertThatThrownBy(call::join).hasCauseInstanceOf(DeniedException.class);
+    }
+}
