@@ -26,14 +26,7 @@ final class Memory {
     }
 
     void checkSize(Envelope message, Address destination) {
-        long bytes = message.largerPart();
-        if (bytes > settings.maxMessageBytes()) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE,
-                    "A message of " + bytes + " bytes for '" + destination + "' is over the limit of "
-                            + settings.maxMessageBytes()
-                            + " bytes. Send it in parts, or raise maxMessageSize in lanner.properties.");
-        }
+        message.checkSize(settings.maxMessageBytes(), destination);
     }
 
     /** Returns why an entry does not fit, or null. A plain recoverable one always does, as its sender waits for the log. */

@@ -2,6 +2,7 @@ package io.lanner.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import java.nio.ByteBuffer;
@@ -151,6 +152,15 @@ public final class Envelope {
     /** Returns what the size limit applies to. It is on the body, so that one of exactly that size fits; the head gets the same. */
     public long largerPart() {
         return Math.max(body.length, head.length);
+    }
+
+    /** Refuses it if it is over a queue manager's limit. */
+    public void checkSize(long maxMessageBytes, Address destination) {
+        if (largerPart() > maxMessageBytes) {
+            throw ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE.because("A message of " + largerPart() + " bytes for '"
+                    + destination + "' is over the limit of " + maxMessageBytes
+                    + " bytes. Send it in parts, or raise maxMessageSize in lanner.properties.");
+        }
     }
 
     public byte[] head() {

@@ -21,7 +21,10 @@ import java.util.concurrent.CompletableFuture;
  * {@link #deliver} counts the attempt and ties the message to a unit of work.
  */
 public interface Port extends AutoCloseable {
-    /** Identifies the queue manager: ports with one identity share their XA branches. */
+    /**
+     * Identifies the queue manager: ports with one identity share their XA branches. Until a remote one has been reached,
+     * it is a stand-in that only the ports of one {@link Manager} share.
+     */
     UUID managerId();
 
     /** Returns the manager's XA branches. They belong to no port, so they can be completed after this one closes. */
