@@ -1,6 +1,7 @@
 package io.lanner.jms;
 
 import io.lanner.api.Delivery;
+import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
 import jakarta.jms.Connection;
@@ -9,6 +10,7 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -30,48 +32,87 @@ public final class Connector implements AutoCloseable {
         this.url = Errors.unchecked(() -> Errors.translate(() -> FactoryUrl.parse(url)));
     }
 
-    /** Opens a port of the caller's own, which starts an embedded manager if it is not running. */
-    public synchronized Port openPort() throws JMSException {
-        if (closed) {
-            throw new jakarta.jms.IllegalStateException("The connection factory is closed.");
-        }
-        if (manager == null) {
-            manager = Errors.translate(url.manager());
-        }
-        Manager held = manager;
-        return Errors.translate(() -> held.connect(url.credentials()));
+    /** Opens a port of the caller's own with the URL's credentials, as {@link #openPort(Credentials)} does. */
+    public Port openPort() throws JMSException {
+        return openPort(null);
     }
 
-    public Connection connect(Container container) throws JMSException {
-        return connect(container, Domain.BOTH);
-    }
-
-    public JMSContext createContext(Container container, int sessionMode) {
-        return Errors.unchecked(() -> {
-            SessionMode mode = SessionMode.of(sessionMode);
-            return new LannerContext(connect(container, Domain.BOTH), mode);
-        });
-    }
-
-    /** Opens one line of delivery to a message-driven bean. Its destination is created if it is missing.
-     * An extra one gets nothing from a transactional queue. */
-    public Inbox openInbox(Inbox.Source source, boolean extra) throws JMSException {
-        LannerConnection connection =
-                register(new LannerConnection(this, openPort(), Container.NONE, Domain.BOTH), source.clientId());
+    /**
+     * Opens a port of the caller's own, and fails if a remote manager cannot be reached now or does not admit it.
+     *
+     * @param credentials null for the URL's, here and in the other methods
+     */
+    public Port openPort(@Nullable Credentials credentials) throws JMSException {
+        Port port = openPortAtOnce(credentials);
         try {
-            return new Inbox(connection, source, extra);
-        } catch (JMSException | RuntimeException e) {
-            connection.close();
+            Errors.await(port.ready());
+            return port;
+        } catch (JMSException e) {
+            port.close();
             throw e;
         }
     }
 
-    synchronized LannerConnection connect(Container container, Domain domain) throws JMSException {
-        return register(new LannerConnection(this, openPort(), container, domain), container.clientId());
+    /** Opens a port without waiting for a remote manager. It starts an embedded one that is not running. */
+    public synchronized Port openPortAtOnce(@Nullable Credentials credentials) throws JMSException {
+        checkOpen();
+        if (manager == null) {
+            manager = Errors.translate(url.manager());
+        }
+        Manager held = manager;
+        return Errors.translate(() -> held.connect(credentials != null ? credentials : url.credentials()));
     }
 
-    synchronized LannerXaConnection connectXa(Domain domain) throws JMSException {
-        return register(new LannerXaConnection(this, openPort(), domain), null);
+    public Connection connect(Container container) throws JMSException {
+        return connect(container, null);
+    }
+
+    public Connection connect(Container container, @Nullable Credentials credentials) throws JMSException {
+        return connect(container, Domain.BOTH, credentials);
+    }
+
+    public JMSContext createContext(Container container, int sessionMode) {
+        return createContext(container, sessionMode, null);
+    }
+
+    public JMSContext createContext(Container container, int sessionMode, @Nullable Credentials credentials) {
+        return Errors.unchecked(() -> {
+            SessionMode mode = SessionMode.of(sessionMode);
+            return new LannerContext(connect(container, Domain.BOTH, credentials), mode);
+        });
+    }
+
+    /**
+     * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. An extra one gets
+     * nothing from a transactional queue.
+     */
+    public Inbox openInbox(Inbox.Source source, boolean extra) throws JMSException {
+        Inbox inbox = openInboxAtOnce(source, extra, null);
+        try {
+            inbox.open();
+            return inbox;
+        } catch (JMSException | RuntimeException e) {
+            inbox.close();
+            throw e;
+        }
+    }
+
+    /** Returns an inbox without waiting for a remote manager. It is opened by {@link Inbox#open} or by its claims. */
+    public Inbox openInboxAtOnce(Inbox.Source source, boolean extra, @Nullable Credentials credentials)
+            throws JMSException {
+        LannerConnection connection =
+                new LannerConnection(this, openPortAtOnce(credentials), Container.NONE, Domain.BOTH);
+        return new Inbox(register(connection, ""), source, clientId(source.clientId()), extra);
+    }
+
+    LannerConnection connect(Container container, Domain domain, @Nullable Credentials credentials)
+            throws JMSException {
+        return register(
+                new LannerConnection(this, openPort(credentials), container, domain), clientId(container.clientId()));
+    }
+
+    LannerXaConnection connectXa(Domain domain, @Nullable Credentials credentials) throws JMSException {
+        return register(new LannerXaConnection(this, openPort(credentials), domain), clientId(null));
     }
 
     public boolean autoCreates() {
@@ -110,13 +151,31 @@ public final class Connector implements AutoCloseable {
         }
     }
 
-    private synchronized <C extends LannerConnection> C register(C connection, @Nullable String clientId)
-            throws JMSException {
-        String id = clientId != null ? clientId : url.clientId();
-        if (id != null && !id.isEmpty()) {
-            connection.identify(id, false);
+    /** Returns a configured client id, or else the URL's, or else an empty string. */
+    private String clientId(@Nullable String configured) {
+        return configured != null ? configured : Objects.toString(url.clientId(), "");
+    }
+
+    /** Does not hold the monitor while a remote manager answers, which would hold up every other caller. */
+    private <C extends LannerConnection> C register(C connection, String clientId) throws JMSException {
+        try {
+            connection.identifyUnlessEmpty(clientId);
+            remember(connection);
+            return connection;
+        } catch (JMSException e) {
+            connection.close();
+            throw e;
         }
+    }
+
+    private synchronized void remember(LannerConnection connection) throws JMSException {
+        checkOpen();
         connections.add(connection);
-        return connection;
+    }
+
+    private void checkOpen() throws JMSException {
+        if (closed) {
+            throw new jakarta.jms.IllegalStateException("The connection factory is closed.");
+        }
     }
 }

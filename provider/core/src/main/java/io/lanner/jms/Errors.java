@@ -2,6 +2,8 @@ package io.lanner.jms;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.UnreachableException;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.InvalidClientIDRuntimeException;
@@ -69,6 +71,13 @@ final class Errors {
         }
         String message = refusal.getMessage();
         String code = refusal.errorCode().name();
+        if (refusal instanceof DeniedException) {
+            return linked(new JMSSecurityException(message, code), refusal);
+        }
+        if (refusal instanceof UnreachableException) {
+            // Unlike a closed manager, it is no illegal state: the same call may succeed later.
+            return linked(new JMSException(message, code), refusal);
+        }
         JMSException translated = switch (refusal.errorCode()) {
             case MQ_ERROR_QUEUE_NOT_FOUND,
                     MQ_ERROR_QUEUE_DELETED,

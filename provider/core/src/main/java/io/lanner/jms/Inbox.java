@@ -1,5 +1,7 @@
 package io.lanner.jms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
@@ -8,6 +10,7 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class Inbox implements AutoCloseable {
     private final LannerConnection connection;
     private final LannerXaSession session;
-    private final LannerConsumer consumer;
+    private final Source source;
+    private final String clientId;
+    private final boolean extra;
+
+    /** Null until it is open. */
+    private volatile @Nullable LannerConsumer consumer;
 
     /**
      * What a bean receives. All of its inboxes share one subscription.
@@ -34,9 +42,24 @@ public final class Inbox implements AutoCloseable {
             String subscription,
             boolean durable) {}
 
-    Inbox(LannerConnection connection, Source source, boolean extra) throws JMSException {
+    Inbox(LannerConnection connection, Source source, String clientId, boolean extra) throws JMSException {
         this.connection = connection;
         this.session = connection.openXaSession(Domain.BOTH);
+        this.source = source;
+        this.clientId = clientId;
+        this.extra = extra;
+    }
+
+    /**
+     * Creates the destination and subscribes, unless that has been done. It fails promptly if a remote manager is away,
+     * with an {@link UnreachableException} as the cause, and can then be tried again.
+     */
+    public synchronized void open() throws JMSException {
+        if (consumer != null) {
+            return;
+        }
+        Errors.await(connection.port().ready());
+        connection.identifyUnlessEmpty(clientId);
         LannerDestination destination = Destinations.own(source.destination());
         Address address = destination.address();
         Errors.translate(() -> destination.declare(connection.port()));
@@ -44,17 +67,27 @@ public final class Inbox implements AutoCloseable {
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
         ReaderSpec.Kind ofQueue = extra ? ReaderSpec.Kind.EXTRA : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
-        this.consumer =
-                session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
+        consumer = session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
     }
 
     public XAResource xaResource() {
         return session.getXAResource();
     }
 
-    /** Claims a message. The result is false if the wait was ended without one. It may come on any thread. */
+    /**
+     * Claims a message. The result is false if the wait was ended without one. It may come on any thread. Until the inbox
+     * is open, a claim instead makes one attempt to open it, without blocking, and is false if that succeeds.
+     */
     public CompletableFuture<Boolean> claim() {
-        return consumer.claim();
+        LannerConsumer opened = consumer;
+        if (opened != null) {
+            return opened.claim();
+        }
+        Function<Void, Boolean> opening = ready -> {
+            Errors.uncheckedRun(this::open);
+            return false;
+        };
+        return connection.port().ready().thenApplyAsync(opening, connection.callbacks());
     }
 
     /**
@@ -63,7 +96,7 @@ public final class Inbox implements AutoCloseable {
      */
     public void deliverTo(MessageListener listener) throws JMSException {
         try {
-            session.deliver(consumer.reader(), listener);
+            session.deliver(requireNonNull(consumer).reader(), listener);
         } catch (RuntimeException | Error e) {
             // A container that fails before it reaches the bean may not mark its transaction for rollback.
             session.getXAResource().doom();
@@ -71,9 +104,12 @@ public final class Inbox implements AutoCloseable {
         }
     }
 
-    /** Stops waiting, and gives back an undelivered message without counting an attempt. */
+    /** Stops waiting, and gives back an undelivered message without counting an attempt. It does not block. */
     public void release() {
-        consumer.release();
+        LannerConsumer opened = consumer;
+        if (opened != null) {
+            var unused = connection.port().release(opened.reader());
+        }
     }
 
     /** Does not wait for a delivery under way, whose message is delivered again later. */

@@ -7,6 +7,7 @@ import io.lanner.spi.MessageId;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
+import io.lanner.spi.UnreachableException;
 import io.lanner.support.Threads;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
@@ -27,6 +28,7 @@ import java.lang.System.Logger.Level;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -114,6 +116,9 @@ class LannerConnection implements QueueConnection, TopicConnection {
         try {
             identify(id, true);
         } catch (JMSException e) {
+            if (e.getCause() instanceof UnreachableException) {
+                throw e;
+            }
             throw Errors.linked(new InvalidClientIDException(e.getMessage(), e.getErrorCode()), e);
         }
     }
@@ -223,10 +228,11 @@ class LannerConnection implements QueueConnection, TopicConnection {
         return openConnectionConsumer(topic, selector, ReaderSpec.Kind.SHARED_DURABLE, name, pool, maxMessages);
     }
 
-    /** Sets the client id. One from a URL or an activation is not exclusive, as pools and beans open many connections. */
-    final synchronized void identify(String id, boolean exclusive) throws JMSException {
-        Errors.await(port.identify(id, exclusive));
-        clientId = id;
+    /** Sets a client id from a URL or an activation. It is not exclusive, as pools and beans open many connections. */
+    final synchronized void identifyUnlessEmpty(String id) throws JMSException {
+        if (!id.isEmpty() && clientId == null) {
+            identify(id, false);
+        }
     }
 
     /** Returns a destination's address, having created it if it may be created. */
@@ -369,14 +375,28 @@ class LannerConnection implements QueueConnection, TopicConnection {
         return session;
     }
 
+    private synchronized void identify(String id, boolean exclusive) throws JMSException {
+        Errors.await(port.identify(id, exclusive));
+        clientId = id;
+    }
+
     private synchronized void watch() {
         if (!watching) {
             watching = true;
-            var unused = port.watch().exceptionally(failure -> {
-                report(Errors.toJms(failure));
-                return null;
-            });
+            reportWhenFailed(port.watch());
         }
+    }
+
+    /** A remote port fails its watch at each lost connection. This runs on its thread, so it must not take the monitor. */
+    private void reportWhenFailed(CompletableFuture<Void> watch) {
+        var unused = watch.exceptionally(failure -> {
+            CompletableFuture<Void> next = port.watch();
+            report(Errors.toJms(failure));
+            if (!next.isDone()) {
+                reportWhenFailed(next);
+            }
+            return null;
+        });
     }
 
     private synchronized List<LannerSession> sessions() {

@@ -35,6 +35,9 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     /** Whether it is loading or waiting for a claim, so that there is nothing to wake. Guarded by this. */
     private boolean busy;
 
+    /** What the last run was left waiting for. Runs do not overlap, and each hands it to the next. */
+    private CompletableFuture<Boolean> awaited = completedFuture(false);
+
     LannerConnectionConsumer(LannerConnection connection, ReaderSpec spec, ServerSessionPool pool, int maxMessages)
             throws JMSException {
         this.connection = connection;
@@ -75,6 +78,8 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     private void run() {
         CompletableFuture<Boolean> claim = completedFuture(false);
         try {
+            // A remote port's refusal always comes after the run that made the claim.
+            Errors.await(awaited);
             while (!closed && connection.isStarted()) {
                 claim = port.claim(next, Claim.next(true));
                 if (!claim.isDone()) {
@@ -96,6 +101,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
         } else if (!connection.isStarted()) {
             release();
         }
+        awaited = claim;
         var unused = claim.whenComplete((held, failure) -> rest());
     }
 

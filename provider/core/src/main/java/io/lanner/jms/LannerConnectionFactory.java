@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.spi.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>An embedded manager starts with the first connection, and runs until every factory that uses it is closed.
+ * <p>An embedded manager starts with the first connection, and runs until every factory that uses it is closed. A user
+ * that is given to a method takes the place of the URL's, unless it is blank.
  */
 public final class LannerConnectionFactory
         implements QueueConnectionFactory,
@@ -52,64 +54,64 @@ public final class LannerConnectionFactory
 
     @Override
     public Connection createConnection() throws JMSException {
-        return connector.connect(Container.NONE);
+        return createConnection(null, null);
     }
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createConnection();
+        return connector.connect(Container.NONE, Credentials.of(user, password));
     }
 
     @Override
     public QueueConnection createQueueConnection() throws JMSException {
-        return connector.connect(Container.NONE, Domain.QUEUES);
+        return createQueueConnection(null, null);
     }
 
     @Override
     public QueueConnection createQueueConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createQueueConnection();
+        return connector.connect(Container.NONE, Domain.QUEUES, Credentials.of(user, password));
     }
 
     @Override
     public TopicConnection createTopicConnection() throws JMSException {
-        return connector.connect(Container.NONE, Domain.TOPICS);
+        return createTopicConnection(null, null);
     }
 
     @Override
     public TopicConnection createTopicConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createTopicConnection();
+        return connector.connect(Container.NONE, Domain.TOPICS, Credentials.of(user, password));
     }
 
     @Override
     public XAConnection createXAConnection() throws JMSException {
-        return connector.connectXa(Domain.BOTH);
+        return createXAConnection(null, null);
     }
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createXAConnection();
+        return connector.connectXa(Domain.BOTH, Credentials.of(user, password));
     }
 
     @Override
     public XAQueueConnection createXAQueueConnection() throws JMSException {
-        return connector.connectXa(Domain.QUEUES);
+        return createXAQueueConnection(null, null);
     }
 
     @Override
     public XAQueueConnection createXAQueueConnection(@Nullable String user, @Nullable String password)
             throws JMSException {
-        return createXAQueueConnection();
+        return connector.connectXa(Domain.QUEUES, Credentials.of(user, password));
     }
 
     @Override
     public XATopicConnection createXATopicConnection() throws JMSException {
-        return connector.connectXa(Domain.TOPICS);
+        return createXATopicConnection(null, null);
     }
 
     @Override
     public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
             throws JMSException {
-        return createXATopicConnection();
+        return connector.connectXa(Domain.TOPICS, Credentials.of(user, password));
     }
 
     @Override
@@ -119,27 +121,28 @@ public final class LannerConnectionFactory
 
     @Override
     public JMSContext createContext(int sessionMode) {
-        return connector.createContext(Container.NONE, sessionMode);
+        return createContext(null, null, sessionMode);
     }
 
     @Override
     public JMSContext createContext(@Nullable String user, @Nullable String password) {
-        return createContext();
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
     }
 
     @Override
     public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        return createContext(sessionMode);
+        return connector.createContext(Container.NONE, sessionMode, Credentials.of(user, password));
     }
 
     @Override
     public XAJMSContext createXAContext() {
-        return new LannerXaContext(Errors.unchecked(() -> connector.connectXa(Domain.BOTH)));
+        return createXAContext(null, null);
     }
 
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
-        return createXAContext();
+        return new LannerXaContext(
+                Errors.unchecked(() -> connector.connectXa(Domain.BOTH, Credentials.of(user, password))));
     }
 
     /** Closes this factory's connections, and stops an embedded manager that no other factory uses. */

@@ -136,7 +136,9 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         if (!listenerClaim.isDone()) {
             return false;
         }
-        CompletableFuture<Boolean> claim = claim();
+        // A remote port's refusal always comes later. Claiming again at once would spin, and never report it.
+        CompletableFuture<Boolean> claim = listenerClaim.isCompletedExceptionally() ? listenerClaim : claim();
+        listenerClaim = completedFuture(false);
         if (!claim.isDone()) {
             wakeListenersAfter(claim);
             if (!hasListener()) {
@@ -222,12 +224,14 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     }
 
     /** Tells whether there is reason to look again: a message is held, or the wait was ended by a stop or a close. */
-    private static boolean awaitClaim(CompletableFuture<Boolean> claim, Deadline deadline)
+    private boolean awaitClaim(CompletableFuture<Boolean> claim, Deadline deadline)
             throws JMSException, InterruptedException {
         try {
             return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
         } catch (TimeoutException e) {
-            return false;
+            // The claim may have found a message already, with its answer still on the way from a remote manager.
+            Errors.awaitQuietly(port.stopWaiting(reader));
+            return Errors.await(claim);
         } catch (ExecutionException e) {
             throw Errors.toJms(requireNonNull(e.getCause()));
         }
