@@ -32,6 +32,8 @@
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <artemis.version>2.57.0</artemis.version>
+    <!-- The one that the journal uses. -->
+    <netty.version>4.1.137.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.lanner -XepOpt:NullAway:JSpecifyMode=true</nullaway.options>
@@ -50,6 +52,28 @@
         <groupId>io.lanner</groupId>
         <artifactId>lanner-core</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanner</groupId>
+        <artifactId>lanner-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.lanner</groupId>
+        <artifactId>lanner-net</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanner</groupId>
+        <artifactId>lanner-net</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
       <dependency>
         <groupId>jakarta.jms</groupId>

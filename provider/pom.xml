@@ -15,6 +15,7 @@
 
   <modules>
     <module>core</module>
+    <module>net</module>
     <module>server</module>
   </modules>
 </project>

@@ -14,6 +14,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.testing.Deployment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +33,14 @@ abstract class ApiFixture {
     @TempDir
     Path directory;
 
+    Deployment deployment;
     QueueManager manager;
     MessageQueue sender;
     MessageQueue orders;
 
     @BeforeEach
     void connect() {
+        deployment = new Deployment(directory);
         manager = Lanner.connect(url());
         if (!manager.exists("orders")) {
             manager.create("orders");
@@ -50,10 +53,11 @@ abstract class ApiFixture {
     @AfterEach
     void disconnect() {
         manager.close();
+        deployment.close();
     }
 
     String url() {
-        return "embedded:" + directory;
+        return deployment.url();
     }
 
     void restart() {

@@ -69,7 +69,7 @@ class InDoubtTest extends ApiFixture {
         prepare(() -> now(Read.receive()));
         orders.purge();
         manager.delete("orders");
-        manager.close();
+        disconnect();
         manager = Lanner.connect(url());
 
         manager.xaResource().rollback(XID);
@@ -79,7 +79,7 @@ class InDoubtTest extends ApiFixture {
         assertThat(dead.deadLetter().orElseThrow().queue()).isEqualTo("orders");
         assertThat(drain("admin").get(0).message().responseQueue()).contains("orders");
         for (int restarts = 0; restarts < 2; restarts++) {
-            manager.close();
+            disconnect();
             manager = Lanner.connect(url());
         }
         assertThat(manager.info().bytes()).isZero();
@@ -92,7 +92,7 @@ class InDoubtTest extends ApiFixture {
         orders.purge();
         manager.xaResource().commit(XID, false);
         manager.delete("orders");
-        manager.close();
+        disconnect();
 
         manager = Lanner.connect(url());
 

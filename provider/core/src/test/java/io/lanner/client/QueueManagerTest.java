@@ -176,7 +176,7 @@ class QueueManagerTest extends ApiFixture {
 
     @Test
     void deliveryIsRecoverableByDefaultExpressOnRequestAndAlwaysRecoverableInATransaction() {
-        try (QueueManager msmqLike = Lanner.connect(url() + "?defaultDelivery=express")) {
+        try (QueueManager msmqLike = Lanner.connect(deployment.url("defaultDelivery=express"))) {
             msmqLike.open("orders", Access.SEND).send(Message.of("express by default"));
         }
         send("recoverable by default");

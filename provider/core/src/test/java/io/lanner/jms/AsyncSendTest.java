@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.lanner.testing.Deployment;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidDestinationException;
@@ -17,6 +18,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class AsyncSendTest extends JmsFixture {
@@ -62,7 +64,9 @@ class AsyncSendTest extends JmsFixture {
         assertThat(drain()).containsExactly("kept");
     }
 
+    /** A remote manager's refusal comes after the call has returned, and goes to the listener. */
     @Test
+    @Tag(Deployment.EMBEDDED_ONLY)
     void aRefusalIsThrownAndCallsNoListener() throws JMSException {
         MessageProducer producer = session.createProducer(null);
         Queue deadLetters = session.createQueue("SYSTEM$;DEADLETTER");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.testing.Deployment;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidDestinationRuntimeException;
@@ -25,6 +26,9 @@ import javax.naming.InitialContext;
 import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
 import javax.naming.OperationNotSupportedException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +38,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FactoryTest {
     @TempDir
     Path directory;
+
+    private Deployment deployment;
+
+    @BeforeEach
+    void deploy() {
+        deployment = new Deployment(directory);
+    }
+
+    @AfterEach
+    void undeploy() {
+        deployment.close();
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -76,7 +92,7 @@ class FactoryTest {
     @ParameterizedTest
     @ValueSource(strings = {"ORDERS", " orders ", ".\\private$\\orders", "formatname:direct=os:.\\PRIVATE$\\Orders"})
     void aQueueHasSeveralNames(String name) {
-        try (var factory = factory("?autoCreate=true");
+        try (var factory = factory("autoCreate=true");
                 JMSContext context = factory.createContext()) {
             context.createProducer().send(context.createQueue("orders"), "found");
 
@@ -95,7 +111,7 @@ class FactoryTest {
 
     @Test
     void aDeadLetterQueueTakesNoSends() {
-        try (var factory = factory("?autoCreate=true");
+        try (var factory = factory("autoCreate=true");
                 JMSContext context = factory.createContext()) {
             assertThatThrownBy(() -> context.createProducer().send(context.createQueue("system$;deadletter"), "no"))
                     .hasMessageContaining("not send");
@@ -103,10 +119,12 @@ class FactoryTest {
     }
 
     @Test
+    @Tag(Deployment.EMBEDDED_ONLY)
     void factoriesOnOneDirectoryShareAManagerUntilTheLastCloses() {
         Queue queue = new LannerQueue("orders");
         directory = directory.resolve("with spaces & more/data");
-        var first = factory("?autoCreate=true&defaultDelivery=express");
+        deploy();
+        var first = factory("autoCreate=true&defaultDelivery=express");
         try (var second = new LannerConnectionFactory("embedded:" + directory.resolve("../data"))) {
             first.createContext().createProducer().send(queue, "seen").send(queue, "lost");
             JMSConsumer consumer = second.createContext().createConsumer(queue);
@@ -123,7 +141,7 @@ class FactoryTest {
 
     @Test
     void closingLeavesNoThread() throws Exception {
-        try (var factory = factory("?autoCreate=true")) {
+        try (var factory = factory("autoCreate=true")) {
             JMSContext context = factory.createContext();
             CountDownLatch heard = new CountDownLatch(1);
             context.createProducer().setTimeToLive(600_000).send(context.createQueue("orders"), "one");
@@ -132,6 +150,7 @@ class FactoryTest {
             assertThat(ownThreads()).isNotEmpty();
         }
 
+        undeploy();
         await().untilAsserted(() -> assertThat(ownThreads()).isEmpty());
     }
 
@@ -153,6 +172,7 @@ class FactoryTest {
             queue.orders.maxDeliveries=-1   | from 0 to
             queue.a+b.maxDeliveries=1       | not the name of a destination
             """)
+    @Tag(Deployment.EMBEDDED_ONLY)
     void aBadSettingStopsTheStartAndHoldsNoLock(String line, String cause) throws Exception {
         Path file = Files.writeString(directory.resolve("lanner.properties"), line);
         try (var factory = factory("")) {
@@ -180,7 +200,7 @@ class FactoryTest {
     }
 
     private LannerConnectionFactory factory(String parameters) {
-        return new LannerConnectionFactory("embedded:" + directory + parameters);
+        return new LannerConnectionFactory(deployment.url(parameters));
     }
 
     private static List<String> ownThreads() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.testing.Deployment;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -31,6 +32,7 @@ abstract class JmsFixture {
     @TempDir
     Path directory;
 
+    Deployment deployment;
     LannerConnectionFactory factory;
     Connection connection;
     Session session;
@@ -38,7 +40,8 @@ abstract class JmsFixture {
 
     @BeforeEach
     void connect() throws JMSException {
-        factory = new LannerConnectionFactory("embedded:" + directory + "?autoCreate=true");
+        deployment = new Deployment(directory);
+        factory = new LannerConnectionFactory(deployment.url("autoCreate=true"));
         connection = factory.createConnection();
         session = connection.createSession();
         queue = session.createQueue("orders");
@@ -48,6 +51,7 @@ abstract class JmsFixture {
     @AfterEach
     void disconnect() {
         factory.close();
+        deployment.close();
     }
 
     void restart() throws JMSException {

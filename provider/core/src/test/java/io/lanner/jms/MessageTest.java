@@ -170,7 +170,7 @@ class MessageTest extends JmsFixture {
                 .hasMessageContainingAll(Order.class.getName(), "trustedClasses");
 
         session.createProducer(queue).send(received);
-        try (var trusting = new LannerConnectionFactory("embedded:" + directory + "?trustedClasses=io.lanner.jms.*");
+        try (var trusting = new LannerConnectionFactory(deployment.url("trustedClasses=io.lanner.jms.*"));
                 JMSContext context = trusting.createContext()) {
             assertThat(context.createConsumer(queue).receiveBodyNoWait(Order.class))
                     .isEqualTo(new Order("hood"));
@@ -227,8 +227,7 @@ class MessageTest extends JmsFixture {
                 .isZero();
         URL[] path = {application.toUri().toURL()};
         ClassLoader original = Thread.currentThread().getContextClassLoader();
-        try (var trusting = new LannerConnectionFactory(
-                        "embedded:" + directory + "?autoCreate=true&trustedClasses=Hidden");
+        try (var trusting = new LannerConnectionFactory(deployment.url("autoCreate=true&trustedClasses=Hidden"));
                 URLClassLoader deployed = new URLClassLoader(path);
                 URLClassLoader redeployed = new URLClassLoader(path)) {
             JMSContext context = trusting.createContext();

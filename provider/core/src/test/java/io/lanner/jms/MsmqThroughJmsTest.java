@@ -31,7 +31,7 @@ class MsmqThroughJmsTest extends JmsFixture {
 
     @BeforeEach
     void connectTheOtherApi() {
-        manager = Lanner.connect("embedded:" + directory);
+        manager = Lanner.connect(deployment.url());
         manager.create("orders");
     }
 

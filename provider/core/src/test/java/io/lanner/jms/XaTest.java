@@ -14,6 +14,7 @@ import static javax.transaction.xa.XAResource.TMSUSPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.testing.Deployment;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -98,7 +99,8 @@ class XaTest extends JmsFixture {
 
     @Test
     void anotherQueueManagerIsAnotherResourceManager(@TempDir Path elsewhere) throws XAException {
-        try (var other = new LannerConnectionFactory("embedded:" + elsewhere)) {
+        try (var second = new Deployment(elsewhere);
+                var other = new LannerConnectionFactory(second.url())) {
             assertThat(other.createXAContext().getXAResource().isSameRM(resource))
                     .isFalse();
         }

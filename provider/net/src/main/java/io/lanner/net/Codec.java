@@ -1,0 +1,112 @@
+package io.lanner.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * How one type is written and read. A reader throws {@code CorruptedFrameException} or
+ * {@code IndexOutOfBoundsException} at bytes of the wrong shape, and {@code MessageQueueException} or
+ * {@code IllegalArgumentException} at a value that is not valid. It allocates nothing for bytes that are not there.
+ */
+record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
+    @SuppressWarnings("NullAway") // Null is the only Void.
+    static final Codec<Void> NOTHING = new Codec<>((out, nothing) -> {}, in -> null);
+
+    static final Codec<Boolean> BOOLEAN = new Codec<>(ByteBuf::writeBoolean, ByteBuf::readBoolean);
+    static final Codec<Integer> INT = new Codec<>(ByteBuf::writeInt, ByteBuf::readInt);
+    static final Codec<Long> LONG = new Codec<>(ByteBuf::writeLong, ByteBuf::readLong);
+    static final Codec<byte[]> BYTES =
+            new Codec<>((out, bytes) -> out.writeInt(bytes.length).writeBytes(bytes), Codec::readBytes);
+    static final Codec<String> STRING = BYTES.as(text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
+    static final Codec<UUID> GUID = new Codec<>(
+            (out, id) -> out.writeLong(id.getMostSignificantBits()).writeLong(id.getLeastSignificantBits()),
+            in -> new UUID(in.readLong(), in.readLong()));
+
+    /** Takes every constant of an enum. Its place here is its code, so the enum itself can be reordered. */
+    static <E extends Enum<E>> Codec<E> choice(List<E> constants) {
+        if (!EnumSet.complementOf(EnumSet.copyOf(constants)).isEmpty()) {
+            throw new IllegalStateException("Some constants have no code beside " + constants);
+        }
+        return new Codec<>(
+                (out, constant) -> out.writeByte(constants.indexOf(constant)), in -> constants.get(in.readByte()));
+    }
+
+    void write(ByteBuf out, T value) {
+        writer.accept(out, value);
+    }
+
+    T read(ByteBuf in) {
+        return reader.apply(in);
+    }
+
+    /** Reads a value that ends its frame. */
+    T readLast(ByteBuf in) {
+        T value = read(in);
+        Frames.checkEnd(in);
+        return value;
+    }
+
+    /** Returns the codec of a type that travels as this one. */
+    <U> Codec<U> as(Function<U, T> to, Function<T, U> from) {
+        return new Codec<>((out, value) -> write(out, to.apply(value)), in -> from.apply(read(in)));
+    }
+
+    Codec<Optional<T>> optional() {
+        return new Codec<>(
+                (out, value) -> {
+                    out.writeBoolean(value.isPresent());
+                    value.ifPresent(present -> write(out, present));
+                },
+                in -> in.readBoolean() ? Optional.of(read(in)) : Optional.empty());
+    }
+
+    Codec<List<T>> list() {
+        return list(Integer.MAX_VALUE);
+    }
+
+    Codec<List<T>> list(int maxSize) {
+        return new Codec<>(this::writeList, in -> readList(in, maxSize));
+    }
+
+    private void writeList(ByteBuf out, List<T> values) {
+        out.writeInt(values.size());
+        values.forEach(value -> write(out, value));
+    }
+
+    private List<T> readList(ByteBuf in, int maxSize) {
+        int size = readLength(in);
+        if (size > maxSize) {
+            throw new IllegalArgumentException("A list of " + size + " is over the limit of " + maxSize + ".");
+        }
+        List<T> values = new ArrayList<>();
+        for (int i = 0; i < size; i++) {
+            values.add(read(in));
+        }
+        return Collections.unmodifiableList(values);
+    }
+
+    private static byte[] readBytes(ByteBuf in) {
+        byte[] bytes = new byte[readLength(in)];
+        in.readBytes(bytes);
+        return bytes;
+    }
+
+    private static int readLength(ByteBuf in) {
+        int length = in.readInt();
+        if (length < 0 || length > in.readableBytes()) {
+            throw new CorruptedFrameException(
+                    "A length of " + length + " exceeds the " + in.readableBytes() + " bytes left");
+        }
+        return length;
+    }
+}

@@ -1,0 +1,70 @@
+package io.lanner.net;
+
+import io.lanner.spi.Identity;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.time.Duration;
+
+/**
+ * The kinds of frame, and their limits.
+ *
+ * <pre>
+ * length:4 kind:1 fields          the length counts what follows it
+ * </pre>
+ */
+final class Frames {
+    /** {@link Hello}, both ways. */
+    static final byte HELLO = 'H';
+
+    /** {@link Login}. */
+    static final byte LOGIN = 'L';
+
+    /** {@link Welcome}. */
+    static final byte WELCOME = 'W';
+
+    /** {@code call:8 port:8 operation:1 arguments}. */
+    static final byte CALL = 'C';
+
+    /** {@code call:8 result}. */
+    static final byte ANSWER = 'A';
+
+    /** {@code call:8 failure}. */
+    static final byte FAILURE = 'F';
+
+    /** {@code belowTicket:8}. It has no answer. */
+    static final byte SETTLE = 'S';
+
+    /** A heartbeat, both ways. It has no fields. */
+    static final byte PULSE = 'P';
+
+    /** {@code failure}: why the listener is closing the connection. */
+    static final byte GOODBYE = 'G';
+
+    /** Enough for a login with the longest password. */
+    static final int MAX_HANDSHAKE_BYTES = 4096;
+
+    /** Does not depend on the manager's limit, which may have been higher when a message was stored. */
+    static final int MAX_ANSWER_BYTES = 1 << 30;
+
+    /** How long a connection may take to get as far as the welcome. */
+    static final Duration HANDSHAKE_TIME = Duration.ofSeconds(10);
+
+    /** Enough for a full shipment with the longest names, and for the list of a peer's public queues. */
+    private static final int MAX_BYTES_BESIDE_A_MESSAGE = 16 << 20;
+
+    private Frames() {}
+
+    static int maxCallBytes(Identity manager) {
+        return (int) Math.min(MAX_ANSWER_BYTES, 2 * manager.maxMessageBytes() + MAX_BYTES_BESIDE_A_MESSAGE);
+    }
+
+    static CorruptedFrameException unexpected(byte kind) {
+        return new CorruptedFrameException("A frame of kind " + kind + " is out of place");
+    }
+
+    static void checkEnd(ByteBuf fields) {
+        if (fields.isReadable()) {
+            throw new CorruptedFrameException("A frame has " + fields.readableBytes() + " bytes too many");
+        }
+    }
+}

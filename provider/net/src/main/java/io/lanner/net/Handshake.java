@@ -1,0 +1,124 @@
+package io.lanner.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.network.Endpoint;
+import io.lanner.spi.DeniedException;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.NotSslRecordException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** The client's side of a handshake with one address. Its event loop owns it. */
+final class Handshake implements Wire.Receiver {
+    private static final int CONNECT_TIMEOUT_MS = 5000;
+
+    private final Endpoint endpoint;
+    private final Login login;
+    private final Channel channel = new NioSocketChannel();
+    private final Wire wire = new Wire(channel, this);
+    private final CompletableFuture<Connection> result = new CompletableFuture<>();
+    private boolean greeted;
+
+    Handshake(Endpoint endpoint, Login login) {
+        this.endpoint = endpoint;
+        this.login = login;
+    }
+
+    /** The result completes on the loop, before any later frame is read. */
+    CompletableFuture<Connection> begin(EventLoop loop, InetAddress address, @Nullable Tls tls) {
+        channel.config().setConnectTimeoutMillis(CONNECT_TIMEOUT_MS).setOption(ChannelOption.TCP_NODELAY, true);
+        if (tls != null) {
+            channel.pipeline().addLast(tls.connect(endpoint));
+        }
+        channel.pipeline().addLast(wire);
+        // A Bootstrap would add a resolver, and with it a listener for the loop's end: see Loops.
+        var unusedRegistration = loop.register(channel);
+        Future<?> deadline = loop.schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
+        var unusedAttempt = channel.connect(new InetSocketAddress(address, endpoint.port()))
+                .addListener(done -> {
+                    if (done.isSuccess()) {
+                        wire.send(Frames.HELLO, Hello.CODEC, Hello.OURS);
+                    } else {
+                        wire.close(done.cause());
+                    }
+                });
+        var unusedOutcome = result.whenComplete((connection, failure) -> deadline.cancel(false));
+        return result;
+    }
+
+    @Override
+    public void received(byte kind, ByteBuf fields) {
+        if (kind == Frames.GOODBYE) {
+            wire.close(Failures.CODEC.readLast(fields));
+        } else if (kind == Frames.HELLO && !greeted) {
+            logIn(Hello.CODEC.read(fields));
+        } else if (kind == Frames.WELCOME && greeted) {
+            Connection connection = new Connection(wire, endpoint, Welcome.CODEC.readLast(fields));
+            wire.handTo(connection, Frames.MAX_ANSWER_BYTES);
+            wire.startHeartbeat(login.heartbeatMs());
+            result.complete(connection);
+        } else {
+            throw Frames.unexpected(kind);
+        }
+    }
+
+    @Override
+    public void closed(Throwable cause) {
+        result.completeExceptionally(cause instanceof DeniedException ? cause : new IOException(explain(cause), cause));
+    }
+
+    private void timeOut() {
+        wire.close(new TimeoutException(
+                "It did not finish a Lanner handshake within " + Frames.HANDSHAKE_TIME.toSeconds() + " s"));
+    }
+
+    private void logIn(Hello theirs) {
+        if (!theirs.agreesWith(Hello.OURS)) {
+            wire.close(new ProtocolException("It speaks " + theirs + " of the protocol, and this client speaks "
+                    + Hello.OURS + ". Upgrade the older one"));
+            return;
+        }
+        greeted = true;
+        wire.handTo(this, Frames.MAX_ANSWER_BYTES);
+        try {
+            wire.send(Frames.LOGIN, Frames.MAX_HANDSHAKE_BYTES, out -> Login.CODEC.write(out, login));
+        } catch (MessageQueueException tooLong) {
+            wire.close(
+                    new DeniedException("The user's name or password is longer than any that a queue manager takes."));
+        }
+    }
+
+    private String explain(Throwable cause) {
+        Throwable root = cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
+        if (root instanceof NotSslRecordException) {
+            return "It does not use TLS. Write lanner:// in the URL, or give it a tls.keyStore.";
+        }
+        if (root instanceof SSLException) {
+            return "TLS failed: " + Failures.describe(root) + " Its certificate must name " + endpoint.host()
+                    + ", and be trusted by the JVM or the URL's trustStore.";
+        }
+        if (!greeted && (root instanceof CorruptedFrameException || root instanceof IndexOutOfBoundsException)) {
+            return "It is not a Lanner queue manager.";
+        }
+        if (!greeted && root instanceof EOFException) {
+            return "It closed the connection without a hello, so it is stopping or is not a Lanner queue manager.";
+        }
+        return Failures.describe(root);
+    }
+}

@@ -1,0 +1,200 @@
+package io.lanner.net;
+
+import static io.lanner.net.AdminCodecs.DECLARATION;
+import static io.lanner.net.AdminCodecs.GRANTS;
+import static io.lanner.net.AdminCodecs.IN_DOUBT;
+import static io.lanner.net.AdminCodecs.MANAGER;
+import static io.lanner.net.AdminCodecs.OUTGOING;
+import static io.lanner.net.AdminCodecs.PASSWORD_HASH;
+import static io.lanner.net.AdminCodecs.PROPERTIES;
+import static io.lanner.net.AdminCodecs.QUEUE;
+import static io.lanner.net.AdminCodecs.STRINGS;
+import static io.lanner.net.AdminCodecs.USER;
+import static io.lanner.net.Codec.BOOLEAN;
+import static io.lanner.net.Codec.INT;
+import static io.lanner.net.Codec.LONG;
+import static io.lanner.net.Codec.NOTHING;
+import static io.lanner.net.Codec.STRING;
+import static io.lanner.net.MessageCodecs.ADDRESS;
+import static io.lanner.net.MessageCodecs.BRANCH;
+import static io.lanner.net.MessageCodecs.DELIVERY;
+import static io.lanner.net.MessageCodecs.ENVELOPE;
+import static io.lanner.net.MessageCodecs.READER_SPEC;
+import static io.lanner.net.MessageCodecs.RECEIVED;
+import static io.lanner.net.MessageCodecs.SCOPE;
+import static io.lanner.net.MessageCodecs.TEMPORARY;
+import static io.lanner.net.MessageCodecs.WORK;
+import static io.lanner.net.PeerCodecs.IDENTITY;
+import static io.lanner.net.PeerCodecs.REJECTIONS;
+import static io.lanner.net.PeerCodecs.SHIPMENT;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.Grant;
+import io.lanner.api.InDoubt;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.UserInfo;
+import io.lanner.net.Operation.Of0;
+import io.lanner.net.Operation.Of1;
+import io.lanner.net.Operation.Of2;
+import io.lanner.net.Operation.Of3;
+import io.lanner.net.Operation.Of4;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Guest.TicketPort;
+import io.lanner.spi.Identity;
+import io.lanner.spi.PasswordHash;
+import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import io.lanner.spi.Shipment;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Every operation of version 1: its code, its arguments, its answer, and the method that serves it. */
+final class Operations {
+    private static final Operation<?>[] BY_CODE = new Operation<?>[1 << Byte.SIZE];
+
+    static final Of0<Void> CLOSE = add(new Of0<>(1, NOTHING, Operations::close));
+    static final Of2<String, Boolean, Void> IDENTIFY = add(new Of2<>(2, STRING, BOOLEAN, NOTHING, Port::identify));
+    static final Of1<Address, Void> CREATE_TEMPORARY = add(new Of1<>(3, TEMPORARY, NOTHING, Port::createTemporary));
+    static final Of1<Address, Void> DELETE_TEMPORARY = add(new Of1<>(4, TEMPORARY, NOTHING, Port::deleteTemporary));
+    static final Of1<String, Void> UNSUBSCRIBE = add(new Of1<>(5, STRING, NOTHING, Port::unsubscribe));
+
+    static final Of1<Address, Void> CHECK_SEND = add(new Of1<>(10, ADDRESS, NOTHING, Port::checkSend));
+    static final Of4<Scope, Address, Envelope, Delivery, Void> SEND =
+            add(new Of4<>(11, SCOPE, ADDRESS, ENVELOPE, DELIVERY, NOTHING, Port::send));
+    static final Of4<Long, Address, Envelope, Delivery, Void> SEND_ONCE =
+            add(new Of4<>(12, LONG, ADDRESS, ENVELOPE, DELIVERY, NOTHING, TicketPort::send));
+    static final Of4<Scope, Long, Long, Long, Void> MOVE =
+            add(new Of4<>(13, SCOPE, LONG, LONG, LONG, NOTHING, Port::move));
+    static final Of1<Scope.Local, Void> COMMIT = add(new Of1<>(14, WORK, NOTHING, Port::commit));
+    static final Of2<Long, Scope, Void> COMMIT_ONCE = add(new Of2<>(15, LONG, SCOPE, NOTHING, Operations::commitOnce));
+    static final Of1<Scope.Local, Void> ACKNOWLEDGE = add(new Of1<>(16, WORK, NOTHING, Port::acknowledge));
+    static final Of1<Scope.Local, Void> ROLLBACK = add(new Of1<>(17, WORK, NOTHING, Port::rollback));
+
+    static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, LONG, Port::openReader));
+    static final Of2<Long, Long, Long> COPY_READER = add(new Of2<>(21, LONG, LONG, LONG, Port::copyReader));
+    static final Of1<Long, Void> CLOSE_READER = add(new Of1<>(22, LONG, NOTHING, Port::closeReader));
+    static final Of2<Long, Claim, Boolean> CLAIM = add(new Of2<>(23, LONG, MessageCodecs.CLAIM, BOOLEAN, Port::claim));
+    static final Of1<Long, Void> STOP_WAITING = add(new Of1<>(24, LONG, NOTHING, Port::stopWaiting));
+    static final Of1<Long, Void> RELEASE = add(new Of1<>(25, LONG, NOTHING, Port::release));
+    static final Of1<Long, Optional<Received>> INSPECT = add(new Of1<>(26, LONG, RECEIVED, Port::inspect));
+    static final Of2<Long, Scope, Optional<Received>> DELIVER =
+            add(new Of2<>(27, LONG, SCOPE, RECEIVED, Port::deliver));
+    static final Of3<Address, String, Long, Optional<Received>> BROWSE =
+            add(new Of3<>(28, ADDRESS, STRING, LONG, RECEIVED, Port::browse));
+    static final Of1<Long, Void> PURGE = add(new Of1<>(29, LONG, NOTHING, Port::purge));
+
+    static final Of3<Address, QueueProperties, Declaration, Void> DECLARE =
+            add(new Of3<>(40, ADDRESS, PROPERTIES, DECLARATION, NOTHING, Port::declare));
+    static final Of1<Address, QueueInfo> DESCRIBE = add(new Of1<>(41, ADDRESS, QUEUE, Port::describe));
+    static final Of1<Address, Void> DELETE_QUEUE = add(new Of1<>(42, ADDRESS, NOTHING, Port::deleteQueue));
+    static final Of0<List<QueueInfo>> LIST_QUEUES = add(new Of0<>(43, QUEUE.list(), Port::listQueues));
+    static final Of0<List<QueueInfo>> LIST_PUBLIC = add(new Of0<>(44, QUEUE.list(), Port::listPublic));
+    static final Of0<List<OutgoingInfo>> LIST_OUTGOING = add(new Of0<>(45, OUTGOING.list(), Port::listOutgoing));
+    static final Of2<Address, Boolean, Void> PAUSE_OUTGOING =
+            add(new Of2<>(46, ADDRESS, BOOLEAN, NOTHING, Port::pauseOutgoing));
+    static final Of0<ManagerInfo> DESCRIBE_MANAGER = add(new Of0<>(47, MANAGER, Port::describeManager));
+    static final Of1<Long, Void> SET_QUOTA = add(new Of1<>(48, LONG, NOTHING, Port::setQuota));
+
+    static final Of2<BranchId, Integer, Void> XA_START = add(new Of2<>(
+            60, BRANCH, INT, NOTHING, (port, id, seconds) -> port.branches().start(id, seconds)));
+    static final Of1<BranchId, Void> XA_JOIN =
+            add(new Of1<>(61, BRANCH, NOTHING, (port, id) -> port.branches().join(id)));
+    static final Of2<BranchId, Boolean, Void> XA_END = add(new Of2<>(
+            62, BRANCH, BOOLEAN, NOTHING, (port, id, failed) -> port.branches().end(id, failed)));
+    static final Of2<BranchId, Boolean, Void> XA_CHECK = add(new Of2<>(
+            63, BRANCH, BOOLEAN, NOTHING, (port, id, failed) -> port.branches().check(id, failed)));
+    static final Of1<BranchId, Boolean> XA_PREPARE =
+            add(new Of1<>(64, BRANCH, BOOLEAN, (port, id) -> port.branches().prepare(id)));
+    static final Of2<BranchId, Boolean, Void> XA_COMMIT = add(new Of2<>(
+            65,
+            BRANCH,
+            BOOLEAN,
+            NOTHING,
+            (port, id, onePhase) -> port.branches().commit(id, onePhase)));
+    static final Of1<BranchId, Void> XA_ROLLBACK =
+            add(new Of1<>(66, BRANCH, NOTHING, (port, id) -> port.branches().rollback(id)));
+    static final Of0<List<BranchId>> XA_PREPARED =
+            add(new Of0<>(67, BRANCH.list(), port -> port.branches().prepared()));
+    static final Of0<List<InDoubt>> XA_IN_DOUBT =
+            add(new Of0<>(68, IN_DOUBT.list(), port -> port.branches().inDoubt()));
+    static final Of2<BranchId, Boolean, Void> XA_DECIDE = add(new Of2<>(
+            69, BRANCH, BOOLEAN, NOTHING, (port, id, commit) -> port.branches().decide(id, commit)));
+    static final Of1<BranchId, Void> XA_FORGET =
+            add(new Of1<>(70, BRANCH, NOTHING, (port, id) -> port.branches().forget(id)));
+
+    static final Of3<String, PasswordHash, List<Grant>, Void> ADD_USER = add(new Of3<>(
+            80,
+            STRING,
+            PASSWORD_HASH,
+            GRANTS,
+            NOTHING,
+            (port, name, hash, grants) -> port.users().add(name, hash, grants)));
+    static final Of2<String, PasswordHash, Void> SET_PASSWORD = add(new Of2<>(
+            81,
+            STRING,
+            PASSWORD_HASH,
+            NOTHING,
+            (port, name, hash) -> port.users().setPassword(name, hash)));
+    static final Of2<String, List<Grant>, Void> SET_GRANTS = add(new Of2<>(
+            82, STRING, GRANTS, NOTHING, (port, name, grants) -> port.users().setGrants(name, grants)));
+    static final Of1<String, Void> REMOVE_USER =
+            add(new Of1<>(83, STRING, NOTHING, (port, name) -> port.users().remove(name)));
+    static final Of0<List<UserInfo>> LIST_USERS =
+            add(new Of0<>(84, USER.list(), port -> port.users().list()));
+
+    static final Of1<Identity, Identity> GREET =
+            add(new Of1<>(90, IDENTITY, IDENTITY, (port, caller) -> port.peers().greet(caller)));
+    static final Of1<Shipment, List<Shipment.Rejection>> TRANSFER = add(
+            new Of1<>(91, SHIPMENT, REJECTIONS, (port, shipment) -> port.peers().transfer(shipment)));
+    static final Of2<List<QueueInfo>, List<String>, Void> PUBLISH = add(new Of2<>(
+            92,
+            QUEUE.list(),
+            STRINGS,
+            NOTHING,
+            (port, queues, deleted) -> port.peers().publish(queues, deleted)));
+
+    private Operations() {}
+
+    /** Reads an operation's code. */
+    static Operation<?> read(ByteBuf in) {
+        int code = in.readUnsignedByte();
+        Operation<?> operation = BY_CODE[code];
+        if (operation == null) {
+            throw new CorruptedFrameException("There is no operation " + code);
+        }
+        return operation;
+    }
+
+    private static <O extends Operation<?>> O add(O operation) {
+        if (BY_CODE[operation.code()] != null) {
+            throw new IllegalStateException("Two operations have the code " + operation.code());
+        }
+        BY_CODE[operation.code()] = operation;
+        return operation;
+    }
+
+    private static CompletableFuture<Void> close(Port port) {
+        port.close();
+        return completedFuture(null);
+    }
+
+    private static CompletableFuture<Void> commitOnce(TicketPort port, long ticket, Scope work) {
+        if (Scope.NONE.equals(work)) {
+            throw new IllegalArgumentException("A commit needs local work or a branch.");
+        }
+        return port.commit(ticket, work);
+    }
+}

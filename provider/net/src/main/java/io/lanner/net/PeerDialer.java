@@ -1,0 +1,44 @@
+package io.lanner.net;
+
+import io.lanner.network.Network;
+import io.lanner.network.RemoteUrl;
+import io.lanner.spi.Port;
+import io.netty.channel.EventLoop;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Makes single connections to one peer. It has an event loop of its own, so a slow peer delays no other. Thread-safe. */
+final class PeerDialer implements Network.Dialer {
+    private final RemoteUrl url;
+    private final Loops loops = new Loops("peer", 1);
+    private final Map<UUID, CompletableFuture<Connection>> attempts = new ConcurrentHashMap<>();
+
+    PeerDialer(RemoteUrl url) {
+        this.url = url;
+    }
+
+    @Override
+    public CompletableFuture<Port> dial() {
+        // Its calls carry no tickets, so it is a new client each time.
+        UUID client = UUID.randomUUID();
+        EventLoop loop = loops.next();
+        CompletableFuture<Connection> attempt = new CompletableFuture<>();
+        // Chained first, so that the port is made on the loop before its connection can be lost.
+        CompletableFuture<Port> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
+                .thenApply(connection -> new DialedPort(connection, loop));
+        attempts.put(client, attempt);
+        if (loop.isShuttingDown()
+                || !Loops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {
+            attempt.completeExceptionally(Failures.closed("dialer"));
+        }
+        return port;
+    }
+
+    @Override
+    public void close() {
+        loops.close();
+        attempts.values().forEach(attempt -> attempt.completeExceptionally(Failures.closed("dialer")));
+    }
+}

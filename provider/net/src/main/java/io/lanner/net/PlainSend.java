@@ -1,0 +1,48 @@
+package io.lanner.net;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.UnreachableException;
+import org.jspecify.annotations.Nullable;
+
+/** A send outside any transaction. */
+final class PlainSend extends TicketedRequest {
+    private final Address destination;
+    private final Envelope message;
+    private final Delivery delivery;
+
+    PlainSend(PortState port, Address destination, Envelope message, Delivery delivery) {
+        super(port);
+        this.destination = destination;
+        this.message = message;
+        this.delivery = delivery;
+    }
+
+    @Override
+    Call<Void> prepare(Connection connection) {
+        message.checkSize(connection.manager().maxMessageBytes(), destination);
+        return super.prepare(connection);
+    }
+
+    @Override
+    Call<Void> withTicket(long ticket) {
+        return Operations.SEND_ONCE.with(ticket, destination, message, delivery);
+    }
+
+    @Override
+    @Nullable
+    RuntimeException unapplied(boolean restarted, boolean overtaken) {
+        // Calls take effect in order, so one that was overtaken did reach the manager.
+        if (restarted && (overtaken || delivery == Delivery.EXPRESS || destination.isTemporary())) {
+            return Failures.outcomeUnknown(new UnreachableException(
+                    "The queue manager has restarted, and has no record of a message that it did not store.", null));
+        }
+        if (overtaken) {
+            return new UnreachableException(
+                    "The message for '" + destination + "' was refused, and the reason was lost with the connection.",
+                    null);
+        }
+        return null;
+    }
+}

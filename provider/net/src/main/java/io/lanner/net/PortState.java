@@ -1,0 +1,239 @@
+package io.lanner.net;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.UnreachableException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reconnecting port has at its manager, kept so that it can be put back on a new connection. Its link's loop
+ * owns it. Any thread may submit requests, watch and close, and its monitor guards the last two.
+ */
+final class PortState {
+    final Link link;
+    final long id;
+    final RemoteReaders readers = new RemoteReaders(this);
+    final RemoteWork work = new RemoteWork(this);
+
+    private final Set<Address> temporaries = new HashSet<>();
+    private @Nullable Call<Void> identification;
+
+    /** Why it cannot be used on this connection. */
+    private @Nullable MessageQueueException failure;
+
+    /** Whether a call on this connection has named it, which is what opens it there. */
+    private boolean known;
+
+    private boolean closed;
+    private @Nullable CompletableFuture<Void> closing;
+    private @Nullable CompletableFuture<Void> watcher;
+
+    PortState(Link link, long id) {
+        this.link = link;
+        this.id = id;
+    }
+
+    static MessageQueueException notRestored(String what, Throwable failure) {
+        Throwable cause = Failures.unwrap(failure);
+        String message = what + " could not be restored after the connection was lost. " + Failures.describe(cause);
+        if (cause instanceof DeniedException) {
+            return new DeniedException(message);
+        }
+        ErrorCode code = cause instanceof MessageQueueException refusal
+                ? refusal.errorCode()
+                : ErrorCode.MQ_ERROR_INVALID_HANDLE;
+        return new MessageQueueException(code, message, cause);
+    }
+
+    <R> CompletableFuture<R> submit(Request<R> request) {
+        return link.submit(request);
+    }
+
+    CompletableFuture<Void> identify(String clientId, boolean exclusive) {
+        Call<Void> call = Operations.IDENTIFY.with(clientId, exclusive);
+        return submit(new Kept(call, () -> identification = call));
+    }
+
+    CompletableFuture<Void> createTemporary(Address destination) {
+        return submit(new Kept(Operations.CREATE_TEMPORARY.with(destination), () -> temporaries.add(destination)));
+    }
+
+    CompletableFuture<Void> deleteTemporary(Address destination) {
+        return submit(new TemporaryDeletion(destination));
+    }
+
+    synchronized CompletableFuture<Void> watch() {
+        if (closing != null) {
+            return failedFuture(Failures.closed("connection"));
+        }
+        if (watcher == null) {
+            watcher = new CompletableFuture<>();
+        }
+        return watcher;
+    }
+
+    synchronized CompletableFuture<Void> close() {
+        if (closing == null) {
+            watcher = null;
+            closing = submit(new Closing());
+        }
+        return closing;
+    }
+
+    /** Submits a request and returns true, unless the port is closing. */
+    synchronized boolean submitIfOpen(Request<?> request) {
+        if (closing == null) {
+            var unused = submit(request);
+        }
+        return closing == null;
+    }
+
+    <R> void call(Connection connection, Call<R> call, Reply<R> reply) {
+        known = true;
+        connection.call(id, call, reply);
+    }
+
+    <R> CompletableFuture<R> call(Connection connection, Call<R> call) {
+        known = true;
+        return connection.call(id, call);
+    }
+
+    boolean isUsable() {
+        return !closed && failure == null;
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw Failures.closed("connection");
+        }
+    }
+
+    void checkUsable() {
+        checkOpen();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    void lose() {
+        known = false;
+        readers.lose();
+        work.lose();
+    }
+
+    /** Fails the future that {@link #watch} has given out. The next caller gets a new one. */
+    void alarm(MessageQueueException cause) {
+        CompletableFuture<Void> told;
+        synchronized (this) {
+            told = watcher;
+            watcher = null;
+        }
+        if (told != null) {
+            told.completeExceptionally(cause);
+        }
+    }
+
+    /** Puts everything back. The result never fails: what could not be restored fails when it is used. */
+    CompletableFuture<Void> restore(Connection connection) {
+        failure = null;
+        List<CompletableFuture<Void>> steps = new ArrayList<>();
+        if (identification != null) {
+            steps.add(call(connection, identification));
+        }
+        temporaries.forEach(address -> steps.add(call(connection, Operations.CREATE_TEMPORARY.with(address))));
+        // Without its client id, a reader would open another client's subscription.
+        return CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
+                .thenCompose(nothing -> readers.restore(connection))
+                .exceptionally(cause -> {
+                    if (!(Failures.unwrap(cause) instanceof UnreachableException)) {
+                        MessageQueueException broken = notRestored("The client id or a temporary destination", cause);
+                        failure = broken;
+                        alarm(broken);
+                    }
+                    return null;
+                });
+    }
+
+    /** A call whose effect ends with the connection, and is noted so that it can be made again. */
+    private class Kept extends Request<Void> {
+        private final Call<Void> call;
+        private final Runnable note;
+
+        Kept(Call<Void> call, Runnable note) {
+            super(PortState.this);
+            this.call = call;
+            this.note = note;
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            return call;
+        }
+
+        @Override
+        public void answered(Void nothing) {
+            note.run();
+            result.complete(null);
+        }
+    }
+
+    private final class TemporaryDeletion extends Kept {
+        private final Address destination;
+
+        TemporaryDeletion(Address destination) {
+            super(Operations.DELETE_TEMPORARY.with(destination), () -> temporaries.remove(destination));
+            this.destination = destination;
+        }
+
+        /** It went with the connection. */
+        @Override
+        boolean endsWithoutConnection(Link.State state) {
+            return temporaries.remove(destination) ? result.complete(null) : super.endsWithoutConnection(state);
+        }
+    }
+
+    private final class Closing extends Surrender {
+        Closing() {
+            super(PortState.this);
+        }
+
+        @Override
+        void transmit(Connection connection) {
+            link.tickets.settle(connection);
+            forget();
+            if (known) {
+                connection.call(id, prepare(connection), this);
+            } else {
+                result.complete(null);
+            }
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            return Operations.CLOSE.with();
+        }
+
+        @Override
+        void withoutConnection() {
+            forget();
+            for (Request<?> held : link.held.take(request -> request.port.equals(port))) {
+                held.giveUp(Failures.closed("connection"));
+            }
+        }
+
+        private void forget() {
+            closed = true;
+            readers.lose();
+            link.forget(port);
+        }
+    }
+}

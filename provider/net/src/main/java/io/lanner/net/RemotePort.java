@@ -1,0 +1,181 @@
+package io.lanner.net;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
+import io.lanner.spi.BranchPort;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A port that outlasts its connections. It turns each call into the kind of {@link Request} that suits it. Thread-safe. */
+final class RemotePort extends CallingPort {
+    final PortState state;
+    private final RemoteManager manager;
+    private final @Nullable Credentials credentials;
+
+    RemotePort(PortState state, RemoteManager manager, @Nullable Credentials credentials) {
+        this.state = state;
+        this.manager = manager;
+        this.credentials = credentials;
+    }
+
+    @Override
+    <R> CompletableFuture<R> repeatable(Call<R> call) {
+        return state.submit(new SimpleRequest<>(state, () -> call, true));
+    }
+
+    @Override
+    <R> CompletableFuture<R> once(Call<R> call) {
+        return state.submit(new SimpleRequest<>(state, () -> call, false));
+    }
+
+    /** Submits a request on this port or, if it is closed, on one that is opened for the purpose. */
+    <R> CompletableFuture<R> submitEvenIfClosed(Function<PortState, Request<R>> constructor) {
+        Request<R> request = constructor.apply(state);
+        if (state.submitIfOpen(request)) {
+            return request.result;
+        }
+        try {
+            RemotePort standIn = manager.connect(credentials);
+            return standIn.submitEvenIfClosed(constructor).whenComplete((value, failure) -> standIn.close());
+        } catch (MessageQueueException closed) {
+            return failedFuture(closed);
+        }
+    }
+
+    @Override
+    public UUID managerId() {
+        return manager.managerId();
+    }
+
+    @Override
+    public BranchPort branches() {
+        return new RemoteBranches(this);
+    }
+
+    @Override
+    public CompletableFuture<Void> ready() {
+        return state.link.ready();
+    }
+
+    @Override
+    public CompletableFuture<Void> identify(String clientId, boolean exclusive) {
+        return state.identify(clientId, exclusive);
+    }
+
+    @Override
+    public CompletableFuture<Void> watch() {
+        return state.watch();
+    }
+
+    @Override
+    public CompletableFuture<Void> createTemporary(Address destination) {
+        return state.createTemporary(destination);
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteTemporary(Address destination) {
+        return state.deleteTemporary(destination);
+    }
+
+    @Override
+    public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
+        Request<Void> request = Scope.NONE.equals(scope)
+                ? new PlainSend(state, destination, message, delivery)
+                : state.work.add(scope, connection -> {
+                    message.checkSize(connection.manager().maxMessageBytes(), destination);
+                    return Operations.SEND.with(scope, destination, message, delivery);
+                });
+        state.link.window.admit(message, request.result);
+        return state.submit(request);
+    }
+
+    @Override
+    public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
+        RemoteReaders readers = state.readers;
+        Supplier<Call<Void>> call =
+                () -> Operations.MOVE.with(scope, readers.remoteId(source), lookupId, readers.remoteId(target));
+        return state.submit(
+                Scope.NONE.equals(scope)
+                        ? new SimpleRequest<>(state, call, false)
+                        : state.work.add(scope, connection -> call.get()));
+    }
+
+    @Override
+    public CompletableFuture<Void> purge(long reader) {
+        return state.submit(
+                new SimpleRequest<>(state, () -> Operations.PURGE.with(state.readers.remoteId(reader)), false));
+    }
+
+    @Override
+    public CompletableFuture<Long> openReader(ReaderSpec spec) {
+        return state.readers.open(spec);
+    }
+
+    @Override
+    public CompletableFuture<Long> copyReader(long reader, long session) {
+        return state.readers.copy(reader, session);
+    }
+
+    @Override
+    public CompletableFuture<Void> closeReader(long reader) {
+        return state.readers.close(reader);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> claim(long reader, Claim claim) {
+        return state.readers.claim(reader, claim);
+    }
+
+    @Override
+    public CompletableFuture<Void> stopWaiting(long reader) {
+        return state.readers.stopWaiting(reader);
+    }
+
+    @Override
+    public CompletableFuture<Void> release(long reader) {
+        return state.readers.release(reader);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> inspect(long reader) {
+        return state.readers.inspect(reader);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
+        return state.readers.deliver(reader, scope);
+    }
+
+    @Override
+    public CompletableFuture<Void> commit(Scope.Local work) {
+        return state.submit(state.work.commit(work));
+    }
+
+    @Override
+    public CompletableFuture<Void> acknowledge(Scope.Local work) {
+        return state.submit(state.work.acknowledge(work));
+    }
+
+    @Override
+    public CompletableFuture<Void> rollback(Scope.Local work) {
+        return state.submit(state.work.rollback(work));
+    }
+
+    @Override
+    public void close() {
+        Loops.awaitBriefly(state.close());
+    }
+}

@@ -1,0 +1,101 @@
+package io.lanner.net;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Claim;
+import io.lanner.spi.ReaderSpec;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reconnecting port knows of one reader. Its link's loop owns it, except for whether it holds a message: callers
+ * ask that on their own threads, and its monitor guards it.
+ */
+final class RemoteReader {
+    /** What the port's user calls it. It is the same on every connection. */
+    final long id;
+
+    /** The reader that it is a copy of, or null if it was opened. */
+    final @Nullable RemoteReader original;
+
+    private final Supplier<Call<Long>> opening;
+
+    /** Its last claim that had to wait for a connection. */
+    @Nullable
+    Request<Boolean> heldClaim;
+
+    /** What the manager calls it on this connection. */
+    private long remoteId;
+
+    private @Nullable MessageQueueException failure;
+    private boolean cursorMoved;
+    private boolean holds;
+
+    /** How often it has let go, which tells an answer to a claim that has since been released. */
+    private long releases;
+
+    RemoteReader(long id, ReaderSpec spec) {
+        this.id = id;
+        this.original = null;
+        this.opening = () -> Operations.OPEN_READER.with(spec);
+    }
+
+    RemoteReader(long id, RemoteReader source, long session) {
+        this.id = id;
+        this.original = source;
+        this.opening = () -> Operations.COPY_READER.with(source.remoteId(), session);
+    }
+
+    /** Returns the call that opens it, or throws why it cannot be opened. */
+    Call<Long> opening() {
+        if (cursorMoved) {
+            throw ErrorCode.MQ_ERROR_INVALID_HANDLE.because("Its cursor's position was lost. Create another cursor.");
+        }
+        return opening.get();
+    }
+
+    void opened(long asId) {
+        remoteId = asId;
+        failure = null;
+    }
+
+    /** Has every later call fail, unless it is opened again. */
+    void fail(MessageQueueException why) {
+        failure = why;
+    }
+
+    boolean isOpen() {
+        return failure == null;
+    }
+
+    long remoteId() {
+        if (failure != null) {
+            throw failure;
+        }
+        return remoteId;
+    }
+
+    synchronized boolean holds() {
+        return holds;
+    }
+
+    synchronized long releases() {
+        return releases;
+    }
+
+    synchronized void found(Claim claim, long releasesBefore) {
+        cursorMoved |=
+                claim.position() == Claim.Position.CURSOR_CURRENT || claim.position() == Claim.Position.CURSOR_NEXT;
+        holds = !claim.peek() && releases == releasesBefore;
+    }
+
+    /** The manager has put its message back. A claim that is under way still counts. */
+    synchronized void lose() {
+        holds = false;
+    }
+
+    synchronized void letGo() {
+        holds = false;
+        releases++;
+    }
+}

@@ -1,0 +1,185 @@
+package io.lanner.net;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.spi.Claim;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
+/** A reconnecting port's readers. Any thread may call it, and its requests do the rest on the link's loop. */
+final class RemoteReaders {
+    private final PortState port;
+    private final Map<Long, RemoteReader> readers = new ConcurrentHashMap<>();
+    private final AtomicLong lastId = new AtomicLong();
+
+    RemoteReaders(PortState port) {
+        this.port = port;
+    }
+
+    CompletableFuture<Long> open(ReaderSpec spec) {
+        return port.submit(new Opening(new RemoteReader(lastId.incrementAndGet(), spec)));
+    }
+
+    CompletableFuture<Long> copy(long id, long session) {
+        return with(id, source -> new Opening(new RemoteReader(lastId.incrementAndGet(), source, session)));
+    }
+
+    CompletableFuture<Boolean> claim(long id, Claim claim) {
+        RemoteReader known = readers.get(id);
+        if (known != null && known.holds()) {
+            return completedFuture(true);
+        }
+        return with(id, reader -> new ClaimRequest(port, reader, claim));
+    }
+
+    CompletableFuture<Void> stopWaiting(long id) {
+        return with(id, reader -> new Ending(reader, Operations.STOP_WAITING));
+    }
+
+    CompletableFuture<Void> release(long id) {
+        return lettingGo(id, reader -> new Ending(reader, Operations.RELEASE));
+    }
+
+    CompletableFuture<Void> close(long id) {
+        return lettingGo(id, reader -> new Ending(reader, Operations.CLOSE_READER));
+    }
+
+    CompletableFuture<Optional<Received>> inspect(long id) {
+        return with(id, reader -> new Fetch(port, reader, null));
+    }
+
+    CompletableFuture<Optional<Received>> deliver(long id, Scope scope) {
+        return lettingGo(id, reader -> new Fetch(port, reader, scope));
+    }
+
+    /** Returns what the manager calls a reader now. Only the loop may ask. */
+    long remoteId(long id) {
+        RemoteReader reader = readers.get(id);
+        if (reader == null) {
+            throw Failures.closed("consumer");
+        }
+        return reader.remoteId();
+    }
+
+    void lose() {
+        readers.values().forEach(RemoteReader::lose);
+    }
+
+    /** Opens them all again on a new connection, each copy after its original. One that cannot be opened fails from then on. */
+    CompletableFuture<Void> restore(Connection connection) {
+        Map<RemoteReader, CompletableFuture<Void>> restored = new HashMap<>();
+        for (RemoteReader reader : new TreeMap<>(readers).values()) {
+            CompletableFuture<Void> original = restored.getOrDefault(reader.original, completedFuture(null));
+            restored.put(
+                    reader,
+                    original.thenCompose(nothing -> port.call(connection, reader.opening()))
+                            .thenAccept(reader::opened)
+                            .exceptionally(failure -> {
+                                reader.fail(PortState.notRestored("A consumer or cursor", failure));
+                                return null;
+                            }));
+        }
+        return CompletableFuture.allOf(restored.values().toArray(CompletableFuture<?>[]::new));
+    }
+
+    private <R> CompletableFuture<R> lettingGo(long id, Function<RemoteReader, Request<R>> request) {
+        return with(id, reader -> {
+            reader.letGo();
+            return request.apply(reader);
+        });
+    }
+
+    private <R> CompletableFuture<R> with(long id, Function<RemoteReader, Request<R>> request) {
+        RemoteReader reader = readers.get(id);
+        return reader == null ? failedFuture(Failures.closed("consumer")) : port.submit(request.apply(reader));
+    }
+
+    private final class Opening extends Request<Long> {
+        private final RemoteReader reader;
+
+        Opening(RemoteReader reader) {
+            super(RemoteReaders.this.port);
+            this.reader = reader;
+        }
+
+        @Override
+        Call<Long> prepare(Connection connection) {
+            return reader.opening();
+        }
+
+        /** Each read of the MSMQ-style API makes a copy, and must get as far as its claim to wait for its own timeout. */
+        @Override
+        boolean endsWithoutConnection(Link.State state) {
+            if (super.endsWithoutConnection(state) || reader.original == null) {
+                return false;
+            }
+            add();
+            return true;
+        }
+
+        @Override
+        public void answered(Long remoteId) {
+            reader.opened(remoteId);
+            add();
+        }
+
+        private void add() {
+            readers.put(reader.id, reader);
+            result.complete(reader.id);
+        }
+    }
+
+    /** Ends a reader's claim, and perhaps more. */
+    private final class Ending extends Surrender {
+        private final RemoteReader reader;
+        private final Operation.Of1<Long, Void> operation;
+
+        Ending(RemoteReader reader, Operation.Of1<Long, Void> operation) {
+            super(RemoteReaders.this.port);
+            this.reader = reader;
+            this.operation = operation;
+        }
+
+        @Override
+        void transmit(Connection connection) {
+            if (reader.isOpen() && port.isUsable()) {
+                super.transmit(connection);
+            } else {
+                giveUp(Failures.closed("consumer"));
+            }
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            Call<Void> call = operation.with(reader.remoteId());
+            forgetIfClosing();
+            return call;
+        }
+
+        @Override
+        void withoutConnection() {
+            Request<Boolean> claim = reader.heldClaim;
+            if (claim != null && port.link.held.remove(claim)) {
+                claim.result.complete(false);
+            }
+            forgetIfClosing();
+        }
+
+        private void forgetIfClosing() {
+            if (operation.equals(Operations.CLOSE_READER)) {
+                readers.remove(reader.id);
+                reader.fail(Failures.closed("consumer"));
+            }
+        }
+    }
+}

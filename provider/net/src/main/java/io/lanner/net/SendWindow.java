@@ -1,0 +1,33 @@
+package io.lanner.net;
+
+import io.lanner.spi.Envelope;
+import io.lanner.support.Threads;
+import java.util.concurrent.CompletableFuture;
+
+/** Makes senders wait while too much is unanswered, so that their messages do not fill the heap. Thread-safe. */
+final class SendWindow {
+    static final int MAX_BYTES = 16 << 20;
+
+    private long bytes;
+
+    /** Takes room for a message until its send ends, which it does at the latest when the URL's timeout has passed. */
+    void admit(Envelope message, CompletableFuture<Void> sent) {
+        long size = Service.CALL_BYTES + message.size();
+        take(size);
+        var unused = sent.whenComplete((nothing, failure) -> giveBack(size));
+    }
+
+    private synchronized void take(long size) {
+        if (bytes >= MAX_BYTES && !Loops.isLoopThread()) {
+            Threads.waitUntil(this, () -> bytes < MAX_BYTES);
+        }
+        bytes += size;
+    }
+
+    private synchronized void giveBack(long size) {
+        if (bytes >= MAX_BYTES) {
+            notifyAll();
+        }
+        bytes -= size;
+    }
+}

@@ -1,0 +1,143 @@
+package io.lanner.net;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Guest;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/** Serves the calls of an admitted connection, in the order that they come. Its wire's event loop owns it. */
+final class Service implements Wire.Receiver {
+    /** Past this, later calls wait in the socket, and so their sender waits. */
+    static final int MAX_UNANSWERED_BYTES = 16 << 20;
+
+    /** About what a call costs in the heap beyond its frame. */
+    static final int CALL_BYTES = 256;
+
+    private static final Logger LOG = System.getLogger(Service.class.getName());
+
+    private final Wire wire;
+    private final Guest guest;
+    private final CompletableFuture<Void> dismissal;
+    private final ServedPorts ports;
+    private final String client;
+    private final Executor browsers;
+    private final Runnable whenClosed;
+    private long unansweredBytes;
+
+    Service(Wire wire, Guest guest, String client, Executor browsers, Runnable whenClosed) {
+        this.wire = wire;
+        this.guest = guest;
+        this.dismissal = guest.watch();
+        this.ports = new ServedPorts(guest);
+        this.client = client;
+        this.browsers = browsers;
+        this.whenClosed = whenClosed;
+    }
+
+    void begin() {
+        var unused = dismissal.whenComplete((nothing, failure) -> {
+            Loops.offer(wire.loop(), this::carryOn);
+        });
+    }
+
+    @Override
+    public boolean isBusy() {
+        return unansweredBytes > MAX_UNANSWERED_BYTES || !wire.isWritable() || dismissal.isDone();
+    }
+
+    @Override
+    public void received(byte kind, ByteBuf fields) {
+        switch (kind) {
+            case Frames.CALL -> serve(fields.readLong(), fields.readLong(), Operations.read(fields), fields);
+            case Frames.SETTLE -> guest.settle(Codec.LONG.readLast(fields));
+            default -> throw Frames.unexpected(kind);
+        }
+    }
+
+    @Override
+    public void closed(Throwable cause) {
+        whenClosed.run();
+        guest.close();
+        boolean ordinary = cause instanceof IOException || cause instanceof MessageQueueException;
+        LOG.log(
+                ordinary ? Level.DEBUG : Level.WARNING,
+                () -> "Closed the connection of " + client + ". " + Failures.describe(cause));
+    }
+
+    /** A dismissed client first gets the answers that are on their way, such as that to changing its own password. */
+    private void carryOn() {
+        if (!dismissal.isDone()) {
+            wire.resume();
+        } else if (unansweredBytes == 0) {
+            var unused = dismissal.exceptionally(reason -> {
+                wire.sayGoodbye(Failures.forClient(reason));
+                return null;
+            });
+        }
+    }
+
+    private <R> void serve(long call, long port, Operation<R> operation, ByteBuf arguments) {
+        // A claim may wait for a call that comes after it. The number of readers bounds claims instead.
+        int bytes = operation == Operations.CLAIM ? 0 : CALL_BYTES + arguments.readableBytes();
+        CompletableFuture<R> result = invoke(port, operation, arguments);
+        if (result.isDone()) {
+            answer(call, port, operation, result);
+            return;
+        }
+        unansweredBytes += bytes;
+        var unused = result.whenComplete((value, failure) -> Loops.offer(wire.loop(), () -> {
+            unansweredBytes -= bytes;
+            answer(call, port, operation, result);
+            carryOn();
+        }));
+    }
+
+    private <R> CompletableFuture<R> invoke(long portId, Operation<R> operation, ByteBuf arguments) {
+        try {
+            Operation.Invocation<R> invocation = operation.read(arguments);
+            Guest.TicketPort port = ports.portFor(portId, operation);
+            if (operation == Operations.BROWSE) {
+                return completedFuture(port).thenComposeAsync(invocation::on, browsers);
+            }
+            return invocation.on(port);
+        } catch (MessageQueueException | IllegalArgumentException refusal) {
+            return failedFuture(refusal);
+        }
+    }
+
+    private <R> void answer(long call, long port, Operation<R> operation, CompletableFuture<R> result) {
+        try {
+            R value = result.join();
+            ports.served(port, operation);
+            wire.send(
+                    Frames.ANSWER,
+                    Frames.MAX_ANSWER_BYTES,
+                    out -> operation.answer().write(out.writeLong(call), value));
+        } catch (CompletionException e) {
+            refuse(call, Failures.forClient(e));
+        } catch (RuntimeException e) {
+            // The call took effect, so no refusal would be true. The client knows what to do about a lost answer.
+            wire.close(new IllegalStateException("Cannot answer a call. " + Failures.describe(e), e));
+        }
+    }
+
+    private void refuse(long call, RuntimeException refusal) {
+        // A port that the manager has just closed is the client's to restore, and not an error of its caller's.
+        boolean dismissed = dismissal.isDone()
+                && refusal instanceof MessageQueueException failure
+                && failure.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED;
+        if (!dismissed) {
+            wire.send(
+                    Frames.FAILURE, Frames.MAX_ANSWER_BYTES, out -> Failures.CODEC.write(out.writeLong(call), refusal));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.lanner.net;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Claim;
+import java.time.Duration;
+
+/** A call that only gives something up. Losing the connection does that too, so it never waits for one. */
+abstract class Surrender extends Request<Void> {
+    Surrender(PortState port) {
+        super(port);
+    }
+
+    /** Gives it up at this end alone. */
+    abstract void withoutConnection();
+
+    @Override
+    final boolean endsWithoutConnection(Link.State state) {
+        finishHere();
+        return true;
+    }
+
+    /** It is held only while the link is restoring what it gives up, and must then get through. */
+    @Override
+    final long hold(Duration timeout) {
+        return Claim.FOREVER;
+    }
+
+    @Override
+    final void giveUp(MessageQueueException why) {
+        finishHere();
+    }
+
+    @Override
+    public final void lost(MessageQueueException cause) {
+        finishHere();
+    }
+
+    private void finishHere() {
+        withoutConnection();
+        result.complete(null);
+    }
+}

@@ -1,0 +1,20 @@
+package io.lanner.net;
+
+import io.lanner.spi.Identity;
+import java.util.List;
+
+/**
+ * What a client learns when it is admitted.
+ *
+ * @param receipts the unsettled tickets that its earlier connections had applied
+ */
+record Welcome(Identity manager, List<Long> receipts) {
+    private static final Codec<List<Long>> TICKETS = Codec.LONG.list();
+
+    static final Codec<Welcome> CODEC = new Codec<>(
+            (out, welcome) -> {
+                PeerCodecs.IDENTITY.write(out, welcome.manager);
+                TICKETS.write(out, welcome.receipts);
+            },
+            in -> new Welcome(PeerCodecs.IDENTITY.read(in), TICKETS.read(in)));
+}
