@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import javax.transaction.xa.XAException;
@@ -30,7 +29,7 @@ public final class LannerXaResource implements XAResource {
     private static final Logger LOG = System.getLogger(LannerXaResource.class.getName());
     private static final Xid[] NO_XIDS = new Xid[0];
 
-    private final UUID managerId;
+    private final Port port;
     private final BranchPort branches;
     private final Set<BranchId> suspended = new HashSet<>();
     private @Nullable BranchId active;
@@ -45,7 +44,7 @@ public final class LannerXaResource implements XAResource {
     private int timeoutSeconds;
 
     public LannerXaResource(Port port) {
-        this.managerId = port.managerId();
+        this.port = port;
         this.branches = port.branches();
     }
 
@@ -147,7 +146,8 @@ public final class LannerXaResource implements XAResource {
 
     @Override
     public boolean isSameRM(@Nullable XAResource other) {
-        return other instanceof LannerXaResource that && managerId.equals(that.managerId);
+        // Asked each time, as a remote port learns its manager's id only when it first connects.
+        return other instanceof LannerXaResource that && port.managerId().equals(that.port.managerId());
     }
 
     @Override
