@@ -30,6 +30,7 @@ final class Connection implements Wire.Receiver {
     private Consumer<MessageQueueException> whenLost = cause -> {};
     private @Nullable MessageQueueException loss;
     private long lastCall;
+    private boolean answered;
 
     Connection(Wire wire, Endpoint endpoint, Welcome welcome) {
         this.wire = wire;
@@ -44,6 +45,10 @@ final class Connection implements Wire.Receiver {
 
     List<Long> receipts() {
         return welcome.receipts();
+    }
+
+    boolean hasAnswered() {
+        return answered;
     }
 
     /** Sets who hears that the connection has ended, which they do before any unanswered call does. */
@@ -111,6 +116,7 @@ final class Connection implements Wire.Receiver {
                     throw new CorruptedFrameException("There is no call " + id + " to answer");
                 }
                 end(id, call, kind, fields);
+                answered = true;
             }
             case Frames.GOODBYE -> wire.close(Failures.CODEC.readLast(fields));
             default -> throw Frames.unexpected(kind);

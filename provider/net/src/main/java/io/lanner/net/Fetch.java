@@ -50,6 +50,9 @@ final class Fetch extends Request<Optional<Received>> {
     public void answered(Optional<Received> message) {
         if (message.isEmpty() || scope == null) {
             result.complete(message);
+        } else if (Scope.NONE.equals(scope) && !port.isUsable()) {
+            // It has been closed meanwhile, which has put the message back.
+            result.complete(Optional.empty());
         } else if (Scope.NONE.equals(scope)) {
             acknowledge(message);
         } else {

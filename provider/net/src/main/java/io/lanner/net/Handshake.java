@@ -113,7 +113,7 @@ final class Handshake implements Wire.Receiver {
             return "TLS failed: " + Failures.describe(root) + " Its certificate must name " + endpoint.host()
                     + ", and be trusted by the JVM or the URL's trustStore.";
         }
-        if (!greeted && (root instanceof CorruptedFrameException || root instanceof IndexOutOfBoundsException)) {
+        if (!greeted && root instanceof CorruptedFrameException) {
             return "It is not a Lanner queue manager.";
         }
         if (!greeted && root instanceof EOFException) {

@@ -178,20 +178,23 @@ final class Link {
         state = State.RESTORING;
         connection = made;
         made.whenLost(this::lost);
-        backoff.connected();
         manager.reached(made.manager());
         tickets.resolve(made, held);
-        var unused = CompletableFuture.allOf(lostBranches.doom(made), ports.restore(made))
-                .thenRun(() -> {
-                    if (made.equals(connection)) {
-                        LOG.log(wasAway ? Level.INFO : Level.DEBUG, () -> "Connected to " + url);
-                        enter(State.SERVING);
-                        endAttempt().complete(null);
-                    }
-                });
+        var unused = ports.restore(made).thenRun(() -> {
+            if (made.equals(connection)) {
+                LOG.log(wasAway ? Level.INFO : Level.DEBUG, () -> "Connected to " + url);
+                lostBranches.doom(made);
+                enter(State.SERVING);
+                endAttempt().complete(null);
+            }
+        });
     }
 
     private void lost(MessageQueueException cause) {
+        // Not for every connection, or a manager that drops each one at once would be called in a loop.
+        if (requireNonNull(connection).hasAnswered()) {
+            backoff.reset();
+        }
         connection = null;
         if (state == State.ENDED) {
             return;

@@ -2,11 +2,9 @@ package io.lanner.net;
 
 import io.lanner.spi.BranchId;
 import io.lanner.spi.UnreachableException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * The XA branches in which a call failed for want of a connection. The manager rolls back those that the connection
@@ -28,19 +26,16 @@ final class LostBranches {
         }
     }
 
-    /** Dooms each, which does nothing to one that is prepared. */
-    CompletableFuture<Void> doom(Connection connection) {
-        List<CompletableFuture<Void>> answers = new ArrayList<>();
+    /** Dooms each, ahead of any later call. That does nothing to one that is prepared. */
+    void doom(Connection connection) {
         for (BranchId branch : List.copyOf(branches)) {
-            answers.add(connection
+            var unused = connection
                     .call(PORT, Operations.XA_CHECK.with(branch, true))
-                    .handle((nothing, failure) -> {
+                    .whenComplete((nothing, failure) -> {
                         if (!(failure instanceof UnreachableException)) {
                             branches.remove(branch);
                         }
-                        return null;
-                    }));
+                    });
         }
-        return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new));
     }
 }

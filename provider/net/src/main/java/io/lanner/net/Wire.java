@@ -132,6 +132,8 @@ final class Wire extends ChannelInboundHandlerAdapter {
             while (!closed && !receiver.isBusy() && hasFrame()) {
                 pass(input.readSlice(input.readInt()));
             }
+        } catch (IndexOutOfBoundsException e) {
+            close(new CorruptedFrameException("A frame is cut short, or has an unknown code"));
         } catch (RuntimeException e) {
             close(e);
         } finally {
