@@ -1,0 +1,209 @@
+package io.lanner.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.embedded.ListeningManager;
+import io.lanner.network.Endpoint;
+import io.lanner.network.ListenSettings;
+import io.lanner.network.Network;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.Guest;
+import io.lanner.spi.Host;
+import io.lanner.spi.Identity;
+import io.lanner.spi.Port;
+import io.lanner.spi.UnreachableException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Versions, strangers, and what can be had of a listener without a password. */
+class HandshakeTest extends NetFixture {
+    @Test
+    void aNewerClientThatStillSpeaksThisVersionIsGreeted() throws IOException {
+        RawSocket client = closing(new RawSocket(manager.port()));
+        client.hello(1, 7);
+
+        assertThat(client.read().text()).isEqualTo("LANR\0\1\0\1");
+        client.login(ListeningManager.USER);
+        assertThat(client.read().kind()).isEqualTo('W');
+    }
+
+    @Test
+    void aClientWithNoVersionInCommonLearnsTheListenersAndIsClosed() throws IOException {
+        RawSocket client = closing(new RawSocket(manager.port()));
+        client.hello(2, 3);
+
+        assertThat(client.read().kind()).isEqualTo('H');
+        client.assertEnds();
+    }
+
+    @Test
+    void aListenerWithNoVersionInCommonIsNamedAndGetsNoPassword() throws IOException {
+        ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        CompletableFuture<Port> dialed = dial(server.getLocalPort());
+        RawSocket listener = closing(new RawSocket(server.accept()));
+        assertThat(listener.read().kind()).isEqualTo('H');
+
+        listener.hello(2, 3);
+
+        assertThat(failure(dialed)).hasMessageContainingAll("versions 2 to 3", "version 1", "Upgrade");
+        listener.assertEnds();
+    }
+
+    @Test
+    void aListenerThatIsNotLannerIsNamedAndGetsNoPassword() throws IOException {
+        ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        CompletableFuture<Port> dialed = dial(server.getLocalPort());
+        RawSocket listener = closing(new RawSocket(server.accept()));
+        assertThat(listener.read().kind()).isEqualTo('H');
+
+        listener.out.write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
+
+        assertThat(failure(dialed))
+                .isInstanceOf(UnreachableException.class)
+                .hasMessageContaining("is not a Lanner queue manager");
+        listener.assertEnds();
+    }
+
+    @Test
+    void bothEndsGiveUpAHandshakeThatDoesNotFinish() throws IOException {
+        ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        CompletableFuture<Port> dialed = dial(silent.getLocalPort());
+        RawSocket idle = closing(new RawSocket(manager.port()));
+
+        assertThat(idle.read().text()).contains("longer than 10 s");
+        idle.assertEnds();
+        assertThat(failure(dialed)).hasMessageContaining("within 10 s");
+    }
+
+    @Test
+    void aCallBeforeALoginClosesTheConnection() throws IOException {
+        RawSocket client = closing(new RawSocket(manager.port()));
+        client.hello(1, 1);
+        client.read();
+
+        client.send('C', RawSocket.queue(RawSocket.call(1, 42), "orders"));
+
+        client.assertEnds();
+        assertThat(orders().name()).isEqualTo("orders");
+    }
+
+    @Test
+    void aLargeFrameBeforeALoginIsRefusedByItsLengthAlone() throws IOException {
+        RawSocket client = closing(new RawSocket(manager.port()));
+
+        client.out.writeInt(4097);
+
+        client.assertEnds();
+    }
+
+    @Test
+    void aWrongPasswordIsDeniedWithoutBeingQuoted() {
+        for (String password : List.of("guessing", "guessing".repeat(1000))) {
+            Port port = hold(url("")).connect(new Credentials(ListeningManager.USER.user(), password));
+
+            assertThat(failure(port.ready()))
+                    .isInstanceOf(DeniedException.class)
+                    .hasMessageNotContaining("guessing");
+        }
+    }
+
+    @Test
+    void idleSocketsMakeWayForAClient() throws IOException {
+        List<RawSocket> idle = new ArrayList<>();
+        for (int i = 0; i < Admissions.MAX_VISITORS; i++) {
+            RawSocket socket = closing(new RawSocket(manager.port()));
+            socket.hello(1, 1);
+            socket.read();
+            idle.add(socket);
+        }
+
+        send(port(), "admitted").join();
+
+        assertThat(idle.get(0).read().text()).contains("Too many clients");
+    }
+
+    @Test
+    void wrongPasswordsAreBoundedAndDoNotHoldUpAKnownClient() throws IOException {
+        CountDownLatch hashed = new CountDownLatch(1);
+        stop();
+        start(new ListeningManager(directory, ListeningManager.LOOPBACK, host -> new SlowToRefuse(host, hashed)));
+        port();
+        Network.Dialer guesser = closing(Network.load().dialer(parse(url("").replace("password=", "password=not"))));
+        try {
+            int guesses = Admissions.MAX_WAITING_HASHES + Runtime.getRuntime().availableProcessors() + 1;
+            CompletableFuture<?>[] attempts =
+                    Stream.generate(guesser::dial).limit(guesses).toArray(CompletableFuture<?>[]::new);
+            assertThat(failure(CompletableFuture.anyOf(attempts))).hasMessageContaining("Too many clients");
+
+            send(port(), "admitted").join();
+        } finally {
+            hashed.countDown();
+        }
+    }
+
+    @Test
+    void connectionsAreLimited() {
+        stop();
+        start(new ListeningManager(
+                directory, new ListenSettings(ListeningManager.LOOPBACK.address(), null, true, 1), host -> host));
+        Port first = dial(manager.port()).join();
+
+        assertThat(failure(dial(manager.port())))
+                .isInstanceOf(UnreachableException.class)
+                .hasMessageContaining("maxConnections");
+
+        first.close();
+        eventually(() ->
+                dial(manager.port()).handle((port, failure) -> failure == null).join());
+    }
+
+    @Test
+    void aPortThatIsTakenIsNamed(@TempDir Path elsewhere) {
+        ListenSettings taken = new ListenSettings(new Endpoint("127.0.0.1", manager.port()), null, true, 1);
+
+        assertThatThrownBy(() -> new ListeningManager(elsewhere, taken, host -> host))
+                .hasMessageContainingAll("Cannot listen on 127.0.0.1:" + manager.port(), "setting listen");
+    }
+
+    private CompletableFuture<Port> dial(int port) {
+        return closing(Network.load().dialer(parse(ListeningManager.url(port)))).dial();
+    }
+
+    /** Takes until it is told to hash any password but its user's. */
+    private record SlowToRefuse(Host host, CountDownLatch hashed) implements Host {
+        @Override
+        public Identity identity() {
+            return host.identity();
+        }
+
+        @Override
+        public Guest admit(Credentials credentials, UUID client) {
+            try {
+                if (!credentials.equals(ListeningManager.USER)) {
+                    hashed.await();
+                }
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+            return host.admit(credentials, client);
+        }
+
+        @Override
+        public boolean remembers(Credentials credentials) {
+            return host.remembers(credentials);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+package io.lanner.net;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
+import io.lanner.embedded.ListeningManager;
+import io.lanner.jms.LannerConnectionFactory;
+import io.lanner.net.testing.LoopbackProxy;
+import io.lanner.network.Network;
+import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
+import io.lanner.spi.Address;
+import io.lanner.spi.BodyType;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.Decoder;
+import io.lanner.spi.Encoder;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Headers;
+import io.lanner.spi.Manager;
+import io.lanner.spi.MessageId;
+import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import io.lanner.spi.UnreachableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A listening queue manager with one queue, and a proxy in front of it whose address outlasts restarts. */
+abstract class NetFixture {
+    static final Address ORDERS = Address.queue("orders");
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Scope.Local WORK = new Scope.Local(1);
+
+    /** So that the only bytes on a connection are a test's own. */
+    static final String NO_HEARTBEAT = "heartbeat=60000";
+
+    private static final MessageId.Source IDS = new MessageId.Source();
+
+    @TempDir
+    Path directory;
+
+    ListeningManager manager;
+    LoopbackProxy proxy;
+
+    /** A port that does not cross the network. */
+    Port local;
+
+    private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+
+    @BeforeEach
+    void listen() throws IOException {
+        manager = new ListeningManager(directory);
+        proxy = new LoopbackProxy(manager.port());
+        local = manager.connect();
+        local.declare(ORDERS, QueueProperties.NONE, Declaration.CREATE).join();
+    }
+
+    @AfterEach
+    void closeAll() throws Exception {
+        proxy.close();
+        for (AutoCloseable resource : toClose) {
+            resource.close();
+        }
+        manager.close();
+    }
+
+    void stop() {
+        proxy.refuse();
+        manager.close();
+        proxy.cut();
+    }
+
+    void start() {
+        start(new ListeningManager(directory));
+    }
+
+    void start(ListeningManager next) {
+        manager = next;
+        local = manager.connect();
+        proxy.pointAt(manager.port());
+    }
+
+    void restart() {
+        stop();
+        start();
+    }
+
+    /** Cuts a port off, and returns once it has noticed. It stays so until the proxy admits it again. */
+    void cutOff(Port port) {
+        CompletableFuture<Void> loss = port.watch();
+        proxy.refuse();
+        proxy.cut();
+        assertThat(failure(loss)).isInstanceOf(UnreachableException.class);
+    }
+
+    /** Lets a port back in, and returns once the manager has had its first calls. An attempt under way may still fail. */
+    void readmit(Port port) {
+        proxy.admit();
+        eventually(
+                () -> port.ready().handle((nothing, failure) -> failure == null).join());
+        port.describeManager().exceptionally(broken -> null).join();
+    }
+
+    void reconnect(Port port) {
+        cutOff(port);
+        readmit(port);
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        toClose.push(resource);
+        return resource;
+    }
+
+    String url(String parameters) {
+        return ListeningManager.url(proxy.port()) + "&" + parameters;
+    }
+
+    static RemoteUrl parse(String url) {
+        return RemoteUrl.parse(UrlParameters.location(url), UrlParameters.of(url, RemoteUrl.PARAMETERS), Path.of(""));
+    }
+
+    Manager hold(String url) {
+        return closing(Network.load().connect(parse(url)));
+    }
+
+    /** Returns a reconnecting port that has been admitted through the proxy. */
+    Port port(String parameters) {
+        Port port = hold(url(parameters)).connect(ListeningManager.USER);
+        port.ready().join();
+        return port;
+    }
+
+    Port port() {
+        return port(NO_HEARTBEAT);
+    }
+
+    LannerConnectionFactory factory(String parameters) {
+        return closing(new LannerConnectionFactory(url(parameters)));
+    }
+
+    static Envelope message(String text) {
+        return message(new Encoder().putValue(text).toBytes());
+    }
+
+    static Envelope message(byte[] body) {
+        return Envelope.of(
+                new Headers(IDS.next(), 4, 0, 0, 0, BodyType.TEXT, ORDERS, null, null, null, Map.of()), body);
+    }
+
+    static String text(Optional<Received> received) {
+        return new Decoder(received.orElseThrow().message().body()).getString();
+    }
+
+    static CompletableFuture<Void> send(Port port, Scope scope, String text) {
+        return port.send(scope, ORDERS, message(text), Delivery.RECOVERABLE);
+    }
+
+    static CompletableFuture<Void> send(Port port, String text) {
+        return send(port, Scope.NONE, text);
+    }
+
+    static long reader(Port port) {
+        return reader(port, ORDERS);
+    }
+
+    static long reader(Port port, Address source) {
+        return port.openReader(new ReaderSpec(source, "", ReaderSpec.Kind.PLAIN, "", false, 0))
+                .join();
+    }
+
+    /** Waits for a message. */
+    static Optional<Received> receive(Port port, long reader, Scope scope) {
+        assertThat(port.claim(reader, Claim.next(true)))
+                .succeedsWithin(PATIENCE)
+                .isEqualTo(true);
+        return port.deliver(reader, scope).join();
+    }
+
+    /** Receives what the queue has now, without crossing the network. */
+    List<String> drain() {
+        long reader = reader(local);
+        List<String> texts = new ArrayList<>();
+        while (local.claim(reader, Claim.next(false)).join()) {
+            texts.add(text(local.deliver(reader, Scope.NONE).join()));
+        }
+        local.closeReader(reader).join();
+        return texts;
+    }
+
+    QueueInfo orders() {
+        return local.describe(ORDERS).join();
+    }
+
+    static Throwable failure(CompletableFuture<?> result) {
+        Throwable thrown = catchThrowable(() -> result.get(PATIENCE.toSeconds(), SECONDS));
+        assertThat(thrown).isInstanceOf(ExecutionException.class);
+        return thrown.getCause();
+    }
+
+    static void assertFails(ErrorCode code, CompletableFuture<?> result) {
+        assertThat(failure(result))
+                .isInstanceOfSatisfying(
+                        MessageQueueException.class,
+                        e -> assertThat(e.errorCode()).as(e.getMessage()).isEqualTo(code));
+    }
+
+    static void eventually(Callable<Boolean> condition) {
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(PATIENCE)
+                .until(condition);
+    }
+
+    static <T> T next(BlockingQueue<T> events) throws InterruptedException {
+        T event = events.poll(PATIENCE.toSeconds(), SECONDS);
+        assertThat(event).as("the next event").isNotNull();
+        return event;
+    }
+}

@@ -1,0 +1,107 @@
+package io.lanner.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.embedded.ListeningManager;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Encoder;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+
+/** One end of a connection, spoken byte by byte as docs/protocol.md gives it. */
+final class RawSocket implements AutoCloseable {
+    /** A frame's kind, and its fields with a character for each byte. */
+    record Frame(char kind, String text) {}
+
+    final DataOutputStream out;
+    private final DataInputStream in;
+    private final Socket socket;
+
+    RawSocket(int port) throws IOException {
+        this(new Socket(InetAddress.getLoopbackAddress(), port));
+    }
+
+    RawSocket(Socket socket) throws IOException {
+        this.socket = socket;
+        socket.setSoTimeout((int) NetFixture.PATIENCE.toMillis());
+        socket.setTcpNoDelay(true);
+        this.out = new DataOutputStream(socket.getOutputStream());
+        this.in = new DataInputStream(socket.getInputStream());
+    }
+
+    static Encoder text(Encoder fields, String text) {
+        return fields.putBytes(text.getBytes(UTF_8));
+    }
+
+    /** Returns the start of a call on port 1. */
+    static Encoder call(long id, int operation) {
+        return new Encoder().putLong(id).putLong(1).putByte(operation);
+    }
+
+    static Encoder queue(Encoder fields, String name) {
+        return text(fields.putByte(0), name);
+    }
+
+    void send(char kind, Encoder fields) throws IOException {
+        byte[] bytes = fields.toBytes();
+        out.write(ByteBuffer.allocate(5 + bytes.length)
+                .putInt(1 + bytes.length)
+                .put((byte) kind)
+                .put(bytes)
+                .array());
+    }
+
+    void hello(int lowest, int highest) throws IOException {
+        send(
+                'H',
+                new Encoder()
+                        .putByte('L')
+                        .putByte('A')
+                        .putByte('N')
+                        .putByte('R')
+                        .putInt(lowest << 16 | highest));
+    }
+
+    void login(Credentials credentials) throws IOException {
+        send(
+                'L',
+                text(text(new Encoder(), credentials.user()), credentials.password())
+                        .putUuid(UUID.randomUUID())
+                        .putInt(60_000));
+    }
+
+    RawSocket admitted() throws IOException {
+        hello(1, 1);
+        assertThat(read().kind()).isEqualTo('H');
+        login(ListeningManager.USER);
+        assertThat(read().kind()).isEqualTo('W');
+        return this;
+    }
+
+    Frame read() throws IOException {
+        int length = in.readInt();
+        return new Frame((char) in.readByte(), new String(in.readNBytes(length - 1), StandardCharsets.ISO_8859_1));
+    }
+
+    /** Asserts that the other end closes, and sends nothing more. */
+    void assertEnds() throws IOException {
+        try {
+            assertThat(in.read()).isEqualTo(-1);
+        } catch (SocketException reset) {
+            // It closed with some of this end's bytes unread.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}

@@ -1,0 +1,128 @@
+package io.lanner.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.embedded.ListeningManager;
+import io.lanner.network.Endpoint;
+import io.lanner.network.KeyFile;
+import io.lanner.network.ListenSettings;
+import io.lanner.spi.Port;
+import io.lanner.spi.Scope;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TlsTest extends NetFixture {
+    private static final String PASSWORD = "store-secret";
+
+    @TempDir
+    static Path keys;
+
+    /** A key store is also the trust store for its own certificate. */
+    private static Path forLoopback;
+
+    private static Path forAnotherHost;
+
+    @BeforeAll
+    static void makeKeys() throws Exception {
+        forLoopback = keyStore("loopback.p12", "ip:127.0.0.1");
+        forAnotherHost = keyStore("other.p12", "dns:other.invalid");
+    }
+
+    @Test
+    void aLargeMessageCrossesBothWaysAndThePortReconnects() {
+        listenWith(forLoopback);
+        Port port = secure(trusting(forLoopback));
+        String large = "x".repeat(5_000_000);
+        send(port, large).join();
+
+        reconnect(port);
+
+        assertThat(text(receive(port, reader(port), Scope.NONE))).isEqualTo(large);
+    }
+
+    @Test
+    void aTrustedCertificateForAnotherHostIsRefused() {
+        listenWith(forAnotherHost);
+
+        assertThat(failure(secure(trusting(forAnotherHost)).ready()))
+                .hasMessageContainingAll("TLS failed", "subject alternative names");
+    }
+
+    @Test
+    void anUntrustedCertificateIsRefused() {
+        listenWith(forLoopback);
+
+        assertThat(failure(secure(trusting(forAnotherHost)).ready()))
+                .hasMessageContainingAll("TLS failed", "PKIX", "trustStore");
+    }
+
+    @Test
+    void aPlainClientIsToldToUseTls() {
+        listenWith(forLoopback);
+
+        assertThat(failure(hold(url("")).connect(ListeningManager.USER).ready()))
+                .hasMessageContaining("uses TLS. Write lanners://");
+    }
+
+    @Test
+    void aTlsClientIsToldThatTheListenerIsPlain() {
+        assertThat(failure(secure(trusting(forLoopback)).ready()))
+                .hasMessageContaining("does not use TLS. Write lanner://");
+    }
+
+    @Test
+    void aStoreThatCannotBeOpenedNamesItsSettingsAndNotItsPassword(@TempDir Path elsewhere) {
+        assertThat(failure(secure(trusting(forLoopback) + "-wrong").ready()))
+                .hasMessageContainingAll(forLoopback.toString(), "trustStorePassword")
+                .hasMessageNotContaining(PASSWORD);
+        assertThatThrownBy(() -> new ListeningManager(
+                        elsewhere, settings(new KeyFile(forLoopback, PASSWORD + "-wrong")), host -> host))
+                .hasMessageContainingAll(forLoopback.toString(), "tls.keyStorePassword")
+                .hasMessageNotContaining(PASSWORD);
+    }
+
+    @Test
+    void listeningBeyondLoopbackWithoutTlsIsRefused(@TempDir Path elsewhere) {
+        // An address that is reserved for documentation, so nothing would be bound even if this were not refused.
+        ListenSettings beyond = new ListenSettings(new Endpoint("192.0.2.1", 0), null, true, 1);
+
+        assertThatThrownBy(() -> new ListeningManager(elsewhere, beyond, host -> host))
+                .hasMessageContainingAll("listen=192.0.2.1", "tls.keyStore", "tls.required=false");
+    }
+
+    private void listenWith(Path keyStore) {
+        stop();
+        start(new ListeningManager(directory, settings(new KeyFile(keyStore, PASSWORD)), host -> host));
+    }
+
+    private Port secure(String parameters) {
+        return hold(url(parameters).replace("lanner://", "lanners://")).connect(ListeningManager.USER);
+    }
+
+    private static ListenSettings settings(KeyFile keyStore) {
+        return new ListenSettings(ListeningManager.LOOPBACK.address(), keyStore, true, 10);
+    }
+
+    private static String trusting(Path store) {
+        return "trustStore=" + store + "&trustStorePassword=" + PASSWORD;
+    }
+
+    private static Path keyStore(String name, String host) throws Exception {
+        Path file = keys.resolve(name);
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+        Collections.addAll(command, "-genkeypair", "-keyalg", "EC", "-dname", "CN=" + name, "-ext", "san=" + host);
+        Collections.addAll(command, "-keystore", file.toString(), "-storepass", PASSWORD);
+        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+        assertThat(keytool.waitFor()).as(output).isZero();
+        return file;
+    }
+}
