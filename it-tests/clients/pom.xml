@@ -19,6 +19,17 @@
       <artifactId>lanner-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-net</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- In compile scope, the only one that the shade plugin reads. -->
     <dependency>
       <groupId>org.fusesource.joram-jms-tests</groupId>
@@ -104,6 +115,23 @@
           <classpathDependencyExcludes>org.fusesource.joram-jms-tests:joram-jms-tests</classpathDependencyExcludes>
           <failIfNoTests>true</failIfNoTests>
         </configuration>
+        <executions>
+          <!-- The same tests again, with a listener between them and their queue manager. -->
+          <execution>
+            <id>remote</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <reportsDirectory>${project.build.directory}/failsafe-reports-remote</reportsDirectory>
+              <summaryFile>${project.build.directory}/failsafe-reports-remote/failsafe-summary.xml</summaryFile>
+              <systemPropertyVariables>
+                <lanner.test.remote>true</lanner.test.remote>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -2,6 +2,7 @@ package io.lanner.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lanner.testing.Deployment;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.jtests.jms.admin.Admin;
 
-/** Runs every Joram JMS test, each against a fresh embedded queue manager. */
+/** Runs every Joram JMS test, each against a fresh queue manager. */
 class JoramIT {
     private static final String PACKAGE = "org/objectweb/jtests/jms/conform/";
 
@@ -39,11 +40,13 @@ class JoramIT {
 
     private void run(TestCase test) throws Throwable {
         Path data = Files.createTempDirectory(directory, "manager");
-        JoramAdmin.useManager("embedded:" + data + "?autoCreate=true");
+        Deployment deployment = new Deployment(data);
+        JoramAdmin.useManager(deployment.url("autoCreate=true"));
         try {
             test.runBare();
         } finally {
             JoramAdmin.closeFactories();
+            deployment.close();
             try (Stream<Path> files = Files.walk(data)) {
                 files.map(Path::toFile).filter(File::isFile).forEach(File::delete);
             }

@@ -3,6 +3,7 @@ package io.lanner.it.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.jms.LannerConnectionFactory;
+import io.lanner.testing.Deployment;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -126,7 +127,9 @@ class SpringIT {
     }
 
     private ConnectionFactory factory(Pool pool) {
-        LannerConnectionFactory lanner = new LannerConnectionFactory("embedded:" + directory + "?autoCreate=true");
+        Deployment deployment = new Deployment(directory);
+        toClose.push(deployment);
+        LannerConnectionFactory lanner = new LannerConnectionFactory(deployment.url("autoCreate=true"));
         toClose.push(lanner);
         if (pool == Pool.SPRING_CACHING) {
             CachingConnectionFactory caching = new CachingConnectionFactory(lanner);
