@@ -25,6 +25,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-net</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>test</scope>
@@ -128,7 +133,7 @@
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>120</fuzz.seconds>
-        <fuzz.targets>frames,manifest,messages,objects,selectors,names</fuzz.targets>
+        <fuzz.targets>frames,manifest,messages,objects,selectors,names,wire</fuzz.targets>
       </properties>
       <dependencies>
         <dependency>

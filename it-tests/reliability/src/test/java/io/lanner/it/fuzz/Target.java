@@ -2,6 +2,7 @@ package io.lanner.it.fuzz;
 
 import io.lanner.jms.MessageTarget;
 import io.lanner.jms.ObjectTarget;
+import io.lanner.net.WireTarget;
 import io.lanner.store.FrameTarget;
 import io.lanner.store.ManifestTarget;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ public interface Target {
             case "objects" -> new ObjectTarget();
             case "selectors" -> new SelectorTarget();
             case "names" -> new NameTarget();
+            case "wire" -> new WireTarget();
             default -> throw new IllegalArgumentException("There is no fuzz target called " + name);
         };
     }

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A target that refused everything, after a change of format say, would be fuzzed in vain and never fail. */
 class TargetTest {
     @ParameterizedTest
-    @ValueSource(strings = {"frames", "manifest", "messages", "objects", "selectors", "names"})
+    @ValueSource(strings = {"frames", "manifest", "messages", "objects", "selectors", "names", "wire"})
     void aTargetAcceptsItsSeedsAndRefusesNonsense(String name, @TempDir Path scratch) throws Exception {
         Target target = Target.named(name, scratch);
 
