@@ -17,5 +17,6 @@
     <module>clients</module>
     <module>reliability</module>
     <module>servers</module>
+    <module>benchmark</module>
   </modules>
 </project>

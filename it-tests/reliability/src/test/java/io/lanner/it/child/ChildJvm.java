@@ -45,6 +45,12 @@ public final class ChildJvm implements AutoCloseable {
         expectExit(KILLED);
     }
 
+    /** Sends SIGTERM, which lets its shutdown hooks run, and waits for it to end. */
+    public void terminate() {
+        process.toHandle().destroy();
+        process.onExit().join();
+    }
+
     public int awaitExit() throws InterruptedException {
         return process.waitFor();
     }

@@ -1,0 +1,40 @@
+package io.lanner.it.benchmark.provider;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+
+/** Where the brokers are, as seen from the clients. */
+public enum Topology {
+    /** One broker in the clients' JVM. */
+    EMBEDDED,
+    /** One broker in a JVM of its own. */
+    TCP,
+    /** Senders and receivers each have a broker in their JVM, and only the link between those uses TCP. */
+    FORWARDED;
+
+    public Site open(RunSettings run, List<String> queues) throws Exception {
+        Provider provider = run.contender().provider();
+        return switch (this) {
+            case EMBEDDED -> new Site(provider.start(BrokerSpec.embedded(run.data(), queues)));
+            case TCP -> {
+                int port = freePort();
+                RemoteBroker.launch(run, port, queues);
+                yield new Site(provider.connect(port));
+            }
+            case FORWARDED -> {
+                int port = freePort();
+                Factories far = provider.start(BrokerSpec.listening(run.data(), queues, port));
+                Factories near = provider.start(BrokerSpec.forwarding(run.data(), queues, port));
+                yield new Site(near, far, provider::farName);
+            }
+        };
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
+    }
+}
