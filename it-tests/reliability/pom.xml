@@ -11,7 +11,7 @@
 
   <artifactId>lanner-it-reliability</artifactId>
   <name>Lanner reliability tests</name>
-  <description>Process kills, backlogs beyond the heap, and fuzzing.</description>
+  <description>Process kills, broken links, backlogs beyond the heap, and fuzzing.</description>
 
   <properties>
     <!-- Only the backlog profile fetches what this needs. -->
@@ -27,6 +27,24 @@
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-net</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-net</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
