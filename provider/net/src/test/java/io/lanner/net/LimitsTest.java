@@ -176,6 +176,7 @@ class LimitsTest extends NetFixture {
     }
 
     @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it to the listener.
     void callsWaitWhileTooManyAreUnanswered() throws Exception {
         CompletableFuture<Void> stored = new CompletableFuture<>();
         AtomicInteger taken = new AtomicInteger();

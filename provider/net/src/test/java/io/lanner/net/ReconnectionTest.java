@@ -247,7 +247,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void bothEndsGiveUpAStalledConnection() {
-        Port port = port("heartbeat=200");
+        Port port = port("heartbeat=500");
         send(port, "held").join();
         receive(port, reader(port), WORK);
         CompletableFuture<Void> loss = port.watch();
@@ -255,7 +255,7 @@ class ReconnectionTest extends NetFixture {
         proxy.refuse();
         proxy.stall();
 
-        assertThat(failure(loss)).hasMessageContaining("3 heartbeats of 200 ms");
+        assertThat(failure(loss)).hasMessageContaining("3 heartbeats of 500 ms");
         assertThat(text(receive(local, reader(local), Scope.NONE))).isEqualTo("held");
     }
 

@@ -90,11 +90,11 @@ class TlsTest extends NetFixture {
 
     @Test
     void listeningBeyondLoopbackWithoutTlsIsRefused(@TempDir Path elsewhere) {
-        // An address that is reserved for documentation, so nothing would be bound even if this were not refused.
-        ListenSettings beyond = new ListenSettings(new Endpoint("192.0.2.1", 0), null, true, 1);
+        // Its port is taken, so that nothing would be left listening even if this were not refused.
+        ListenSettings beyond = new ListenSettings(new Endpoint("0.0.0.0", manager.port()), null, true, 1);
 
         assertThatThrownBy(() -> new ListeningManager(elsewhere, beyond, host -> host))
-                .hasMessageContainingAll("listen=192.0.2.1", "tls.keyStore", "tls.required=false");
+                .hasMessageContainingAll("listen=0.0.0.0", "tls.keyStore", "tls.required=false");
     }
 
     private void listenWith(Path keyStore) {
