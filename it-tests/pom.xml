@@ -19,4 +19,8 @@
     <module>servers</module>
     <module>benchmark</module>
   </modules>
+
+  <properties>
+    <wildfly.version>39.0.1.Final</wildfly.version>
+  </properties>
 </project>

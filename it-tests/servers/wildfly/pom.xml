@@ -14,7 +14,7 @@
 
   <properties>
     <lanner.server>wildfly</lanner.server>
-    <lanner.server.home>${project.build.directory}/wildfly-39.0.1.Final</lanner.server.home>
+    <lanner.server.home>${project.build.directory}/wildfly-${wildfly.version}</lanner.server.home>
   </properties>
 
   <dependencies>
@@ -40,7 +40,7 @@
             <artifactItem>
               <groupId>org.wildfly</groupId>
               <artifactId>wildfly-dist</artifactId>
-              <version>39.0.1.Final</version>
+              <version>${wildfly.version}</version>
               <type>zip</type>
             </artifactItem>
           </artifactItems>

@@ -29,6 +29,9 @@ final class Conditions {
         table.add(List.of("Lanner", String.valueOf(Lanner.class.getPackage().getImplementationVersion())));
         table.add(List.of("Artemis", VersionLoader.getVersion().getFullVersion()));
         table.add(List.of("ActiveMQ Classic", ActiveMQConnectionMetaData.PROVIDER_VERSION));
+        table.add(List.of(
+                "Server",
+                Path.of(System.getProperty("lanner.server.home")).getFileName().toString()));
         table.add(List.of("Rounds", Integer.toString(options.repeats)));
         table.add(List.of("Warm-up", Numbers.figure(options.warmUpSeconds) + " s"));
         table.add(List.of("Measuring", Numbers.figure(options.measuringSeconds) + " s"));

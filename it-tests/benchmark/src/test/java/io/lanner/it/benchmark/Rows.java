@@ -1,6 +1,7 @@
 package io.lanner.it.benchmark;
 
 import static io.lanner.it.benchmark.Rivals.BRIDGES;
+import static io.lanner.it.benchmark.Rivals.BUILT_IN;
 import static io.lanner.it.benchmark.Rivals.IN_MEMORY;
 import static io.lanner.it.benchmark.Rivals.NONE;
 import static io.lanner.it.benchmark.Rivals.ON_DISK;
@@ -22,6 +23,7 @@ import io.lanner.it.benchmark.load.OneQueue;
 import io.lanner.it.benchmark.load.RequestReply;
 import io.lanner.it.benchmark.load.StartUp;
 import io.lanner.it.benchmark.load.XaRing;
+import io.lanner.it.benchmark.wildfly.BeanRelay;
 import java.util.List;
 
 /** Every row of the benchmark, in the order in which a round runs them. */
@@ -94,6 +96,13 @@ final class Rows {
                     2,
                     BRIDGES,
                     new OneQueue(FORWARDED, TRANSACTED, 1)),
+            new Row(
+                    "wildfly",
+                    Group.SERVER,
+                    "WildFly: 6,000 messages relayed between MDBs",
+                    3,
+                    BUILT_IN,
+                    new BeanRelay(6000)),
             new Row("latency-express", Group.LATENCY, "Express", 0, IN_MEMORY, new Latency(EXPRESS, false)),
             new Row("latency-recoverable", Group.LATENCY, "Recoverable", 0, ON_DISK, new Latency(RECOVERABLE, false)),
             new Row(

@@ -29,7 +29,7 @@ final class Trial {
         List<Object> arguments = new ArrayList<>(List.of(row.id()));
         arguments.addAll(run.toArguments());
         Timer watchdog = new Timer("watchdog", true);
-        try (ChildJvm child = new ChildJvm(run.jvmOptionsFor(""), Trial.class.getName(), arguments, run.log(""))) {
+        try (ChildJvm child = new ChildJvm(jvmOptions(run), Trial.class.getName(), arguments, run.log(""))) {
             watchdog.schedule(
                     killing(child),
                     run.limit().plus(RunSettings.GRACE.multipliedBy(2)).toMillis());
@@ -39,6 +39,15 @@ final class Trial {
         } finally {
             watchdog.cancel();
         }
+    }
+
+    /** Passes on where the build and WildFly are. */
+    private static List<String> jvmOptions(RunSettings run) {
+        List<String> options = new ArrayList<>(run.jvmOptionsFor(""));
+        for (String name : List.of("lanner.root", "lanner.server", "lanner.server.home")) {
+            options.add("-D" + name + "=" + System.getProperty(name));
+        }
+        return options;
     }
 
     /** Takes the row's id and the run's settings. */

@@ -7,7 +7,7 @@ final class Lead {
     static final int LIMIT = 20_000;
 
     /** Each thread can hold back nearly a block, so there must be more blocks than threads. */
-    private static final int BLOCK = 500;
+    static final int BLOCK = 500;
 
     private final Semaphore blocks = new Semaphore(LIMIT / BLOCK);
 

@@ -83,7 +83,8 @@ final class Traffic {
         long sentBefore = sent();
         long receivedBefore = received();
         Thread.sleep(run.measuring().toMillis());
-        long messages = Math.min(sent() - sentBefore, received() - receivedBefore);
+        // A sender that is as far ahead as it may be moves a block at a time.
+        long messages = Math.min(sent() - sentBefore + Lead.BLOCK, received() - receivedBefore);
         double seconds = (System.nanoTime() - startNs) / 1e9;
         Spending spent = Spending.soFar().since(before);
         finish();

@@ -38,7 +38,7 @@ public abstract class AppServer implements AutoCloseable {
     private int boots;
 
     /** Returns the server that the build has unpacked, not yet started. */
-    static AppServer create() throws IOException {
+    public static AppServer create() throws IOException {
         AppServer server = System.getProperty("lanner.server").equals("wildfly") ? new WildFly() : new Payara();
         deleteTree(server.base);
         Files.createDirectories(server.base);

@@ -16,7 +16,7 @@ import java.util.concurrent.Callable;
  * WildFly with {@code standalone-full.xml}, which binds to loopback. Only its waits are shortened. Archives are dropped
  * into a folder.
  */
-final class WildFly extends AppServer {
+public final class WildFly extends AppServer {
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
     private static final String DATA_SOURCE = """
@@ -33,6 +33,18 @@ final class WildFly extends AppServer {
     private final int offset = freeOffset(HTTP, 8443, MANAGEMENT, 3528, 3529, 4712, 4713);
     private final Path standalone = base.resolve("standalone");
     private final Path dataSource = base.resolve("descriptors/database-ds.xml");
+    private List<String> jvmOptions = List.of();
+
+    /** Replaces the shipped heap sizes, from the next start. */
+    public void setJvmOptions(List<String> jvmOptions) {
+        this.jvmOptions = jvmOptions;
+    }
+
+    /** Replaces a text in its configuration, before it starts. */
+    public void reconfigure(String present, String wanted) throws IOException {
+        Path file = standalone.resolve("configuration/standalone-full.xml");
+        Files.writeString(file, replace(Files.readString(file), present, wanted));
+    }
 
     @Override
     public int httpPort() {
@@ -95,8 +107,7 @@ final class WildFly extends AppServer {
     @Override
     void configure() throws IOException {
         copyTree(home.resolve("standalone"), standalone);
-        Path file = standalone.resolve("configuration/standalone-full.xml");
-        Files.writeString(file, replace(Files.readString(file), "scan-interval=\"5000\"", "scan-interval=\"50\""));
+        reconfigure("scan-interval=\"5000\"", "scan-interval=\"50\"");
     }
 
     @Override
@@ -115,6 +126,15 @@ final class WildFly extends AppServer {
                 "-DRecoveryEnvironmentBean.periodicRecoveryPeriod=2",
                 "-DRecoveryEnvironmentBean.recoveryBackoffPeriod=1",
                 "-DJTAEnvironmentBean.orphanSafetyInterval=2000");
+    }
+
+    @Override
+    ProcessBuilder command(List<String> command) {
+        ProcessBuilder builder = super.command(command);
+        if (!jvmOptions.isEmpty()) {
+            builder.environment().put("JBOSS_JAVA_SIZING", String.join(" ", jvmOptions));
+        }
+        return builder;
     }
 
     @Override
