@@ -1,10 +1,12 @@
 package io.lanner.net;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Claim;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A claim. One that waits for a message waits through any outage too, until its own timeout. */
 final class ClaimRequest extends Request<Boolean> {
@@ -12,7 +14,9 @@ final class ClaimRequest extends Request<Boolean> {
     private final Claim claim;
     private final long releasesBefore;
     private final long startNs = System.nanoTime();
-    private boolean wasHeld;
+    private @Nullable Connection sentOn;
+    private boolean delayed;
+    private boolean ended;
 
     ClaimRequest(PortState port, RemoteReader reader, Claim claim) {
         super(port);
@@ -21,16 +25,26 @@ final class ClaimRequest extends Request<Boolean> {
         this.releasesBefore = reader.releases();
     }
 
+    /** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
+    void end() {
+        ended = true;
+        if (port.link.held.remove(this)) {
+            result.complete(false);
+        }
+    }
+
     @Override
     Call<Boolean> prepare(Connection connection) {
-        Claim rest = wasHeld ? new Claim(claim.peek(), claim.position(), claim.lookupId(), remainingMs()) : claim;
+        sentOn = connection;
+        reader.claim = this;
+        Claim rest = delayed ? new Claim(claim.peek(), claim.position(), claim.lookupId(), remainingMs()) : claim;
         return Operations.CLAIM.with(reader.remoteId(), rest);
     }
 
     @Override
     long hold(Duration timeout) {
-        wasHeld = true;
-        reader.heldClaim = this;
+        delayed = true;
+        reader.claim = this;
         return waits() ? remainingMs() : super.hold(timeout);
     }
 
@@ -52,8 +66,22 @@ final class ClaimRequest extends Request<Boolean> {
     public void answered(Boolean found) {
         if (found) {
             reader.found(claim, releasesBefore);
+        } else if (!ended && remainingMs() > 0 && port.isUsable() && reader.isOpen()) {
+            // A manager ends every wait as it dismisses a client, which is no reason for the caller to stop.
+            delayed = true;
+            transmit(requireNonNull(sentOn));
+            return;
         }
         super.answered(found);
+    }
+
+    @Override
+    public void lost(MessageQueueException cause) {
+        if (ended) {
+            result.complete(false);
+        } else {
+            super.lost(cause);
+        }
     }
 
     private boolean waits() {

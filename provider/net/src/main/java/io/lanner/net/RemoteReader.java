@@ -20,9 +20,9 @@ final class RemoteReader {
 
     private final Supplier<Call<Long>> opening;
 
-    /** Its last claim that had to wait for a connection. */
+    /** Its last claim that the loop has seen. */
     @Nullable
-    Request<Boolean> heldClaim;
+    ClaimRequest claim;
 
     /** What the manager calls it on this connection. */
     private long remoteId;
@@ -83,10 +83,9 @@ final class RemoteReader {
         return releases;
     }
 
-    synchronized void found(Claim claim, long releasesBefore) {
-        cursorMoved |=
-                claim.position() == Claim.Position.CURSOR_CURRENT || claim.position() == Claim.Position.CURSOR_NEXT;
-        holds = !claim.peek() && releases == releasesBefore;
+    synchronized void found(Claim by, long releasesBefore) {
+        cursorMoved |= by.position() == Claim.Position.CURSOR_CURRENT || by.position() == Claim.Position.CURSOR_NEXT;
+        holds = !by.peek() && releases == releasesBefore;
     }
 
     /** The manager has put its message back. A claim that is under way still counts. */

@@ -143,6 +143,7 @@ final class RemoteReaders {
     private final class Ending extends Surrender {
         private final RemoteReader reader;
         private final Operation.Of1<Long, Void> operation;
+        private boolean noted;
 
         Ending(RemoteReader reader, Operation.Of1<Long, Void> operation) {
             super(RemoteReaders.this.port);
@@ -162,20 +163,21 @@ final class RemoteReaders {
         @Override
         Call<Void> prepare(Connection connection) {
             Call<Void> call = operation.with(reader.remoteId());
-            forgetIfClosing();
+            note();
             return call;
         }
 
         @Override
         void withoutConnection() {
-            Request<Boolean> claim = reader.heldClaim;
-            if (claim != null && port.link.held.remove(claim)) {
-                claim.result.complete(false);
-            }
-            forgetIfClosing();
+            note();
         }
 
-        private void forgetIfClosing() {
+        /** Does this end's part once: any claim that the reader has afterwards is a later one. */
+        private void note() {
+            if (!noted && reader.claim != null) {
+                reader.claim.end();
+            }
+            noted = true;
             if (operation.equals(Operations.CLOSE_READER)) {
                 readers.remove(reader.id);
                 reader.fail(Failures.closed("consumer"));

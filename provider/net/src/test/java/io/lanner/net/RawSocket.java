@@ -86,6 +86,22 @@ final class RawSocket implements AutoCloseable {
         return this;
     }
 
+    /** Plays the listener's part in a handshake. */
+    RawSocket admitting() throws IOException {
+        assertThat(read().kind()).isEqualTo('H');
+        hello(1, 1);
+        assertThat(read().kind()).isEqualTo('L');
+        UUID id = UUID.randomUUID();
+        send(
+                'W',
+                text(new Encoder(), "scripted")
+                        .putUuid(id)
+                        .putUuid(id)
+                        .putLong(1024)
+                        .putInt(0));
+        return this;
+    }
+
     Frame read() throws IOException {
         int length = in.readInt();
         return new Frame((char) in.readByte(), new String(in.readNBytes(length - 1), StandardCharsets.ISO_8859_1));

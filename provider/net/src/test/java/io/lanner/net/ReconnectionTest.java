@@ -17,11 +17,15 @@ import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.DeniedException;
+import io.lanner.spi.Encoder;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
+import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import io.lanner.spi.UnreachableException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
@@ -277,6 +281,40 @@ class ReconnectionTest extends NetFixture {
         local.users().setGrants(user, Grant.DEFAULT).join();
         assertThat(failure(loss)).hasMessageContaining("has been changed");
         assertThat(text(receive(port, reader, Scope.NONE))).isEqualTo("one");
+    }
+
+    @Test
+    void aClaimWaitsOnWhileItsUserIsChanged() {
+        Port port = port();
+        CompletableFuture<Boolean> claim = port.claim(reader(port), Claim.next(true));
+        port.checkSend(ORDERS).join();
+
+        local.users().setGrants(ListeningManager.USER.user(), Grant.DEFAULT).join();
+        send(local, "one").join();
+
+        assertThat(claim).succeedsWithin(PATIENCE).isEqualTo(true);
+    }
+
+    @Test
+    void aClaimThatWasEndedIsNotMadeAgainWhenOnlyItsOwnAnswerIsLost() throws IOException {
+        ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        Port port = hold(ListeningManager.url(server.getLocalPort()) + "&" + NO_HEARTBEAT)
+                .connect(ListeningManager.USER);
+        CompletableFuture<Long> opened =
+                port.openReader(new ReaderSpec(ORDERS, "", ReaderSpec.Kind.PLAIN, "", false, 0));
+        CompletableFuture<Boolean> claim;
+        try (RawSocket listener = new RawSocket(server.accept()).admitting()) {
+            listener.read();
+            listener.send('A', new Encoder().putLong(1).putLong(7));
+            claim = port.claim(opened.join(), Claim.next(true));
+            CompletableFuture<Void> stopped = port.stopWaiting(opened.join());
+            listener.read();
+            listener.read();
+            listener.send('A', new Encoder().putLong(3));
+            stopped.join();
+        }
+
+        assertThat(claim).succeedsWithin(PATIENCE).isEqualTo(false);
     }
 
     @Test
