@@ -12,7 +12,8 @@ import java.util.stream.LongStream;
  * What this JVM has used.
  *
  * @param allocatedBytes on the heap, by the threads that are still alive
- * @param writtenBytes what Linux has sent, or has to send, to the disk for it; NaN on other systems
+ * @param writtenBytes of Linux's page cache that it has made dirty, or NaN on other systems. Linux counts a whole
+ *     piece of cache each time, and a piece can be far larger than what then goes to the disk.
  * @param threadsCpuNs of the Java threads other than the caller, so without the collector and the compilers
  */
 record Spending(long allocatedBytes, double writtenBytes, long processCpuNs, long threadsCpuNs) {

@@ -14,6 +14,8 @@ final class Traffic {
     /** How long nothing may arrive before the missing messages count as lost. */
     private static final Duration STALL = Duration.ofSeconds(20);
 
+    private static final long LOOK_EVERY_MS = 10;
+
     private final int lanes;
     private final List<Outlet> outlets = new ArrayList<>();
     private final List<Intake> intakes = new ArrayList<>();
@@ -77,6 +79,7 @@ final class Traffic {
      */
     Map<Figure, Double> measure(RunSettings run, int messagesPerOperation) throws IOException, InterruptedException {
         start();
+        awaitFirstMessage();
         Thread.sleep(run.warmUp().toMillis());
         Spending before = Spending.soFar();
         long startNs = System.nanoTime();
@@ -110,6 +113,13 @@ final class Traffic {
         audit();
     }
 
+    /** A link between brokers may still be connecting, which would use up the warm-up. */
+    private void awaitFirstMessage() throws InterruptedException {
+        while (received() == 0) {
+            Thread.sleep(LOOK_EVERY_MS);
+        }
+    }
+
     private void awaitLastMessage() throws InterruptedException {
         long lastCount = -1;
         long lastProgressNs = 0;
@@ -122,7 +132,7 @@ final class Traffic {
                 audit();
                 throw new IllegalStateException("A sender has been stuck for " + STALL.toSeconds() + " s");
             }
-            Thread.sleep(10);
+            Thread.sleep(LOOK_EVERY_MS);
         }
     }
 
