@@ -26,6 +26,10 @@ public final class Fuzzer {
         Path corpus = Files.createDirectories(directory.resolve("corpus"));
         System.setProperty("lanner.fuzz.target", arguments[0]);
         System.setProperty("lanner.fuzz.directory", directory.toString());
+        if (arguments[0].equals("wire")) {
+            // Jazzer's hooks on Unsafe fail in class files as old as Netty's. Its buffers are plain arrays without it.
+            System.setProperty("io.netty.noUnsafe", "true");
+        }
         String[] options = {
             "--target_class=" + Fuzzer.class.getName(),
             "--instrumentation_includes=io.lanner.**",
