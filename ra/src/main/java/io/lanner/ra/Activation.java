@@ -35,14 +35,9 @@ final class Activation {
         try {
             Optional<ContainerConnectionFactory> factory = BeanSource.factory(spec);
             Connector connector = factory.isPresent() ? factory.get().connector() : adaptersOwn;
-            // Unless it asks for more, a bean takes one message at a time from a transactional queue, to keep its
-            // order.
             for (int i = 0; i < spec.sessions(); i++) {
-                activation.lanes.add(new Lane(
-                        activation,
-                        connector.openInbox(source, i > 0 && spec.getMaxSessions() == null),
-                        endpoints,
-                        scheduler));
+                activation.lanes.add(
+                        new Lane(activation, connector.openInbox(source, spec.keepsOrder()), endpoints, scheduler));
             }
         } catch (JMSException e) {
             activation.lanes.forEach(Lane::close);

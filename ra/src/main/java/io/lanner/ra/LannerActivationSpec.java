@@ -246,6 +246,11 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
         return maxSessions == null ? DEFAULT_SESSIONS : (int) number("maxSessions", maxSessions, 1, MAX_SESSIONS);
     }
 
+    /** Tells whether the bean takes one message at a time from a transactional queue, as it does unless it asks for more. */
+    boolean keepsOrder() throws InvalidPropertyException {
+        return maxSessions == null || sessions() == 1;
+    }
+
     private static long number(String property, String value, long min, long max) throws InvalidPropertyException {
         try {
             return Values.number("The activation property " + property, value, min, max);

@@ -472,6 +472,7 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     private void close(Reader reader) {
         engine.dispatcher.release(reader);
+        engine.dispatcher.endTurn(reader);
         reader.close();
         engine.topics.readerClosed(reader.queue);
     }

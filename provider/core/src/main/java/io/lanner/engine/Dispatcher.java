@@ -7,7 +7,6 @@ import io.lanner.api.Access;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Claim;
-import io.lanner.spi.ReaderSpec;
 import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +33,7 @@ final class Dispatcher {
         if (reader.held != null) {
             return completedFuture(true);
         }
+        endTurn(reader);
         Queue queue = reader.queue;
         long nowMs = guard.nowMs();
         if (engine.timetable.admitDue(queue, nowMs)) {
@@ -64,6 +64,15 @@ final class Dispatcher {
             reader.held = null;
             reader.queue.outage.released(entry);
             putBack(entry, 0);
+            endTurn(reader);
+            dispatch(reader.queue);
+        }
+    }
+
+    /** Lets the next ordered reader have a message, if it was this one's turn. */
+    void endTurn(Reader reader) {
+        if (reader.equals(reader.queue.turn)) {
+            reader.queue.turn = null;
             dispatch(reader.queue);
         }
     }
@@ -175,9 +184,9 @@ final class Dispatcher {
 
     private static boolean takeNext(Reader reader, Search search, long nowMs) {
         Queue queue = reader.queue;
-        boolean heldBack =
-                queue.keepsOrder() && (!queue.retries.isEmpty() || reader.spec.kind() == ReaderSpec.Kind.EXTRA);
-        if (heldBack || !queue.outage.admits(reader, nowMs)) {
+        boolean behindRetry = queue.keepsOrder() && !queue.retries.isEmpty();
+        boolean behindOthers = reader.takesTurns() && (queue.turn != null || queue.locked.size() > 0);
+        if (behindRetry || behindOthers || !queue.outage.admits(reader, nowMs)) {
             return false;
         }
         while (true) {
@@ -201,6 +210,9 @@ final class Dispatcher {
             return false;
         }
         queue.outage.claimed(reader, entry);
+        if (reader.takesTurns()) {
+            queue.turn = reader;
+        }
         reader.held = entry;
         return true;
     }

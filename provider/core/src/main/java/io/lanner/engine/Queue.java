@@ -70,6 +70,10 @@ final class Queue {
     @Nullable
     Outgoing outgoing;
 
+    /** The ordered reader whose turn it is. It outlasts the commit here, since a bean's database may commit later. */
+    @Nullable
+    Reader turn;
+
     boolean deleted;
 
     /** Messages with a lower id were there when it was last purged. */

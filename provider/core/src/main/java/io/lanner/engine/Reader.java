@@ -93,6 +93,10 @@ final class Reader {
         }
     }
 
+    boolean takesTurns() {
+        return spec.kind() == ReaderSpec.Kind.ORDERED && queue.keepsOrder();
+    }
+
     boolean usesCursor() {
         return claim.position() == Claim.Position.CURSOR_CURRENT || claim.position() == Claim.Position.CURSOR_NEXT;
     }

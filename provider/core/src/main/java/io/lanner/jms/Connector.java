@@ -83,11 +83,11 @@ public final class Connector implements AutoCloseable {
     }
 
     /**
-     * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. An extra one gets
-     * nothing from a transactional queue.
+     * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. Ordered ones take
+     * turns on a transactional queue.
      */
-    public Inbox openInbox(Inbox.Source source, boolean extra) throws JMSException {
-        Inbox inbox = openInboxAtOnce(source, extra, null);
+    public Inbox openInbox(Inbox.Source source, boolean ordered) throws JMSException {
+        Inbox inbox = openInboxAtOnce(source, ordered, null);
         try {
             inbox.open();
             return inbox;
@@ -98,11 +98,11 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Returns an inbox without waiting for a remote manager. It is opened by {@link Inbox#open} or by its claims. */
-    public Inbox openInboxAtOnce(Inbox.Source source, boolean extra, @Nullable Credentials credentials)
+    public Inbox openInboxAtOnce(Inbox.Source source, boolean ordered, @Nullable Credentials credentials)
             throws JMSException {
         LannerConnection connection =
                 new LannerConnection(this, openPortAtOnce(credentials), Container.NONE, Domain.BOTH);
-        return new Inbox(register(connection, ""), source, clientId(source.clientId()), extra);
+        return new Inbox(register(connection, ""), source, clientId(source.clientId()), ordered);
     }
 
     LannerConnection connect(Container container, Domain domain, @Nullable Credentials credentials)

@@ -23,7 +23,7 @@ public final class Inbox implements AutoCloseable {
     private final LannerXaSession session;
     private final Source source;
     private final String clientId;
-    private final boolean extra;
+    private final boolean ordered;
 
     /** Null until it is open. */
     private volatile @Nullable LannerConsumer consumer;
@@ -42,12 +42,12 @@ public final class Inbox implements AutoCloseable {
             String subscription,
             boolean durable) {}
 
-    Inbox(LannerConnection connection, Source source, String clientId, boolean extra) throws JMSException {
+    Inbox(LannerConnection connection, Source source, String clientId, boolean ordered) throws JMSException {
         this.connection = connection;
         this.session = connection.openXaSession(Domain.BOTH);
         this.source = source;
         this.clientId = clientId;
-        this.extra = extra;
+        this.ordered = ordered;
     }
 
     /**
@@ -65,7 +65,7 @@ public final class Inbox implements AutoCloseable {
         Errors.translate(() -> destination.declare(connection.port()));
         Errors.await(connection.port().declare(address, source.properties(), Declaration.PROVISIONAL));
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
-        ReaderSpec.Kind ofQueue = extra ? ReaderSpec.Kind.EXTRA : ReaderSpec.Kind.PLAIN;
+        ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
         consumer = session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
     }

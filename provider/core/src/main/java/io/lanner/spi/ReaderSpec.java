@@ -24,8 +24,11 @@ public record ReaderSpec(
     public enum Kind {
         /** A subscription is held by this one reader, and ends with it. */
         PLAIN,
-        /** As {@link #PLAIN}, but it gets nothing from a transactional queue, so that another reader keeps the order. */
-        EXTRA,
+        /**
+         * As {@link #PLAIN}, but on a transactional queue such readers take turns, to keep its order. A turn begins once
+         * no message is in a unit of work, and lasts until the reader claims again, gives its message back or closes.
+         */
+        ORDERED,
         /** By any number, and it ends with the last. */
         SHARED,
         /** By one at a time, and it lasts until it is unsubscribed. */

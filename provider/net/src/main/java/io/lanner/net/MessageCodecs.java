@@ -56,7 +56,7 @@ final class MessageCodecs {
             Claim.Position.LOOKUP_LAST));
     private static final Codec<ReaderSpec.Kind> READER_KIND = Codec.choice(List.of(
             ReaderSpec.Kind.PLAIN,
-            ReaderSpec.Kind.EXTRA,
+            ReaderSpec.Kind.ORDERED,
             ReaderSpec.Kind.SHARED,
             ReaderSpec.Kind.DURABLE,
             ReaderSpec.Kind.SHARED_DURABLE));
