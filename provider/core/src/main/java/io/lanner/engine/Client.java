@@ -47,6 +47,7 @@ final class Client implements Guest.TicketPort, User.Ending {
     final Rights rights;
 
     private final Engine engine;
+    private final String userName;
 
     /** Null unless it is a remote client's. */
     private final @Nullable Visit visit;
@@ -64,6 +65,7 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     Client(Engine engine, User user, @Nullable Visit visit) {
         this.engine = engine;
+        this.userName = user.name;
         this.visit = visit;
         this.rights = new Rights(engine, user);
         this.sends = new Sends(engine, this);
@@ -73,6 +75,11 @@ final class Client implements Guest.TicketPort, User.Ending {
     @Override
     public UUID managerId() {
         return engine.id;
+    }
+
+    @Override
+    public String user() {
+        return userName;
     }
 
     @Override

@@ -144,10 +144,13 @@ public final class LannerXaResource implements XAResource {
                 : await(branches.prepared()).toArray(NO_XIDS);
     }
 
+    /** Two users' work stays in separate branches, since neither may have the right to complete the other's. */
     @Override
     public boolean isSameRM(@Nullable XAResource other) {
         // Asked each time, as a remote port learns its manager's id only when it first connects.
-        return other instanceof LannerXaResource that && port.managerId().equals(that.port.managerId());
+        return other instanceof LannerXaResource that
+                && port.managerId().equals(that.port.managerId())
+                && port.user().equalsIgnoreCase(that.port.user());
     }
 
     @Override

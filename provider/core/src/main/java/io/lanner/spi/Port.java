@@ -27,6 +27,9 @@ public interface Port extends AutoCloseable {
      */
     UUID managerId();
 
+    /** Returns the name of the user whose rights it has, or an empty string if it was opened as no one. */
+    String user();
+
     /** Returns the manager's XA branches. They belong to no port, so they can be completed after this one closes. */
     BranchPort branches();
 

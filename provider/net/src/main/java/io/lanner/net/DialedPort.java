@@ -25,10 +25,12 @@ final class DialedPort extends CallingPort {
 
     private final Connection connection;
     private final EventLoop loop;
+    private final String user;
     private final CompletableFuture<Void> loss = new CompletableFuture<>();
 
     /** Must be made on the loop. */
-    DialedPort(Connection connection, EventLoop loop) {
+    DialedPort(Connection connection, EventLoop loop, String user) {
+        this.user = user;
         this.connection = connection;
         this.loop = loop;
         connection.whenLost(loss::completeExceptionally);
@@ -47,6 +49,11 @@ final class DialedPort extends CallingPort {
     @Override
     public UUID managerId() {
         return connection.manager().id();
+    }
+
+    @Override
+    public String user() {
+        return user;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.lanner.net;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.network.Network;
 import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Port;
@@ -27,7 +29,8 @@ final class PeerDialer implements Network.Dialer {
         CompletableFuture<Connection> attempt = new CompletableFuture<>();
         // Chained first, so that the port is made on the loop before its connection can be lost.
         CompletableFuture<Port> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
-                .thenApply(connection -> new DialedPort(connection, loop));
+                .thenApply(connection -> new DialedPort(
+                        connection, loop, requireNonNull(url.credentials()).user()));
         attempts.put(client, attempt);
         if (loop.isShuttingDown()
                 || !Loops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {

@@ -61,6 +61,11 @@ final class RemotePort extends CallingPort {
     }
 
     @Override
+    public String user() {
+        return credentials == null ? "" : credentials.user();
+    }
+
+    @Override
     public BranchPort branches() {
         return new RemoteBranches(this);
     }
