@@ -11,8 +11,12 @@
         <!-- Wrapped, a bean's receive and its sends would be two branches and need two phases. -->
         <wrap-xa-resource>false</wrap-xa-resource>
       </xa-pool>
+      <!-- A pool for each user that applications give. In one pool, a request would destroy other users' connections. -->
+      <security>
+        <application/>
+      </security>
       <recovery>
-        <!-- A placeholder. Without a credential, WildFly turns recovery off. -->
+        <!-- A placeholder, which Lanner ignores. Without a credential, WildFly turns recovery off. -->
         <recover-credential>
           <user-name>lanner-recovery</user-name>
           <password>none</password>

@@ -12,6 +12,7 @@
       <description>The queue manager. Empty for an embedded one in lanner/ under the server's data directory.</description>
       <config-property-name>url</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
     </config-property>
     <config-property>
       <description>How many seconds deactivation waits for deliveries under way.</description>
@@ -27,6 +28,19 @@
           <config-property-name>clientId</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
+        <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.jms.Enlistment</connection-interface>
@@ -37,6 +51,19 @@
         <config-property>
           <config-property-name>clientId</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
         </config-property>
         <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
@@ -49,12 +76,29 @@
           <config-property-name>clientId</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
+        <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.jms.Enlistment</connection-interface>
         <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
       </connection-definition>
       <transaction-support>XATransaction</transaction-support>
+      <authentication-mechanism>
+        <authentication-mechanism-type>BasicPassword</authentication-mechanism-type>
+        <credential-interface>jakarta.resource.spi.security.PasswordCredential</credential-interface>
+      </authentication-mechanism>
       <reauthentication-support>false</reauthentication-support>
     </outbound-resourceadapter>
 
@@ -64,6 +108,11 @@
           <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
           <activationspec>
             <activationspec-class>io.lanner.ra.LannerActivationSpec</activationspec-class>
+            <config-property>
+              <config-property-name>password</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+              <config-property-confidential>true</config-property-confidential>
+            </config-property>
           </activationspec>
         </messagelistener>
       </messageadapter>

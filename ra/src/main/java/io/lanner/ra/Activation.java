@@ -1,7 +1,8 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Connector;
 import io.lanner.jms.Inbox;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Port;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
@@ -12,39 +13,59 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Delivery to one message-driven bean, over several lanes at once. Its monitor guards the count of deliveries under way. */
+/**
+ * Delivery to one message-driven bean, over several lanes at once. It opens them when the queue manager allows, and
+ * replaces any that fails. Its monitor guards the lanes and the count of deliveries under way.
+ */
 final class Activation {
     private static final Logger LOG = System.getLogger(Activation.class.getName());
 
     private final String description;
+    private final Site site;
+    private final MessageEndpointFactory endpoints;
+    private final Inbox.Source source;
+    private final @Nullable Credentials credentials;
+    private final int sessions;
+    private final boolean ordered;
+    private final Errand opening;
     private final List<Lane> lanes = new ArrayList<>();
+
+    /** Kept until they have been replaced, since a subscription that is not durable ends with its last lane. */
+    private final List<Lane> failed = new ArrayList<>();
+
     private int running;
     private volatile boolean stopping;
 
-    private Activation(String description) {
-        this.description = description;
+    private Activation(Site site, MessageEndpointFactory endpoints, LannerActivationSpec spec)
+            throws ResourceException, JMSException {
+        this.site = site;
+        this.endpoints = endpoints;
+        this.source = BeanSource.resolve(spec, endpoints);
+        this.credentials = BeanSource.credentials(spec);
+        this.sessions = spec.sessions();
+        this.ordered = spec.keepsOrder();
+        this.description = source.destination() + " to " + BeanSource.beanName(endpoints);
+        this.opening = site.errand("deliver " + description, credentials, this::openLanes);
     }
 
     /** Runs on the container's deploying thread, the only one that can look up {@code java:app} names. */
-    static Activation start(
-            Connector adaptersOwn, Scheduler scheduler, MessageEndpointFactory endpoints, LannerActivationSpec spec)
+    static Activation start(Site adaptersOwn, MessageEndpointFactory endpoints, LannerActivationSpec spec)
             throws ResourceException {
-        Inbox.Source source = BeanSource.resolve(spec, endpoints);
-        Activation activation = new Activation(source.destination() + " to " + BeanSource.beanName(endpoints));
+        Optional<LannerManagedConnectionFactory> factory = BeanSource.factory(spec);
+        Activation activation = null;
         try {
-            Optional<ContainerConnectionFactory> factory = BeanSource.factory(spec);
-            Connector connector = factory.isPresent() ? factory.get().connector() : adaptersOwn;
-            for (int i = 0; i < spec.sessions(); i++) {
-                activation.lanes.add(
-                        new Lane(activation, connector.openInbox(source, spec.keepsOrder()), endpoints, scheduler));
+            activation = new Activation(factory.isPresent() ? factory.get().site() : adaptersOwn, endpoints, spec);
+            activation.opening.begin();
+            return activation;
+        } catch (JMSException | RuntimeException e) {
+            if (activation != null) {
+                activation.stop(Duration.ZERO);
             }
-        } catch (JMSException e) {
-            activation.lanes.forEach(Lane::close);
-            throw new ResourceException("Cannot deliver " + activation + ". " + e.getMessage(), e);
+            throw new ResourceException(
+                    "Cannot deliver to " + BeanSource.beanName(endpoints) + ". " + e.getMessage(), e);
         }
-        activation.lanes.forEach(Lane::awaitMessage);
-        return activation;
     }
 
     boolean isStopping() {
@@ -64,6 +85,18 @@ final class Activation {
         notifyAll();
     }
 
+    /** Has another lane opened in place of one that cannot claim, as when its queue or its user's right is gone. */
+    void replace(Lane lane, Throwable failure) {
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+            lanes.remove(lane);
+            failed.add(lane);
+        }
+        opening.repeat(failure);
+    }
+
     synchronized void stopClaiming() {
         stopping = true;
     }
@@ -71,7 +104,9 @@ final class Activation {
     /** Waits a while for the deliveries under way. Any that outlast that are rolled back, and delivered again later. */
     void stop(Duration patience) {
         stopClaiming();
-        lanes.forEach(Lane::release);
+        opening.close();
+        List<Lane> last = lanes();
+        last.forEach(Lane::release);
         int unfinished = awaitLanes(patience);
         if (unfinished > 0) {
             LOG.log(
@@ -79,12 +114,44 @@ final class Activation {
                     unfinished + " deliveries of " + this + " did not end within " + patience.toSeconds()
                             + " s. Their messages will be delivered again.");
         }
-        lanes.forEach(Lane::close);
+        last.forEach(Lane::close);
+        takeFailed().forEach(Lane::close);
     }
 
     @Override
     public String toString() {
         return description;
+    }
+
+    private void openLanes() throws JMSException {
+        try (Port port = site.connector().openPort(credentials)) {
+            site.hastenDefinitions(port);
+        }
+        for (int missing = sessions - lanes().size(); missing > 0; missing--) {
+            Lane lane = new Lane(
+                    this, site.connector().openInbox(source, ordered, credentials), endpoints, site.scheduler());
+            if (!add(lane)) {
+                lane.close();
+                return;
+            }
+            lane.awaitMessage();
+        }
+        takeFailed().forEach(Lane::close);
+        LOG.log(Level.INFO, "Delivering " + this);
+    }
+
+    private synchronized boolean add(Lane lane) {
+        return !stopping && lanes.add(lane);
+    }
+
+    private synchronized List<Lane> lanes() {
+        return List.copyOf(lanes);
+    }
+
+    private synchronized List<Lane> takeFailed() {
+        List<Lane> taken = List.copyOf(failed);
+        failed.clear();
+        return taken;
     }
 
     private synchronized int awaitLanes(Duration patience) {

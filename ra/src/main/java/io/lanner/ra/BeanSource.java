@@ -6,6 +6,7 @@ import io.lanner.jms.Inbox;
 import io.lanner.jms.LannerDestination;
 import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
+import io.lanner.spi.Credentials;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Topic;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what a bean receives, from its activation properties and JNDI. */
 final class BeanSource {
@@ -31,22 +33,36 @@ final class BeanSource {
         }
         String clientId = spec.getClientId() != null
                 ? spec.getClientId()
-                : factory(spec).map(ContainerConnectionFactory::clientId).orElse(null);
-        return new Inbox.Source(
-                destination,
-                spec.destinationProperties(),
-                spec.getMessageSelector(),
-                clientId,
-                subscription(spec, endpoints),
-                spec.isDurable());
+                : factory(spec).map(LannerManagedConnectionFactory::getClientId).orElse(null);
+        try {
+            return new Inbox.Source(
+                    destination,
+                    spec.destinationProperties(),
+                    spec.getMessageSelector(),
+                    clientId,
+                    subscription(spec, endpoints),
+                    spec.isDurable());
+        } catch (JMSRuntimeException e) {
+            throw new InvalidPropertyException(
+                    "The activation property messageSelector is wrong. " + e.getMessage(), e);
+        }
+    }
+
+    /** Returns the user that the bean names, or else its factory's, or else null for the URL's. */
+    static @Nullable Credentials credentials(LannerActivationSpec spec) throws InvalidPropertyException {
+        Credentials own = spec.credentials();
+        return own != null
+                ? own
+                : factory(spec).map(LannerManagedConnectionFactory::credentials).orElse(null);
     }
 
     /** Returns the factory that the bean names, if it names one. */
-    static Optional<ContainerConnectionFactory> factory(LannerActivationSpec spec) throws InvalidPropertyException {
+    static Optional<LannerManagedConnectionFactory> factory(LannerActivationSpec spec) throws InvalidPropertyException {
         String name = spec.getConnectionFactoryLookup();
         return name == null
                 ? Optional.empty()
-                : Optional.of(lookUp("connectionFactoryLookup", name, ContainerConnectionFactory.class));
+                : Optional.of(lookUp("connectionFactoryLookup", name, ContainerConnectionFactory.class)
+                        .managed());
     }
 
     static String beanName(MessageEndpointFactory endpoints) {

@@ -6,6 +6,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
 import io.lanner.jms.Connector;
+import io.lanner.spi.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -21,7 +22,7 @@ import java.io.Serializable;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** The factory that applications find in JNDI. An embedded queue manager needs no credentials. */
+/** The factory that applications find in JNDI. {@link SignOn} says which user a connection gets. */
 public final class ContainerConnectionFactory
         implements QueueConnectionFactory, TopicConnectionFactory, QueueManagerFactory, Serializable, Referenceable {
     private static final long serialVersionUID = 1L;
@@ -37,12 +38,13 @@ public final class ContainerConnectionFactory
 
     @Override
     public Connection createConnection() throws JMSException {
-        return connector().connect(new PooledContainer(factory, manager));
+        return createConnection(null, null);
     }
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createConnection();
+        PooledContainer container = container(user, password);
+        return connector().connect(container, container.credentials());
     }
 
     @Override
@@ -52,7 +54,7 @@ public final class ContainerConnectionFactory
 
     @Override
     public QueueConnection createQueueConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createQueueConnection();
+        return (QueueConnection) createConnection(user, password);
     }
 
     @Override
@@ -62,7 +64,7 @@ public final class ContainerConnectionFactory
 
     @Override
     public TopicConnection createTopicConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createTopicConnection();
+        return (TopicConnection) createConnection(user, password);
     }
 
     @Override
@@ -70,39 +72,40 @@ public final class ContainerConnectionFactory
         return createContext(JMSContext.AUTO_ACKNOWLEDGE);
     }
 
-    /** In a container a context joins the JTA transaction or acknowledges by itself, whatever is asked for. */
     @Override
     public JMSContext createContext(int sessionMode) {
+        return createContext(null, null, sessionMode);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password) {
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    /** In a container a context joins the JTA transaction or acknowledges by itself, whatever is asked for. */
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
         boolean forbidden =
                 sessionMode == JMSContext.CLIENT_ACKNOWLEDGE || sessionMode == JMSContext.SESSION_TRANSACTED;
+        int mode = forbidden ? JMSContext.AUTO_ACKNOWLEDGE : sessionMode;
+        PooledContainer container = container(user, password);
         try {
-            return connector()
-                    .createContext(
-                            new PooledContainer(factory, manager),
-                            forbidden ? JMSContext.AUTO_ACKNOWLEDGE : sessionMode);
+            return connector().createContext(container, mode, container.credentials());
         } catch (JMSException e) {
             throw new JMSRuntimeException(e.getMessage(), e.getErrorCode(), e);
         }
     }
 
     @Override
-    public JMSContext createContext(@Nullable String user, @Nullable String password) {
-        return createContext();
-    }
-
-    @Override
-    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        return createContext(sessionMode);
-    }
-
-    @Override
     public QueueManager openQueueManager() {
+        PooledContainer container = container(null, null);
         try {
             return ManagerHandle.inContainer(
                     factory.connector(),
-                    new PooledContainer(factory, manager),
-                    factory.adapter().executor());
-        } catch (ResourceException e) {
+                    container,
+                    container.credentials(),
+                    factory.site().scheduler());
+        } catch (ResourceException | JMSException e) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, String.valueOf(e.getMessage()), e);
         }
@@ -118,13 +121,16 @@ public final class ContainerConnectionFactory
         this.reference = reference;
     }
 
-    /** Returns the client id that this factory gives its connections, or null. */
-    @Nullable
-    String clientId() {
-        return factory.getClientId();
+    LannerManagedConnectionFactory managed() {
+        return factory;
     }
 
-    Connector connector() throws JMSException {
+    private PooledContainer container(@Nullable String user, @Nullable String password) {
+        Credentials given = Credentials.of(user, password);
+        return new PooledContainer(factory, manager, given == null ? null : new SignOn(given));
+    }
+
+    private Connector connector() throws JMSException {
         try {
             return factory.connector();
         } catch (ResourceException e) {

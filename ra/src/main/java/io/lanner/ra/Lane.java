@@ -130,7 +130,7 @@ final class Lane implements Work {
     private void runWhen(CompletableFuture<Boolean> claim) {
         var unused = claim.whenComplete((held, failure) -> {
             if (failure != null) {
-                pause(failure);
+                activation.replace(this, failure);
             } else if (held) {
                 scheduler.submit(this, this::pause);
             } else {

@@ -3,6 +3,7 @@ package io.lanner.ra;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
+import io.lanner.spi.Credentials;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.ResourceAdapter;
@@ -36,6 +37,8 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private @Nullable String subscriptionDurability;
     private @Nullable String subscriptionName;
     private @Nullable String clientId;
+    private @Nullable String user;
+    private @Nullable String password;
     private @Nullable String maximumRedeliveries;
     private @Nullable String initialRedeliveryDelay;
 
@@ -44,6 +47,9 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
         if (destination == null && destinationLookup == null) {
             throw new InvalidPropertyException(
                     "The bean names no destination. Set the activation property destination or destinationLookup.");
+        }
+        if (user == null && password != null && !password.isEmpty()) {
+            throw new InvalidPropertyException("The bean has the activation property password, but no user.");
         }
         checkChoice(
                 "destinationType",
@@ -170,6 +176,27 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
         clientId = given(value);
     }
 
+    public @Nullable String getUser() {
+        return user;
+    }
+
+    public void setUser(@Nullable String value) {
+        user = given(value);
+    }
+
+    /** OpenMQ's and ActiveMQ Classic's spelling of {@link #setUser}. */
+    public void setUserName(@Nullable String value) {
+        setUser(value);
+    }
+
+    public @Nullable String getPassword() {
+        return password;
+    }
+
+    public void setPassword(@Nullable String value) {
+        password = value;
+    }
+
     public @Nullable String getMaximumRedeliveries() {
         return maximumRedeliveries;
     }
@@ -215,6 +242,11 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     Optional<Boolean> namesTopic() {
         return Optional.ofNullable(destinationType)
                 .map(type -> type.toLowerCase(Locale.ROOT).endsWith("topic"));
+    }
+
+    @Nullable
+    Credentials credentials() {
+        return Credentials.of(user, password);
     }
 
     boolean isDurable() {

@@ -2,6 +2,7 @@ package io.lanner.ra;
 
 import io.lanner.jms.LannerXaResource;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Credentials;
 import io.lanner.spi.Port;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.resource.ResourceException;
@@ -13,7 +14,9 @@ import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionMetaData;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.security.auth.Subject;
@@ -22,22 +25,28 @@ import org.jspecify.annotations.Nullable;
 
 /** What the container pools and enlists: a port's place in one transaction at a time. Thread-safe. */
 final class LannerManagedConnection implements ManagedConnection {
+    private final LannerManagedConnectionFactory factory;
     private final Port port;
+    private final @Nullable Credentials credentials;
     private final LannerXaResource resource;
     private final LocalTransaction localTransaction;
     private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
     private final List<ConnectionEventListener> listeners = new CopyOnWriteArrayList<>();
+    private volatile CompletableFuture<Void> watch;
     private @Nullable PrintWriter logWriter;
 
-    LannerManagedConnection(Port port) {
+    LannerManagedConnection(LannerManagedConnectionFactory factory, Port port, @Nullable Credentials credentials) {
+        this.factory = factory;
         this.port = port;
+        this.credentials = credentials;
+        this.watch = port.watch();
         this.resource = new LannerXaResource(port);
         this.localTransaction = new OnePhaseTransaction(resource);
     }
 
     @Override
     public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
-        Lease lease = new Lease(this);
+        Lease lease = new Lease(this, SignOn.choose(subject, request, factory));
         leases.add(lease);
         return lease;
     }
@@ -98,6 +107,11 @@ final class LannerManagedConnection implements ManagedConnection {
         this.logWriter = logWriter;
     }
 
+    /** Tells whether it can be lent to a user. It must be theirs, since it completes their branches with its own rights. */
+    boolean serves(@Nullable Credentials wanted) {
+        return Objects.equals(credentials, wanted) && isUsable();
+    }
+
     @Nullable
     BranchId branchOf(Lease lease) {
         BranchId branch = resource.branch();
@@ -116,7 +130,15 @@ final class LannerManagedConnection implements ManagedConnection {
         }
     }
 
-    private static final class MetaData implements ManagedConnectionMetaData {
+    /** A remote port outlasts an outage, and then gives a new watch. An embedded one ends when its user is changed. */
+    private boolean isUsable() {
+        if (watch.isDone()) {
+            watch = port.watch();
+        }
+        return !watch.isDone();
+    }
+
+    private final class MetaData implements ManagedConnectionMetaData {
         @Override
         public String getEISProductName() {
             return "Lanner";
@@ -134,7 +156,7 @@ final class LannerManagedConnection implements ManagedConnection {
 
         @Override
         public String getUserName() {
-            return "";
+            return port.user();
         }
     }
 }

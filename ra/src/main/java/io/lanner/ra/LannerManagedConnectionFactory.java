@@ -1,6 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.jms.Connector;
+import io.lanner.spi.Credentials;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -16,7 +17,7 @@ import java.util.Set;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the connections that the container pools and enlists. They are all alike, so any one matches any request. */
+/** Makes the connections that the container pools and enlists. Any one that is of the right user matches a request. */
 public sealed class LannerManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
@@ -32,6 +33,8 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
 
     private @Nullable LannerResourceAdapter adapter;
     private @Nullable String clientId;
+    private @Nullable String user;
+    private @Nullable String password;
     private transient @Nullable PrintWriter logWriter;
 
     public @Nullable String getClientId() {
@@ -40,6 +43,34 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
 
     public void setClientId(@Nullable String clientId) {
         this.clientId = clientId == null || clientId.isBlank() ? null : clientId;
+    }
+
+    public @Nullable String getUser() {
+        return user;
+    }
+
+    /** A blank one is ignored, as a container may set both spellings. */
+    public void setUser(@Nullable String value) {
+        if (value != null && !value.isBlank()) {
+            user = value;
+        }
+    }
+
+    public @Nullable String getUserName() {
+        return user;
+    }
+
+    /** Payara's spelling of {@link #setUser}. */
+    public void setUserName(@Nullable String value) {
+        setUser(value);
+    }
+
+    public @Nullable String getPassword() {
+        return password;
+    }
+
+    public void setPassword(@Nullable String value) {
+        password = value;
     }
 
     @Override
@@ -52,11 +83,13 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
         throw new NotSupportedException("Outside a container, use io.lanner.jms.LannerConnectionFactory.");
     }
 
+    /** Does not wait for a remote manager, so that a pool fills, and a recovery scan fails promptly, while that is away. */
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
         try {
-            return new LannerManagedConnection(connector().openPort());
+            Credentials credentials = SignOn.choose(subject, request, this);
+            return new LannerManagedConnection(this, connector().openPortAtOnce(credentials), credentials);
         } catch (JMSException e) {
             throw new ResourceException(e.getMessage(), e);
         }
@@ -66,8 +99,9 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
     @SuppressWarnings("rawtypes") // As ManagedConnectionFactory declares it.
     public @Nullable ManagedConnection matchManagedConnections(
             Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
+        Credentials credentials = SignOn.choose(subject, request, this);
         for (Object candidate : candidates) {
-            if (candidate instanceof LannerManagedConnection connection) {
+            if (candidate instanceof LannerManagedConnection connection && connection.serves(credentials)) {
                 return connection;
             }
         }
@@ -98,7 +132,8 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
     public final boolean equals(@Nullable Object other) {
         return other instanceof LannerManagedConnectionFactory that
                 && Objects.equals(adapter, that.adapter)
-                && Objects.equals(clientId, that.clientId);
+                && Objects.equals(clientId, that.clientId)
+                && Objects.equals(credentials(), that.credentials());
     }
 
     @Override
@@ -106,14 +141,20 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
         return Objects.hash(adapter, clientId);
     }
 
-    Connector connector() throws ResourceException {
-        return adapter().connector();
+    /** Returns the user that it was defined with, or null for the URL's. */
+    @Nullable
+    Credentials credentials() {
+        return Credentials.of(user, password);
     }
 
-    LannerResourceAdapter adapter() throws ResourceException {
+    Connector connector() throws ResourceException {
+        return site().connector();
+    }
+
+    Site site() throws ResourceException {
         if (adapter == null) {
             throw new jakarta.resource.spi.IllegalStateException("The connection factory has no resource adapter.");
         }
-        return adapter;
+        return adapter.site();
     }
 }

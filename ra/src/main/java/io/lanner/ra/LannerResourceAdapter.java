@@ -1,8 +1,5 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Connector;
-import io.lanner.jms.LannerXaResource;
-import io.lanner.spi.Port;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -13,8 +10,6 @@ import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.UnavailableException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.io.Serializable;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,14 +18,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /** The resource adapter. WildFly starts several for one RAR; those that name one directory share its queue manager. */
 public final class LannerResourceAdapter implements ResourceAdapter, Serializable {
     private static final long serialVersionUID = 1L;
-    private static final Logger LOG = System.getLogger(LannerResourceAdapter.class.getName());
     private static final String URL_PROPERTY = "lanner.url";
 
     /** Where WildFly and Payara keep their data. */
@@ -60,18 +53,17 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     @Override
     public synchronized void start(BootstrapContext context) throws ResourceAdapterInternalException {
-        Connector connector = null;
+        Site site = null;
         try {
-            connector = new Connector(effectiveUrl());
-            // Opening a port starts the manager, so a locked or damaged store fails the deployment.
-            XAResource recovery = new LannerXaResource(connector.openPort());
-            Scheduler scheduler = new Scheduler(context.getWorkManager(), context.createTimer());
-            applyDeclarations(connector);
-            running = new Running(connector, recovery, scheduler, new ConcurrentHashMap<>());
+            site = new Site(effectiveUrl(), context);
+            while (!undeclared.isEmpty()) {
+                site.define(undeclared.remove());
+            }
+            running = new Running(site, new ConcurrentHashMap<>());
         } catch (JMSException | UnavailableException | RuntimeException e) {
             // WildFly does not call stop() after a failed start.
-            if (connector != null) {
-                connector.close();
+            if (site != null) {
+                site.close();
             }
             throw new ResourceAdapterInternalException("Lanner cannot start. " + e.getMessage(), e);
         }
@@ -87,8 +79,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         stopping.activations().values().forEach(Activation::stopClaiming);
         stopping.activations().values().forEach(this::deactivate);
         running = null;
-        stopping.scheduler().close();
-        stopping.connector().close();
+        stopping.site().close();
     }
 
     @Override
@@ -100,12 +91,11 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         // Payara does not validate.
         settings.validate();
         Running current = running();
-        Activation activation = Activation.start(current.connector(), current.scheduler(), endpoints, settings);
+        Activation activation = Activation.start(current.site(), endpoints, settings);
         Activation previous = current.activations().put(new Endpoint(endpoints, spec), activation);
         if (previous != null) {
             deactivate(previous);
         }
-        LOG.log(Level.INFO, "Delivering " + activation);
     }
 
     @Override
@@ -117,10 +107,10 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         }
     }
 
-    /** Returns one resource, which lists every prepared branch of the queue manager. */
+    /** Returns one resource, which lists every prepared branch that the URL's user may complete. */
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
-        return new XAResource[] {running().recovery()};
+        return new XAResource[] {site().recovery()};
     }
 
     @Override
@@ -137,31 +127,20 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     /** Applies a definition now, or at the start if that has not come yet. */
     synchronized void declare(AdministeredDestination destination) throws ResourceException {
-        undeclared.add(destination);
         Running current = running;
+        if (current == null) {
+            undeclared.add(destination);
+            return;
+        }
         try {
-            if (current != null) {
-                applyDeclarations(current.connector());
-            }
+            current.site().define(destination);
         } catch (JMSException | CompletionException e) {
             throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
         }
     }
 
-    Executor executor() throws ResourceException {
-        return running().scheduler();
-    }
-
-    private synchronized void applyDeclarations(Connector connector) throws JMSException {
-        try (Port port = connector.openPort()) {
-            while (!undeclared.isEmpty()) {
-                undeclared.remove().declare(port);
-            }
-        }
-    }
-
-    Connector connector() throws ResourceException {
-        return running().connector();
+    Site site() throws ResourceException {
+        return running().site();
     }
 
     private Running running() throws ResourceException {
@@ -202,8 +181,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         }
     }
 
-    private record Running(
-            Connector connector, XAResource recovery, Scheduler scheduler, Map<Endpoint, Activation> activations) {}
+    private record Running(Site site, Map<Endpoint, Activation> activations) {}
 
     /** An activation's name would not do as a key: WildFly gives every bean the same. */
     private record Endpoint(MessageEndpointFactory factory, ActivationSpec spec) {}

@@ -2,13 +2,16 @@ package io.lanner.ra;
 
 import io.lanner.jms.Enlistment;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /** The handle to a managed connection, which a session holds for one send or receive. */
 public final class Lease implements Enlistment {
+    private final @Nullable Credentials credentials;
     private volatile LannerManagedConnection connection;
 
-    Lease(LannerManagedConnection connection) {
+    Lease(LannerManagedConnection connection, @Nullable Credentials credentials) {
+        this.credentials = credentials;
         this.connection = connection;
     }
 
@@ -20,6 +23,12 @@ public final class Lease implements Enlistment {
     @Override
     public void close() {
         connection.close(this);
+    }
+
+    /** Returns the user that it was lent to, or null for the URL's. */
+    @Nullable
+    Credentials credentials() {
+        return credentials;
     }
 
     /** Returns the connection that it belonged to. */

@@ -123,6 +123,7 @@ class InboundTest extends AdapterFixture {
             SubscriptionDurability | Always      | subscriptionDurability must be one of
             SubscriptionDurability | Durable     | is a queue
             MaximumRedeliveries    | -2          | maximumRedeliveries must be a whole number from -1
+            Password               | secret      | password, but no user
             ConnectionFactoryLookup | nowhere    | JNDI has no such name
             """)
     void aBadActivationPropertyFailsTheActivation(String property, String value, String cause) throws Exception {

@@ -22,6 +22,7 @@ import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Credentials;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.PasswordHash;
 import io.lanner.spi.Port;
@@ -37,6 +38,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
 
 /** A queue manager's handle: one port, and the queues that are open on it. Public for the resource adapter. */
 public final class ManagerHandle implements QueueManager {
@@ -53,9 +55,14 @@ public final class ManagerHandle implements QueueManager {
     private final Set<QueueHandle> queues = ConcurrentHashMap.newKeySet();
     private final Set<CompletionPort> completionPorts = ConcurrentHashMap.newKeySet();
 
-    private ManagerHandle(Connector connector, Container container, Executor executor, Runnable afterClose) {
+    private ManagerHandle(
+            Connector connector,
+            Container container,
+            @Nullable Credentials credentials,
+            Executor executor,
+            Runnable afterClose) {
         try {
-            this.port = connector.openPort();
+            this.port = connector.openPort(credentials);
         } catch (JMSException e) {
             throw Answers.failure(e);
         }
@@ -66,9 +73,10 @@ public final class ManagerHandle implements QueueManager {
         this.afterClose = afterClose;
     }
 
-    /** Opens a handle that uses a container's transactions and threads. */
-    public static QueueManager inContainer(Connector connector, Container container, Executor executor) {
-        return new ManagerHandle(connector, container, executor, () -> {});
+    /** Opens a handle that uses a container's transactions and threads, and the URL's user unless one is given. */
+    public static QueueManager inContainer(
+            Connector connector, Container container, @Nullable Credentials credentials, Executor executor) {
+        return new ManagerHandle(connector, container, credentials, executor, () -> {});
     }
 
     /** Opens a handle with a hold on its queue manager, and threads of its own while callbacks run. */
@@ -90,7 +98,7 @@ public final class ManagerHandle implements QueueManager {
                 threads,
                 (task, closed) -> threads.newThread(task).start());
         pool.allowCoreThreadTimeOut(true);
-        return new ManagerHandle(connector, Container.NONE, pool, () -> {
+        return new ManagerHandle(connector, Container.NONE, null, pool, () -> {
             pool.shutdown();
             connector.close();
         });

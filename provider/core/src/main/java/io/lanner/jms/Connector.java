@@ -86,23 +86,17 @@ public final class Connector implements AutoCloseable {
      * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. Ordered ones take
      * turns on a transactional queue.
      */
-    public Inbox openInbox(Inbox.Source source, boolean ordered) throws JMSException {
-        Inbox inbox = openInboxAtOnce(source, ordered, null);
+    public Inbox openInbox(Inbox.Source source, boolean ordered, @Nullable Credentials credentials)
+            throws JMSException {
+        LannerConnection connection = register(
+                new LannerConnection(this, openPort(credentials), Container.NONE, Domain.BOTH),
+                clientId(source.clientId()));
         try {
-            inbox.open();
-            return inbox;
+            return new Inbox(connection, source, ordered);
         } catch (JMSException | RuntimeException e) {
-            inbox.close();
+            connection.close();
             throw e;
         }
-    }
-
-    /** Returns an inbox without waiting for a remote manager. It is opened by {@link Inbox#open} or by its claims. */
-    public Inbox openInboxAtOnce(Inbox.Source source, boolean ordered, @Nullable Credentials credentials)
-            throws JMSException {
-        LannerConnection connection =
-                new LannerConnection(this, openPortAtOnce(credentials), Container.NONE, Domain.BOTH);
-        return new Inbox(register(connection, ""), source, clientId(source.clientId()), ordered);
     }
 
     LannerConnection connect(Container container, Domain domain, @Nullable Credentials credentials)

@@ -1,7 +1,5 @@
 package io.lanner.jms;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
@@ -10,7 +8,6 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Inbox implements AutoCloseable {
     private final LannerConnection connection;
     private final LannerXaSession session;
-    private final Source source;
-    private final String clientId;
-    private final boolean ordered;
-
-    /** Null until it is open. */
-    private volatile @Nullable LannerConsumer consumer;
+    private final LannerConsumer consumer;
 
     /**
      * What a bean receives. All of its inboxes share one subscription.
@@ -40,26 +32,16 @@ public final class Inbox implements AutoCloseable {
             @Nullable String selector,
             @Nullable String clientId,
             String subscription,
-            boolean durable) {}
-
-    Inbox(LannerConnection connection, Source source, String clientId, boolean ordered) throws JMSException {
-        this.connection = connection;
-        this.session = connection.openXaSession(Domain.BOTH);
-        this.source = source;
-        this.clientId = clientId;
-        this.ordered = ordered;
+            boolean durable) {
+        /** Refuses a wrong selector, which needs no queue manager to tell. */
+        public Source {
+            Errors.unchecked(() -> Readers.checkedSelector(selector));
+        }
     }
 
-    /**
-     * Creates the destination and subscribes, unless that has been done. It fails promptly if a remote manager is away,
-     * with an {@link UnreachableException} as the cause, and can then be tried again.
-     */
-    public synchronized void open() throws JMSException {
-        if (consumer != null) {
-            return;
-        }
-        Errors.await(connection.port().ready());
-        connection.identifyUnlessEmpty(clientId);
+    Inbox(LannerConnection connection, Source source, boolean ordered) throws JMSException {
+        this.connection = connection;
+        this.session = connection.openXaSession(Domain.BOTH);
         LannerDestination destination = Destinations.own(source.destination());
         Address address = destination.address();
         Errors.translate(() -> destination.declare(connection.port()));
@@ -67,7 +49,8 @@ public final class Inbox implements AutoCloseable {
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
         ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
-        consumer = session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
+        this.consumer =
+                session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
     }
 
     public XAResource xaResource() {
@@ -75,19 +58,11 @@ public final class Inbox implements AutoCloseable {
     }
 
     /**
-     * Claims a message. The result is false if the wait was ended without one. It may come on any thread. Until the inbox
-     * is open, a claim instead makes one attempt to open it, without blocking, and is false if that succeeds.
+     * Claims a message, waiting through any outage of a remote manager. The result is false if the wait was ended without
+     * one. It may come on any thread.
      */
     public CompletableFuture<Boolean> claim() {
-        LannerConsumer opened = consumer;
-        if (opened != null) {
-            return opened.claim();
-        }
-        Function<Void, Boolean> opening = ready -> {
-            Errors.uncheckedRun(this::open);
-            return false;
-        };
-        return connection.port().ready().thenApplyAsync(opening, connection.callbacks());
+        return consumer.claim();
     }
 
     /**
@@ -96,7 +71,7 @@ public final class Inbox implements AutoCloseable {
      */
     public void deliverTo(MessageListener listener) throws JMSException {
         try {
-            session.deliver(requireNonNull(consumer).reader(), listener);
+            session.deliver(consumer.reader(), listener);
         } catch (RuntimeException | Error e) {
             // A container that fails before it reaches the bean may not mark its transaction for rollback.
             session.getXAResource().doom();
@@ -106,10 +81,7 @@ public final class Inbox implements AutoCloseable {
 
     /** Stops waiting, and gives back an undelivered message without counting an attempt. It does not block. */
     public void release() {
-        LannerConsumer opened = consumer;
-        if (opened != null) {
-            var unused = connection.port().release(opened.reader());
-        }
+        var unused = connection.port().release(consumer.reader());
     }
 
     /** Does not wait for a delivery under way, whose message is delivered again later. */

@@ -242,17 +242,15 @@ class RemoteJmsTest extends NetFixture {
     }
 
     @Test
-    void anInboxIsMadeWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
+    void anInboxIsRefusedWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
         stop();
         Connector connector = closing(new Connector(url("timeout=3600000")));
         Inbox.Source source = new Inbox.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
-        Inbox inbox = connector.openInboxAtOnce(source, false, null);
-        assertThatThrownBy(inbox::open).hasCauseInstanceOf(UnreachableException.class);
-        assertThat(failure(inbox.claim())).isInstanceOf(UnreachableException.class);
+        assertThatThrownBy(() -> connector.openInbox(source, false, null))
+                .hasCauseInstanceOf(UnreachableException.class);
 
         start();
-        eventually(
-                () -> inbox.claim().handle((held, failure) -> failure == null).join());
+        Inbox inbox = connector.openInbox(source, false, null);
         local.send(Scope.NONE, Address.queue("made"), message("one"), Delivery.EXPRESS)
                 .join();
 

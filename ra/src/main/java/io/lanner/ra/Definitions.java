@@ -1,0 +1,72 @@
+package io.lanner.ra;
+
+import io.lanner.spi.Port;
+import jakarta.jms.JMSException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Applies one adapter's administered objects to its queue manager, and keeps those that have to wait. Thread-safe. */
+final class Definitions implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Definitions.class.getName());
+
+    private record Waiting(AdministeredDestination definition, Errand errand) {}
+
+    private final Site site;
+
+    /** By destination, so that a redeployment's definition takes the place of one that is still waiting. */
+    private final Map<AdministeredDestination, Waiting> waiting = new ConcurrentHashMap<>();
+
+    Definitions(Site site) {
+        this.site = site;
+    }
+
+    /** Applies a definition now or later, and throws if the manager is there and finds it wrong. */
+    void apply(AdministeredDestination definition) throws JMSException {
+        Errand errand = site.errand("define '" + definition + "'", null, () -> declare(definition));
+        Waiting replaced = waiting.put(definition, new Waiting(definition, errand));
+        if (replaced != null) {
+            replaced.errand().close();
+        }
+        try {
+            errand.begin();
+        } catch (JMSException | RuntimeException e) {
+            forget(definition);
+            throw e;
+        }
+    }
+
+    /** Tries each that is waiting now, on another's port. */
+    void hasten(Port port) {
+        for (Waiting one : waiting.values()) {
+            try {
+                one.definition().declare(port);
+            } catch (CompletionException e) {
+                // Its own errand reports that, and tries again.
+                LOG.log(Level.DEBUG, () -> "Cannot define '" + one.definition() + "' ahead of a bean", e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        waiting.values().forEach(one -> forget(one.definition()));
+    }
+
+    private void declare(AdministeredDestination definition) throws JMSException {
+        try (Port port = site.connector().openPort()) {
+            definition.declare(port);
+        }
+        forget(definition);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A later definition of the destination is equal, and must stay.
+    private void forget(AdministeredDestination definition) {
+        Waiting one = waiting.get(definition);
+        if (one != null && one.definition() == definition && waiting.remove(definition, one)) {
+            one.errand().close();
+        }
+    }
+}

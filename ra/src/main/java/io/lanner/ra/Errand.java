@@ -1,0 +1,108 @@
+package io.lanner.ra;
+
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.Port;
+import io.lanner.spi.UnreachableException;
+import jakarta.jms.JMSException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Something that a deployment needs done at the queue manager: at once if that is possible, and otherwise as soon as it is.
+ * Waiting takes no thread. Thread-safe; its monitor keeps two attempts apart.
+ */
+final class Errand implements AutoCloseable {
+    /** One attempt. */
+    interface Task {
+        void run() throws JMSException;
+    }
+
+    private static final long PAUSE_MS = 2000;
+
+    private final String purpose;
+    private final Task task;
+
+    /** Keeps its user's connection to a remote manager trying, and tells when that has succeeded. */
+    private final Port lookout;
+
+    private final Obstacles obstacles;
+    private final Scheduler scheduler;
+    private final AtomicBoolean due = new AtomicBoolean();
+    private volatile boolean closed;
+
+    /** Takes over a port. The purpose follows "Cannot" in the log. */
+    Errand(String purpose, Task task, Port lookout, Obstacles obstacles, Scheduler scheduler) {
+        this.purpose = purpose;
+        this.task = task;
+        this.lookout = lookout;
+        this.obstacles = obstacles;
+        this.scheduler = scheduler;
+    }
+
+    /** Makes the first attempt on the deploying thread, and throws a failure that is the deployment's own. */
+    void begin() throws JMSException {
+        if (!obstacles.admits(lookout, purpose)) {
+            schedule(0);
+            return;
+        }
+        try {
+            attempt();
+        } catch (JMSException | RuntimeException e) {
+            if (!Obstacles.isObstacle(e)) {
+                throw e;
+            }
+            repeat(e);
+        }
+    }
+
+    /** Reports a failure, and has the task run again after a pause. It does not block. */
+    void repeat(Throwable failure) {
+        if (!closed) {
+            obstacles.report(lookout, purpose, failure);
+            schedule(PAUSE_MS);
+        }
+    }
+
+    /** Does not wait for an attempt under way. */
+    @Override
+    public void close() {
+        closed = true;
+        lookout.close();
+    }
+
+    private void schedule(long delayMs) {
+        if (due.compareAndSet(false, true)) {
+            scheduler.after(delayMs, this::awaitManager);
+        }
+    }
+
+    /** Any call waits for the connection. Asking whether the port is ready would dial once more for each errand. */
+    private void awaitManager() {
+        var unused = lookout.describeManager().whenComplete((manager, failure) -> {
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            if (cause instanceof UnreachableException || cause instanceof DeniedException) {
+                due.set(false);
+                repeat(cause);
+            } else if (!closed) {
+                scheduler.execute(this::attemptAgain);
+            }
+        });
+    }
+
+    private void attemptAgain() {
+        due.set(false);
+        try {
+            attempt();
+        } catch (JMSException | RuntimeException e) {
+            // Whosever fault it is, it is too late to fail the deployment.
+            repeat(e);
+        }
+    }
+
+    private synchronized void attempt() throws JMSException {
+        if (!closed) {
+            task.run();
+            obstacles.reached();
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.lanner.ra;
+
+import io.lanner.spi.Credentials;
+import jakarta.resource.spi.ConnectionRequestInfo;
+import jakarta.resource.spi.security.PasswordCredential;
+import java.util.Objects;
+import java.util.Optional;
+import javax.security.auth.Subject;
+import org.jspecify.annotations.Nullable;
+
+/** An application's request for a connection as a user of its own choice. */
+record SignOn(Credentials credentials) implements ConnectionRequestInfo {
+    /** What {@code ironjacamar.xml} has WildFly's recovery give. */
+    private static final Credentials PLACEHOLDER = new Credentials("lanner-recovery", "none");
+
+    /** Returns the application's user, or else the container's, or else the factory's, or else null for the URL's. */
+    static @Nullable Credentials choose(
+            @Nullable Subject subject,
+            @Nullable ConnectionRequestInfo request,
+            LannerManagedConnectionFactory factory) {
+        if (request instanceof SignOn given) {
+            return given.credentials();
+        }
+        return Optional.ofNullable(subject).flatMap(SignOn::containersOwn).orElse(factory.credentials());
+    }
+
+    private static Optional<Credentials> containersOwn(Subject subject) {
+        return subject.getPrivateCredentials(PasswordCredential.class).stream()
+                .map(given -> Credentials.of(given.getUserName(), new String(given.getPassword())))
+                .filter(Objects::nonNull)
+                .filter(credentials -> !credentials.equals(PLACEHOLDER))
+                .findFirst();
+    }
+}

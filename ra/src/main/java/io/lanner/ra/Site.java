@@ -1,0 +1,90 @@
+package io.lanner.ra;
+
+import io.lanner.jms.Connector;
+import io.lanner.jms.LannerXaResource;
+import io.lanner.network.UrlParameters;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Port;
+import jakarta.jms.JMSException;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.UnavailableException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/** A running adapter's way to its queue manager, whether or not that is there. Thread-safe. */
+final class Site implements AutoCloseable {
+    /** WildFly starts an adapter for each definition, and a bean must know of those too. */
+    private static final List<Site> OPEN = new CopyOnWriteArrayList<>();
+
+    private final String url;
+    private final Connector connector;
+    private final XAResource recovery;
+    private final Scheduler scheduler;
+    private final Obstacles obstacles;
+    private final Definitions definitions = new Definitions(this);
+
+    /** Has nothing to do but report a manager that is away or a wrong password, even if no bean would. */
+    private final Errand signOn;
+
+    /** Starts an embedded manager, so that a locked or damaged store fails the deployment. */
+    Site(String url, BootstrapContext context) throws JMSException, UnavailableException {
+        this.url = url;
+        this.connector = new Connector(url);
+        this.obstacles = alike().findAny()
+                .map(site -> site.obstacles)
+                .orElseGet(() -> new Obstacles(UrlParameters.location(url)));
+        try {
+            Port port = connector.openPortAtOnce(null);
+            this.recovery = new LannerXaResource(port);
+            this.scheduler = new Scheduler(context.getWorkManager(), context.createTimer());
+            this.signOn = new Errand("sign on", () -> {}, port, obstacles, scheduler);
+            signOn.begin();
+        } catch (JMSException | UnavailableException | RuntimeException e) {
+            connector.close();
+            throw e;
+        }
+        OPEN.add(this);
+    }
+
+    Connector connector() {
+        return connector;
+    }
+
+    XAResource recovery() {
+        return recovery;
+    }
+
+    Scheduler scheduler() {
+        return scheduler;
+    }
+
+    /** Returns an errand that has not begun, for a user or else the URL's. */
+    Errand errand(String purpose, @Nullable Credentials credentials, Errand.Task task) throws JMSException {
+        return new Errand(purpose, task, connector.openPortAtOnce(credentials), obstacles, scheduler);
+    }
+
+    void define(AdministeredDestination destination) throws JMSException {
+        definitions.apply(destination);
+    }
+
+    /** Tries the definitions that are waiting for this manager, so that a bean does not create their queues first. */
+    void hastenDefinitions(Port port) {
+        alike().forEach(site -> site.definitions.hasten(port));
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(this);
+        definitions.close();
+        signOn.close();
+        scheduler.close();
+        connector.close();
+    }
+
+    private Stream<Site> alike() {
+        return OPEN.stream().filter(site -> site.url.equals(url));
+    }
+}
