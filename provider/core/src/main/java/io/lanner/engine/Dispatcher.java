@@ -69,11 +69,20 @@ final class Dispatcher {
         }
     }
 
-    /** Lets the next ordered reader have a message, if it was this one's turn. */
+    /** Lets other readers have the queue or the group that this one's turn kept from them. */
     void endTurn(Reader reader) {
-        if (reader.equals(reader.queue.turn)) {
-            reader.queue.turn = null;
-            dispatch(reader.queue);
+        Queue queue = reader.queue;
+        boolean hadQueue = reader.equals(queue.turn);
+        boolean hadGroup = reader.keptGroup != 0;
+        if (hadQueue) {
+            queue.turn = null;
+        }
+        if (hadGroup) {
+            queue.groups.letGo(reader.keptGroup);
+            reader.keptGroup = 0;
+        }
+        if (hadQueue || hadGroup) {
+            dispatch(queue);
         }
     }
 
@@ -210,11 +219,19 @@ final class Dispatcher {
             return false;
         }
         queue.outage.claimed(reader, entry);
-        if (reader.takesTurns()) {
-            queue.turn = reader;
-        }
+        beginTurn(reader, entry);
         reader.held = entry;
         return true;
+    }
+
+    private static void beginTurn(Reader reader, Entry entry) {
+        if (reader.takesTurns()) {
+            reader.queue.turn = reader;
+        }
+        if (reader.isLane() && entry.group != 0) {
+            reader.queue.groups.keep(entry.group);
+            reader.keptGroup = entry.group;
+        }
     }
 
     /** Serves a claim that points at its message, which no retry delay, group or outage then holds back. */

@@ -1,5 +1,7 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.support.SortedTable;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,6 +60,17 @@ final class Groups {
         group.claimed = entry;
         entry.holdsGroup = true;
         relist(group);
+    }
+
+    /** Keeps the group of a message that was just taken with its consumer, settled or not, until {@link #letGo}. */
+    void keep(long id) {
+        requireNonNull(groups.get(id)).unsettled++;
+    }
+
+    void letGo(long id) {
+        Group group = requireNonNull(groups.get(id));
+        group.unsettled--;
+        moveOn(id, group);
     }
 
     /** Notes that a claimed message has been handed over, so that its consumer may claim the next. */
@@ -143,7 +156,7 @@ final class Groups {
         /** The places in the backlog that a filter wanted and could not have, with the last such filter. They go out first. */
         final SortedTable<Filter> passed = new SortedTable<>(0);
 
-        /** How many of its messages are claimed, delivered or resting. */
+        /** How many of its messages are claimed, delivered or resting, and one more while it is kept. */
         int unsettled;
 
         /** Null if none is unsettled, or one has gone to rest. */

@@ -70,7 +70,7 @@ final class Queue {
     @Nullable
     Outgoing outgoing;
 
-    /** The ordered reader whose turn it is. It outlasts the commit here, since a bean's database may commit later. */
+    /** The ordered reader whose turn it is, if it is transactional. */
     @Nullable
     Reader turn;
 

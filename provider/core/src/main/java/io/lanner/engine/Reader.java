@@ -43,6 +43,9 @@ final class Reader {
     @Nullable
     Entry held;
 
+    /** The group that it keeps until its turn ends, or 0. */
+    long keptGroup;
+
     /** What its last claim found, if that was a peek. */
     @Nullable
     Received peeked;
@@ -91,6 +94,10 @@ final class Reader {
         if (queue.parent.deleted) {
             throw Refusals.deleted(queue);
         }
+    }
+
+    boolean isLane() {
+        return spec.kind() == ReaderSpec.Kind.LANE || spec.kind() == ReaderSpec.Kind.ORDERED;
     }
 
     boolean takesTurns() {

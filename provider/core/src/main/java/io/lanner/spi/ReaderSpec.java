@@ -25,9 +25,11 @@ public record ReaderSpec(
         /** A subscription is held by this one reader, and ends with it. */
         PLAIN,
         /**
-         * As {@link #PLAIN}, but on a transactional queue such readers take turns, to keep its order. A turn begins once
-         * no message is in a unit of work, and lasts until the reader claims again, gives its message back or closes.
+         * As {@link #PLAIN}, for a bean. It keeps a message's group for its whole turn, which lasts until it claims again,
+         * gives the message back or closes. The bean's database may commit after the queue manager has.
          */
+        LANE,
+        /** As {@link #LANE}, and a turn on a transactional queue is at the whole queue. It waits for every unit of work. */
         ORDERED,
         /** By any number, and it ends with the last. */
         SHARED,

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Ordered readers, which is how beans on any number of servers keep a transactional queue's order. */
+/** How beans on any number of servers keep the order of a transactional queue, and of a message group. */
 class TurnTest extends EngineFixture {
     private static final Address LEDGER = Address.queue("ledger");
 
@@ -95,9 +95,47 @@ class TurnTest extends EngineFixture {
         assertThat(text(take(ordered(ORDERS), newWork()))).isEqualTo("second");
     }
 
+    @Test
+    void aLaneKeepsAGroupPastTheCommitUntilItClaimsAgain() {
+        sendInAGroup("first", "second");
+        send("ungrouped");
+        long lane = open(ORDERS, ReaderSpec.Kind.LANE);
+        long second = open(ORDERS, ReaderSpec.Kind.LANE);
+        assertThat(text(take(lane, Scope.NONE))).isEqualTo("first");
+        assertThat(text(take(second, Scope.NONE))).isEqualTo("ungrouped");
+        CompletableFuture<Boolean> waiting = port.claim(second, Claim.next(true));
+        assertThat(waiting).isNotDone();
+
+        assertThat(take(lane, Scope.NONE)).isNull();
+        assertThat(text(take(second, Scope.NONE))).isEqualTo("second");
+    }
+
+    @Test
+    void aLaneThatFailsAndClosesLeavesItsGroupInOrder() {
+        sendInAGroup("first", "second");
+        long lane = open(ORDERS, ReaderSpec.Kind.LANE);
+        failNext(lane);
+        failNext(lane);
+        clock.advance(250);
+        assertThat(drain(ORDERS)).isEmpty();
+
+        port.closeReader(lane).join();
+        assertThat(drain(ORDERS)).containsExactly("first", "second");
+    }
+
+    private void sendInAGroup(String... texts) {
+        for (String text : texts) {
+            send(Scope.NONE, message(text, 0, Map.of("JMSXGroupID", "one")), Delivery.RECOVERABLE);
+        }
+    }
+
     private long ordered(Address queue) {
-        return port.openReader(new ReaderSpec(
-                        queue, "", ReaderSpec.Kind.ORDERED, "", false, newWork().id()))
+        return open(queue, ReaderSpec.Kind.ORDERED);
+    }
+
+    private long open(Address queue, ReaderSpec.Kind kind) {
+        return port.openReader(
+                        new ReaderSpec(queue, "", kind, "", false, newWork().id()))
                 .join();
     }
 }

@@ -59,7 +59,8 @@ final class MessageCodecs {
             ReaderSpec.Kind.ORDERED,
             ReaderSpec.Kind.SHARED,
             ReaderSpec.Kind.DURABLE,
-            ReaderSpec.Kind.SHARED_DURABLE));
+            ReaderSpec.Kind.SHARED_DURABLE,
+            ReaderSpec.Kind.LANE));
     private static final Codec<Access> ACCESS =
             Codec.choice(List.of(Access.SEND, Access.PEEK, Access.RECEIVE, Access.MOVE, Access.ADMIN));
     private static final Codec<Share> SHARE = Codec.choice(List.of(Share.DENY_NONE, Share.DENY_RECEIVE));
