@@ -106,7 +106,7 @@ final class Activation {
         stopClaiming();
         opening.close();
         List<Lane> last = lanes();
-        last.forEach(Lane::release);
+        last.forEach(Lane::stopWaiting);
         int unfinished = awaitLanes(patience);
         if (unfinished > 0) {
             LOG.log(

@@ -62,9 +62,12 @@ final class Lane implements Work {
         }
     }
 
-    /** Gives back a message that has not been delivered. A {@code WorkManager} also calls this as it shuts down. */
+    /** WildFly calls this after every run, when the lane's next claim is already under way and must stand. */
     @Override
-    public void release() {
+    public void release() {}
+
+    /** Stops waiting, and gives back a message that has not been delivered. */
+    void stopWaiting() {
         inbox.release();
     }
 

@@ -28,6 +28,7 @@ final class FakeContainer implements AutoCloseable {
     final AtomicInteger rejectWork = new AtomicInteger();
     final AtomicInteger refuseEndpoints = new AtomicInteger();
     final AtomicInteger failBeforeDelivery = new AtomicInteger();
+    final AtomicInteger deliveriesBegun = new AtomicInteger();
 
     /** The transaction that each thread is in. */
     private static final ThreadLocal<Xid> TRANSACTION = new ThreadLocal<>();
@@ -46,7 +47,12 @@ final class FakeContainer implements AutoCloseable {
                 }
                 throw new WorkException("busy");
             }
-            threads.execute((Work) arguments[0]);
+            Work work = (Work) arguments[0];
+            threads.execute(() -> {
+                work.run();
+                // As WildFly does.
+                work.release();
+            });
             return null;
         });
         return fake(
@@ -107,6 +113,7 @@ final class FakeContainer implements AutoCloseable {
             if (TRANSACTION.get() != null) {
                 throw new ResourceException("The thread is already in a transaction");
             }
+            deliveriesBegun.incrementAndGet();
             if (resource != null) {
                 TRANSACTION.set(newXid());
                 xa(() -> resource.start(TRANSACTION.get(), XAResource.TMNOFLAGS));

@@ -60,6 +60,18 @@ class OutageTest extends RemoteFixture {
     }
 
     @Test
+    void aBacklogCostsOneTransactionForEachMessage() throws Exception {
+        manager.create("orders");
+        for (int message = 0; message < 100; message++) {
+            send("orders", "waiting");
+        }
+        startAdapter(remoteUrl()).endpointActivation(container.endpoints(true, this::record), spec());
+
+        patiently().until(() -> deliveries.size() == 100);
+        assertThat(container.deliveriesBegun).hasValue(100);
+    }
+
+    @Test
     void aManagerThatNeverAnswersHoldsUpNeitherStartNorStop() throws Exception {
         stopManager();
         try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
