@@ -46,7 +46,7 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- These two order the build. The tests deploy the built files. -->
+    <!-- These three order the build. The tests deploy the built files. -->
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-ra</artifactId>
@@ -63,7 +63,19 @@
     </dependency>
     <dependency>
       <groupId>io.lanner</groupId>
+      <artifactId>lanner-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
       <artifactId>lanner-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-net</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

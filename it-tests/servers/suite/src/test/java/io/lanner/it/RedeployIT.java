@@ -88,12 +88,14 @@ class RedeployIT {
         assertThat(footprint.threads()).isNotEmpty();
         assertThat(footprint.files()).isNotEmpty();
         assertThat(footprint.mappings()).isNotEmpty();
+        assertThat(AppServer.isFree(SharedServer.listenPort())).isFalse();
     }
 
     private static void assertNothingRuns(Footprint footprint, long timersWithAdapter) throws IOException {
         // Before any collection is forced, which would close what had merely been dropped.
         assertThat(footprint.files()).isEmpty();
         assertThat(footprint.mappings()).isEmpty();
+        assertThat(AppServer.isFree(SharedServer.listenPort())).isTrue();
         await().atMost(AppServer.PATIENCE).untilAsserted(() -> {
             assertThat(footprint.threads()).isEmpty();
             assertThat(footprint.timers()).as("timer threads").isLessThan(timersWithAdapter);

@@ -29,7 +29,8 @@ public abstract class AppServer implements AutoCloseable {
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
     final Path home = Path.of(System.getProperty("lanner.server.home"));
-    final Path base = home.resolveSibling("run");
+    final String name;
+    final Path base;
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -37,9 +38,19 @@ public abstract class AppServer implements AutoCloseable {
     private ServerProcess process;
     private int boots;
 
+    AppServer(String name) {
+        this.name = name;
+        this.base = home.resolveSibling(name);
+    }
+
     /** Returns the server that the build has unpacked, not yet started. */
     public static AppServer create() throws IOException {
-        AppServer server = System.getProperty("lanner.server").equals("wildfly") ? new WildFly() : new Payara();
+        return create("run");
+    }
+
+    /** Returns another instance of it, on ports that no running one has. */
+    public static AppServer create(String name) throws IOException {
+        AppServer server = System.getProperty("lanner.server").equals("wildfly") ? new WildFly(name) : new Payara(name);
         deleteTree(server.base);
         Files.createDirectories(server.base);
         server.configure();
@@ -65,6 +76,9 @@ public abstract class AppServer implements AutoCloseable {
 
     public abstract void removeDataSource() throws IOException;
 
+    /** Points the adapter at a queue manager, before the first start. */
+    public abstract void setAdapterUrl(String url) throws IOException;
+
     /** Returns where Lanner keeps its data when it is given no URL. */
     public abstract Path dataDirectory();
 
@@ -86,6 +100,12 @@ public abstract class AppServer implements AutoCloseable {
         boots++;
         process = new ServerProcess(command(startCommand()), base.resolve("boot-" + boots + ".log"));
         process.awaitOutput(startedMarker());
+    }
+
+    /** Asks the server to stop, and returns once it has. */
+    public void stop() throws IOException {
+        requestStop();
+        process.awaitExit();
     }
 
     /** Ends the server as a crash would. */
@@ -125,6 +145,8 @@ public abstract class AppServer implements AutoCloseable {
 
     abstract String startedMarker();
 
+    abstract void requestStop() throws IOException;
+
     String script(String unix, String windows) {
         return home.resolve(WINDOWS ? windows : unix).toString();
     }
@@ -154,6 +176,10 @@ public abstract class AppServer implements AutoCloseable {
         return xml.replace(shipped, wanted);
     }
 
+    static String systemProperty(String element, String name, String value) {
+        return "<%s name=\"%s\" value=\"%s\"/>".formatted(element, name, value.replace("&", "&amp;"));
+    }
+
     static void copyTree(Path from, Path to) throws IOException {
         try (Stream<Path> files = Files.walk(from)) {
             for (Path file : files.toList()) {
@@ -166,7 +192,7 @@ public abstract class AppServer implements AutoCloseable {
         return !isFree(httpPort()) || !isFree(adminPort());
     }
 
-    private static boolean isFree(int port) {
+    public static boolean isFree(int port) {
         try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return probe.isBound();
         } catch (IOException inUse) {

@@ -1,7 +1,5 @@
 package io.lanner.it.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lanner.it.xa.Postgres;
 import io.lanner.it.xa.TrippingDataSource;
 import java.io.IOException;
@@ -24,6 +22,10 @@ final class Payara extends AppServer {
     private final int offset = freeOffset(PORTS);
     private final Path domain = base.resolve("domain1");
     private final PayaraAdmin admin = new PayaraAdmin(adminPort());
+
+    Payara(String name) {
+        super(name);
+    }
 
     @Override
     public int httpPort() {
@@ -89,6 +91,20 @@ final class Payara extends AppServer {
     }
 
     @Override
+    public void setAdapterUrl(String url) throws IOException {
+        Path file = domain.resolve("config/domain.xml");
+        String config = "<config name=\"server-config\">";
+        Files.writeString(
+                file,
+                replace(Files.readString(file), config, config + systemProperty("system-property", "lanner.url", url)));
+    }
+
+    @Override
+    void requestStop() throws IOException {
+        ServerProcess.run(command(List.of(asadminScript(), "stop-domain", "--domaindir", base.toString(), "domain1")));
+    }
+
+    @Override
     int adminPort() {
         return ADMIN + offset;
     }
@@ -148,11 +164,7 @@ final class Payara extends AppServer {
         List<String> command = new ArrayList<>(
                 List.of(asadminScript(), "--host", "127.0.0.1", "--port", "" + adminPort(), "--interactive=false"));
         command.addAll(List.of(arguments));
-        Process process = command(command).start();
-        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(command + " failed: " + printed);
-        }
+        ServerProcess.run(command(command));
     }
 
     private String asadminScript() {

@@ -33,6 +33,19 @@ public final class ServerProcess implements AutoCloseable {
                 .until(() -> output().contains(text));
     }
 
+    /** Runs a command to its end, and throws unless it succeeds. */
+    static void run(ProcessBuilder command) throws IOException {
+        Process process = command.redirectErrorStream(true).start();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException(command.command() + " failed: " + printed);
+        }
+    }
+
+    void awaitExit() {
+        await("the end of the server; see " + output).atMost(AppServer.PATIENCE).until(() -> !process.isAlive());
+    }
+
     /** Returns the process at the end of the chain of launchers. */
     ProcessHandle innermost() {
         return process.descendants()

@@ -1,20 +1,42 @@
 package io.lanner.it.server;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestPlan;
 
-/** Runs one server, with the built RAR installed, for as long as the tests run. */
+/** Runs one server, with the built RAR installed, for as long as the tests run. Its queue manager has a user and a peer, and listens. */
 public final class SharedServer implements LauncherSessionListener {
+    private static final String NETWORK = """
+            listen=127.0.0.1:%d
+            peer.warehouse.url=%s
+            """;
+
+    private static final int LISTEN = 8010;
+    private static final int PEER = 8020;
+
     private static AppServer server;
+    private static int offset;
 
     public static AppServer server() {
         return server;
+    }
+
+    /** Returns where the adapter's queue manager listens. */
+    public static int listenPort() {
+        return LISTEN + offset;
+    }
+
+    /** Returns where it looks for its peer, warehouse, which runs only if a test starts it. */
+    public static int peerPort() {
+        return PEER + offset;
     }
 
     @Override
@@ -39,7 +61,11 @@ public final class SharedServer implements LauncherSessionListener {
         }
         try (InputStream settings = SharedServer.class.getResourceAsStream("/lanner.properties")) {
             server = AppServer.create();
-            Files.copy(settings, Files.createDirectories(server.dataDirectory()).resolve("lanner.properties"));
+            offset = AppServer.freeOffset(LISTEN, PEER);
+            Path file = Files.createDirectories(server.dataDirectory()).resolve("lanner.properties");
+            Files.copy(settings, file);
+            Files.writeString(file, NETWORK.formatted(listenPort(), ManagerProcess.url(peerPort())), APPEND);
+            ManagerProcess.addUser(server.dataDirectory(), ManagerProcess.USER);
             System.setProperty("lanner.admin.port", Integer.toString(server.adminPort()));
             server.start();
             server.installAdapter();

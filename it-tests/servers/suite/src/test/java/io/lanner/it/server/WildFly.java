@@ -35,6 +35,10 @@ public final class WildFly extends AppServer {
     private final Path dataSource = base.resolve("descriptors/database-ds.xml");
     private List<String> jvmOptions = List.of();
 
+    WildFly(String name) {
+        super(name);
+    }
+
     /** Replaces the shipped heap sizes, from the next start. */
     public void setJvmOptions(List<String> jvmOptions) {
         this.jvmOptions = jvmOptions;
@@ -95,6 +99,20 @@ public final class WildFly extends AppServer {
     }
 
     @Override
+    public void setAdapterUrl(String url) throws IOException {
+        String properties =
+                "<system-properties>" + systemProperty("property", "lanner.url", url) + "</system-properties>";
+        reconfigure("</extensions>", "</extensions>" + properties);
+    }
+
+    @Override
+    void requestStop() throws IOException {
+        String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
+        ServerProcess.run(
+                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=:shutdown")));
+    }
+
+    @Override
     int adminPort() {
         return MANAGEMENT + offset;
     }
@@ -122,6 +140,7 @@ public final class WildFly extends AppServer {
                 "--server-config=standalone-full.xml",
                 "-Djboss.server.base.dir=" + standalone,
                 "-Djboss.socket.binding.port-offset=" + offset,
+                "-Djboss.tx.node.id=" + name,
                 // As shipped, recovery takes minutes to come round.
                 "-DRecoveryEnvironmentBean.periodicRecoveryPeriod=2",
                 "-DRecoveryEnvironmentBean.recoveryBackoffPeriod=1",
