@@ -105,7 +105,7 @@ public final class ContainerConnectionFactory
                     container,
                     container.credentials(),
                     factory.site().scheduler());
-        } catch (ResourceException | JMSException e) {
+        } catch (ResourceException e) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, String.valueOf(e.getMessage()), e);
         }
@@ -126,8 +126,7 @@ public final class ContainerConnectionFactory
     }
 
     private PooledContainer container(@Nullable String user, @Nullable String password) {
-        Credentials given = Credentials.of(user, password);
-        return new PooledContainer(factory, manager, given == null ? null : new SignOn(given));
+        return PooledContainer.signOn(factory, manager, Credentials.of(user, password));
     }
 
     private Connector connector() throws JMSException {

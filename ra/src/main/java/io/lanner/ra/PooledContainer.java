@@ -1,10 +1,13 @@
 package io.lanner.ra;
 
 import io.lanner.jms.Container;
+import io.lanner.jms.Enlistment;
 import io.lanner.spi.Credentials;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,21 +16,39 @@ import org.jspecify.annotations.Nullable;
  * and one that is never closed keeps nothing from the pool.
  *
  * @param signOn the user that the application gave, or null
+ * @param credentials whom the connection signs on as, or null for the URL's user
+ * @param assumed whether the container could not be asked for those
  */
 record PooledContainer(
         LannerManagedConnectionFactory factory,
         ConnectionManager manager,
-        @Nullable SignOn signOn) implements Container {
-    @Override
-    public Lease enlist() throws JMSException {
-        try {
-            return (Lease) manager.allocateConnection(factory, signOn);
-        } catch (ResourceException e) {
-            throw failure(
-                    "The container gave no connection, as happens in a transaction that is marked for rollback or has timed"
-                            + " out, or that cannot reach the queue manager",
-                    e);
+        @Nullable SignOn signOn,
+        @Nullable Credentials credentials,
+        boolean assumed)
+        implements Container {
+    /** Finds out whom a new connection signs on as. A container tells of its own sign-on only when it lends a connection. */
+    static PooledContainer signOn(
+            LannerManagedConnectionFactory factory, ConnectionManager manager, @Nullable Credentials given) {
+        if (given != null) {
+            return new PooledContainer(factory, manager, new SignOn(given), given, false);
         }
+        try (Lease lease = (Lease) manager.allocateConnection(factory, null)) {
+            return new PooledContainer(factory, manager, null, lease.credentials(), false);
+        } catch (ResourceException e) {
+            // A connection can be opened in a transaction that has failed. If the manager is why, opening it says so.
+            return new PooledContainer(factory, manager, null, factory.credentials(), true);
+        }
+    }
+
+    @Override
+    public Enlistment enlist() throws JMSException {
+        Lease lease = borrow();
+        if (assumed && !Objects.equals(lease.credentials(), credentials)) {
+            lease.close();
+            throw new JMSSecurityException(
+                    "This connection was opened when the container could not sign it on. Open another.");
+        }
+        return lease;
     }
 
     @Override
@@ -40,15 +61,14 @@ record PooledContainer(
         throw new jakarta.jms.IllegalStateException("An application in a web or EJB container may not " + action + ".");
     }
 
-    /** Returns whom a connection signs on as, or null for the URL's user. */
-    @Nullable
-    Credentials credentials() throws JMSException {
-        if (signOn != null) {
-            return signOn.credentials();
-        }
-        // A container tells of its own sign-on only when it lends a connection.
-        try (Lease lease = enlist()) {
-            return lease.credentials();
+    private Lease borrow() throws JMSException {
+        try {
+            return (Lease) manager.allocateConnection(factory, signOn);
+        } catch (ResourceException e) {
+            throw failure(
+                    "The container gave no connection, as happens in a transaction that is marked for rollback or has timed"
+                            + " out, or that cannot reach the queue manager",
+                    e);
         }
     }
 

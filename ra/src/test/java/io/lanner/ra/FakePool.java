@@ -17,6 +17,9 @@ final class FakePool {
     /** The container's own sign-on, if it has one. */
     Subject subject;
 
+    /** Set while the thread's transaction has failed. */
+    boolean refuses;
+
     ManagedConnection lastLent;
 
     FakePool(LannerResourceAdapter adapter) {
@@ -34,6 +37,9 @@ final class FakePool {
     }
 
     private Object lend(ConnectionRequestInfo request) throws ResourceException {
+        if (refuses) {
+            throw new ResourceException("The transaction is not active");
+        }
         ManagedConnection match = managed.matchManagedConnections(connections, subject, request);
         lastLent = match != null ? match : managed.createManagedConnection(subject, request);
         connections.add(lastLent);

@@ -10,6 +10,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.api.Right;
 import io.lanner.jms.LannerQueue;
+import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSSecurityException;
@@ -110,6 +111,19 @@ class SignOnTest extends RemoteFixture {
         manager.setGrants("clerk", Grant.DEFAULT);
         assertThat(nextDelivery()).isEqualTo("guarded");
         assertThat(logged(Level.WARNING, "no right")).singleElement().asString().contains("deliver orders", "'clerk'");
+    }
+
+    @Test
+    void aConnectionOpenedInAFailedTransactionDoesNotEscapeTheContainersSignOn() throws Exception {
+        FakePool pool = new FakePool(startAdapter(embeddedUrl()));
+        pool.refuses = true;
+        Connection connection = pool.factory().createConnection();
+        pool.refuses = false;
+
+        pool.subject = FakePool.subject("clerk", SECRET);
+        assertThatThrownBy(connection::createSession).isInstanceOf(JMSSecurityException.class);
+        pool.subject = null;
+        connection.createSession().close();
     }
 
     @Test

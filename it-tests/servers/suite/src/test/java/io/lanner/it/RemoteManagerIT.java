@@ -82,7 +82,7 @@ class RemoteManagerIT {
     @Order(1)
     void theServerDeploysAndStopsWhileTheManagerIsAway() throws IOException {
         startAndDeploy(server);
-        assertThat(send("url", "notes")).contains("queue manager");
+        assertThat(send("url", "notes")).contains("Cannot connect to 127.0.0.1");
 
         server.stop();
         assertThat(server.output()).containsOnlyOnce("will keep trying").doesNotContain("Delivering ");
