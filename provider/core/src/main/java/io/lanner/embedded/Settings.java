@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.spi.Identity;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
@@ -49,7 +50,7 @@ final class Settings {
 
     private final Map<Address, QueueProperties> destinations = new LinkedHashMap<>();
     private final Map<String, String> routes = new HashMap<>();
-    private String managerName = EngineSettings.NO_NAME;
+    private String managerName = Identity.NO_NAME;
     private OptionalLong quotaKb = OptionalLong.empty();
     private long maxMessageBytes = EngineSettings.defaults().maxMessageBytes();
     private long memoryLimitBytes = EngineSettings.defaults().memoryLimitBytes();
@@ -181,7 +182,7 @@ final class Settings {
             return;
         }
         checkIsPeer(setting);
-        if (managerName.equals(EngineSettings.NO_NAME)) {
+        if (managerName.equals(Identity.NO_NAME)) {
             throw setting.wrong("The directory lists queues under their machines' names. Set name too.");
         }
         directoryPeer = Optional.of(setting.value);

@@ -57,7 +57,10 @@ final class Dispatcher {
     }
 
     void release(Reader reader) {
-        stopWaiting(reader);
+stopWaiting(reader);
+if (reader.ahead != null) {
+    reader.ahead.giveBack(false);
+}
         reader.peeked = null;
         Entry entry = reader.held;
         if (entry != null) {

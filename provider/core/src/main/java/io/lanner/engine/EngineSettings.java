@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Identity;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import java.util.Map;
@@ -20,8 +21,7 @@ public record EngineSettings(
         Map<Address, QueueProperties> destinations,
         Topology topology) {
 
-    /** The name of a queue manager that has been given none. */
-    public static final String NO_NAME = "localhost";
+    
 
     /** The most that {@code maxMessageBytes} can be set to. */
     public static final long MESSAGE_BYTES_CEILING = 256 << 20;
@@ -33,7 +33,6 @@ public record EngineSettings(
     }
 
     public static EngineSettings limitedTo(long maxMessageBytes, long memoryLimitBytes) {
-        return new EngineSettings(
-                NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
+        return new EngineSettings(Identity.NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
     }
 }

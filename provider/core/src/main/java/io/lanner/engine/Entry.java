@@ -28,7 +28,10 @@ final class Entry {
     /** It is being moved here, and its original still counts toward the quota that both share. */
     static final int MOVING = 64;
 
-    /** What its sender asked for lies above the other flags. */
+    /** The log has attempts for it though it counts none, as it was read ahead. It is on its way out. */
+static final int ATTEMPTS_NOTED = 128;
+
+/** What its sender asked for lies above the other flags. */
     static final int REQUESTS_SHIFT = 8;
 
     /** Above that lies how many links it has crossed. */
@@ -163,7 +166,11 @@ final class Entry {
         return is(requests << REQUESTS_SHIFT);
     }
 
-    long attempts() {
+    boolean hasAttempts() {
+    return deliveries > 0 || is(ATTEMPTS_NOTED);
+}
+
+long attempts() {
         return attempts(deliveries, strikes);
     }
 

@@ -61,7 +61,7 @@ final class Ledger {
         entry.queue.locked.insert(entry.place());
         unit.removals.add(entry);
         // If this delivery kills the process, no rollback will add its strike.
-        return storage.noteAttempts(entry, entry.queue.outage.isOn() ? entry.strikes : entry.strikes + 1);
+        return storage.noteAttempts(entry, entry.deliveries, entry.queue.outage.isOn() ? entry.strikes : entry.strikes + 1);
     }
 
     /** Delivers a claimed message and removes it at once. */
@@ -182,7 +182,7 @@ final class Ledger {
         if (counts) {
             entry.strikes++;
         } else {
-            Futures.forget(storage.noteAttempts(entry, entry.strikes));
+            Futures.forget(storage.noteAttempts(entry, entry.deliveries, entry.strikes));
         }
         if (counts && queue.settings.exhausts(entry, entry.strikes) && queue.lossOf(entry, nowMs) == null) {
             // After the rest of the unit is back, so that no reader is given a later message of it first.

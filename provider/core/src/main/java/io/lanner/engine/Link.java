@@ -113,7 +113,7 @@ final class Link {
     /** A URL with the wrong host or port must not deliver one machine's messages to another's queues. */
     private Identity checkIsExpected(Identity reached) {
         boolean isThis = reached.incarnation().equals(engine.identity().incarnation());
-        if (isThis || !(reached.name().equalsIgnoreCase(name) || reached.name().equals(EngineSettings.NO_NAME))) {
+        if (isThis || (reached.hasName() && !reached.name().equalsIgnoreCase(name))) {
             throw ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because("Its URL leads to "
                     + (isThis ? "this very queue manager" : "the queue manager '" + reached.name() + "'")
                     + ". Correct peer." + name + ".url in lanner.properties.");

@@ -45,7 +45,11 @@ final class Memory {
                 : null;
     }
 
-    void hold(Entry entry, Content content) {
+    long freeBytes() {
+    return settings.memoryLimitBytes() - Math.max(expressBytes, uncommittedBytes);
+}
+
+void hold(Entry entry, Content content) {
         entry.content = content;
         if (entry.is(Entry.STORED)) {
             uncommittedBytes += cost(entry, content.uncommittedHolders++);

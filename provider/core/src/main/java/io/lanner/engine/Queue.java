@@ -166,7 +166,11 @@ final class Queue {
         return isJournal() || id < Records.FIRST_FREE_ID;
     }
 
-    boolean keepsOrder() {
+    boolean takes(boolean transactional) {
+    return settings.kind != (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL);
+}
+
+boolean keepsOrder() {
         return settings.kind == QueueKind.TRANSACTIONAL;
     }
 

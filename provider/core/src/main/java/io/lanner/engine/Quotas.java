@@ -31,7 +31,12 @@ final class Quotas {
         return refusal("It", account.settings.quotaKb, account.chargedBytes, entry);
     }
 
-    void charge(Entry entry) {
+    /** Returns how much more a queue can take within its own quota and the manager's. */
+long freeBytes(Queue queue) {
+    return Math.min(quotaKb * KB - chargedBytes, queue.account().settings.quotaKb * KB - queue.account().chargedBytes);
+}
+
+void charge(Entry entry) {
         add(entry, entry.size);
     }
 

@@ -46,7 +46,10 @@ final class Reader {
     /** The group that it keeps until its turn ends, or 0. */
     long keptGroup;
 
-    /** What its last claim found, if that was a peek. */
+    /** Null until a remote client first reads ahead with it. */
+@Nullable ReadAhead ahead;
+
+/** What its last claim found, if that was a peek. */
     @Nullable
     Received peeked;
 

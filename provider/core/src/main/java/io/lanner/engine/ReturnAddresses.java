@@ -50,7 +50,7 @@ final class ReturnAddresses {
             return name;
         }
         String machine = engine.identity().name();
-        if (machine.equals(EngineSettings.NO_NAME)) {
+        if (!engine.identity().hasName()) {
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_PROPERTIES.because("Another machine could not answer to '" + name
                     + "', as this queue manager has no name. Set name in lanner.properties.");
         }

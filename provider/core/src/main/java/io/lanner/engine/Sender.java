@@ -31,9 +31,11 @@ final class Sender {
     /**
      * Adds a message for some queues to a unit, or refuses it for all and leaves the unit as it was. A refusal is
      * reported only once its negative acknowledgment is stored, apart from the unit.
+*
+* @param promised whether it has {@link Credits}, so that no limit is asked
      */
     CompletableFuture<Void> send(
-            Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional) {
+            Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional, boolean promised) {
         int flags =
                 (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
         Content local = new Content(message, null);
@@ -44,7 +46,7 @@ final class Sender {
         for (Queue queue : queues) {
             Content content = queue.outgoing == null ? local : leaving;
             Entry entry = Entry.asSent(queue, content.message, flags);
-            Refusal refusal = refusal(entry, content);
+            Refusal refusal = promised && queue.takes(transactional) ? null : refusal(entry, content);
             if (refusal != null) {
                 entries.forEach(engine.ledger::withdraw);
                 return refuse(entry, content, refusal);
@@ -97,7 +99,7 @@ final class Sender {
     Refusal refusal(Entry entry, Content content) {
         QueueKind kind = entry.queue.settings.kind;
         boolean transactional = entry.is(Entry.TRANSACTIONAL);
-        if (kind == (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL)) {
+        if (!entry.queue.takes(transactional)) {
             MessageQueueException error = ErrorCode.MQ_ERROR_TRANSACTION_USAGE.because("Queue '" + entry.queue.address
                     + "' is " + kind + ". Send to it " + (transactional ? "outside" : "in") + " a transaction.");
             return new Refusal(

@@ -75,7 +75,7 @@ final class Storage {
     void remove(Entry entry, Change change) {
         if (entry.is(Entry.STORED)) {
             change.delete(Records.key(entry.id));
-            if (entry.deliveries > 0) {
+            if (entry.hasAttempts()) {
                 change.delete(Records.attemptsKey(entry.id));
             }
         }
@@ -86,7 +86,7 @@ final class Storage {
         CompletableFuture<Void> noted = Futures.done();
         if (entry.is(Entry.STORED)) {
             noted = log.noteDelete(Records.key(entry.id));
-            if (entry.deliveries > 0) {
+            if (entry.hasAttempts()) {
                 noted = Futures.both(noted, log.noteDelete(Records.attemptsKey(entry.id)));
             }
         }
@@ -97,12 +97,18 @@ final class Storage {
         return guard.whenLogged(noted, () -> forget(entry), () -> {});
     }
 
-    CompletableFuture<Void> noteAttempts(Entry entry, int strikes) {
+    CompletableFuture<Void> noteAttempts(Entry entry, int deliveries, int strikes) {
         if (!entry.is(Entry.STORED)) {
             return Futures.done();
         }
-        return log.note(Records.attemptsKey(entry.id), Entry.attempts(entry.deliveries, strikes));
+        return log.note(Records.attemptsKey(entry.id), Entry.attempts(deliveries, strikes));
+}
+
+void forgetAttempts(Entry entry) {
+    if (entry.is(Entry.STORED)) {
+        Futures.forget(log.noteDelete(Records.attemptsKey(entry.id)));
     }
+}
 
     /**
      * Drops the content of a message that was never committed, or whose removal the log has confirmed. Any sooner, and

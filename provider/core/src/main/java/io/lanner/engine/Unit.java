@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,10 @@ final class Unit {
     /** Leaving without a delivery: moved, dead-lettered or dropped. */
     final List<Entry> discards = new ArrayList<>();
 
-    /** The last message that its transaction has sent to each queue. */
+    /** Why it cannot commit: a send whose caller did not wait was refused. */
+@Nullable Throwable doom;
+
+/** The last message that its transaction has sent to each queue. */
     private final Map<Queue, Entry> lastSent = new HashMap<>();
 
     boolean isEmpty() {

@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.DeadLetter;
@@ -183,7 +184,7 @@ class RemoteOutcomeTest extends NetworkFixture {
 
     @Test
     void aManagerWithNoNameRefusesAReturnAddressThatWouldMeanAnotherMachine() {
-        Machine unnamed = machine(EngineSettings.NO_NAME);
+        Machine unnamed = machine(Identity.NO_NAME);
         unnamed.peers.put("b", b);
         start(b, unnamed);
 

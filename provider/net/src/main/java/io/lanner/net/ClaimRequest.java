@@ -1,86 +1,94 @@
 package io.lanner.net;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Claim;
 import java.time.Duration;
+import java.util.List;
+import io.lanner.api.MessageQueueException;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Optional;
+import io.lanner.spi.Received;
+import static java.util.Objects.requireNonNull;
 /** A claim. One that waits for a message waits through any outage too, until its own timeout. */
-final class ClaimRequest extends Request<Boolean> {
-    private final RemoteReader reader;
-    private final Claim claim;
-    private final long releasesBefore;
+abstract class ClaimRequest<R> extends Request<R> {
+    final RemoteReader reader;
+    final Claim claim;
+    final long releasesBefore;
+
     private final long startNs = System.nanoTime();
     private @Nullable Connection sentOn;
-    private boolean delayed;
-    private boolean ended;
+private boolean delayed;
+private boolean ended;
 
-    ClaimRequest(PortState port, RemoteReader reader, Claim claim) {
+    private ClaimRequest(PortState port, RemoteReader reader, Claim claim) {
         super(port);
         this.reader = reader;
         this.claim = claim;
         this.releasesBefore = reader.releases();
     }
 
-    /** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
-    void end() {
-        ended = true;
-        if (port.link.held.remove(this)) {
-            result.complete(false);
-        }
-    }
+    abstract Call<R> call(long timeoutMs);
 
-    @Override
-    Call<Boolean> prepare(Connection connection) {
-        sentOn = connection;
-        reader.claim = this;
-        Claim rest = delayed ? new Claim(claim.peek(), claim.position(), claim.lookupId(), remainingMs()) : claim;
-        return Operations.CLAIM.with(reader.remoteId(), rest);
-    }
+/** Returns the answer that means no message. */
+abstract R nothing();
 
-    @Override
-    long hold(Duration timeout) {
+/** Notes what the manager has found. */
+abstract void found(R answer, Connection connection);
+
+/** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
+final void end() {
+    ended = true;
+    if (port.link.held.remove(this)) {
+        result.complete(nothing());
+    }
+}
+
+@Override
+final Call<R> prepare(Connection connection) {
+    sentOn = connection;
+    reader.claim = this;
+    return call(delayed ? remainingMs() : claim.timeoutMs());
+}
+
+@Override
+public final void answered(R answer) {
+    if (!answer.equals(nothing())) {
+        found(answer, requireNonNull(sentOn));
+    } else if (!ended && remainingMs() > 0 && port.isUsable() && reader.isOpen()) {
+        // A manager ends every wait as it dismisses a client, which is no reason for the caller to stop.
         delayed = true;
-        reader.claim = this;
+        transmit(requireNonNull(sentOn));
+        return;
+    }
+    super.answered(answer);
+}
+
+@Override
+public final void lost(MessageQueueException cause) {
+    if (ended) {
+        result.complete(nothing());
+    } else {
+        super.lost(cause);
+    }
+}
+
+@Override
+    final long hold(Duration timeout) {
+        delayed = true;
+reader.claim = this;
         return waits() ? remainingMs() : super.hold(timeout);
     }
 
     @Override
-    boolean outwaitsRefusal() {
+    final boolean outwaitsRefusal() {
         return waits();
     }
 
     @Override
-    void expire(MessageQueueException problem) {
-        if (waits()) {
-            result.complete(false);
+    final void expire(MessageQueueException problem) {
+        if (waits()) { result.complete(nothing());
         } else {
             super.expire(problem);
-        }
-    }
-
-    @Override
-    public void answered(Boolean found) {
-        if (found) {
-            reader.found(claim, releasesBefore);
-        } else if (!ended && remainingMs() > 0 && port.isUsable() && reader.isOpen()) {
-            // A manager ends every wait as it dismisses a client, which is no reason for the caller to stop.
-            delayed = true;
-            transmit(requireNonNull(sentOn));
-            return;
-        }
-        super.answered(found);
-    }
-
-    @Override
-    public void lost(MessageQueueException cause) {
-        if (ended) {
-            result.complete(false);
-        } else {
-            super.lost(cause);
         }
     }
 
@@ -94,4 +102,55 @@ final class ClaimRequest extends Request<Boolean> {
         }
         return Math.max(0, claim.timeoutMs() - NANOSECONDS.toMillis(System.nanoTime() - startNs));
     }
+
+    /** Has the manager hold one message. */
+    static final class Single extends ClaimRequest<Boolean> {
+        Single(PortState port, RemoteReader reader, Claim claim) {
+            super(port, reader, claim);
+        }
+
+        @Override
+Call<Boolean> call(long timeoutMs) {
+    return Operations.CLAIM.with(reader.remoteId(), new Claim(claim.peek(), claim.position(), claim.lookupId(), timeoutMs));
+}
+
+@Override
+Boolean nothing() {
+    return false;
+}
+
+@Override
+void found(Boolean answer, Connection connection) {
+    reader.found(claim, releasesBefore);
+}
+}
+
+/** Has the manager send the next few messages with its answer. */
+    static final class Ahead extends ClaimRequest<Optional<List<Received>>> {
+        private final int window;
+
+        Ahead(PortState port, RemoteReader reader, Claim claim, int window) {
+            super(port, reader, claim);
+            this.window = window;
+        }
+
+        @Override
+Call<Optional<List<Received>>> call(long timeoutMs) {
+    return Operations.CLAIM_AHEAD.with(reader.remoteId(), timeoutMs, window);
+}
+
+@Override
+Optional<List<Received>> nothing() {
+    return Optional.empty();
+}
+
+@Override
+void found(Optional<List<Received>> answer, Connection connection) {
+    if (answer.orElseThrow().isEmpty()) {
+        reader.found(claim, releasesBefore);
+    } else {
+        port.readAhead.supply(reader, releasesBefore, answer.orElseThrow(), connection);
+    }
+}
+}
 }

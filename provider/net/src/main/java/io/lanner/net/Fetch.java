@@ -23,7 +23,8 @@ final class Fetch extends Request<Optional<Received>> {
     /** Null to inspect. */
     private final @Nullable Scope scope;
 
-    private @Nullable Connection sentOn;
+    private final long startNs = System.nanoTime();
+private @Nullable Connection sentOn;
 
     Fetch(PortState port, RemoteReader reader, @Nullable Scope scope) {
         super(port);
@@ -48,7 +49,10 @@ final class Fetch extends Request<Optional<Received>> {
 
     @Override
     public void answered(Optional<Received> message) {
-        if (message.isEmpty() || scope == null) {
+        if (message.isPresent() && scope != null) {
+    port.readAhead.deliveredSingly(reader, scope, System.nanoTime() - startNs);
+}
+if (message.isEmpty() || scope == null) {
             result.complete(message);
         } else if (Scope.NONE.equals(scope) && !port.isUsable()) {
             // It has been closed meanwhile, which has put the message back.

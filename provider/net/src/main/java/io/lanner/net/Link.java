@@ -100,7 +100,12 @@ final class Link {
         loops.close();
     }
 
-    /** Returns why it is not serving. */
+    /** Has the loop run a task later. Only the loop may call it. */
+void after(long delayMs, Runnable task) {
+    var unused = loop.schedule(task, delayMs, MILLISECONDS);
+}
+
+/** Returns why it is not serving. */
     MessageQueueException problem() {
         return problem;
     }

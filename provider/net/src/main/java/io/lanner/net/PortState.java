@@ -23,6 +23,8 @@ final class PortState {
     final long id;
     final RemoteReaders readers = new RemoteReaders(this);
     final RemoteWork work = new RemoteWork(this);
+final RemoteSends sends = new RemoteSends(this);
+final ReadAhead readAhead = new ReadAhead(this);
 
     private final Set<Address> temporaries = new HashSet<>();
     private @Nullable Call<Void> identification;
@@ -55,7 +57,8 @@ final class PortState {
     }
 
     <R> CompletableFuture<R> submit(Request<R> request) {
-        return link.submit(request);
+        readAhead.report();
+return link.submit(request);
     }
 
     CompletableFuture<Void> identify(String clientId, boolean exclusive) {
@@ -84,7 +87,8 @@ final class PortState {
     synchronized CompletableFuture<Void> close() {
         if (closing == null) {
             watcher = null;
-            closing = submit(new Closing());
+            sends.credit.revoke();
+closing = submit(new Closing());
         }
         return closing;
     }
@@ -128,6 +132,8 @@ final class PortState {
         known = false;
         readers.lose();
         work.lose();
+readAhead.lose();
+sends.credit.revoke();
     }
 
     /** Fails the future that {@link #watch} has given out. The next caller gets a new one. */

@@ -1,5 +1,6 @@
 package io.lanner.net;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.Delivery;
@@ -97,15 +98,8 @@ final class RemotePort extends CallingPort {
 
     @Override
     public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
-        Request<Void> request = Scope.NONE.equals(scope)
-                ? new PlainSend(state, destination, message, delivery)
-                : state.work.add(scope, connection -> {
-                    message.checkSize(connection.manager().maxMessageBytes(), destination);
-                    return Operations.SEND.with(scope, destination, message, delivery);
-                });
-        state.link.window.admit(message, request.result);
-        return state.submit(request);
-    }
+return state.sends.send(scope, destination, message, delivery);
+}
 
     @Override
     public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
@@ -171,12 +165,13 @@ final class RemotePort extends CallingPort {
 
     @Override
     public CompletableFuture<Void> acknowledge(Scope.Local work) {
-        return state.submit(state.work.acknowledge(work));
+        return state.readAhead.acknowledge(work) ? completedFuture(null) : state.submit(state.work.acknowledge(work));
     }
 
     @Override
     public CompletableFuture<Void> rollback(Scope.Local work) {
-        return state.submit(state.work.rollback(work));
+        state.readAhead.giveBackAll();
+return state.submit(state.work.rollback(work));
     }
 
     @Override

@@ -18,11 +18,13 @@ final class RemoteReader {
     /** The reader that it is a copy of, or null if it was opened. */
     final @Nullable RemoteReader original;
 
-    private final Supplier<Call<Long>> opening;
+    final Pace pace = new Pace();
+
+private final Supplier<Call<Long>> opening;
 
     /** Its last claim that the loop has seen. */
     @Nullable
-    ClaimRequest claim;
+    ClaimRequest<?> claim;
 
     /** What the manager calls it on this connection. */
     private long remoteId;

@@ -1,0 +1,74 @@
+package io.lanner.net;
+
+import io.lanner.spi.Address;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CompletableFuture;
+import io.lanner.api.Delivery;
+import io.lanner.spi.Envelope;
+import io.lanner.api.ErrorCode;
+import io.lanner.spi.Guest;
+import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Scope;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+/** A reconnecting port's sends. Any thread may call it. */
+final class RemoteSends {
+    private static final Logger LOG = System.getLogger(RemoteSends.class.getName());
+    private static final CompletableFuture<Void> TAKEN = completedFuture(null);
+
+    final SendCredit credit;
+
+    private final PortState port;
+
+/** A burst fails as a whole, and is reported once. */
+private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
+
+    RemoteSends(PortState port) {
+        this.port = port;
+        this.credit = new SendCredit(port);
+    }
+
+    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
+        if (scope instanceof Scope.Local work && credit.covers(destination, true, message)) {
+            var unused = submit(port.work.addUnawaited(work, Operations.SEND_OR_DOOM.with(work, destination, message)), message);
+            return TAKEN;
+        }
+        if (!Scope.NONE.equals(scope)) {
+            return submit(port.work.add(scope, connection -> {
+                message.checkSize(connection.manager().maxMessageBytes(), destination);
+                return Operations.SEND.with(scope, destination, message, delivery);
+            }), message);
+        }
+        boolean covered = delivery == Delivery.EXPRESS && credit.covers(destination, false, message);
+        CompletableFuture<Void> sent = submit(new PlainSend(port, destination, message, delivery), message);
+        if (!covered) {
+            return sent;
+        }
+        var unused = sent.exceptionally(failure -> {
+            lostExpress(destination, failure);
+            return null;
+        });
+        return TAKEN;
+    }
+
+    private CompletableFuture<Void> submit(Request<Void> request, Envelope message) {
+        port.link.window.admit(message, request.result);
+        return port.link.submit(request);
+    }
+
+    /** Its queue has been deleted, or its manager has gone, since the promise. */
+    private void lostExpress(Address destination, Throwable failure) {
+        Throwable cause = Failures.unwrap(failure);
+        ErrorCode code = cause instanceof MessageQueueException refusal ? refusal.errorCode() : ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE;
+        MessageQueueException loss = new MessageQueueException(
+                code, "Express messages that were on their way to '" + destination + "' may be lost. " + Failures.describe(cause), cause);
+        credit.revoke();
+        long nowNs = System.nanoTime();
+        if (nowNs - nextReportNs.get() >= 0) {
+            nextReportNs.set(nowNs + Guest.CREDIT_LIFE.toNanos());
+            LOG.log(Level.WARNING, loss.getMessage());
+            port.alarm(loss);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.lanner.net;
+
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Guest;
+import java.util.HashMap;
+import java.util.Map;
+/**
+ * The room that the manager has promised a port, within which an express or a transacted send returns without waiting for its
+ * answer. It is asked for only in a burst. Its monitor guards it.
+ */
+final class SendCredit {
+    /** This many sends to one destination within {@link Guest#CREDIT_LIFE} are a burst. */
+    private static final int BURST = 32;
+
+    private static final long LIFE_NS = Guest.CREDIT_LIFE.toNanos();
+    private static final int MAX_ACCOUNTS = 256;
+
+    private record Key(Address destination, boolean transactional) {}
+
+    private static final class Account {
+        long periodStartNs = System.nanoTime();
+        int sendsInPeriod;
+
+        /** The bytes that have been sent so far, and how far the promise goes. */
+        long sent;
+
+        long limit;
+        long renewAt;
+        long askedNs = periodStartNs - LIFE_NS;
+        long promisedNs;
+        boolean asking;
+    }
+
+    private final PortState port;
+    private final Map<Key, Account> accounts = new HashMap<>();
+
+    SendCredit(PortState port) {
+        this.port = port;
+    }
+
+    /** Counts a message that is about to be sent, and tells whether the manager is certain to take it. */
+    synchronized boolean covers(Address destination, boolean transactional, Envelope message) {
+        if (accounts.size() >= MAX_ACCOUNTS) {
+            accounts.clear();
+        }
+        Key key = new Key(destination, transactional);
+        Account account = accounts.computeIfAbsent(key, first -> new Account());
+        long nowNs = System.nanoTime();
+        if (nowNs - account.periodStartNs > LIFE_NS) {
+            account.periodStartNs = nowNs;
+            account.sendsInPeriod = 0;
+        }
+        boolean promised = account.sent < account.limit && nowNs - account.promisedNs < LIFE_NS;
+        boolean runningOut = nowNs - account.askedNs > LIFE_NS / 2 || (account.limit > account.renewAt && account.sent > account.renewAt);
+        if ((++account.sendsInPeriod > BURST || promised) && runningOut && !account.asking) {
+            ask(key, account, nowNs);
+        }
+        account.sent += Service.CALL_BYTES + message.size();
+        // One that names an administration queue could be refused for that.
+        return promised && account.sent <= account.limit && message.requests() == 0;
+    }
+
+    /** Makes later sends wait for their answers again. */
+synchronized void revoke() {
+    accounts.clear();
+}
+
+private void ask(Key key, Account account, long nowNs) {
+        account.asking = true;
+        account.askedNs = nowNs;
+        long sentBefore = account.sent;
+        var unused = port.link
+                .submit(new SimpleRequest<>(port, () -> Operations.CREDIT.with(key.destination(), key.transactional()), false))
+                .whenComplete((bytes, failure) -> promised(account, sentBefore, failure == null ? bytes : 0));
+    }
+
+    private synchronized void promised(Account account, long sentBefore, long bytes) {
+        account.asking = false;
+        account.promisedNs = account.askedNs;
+        account.limit = sentBefore + bytes;
+        account.renewAt = sentBefore + bytes / 4;
+    }
+}
