@@ -77,9 +77,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         if (next == null) {
             release();
         } else {
-            session.listeners().wake();
-        }
-    }
+            session.listeners().add(this); } }
 
     @Override
     public @Nullable String getMessageSelector() throws JMSException {
@@ -148,32 +146,37 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             return false;
         }
         try {
-            return Errors.await(claim);
-        } catch (JMSException e) {
-            report(e);
-            return false;
-        }
+    if (Errors.await(claim)) {
+        return true;
     }
+    session.listeners().add(this);
+} catch (JMSException e) {
+    reportAndPause(e);
+}
+return false;
+}
 
-    void deliverToListener() {
+void deliverToListener() {
 
         try {
             session.callListener(this, reader, () -> closed ? null : listener);
             failureReported = false;
         } catch (JMSException e) {
-            report(e);
-            // The message is back in its queue and the cause is probably still there, so trying again at once would
-            // spin.
-            wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
-        }
-    }
+            reportAndPause(e);
+}
+}
 
-    /** Stops waiting, and gives back a message that was claimed but not delivered. */
+/** Stops waiting, and gives back a message that was claimed but not delivered. */
     void release() {
         Errors.awaitQuietly(port.release(reader));
     }
 
-    private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
+    /** Does the same without waiting for a remote manager. */
+void releaseAtOnce() {
+    var unused = port.release(reader);
+}
+
+private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
         checkOpen();
         if (listener != null) {
             throw new jakarta.jms.IllegalStateException("A consumer that has a message listener cannot also receive.");
@@ -258,10 +261,16 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     private void wakeListenersAfter(CompletableFuture<Boolean> claim) {
         listenerClaim = claim;
-        var unused = claim.whenComplete((held, failure) -> session.listeners().wake());
+        var unused = claim.whenComplete((held, failure) -> {
+if (hasListener()) {
+    session.listeners().answered(this);
+}
+});
     }
 
-    private void report(JMSException failure) {
+    /** The cause is probably still there, so trying again at once would spin. */
+private void reportAndPause(JMSException failure) {
+wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
         if (!closed && !failureReported) {
             failureReported = true;
             session.connection().report(failure);

@@ -45,7 +45,7 @@ class LannerSession implements QueueSession, TopicSession {
     private final Domain domain;
     private final SessionWork work;
     private final Gate gate = new Gate();
-    private final List<LannerConsumer> consumers = new CopyOnWriteArrayList<>();
+    private final Set<LannerConsumer> consumers = ConcurrentHashMap.newKeySet();
     private final Listeners listeners;
     private final Completions completions;
     private final LoadedMessages loaded = new LoadedMessages(this);
@@ -60,7 +60,7 @@ class LannerSession implements QueueSession, TopicSession {
         this.domain = domain;
         this.work = work;
         this.completions = new Completions(connection.callbacks());
-        this.listeners = new Listeners(connection.callbacks(), gate, consumers);
+        this.listeners = new Listeners(connection.callbacks(), gate);
     }
 
     @Override

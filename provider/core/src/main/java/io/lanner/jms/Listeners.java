@@ -1,31 +1,55 @@
 package io.lanner.jms;
 
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.Executor;
-
-/** Runs a session's message listeners one at a time, on a thread that it has only while there are messages. */
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+/**
+ * Runs a session's message listeners one at a time, on a thread that it has only while there are messages. Each consumer is
+ * either in line or waiting for its claim, so a delivery costs the same however many there are. Its monitor guards the line.
+ */
 final class Listeners {
     private final Executor executor;
     private final Gate gate;
-    private final List<LannerConsumer> consumers;
 
-    /** Where the next round starts, so that a busy consumer does not starve the others. The runner's own. */
-    private int turn;
+    /** The consumers to look at. One that has had a message goes to the back, so that it starves no other. */
+    private final Set<LannerConsumer> line = new LinkedHashSet<>();
+
+    /** Those whose claims have been answered. They join the line at once, or else after giving their messages back. */
+    private final Deque<LannerConsumer> answered = new ArrayDeque<>();
 
     private boolean running;
-    private boolean again;
+    private boolean inListener;
+    private boolean givingBack;
 
-    Listeners(Executor executor, Gate gate, List<LannerConsumer> consumers) {
+    Listeners(Executor executor, Gate gate) {
         this.executor = executor;
         this.gate = gate;
-        this.consumers = consumers;
     }
 
-    /** Has the consumers looked at. It does not block, so the queue manager's threads may call it. */
+    /** Has a consumer looked at. */
+    synchronized void add(LannerConsumer consumer) {
+        line.add(consumer);
+        wake();
+    }
+
+    /** Hears that a consumer's claim has ended. It does not block, so the queue manager's threads may call it. */
+    void answered(LannerConsumer consumer) {
+        synchronized (this) {
+            answered.add(consumer);
+            if (!inListener) {
+                wake();
+                return;
+            }
+        }
+        giveBack();
+    }
+
     synchronized void wake() {
-        if (running) {
-            again = true;
-        } else if (consumers.stream().anyMatch(LannerConsumer::hasListener)) {
+        if (!running && !(line.isEmpty() && answered.isEmpty())) {
             executor.execute(this::run);
             running = true;
         }
@@ -35,7 +59,7 @@ final class Listeners {
         boolean more = true;
         try {
             while (more) {
-                more = deliverOne() || takeAgain();
+                more = deliverOne();
             }
         } finally {
             if (more) {
@@ -50,40 +74,78 @@ final class Listeners {
         wake();
     }
 
-    private synchronized boolean takeAgain() {
-        running = again;
-        again = false;
-        return running;
-    }
-
     private boolean deliverOne() {
-        if (!gate.enter()) {
+        LannerConsumer consumer = enter();
+        if (consumer == null) {
             return false;
         }
         try {
-            List<LannerConsumer> round = List.copyOf(consumers);
-            for (int i = 0; i < round.size(); i++) {
-                int index = (turn + i) % round.size();
-                LannerConsumer consumer = round.get(index);
-                if (consumer.hasListener() && consumer.claimForListener()) {
-                    turn = index + 1;
-                    releaseAllBut(consumer, round);
-                    consumer.deliverToListener();
-                    return true;
-                }
+            if (consumer.hasListener() && consumer.claimForListener()) {
+                deliverTo(consumer);
             }
-            return false;
+            return true;
         } finally {
             gate.leave();
         }
     }
 
-    /** A session that is busy holds no message back from other sessions. */
-    private static void releaseAllBut(LannerConsumer busy, List<LannerConsumer> round) {
-        for (LannerConsumer consumer : round) {
-            if (!consumer.equals(busy) && consumer.hasListener()) {
-                consumer.release();
-            }
+    /** Enters the gate and returns the next consumer, or else ends the run. */
+    private synchronized @Nullable LannerConsumer enter() {
+        running = !(line.isEmpty() && answered.isEmpty()) && gate.enter();
+        if (!running) {
+            return null;
         }
+        if (!answered.isEmpty()) {
+            return answered.remove();
+        }
+        Iterator<LannerConsumer> first = line.iterator();
+        LannerConsumer consumer = first.next();
+        first.remove();
+        return consumer;
+    }
+
+    private void deliverTo(LannerConsumer consumer) {
+        if (enterListener()) {
+            giveBack();
+        }
+        try {
+            consumer.deliverToListener();
+        } finally {
+            leaveListener(consumer);
+        }
+    }
+
+    /** Tells whether other consumers hold messages. */
+    private synchronized boolean enterListener() {
+        inListener = true;
+        return !answered.isEmpty();
+    }
+
+    private synchronized void leaveListener(LannerConsumer consumer) {
+        inListener = false;
+        line.add(consumer);
+    }
+
+    /** A session that is busy holds no message back from others. Giving one back can answer another of its consumers. */
+    private void giveBack() {
+        synchronized (this) {
+            if (givingBack) {
+                return;
+            }
+            givingBack = true;
+        }
+        for (LannerConsumer consumer = nextToGiveBack(); consumer != null; consumer = nextToGiveBack()) {
+            consumer.releaseAtOnce();
+            add(consumer);
+        }
+    }
+
+    private synchronized @Nullable LannerConsumer nextToGiveBack() {
+        LannerConsumer consumer = inListener ? answered.poll() : null;
+        givingBack = consumer != null;
+        if (consumer != null) {
+            line.remove(consumer);
+        }
+        return consumer;
     }
 }
