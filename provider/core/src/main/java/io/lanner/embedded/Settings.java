@@ -1,6 +1,5 @@
 package io.lanner.embedded;
 
-import io.lanner.spi.Identity;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
@@ -15,6 +14,7 @@ import io.lanner.network.ListenSettings;
 import io.lanner.network.RemoteUrl;
 import io.lanner.network.UrlParameters;
 import io.lanner.spi.Address;
+import io.lanner.spi.Identity;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -258,16 +258,17 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     @Override
-public CompletableFuture<Long> credit(Address destination, boolean transactional) {
-    return serve(() -> sends.credit(destination, transactional));
-}
+    public CompletableFuture<Long> credit(Address destination, boolean transactional) {
+        return serve(() -> sends.credit(destination, transactional));
+    }
 
-@Override
-public CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
-    return serve(() -> sends.sendOrDoom(work, destination, message));
-}
+    @Override
+    public CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
+        return serve(() -> sends.sendOrDoom(work, destination, message));
+    }
 
-@Override public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
+    @Override
+    public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
         return serve(() -> {
             Unit unit = Scope.NONE.equals(scope) ? new Unit() : unitOf(scope);
             engine.sender.move(unit, reader(source), lookupId, reader(target));
@@ -334,16 +335,18 @@ public CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination,
     }
 
     @Override
-public CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most) {
-    return serve(() -> aheadOf(reader).claim(new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most));
-}
+    public CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most) {
+        return serve(() ->
+                aheadOf(reader).claim(new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most));
+    }
 
-@Override
-public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count) {
-    return serve(() -> aheadOf(reader).deliver(count, Scope.NONE.equals(scope) ? null : unitOf(scope)));
-}
+    @Override
+    public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count) {
+        return serve(() -> aheadOf(reader).deliver(count, Scope.NONE.equals(scope) ? null : unitOf(scope)));
+    }
 
-@Override public CompletableFuture<Void> stopWaiting(long reader) {
+    @Override
+    public CompletableFuture<Void> stopWaiting(long reader) {
         return run(() -> engine.dispatcher.stopWaiting(reader(reader)));
     }
 
@@ -378,10 +381,11 @@ public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count)
                 return engine.branches.commitOnePhase(branch, this, ticket);
             }
             Unit unit = finish((Scope.Local) work);
-if (unit.doom != null) {
-    engine.ledger.rollback(unit);
-    throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because("The transaction is rolled back, as one of its sends was refused. " + unit.doom.getMessage());
-}
+            if (unit.doom != null) {
+                engine.ledger.rollback(unit);
+                throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
+                        "The transaction is rolled back, as one of its sends was refused. " + unit.doom.getMessage());
+            }
             return commit(ticket, unit, change -> engine.ledger.commit(unit, change));
         });
     }
@@ -405,12 +409,12 @@ if (unit.doom != null) {
     @Override
     public void end(MessageQueueException why) {
         engine.clients.tell(this, why);
-stopAllWaiting();
-for (Reader reader : readers.values()) {
-    if (reader.ahead != null) {
-        reader.ahead.giveBack(true);
-    }
-}
+        stopAllWaiting();
+        for (Reader reader : readers.values()) {
+            if (reader.ahead != null) {
+                reader.ahead.giveBack(true);
+            }
+        }
         shut(why);
     }
 
@@ -499,14 +503,14 @@ for (Reader reader : readers.values()) {
     }
 
     private ReadAhead aheadOf(long id) {
-    Reader reader = reader(id);
-    if (reader.ahead == null) {
-        reader.ahead = new ReadAhead(engine, reader);
+        Reader reader = reader(id);
+        if (reader.ahead == null) {
+            reader.ahead = new ReadAhead(engine, reader);
+        }
+        return reader.ahead;
     }
-    return reader.ahead;
-}
 
-private long open(Reader reader) {
+    private long open(Reader reader) {
 
         lastReaderId++;
         readers.put(lastReaderId, reader);

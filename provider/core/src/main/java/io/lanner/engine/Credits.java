@@ -1,11 +1,12 @@
 package io.lanner.engine;
 
 import io.lanner.spi.Address;
-import java.util.Collection;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+
 /**
  * The room that one remote client has been promised, so that a burst of its sends need not each wait for an answer. A promise
  * is a small share of what is free, and no limit refuses what keeps within it.
@@ -40,7 +41,8 @@ final class Credits {
         long free = engine.memory.freeBytes();
         for (Queue queue : queues) {
             // Without a name, a message for another machine is refused if it has a response queue.
-            boolean certain = queue.takes(transactional) && (queue.outgoing == null || engine.identity().hasName());
+            boolean certain = queue.takes(transactional)
+                    && (queue.outgoing == null || engine.identity().hasName());
             free = certain ? Math.min(free, engine.quotas.freeBytes(queue)) : 0;
         }
         long share = Math.max(0, free) / SHARES / Math.max(1, queues.size());

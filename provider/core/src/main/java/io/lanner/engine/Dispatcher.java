@@ -57,10 +57,10 @@ final class Dispatcher {
     }
 
     void release(Reader reader) {
-stopWaiting(reader);
-if (reader.ahead != null) {
-    reader.ahead.giveBack(false);
-}
+        stopWaiting(reader);
+        if (reader.ahead != null) {
+            reader.ahead.giveBack(false);
+        }
         reader.peeked = null;
         Entry entry = reader.held;
         if (entry != null) {

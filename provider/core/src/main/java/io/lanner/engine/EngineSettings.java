@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Identity;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import io.lanner.spi.Identity;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -21,8 +21,6 @@ public record EngineSettings(
         Map<Address, QueueProperties> destinations,
         Topology topology) {
 
-    
-
     /** The most that {@code maxMessageBytes} can be set to. */
     public static final long MESSAGE_BYTES_CEILING = 256 << 20;
 
@@ -33,6 +31,7 @@ public record EngineSettings(
     }
 
     public static EngineSettings limitedTo(long maxMessageBytes, long memoryLimitBytes) {
-        return new EngineSettings(Identity.NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
+        return new EngineSettings(
+                Identity.NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
     }
 }

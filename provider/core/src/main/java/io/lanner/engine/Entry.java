@@ -29,9 +29,9 @@ final class Entry {
     static final int MOVING = 64;
 
     /** The log has attempts for it though it counts none, as it was read ahead. It is on its way out. */
-static final int ATTEMPTS_NOTED = 128;
+    static final int ATTEMPTS_NOTED = 128;
 
-/** What its sender asked for lies above the other flags. */
+    /** What its sender asked for lies above the other flags. */
     static final int REQUESTS_SHIFT = 8;
 
     /** Above that lies how many links it has crossed. */
@@ -167,10 +167,10 @@ static final int ATTEMPTS_NOTED = 128;
     }
 
     boolean hasAttempts() {
-    return deliveries > 0 || is(ATTEMPTS_NOTED);
-}
+        return deliveries > 0 || is(ATTEMPTS_NOTED);
+    }
 
-long attempts() {
+    long attempts() {
         return attempts(deliveries, strikes);
     }
 

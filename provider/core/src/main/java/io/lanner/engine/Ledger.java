@@ -61,7 +61,8 @@ final class Ledger {
         entry.queue.locked.insert(entry.place());
         unit.removals.add(entry);
         // If this delivery kills the process, no rollback will add its strike.
-        return storage.noteAttempts(entry, entry.deliveries, entry.queue.outage.isOn() ? entry.strikes : entry.strikes + 1);
+        return storage.noteAttempts(
+                entry, entry.deliveries, entry.queue.outage.isOn() ? entry.strikes : entry.strikes + 1);
     }
 
     /** Delivers a claimed message and removes it at once. */

@@ -46,10 +46,10 @@ final class Memory {
     }
 
     long freeBytes() {
-    return settings.memoryLimitBytes() - Math.max(expressBytes, uncommittedBytes);
-}
+        return settings.memoryLimitBytes() - Math.max(expressBytes, uncommittedBytes);
+    }
 
-void hold(Entry entry, Content content) {
+    void hold(Entry entry, Content content) {
         entry.content = content;
         if (entry.is(Entry.STORED)) {
             uncommittedBytes += cost(entry, content.uncommittedHolders++);

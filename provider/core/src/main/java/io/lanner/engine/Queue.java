@@ -167,10 +167,10 @@ final class Queue {
     }
 
     boolean takes(boolean transactional) {
-    return settings.kind != (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL);
-}
+        return settings.kind != (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL);
+    }
 
-boolean keepsOrder() {
+    boolean keepsOrder() {
         return settings.kind == QueueKind.TRANSACTIONAL;
     }
 

@@ -32,11 +32,12 @@ final class Quotas {
     }
 
     /** Returns how much more a queue can take within its own quota and the manager's. */
-long freeBytes(Queue queue) {
-    return Math.min(quotaKb * KB - chargedBytes, queue.account().settings.quotaKb * KB - queue.account().chargedBytes);
-}
+    long freeBytes(Queue queue) {
+        return Math.min(
+                quotaKb * KB - chargedBytes, queue.account().settings.quotaKb * KB - queue.account().chargedBytes);
+    }
 
-void charge(Entry entry) {
+    void charge(Entry entry) {
         add(entry, entry.size);
     }
 

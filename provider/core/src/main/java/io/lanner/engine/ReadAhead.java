@@ -1,17 +1,19 @@
 package io.lanner.engine;
 
-import java.util.ArrayDeque;
-import io.lanner.spi.Claim;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
-import io.lanner.api.ErrorCode;
-import java.util.List;
-import io.lanner.api.MessageQueueException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.lanner.spi.Received;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Claim;
+import io.lanner.spi.Received;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The messages that one remote reader has been sent before its consumer asked for them. They are not delivered until the client
  * says so. Only those that need no care go ahead: untried, in no group, and not about to expire.
@@ -53,20 +55,26 @@ final class ReadAhead {
         return engine.dispatcher
                 .claim(reader, claim)
                 .thenCombine(engine.guard.released(), (found, released) -> found)
-                .thenCompose(found -> found ? fetch(claimed, most).thenApply(Optional::of) : completedFuture(Optional.empty()));
+                .thenCompose(found ->
+                        found ? fetch(claimed, most).thenApply(Optional::of) : completedFuture(Optional.empty()));
     }
 
     /** Delivers the first few, in a unit of work or, if there is none, for good. */
     CompletableFuture<Void> deliver(int count, @Nullable Unit unit) {
         if (count > messages.size()) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The reader has " + messages.size() + " messages ahead, not " + count + ".");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "The reader has " + messages.size() + " messages ahead, not " + count + ".");
         }
         CompletableFuture<Void> noted = Futures.done();
         for (int i = 0; i < count; i++) {
             Ahead ahead = messages.remove();
             Content content = requireNonNull(ahead.content);
             ahead.entry.flags |= unit == null ? Entry.ATTEMPTS_NOTED : 0;
-            noted = Futures.both(noted, unit == null ? engine.ledger.receive(ahead.entry, content) : engine.ledger.deliver(unit, ahead.entry, content));
+            noted = Futures.both(
+                    noted,
+                    unit == null
+                            ? engine.ledger.receive(ahead.entry, content)
+                            : engine.ledger.deliver(unit, ahead.entry, content));
         }
         return noted;
     }
@@ -90,13 +98,15 @@ final class ReadAhead {
     }
 
     private CompletableFuture<List<Received>> fetch(long claimed, int most) {
-        return engine.guard.serve(() -> claimed == round ? take(most) : completedFuture(List.<Ahead>of())).thenCompose(taken -> {
-            try {
-                return completedFuture(taken.stream().map(this::load).toList());
-            } catch (MessageQueueException unreadable) {
-                return engine.guard.serve(() -> deliverOneByOne(claimed));
-            }
-        });
+        return engine.guard
+                .serve(() -> claimed == round ? take(most) : completedFuture(List.<Ahead>of()))
+                .thenCompose(taken -> {
+                    try {
+                        return completedFuture(taken.stream().map(this::load).toList());
+                    } catch (MessageQueueException unreadable) {
+                        return engine.guard.serve(() -> deliverOneByOne(claimed));
+                    }
+                });
     }
 
     private CompletableFuture<List<Ahead>> take(int most) {

@@ -47,9 +47,10 @@ final class Reader {
     long keptGroup;
 
     /** Null until a remote client first reads ahead with it. */
-@Nullable ReadAhead ahead;
+    @Nullable
+    ReadAhead ahead;
 
-/** What its last claim found, if that was a peek. */
+    /** What its last claim found, if that was a peek. */
     @Nullable
     Received peeked;
 

@@ -31,11 +31,16 @@ final class Sender {
     /**
      * Adds a message for some queues to a unit, or refuses it for all and leaves the unit as it was. A refusal is
      * reported only once its negative acknowledgment is stored, apart from the unit.
-*
-* @param promised whether it has {@link Credits}, so that no limit is asked
+     *
+     * @param promised whether it has {@link Credits}, so that no limit is asked
      */
     CompletableFuture<Void> send(
-            Unit unit, List<Queue> queues, Envelope message, Delivery delivery, boolean transactional, boolean promised) {
+            Unit unit,
+            List<Queue> queues,
+            Envelope message,
+            Delivery delivery,
+            boolean transactional,
+            boolean promised) {
         int flags =
                 (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
         Content local = new Content(message, null);

@@ -1,12 +1,13 @@
 package io.lanner.engine;
 
-import java.util.Collection;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.lanner.api.Delivery;
 import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Scope;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 final class Sends {
     private final Engine engine;
     private final Client client;
-private final Credits credits;
+    private final Credits credits;
 
     /** Completes when the last call that waits for the directory has been made. */
     private CompletableFuture<Void> lastWaiting = Futures.done();
@@ -25,7 +26,7 @@ private final Credits credits;
     Sends(Engine engine, Client client) {
         this.engine = engine;
         this.client = client;
-this.credits = new Credits(engine);
+        this.credits = new Credits(engine);
     }
 
     CompletableFuture<Void> check(Address destination) {
@@ -41,26 +42,28 @@ this.credits = new Credits(engine);
     }
 
     CompletableFuture<Long> credit(Address destination, boolean transactional) {
-    client.rights.check(Right.SEND, destination);
-    Collection<Queue> queues = destination.isTopic() ? engine.topics.get(destination).subscribers : engine.catalog.getForSend(destination);
-    return completedFuture(credits.promise(destination, queues, transactional));
-}
+        client.rights.check(Right.SEND, destination);
+        Collection<Queue> queues = destination.isTopic()
+                ? engine.topics.get(destination).subscribers
+                : engine.catalog.getForSend(destination);
+        return completedFuture(credits.promise(destination, queues, transactional));
+    }
 
-CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
-    return onceKnown(destination, () -> sendNow(scope, destination, message, asked, ticket));
-}
+    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
+        return onceKnown(destination, () -> sendNow(scope, destination, message, asked, ticket));
+    }
 
-/** It does not wait for the directory, as its commit would pass it. */
-CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
-    Unit unit = client.unitOf(work);
-    return client.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, Receipts.NO_TICKET))
-        .exceptionally(refusal -> {
-            engine.guard.run(() -> unit.doom = Futures.causeOf(refusal));
-            return null;
-        });
-}
+    /** It does not wait for the directory, as its commit would pass it. */
+    CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
+        Unit unit = client.unitOf(work);
+        return client.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, Receipts.NO_TICKET))
+                .exceptionally(refusal -> {
+                    engine.guard.run(() -> unit.doom = Futures.causeOf(refusal));
+                    return null;
+                });
+    }
 
-/** Makes a call once the public queues that it names have been looked up, and after those that wait before it. */
+    /** Makes a call once the public queues that it names have been looked up, and after those that wait before it. */
     <T> CompletableFuture<T> onceKnown(Address destination, Supplier<CompletableFuture<T>> call) {
         if (lastWaiting.isDone() && engine.directory.unknownAmong(destination).isEmpty()) {
             return call.get();
@@ -84,24 +87,25 @@ CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelo
         }
     }
 
-    private CompletableFuture<Void> sendNow(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
-    boolean transactional = !Scope.NONE.equals(scope);
-    Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
-    Unit unit = transactional ? client.unitOf(scope) : new Unit();
-    client.rights.checkSend(destination, message);
-    engine.memory.checkSize(message, destination);
-    List<Queue> queues = destination.isTopic()
-            ? engine.topics.get(destination).select(message, delivery, client)
-            : engine.catalog.getForSend(destination);
-    boolean promised = (transactional || delivery == Delivery.EXPRESS) && credits.use(destination, message);
-    CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional, promised);
-    if (transactional || !Futures.hasSucceeded(accepted)) {
-        return accepted;
+    private CompletableFuture<Void> sendNow(
+            Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
+        boolean transactional = !Scope.NONE.equals(scope);
+        Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
+        Unit unit = transactional ? client.unitOf(scope) : new Unit();
+        client.rights.checkSend(destination, message);
+        engine.memory.checkSize(message, destination);
+        List<Queue> queues = destination.isTopic()
+                ? engine.topics.get(destination).select(message, delivery, client)
+                : engine.catalog.getForSend(destination);
+        boolean promised = (transactional || delivery == Delivery.EXPRESS) && credits.use(destination, message);
+        CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional, promised);
+        if (transactional || !Futures.hasSucceeded(accepted)) {
+            return accepted;
+        }
+        return client.commit(ticket, unit, change -> commit(unit, change, delivery));
     }
-    return client.commit(ticket, unit, change -> commit(unit, change, delivery));
-}
 
-/** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */
+    /** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */
     private CompletableFuture<Void> commit(Unit unit, Change change, Delivery delivery) {
         if (delivery == Delivery.EXPRESS) {
             return engine.ledger.commit(unit, change);

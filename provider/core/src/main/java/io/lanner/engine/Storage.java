@@ -102,13 +102,13 @@ final class Storage {
             return Futures.done();
         }
         return log.note(Records.attemptsKey(entry.id), Entry.attempts(deliveries, strikes));
-}
-
-void forgetAttempts(Entry entry) {
-    if (entry.is(Entry.STORED)) {
-        Futures.forget(log.noteDelete(Records.attemptsKey(entry.id)));
     }
-}
+
+    void forgetAttempts(Entry entry) {
+        if (entry.is(Entry.STORED)) {
+            Futures.forget(log.noteDelete(Records.attemptsKey(entry.id)));
+        }
+    }
 
     /**
      * Drops the content of a message that was never committed, or whose removal the log has confirmed. Any sooner, and

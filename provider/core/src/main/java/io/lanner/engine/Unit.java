@@ -1,11 +1,11 @@
 package io.lanner.engine;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A unit of work: sends and removals that take effect together or not at all. */
 final class Unit {
@@ -19,9 +19,10 @@ final class Unit {
     final List<Entry> discards = new ArrayList<>();
 
     /** Why it cannot commit: a send whose caller did not wait was refused. */
-@Nullable Throwable doom;
+    @Nullable
+    Throwable doom;
 
-/** The last message that its transaction has sent to each queue. */
+    /** The last message that its transaction has sent to each queue. */
     private final Map<Queue, Entry> lastSent = new HashMap<>();
 
     boolean isEmpty() {

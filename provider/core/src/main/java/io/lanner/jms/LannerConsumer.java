@@ -77,7 +77,9 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         if (next == null) {
             release();
         } else {
-            session.listeners().add(this); } }
+            session.listeners().add(this);
+        }
+    }
 
     @Override
     public @Nullable String getMessageSelector() throws JMSException {
@@ -146,37 +148,37 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             return false;
         }
         try {
-    if (Errors.await(claim)) {
-        return true;
+            if (Errors.await(claim)) {
+                return true;
+            }
+            session.listeners().add(this);
+        } catch (JMSException e) {
+            reportAndPause(e);
+        }
+        return false;
     }
-    session.listeners().add(this);
-} catch (JMSException e) {
-    reportAndPause(e);
-}
-return false;
-}
 
-void deliverToListener() {
+    void deliverToListener() {
 
         try {
             session.callListener(this, reader, () -> closed ? null : listener);
             failureReported = false;
         } catch (JMSException e) {
             reportAndPause(e);
-}
-}
+        }
+    }
 
-/** Stops waiting, and gives back a message that was claimed but not delivered. */
+    /** Stops waiting, and gives back a message that was claimed but not delivered. */
     void release() {
         Errors.awaitQuietly(port.release(reader));
     }
 
     /** Does the same without waiting for a remote manager. */
-void releaseAtOnce() {
-    var unused = port.release(reader);
-}
+    void releaseAtOnce() {
+        var unused = port.release(reader);
+    }
 
-private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
+    private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
         checkOpen();
         if (listener != null) {
             throw new jakarta.jms.IllegalStateException("A consumer that has a message listener cannot also receive.");
@@ -262,15 +264,15 @@ private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType
     private void wakeListenersAfter(CompletableFuture<Boolean> claim) {
         listenerClaim = claim;
         var unused = claim.whenComplete((held, failure) -> {
-if (hasListener()) {
-    session.listeners().answered(this);
-}
-});
+            if (hasListener()) {
+                session.listeners().answered(this);
+            }
+        });
     }
 
     /** The cause is probably still there, so trying again at once would spin. */
-private void reportAndPause(JMSException failure) {
-wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
+    private void reportAndPause(JMSException failure) {
+        wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
         if (!closed && !failureReported) {
             failureReported = true;
             session.connection().report(failure);

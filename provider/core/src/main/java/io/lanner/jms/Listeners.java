@@ -2,11 +2,12 @@ package io.lanner.jms;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Executor;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a session's message listeners one at a time, on a thread that it has only while there are messages. Each consumer is
  * either in line or waiting for its claim, so a delivery costs the same however many there are. Its monitor guards the line.

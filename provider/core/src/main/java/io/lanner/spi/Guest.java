@@ -1,9 +1,9 @@
 package io.lanner.spi;
 
-import java.util.Optional;
 import io.lanner.api.Delivery;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -15,9 +15,9 @@ public interface Guest {
     Duration RECEIPT_LIFE = Duration.ofHours(24);
 
     /** How long a client may rely on {@link TicketPort#credit}, from when it asked. */
-Duration CREDIT_LIFE = Duration.ofMillis(250);
+    Duration CREDIT_LIFE = Duration.ofMillis(250);
 
-/** A port whose sends and commits can carry a ticket, with calls that save round trips. */
+    /** A port whose sends and commits can carry a ticket, with calls that save round trips. */
     interface TicketPort extends Port {
         /** Sends outside a transaction. */
         CompletableFuture<Void> send(long ticket, Address destination, Envelope message, Delivery delivery);
@@ -25,21 +25,21 @@ Duration CREDIT_LIFE = Duration.ofMillis(250);
         /** Commits local work, or a branch in one phase. */
         CompletableFuture<Void> commit(long ticket, Scope work);
 
-/** Returns how many bytes of express or of transactional messages no limit will refuse. */
-CompletableFuture<Long> credit(Address destination, boolean transactional);
+        /** Returns how many bytes of express or of transactional messages no limit will refuse. */
+        CompletableFuture<Long> credit(Address destination, boolean transactional);
 
-/** Sends in local work, for a caller that does not wait. A refusal fails the commit instead. */
-CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message);
+        /** Sends in local work, for a caller that does not wait. A refusal fails the commit instead. */
+        CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message);
 
-/**
- * Claims the next message, and reserves and returns up to a number of them. {@link #release} gives those back uncounted.
- *
- * @return nothing if the claim found none, and an empty list if the reader holds one that must be delivered by itself
- */
-CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most);
+        /**
+         * Claims the next message, and reserves and returns up to a number of them. {@link #release} gives those back uncounted.
+         *
+         * @return nothing if the claim found none, and an empty list if the reader holds one that must be delivered by itself
+         */
+        CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most);
 
-/** Delivers the first few of the messages that a reader has ahead. */
-CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count);
+        /** Delivers the first few of the messages that a reader has ahead. */
+        CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count);
     }
 
     /** Opens a port with the user's rights. */

@@ -1,6 +1,5 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.DeadLetter;
@@ -12,6 +11,7 @@ import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
+import io.lanner.spi.Identity;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;

@@ -1,14 +1,16 @@
 package io.lanner.net;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Claim;
+import io.lanner.spi.Received;
 import java.time.Duration;
 import java.util.List;
-import io.lanner.api.MessageQueueException;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.lanner.spi.Received;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A claim. One that waits for a message waits through any outage too, until its own timeout. */
 abstract class ClaimRequest<R> extends Request<R> {
     final RemoteReader reader;
@@ -17,8 +19,8 @@ abstract class ClaimRequest<R> extends Request<R> {
 
     private final long startNs = System.nanoTime();
     private @Nullable Connection sentOn;
-private boolean delayed;
-private boolean ended;
+    private boolean delayed;
+    private boolean ended;
 
     private ClaimRequest(PortState port, RemoteReader reader, Claim claim) {
         super(port);
@@ -29,53 +31,53 @@ private boolean ended;
 
     abstract Call<R> call(long timeoutMs);
 
-/** Returns the answer that means no message. */
-abstract R nothing();
+    /** Returns the answer that means no message. */
+    abstract R nothing();
 
-/** Notes what the manager has found. */
-abstract void found(R answer, Connection connection);
+    /** Notes what the manager has found. */
+    abstract void found(R answer, Connection connection);
 
-/** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
-final void end() {
-    ended = true;
-    if (port.link.held.remove(this)) {
-        result.complete(nothing());
+    /** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
+    final void end() {
+        ended = true;
+        if (port.link.held.remove(this)) {
+            result.complete(nothing());
+        }
     }
-}
 
-@Override
-final Call<R> prepare(Connection connection) {
-    sentOn = connection;
-    reader.claim = this;
-    return call(delayed ? remainingMs() : claim.timeoutMs());
-}
-
-@Override
-public final void answered(R answer) {
-    if (!answer.equals(nothing())) {
-        found(answer, requireNonNull(sentOn));
-    } else if (!ended && remainingMs() > 0 && port.isUsable() && reader.isOpen()) {
-        // A manager ends every wait as it dismisses a client, which is no reason for the caller to stop.
-        delayed = true;
-        transmit(requireNonNull(sentOn));
-        return;
+    @Override
+    final Call<R> prepare(Connection connection) {
+        sentOn = connection;
+        reader.claim = this;
+        return call(delayed ? remainingMs() : claim.timeoutMs());
     }
-    super.answered(answer);
-}
 
-@Override
-public final void lost(MessageQueueException cause) {
-    if (ended) {
-        result.complete(nothing());
-    } else {
-        super.lost(cause);
+    @Override
+    public final void answered(R answer) {
+        if (!answer.equals(nothing())) {
+            found(answer, requireNonNull(sentOn));
+        } else if (!ended && remainingMs() > 0 && port.isUsable() && reader.isOpen()) {
+            // A manager ends every wait as it dismisses a client, which is no reason for the caller to stop.
+            delayed = true;
+            transmit(requireNonNull(sentOn));
+            return;
+        }
+        super.answered(answer);
     }
-}
 
-@Override
+    @Override
+    public final void lost(MessageQueueException cause) {
+        if (ended) {
+            result.complete(nothing());
+        } else {
+            super.lost(cause);
+        }
+    }
+
+    @Override
     final long hold(Duration timeout) {
         delayed = true;
-reader.claim = this;
+        reader.claim = this;
         return waits() ? remainingMs() : super.hold(timeout);
     }
 
@@ -86,7 +88,8 @@ reader.claim = this;
 
     @Override
     final void expire(MessageQueueException problem) {
-        if (waits()) { result.complete(nothing());
+        if (waits()) {
+            result.complete(nothing());
         } else {
             super.expire(problem);
         }
@@ -110,22 +113,23 @@ reader.claim = this;
         }
 
         @Override
-Call<Boolean> call(long timeoutMs) {
-    return Operations.CLAIM.with(reader.remoteId(), new Claim(claim.peek(), claim.position(), claim.lookupId(), timeoutMs));
-}
+        Call<Boolean> call(long timeoutMs) {
+            return Operations.CLAIM.with(
+                    reader.remoteId(), new Claim(claim.peek(), claim.position(), claim.lookupId(), timeoutMs));
+        }
 
-@Override
-Boolean nothing() {
-    return false;
-}
+        @Override
+        Boolean nothing() {
+            return false;
+        }
 
-@Override
-void found(Boolean answer, Connection connection) {
-    reader.found(claim, releasesBefore);
-}
-}
+        @Override
+        void found(Boolean answer, Connection connection) {
+            reader.found(claim, releasesBefore);
+        }
+    }
 
-/** Has the manager send the next few messages with its answer. */
+    /** Has the manager send the next few messages with its answer. */
     static final class Ahead extends ClaimRequest<Optional<List<Received>>> {
         private final int window;
 
@@ -135,22 +139,22 @@ void found(Boolean answer, Connection connection) {
         }
 
         @Override
-Call<Optional<List<Received>>> call(long timeoutMs) {
-    return Operations.CLAIM_AHEAD.with(reader.remoteId(), timeoutMs, window);
-}
+        Call<Optional<List<Received>>> call(long timeoutMs) {
+            return Operations.CLAIM_AHEAD.with(reader.remoteId(), timeoutMs, window);
+        }
 
-@Override
-Optional<List<Received>> nothing() {
-    return Optional.empty();
-}
+        @Override
+        Optional<List<Received>> nothing() {
+            return Optional.empty();
+        }
 
-@Override
-void found(Optional<List<Received>> answer, Connection connection) {
-    if (answer.orElseThrow().isEmpty()) {
-        reader.found(claim, releasesBefore);
-    } else {
-        port.readAhead.supply(reader, releasesBefore, answer.orElseThrow(), connection);
+        @Override
+        void found(Optional<List<Received>> answer, Connection connection) {
+            if (answer.orElseThrow().isEmpty()) {
+                reader.found(claim, releasesBefore);
+            } else {
+                port.readAhead.supply(reader, releasesBefore, answer.orElseThrow(), connection);
+            }
+        }
     }
-}
-}
 }

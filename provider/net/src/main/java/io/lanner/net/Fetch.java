@@ -24,7 +24,7 @@ final class Fetch extends Request<Optional<Received>> {
     private final @Nullable Scope scope;
 
     private final long startNs = System.nanoTime();
-private @Nullable Connection sentOn;
+    private @Nullable Connection sentOn;
 
     Fetch(PortState port, RemoteReader reader, @Nullable Scope scope) {
         super(port);
@@ -50,9 +50,9 @@ private @Nullable Connection sentOn;
     @Override
     public void answered(Optional<Received> message) {
         if (message.isPresent() && scope != null) {
-    port.readAhead.deliveredSingly(reader, scope, System.nanoTime() - startNs);
-}
-if (message.isEmpty() || scope == null) {
+            port.readAhead.deliveredSingly(reader, scope, System.nanoTime() - startNs);
+        }
+        if (message.isEmpty() || scope == null) {
             result.complete(message);
         } else if (Scope.NONE.equals(scope) && !port.isUsable()) {
             // It has been closed meanwhile, which has put the message back.

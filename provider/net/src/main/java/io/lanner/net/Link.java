@@ -101,11 +101,11 @@ final class Link {
     }
 
     /** Has the loop run a task later. Only the loop may call it. */
-void after(long delayMs, Runnable task) {
-    var unused = loop.schedule(task, delayMs, MILLISECONDS);
-}
+    void after(long delayMs, Runnable task) {
+        var unused = loop.schedule(task, delayMs, MILLISECONDS);
+    }
 
-/** Returns why it is not serving. */
+    /** Returns why it is not serving. */
     MessageQueueException problem() {
         return problem;
     }

@@ -41,9 +41,12 @@ final class MessageCodecs {
     static final Codec<Optional<Received>> RECEIVED =
             new Codec<>(MessageCodecs::writeReceived, MessageCodecs::readReceived).optional();
 
-    static final Codec<Optional<List<Received>>> SUPPLY = new Codec<>(MessageCodecs::writeReceived, MessageCodecs::readReceived).list().optional();
+    static final Codec<Optional<List<Received>>> SUPPLY = new Codec<>(
+                    MessageCodecs::writeReceived, MessageCodecs::readReceived)
+            .list()
+            .optional();
 
-private static final Codec<Optional<DeadLetter>> DEAD_LETTER =
+    private static final Codec<Optional<DeadLetter>> DEAD_LETTER =
             new Codec<>(MessageCodecs::writeDeadLetter, MessageCodecs::readDeadLetter).optional();
     private static final Codec<Address.Kind> ADDRESS_KIND = Codec.choice(List.of(
             Address.Kind.QUEUE, Address.Kind.TEMPORARY_QUEUE, Address.Kind.TOPIC, Address.Kind.TEMPORARY_TOPIC));

@@ -84,9 +84,10 @@ final class Operations {
     static final Of1<Scope.Local, Void> ROLLBACK = add(new Of1<>(17, WORK, NOTHING, Port::rollback));
 
     static final Of2<Address, Boolean, Long> CREDIT = add(new Of2<>(18, ADDRESS, BOOLEAN, LONG, TicketPort::credit));
-static final Of3<Scope.Local, Address, Envelope, Void> SEND_OR_DOOM = add(new Of3<>(19, WORK, ADDRESS, ENVELOPE, NOTHING, TicketPort::sendOrDoom));
+    static final Of3<Scope.Local, Address, Envelope, Void> SEND_OR_DOOM =
+            add(new Of3<>(19, WORK, ADDRESS, ENVELOPE, NOTHING, TicketPort::sendOrDoom));
 
-static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, LONG, Port::openReader));
+    static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, LONG, Port::openReader));
     static final Of2<Long, Long, Long> COPY_READER = add(new Of2<>(21, LONG, LONG, LONG, Port::copyReader));
     static final Of1<Long, Void> CLOSE_READER = add(new Of1<>(22, LONG, NOTHING, Port::closeReader));
     static final Of2<Long, Claim, Boolean> CLAIM = add(new Of2<>(23, LONG, MessageCodecs.CLAIM, BOOLEAN, Port::claim));
@@ -98,8 +99,10 @@ static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, 
     static final Of3<Address, String, Long, Optional<Received>> BROWSE =
             add(new Of3<>(28, ADDRESS, STRING, LONG, RECEIVED, Port::browse));
     static final Of1<Long, Void> PURGE = add(new Of1<>(29, LONG, NOTHING, Port::purge));
-static final Of3<Long, Long, Integer, Optional<List<Received>>> CLAIM_AHEAD = add(new Of3<>(30, LONG, LONG, INT, MessageCodecs.SUPPLY, TicketPort::claimAhead));
-static final Of3<Long, Scope, Integer, Void> DELIVER_AHEAD = add(new Of3<>(31, LONG, SCOPE, INT, NOTHING, TicketPort::deliverAhead));
+    static final Of3<Long, Long, Integer, Optional<List<Received>>> CLAIM_AHEAD =
+            add(new Of3<>(30, LONG, LONG, INT, MessageCodecs.SUPPLY, TicketPort::claimAhead));
+    static final Of3<Long, Scope, Integer, Void> DELIVER_AHEAD =
+            add(new Of3<>(31, LONG, SCOPE, INT, NOTHING, TicketPort::deliverAhead));
 
     static final Of3<Address, QueueProperties, Declaration, Void> DECLARE =
             add(new Of3<>(40, ADDRESS, PROPERTIES, DECLARATION, NOTHING, Port::declare));

@@ -1,6 +1,7 @@
 package io.lanner.net;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 /**
  * How many messages a reader may be sent ahead: about what its consumer gets through in ten milliseconds, and none until it has
  * shown that it is quick. Its port's {@link ReadAhead} guards it.
@@ -24,7 +25,9 @@ final class Pace {
     int window() {
         if (lastCount > 0) {
             boolean quick = System.nanoTime() - dueNs < 0;
-            streak = quick ? Math.min(PROOF + MAX_WINDOW, streak + lastCount) : Math.min(streak / 2, PROOF + lastCount / 2);
+            streak = quick
+                    ? Math.min(PROOF + MAX_WINDOW, streak + lastCount)
+                    : Math.min(streak / 2, PROOF + lastCount / 2);
             lastCount = 0;
         }
         return Math.max(0, streak - PROOF);

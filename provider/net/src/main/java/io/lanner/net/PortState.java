@@ -23,8 +23,8 @@ final class PortState {
     final long id;
     final RemoteReaders readers = new RemoteReaders(this);
     final RemoteWork work = new RemoteWork(this);
-final RemoteSends sends = new RemoteSends(this);
-final ReadAhead readAhead = new ReadAhead(this);
+    final RemoteSends sends = new RemoteSends(this);
+    final ReadAhead readAhead = new ReadAhead(this);
 
     private final Set<Address> temporaries = new HashSet<>();
     private @Nullable Call<Void> identification;
@@ -58,7 +58,7 @@ final ReadAhead readAhead = new ReadAhead(this);
 
     <R> CompletableFuture<R> submit(Request<R> request) {
         readAhead.report();
-return link.submit(request);
+        return link.submit(request);
     }
 
     CompletableFuture<Void> identify(String clientId, boolean exclusive) {
@@ -88,7 +88,7 @@ return link.submit(request);
         if (closing == null) {
             watcher = null;
             sends.credit.revoke();
-closing = submit(new Closing());
+            closing = submit(new Closing());
         }
         return closing;
     }
@@ -132,8 +132,8 @@ closing = submit(new Closing());
         known = false;
         readers.lose();
         work.lose();
-readAhead.lose();
-sends.credit.revoke();
+        readAhead.lose();
+        sends.credit.revoke();
     }
 
     /** Fails the future that {@link #watch} has given out. The next caller gets a new one. */

@@ -1,15 +1,16 @@
 package io.lanner.net;
 
-import java.util.ArrayDeque;
+import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.lanner.api.MessageQueueException;
 import org.jspecify.annotations.Nullable;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+
 /**
  * A port's messages that came before they were asked for, and the deliveries of them that the manager has not been told of. It
  * is told before any other call but a send, and within a tick. Its monitor guards it, and its readers' supplies and paces.

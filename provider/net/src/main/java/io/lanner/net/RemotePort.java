@@ -98,8 +98,8 @@ final class RemotePort extends CallingPort {
 
     @Override
     public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
-return state.sends.send(scope, destination, message, delivery);
-}
+        return state.sends.send(scope, destination, message, delivery);
+    }
 
     @Override
     public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
@@ -171,7 +171,7 @@ return state.sends.send(scope, destination, message, delivery);
     @Override
     public CompletableFuture<Void> rollback(Scope.Local work) {
         state.readAhead.giveBackAll();
-return state.submit(state.work.rollback(work));
+        return state.submit(state.work.rollback(work));
     }
 
     @Override

@@ -20,7 +20,7 @@ final class RemoteReader {
 
     final Pace pace = new Pace();
 
-private final Supplier<Call<Long>> opening;
+    private final Supplier<Call<Long>> opening;
 
     /** Its last claim that the loop has seen. */
     @Nullable

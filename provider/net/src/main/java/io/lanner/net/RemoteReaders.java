@@ -40,10 +40,11 @@ final class RemoteReaders {
             return completedFuture(true);
         }
         boolean asConsumer = !claim.peek() && claim.position() == Claim.Position.HEAD;
-int window = known != null && asConsumer ? port.readAhead.window(known) : 0;
-return window == 0
-    ? with(id, reader -> new ClaimRequest.Single(port, reader, claim))
-    : with(id, reader -> new ClaimRequest.Ahead(port, reader, claim, window)).thenApply(Optional::isPresent);
+        int window = known != null && asConsumer ? port.readAhead.window(known) : 0;
+        return window == 0
+                ? with(id, reader -> new ClaimRequest.Single(port, reader, claim))
+                : with(id, reader -> new ClaimRequest.Ahead(port, reader, claim, window))
+                        .thenApply(Optional::isPresent);
     }
 
     CompletableFuture<Void> stopWaiting(long id) {
@@ -60,14 +61,16 @@ return window == 0
 
     CompletableFuture<Optional<Received>> inspect(long id) {
         RemoteReader known = readers.get(id);
-Received ahead = known == null ? null : port.readAhead.inspect(known);
-return ahead != null ? completedFuture(Optional.of(ahead)) : with(id, reader -> new Fetch(port, reader, null));
+        Received ahead = known == null ? null : port.readAhead.inspect(known);
+        return ahead != null ? completedFuture(Optional.of(ahead)) : with(id, reader -> new Fetch(port, reader, null));
     }
 
     CompletableFuture<Optional<Received>> deliver(long id, Scope scope) {
         RemoteReader known = readers.get(id);
-Received ahead = known == null ? null : port.readAhead.deliver(known, scope);
-return ahead != null ? completedFuture(Optional.of(ahead)) : lettingGo(id, reader -> new Fetch(port, reader, scope));
+        Received ahead = known == null ? null : port.readAhead.deliver(known, scope);
+        return ahead != null
+                ? completedFuture(Optional.of(ahead))
+                : lettingGo(id, reader -> new Fetch(port, reader, scope));
     }
 
     /** Returns what the manager calls a reader now. Only the loop may ask. */
@@ -102,15 +105,15 @@ return ahead != null ? completedFuture(Optional.of(ahead)) : lettingGo(id, reade
 
     private <R> CompletableFuture<R> lettingGo(long id, Function<RemoteReader, Request<R>> request) {
         // As one step, or the consumer could find its supply gone and claim before the manager hears why.
-synchronized (port.readAhead) {
-    return with(id, reader -> {
-        port.readAhead.drop(reader);
-        return request.apply(reader);
-    });
-}
-}
+        synchronized (port.readAhead) {
+            return with(id, reader -> {
+                port.readAhead.drop(reader);
+                return request.apply(reader);
+            });
+        }
+    }
 
-private <R> CompletableFuture<R> with(long id, Function<RemoteReader, Request<R>> request) {
+    private <R> CompletableFuture<R> with(long id, Function<RemoteReader, Request<R>> request) {
         RemoteReader reader = readers.get(id);
         return reader == null ? failedFuture(Failures.closed("consumer")) : port.submit(request.apply(reader));
     }

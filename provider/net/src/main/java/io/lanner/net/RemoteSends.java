@@ -1,17 +1,19 @@
 package io.lanner.net;
 
-import io.lanner.spi.Address;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CompletableFuture;
-import io.lanner.api.Delivery;
-import io.lanner.spi.Envelope;
-import io.lanner.api.ErrorCode;
-import io.lanner.spi.Guest;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
-import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Scope;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Guest;
+import io.lanner.spi.Scope;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** A reconnecting port's sends. Any thread may call it. */
 final class RemoteSends {
     private static final Logger LOG = System.getLogger(RemoteSends.class.getName());
@@ -21,8 +23,8 @@ final class RemoteSends {
 
     private final PortState port;
 
-/** A burst fails as a whole, and is reported once. */
-private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
+    /** A burst fails as a whole, and is reported once. */
+    private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
 
     RemoteSends(PortState port) {
         this.port = port;
@@ -31,14 +33,17 @@ private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
 
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
         if (scope instanceof Scope.Local work && credit.covers(destination, true, message)) {
-            var unused = submit(port.work.addUnawaited(work, Operations.SEND_OR_DOOM.with(work, destination, message)), message);
+            var unused = submit(
+                    port.work.addUnawaited(work, Operations.SEND_OR_DOOM.with(work, destination, message)), message);
             return TAKEN;
         }
         if (!Scope.NONE.equals(scope)) {
-            return submit(port.work.add(scope, connection -> {
-                message.checkSize(connection.manager().maxMessageBytes(), destination);
-                return Operations.SEND.with(scope, destination, message, delivery);
-            }), message);
+            return submit(
+                    port.work.add(scope, connection -> {
+                        message.checkSize(connection.manager().maxMessageBytes(), destination);
+                        return Operations.SEND.with(scope, destination, message, delivery);
+                    }),
+                    message);
         }
         boolean covered = delivery == Delivery.EXPRESS && credit.covers(destination, false, message);
         CompletableFuture<Void> sent = submit(new PlainSend(port, destination, message, delivery), message);
@@ -60,9 +65,14 @@ private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
     /** Its queue has been deleted, or its manager has gone, since the promise. */
     private void lostExpress(Address destination, Throwable failure) {
         Throwable cause = Failures.unwrap(failure);
-        ErrorCode code = cause instanceof MessageQueueException refusal ? refusal.errorCode() : ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE;
+        ErrorCode code = cause instanceof MessageQueueException refusal
+                ? refusal.errorCode()
+                : ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE;
         MessageQueueException loss = new MessageQueueException(
-                code, "Express messages that were on their way to '" + destination + "' may be lost. " + Failures.describe(cause), cause);
+                code,
+                "Express messages that were on their way to '" + destination + "' may be lost. "
+                        + Failures.describe(cause),
+                cause);
         credit.revoke();
         long nowNs = System.nanoTime();
         if (nowNs - nextReportNs.get() >= 0) {

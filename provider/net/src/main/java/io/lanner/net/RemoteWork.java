@@ -27,22 +27,22 @@ final class RemoteWork {
     }
 
     /** Returns a request that adds to local work for a caller who does not wait. If it fails, so does the commit. */
-Request<Void> addUnawaited(Scope.Local work, Call<Void> call) {
-    return new Addition(work, connection -> call) {
-        @Override
-        public void refused(RuntimeException refusal) {
-            spoil(work);
-            super.refused(refusal);
-        }
+    Request<Void> addUnawaited(Scope.Local work, Call<Void> call) {
+        return new Addition(work, connection -> call) {
+            @Override
+            public void refused(RuntimeException refusal) {
+                spoil(work);
+                super.refused(refusal);
+            }
 
-        @Override
-        public void lost(MessageQueueException cause) {
-            result.completeExceptionally(cause);
-        }
-    };
-}
+            @Override
+            public void lost(MessageQueueException cause) {
+                result.completeExceptionally(cause);
+            }
+        };
+    }
 
-Request<Void> commit(Scope.Local work) {
+    Request<Void> commit(Scope.Local work) {
         return new Commit(work);
     }
 
@@ -83,7 +83,10 @@ Request<Void> commit(Scope.Local work) {
 
     /** Ends work without a connection. What waits to be added to it must not join the next work of the same id. */
     private boolean discard(Scope.Local work) {
-        port.link .held .take(held -> held.port.equals(port) && held instanceof Addition addition && addition.scope.equals(work))
+        port.link
+                .held
+                .take(held ->
+                        held.port.equals(port) && held instanceof Addition addition && addition.scope.equals(work))
                 .forEach(held -> held.refused(Failures.rolledBack()));
         return finish(work);
     }

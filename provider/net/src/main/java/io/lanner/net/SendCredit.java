@@ -5,6 +5,7 @@ import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
 import java.util.HashMap;
 import java.util.Map;
+
 /**
  * The room that the manager has promised a port, within which an express or a transacted send returns without waiting for its
  * answer. It is asked for only in a burst. Its monitor guards it.
@@ -52,7 +53,8 @@ final class SendCredit {
             account.sendsInPeriod = 0;
         }
         boolean promised = account.sent < account.limit && nowNs - account.promisedNs < LIFE_NS;
-        boolean runningOut = nowNs - account.askedNs > LIFE_NS / 2 || (account.limit > account.renewAt && account.sent > account.renewAt);
+        boolean runningOut = nowNs - account.askedNs > LIFE_NS / 2
+                || (account.limit > account.renewAt && account.sent > account.renewAt);
         if ((++account.sendsInPeriod > BURST || promised) && runningOut && !account.asking) {
             ask(key, account, nowNs);
         }
@@ -62,16 +64,17 @@ final class SendCredit {
     }
 
     /** Makes later sends wait for their answers again. */
-synchronized void revoke() {
-    accounts.clear();
-}
+    synchronized void revoke() {
+        accounts.clear();
+    }
 
-private void ask(Key key, Account account, long nowNs) {
+    private void ask(Key key, Account account, long nowNs) {
         account.asking = true;
         account.askedNs = nowNs;
         long sentBefore = account.sent;
         var unused = port.link
-                .submit(new SimpleRequest<>(port, () -> Operations.CREDIT.with(key.destination(), key.transactional()), false))
+                .submit(new SimpleRequest<>(
+                        port, () -> Operations.CREDIT.with(key.destination(), key.transactional()), false))
                 .whenComplete((bytes, failure) -> promised(account, sentBefore, failure == null ? bytes : 0));
     }
 

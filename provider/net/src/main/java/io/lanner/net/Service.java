@@ -88,7 +88,7 @@ final class Service implements Wire.Receiver {
     private <R> void serve(long call, long port, Operation<R> operation, ByteBuf arguments) {
         // A claim may wait for a call that comes after it. The number of readers bounds claims instead.
         boolean isClaim = operation == Operations.CLAIM || operation == Operations.CLAIM_AHEAD;
-int bytes = isClaim ? 0 : CALL_BYTES + arguments.readableBytes();
+        int bytes = isClaim ? 0 : CALL_BYTES + arguments.readableBytes();
         CompletableFuture<R> result = invoke(port, operation, arguments);
         if (result.isDone()) {
             answer(call, port, operation, result);

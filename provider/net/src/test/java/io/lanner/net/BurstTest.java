@@ -1,0 +1,195 @@
+package io.lanner.net;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.QueueProperties;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.Port;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Consumers and senders that are quick enough for read-ahead and credit. Each test first waits until those are in use. */
+class BurstTest extends NetFixture {
+    private int sent;
+    private int received;
+
+    @Test
+    void anIdleConsumerGivesItsMessagesBackUncountedAndItsDeliveriesAreSettled() {
+        Port port = port();
+        receiveUntilAhead(port, reader(port), Scope.NONE);
+
+        eventually(() -> firstWaiting() == received && orders().messages() == sent - received);
+        long other = reader(local);
+        for (int i = received; i < sent; i++) {
+            Optional<Received> message = receive(local, other, Scope.NONE);
+            assertThat(text(message)).isEqualTo(Integer.toString(i));
+            assertThat(message.orElseThrow().deliveryCount()).isOne();
+        }
+    }
+
+    @Test
+    void aRollbackRepeatsWhatWasDeliveredInOrderAndChargesNothingElse() {
+        Port port = port();
+        long reader = reader(port);
+        receiveUntilAhead(port, reader, WORK);
+        port.rollback(WORK).join();
+
+        for (int i = 0; i < sent; i++) {
+            Optional<Received> message = receive(port, reader, WORK);
+            assertThat(text(message)).isEqualTo(Integer.toString(i));
+            assertThat(message.orElseThrow().deliveryCount()).isEqualTo(i < received ? 2 : 1);
+        }
+        port.commit(WORK).join();
+        assertThat(orders().messages()).isZero();
+    }
+
+    @Test
+    void aCommitFailsIfItsDeliveriesWereLostWithTheConnection() {
+        Port port = port();
+        receiveUntilAhead(port, reader(port), WORK);
+        reconnect(port);
+
+        assertFails(ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE, port.commit(WORK));
+        assertThat(drain()).isEqualTo(numbers(0, sent));
+    }
+
+    @Test
+    void aLostConnectionLosesNothingAndMarksWhateverRepeats() {
+        Port port = port();
+        receiveUntilAhead(port, reader(port), Scope.NONE);
+        reconnect(port);
+
+        long other = reader(local);
+        int first = firstWaiting();
+        assertThat(first).isLessThanOrEqualTo(received);
+        for (int i = first; i < sent; i++) {
+            Optional<Received> message = receive(local, other, Scope.NONE);
+            assertThat(text(message)).isEqualTo(Integer.toString(i));
+            assertThat(message.orElseThrow().deliveryCount()).isGreaterThanOrEqualTo(i < received ? 2 : 1);
+        }
+    }
+
+    @Test
+    void aQuickListenerGetsEachMessageOnceButTheOneThatItThrowsAt() throws Exception {
+        fill(5000);
+        BlockingQueue<String> seen = new LinkedBlockingQueue<>();
+        JMSContext context = closing(factory("").createContext());
+        context.createConsumer(context.createQueue("orders")).setMessageListener(message -> {
+            try {
+                seen.add(message.getBody(String.class));
+                if (message.getBody(String.class).equals("4000") && !message.getJMSRedelivered()) {
+                    throw new IllegalStateException("on purpose");
+                }
+            } catch (JMSException e) {
+                throw new AssertionError(e);
+            }
+        });
+
+        eventually(() -> orders().messages() == 0);
+        List<String> expected = new ArrayList<>(numbers(0, sent));
+        expected.add(4000, "4000");
+        assertThat(List.copyOf(seen)).isEqualTo(expected);
+    }
+
+    @Test
+    void aBurstOfExpressSendsArrivesOnceAndInOrderAcrossALostAnswer() {
+        Port port = port();
+        sendUntilOnCredit(port, Scope.NONE);
+        proxy.dropAnswers();
+        List<CompletableFuture<Void>> rest =
+                Stream.generate(() -> sendNext(port, Scope.NONE)).limit(100).toList();
+        proxy.cut();
+
+        rest.forEach(CompletableFuture::join);
+        readmit(port);
+        assertThat(drain()).isEqualTo(numbers(0, sent));
+    }
+
+    @Test
+    void aBurstStopsExactlyAtAQuota() {
+        local.declare(ORDERS, QueueProperties.NONE.withQuotaKb(512), Declaration.UPDATE)
+                .join();
+        Port port = port();
+
+        Throwable refusal = catchThrowable(() -> {
+            while (true) {
+                sendNext(port, Scope.NONE).join();
+            }
+        });
+
+        assertThat(refusal).hasMessageContaining("quota of 512 KB");
+        assertThat(orders().bytes()).isBetween(511L << 10, 512L << 10);
+        assertThat(drain()).isEqualTo(numbers(0, sent - 1));
+    }
+
+    @Test
+    void aTransactionWhoseQueueWentDuringABurstNeverCommitsInPart() {
+        Port port = port();
+        sendUntilOnCredit(port, WORK);
+        port.commit(WORK).join();
+        assertThat(drain()).isEqualTo(numbers(0, sent));
+
+        local.deleteQueue(ORDERS).join();
+        CompletableFuture<Void> outcome = sendNext(port, WORK).thenCompose(taken -> port.commit(WORK));
+
+        assertThat(failure(outcome)).hasMessageContaining("does not exist");
+    }
+
+    private void receiveUntilAhead(Port port, long reader, Scope scope) {
+        eventually(() -> {
+            fill(200);
+            for (int i = 0; i < 100; i++) {
+                assertThat(text(receive(port, reader, scope))).isEqualTo(Integer.toString(received++));
+            }
+            return firstWaiting() > received;
+        });
+    }
+
+    /** A send on credit returns while nothing can reach the manager. */
+    private void sendUntilOnCredit(Port port, Scope scope) {
+        eventually(() -> {
+            for (int i = 0; i < 100; i++) {
+                sendNext(port, scope).join();
+            }
+            proxy.stall();
+            CompletableFuture<Void> probe = sendNext(port, scope);
+            boolean onCredit = probe.isDone();
+            proxy.resume();
+            probe.join();
+            return onCredit;
+        });
+    }
+
+    private CompletableFuture<Void> sendNext(Port port, Scope scope) {
+        return port.send(scope, ORDERS, message(Integer.toString(sent++)), Delivery.EXPRESS);
+    }
+
+    private void fill(int count) {
+        for (int i = 0; i < count; i++) {
+            sendNext(local, Scope.NONE).join();
+        }
+    }
+
+    private int firstWaiting() {
+        Optional<Received> first = local.browse(ORDERS, "", 0).join();
+        return first.isEmpty() ? sent : Integer.parseInt(text(first));
+    }
+
+    private static List<String> numbers(int from, int to) {
+        return IntStream.range(from, to).mapToObj(Integer::toString).toList();
+    }
+}
