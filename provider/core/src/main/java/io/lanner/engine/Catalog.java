@@ -28,6 +28,8 @@ final class Catalog {
 
     private final Map<Long, Queue> byNumber = new HashMap<>();
 
+    private long version;
+
     Catalog(Engine engine, String managerName) {
         this.engine = engine;
         this.managerName = managerName;
@@ -48,6 +50,7 @@ final class Catalog {
     }
 
     Queue add(Queue queue) {
+        namesChanged();
         queues.put(queue.address, queue);
         if (queue.number != 0) {
             byNumber.put(queue.number, queue);
@@ -55,7 +58,17 @@ final class Catalog {
         return queue;
     }
 
+    /** Returns a number that changes whenever a name may have come to mean another queue, or none. */
+    long version() {
+        return version;
+    }
+
+    void namesChanged() {
+        version++;
+    }
+
     void remove(Queue queue) {
+        namesChanged();
         queues.remove(queue.address);
         byNumber.remove(queue.number);
     }

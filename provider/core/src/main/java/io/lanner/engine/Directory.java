@@ -45,7 +45,11 @@ final class Directory {
 
     /** Tells whether an address is one public queue on another machine, by a name that goes through the directory. */
     boolean covers(Address address) {
-        return address.elements().size() == 1 && !remoteAmong(address).isEmpty();
+        return address.elements().size() == 1 && isAmong(address);
+    }
+
+    boolean isAmong(Address address) {
+        return !remoteAmong(address).isEmpty();
     }
 
     Optional<QueueInfo> cached(FormatName name) {

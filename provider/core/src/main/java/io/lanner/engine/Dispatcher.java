@@ -1,7 +1,6 @@
 package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Access;
 import io.lanner.api.ErrorCode;
@@ -31,11 +30,11 @@ final class Dispatcher {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The reader is already waiting for a message.");
         }
         if (reader.held != null) {
-            return completedFuture(true);
+            return Futures.of(true);
         }
         endTurn(reader);
         Queue queue = reader.queue;
-        long nowMs = guard.nowMs();
+        long nowMs = nowFor(queue);
         if (engine.timetable.admitDue(queue, nowMs)) {
             dispatch(queue);
         }
@@ -44,7 +43,7 @@ final class Dispatcher {
         Search search = new Search(engine, nowMs);
         boolean found = tryClaim(reader, search, nowMs);
         if (found || (claim.timeoutMs() == 0 && !search.ranOut())) {
-            return completedFuture(found);
+            return Futures.of(found);
         }
         searchOn(queue, search);
         return startWaiting(reader);
@@ -129,18 +128,27 @@ final class Dispatcher {
 
     /** Serves whoever can now be served, and sets the queue's alarm. */
     void dispatch(Queue queue) {
-        long nowMs = guard.nowMs();
-        engine.timetable.admitDue(queue, nowMs);
-        serveWaiters(queue, nowMs);
-        engine.timetable.setAlarm(queue, nowMs);
         if (queue.outgoing != null) {
             engine.forwarder.changed(queue.outgoing);
         }
+        if (queue.waiters.isEmpty() && !queue.hasTimers()) {
+            return;
+        }
+        long nowMs = nowFor(queue);
+        engine.timetable.admitDue(queue, nowMs);
+        serveWaiters(queue, nowMs);
+        // Serving can have given it its first timer.
+        engine.timetable.setAlarm(queue, nowMs != 0 ? nowMs : nowFor(queue));
     }
 
     void failWaiters(Queue queue, MessageQueueException reason) {
         queue.waiters.forEach(reader -> fail(reader, reason));
         queue.waiters.clear();
+    }
+
+    /** Reading the clock is a good part of what a message costs, and most queues have nothing that falls due. */
+    private long nowFor(Queue queue) {
+        return queue.hasTimers() ? guard.nowMs() : 0;
     }
 
     private CompletableFuture<Boolean> startWaiting(Reader reader) {

@@ -171,6 +171,8 @@ final class Forwarder {
             }
             each.used = !each.isIdle();
         }
+        // Senders then ask for their queues again, which also shows that those are in use.
+        engine.catalog.namesChanged();
         if (!outgoing.isEmpty()) {
             tidyLater();
         }

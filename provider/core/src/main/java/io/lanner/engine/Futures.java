@@ -10,8 +10,14 @@ import java.util.concurrent.CompletionException;
 /** Helps with the futures that the log returns. */
 final class Futures {
     private static final CompletableFuture<Void> DONE = completedFuture(null);
+    private static final CompletableFuture<Boolean> YES = completedFuture(true);
+    private static final CompletableFuture<Boolean> NO = completedFuture(false);
 
     private Futures() {}
+
+    static CompletableFuture<Boolean> of(boolean answer) {
+        return answer ? YES : NO;
+    }
 
     static CompletableFuture<Void> done() {
         return DONE;

@@ -4,12 +4,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.support.BriefLock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * waits while holding it, and futures that clients hold are completed only after it is released.
  */
 final class Guard {
-    private final ReentrantLock lock = new ReentrantLock();
+    private final BriefLock lock = new BriefLock();
     private final Clock clock;
     private @Nullable List<Runnable> afterwards;
     private final Deque<Runnable> atEnd = new ArrayDeque<>();
@@ -74,7 +74,7 @@ final class Guard {
 
     /** Carries on with long work in another hold of the lock, after those who wait for it have had their turn. */
     void soon(Runnable task) {
-        after(lock.hasQueuedThreads() ? 1 : 0, task);
+        after(lock.hasSleepers() ? 1 : 0, task);
     }
 
     /** Runs one of two tasks once the log has answered, and passes its answer on. */
@@ -123,7 +123,7 @@ final class Guard {
     private void unlock() {
         List<Runnable> tasks = null;
         try {
-            if (lock.getHoldCount() == 1) {
+            if (lock.isHeldOnce()) {
                 while (!atEnd.isEmpty()) {
                     atEnd.remove().run();
                 }

@@ -170,6 +170,14 @@ final class Queue {
         return settings.kind != (transactional ? QueueKind.NON_TRANSACTIONAL : QueueKind.TRANSACTIONAL);
     }
 
+    /** Tells whether anything in it depends on the time. */
+    boolean hasTimers() {
+        return !delayed.isEmpty()
+                || !retries.isEmpty()
+                || backlog.earliestExpiration() != Long.MAX_VALUE
+                || outage.isOn();
+    }
+
     boolean keepsOrder() {
         return settings.kind == QueueKind.TRANSACTIONAL;
     }

@@ -63,6 +63,7 @@ final class Routes {
         if (known == null || !known.id().equals(id)) {
             long recordId = known == null ? engine.ids.next() : known.recordId();
             restore(recordId, peer, id);
+            engine.catalog.namesChanged();
             Futures.forget(
                     engine.log.append(new Change().put(Records.key(recordId), NetworkRecords.machine(peer, id))));
         }

@@ -7,7 +7,6 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Envelope;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -44,27 +43,26 @@ final class Sender {
         int flags =
                 (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
         Content local = new Content(message, null);
-        Content leaving = queues.stream().anyMatch(queue -> queue.outgoing != null)
-                ? new Content(engine.returnAddresses.qualify(message), null)
-                : local;
-        List<Entry> entries = new ArrayList<>(queues.size());
+        Content leaving = anyIsOutgoing(queues) ? new Content(engine.returnAddresses.qualify(message), null) : local;
+        int before = unit.sends.size();
         for (Queue queue : queues) {
             Content content = queue.outgoing == null ? local : leaving;
             Entry entry = Entry.asSent(queue, content.message, flags);
             Refusal refusal = promised && queue.takes(transactional) ? null : refusal(entry, content);
             if (refusal != null) {
-                entries.forEach(engine.ledger::withdraw);
+                List<Entry> admitted = unit.sends.subList(before, unit.sends.size());
+                admitted.forEach(engine.ledger::withdraw);
+                admitted.clear();
                 return refuse(entry, content, refusal);
             }
             engine.ledger.admit(entry, content);
-            entries.add(entry);
+            unit.sends.add(entry);
         }
-        unit.sends.addAll(entries);
-        if (transactional) {
-            entries.forEach(unit::markBoundary);
+        for (int i = before; transactional && i < unit.sends.size(); i++) {
+            unit.markBoundary(unit.sends.get(i));
         }
         if (message.requests() != 0) {
-            engine.notices.sent(entries, local, unit);
+            engine.notices.sent(List.copyOf(unit.sends.subList(before, unit.sends.size())), local, unit);
         }
         return Futures.done();
     }
@@ -126,5 +124,14 @@ final class Sender {
                 .commit(notice)
                 .handle((stored, failure) -> refusal.error())
                 .thenCompose(CompletableFuture::failedFuture);
+    }
+
+    private static boolean anyIsOutgoing(List<Queue> queues) {
+        for (Queue queue : queues) {
+            if (queue.outgoing != null) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One client's sends. They take effect in order, though one may have to wait for the directory or the disk. */
 final class Sends {
@@ -22,6 +23,10 @@ final class Sends {
     private CompletableFuture<Void> lastWaiting = Futures.done();
 
     private CompletableFuture<Void> lastRecoverable = Futures.done();
+
+    private @Nullable Address lastDestination;
+    private List<Queue> lastQueues = List.of();
+    private long lastVersion;
 
     Sends(Engine engine, Client client) {
         this.engine = engine;
@@ -50,7 +55,9 @@ final class Sends {
     }
 
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
-        return onceKnown(destination, () -> sendNow(scope, destination, message, asked, ticket));
+        return needNotWait(destination)
+                ? sendNow(scope, destination, message, asked, ticket)
+                : onceKnown(destination, () -> sendNow(scope, destination, message, asked, ticket));
     }
 
     /** It does not wait for the directory, as its commit would pass it. */
@@ -65,7 +72,7 @@ final class Sends {
 
     /** Makes a call once the public queues that it names have been looked up, and after those that wait before it. */
     <T> CompletableFuture<T> onceKnown(Address destination, Supplier<CompletableFuture<T>> call) {
-        if (lastWaiting.isDone() && engine.directory.unknownAmong(destination).isEmpty()) {
+        if (needNotWait(destination)) {
             return call.get();
         }
         CompletableFuture<Void> turn = lastWaiting;
@@ -78,6 +85,29 @@ final class Sends {
                     return answer;
                 })
                 .whenComplete((result, failure) -> endTurn(made));
+    }
+
+    private boolean needNotWait(Address destination) {
+        return lastWaiting.isDone()
+                && (routeOf(destination) != null
+                        || engine.directory.unknownAmong(destination).isEmpty());
+    }
+
+    /** Returns the queues of the last send, if this is to the same name and they are still what it means. */
+    private @Nullable List<Queue> routeOf(Address destination) {
+        return destination.equals(lastDestination) && lastVersion == engine.catalog.version() ? lastQueues : null;
+    }
+
+    private List<Queue> queuesOf(Address destination) {
+        List<Queue> known = routeOf(destination);
+        if (known != null) {
+            return known;
+        }
+        lastQueues = engine.catalog.getForSend(destination);
+        // A public queue's entry is kept fresh by being asked for.
+        lastDestination = engine.directory.isAmong(destination) ? null : destination;
+        lastVersion = engine.catalog.version();
+        return lastQueues;
     }
 
     /** On another thread, or a long line of calls would nest until the stack overflowed. */
@@ -96,7 +126,7 @@ final class Sends {
         engine.memory.checkSize(message, destination);
         List<Queue> queues = destination.isTopic()
                 ? engine.topics.get(destination).select(message, delivery, client)
-                : engine.catalog.getForSend(destination);
+                : queuesOf(destination);
         boolean promised = (transactional || delivery == Delivery.EXPRESS) && credits.use(destination, message);
         CompletableFuture<Void> accepted = engine.sender.send(unit, queues, message, delivery, transactional, promised);
         if (transactional || !Futures.hasSucceeded(accepted)) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A unit of work: sends and removals that take effect together or not at all. */
 final class Unit {
     /** With the acknowledgments, journal copies and dead letters that the rest gives rise to. */
-    final List<Entry> sends = new ArrayList<>();
+    final List<Entry> sends = new ArrayList<>(1);
 
     /** Delivered to a consumer. A rollback counts against them. */
     final List<Entry> removals = new ArrayList<>();
@@ -23,7 +23,7 @@ final class Unit {
     Throwable doom;
 
     /** The last message that its transaction has sent to each queue. */
-    private final Map<Queue, Entry> lastSent = new HashMap<>();
+    private @Nullable Map<Queue, Entry> lastSent;
 
     boolean isEmpty() {
         return sends.isEmpty() && removals.isEmpty() && discards.isEmpty();
@@ -43,6 +43,9 @@ final class Unit {
 
     /** Marks a transaction's send as the last to its queue, and as the first if it is that too. */
     void markBoundary(Entry entry) {
+        if (lastSent == null) {
+            lastSent = new HashMap<>();
+        }
         Entry previous = lastSent.put(entry.queue, entry);
         entry.flags |= Entry.LAST_IN_TRANSACTION;
         if (previous == null) {

@@ -50,7 +50,9 @@ final class Gate {
 
     synchronized void leave() {
         deliveries--;
-        notifyAll();
+        if (!started || closed) {
+            notifyAll();
+        }
     }
 
     synchronized void enterListener(Object owner) {

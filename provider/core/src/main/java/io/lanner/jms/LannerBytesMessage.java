@@ -8,7 +8,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A message whose body is bytes, read and written as {@code DataInput} and {@code DataOutput} do. */
 final class LannerBytesMessage extends LannerMessage implements BytesMessage {
-    private final ByteArrayOutputStream written = new ByteArrayOutputStream(0);
+    /** Stands in while the body is being written, when nothing reads it. */
+    private static final ByteBuffer NOTHING = ByteBuffer.wrap(NO_BYTES);
+
+    private final BodyBuffer written = new BodyBuffer();
 
     /** The body once it is read-only. Its array may be shared with the queue manager. */
     private ByteBuffer readable;
 
     LannerBytesMessage() {
-        this(NO_BYTES);
+        readable = NOTHING;
     }
 
     LannerBytesMessage(byte[] body) {
@@ -170,7 +172,8 @@ final class LannerBytesMessage extends LannerMessage implements BytesMessage {
 
     @Override
     public void writeBytes(byte[] value, int offset, int length) throws JMSException {
-        write(out -> out.write(value, offset, length));
+        checkWritable();
+        written.write(value, offset, length);
     }
 
     @Override
@@ -210,8 +213,8 @@ final class LannerBytesMessage extends LannerMessage implements BytesMessage {
     @Override
     public void clearBody() {
         super.clearBody();
-        written.reset();
-        readable = ByteBuffer.wrap(NO_BYTES);
+        written.clear();
+        readable = NOTHING;
     }
 
     @Override
@@ -221,7 +224,7 @@ final class LannerBytesMessage extends LannerMessage implements BytesMessage {
 
     @Override
     byte[] encodeBody() {
-        return isBodyReadOnly() ? readable.array() : written.toByteArray();
+        return isBodyReadOnly() ? readable.array() : written.contents();
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.lanner.spi.Claim;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
+import io.lanner.support.Spinner;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
@@ -39,6 +40,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     private CompletableFuture<Boolean> listenerClaim = completedFuture(false);
 
     private boolean failureReported;
+    private final Spinner spinner = new Spinner();
 
     LannerConsumer(LannerSession session, long reader, ReaderSpec spec) {
         this.session = session;
@@ -232,6 +234,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     private boolean awaitClaim(CompletableFuture<Boolean> claim, Deadline deadline)
             throws JMSException, InterruptedException {
         try {
+            spinner.spinUntilDone(claim);
             return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
         } catch (TimeoutException e) {
             // The claim may have found a message already, with its answer still on the way from a remote manager.

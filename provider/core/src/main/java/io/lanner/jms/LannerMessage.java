@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanner.spi.BodyType;
 import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
+import io.lanner.spi.Received;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -13,16 +14,14 @@ import jakarta.jms.MessageNotReadableException;
 import jakarta.jms.MessageNotWriteableException;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A message with no body, and the headers and properties of all the others. */
 class LannerMessage implements Message {
     static final byte[] NO_BYTES = new byte[0];
 
-    private MessageProperties properties = new MessageProperties(new LinkedHashMap<>(), true);
+    private final MessageProperties properties = new MessageProperties();
 
     /** A {@code MessageId} until someone asks for its text, which most never do. */
     private @Nullable Object id;
@@ -334,10 +333,10 @@ class LannerMessage implements Message {
     }
 
     /** Makes this a message that a session has received, and so read-only. */
-    final void received(LannerSession session, @Nullable Object correlation, Map<String, @Nullable Object> values) {
+    final void received(LannerSession session, Headers headers, Received delivery) {
         receivedBy = session;
-        correlationId = correlation;
-        properties = new MessageProperties(values, false);
+        correlationId = headers.correlationId();
+        properties.received(headers.properties(), delivery);
         bodyReadOnly = true;
     }
 

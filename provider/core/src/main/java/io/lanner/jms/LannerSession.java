@@ -383,7 +383,7 @@ class LannerSession implements QueueSession, TopicSession {
     }
 
     final void send(Destination destination, Message message, SendOptions options) throws JMSException {
-        Errors.await(work.send(destination, message, options).stored());
+        work.awaitStored(work.send(destination, message, options).stored());
     }
 
     final void sendAsync(

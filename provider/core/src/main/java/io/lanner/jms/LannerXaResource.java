@@ -6,6 +6,7 @@ import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
 import io.lanner.spi.Port;
+import io.lanner.support.Spinner;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ public final class LannerXaResource implements XAResource {
 
     private final Port port;
     private final BranchPort branches;
+    private final Spinner spinner = new Spinner();
     private final Set<BranchId> suspended = new HashSet<>();
     private @Nullable BranchId active;
     private @Nullable Thread worker;
@@ -210,7 +212,8 @@ public final class LannerXaResource implements XAResource {
         return BranchId.of(xid);
     }
 
-    private static <T extends @Nullable Object> T await(CompletableFuture<T> answer) throws XAException {
+    private <T extends @Nullable Object> T await(CompletableFuture<T> answer) throws XAException {
+        spinner.spinUntilDone(answer);
         try {
             return answer.join();
         } catch (CompletionException e) {

@@ -13,8 +13,6 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +50,7 @@ final class MessageCodec {
                 Destinations.ofHeader(own.getJMSReplyTo()),
                 own.correlationId(),
                 own.getJMSType(),
-                propertiesToSend(own));
+                own.properties().toSend());
         Envelope envelope = Errors.translate(() -> Envelope.of(headers, own.encodeBody()));
         if (envelope.requests() != 0 && connection.url().autoCreate()) {
             Optional<Address> adminQueue = MsmqProperties.adminQueue(headers.properties());
@@ -67,7 +65,7 @@ final class MessageCodec {
     /** Refuses a malformed head or body with an {@code IllegalArgumentException}. */
     static Message decode(Received received, LannerSession session) {
         LannerConnection connection = session.connection();
-        Headers headers = received.headers();
+        Headers headers = received.message().headers();
         LannerMessage message = withBody(headers.bodyType(), received.message().body(), connection);
         Destination destination = Destinations.of(headers.destination(), connection);
         Errors.uncheckedRun(() -> setAssignedHeaders(message, headers, destination, received.delivery()));
@@ -79,7 +77,7 @@ final class MessageCodec {
         if (received.deadLetter() != null) {
             message.setJMSExpiration(0);
         }
-        message.received(session, headers.correlationId(), headers.properties());
+        message.received(session, headers, received);
         return message;
     }
 
@@ -101,16 +99,6 @@ final class MessageCodec {
         } catch (AbstractMethodError | UnsupportedOperationException notJms2) {
             // Another provider's message may lack this header, which the specification says to tolerate.
         }
-    }
-
-    private static Map<String, @Nullable Object> propertiesToSend(LannerMessage message) {
-        Map<String, @Nullable Object> properties = new LinkedHashMap<>();
-        for (String name : message.properties().names()) {
-            if (!Received.OWN_PROPERTIES.contains(name)) {
-                properties.put(name, message.getObjectProperty(name));
-            }
-        }
-        return properties;
     }
 
     private static LannerMessage withBody(BodyType type, byte[] body, LannerConnection connection) {

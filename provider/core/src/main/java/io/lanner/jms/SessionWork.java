@@ -7,6 +7,7 @@ import io.lanner.spi.Envelope;
 import io.lanner.spi.Port;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
+import io.lanner.support.Spinner;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -24,6 +25,7 @@ final class SessionWork {
 
     private final LannerConnection connection;
     private final Port port;
+    private final Spinner spinner = new Spinner();
     private final Scope.Local local;
     private final SessionMode mode;
     private final Errors.Call<Enlistment> globalTransaction;
@@ -58,6 +60,12 @@ final class SessionWork {
             Envelope envelope = MessageCodec.encode(message, destination, delivery, options, connection);
             return new Sent(port.send(scope, address, envelope, delivery), envelope.size());
         }
+    }
+
+    /** Waits for what usually takes one sync. */
+    void awaitStored(CompletableFuture<Void> stored) throws JMSException {
+        spinner.spinUntilDone(stored);
+        Errors.await(stored);
     }
 
     /** Takes the message that a reader holds, for a caller of {@code receive}. */
@@ -96,7 +104,7 @@ final class SessionWork {
 
     void commit() throws JMSException {
         try {
-            Errors.await(port.commit(local));
+            awaitStored(port.commit(local));
         } catch (ResourceAllocationException refused) {
             throw Errors.linked(
                     new TransactionRolledBackException(refused.getMessage(), refused.getErrorCode()), refused);

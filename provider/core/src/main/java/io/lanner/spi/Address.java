@@ -20,6 +20,8 @@ public record Address(Kind kind, String name) implements Serializable {
     /** Holds the copies that senders ask for. */
     public static final Address SOURCE_JOURNAL = new Address(Kind.QUEUE, "SYSTEM$;JOURNAL");
 
+    private static final int ASCII = 128;
+    private static final int ASCII_LOWER_CASE = 0x20;
     private static final Pattern TEMPORARY_NAME = Pattern.compile("temporary-[-\\p{XDigit}]{36}");
 
     /** What an address names. Stored messages hold the code. */
@@ -28,6 +30,8 @@ public record Address(Kind kind, String name) implements Serializable {
         TEMPORARY_QUEUE('q'),
         TOPIC('T'),
         TEMPORARY_TOPIC('t');
+
+        private static final Kind[] ALL = values();
 
         private final char code;
 
@@ -40,7 +44,7 @@ public record Address(Kind kind, String name) implements Serializable {
         }
 
         static Kind of(byte code) {
-            return Codes.find(values(), Kind::code, code);
+            return Codes.find(ALL, Kind::code, code);
         }
     }
 
@@ -88,7 +92,9 @@ public record Address(Kind kind, String name) implements Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Address that && kind == that.kind && name.equalsIgnoreCase(that.name);
+        return other instanceof Address that
+                && kind == that.kind
+                && (name.equals(that.name) || name.equalsIgnoreCase(that.name));
     }
 
     @Override
@@ -96,8 +102,9 @@ public record Address(Kind kind, String name) implements Serializable {
         int hash = kind.code();
         for (int i = 0; i < name.length(); ) {
             int codePoint = name.codePointAt(i);
-            // Folds case as equalsIgnoreCase does.
-            hash = 31 * hash + Character.toLowerCase(Character.toUpperCase(codePoint));
+            // Folds case as equalsIgnoreCase does, or for ASCII more coarsely and much more quickly.
+            int folded = codePoint < ASCII ? codePoint : Character.toLowerCase(Character.toUpperCase(codePoint));
+            hash = 31 * hash + (folded | ASCII_LOWER_CASE);
             i += Character.charCount(codePoint);
         }
         return hash;

@@ -9,6 +9,8 @@ public enum BodyType {
     STREAM('S'),
     OBJECT('O');
 
+    private static final BodyType[] ALL = values();
+
     private final char code;
 
     BodyType(char code) {
@@ -20,6 +22,6 @@ public enum BodyType {
     }
 
     static BodyType of(byte code) {
-        return Codes.find(values(), BodyType::code, code);
+        return Codes.find(ALL, BodyType::code, code);
     }
 }

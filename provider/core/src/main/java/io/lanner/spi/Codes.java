@@ -1,14 +1,14 @@
 package io.lanner.spi;
 
-import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** Maps stored codes back to enum constants. */
 final class Codes {
     private Codes() {}
 
-    static <E> E find(E[] constants, Function<E, Byte> codeOf, byte code) {
+    static <E> E find(E[] constants, ToIntFunction<E> codeOf, byte code) {
         for (E constant : constants) {
-            if (codeOf.apply(constant) == code) {
+            if (codeOf.applyAsInt(constant) == code) {
                 return constant;
             }
         }

@@ -40,7 +40,11 @@ public record Received(
     /** Decodes the sender's headers, and adds this delivery's own properties. */
     public Headers headers() {
         Headers headers = message.headers();
-        Map<String, @Nullable Object> properties = headers.properties();
+        addOwnProperties(headers.properties());
+        return headers;
+    }
+
+    public void addOwnProperties(Map<String, @Nullable Object> properties) {
         properties.put(DELIVERY_COUNT, deliveryCount);
         properties.put(MsmqProperties.LOOKUP_ID, lookupId);
         if (firstInTransaction) {
@@ -55,6 +59,5 @@ public record Received(
             properties.put(DEAD_REASON, deadLetter.reason());
             properties.put(DEAD_ATTEMPTS, deadLetter.attempts());
         }
-        return headers;
     }
 }

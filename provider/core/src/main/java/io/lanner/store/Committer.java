@@ -2,6 +2,7 @@ package io.lanner.store;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
+import io.lanner.support.Spinner;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -27,6 +28,7 @@ final class Committer implements Runnable {
     private final Housekeeper housekeeper;
     private final FrameWriter writer;
     private final Reclaimer reclaimer;
+    private final Spinner spinner = new Spinner();
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
     private List<Intake.Request> unconfirmed = List.of();
 
@@ -61,6 +63,9 @@ final class Committer implements Runnable {
         try {
             Intake.Batch batch;
             do {
+                if (!reclaimer.hasWork()) {
+                    spinner.spinUntil(intake::hasRequests);
+                }
                 batch = intake.take(reclaimer.hasWork());
                 commit(batch);
             } while (!batch.isFinal());

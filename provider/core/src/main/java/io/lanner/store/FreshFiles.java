@@ -2,6 +2,9 @@ package io.lanner.store;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +44,7 @@ final class FreshFiles extends AbstractSequentialFileFactory {
                 throw new UncheckedIOException(e);
             }
         }
-        return mapped.createSequentialFile(name);
+        return withoutFilling(mapped.createSequentialFile(name));
     }
 
     @Override
@@ -82,5 +85,18 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     @Override
     public void clearBuffer(ByteBuffer buffer) {
         mapped.clearBuffer(buffer);
+    }
+
+    /** The journal would write a new file's zeros again through its mapping, at the cost of a fault for each page. */
+    private static SequentialFile withoutFilling(SequentialFile file) {
+        InvocationHandler calls = (proxy, method, arguments) -> {
+            try {
+                return method.getName().equals("fill") ? null : method.invoke(file, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        };
+        return (SequentialFile)
+                Proxy.newProxyInstance(FreshFiles.class.getClassLoader(), new Class<?>[] {SequentialFile.class}, calls);
     }
 }

@@ -27,6 +27,10 @@ final class Intake {
     private List<Request> requests = new ArrayList<>();
     private long notedDeleteBytes;
     private boolean closing;
+
+    /** Whether there is a request, for the committer to watch without the monitor. */
+    private volatile boolean requested;
+
     private @Nullable MessageQueueException refusal;
 
     /** A new store takes nothing until its notes are recovered. */
@@ -49,6 +53,7 @@ final class Intake {
         }
         Request request = new Request(change, new CompletableFuture<>());
         requests.add(request);
+        requested = true;
         notifyAll();
         return request.done();
     }
@@ -67,11 +72,16 @@ final class Intake {
         return NOTED;
     }
 
+    boolean hasRequests() {
+        return requested;
+    }
+
     /** Takes whatever is waiting, after waiting for something unless the committer has other work. */
     synchronized Batch take(boolean hasOtherWork) {
         Threads.waitUntil(this, () -> recovered && (hasOtherWork || closing || !requests.isEmpty() || notesAreDue()));
         Batch batch = new Batch(ring.take(), ring.lastTaken(), requests, closing);
         requests = new ArrayList<>();
+        requested = false;
         notedDeleteBytes = 0;
         return batch;
     }

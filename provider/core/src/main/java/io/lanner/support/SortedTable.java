@@ -30,7 +30,7 @@ public final class SortedTable<T> {
 
     public SortedTable(int columnCount) {
         this.columnCount = columnCount;
-        this.page = new Page(columnCount);
+        this.page = new Page(columnCount, MIN_ROWS);
         pages.add(page);
     }
 
@@ -40,7 +40,7 @@ public final class SortedTable<T> {
 
     public void clear() {
         pages.clear();
-        pages.add(new Page(columnCount));
+        pages.add(new Page(columnCount, MIN_ROWS));
         turnTo(0);
         size = 0;
     }
@@ -139,6 +139,15 @@ public final class SortedTable<T> {
         if (page.size() == 0 || key < page.firstKey() || key > page.keys[page.end - 1]) {
             turnTo(lastPageStartingAtOrBefore(key));
         }
+        // A queue's rows come at one end and go at the other.
+        if (page.size() == 0 || key > page.keys[page.end - 1]) {
+            row = page.end;
+            return false;
+        }
+        if (key <= page.firstKey()) {
+            row = page.start;
+            return key == page.firstKey();
+        }
         int found = Arrays.binarySearch(page.keys, page.start, page.end, key);
         row = found >= 0 ? found : -found - 1;
         return found >= 0;
@@ -147,6 +156,12 @@ public final class SortedTable<T> {
     private int lastPageStartingAtOrBefore(long key) {
         int low = 0;
         int high = pages.size() - 1;
+        if (high == 0 || key >= pages.get(high).firstKey()) {
+            return high;
+        }
+        if (key < pages.get(1).firstKey()) {
+            return 0;
+        }
         while (low < high) {
             int middle = (low + high + 1) >>> 1;
             if (pages.get(middle).firstKey() <= key) {
@@ -178,7 +193,7 @@ public final class SortedTable<T> {
         boolean nextHasRoom =
                 pageIndex + 1 < pages.size() && pages.get(pageIndex + 1).size() < PAGE_ROWS / 2;
         if (!nextHasRoom) {
-            pages.add(pageIndex + 1, new Page(columnCount));
+            pages.add(pageIndex + 1, new Page(columnCount, pageIndex + 1 == pages.size() ? PAGE_ROWS : MIN_ROWS));
         }
         turnTo(pageIndex + 1);
     }
@@ -191,7 +206,7 @@ public final class SortedTable<T> {
 
     /** Rows lie from {@code start} to {@code end}, so that taking the first one moves nothing. */
     private static final class Page {
-        long[] keys = new long[MIN_ROWS];
+        long[] keys;
         long[] @Nullable [] columns;
 
         @Nullable
@@ -200,7 +215,8 @@ public final class SortedTable<T> {
         int start;
         int end;
 
-        Page(int columnCount) {
+        Page(int columnCount, int rows) {
+            keys = new long[rows];
             columns = new long[columnCount] @Nullable [];
         }
 
@@ -241,7 +257,7 @@ public final class SortedTable<T> {
         }
 
         Page splitFrom(int at) {
-            Page upper = new Page(columns.length);
+            Page upper = new Page(columns.length, 0);
             upper.copyFrom(this, at, end, end - at);
             copyFrom(this, start, at, at - start + 1);
             return upper;

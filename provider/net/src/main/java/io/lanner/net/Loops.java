@@ -8,6 +8,7 @@ import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
+import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +108,7 @@ final class Loops {
      */
     private final class Group extends NioEventLoopGroup {
         Group(int count, Executor starter) {
-            super(count, starter);
+            super(count, starter, SelectorProvider.provider(), SpinningSelect::new);
         }
 
         @Override

@@ -226,11 +226,13 @@ class ReconnectionTest extends NetFixture {
         LannerXaResource early = new LannerXaResource(port);
         assertThat(early.isSameRM(new LannerXaResource(hold.connect(ListeningManager.USER))))
                 .isTrue();
-        assertThat(new LannerXaResource(local).isSameRM(early)).isFalse();
+        Port direct = hold(ListeningManager.url(manager.port())).connect(ListeningManager.USER);
+        direct.ready().join();
+        assertThat(new LannerXaResource(direct).isSameRM(early)).isFalse();
 
         readmit(port);
 
-        assertThat(new LannerXaResource(local).isSameRM(early)).isTrue();
+        assertThat(new LannerXaResource(direct).isSameRM(early)).isTrue();
     }
 
     @Test

@@ -16,10 +16,11 @@ import picocli.CommandLine.ParameterException;
 
 /**
  * Runs the rounds. Each goes through all rows, so that a slow minute on the machine touches one run of several rows
- * and not all runs of one. The first round also screens the peers.
+ * and not all runs of one. A brief run of each of the peers' configurations first chooses those to compare with.
  */
 final class Benchmark {
     private final Options options;
+    private final Results screening = new Results();
     private final Results results = new Results();
 
     private Benchmark(Options options) {
@@ -47,11 +48,12 @@ final class Benchmark {
     private boolean run() throws IOException, InterruptedException {
         Files.createDirectories(options.logs());
         Files.createDirectories(options.data);
+        screen();
         Report report = new Report(results, Conditions.describe(options));
         for (int round = 1; round <= options.repeats; round++) {
             for (Row row : options.rows()) {
                 for (Contender contender : lineUp(row, round)) {
-                    runOnce(row, contender, round);
+                    runOnce(row, contender, round, results);
                 }
                 // Written as it grows, so that an interrupted benchmark leaves what it had.
                 Files.writeString(options.out.resolve("results.md"), report.markdown());
@@ -63,20 +65,43 @@ final class Benchmark {
         return results.failures().isEmpty();
     }
 
+    private void screen() throws IOException, InterruptedException {
+        for (Row row : options.rows()) {
+            for (Contender peer : needsScreening(row) ? peersOf(row) : List.<Contender>of()) {
+                runOnce(row, peer, Options.SCREENING_ROUND, screening);
+            }
+        }
+        Files.writeString(
+                options.out.resolve("screening.md"), new Report(screening, Conditions.describe(options)).markdown());
+    }
+
+    private boolean needsScreening(Row row) {
+        return row.hasTarget() && peersOf(row).size() > Results.PEERS_TO_REPEAT;
+    }
+
+    private List<Contender> peersOf(Row row) {
+        return options.contenders(row).stream().filter(Contender::isPeer).toList();
+    }
+
     /** Another contender goes first in each round. */
     private List<Contender> lineUp(Row row, int round) {
         List<Contender> contenders = new ArrayList<>(round == 1 ? options.contenders(row) : results.finalists(row));
+        if (needsScreening(row)) {
+            contenders.removeIf(
+                    contender -> contender.isPeer() && !screening.finalists(row).contains(contender));
+        }
         Collections.rotate(contenders, 1 - round);
         return contenders;
     }
 
-    private void runOnce(Row row, Contender contender, int round) throws IOException, InterruptedException {
+    private void runOnce(Row row, Contender contender, int round, Results into)
+            throws IOException, InterruptedException {
         String name = row.id() + "-" + contender.id() + "-" + round;
         System.out.printf("%-45s", name);
         long startNs = System.nanoTime();
         Path data = Files.createTempDirectory(options.data, name).toAbsolutePath();
-        Outcome outcome = Trial.launch(row, options.settings(name, contender, data));
-        results.add(row, contender, round, outcome);
+        Outcome outcome = Trial.launch(row, options.settings(name, contender, data, row, round));
+        into.add(row, contender, round, outcome);
         System.out.printf("%s (%d s)%n", outcome, NANOSECONDS.toSeconds(System.nanoTime() - startNs));
         try {
             DataFiles.delete(data);

@@ -22,6 +22,10 @@ import picocli.CommandLine.Spec;
 /** The command line. */
 @Command(name = "run.sh [--no-build]", sortOptions = false, showDefaultValues = true, usageHelpWidth = 120)
 final class Options {
+    static final int SCREENING_ROUND = 0;
+
+    /** How much shorter a screening run is. */
+    private static final int SCREENING_DIVISOR = 3;
     /** The same for every JVM. The heap is touched first, or a slow run would still be faulting it in when measured. */
     private static final List<String> JVM_DEFAULTS =
             List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "-XX:+ExitOnOutOfMemoryError");
@@ -52,11 +56,14 @@ final class Options {
             description = "Rounds.")
     int repeats = 3;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Before measuring.")
-    double warmUpSeconds = 2;
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "Before measuring. Twice this over TCP, where two JVMs compile at once.")
+    double warmUpSeconds = 6;
 
     @Option(names = "--measure", paramLabel = "SECONDS", description = "To measure for.")
-    double measuringSeconds = 3;
+    double measuringSeconds = 2;
 
     @Option(
             names = "--patience",
@@ -77,7 +84,10 @@ final class Options {
             description = "Where each run makes, and then deletes, a directory for its data.")
     Path data = TARGET.resolve("data");
 
-    @Option(names = "--out", paramLabel = "DIR", description = "For results.md, ratios.svg and the runs' logs.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "For results.md, screening.md, ratios.svg and the runs' logs.")
     Path out = TARGET.resolve("results");
 
     @Option(
@@ -132,9 +142,11 @@ final class Options {
         return all;
     }
 
-    RunSettings settings(String name, Contender contender, Path runData) {
-        Duration warmUp = duration(warmUpSeconds);
-        Duration measuring = duration(measuringSeconds);
+    RunSettings settings(String name, Contender contender, Path runData, Row row, int round) {
+        int divisor = round == SCREENING_ROUND ? SCREENING_DIVISOR : 1;
+        Duration warmUp = duration(row.group() == Group.TCP ? 2 * warmUpSeconds : warmUpSeconds)
+                .dividedBy(divisor);
+        Duration measuring = duration(measuringSeconds).dividedBy(divisor);
         Duration limit = warmUp.plus(measuring.multipliedBy(Latency.LONGER)).plus(duration(patienceSeconds));
         return new RunSettings(name, contender, runData, logs(), warmUp, measuring, limit, jvmOptions());
     }

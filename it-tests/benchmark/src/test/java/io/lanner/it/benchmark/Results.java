@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The outcomes so far, and what follows from them. */
 final class Results {
-    private static final int PEERS_TO_REPEAT = 2;
+    static final int PEERS_TO_REPEAT = 2;
 
     /** A peer with less than this share of the best peer's rate in the first round is not repeated. */
     private static final double CONTENDING_SHARE = 0.75;

@@ -1,34 +1,36 @@
 package io.lanner.it.chain;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
+import io.lanner.jms.LannerConnectionFactory;
+import io.lanner.net.testing.LoopbackProxy;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSProducer;
-import io.lanner.Lanner;
-import io.lanner.jms.LannerConnectionFactory;
-import java.util.List;
-import io.lanner.net.testing.LoopbackProxy;
 import jakarta.jms.Message;
-import java.nio.file.Path;
 import jakarta.jms.Queue;
-import io.lanner.api.QueueManager;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import jakarta.jms.TransactionRolledBackRuntimeException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Set {@code lanner.seed} for other faults. The seed fixes their order, but not what is on its way when each comes. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ChainIT {
@@ -78,7 +80,8 @@ class ChainIT {
             for (Node node : List.of(a, b, c)) {
                 assertHoldsNothing(node);
             }
-            System.out.printf("%d faults with seed %d; the clients had %d rollbacks%n", faults.size(), SEED, rollbacks.get());
+            System.out.printf(
+                    "%d faults with seed %d; the clients had %d rollbacks%n", faults.size(), SEED, rollbacks.get());
         } finally {
             clients.shutdownNow();
         }
@@ -127,7 +130,9 @@ class ChainIT {
             try {
                 while (numbers.size() < PER_TRANSACTION) {
                     Message message = consumer.receive(120_000);
-                    assertThat(message).as("a message after %d with seed %d", received, SEED).isNotNull();
+                    assertThat(message)
+                            .as("a message after %d with seed %d", received, SEED)
+                            .isNotNull();
                     numbers.add(Integer.valueOf(bodyOf(message)));
                 }
                 context.commit();
@@ -136,7 +141,11 @@ class ChainIT {
                 context.rollback();
                 continue;
             }
-            assertThat(numbers).as("with seed %d", SEED).isEqualTo(IntStream.range(received, received + PER_TRANSACTION).boxed().toList());
+            assertThat(numbers)
+                    .as("with seed %d", SEED)
+                    .isEqualTo(IntStream.range(received, received + PER_TRANSACTION)
+                            .boxed()
+                            .toList());
             received += PER_TRANSACTION;
         }
     }

@@ -1,24 +1,25 @@
 package io.lanner.it.chain;
 
-import java.util.ArrayList;
-import io.lanner.it.child.ChildJvm;
-import java.time.Duration;
-import io.lanner.embedded.EmbeddedManagers;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lanner.api.Grant;
-import java.io.IOException;
-import io.lanner.it.child.Lifeline;
-import java.util.List;
+import io.lanner.api.Right;
+import io.lanner.cli.Main;
+import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.ListeningManager;
+import io.lanner.it.child.ChildJvm;
+import io.lanner.it.child.Lifeline;
 import io.lanner.net.testing.LoopbackProxy;
 import io.lanner.spi.Manager;
-import java.util.regex.Matcher;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.lanner.api.Right;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.lanner.cli.Main;
 
 /** A queue manager that {@code serve} runs in a process of its own, with a proxy before it whose port never changes. */
 final class Node implements AutoCloseable {
@@ -41,8 +42,13 @@ final class Node implements AutoCloseable {
         lines.addAll(List.of(settings));
         Files.write(data.resolve("lanner.properties"), lines);
         try (Manager manager = EmbeddedManagers.open(data, EmbeddedManagers.Role.COMMAND)) {
-            List<Grant> everything = Stream.of(Right.values()).map(right -> new Grant(right, Grant.EVERYWHERE)).toList();
-            manager.connect(null).users().add("chain", ListeningManager.quickHash(PASSWORD), everything).join();
+            List<Grant> everything = Stream.of(Right.values())
+                    .map(right -> new Grant(right, Grant.EVERYWHERE))
+                    .toList();
+            manager.connect(null)
+                    .users()
+                    .add("chain", ListeningManager.quickHash(PASSWORD), everything)
+                    .join();
         }
     }
 
@@ -53,11 +59,16 @@ final class Node implements AutoCloseable {
 
     /** A short heartbeat has a stalled link given up soon. A long timeout leaves no commit in doubt. */
     static String url(LoopbackProxy proxy) {
-        return "lanner://127.0.0.1:" + proxy.port() + "?user=chain&password=" + PASSWORD + "&heartbeat=300&timeout=300000";
+        return "lanner://127.0.0.1:" + proxy.port() + "?user=chain&password=" + PASSWORD
+                + "&heartbeat=300&timeout=300000";
     }
 
     void start() throws IOException {
-        process = new ChildJvm(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Node.class.getName(), List.of(data), Path.of(data + ".log"));
+        process = new ChildJvm(
+                List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
+                Node.class.getName(),
+                List.of(data),
+                Path.of(data + ".log"));
         String ready = process.readLine();
         Matcher listening = LISTENING.matcher(process.errors());
         assertThat(ready != null && listening.find()).as(process.errors()).isTrue();
@@ -76,7 +87,8 @@ final class Node implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (forPeers; forClients) {
+        try (forPeers;
+                forClients) {
             if (process != null) {
                 process.close();
             }
