@@ -27,12 +27,10 @@ final class Administration {
     }
 
     CompletableFuture<Void> declare(Address address, QueueProperties properties, Declaration how) {
-        boolean onlyEnsures = properties.equals(QueueProperties.NONE)
-                && (how == Declaration.ENSURE || how == Declaration.PROVISIONAL);
         Change change = new Change();
         if (address.isTopic()) {
             engine.topics.declare(address, properties, change);
-        } else if (onlyEnsures) {
+        } else if (how.onlyNames(properties)) {
             address.elements().stream().filter(catalog::isHere).forEach(element -> ensure(element, how, change));
         } else {
             declareQueue(address, properties, how, change);

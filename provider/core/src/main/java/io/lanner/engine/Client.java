@@ -1,9 +1,7 @@
 package io.lanner.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.ManagerInfo;
@@ -11,7 +9,6 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
-import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
@@ -21,29 +18,22 @@ import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
 import io.lanner.spi.PeerPort;
-import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.spi.UserPort;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The port, served by the engine in the caller's thread. It owns one client's readers, local work and temporary destinations. */
+/** The port, served by the engine in the caller's thread. It owns one client's id and local work. */
 final class Client implements Guest.TicketPort, User.Ending {
-    /** One of this client's sessions, as message groups know it. */
-    private record Session(Client client, long number) {}
-
     final Rights rights;
 
     private final Engine engine;
@@ -54,12 +44,12 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     private final Sends sends;
     private final ClientPeer peer;
-    private final Map<Long, Reader> readers = new HashMap<>();
+    private final ClientReaders readers;
+    private final ClientDestinations destinations;
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
-    private final Set<Address> temporaries = new HashSet<>();
+
     private String clientId = "";
 
-    private long lastReaderId;
     /** Null while it is open. */
     private @Nullable MessageQueueException closed;
 
@@ -70,6 +60,8 @@ final class Client implements Guest.TicketPort, User.Ending {
         this.rights = new Rights(engine, user);
         this.sends = new Sends(engine, this);
         this.peer = new ClientPeer(engine, this);
+        this.readers = new ClientReaders(engine, this);
+        this.destinations = new ClientDestinations(engine, this);
     }
 
     @Override
@@ -126,52 +118,27 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
-        return serve(() -> {
-            rights.checkDeclare(destination, properties, how);
-            boolean isChange =
-                    how == Declaration.CREATE || how == Declaration.UPDATE || !properties.equals(QueueProperties.NONE);
-            return isChange && engine.directory.covers(destination)
-                    ? engine.directory.administer(
-                            destination, this, (port, name) -> port.declare(name, properties, how))
-                    : engine.administration.declare(destination, properties, how);
-        });
+        return serve(() -> destinations.declare(destination, properties, how));
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listQueues() {
-        return serve(() -> completedFuture(engine.queues().stream()
-                .filter(queue -> queue.outgoing == null && rights.sees(queue))
-                .map(queue -> engine.catalog.describe(queue, false))
-                .toList()));
+        return serve(() -> completedFuture(destinations.list()));
     }
 
     @Override
     public CompletableFuture<QueueInfo> describe(Address queue) {
-        return serve(() -> {
-            if (engine.directory.covers(queue)) {
-                return engine.directory
-                        .describe(queue, this)
-                        .thenCompose(entry -> run(() -> rights.checkSees(queue)).thenApply(seen -> entry));
-            }
-            QueueInfo info = engine.catalog.describe(queue);
-            rights.checkSees(queue);
-            return completedFuture(info);
-        });
+        return serve(() -> destinations.describe(queue));
     }
 
     @Override
     public CompletableFuture<Void> deleteQueue(Address queue) {
-        return serve(() -> {
-            rights.check(Right.ADMINISTER, queue);
-            return engine.directory.covers(queue)
-                    ? engine.directory.administer(queue, this, Port::deleteQueue)
-                    : engine.administration.delete(queue);
-        });
+        return serve(() -> destinations.delete(queue));
     }
 
     @Override
     public CompletableFuture<Void> purge(long reader) {
-        return serve(() -> engine.administration.purge(reader(reader)));
+        return serve(() -> engine.administration.purge(readers.get(reader)));
     }
 
     @Override
@@ -189,62 +156,27 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<List<QueueInfo>> listPublic() {
-        return serve(() -> engine.directory.list(this))
-                .thenCompose(queues -> serve(() -> completedFuture(queues.stream()
-                        .filter(queue -> rights.sees(Address.queue(queue.name())))
-                        .toList())));
+        return serve(destinations::listPublic);
     }
 
     @Override
     public CompletableFuture<List<OutgoingInfo>> listOutgoing() {
-        return serve(() -> completedFuture(engine.forwarder.queues().stream()
-                .filter(rights::sees)
-                .map(queue -> requireNonNull(queue.outgoing).describe())
-                .toList()));
+        return serve(() -> completedFuture(destinations.listOutgoing()));
     }
 
     @Override
     public CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused) {
-        return serve(() -> sends.onceKnown(destination, () -> {
-            rights.check(Right.ADMINISTER, destination);
-            return engine.forwarder.pause(engine.catalog.remote(destination), paused);
-        }));
+        return serve(() -> sends.onceKnown(destination, () -> destinations.pause(destination, paused)));
     }
 
     @Override
     public CompletableFuture<Void> createTemporary(Address destination) {
-        return run(() -> {
-            if (!destination.isWellFormedTemporary() || engine.catalog.exists(destination)) {
-                throw ErrorCode.MQ_ERROR_ILLEGAL_QUEUE_PATHNAME.because(
-                        "'" + destination + "' is not a new name for a temporary destination.");
-            }
-            if (destination.isTopic()) {
-                engine.topics.createTemporary(destination, this);
-            } else {
-                engine.catalog.add(new Queue(engine.ids.next(), destination, QueueSettings.DEFAULT, false)).owner =
-                        this;
-            }
-            temporaries.add(destination);
-        });
+        return run(() -> destinations.createTemporary(destination));
     }
 
     @Override
     public CompletableFuture<Void> deleteTemporary(Address destination) {
-        return run(() -> {
-            boolean inUse = destination.isTopic()
-                    ? !engine.topics.get(destination).subscribers.isEmpty()
-                    : engine.catalog.get(destination).readers > 0;
-            if (!temporaries.contains(destination)) {
-                throw Refusals.notOwner(destination, "delete");
-            }
-            if (inUse) {
-                throw new MessageQueueException(
-                        ErrorCode.MQ_ERROR_SHARING_VIOLATION,
-                        "Close the consumers of " + destination + " before deleting it.");
-            }
-            temporaries.remove(destination);
-            drop(destination);
-        });
+        return run(() -> destinations.deleteTemporary(destination));
     }
 
     @Override
@@ -271,51 +203,24 @@ final class Client implements Guest.TicketPort, User.Ending {
     public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
         return serve(() -> {
             Unit unit = Scope.NONE.equals(scope) ? new Unit() : unitOf(scope);
-            engine.sender.move(unit, reader(source), lookupId, reader(target));
+            engine.sender.move(unit, readers.get(source), lookupId, readers.get(target));
             return Scope.NONE.equals(scope) ? engine.ledger.commit(unit) : Futures.done();
         });
     }
 
     @Override
     public CompletableFuture<Long> openReader(ReaderSpec spec) {
-        return withSelector(
-                spec.selector(),
-                selector -> serve(() -> {
-                    Session session = new Session(this, spec.session());
-                    rights.checkOpen(spec);
-                    if (!spec.source().isTopic()) {
-                        Queue queue = spec.access() == Access.ADMIN
-                                ? engine.forwarder.get(engine.catalog.remote(spec.source())).queue
-                                : engine.catalog.getForRead(spec.source(), this);
-                        if (spec.access() == Access.MOVE && queue.isReadOnly()) {
-                            throw ErrorCode.MQ_ERROR_UNSUPPORTED_ACCESS_MODE.because(
-                                    "No message can be moved to " + queue.address + ".");
-                        }
-                        return completedFuture(open(new Reader(queue, spec, selector, session)));
-                    }
-                    Change change = new Change();
-                    List<Queue> replaced = new ArrayList<>();
-                    // The subscription has applied the selector by the time that a message is in its queue.
-                    long id = open(new Reader(
-                            engine.topics.subscribe(spec, selector, this, change, replaced),
-                            spec,
-                            Selector.parse(""),
-                            session));
-                    return engine.topics.write(change, replaced).thenApply(stored -> id);
-                }));
+        return withSelector(spec.selector(), selector -> serve(() -> readers.open(spec, selector)));
     }
 
     @Override
     public CompletableFuture<Long> copyReader(long reader, long session) {
-        return serve(() -> completedFuture(open(reader(reader).copy(new Session(this, session)))));
+        return serve(() -> completedFuture(readers.copy(reader, session)));
     }
 
     @Override
     public CompletableFuture<Void> closeReader(long reader) {
-        return run(() -> {
-            close(reader(reader));
-            readers.remove(reader);
-        });
+        return run(() -> readers.close(reader));
     }
 
     @Override
@@ -331,28 +236,28 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<Boolean> claim(long reader, Claim claim) {
-        return serve(() -> engine.dispatcher.claim(reader(reader), claim));
+        return serve(() -> engine.dispatcher.claim(readers.get(reader), claim));
     }
 
     @Override
     public CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most) {
         return serve(() ->
-                aheadOf(reader).claim(new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most));
+                readers.aheadOf(reader).claim(new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most));
     }
 
     @Override
     public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count) {
-        return serve(() -> aheadOf(reader).deliver(count, Scope.NONE.equals(scope) ? null : unitOf(scope)));
+        return serve(() -> readers.aheadOf(reader).deliver(count, Scope.NONE.equals(scope) ? null : unitOf(scope)));
     }
 
     @Override
     public CompletableFuture<Void> stopWaiting(long reader) {
-        return run(() -> engine.dispatcher.stopWaiting(reader(reader)));
+        return run(() -> engine.dispatcher.stopWaiting(readers.get(reader)));
     }
 
     @Override
     public CompletableFuture<Void> release(long reader) {
-        return run(() -> engine.dispatcher.release(reader(reader)));
+        return run(() -> engine.dispatcher.release(readers.get(reader)));
     }
 
     @Override
@@ -402,24 +307,18 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public void close() {
-        engine.guard.run(
-                () -> shut(new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The connection is closed.")));
+        engine.guard.run(() ->
+                shut(new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The connection is closed."), false));
     }
 
     @Override
     public void end(MessageQueueException why) {
         engine.clients.tell(this, why);
-        stopAllWaiting();
-        for (Reader reader : readers.values()) {
-            if (reader.ahead != null) {
-                reader.ahead.giveBack(true);
-            }
-        }
-        shut(why);
+        shut(why, true);
     }
 
     void stopAllWaiting() {
-        readers.values().forEach(engine.dispatcher::stopWaiting);
+        readers.stopWaiting();
     }
 
     boolean isPeer() {
@@ -461,19 +360,16 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     private CompletableFuture<Optional<Received>> withHeld(long reader, Handover.Step step) {
         Handover handover = new Handover(engine, step);
-        return handover.finish(serve(() -> handover.begin(reader(reader))));
+        return handover.finish(serve(() -> handover.begin(readers.get(reader))));
     }
 
-    private void shut(MessageQueueException why) {
+    private void shut(MessageQueueException why, boolean abruptly) {
         if (closed != null) {
             return;
         }
         closed = why;
-        // Every wait ends first, so that nothing that comes back below goes to one of these readers.
-        stopAllWaiting();
-        readers.values().forEach(this::close);
-        readers.clear();
-        temporaries.forEach(this::drop);
+        readers.closeAll(abruptly);
+        destinations.dropTemporaries();
         localWork.values().forEach(engine.ledger::rollback);
         localWork.clear();
         engine.branches.abandon(this);
@@ -492,45 +388,5 @@ final class Client implements Guest.TicketPort, User.Ending {
     private Unit finish(Scope.Local work) {
         Unit unit = localWork.remove(work);
         return unit != null ? unit : new Unit();
-    }
-
-    private Reader reader(long id) {
-        Reader reader = readers.get(id);
-        if (reader == null) {
-            throw new MessageQueueException(ErrorCode.MQ_ERROR_INVALID_HANDLE, "The consumer is closed.");
-        }
-        return reader;
-    }
-
-    private ReadAhead aheadOf(long id) {
-        Reader reader = reader(id);
-        if (reader.ahead == null) {
-            reader.ahead = new ReadAhead(engine, reader);
-        }
-        return reader.ahead;
-    }
-
-    private long open(Reader reader) {
-
-        lastReaderId++;
-        readers.put(lastReaderId, reader);
-        return lastReaderId;
-    }
-
-    private void close(Reader reader) {
-        engine.dispatcher.release(reader);
-        engine.dispatcher.endTurn(reader);
-        reader.close();
-        engine.topics.readerClosed(reader.queue);
-    }
-
-    private void drop(Address temporary) {
-        if (temporary.isTopic()) {
-            engine.topics.deleteTemporary(engine.topics.get(temporary));
-        } else {
-            Queue queue = engine.catalog.get(temporary);
-            engine.catalog.remove(queue);
-            Futures.forget(engine.discards.delete(queue));
-        }
     }
 }

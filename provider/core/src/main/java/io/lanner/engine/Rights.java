@@ -11,7 +11,6 @@ import io.lanner.spi.Envelope;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.ReaderSpec;
 import java.util.Arrays;
-import java.util.Optional;
 
 /** What a client's user may do. A destination is judged by its path, however it was named. */
 final class Rights {
@@ -63,17 +62,8 @@ final class Rights {
         if (user.hasEverywhere(Right.ADMINISTER)) {
             return;
         }
-        boolean ensures = how == Declaration.ENSURE || how == Declaration.PROVISIONAL;
         for (Address element : destination.elements()) {
-            Optional<QueueProperties> settled = engine.administration.settledProperties(element);
-            boolean changesNothing = settled.filter(
-                            now -> now.with(properties.asMap()).withDefaults().equals(now.withDefaults()))
-                    .isPresent();
-            boolean createsOwn = settled.isEmpty()
-                    && (engine.catalog.isHere(element) || properties.equals(QueueProperties.NONE))
-                    && (has(Right.SEND, element) || has(Right.RECEIVE, element));
-            boolean onlyNames = properties.equals(QueueProperties.NONE) && engine.catalog.exists(element);
-            if (!(ensures && (changesNothing || createsOwn || onlyNames))) {
+            if (!how.ensures() || !mayEnsure(element, properties)) {
                 check(Right.ADMINISTER, element);
             }
         }
@@ -101,6 +91,20 @@ final class Rights {
                         && unit.sends.stream()
                                 .filter(Rights::isApplicationsOwn)
                                 .allMatch(entry -> has(Right.SEND, addressOf(entry.queue))));
+    }
+
+    private boolean mayEnsure(Address destination, QueueProperties properties) {
+        boolean onlyNames = properties.equals(QueueProperties.NONE);
+        if (!engine.catalog.exists(destination)) {
+            return (onlyNames || engine.catalog.isHere(destination))
+                    && (has(Right.SEND, destination) || has(Right.RECEIVE, destination));
+        }
+        // What only beans have named is still their users' to define.
+        return onlyNames
+                || engine.administration
+                        .settledProperties(destination)
+                        .map(now -> now.with(properties.asMap()).withDefaults().equals(now.withDefaults()))
+                        .orElseGet(() -> has(Right.RECEIVE, destination));
     }
 
     /** Acknowledgments, journal copies and moves need no right to send. */

@@ -1,5 +1,7 @@
 package io.lanner.spi;
 
+import io.lanner.api.QueueProperties;
+
 /** What to do about a destination that exists, or does not. */
 public enum Declaration {
     /** Create it, and fail if it exists. */
@@ -9,5 +11,14 @@ public enum Declaration {
     /** Create it or change it. */
     ENSURE,
     /** As {@link #ENSURE}, but a queue's kind stays open while it is empty: a bean can start before its queue's definition. */
-    PROVISIONAL
+    PROVISIONAL;
+
+    public boolean ensures() {
+        return this == ENSURE || this == PROVISIONAL;
+    }
+
+    /** Tells whether declaring with these properties would leave a destination that exists as it is. */
+    public boolean onlyNames(QueueProperties properties) {
+        return ensures() && properties.equals(QueueProperties.NONE);
+    }
 }

@@ -110,6 +110,17 @@ class RightsTest extends EngineFixture {
     }
 
     @Test
+    void aQueueThatOnlyBeansHaveNamedIsNotASendersToDefine() {
+        Address named = Address.queue("named");
+        port.declare(named, QueueProperties.NONE, Declaration.PROVISIONAL).join();
+        QueueProperties diverted = QueueProperties.NONE.withDeadLetterQueue("mine");
+
+        assertDenied(as(new Grant(Right.SEND, "*")).declare(named, diverted, Declaration.ENSURE));
+        port.users().setGrants("shop", Grant.DEFAULT).join();
+        engine.connect(SHOP).declare(named, diverted, Declaration.ENSURE).join();
+    }
+
+    @Test
     void namingAnAdministrationOrDeadLetterQueueNeedsTheRightToSendToIt() {
         Port shop = as(new Grant(Right.SEND, "orders"), new Grant(Right.ADMINISTER, "orders"));
 

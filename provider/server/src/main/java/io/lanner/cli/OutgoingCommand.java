@@ -35,14 +35,15 @@ final class OutgoingCommand {
         @Override
         int run(QueueManager manager) throws IOException {
             List<OutgoingInfo> queues = manager.outgoing();
-            List<List<Object>> rows =
-                    new ArrayList<>(List.of(List.of("NAME", "PEER", "MESSAGES", "IN TRANSIT", "STATE", "PROBLEM")));
+            List<List<Object>> rows = new ArrayList<>(
+                    List.of(List.of("NAME", "PEER", "MESSAGES", "IN TRANSIT", "REFUSED", "STATE", "PROBLEM")));
             for (OutgoingInfo queue : queues) {
                 rows.add(List.of(
                         queue.name(),
                         queue.peer(),
                         queue.messages(),
                         queue.inTransit(),
+                        queue.departures().deadLettered(),
                         Views.word(queue.state()),
                         queue.problem()));
             }

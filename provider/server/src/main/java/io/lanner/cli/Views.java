@@ -133,6 +133,9 @@ final class Views {
         fields.put("basePriority", queue.basePriority());
         fields.put("messages", queue.messages());
         fields.put("inTransit", queue.inTransit());
+        fields.put("taken", queue.departures().received());
+        fields.put("refused", queue.departures().deadLettered());
+        fields.put("expired", queue.departures().expired());
         fields.put("bytes", queue.bytes());
         return fields;
     }
