@@ -34,7 +34,8 @@ public final class QueueProperties {
         BASE_PRIORITY("basePriority", "0"),
         RETRY_DELAY("retryDelay", "250"),
         MAX_DELIVERIES("maxDeliveries", Integer.toString(DEFAULT_MAX_DELIVERIES)),
-        DEAD_LETTER_QUEUE("deadLetterQueue", "");
+        DEAD_LETTER_QUEUE("deadLetterQueue", ""),
+        PAUSED("paused", "false");
 
         final String text;
         final String fallback;
@@ -61,7 +62,8 @@ public final class QueueProperties {
                     Values.choice(text, value.replace('_', '-'), List.of(QueueKind.values()))
                             .toString();
                 case QUOTA, JOURNAL_QUOTA -> quotaText(Values.quota(text, value));
-                case JOURNAL -> Values.choice(text, value, List.of(true, false)).toString();
+                case JOURNAL, PAUSED ->
+                    Values.choice(text, value, List.of(true, false)).toString();
                 case BASE_PRIORITY -> Long.toString(Values.number(text, value, Short.MIN_VALUE, Short.MAX_VALUE));
                 case RETRY_DELAY, MAX_DELIVERIES -> Long.toString(Values.number(text, value, 0, Integer.MAX_VALUE));
                 case DEAD_LETTER_QUEUE ->
@@ -186,6 +188,15 @@ public final class QueueProperties {
     /** Takes a queue, which is created if it is missing, or an empty name for the queue manager's own. */
     public QueueProperties withDeadLetterQueue(String queue) {
         return with(Key.DEAD_LETTER_QUEUE, queue);
+    }
+
+    /** Tells whether consumers get nothing. Sends, peeks, cursors and lookups go on. */
+    public boolean paused() {
+        return Boolean.parseBoolean(get(Key.PAUSED));
+    }
+
+    public QueueProperties withPaused(boolean paused) {
+        return with(Key.PAUSED, paused);
     }
 
     @Override

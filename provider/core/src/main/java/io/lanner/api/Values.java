@@ -2,6 +2,7 @@ package io.lanner.api;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -9,10 +10,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Parses the values that users write in settings. For Lanner's own packages, not for applications. */
 public final class Values {
+    private static final Pattern PERIOD = Pattern.compile("(?i)unlimited|infinite|([1-9]\\d{0,8})\\s*([smhd])");
+
     private Values() {}
 
     public static long number(String setting, String text, long min, long max) {
@@ -34,6 +39,18 @@ public final class Values {
         return unlimited
                 ? QueueProperties.UNLIMITED
                 : number(setting + ", in KB or 'unlimited',", text, 0, QueueProperties.UNLIMITED);
+    }
+
+    /** Parses a time such as {@code 90s}, {@code 15m}, {@code 12h} or {@code 7d}. A word for no limit is 0. */
+    public static Duration period(String setting, String text) {
+        Matcher parts = PERIOD.matcher(text.strip());
+        if (!parts.matches()) {
+            throw invalid(setting, "a number with s, m, h or d, as in 7d, or 'unlimited'", text);
+        }
+        if (parts.group(1) == null) {
+            return Duration.ZERO;
+        }
+        return Duration.parse((parts.group(2).equalsIgnoreCase("d") ? "P" : "PT") + parts.group(1) + parts.group(2));
     }
 
     /** Returns the choice whose text this is, in any letter case. */

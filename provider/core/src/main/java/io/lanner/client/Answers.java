@@ -31,6 +31,9 @@ final class Answers {
             if (cause instanceof MessageQueueException refusal) {
                 return new MessageQueueException(refusal.errorCode(), String.valueOf(refusal.getMessage()), refusal);
             }
+            if (cause instanceof IllegalArgumentException) {
+                return failure(ErrorCode.MQ_ERROR_INVALID_PARAMETER, cause);
+            }
             if (cause instanceof BranchException) {
                 return failure(ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE, cause);
             }

@@ -71,10 +71,14 @@ final class MessageMapping {
     }
 
     static ReceivedMessage decode(Received received) {
+        Envelope message = received.message();
+        return decode(received, decodeBody(message.headers().bodyType(), message.body()));
+    }
+
+    static ReceivedMessage decode(Received received, Message body) {
         Headers headers = received.headers();
         Map<String, @Nullable Object> properties = headers.properties();
-        Message message = withRequests(
-                        decodeBody(headers.bodyType(), received.message().body()), properties)
+        Message message = withRequests(body, properties)
                 .withPriority(Math.max(0, Math.min(Message.MAX_PRIORITY, headers.priority() - 1)))
                 .withDelivery(received.delivery())
                 .withLabel(Objects.toString(properties.get(MsmqProperties.LABEL), ""))

@@ -38,7 +38,7 @@ public final class EmbeddedManagers {
 
     /** Starts a manager that has no disk, or shares the one that runs under this name. */
     public static Manager openInMemory(String name) {
-        return hold(() -> name, RunningManager::inMemory);
+        return hold(() -> name, () -> RunningManager.inMemory(name));
     }
 
     static Path storeIn(Path directory) {
@@ -60,7 +60,7 @@ public final class EmbeddedManagers {
     }
 
     /** Returns the same path however a directory is reached. One that cannot be resolved has no manager running. */
-    private static Path identify(Path directory) {
+    static Path identify(Path directory) {
         try {
             return directory.toRealPath();
         } catch (IOException e) {

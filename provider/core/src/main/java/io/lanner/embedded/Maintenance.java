@@ -3,19 +3,20 @@ package io.lanner.embedded;
 import io.lanner.engine.Exporter;
 import io.lanner.engine.Importer;
 import io.lanner.spi.Item;
-import io.lanner.store.JournalStore;
+import io.lanner.spi.Snapshot;
+import io.lanner.store.NewStore;
 import io.lanner.store.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
-/** Work on the data directory of a queue manager that is stopped. Public for the command line, not for applications. */
+/** Work on a whole data directory. Except for a backup, its queue manager must be stopped. Public for the command line, not for applications. */
 public final class Maintenance {
     /**
      * What was found in a store.
@@ -51,18 +52,31 @@ public final class Maintenance {
     public static Report salvage(Path directory, Path target) throws IOException {
         List<Report> report = new ArrayList<>();
         create(target, items -> report.add(read(directory, items)));
-        Path settings = SettingsFile.in(directory);
-        if (Files.exists(settings) && !Files.exists(SettingsFile.in(target))) {
-            Files.copy(settings, SettingsFile.in(target), StandardCopyOption.COPY_ATTRIBUTES);
-        }
+        SettingsFile.copy(directory, target);
         return report.get(0);
+    }
+
+    /** Copies a snapshot and the settings file to a directory that has no store. It tells of each further run of bytes. */
+    public static void backUp(Path directory, Snapshot snapshot, Path target, LongConsumer progress)
+            throws IOException {
+        NewStore.copied(EmbeddedManagers.storeIn(target), EmbeddedManagers.storeIn(directory), snapshot, progress);
+        SettingsFile.copy(directory, target);
+    }
+
+    public static boolean hasStore(Path directory) {
+        return Files.isDirectory(EmbeddedManagers.storeIn(directory));
+    }
+
+    /** Returns the name of the system's user who owns a directory's store. */
+    public static String ownerOf(Path directory) throws IOException {
+        return Files.getOwner(EmbeddedManagers.storeIn(directory)).getName();
     }
 
     /** Makes a store from items, in a directory that has none. A failure or a crash leaves it with none. */
     public static Report create(Path directory, Source source) throws IOException {
         Tally tally = new Tally();
-        JournalStore.create(EmbeddedManagers.storeIn(directory), log -> {
-            Importer importer = new Importer(log);
+        NewStore.filled(EmbeddedManagers.storeIn(directory), log -> {
+            Importer importer = new Importer(log, System.currentTimeMillis());
             source.forEach(item -> {
                 importer.add(item);
                 tally.count(item);

@@ -7,10 +7,12 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
+import io.lanner.spi.Snapshot;
 import java.nio.ByteBuffer;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /** A log in the heap, for applications' unit tests. It refuses new data past a limit, as a full disk would. */
@@ -72,6 +74,12 @@ final class MemoryLog implements Log {
     @Override
     public CompletableFuture<Void> noteDelete(long key) {
         return append(new Change().delete(key));
+    }
+
+    @Override
+    public CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
+        return failedFuture(
+                ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("A memory: queue manager has no files to copy."));
     }
 
     @Override

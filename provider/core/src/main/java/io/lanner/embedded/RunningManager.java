@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.engine.Engine;
 import io.lanner.engine.EngineSettings;
 import io.lanner.engine.Topology;
+import io.lanner.jmx.Beans;
 import io.lanner.network.Endpoint;
 import io.lanner.network.ListenSettings;
+import io.lanner.network.LocalSocket;
 import io.lanner.network.Network;
 import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Host;
 import io.lanner.store.JournalStore;
+import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -20,19 +23,20 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One queue manager in this JVM: its engine, and the clock, listener and dialers that it owns. */
+/** One queue manager in this JVM: its engine, and the clock, listeners, dialers and beans that it owns. */
 final class RunningManager implements AutoCloseable {
     private static final Logger LOG = System.getLogger(RunningManager.class.getName());
 
     private final SystemClock clock = new SystemClock();
     private final List<Network.Dialer> dialers = new ArrayList<>();
     private @Nullable Engine engine;
-    private Network.@Nullable Listener listener;
+    private final List<Network.Listener> listeners = new ArrayList<>();
+    private @Nullable Beans beans;
 
     private RunningManager() {}
 
     static RunningManager onDisk(Path directory, EmbeddedManagers.Role role) {
-        Settings settings = Settings.read(directory.toAbsolutePath());
+        Settings settings = Settings.read(directory.toAbsolutePath(), System.getenv());
         return start(manager -> {
             List<Topology.Peer> peers = new ArrayList<>();
             settings.peers.forEach((name, url) -> peers.add(manager.dial(name, url)));
@@ -47,24 +51,31 @@ final class RunningManager implements AutoCloseable {
                             .ifPresent(manager::listen);
                 case COMMAND -> {}
             }
+            if (role != EmbeddedManagers.Role.COMMAND) {
+                manager.listenLocally(directory);
+                manager.showBeans(EmbeddedManagers.identify(directory).toString());
+            }
         });
     }
 
-    static RunningManager inMemory() {
+    static RunningManager inMemory(String name) {
         EngineSettings settings = EngineSettings.defaults();
-        return start(manager ->
-                manager.engine = Engine.open(new MemoryLog(settings.memoryLimitBytes()), manager.clock, settings));
+        return start(manager -> {
+            manager.engine = Engine.open(new MemoryLog(settings.memoryLimitBytes()), manager.clock, settings);
+            manager.showBeans("memory:" + name);
+        });
     }
 
     Engine engine() {
         return requireNonNull(engine);
     }
 
-    /** The listener goes first, so that no client hears of the shutdown as a refusal. */
+    /** The listeners go first, so that no client hears of the shutdown as a refusal. */
     @Override
     public void close() {
-        if (listener != null) {
-            listener.close();
+        listeners.forEach(Network.Listener::close);
+        if (beans != null) {
+            beans.close();
         }
         if (engine != null) {
             engine.close();
@@ -93,12 +104,32 @@ final class RunningManager implements AutoCloseable {
 
     private void listen(ListenSettings settings) {
         Host host = engine().host();
-        listener = Network.load().listen(settings, host);
+        Network.TcpListener listener = Network.load().listen(settings, host);
+        listeners.add(listener);
         Endpoint bound =
                 new Endpoint(settings.address().host(), listener.address().getPort());
         LOG.log(
                 Level.INFO,
                 "Queue manager " + host.identity().name() + " is listening on " + bound
                         + (settings.keyStore() == null ? "." : " with TLS."));
+    }
+
+    /** Some file systems have no sockets, which is no reason to keep applications from their queues. */
+    private void listenLocally(Path directory) {
+        try {
+            Optional<Network> network = Network.find();
+            if (network.isPresent()) {
+                listeners.add(network.get().listen(new LocalSocket(directory), engine().ownersHost()));
+            }
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "Cannot make a socket in " + directory + ", so commands cannot use it while this runs: " + e);
+        }
+    }
+
+    private void showBeans(String location) {
+        beans = new Beans(engine().connect(), location);
+        engine().watchQueues(beans::queuesChanged);
     }
 }

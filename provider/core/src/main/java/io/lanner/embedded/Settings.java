@@ -1,12 +1,14 @@
 package io.lanner.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
-import io.lanner.embedded.SettingsFile.Setting;
 import io.lanner.engine.EngineSettings;
+import io.lanner.engine.Retention;
 import io.lanner.engine.Topology;
 import io.lanner.network.Endpoint;
 import io.lanner.network.KeyFile;
@@ -16,6 +18,7 @@ import io.lanner.network.UrlParameters;
 import io.lanner.spi.Address;
 import io.lanner.spi.Identity;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,17 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What a data directory's settings say. One that is unknown or wrong stops the start. */
 final class Settings {
     private static final int KB = 1024;
-    private static final String ANY_NAME = "NAME";
-    private static final Pattern QUEUE_PROPERTY = Pattern.compile("(?i)(?:queue|topic)\\..+\\.([^.]+)");
-    private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#");
 
     /** Takes a value, and what stands for {@code NAME} in its setting. */
     private interface Taker {
@@ -59,6 +58,9 @@ final class Settings {
     private Optional<Path> keyStore = Optional.empty();
     private String keyStorePassword = "";
     private boolean tlsRequired = true;
+    private Optional<String> http = Optional.empty();
+    private Duration deadLetterRetention = Duration.ZERO;
+    private Duration journalRetention = Duration.ZERO;
     private int maxConnections = ListenSettings.DEFAULT_MAX_CONNECTIONS;
 
     private Settings(Path directory) {
@@ -72,7 +74,13 @@ final class Settings {
         simple(
                 "memoryLimit",
                 value -> memoryLimitBytes = KB * Values.number("The limit in KB", value, 1, Long.MAX_VALUE / KB));
-        simple("listen", value -> listen = Optional.of(listenAddress(value)));
+        simple("deadLetterRetention", value -> deadLetterRetention = Values.period("The time", value));
+        simple("journalRetention", value -> journalRetention = Values.period("The time", value));
+        simple("listen", value -> listen = Optional.of(address(value, ListenSettings.DEFAULT_ADDRESS)));
+        simple("http", value -> {
+            webAddress(value);
+            http = Optional.of(value);
+        });
         simple(
                 "maxConnections",
                 value -> maxConnections = (int) Values.number("The limit", value, 1, Integer.MAX_VALUE));
@@ -88,17 +96,29 @@ final class Settings {
         }
     }
 
-    static Settings read(Path directory) {
+    static Settings read(Path directory, Map<String, String> environment) {
         Settings settings = new Settings(directory);
-        SettingsFile.read(directory).forEach(settings::take);
+        new SettingSources(directory, new SettingForms(settings.known.keySet()))
+                .read(environment)
+                .forEach(settings::take);
         settings.lastChecks.forEach(Runnable::run);
         return settings;
     }
 
+    /** Returns the form of every setting's name. */
+    static Set<String> forms() {
+        return new Settings(Path.of("")).known.keySet();
+    }
+
     /** Returns where to listen, if the settings or the caller's default say to. */
     Optional<ListenSettings> listening(Optional<Endpoint> fallback) {
-        KeyFile keys = keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
-        return listen.or(() -> fallback).map(address -> new ListenSettings(address, keys, tlsRequired, maxConnections));
+        return listen.or(() -> fallback).map(this::listeningOn);
+    }
+
+    Optional<WebSettings> web(Optional<String> given) {
+        Optional<String> chosen = given.or(() -> http);
+        return webAddress(chosen.orElse(WebSettings.DEFAULT_ADDRESS.toString()))
+                .map(address -> new WebSettings(listeningOn(address), chosen.isEmpty()));
     }
 
     EngineSettings forEngine(List<Topology.Peer> dialled, boolean forwards) {
@@ -107,6 +127,7 @@ final class Settings {
                 maxMessageBytes,
                 memoryLimitBytes,
                 quotaKb,
+                new Retention(deadLetterRetention.toMillis(), journalRetention.toMillis()),
                 destinations,
                 new Topology(dialled, routes, directoryPeer, forwards));
     }
@@ -115,43 +136,18 @@ final class Settings {
         known.put(name, (none, setting) -> taker.accept(setting.value));
     }
 
-    private void take(Setting setting) {
-        for (Map.Entry<String, Taker> form : known.entrySet()) {
-            String regex = Pattern.quote(form.getKey()).replace(ANY_NAME, "\\E(.+)\\Q");
-            Matcher parts = Pattern.compile(regex, Pattern.CASE_INSENSITIVE).matcher(setting.name);
-            if (parts.matches()) {
-                checkHasNoComment(setting, form.getKey());
-                try {
-                    form.getValue().take(parts.groupCount() == 0 ? "" : parts.group(1), setting);
-                } catch (MessageQueueException e) {
-                    throw setting.wrong(String.valueOf(e.getMessage()));
-                }
-                return;
-            }
+    private void take(SettingSources.Found found) {
+        try {
+            requireNonNull(known.get(found.meaning().form()))
+                    .take(found.meaning().subject(), found.setting());
+        } catch (MessageQueueException e) {
+            throw found.setting().wrong(String.valueOf(e.getMessage()));
         }
-        Matcher property = QUEUE_PROPERTY.matcher(setting.name);
-        String problem = property.matches()
-                ? "'" + property.group(1) + "' is not a queue property."
-                : "There is no such setting.";
-        throw setting.wrong(problem + " The nearest is " + nearest(setting.name) + ".");
     }
 
-    private String nearest(String unknown) {
-        int first = unknown.indexOf('.');
-        int last = unknown.lastIndexOf('.');
-        String name = first < 0 ? ANY_NAME : unknown.substring(first + 1, last > first ? last : unknown.length());
-        return Values.nearest(
-                unknown,
-                known.keySet().stream()
-                        .map(form -> form.replace(ANY_NAME, name))
-                        .toList());
-    }
-
-    private static void checkHasNoComment(Setting setting, String form) {
-        boolean isFreeText = form.endsWith("label") || form.endsWith("Password");
-        if (!isFreeText && TRAILING_COMMENT.matcher(setting.value).find()) {
-            throw setting.wrong("A comment needs a line of its own.");
-        }
+    private ListenSettings listeningOn(Endpoint address) {
+        KeyFile keys = keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
+        return new ListenSettings(address, keys, tlsRequired, maxConnections);
     }
 
     private void declare(Address address, String property, Setting setting) {
@@ -201,12 +197,17 @@ final class Settings {
         }
     }
 
-    private static Endpoint listenAddress(String value) {
+    private static Optional<Endpoint> webAddress(String value) {
+        return value.equalsIgnoreCase("off")
+                ? Optional.empty()
+                : Optional.of(address(value, WebSettings.DEFAULT_ADDRESS));
+    }
+
+    private static Endpoint address(String value, Endpoint usual) {
         if (value.chars().allMatch(Character::isDigit)) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "Give the address too, as in " + ListenSettings.DEFAULT_ADDRESS + ".");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Give the address too, as in " + usual + ".");
         }
-        return Endpoint.parse(value);
+        return Endpoint.parse(value, usual.port());
     }
 
     private static String machineName(String text) {

@@ -1,12 +1,12 @@
 package io.lanner.embedded;
 
-import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
+import io.lanner.support.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,34 +16,14 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 
 /**
- * Reads {@code lanner.properties} into settings that know their lines. It is a properties file, except that a backslash which
- * escapes nothing stands for itself, as in Windows' and MSMQ's paths.
+ * Reads {@code lanner.properties} into settings that know their lines. It is a properties file, except that a backslash
+ * which escapes nothing stands for itself, as in Windows' and MSMQ's paths.
  */
 final class SettingsFile {
     private static final String NAME = "lanner.properties";
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final Pattern ESCAPE_OR_BACKSLASH = Pattern.compile("(\\\\(?:[\\\\:=#! ]|u\\p{XDigit}{4}))|\\\\");
 
-    /** One line. It has no {@code toString}, as its value may hold a password. */
-    static final class Setting {
-        final String name;
-        final String value;
-
-        private final Path file;
-        private final int line;
-
-        private Setting(Path file, int line, String name, String value) {
-            this.file = file;
-            this.line = line;
-            this.name = name;
-            this.value = value;
-        }
-
-        MessageQueueException wrong(String why) {
-            return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    file + ", line " + line + ", setting " + name + ": " + why);
-        }
-    }
+    private record Line(int number, Setting setting) {}
 
     private SettingsFile() {}
 
@@ -51,39 +31,46 @@ final class SettingsFile {
         return directory.resolve(NAME);
     }
 
-    static Collection<Setting> read(Path directory) {
+    static List<Setting> read(Path directory) {
         Path file = in(directory);
-        Map<String, Setting> settings = new LinkedHashMap<>();
-        try {
-            String text = Files.exists(file) ? Files.readString(file) : "";
-            List<String> lines = (text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text)
-                    .lines()
-                    .toList();
-            for (int i = 0; i < lines.size(); i++) {
-                parse(file, i + 1, lines.get(i)).ifPresent(setting -> add(setting, settings));
-            }
-        } catch (IOException e) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "Cannot read " + file + ": " + e + ". It must be a readable properties file, saved as UTF-8.");
+        List<String> lines = Files.exists(file) ? TextFiles.read(file).lines().toList() : List.of();
+        Map<String, Line> byName = new LinkedHashMap<>();
+        for (int i = 0; i < lines.size(); i++) {
+            parse(file, i + 1, lines.get(i)).ifPresent(line -> add(line, byName));
         }
-        return settings.values();
+        return byName.values().stream().map(Line::setting).toList();
     }
 
-    private static Optional<Setting> parse(Path file, int number, String line) throws IOException {
+    /** Copies a directory's file, if it has one, to a directory that has none. */
+    static void copy(Path directory, Path target) throws IOException {
+        if (Files.exists(in(directory)) && !Files.exists(in(target))) {
+            Files.copy(in(directory), in(target), StandardCopyOption.COPY_ATTRIBUTES);
+        }
+    }
+
+    private static Optional<Line> parse(Path file, int number, String text) {
         String escaped =
-                ESCAPE_OR_BACKSLASH.matcher(line.strip()).replaceAll(found -> found.group(1) != null ? "$1" : "$0$0");
+                ESCAPE_OR_BACKSLASH.matcher(text.strip()).replaceAll(found -> found.group(1) != null ? "$1" : "$0$0");
         Properties properties = new Properties();
-        properties.load(new StringReader(escaped));
+        try {
+            properties.load(new StringReader(escaped));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return properties.stringPropertyNames().stream()
                 .findAny()
                 .map(name -> new Setting(
-                        file, number, name, properties.getProperty(name).strip()));
+                        file + ", line " + number + ", setting " + name,
+                        name,
+                        properties.getProperty(name).strip()))
+                .map(setting -> new Line(number, setting));
     }
 
-    private static void add(Setting setting, Map<String, Setting> settings) {
-        Setting earlier = settings.putIfAbsent(setting.name.toLowerCase(Locale.ROOT), setting);
-        if (earlier != null && !earlier.value.equals(setting.value)) {
-            throw setting.wrong("Line " + earlier.line + " gives it another value. Keep one.");
+    private static void add(Line line, Map<String, Line> byName) {
+        Setting setting = line.setting();
+        Line earlier = byName.putIfAbsent(setting.name.toLowerCase(Locale.ROOT), line);
+        if (earlier != null && !earlier.setting().value.equals(setting.value)) {
+            throw setting.wrong("Line " + earlier.number() + " gives it another value. Keep one.");
         }
     }
 }

@@ -29,7 +29,7 @@ final class Administration {
     CompletableFuture<Void> declare(Address address, QueueProperties properties, Declaration how) {
         Change change = new Change();
         if (address.isTopic()) {
-            engine.topics.declare(address, properties, change);
+            engine.topics.declare(address, properties, how, change);
         } else if (how.onlyNames(properties)) {
             address.elements().stream().filter(catalog::isHere).forEach(element -> ensure(element, how, change));
         } else {
@@ -48,6 +48,7 @@ final class Administration {
     }
 
     CompletableFuture<Void> setQuota(long quotaKb) {
+        engine.chute.shutAll();
         engine.quotas.quotaKb = Values.quota("The queue manager's quota", Long.toString(quotaKb));
         return write(putManager(new Change()));
     }
@@ -133,7 +134,7 @@ final class Administration {
         if (!changed.equals(before) || provisional != queue.provisional) {
             queue.provisional = provisional;
             queue.modifiedMs = engine.guard.nowMs();
-            queue.configure(new QueueSettings(changed));
+            engine.dispatcher.configure(queue, new QueueSettings(changed));
             engine.directory.publisher.changed(queue);
             change.put(Records.key(queue.id), Records.queue(queue));
         }

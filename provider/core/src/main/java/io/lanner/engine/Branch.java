@@ -36,6 +36,8 @@ final class Branch {
     /** Its record in the log, or 0 if it has none. */
     long recordId;
 
+    long preparedMs;
+
     Branch(BranchId id) {
         this.id = id;
     }

@@ -10,10 +10,14 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.DeniedException;
+import io.lanner.support.Causes;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 
@@ -100,11 +104,12 @@ final class Branches {
             branches.remove(id);
             return completedFuture(false);
         }
+        branch.preparedMs = guard.nowMs();
         Change change = new Change();
         Records.stored(unit.sends).forEach(entry -> storage.placeBody(entry, change));
         if (!change.steps().isEmpty() || !Records.stored(unit.leaving()).isEmpty()) {
             branch.recordId = ids.next();
-            change.put(Records.key(branch.recordId), Records.branch(id, unit));
+            change.put(Records.key(branch.recordId), Records.branch(id, branch.preparedMs, unit));
         }
         Runnable prepared = () -> {
             branch.state = Branch.State.PREPARED;
@@ -163,15 +168,27 @@ final class Branches {
                         branch.id.toString(),
                         InDoubt.State.PREPARED,
                         branch.unit.sends.size(),
-                        branch.unit.leaving().size()));
+                        branch.unit.leaving().size(),
+                        Instant.ofEpochMilli(branch.preparedMs)));
         return Stream.concat(prepared, heuristics.describe()).toList();
+    }
+
+    /** Returns the queues whose messages a branch has held for longer than a transaction manager takes to commit. */
+    Set<Queue> queuesInDoubt() {
+        long beforeMs = guard.nowMs() - InDoubt.USUAL_TIME.toMillis();
+        return preparedBranches()
+                .filter(branch -> branch.preparedMs < beforeMs)
+                .flatMap(branch -> branch.unit.leaving().stream())
+                .map(entry -> entry.queue)
+                .collect(Collectors.toSet());
     }
 
     /** Completes a prepared branch on an operator's word, and records that in the same change. */
     CompletableFuture<Void> decide(BranchId id, boolean commit) {
         Branch branch = get(id);
-        Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, commit);
-        Change change = beginOutcome(branch).put(Records.key(decision.recordId()), Records.decision(id, commit));
+        Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, guard.nowMs(), commit);
+        Change change = beginOutcome(branch)
+                .put(Records.key(decision.recordId()), Records.decision(id, decision.sinceMs(), commit));
         return writeOutcome(branch, commit, change, () -> heuristics.add(decision));
     }
 
@@ -290,7 +307,7 @@ final class Branches {
             if (Futures.failedWith(failure, ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES)) {
                 return failedFuture(new BranchException(
                         XAException.XA_RBROLLBACK,
-                        String.valueOf(Futures.causeOf(failure).getMessage())));
+                        String.valueOf(Causes.of(failure).getMessage())));
             }
             return failedFuture(failure);
         });

@@ -3,32 +3,43 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.api.Right;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Address;
+import io.lanner.spi.OperatorPort;
 import io.lanner.spi.Received;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a browser: the next message that a selector matches. Messages are read and matched outside the guard. */
+/** Looks through a queue without taking anything. Messages are read and matched outside the guard. */
 final class Browse {
+    /** The most that one step of an operator's search looks at. */
+    private static final int MAX_LOOKED_AT = 20_000;
+
+    private static final int CANDIDATES_PER_HOLD = 256;
+
     private record Candidate(Entry entry, @Nullable Content inMemory) {}
 
     private final Engine engine;
     private final Client client;
-    private final Address source;
 
-    Browse(Engine engine, Client client, Address source) {
+    /** Finds the queue and checks the user's right to it, under the guard. */
+    private final Supplier<Queue> source;
+
+    Browse(Engine engine, Client client, Supplier<Queue> source) {
         this.engine = engine;
         this.client = client;
         this.source = source;
     }
 
+    /** Returns the next message that a selector matches. */
     Optional<Received> after(long lookupId, Selector selector) {
-        for (Optional<Candidate> next = next(lookupId + 1);
-                next.isPresent();
-                next = next(next.get().entry().place() + 1)) {
-            Optional<Received> message = load(next.get());
+        for (List<Candidate> next = after(lookupId, 1);
+                !next.isEmpty();
+                next = after(next.get(0).entry().place(), 1)) {
+            Optional<Received> message = load(next.get(0), engine.storage::read);
             if (message.isPresent() && selector.matches(new MessageFields(message.get()))) {
                 return message;
             }
@@ -36,16 +47,46 @@ final class Browse {
         return Optional.empty();
     }
 
-    private Optional<Received> load(Candidate candidate) {
-        Entry entry = candidate.entry();
+    Optional<Received> at(long lookupId) {
+        return candidateAt(lookupId).flatMap(candidate -> load(candidate, engine.storage::read));
+    }
 
+    OperatorPort.Matches find(long afterLookupId, Selector selector, int most) {
+        List<OperatorPort.Match> found = new ArrayList<>();
+        long last = afterLookupId;
+        for (int looked = 0; looked < MAX_LOOKED_AT; looked += CANDIDATES_PER_HOLD) {
+            List<Candidate> candidates = after(last, CANDIDATES_PER_HOLD);
+            for (Candidate candidate : candidates) {
+                if (found.size() == most) {
+                    return new OperatorPort.Matches(found, last);
+                }
+                match(candidate, selector).ifPresent(found::add);
+                last = candidate.entry().place();
+            }
+            if (candidates.size() < CANDIDATES_PER_HOLD) {
+                return new OperatorPort.Matches(found, 0);
+            }
+        }
+        return new OperatorPort.Matches(found, last);
+    }
+
+    private Optional<OperatorPort.Match> match(Candidate candidate, Selector selector) {
+        Entry entry = candidate.entry();
+        if (selector.selectsAll() && !entry.is(Entry.DEAD)) {
+            return Optional.of(new OperatorPort.Match(entry.place(), null));
+        }
+        return load(candidate, engine.storage::readHeaders)
+                .filter(message -> selector.matches(new MessageFields(message)))
+                .map(message -> new OperatorPort.Match(entry.place(), message.deadLetter()));
+    }
+
+    private Optional<Received> load(Candidate candidate, Function<Entry, Content> reader) {
+        Entry entry = candidate.entry();
         try {
             Content content = candidate.inMemory();
-            return Optional.of(entry.toReceived(content != null ? content : engine.storage.read(entry)));
+            return Optional.of(entry.toReceived(content != null ? content : reader.apply(entry)));
         } catch (MessageQueueException unreadable) {
-            if (next(entry.place())
-                    .filter(again -> again.entry().id == entry.id)
-                    .isPresent()) {
+            if (candidateAt(entry.place()).isPresent()) {
                 throw unreadable;
             }
             // It was received meanwhile.
@@ -53,15 +94,25 @@ final class Browse {
         }
     }
 
-    private Optional<Candidate> next(long from) {
-        return client.serve(() -> completedFuture(find(from))).join();
+    private Optional<Candidate> candidateAt(long place) {
+        return after(place - 1, 1).stream()
+                .filter(next -> next.entry().place() == place)
+                .findAny();
     }
 
-    private Optional<Candidate> find(long from) {
-        client.rights.check(Right.PEEK, source);
-        Queue queue = engine.catalog.getForRead(source, client);
-        Entry entry = new Positions(queue, engine.guard.nowMs()).atOrAfter(from);
+    private List<Candidate> after(long place, int most) {
+        return client.serve(() -> completedFuture(collect(place + 1, most))).join();
+    }
+
+    private List<Candidate> collect(long from, int most) {
+        Queue queue = source.get();
+        Positions positions = new Positions(queue, engine.guard.nowMs());
+        List<Candidate> candidates = new ArrayList<>();
+        for (Entry entry = positions.atOrAfter(from); entry != null; ) {
+            candidates.add(new Candidate(entry, engine.storage.inMemory(entry)));
+            entry = candidates.size() < most ? positions.atOrAfter(entry.place() + 1) : null;
+        }
         queue.vanishIfUnused();
-        return Optional.ofNullable(entry).map(found -> new Candidate(found, engine.storage.inMemory(found)));
+        return candidates;
     }
 }

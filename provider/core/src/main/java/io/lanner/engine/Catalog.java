@@ -52,6 +52,7 @@ final class Catalog {
     Queue add(Queue queue) {
         namesChanged();
         queues.put(queue.address, queue);
+        engine.cameOrWent(queue);
         if (queue.number != 0) {
             byNumber.put(queue.number, queue);
         }
@@ -68,8 +69,10 @@ final class Catalog {
     }
 
     void remove(Queue queue) {
+        engine.chute.shut(queue);
         namesChanged();
         queues.remove(queue.address);
+        engine.cameOrWent(queue);
         byNumber.remove(queue.number);
     }
 

@@ -9,6 +9,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
@@ -17,6 +18,7 @@ import io.lanner.spi.Claim;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
+import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerPort;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
@@ -44,6 +46,7 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     private final Sends sends;
     private final ClientPeer peer;
+    private final ClientOperator operator;
     private final ClientReaders readers;
     private final ClientDestinations destinations;
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
@@ -60,6 +63,7 @@ final class Client implements Guest.TicketPort, User.Ending {
         this.rights = new Rights(engine, user);
         this.sends = new Sends(engine, this);
         this.peer = new ClientPeer(engine, this);
+        this.operator = new ClientOperator(engine, this);
         this.readers = new ClientReaders(engine, this);
         this.destinations = new ClientDestinations(engine, this);
     }
@@ -87,6 +91,11 @@ final class Client implements Guest.TicketPort, User.Ending {
     @Override
     public PeerPort peers() {
         return peer;
+    }
+
+    @Override
+    public OperatorPort operator() {
+        return operator;
     }
 
     @Override
@@ -181,6 +190,9 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked) {
+        if (asked == Delivery.EXPRESS && Scope.NONE.equals(scope) && sends.drop(destination, message)) {
+            return Futures.done();
+        }
         return serve(() -> sends.send(scope, destination, message, asked, Receipts.NO_TICKET));
     }
 
@@ -230,8 +242,12 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId) {
+        Supplier<Queue> queue = () -> {
+            rights.check(Right.PEEK, source);
+            return engine.catalog.getForRead(source, this);
+        };
         return withSelector(
-                selector, parsed -> completedFuture(new Browse(engine, this, source).after(afterLookupId, parsed)));
+                selector, parsed -> completedFuture(new Browse(engine, this, queue).after(afterLookupId, parsed)));
     }
 
     @Override
@@ -354,7 +370,7 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     /** Parses outside the guard. What the parser or the call throws fails the future. */
-    private static <T> CompletableFuture<T> withSelector(String text, Function<Selector, CompletableFuture<T>> call) {
+    static <T> CompletableFuture<T> withSelector(String text, Function<Selector, CompletableFuture<T>> call) {
         return completedFuture(text).thenApply(Selector::parse).thenCompose(call);
     }
 
@@ -368,6 +384,8 @@ final class Client implements Guest.TicketPort, User.Ending {
             return;
         }
         closed = why;
+        sends.forgetRoute();
+        operator.close();
         readers.closeAll(abruptly);
         destinations.dropTemporaries();
         localWork.values().forEach(engine.ledger::rollback);

@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.spi.Shipment;
+import io.lanner.support.Causes;
+import io.lanner.support.Pauses;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * answer. Whatever is sent meanwhile goes with the next, so flights grow with the load.
  */
 final class Courier {
-    private static final long FIRST_PAUSE_MS = 25;
-    private static final long MAX_PAUSE_MS = 2000;
 
     private static final Comparator<Outgoing> MOST_URGENT_FIRST = Comparator.<Outgoing>comparingInt(
                     outgoing -> -outgoing.basePriority)
@@ -40,13 +40,17 @@ final class Courier {
     /** Whether a step is under way, which will call {@link #carryOn} when it is done. */
     private boolean busy = true;
 
-    private long pauseMs;
+    private final Pauses pauses = newPauses();
     private String failure = "";
 
     Courier(Engine engine, Link link) {
         this.engine = engine;
         this.guard = engine.guard;
         this.link = link;
+    }
+
+    static Pauses newPauses() {
+        return new Pauses(25, 2000);
     }
 
     void restore(Flight unanswered) {
@@ -155,7 +159,7 @@ final class Courier {
                         settle(current, rejections);
                     } else {
                         pause("Peer " + link.name + " has not answered. "
-                                + Futures.causeOf(error).getMessage());
+                                + Causes.of(error).getMessage());
                     }
                 }));
     }
@@ -166,7 +170,7 @@ final class Courier {
         Runnable stored = () -> {
             flight = null;
             failure = "";
-            pauseMs = 0;
+            pauses.reset();
             landing.apply().forEach(this::rest);
             guard.atEnd(this::carryOn);
         };
@@ -180,8 +184,7 @@ final class Courier {
     /** Lets other destinations pass one that the next hop has no room for. */
     private void rest(Outgoing outgoing) {
         outgoing.resting = true;
-        outgoing.putOffMs = longer(outgoing.putOffMs);
-        guard.after(outgoing.putOffMs, () -> {
+        guard.after(outgoing.rests.nextMs(), () -> {
             outgoing.resting = false;
             engine.dispatcher.dispatch(outgoing.queue);
         });
@@ -189,11 +192,6 @@ final class Courier {
 
     private void pause(String why) {
         failure = why;
-        pauseMs = longer(pauseMs);
-        guard.after(pauseMs, this::carryOn);
-    }
-
-    private static long longer(long previousMs) {
-        return Math.min(MAX_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * previousMs));
+        guard.after(pauses.nextMs(), this::carryOn);
     }
 }

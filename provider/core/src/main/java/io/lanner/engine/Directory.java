@@ -12,6 +12,7 @@ import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.Port;
+import io.lanner.support.Causes;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -196,7 +197,7 @@ final class Directory {
     }
 
     private MessageQueueException unanswered(Throwable failure) {
-        Throwable cause = Futures.causeOf(failure);
+        Throwable cause = Causes.of(failure);
         return cause instanceof DeniedException denied
                 ? denied
                 : new MessageQueueException(

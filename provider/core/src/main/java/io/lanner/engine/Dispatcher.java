@@ -104,6 +104,8 @@ final class Dispatcher {
         Queue queue = entry.queue;
         queue.incoming--;
         queue.messages++;
+        queue.arrived++;
+        queue.deadLetters += entry.is(Entry.DEAD) ? 1 : 0;
         engine.quotas.arrived(entry);
         queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
         if (entry.dueMs != 0 && entry.dueMs > guard.nowMs() && queue.lossOf(entry, 0) == null) {
@@ -141,6 +143,12 @@ final class Dispatcher {
         engine.timetable.setAlarm(queue, nowMs != 0 ? nowMs : nowFor(queue));
     }
 
+    /** Gives a queue new settings, which may let its waiting readers go on. */
+    void configure(Queue queue, QueueSettings settings) {
+        queue.configure(settings);
+        queue.family().forEach(this::dispatch);
+    }
+
     void failWaiters(Queue queue, MessageQueueException reason) {
         queue.waiters.forEach(reader -> fail(reader, reason));
         queue.waiters.clear();
@@ -157,6 +165,7 @@ final class Dispatcher {
         reader.pending = pending;
         reader.waitingSinceId = reader.queue.highestArrivedId;
         reader.queue.waiters.add(reader);
+        engine.chute.shut(reader.queue);
         if (timeoutMs == 0) {
             reader.queue.searchers++;
         } else if (timeoutMs != Claim.FOREVER) {
@@ -206,7 +215,7 @@ final class Dispatcher {
         Queue queue = reader.queue;
         boolean behindRetry = queue.keepsOrder() && !queue.retries.isEmpty();
         boolean behindOthers = reader.takesTurns() && (queue.turn != null || queue.locked.size() > 0);
-        if (behindRetry || behindOthers || !queue.outage.admits(reader, nowMs)) {
+        if (queue.settings.paused || behindRetry || behindOthers || !queue.outage.admits(reader, nowMs)) {
             return false;
         }
         while (true) {

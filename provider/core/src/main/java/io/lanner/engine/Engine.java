@@ -11,8 +11,10 @@ import java.util.UUID;
 /** A queue manager. Thread-safe. Its parts reach one another through it. */
 public final class Engine implements AutoCloseable {
     final Log log;
+    final Chute chute = new Chute(this);
     final Guard guard;
     final Ids ids;
+    final Retention retention;
     final Memory memory;
     final Quotas quotas = new Quotas();
     final Storage storage;
@@ -42,10 +44,13 @@ public final class Engine implements AutoCloseable {
     /** A new one, until the log says otherwise. */
     UUID id = UUID.randomUUID();
 
+    private Runnable queueWatcher = () -> {};
+
     private Engine(Log log, Clock clock, EngineSettings settings) {
         this.log = log;
         this.settings = settings;
-        guard = new Guard(clock);
+        retention = settings.retention();
+        guard = new Guard(clock, chute);
         ids = new Ids(log);
         memory = new Memory(settings);
         storage = new Storage(guard, log, ids, memory);
@@ -85,7 +90,7 @@ public final class Engine implements AutoCloseable {
 
     /** Opens a port that has every right. */
     public Port connect() {
-        return new Client(this, User.OWNER, null);
+        return new Client(this, users.owner, null);
     }
 
     /** Opens a port with a user's rights. Until there are users, it has every right. */
@@ -98,15 +103,32 @@ public final class Engine implements AutoCloseable {
         return guests;
     }
 
+    /** Returns what a listener needs that only the owner can reach: a client that names no user has every right. */
+    public Host ownersHost() {
+        return new OwnersHost(guests);
+    }
+
+    /** Sets who hears that a lasting queue has been created or deleted. It is called under the guard, and must not block. */
+    public void watchQueues(Runnable watcher) {
+        guard.run(() -> queueWatcher = watcher);
+    }
+
     /** Fails pending and later calls, and closes the log. Work that is not committed or prepared is dropped. */
     @Override
     public void close() {
         guard.close(() -> {
+            chute.shutAll();
             queues().forEach(queue -> queue.family().forEach(this::release));
             failed(Guard.closed());
             ids.giveBackUnused();
         });
         log.close();
+    }
+
+    void cameOrWent(Queue queue) {
+        if (queue.stored) {
+            queueWatcher.run();
+        }
     }
 
     Identity identity() {

@@ -18,6 +18,7 @@ public record EngineSettings(
         long maxMessageBytes,
         long memoryLimitBytes,
         OptionalLong quotaKb,
+        Retention retention,
         Map<Address, QueueProperties> destinations,
         Topology topology) {
 
@@ -32,6 +33,12 @@ public record EngineSettings(
 
     public static EngineSettings limitedTo(long maxMessageBytes, long memoryLimitBytes) {
         return new EngineSettings(
-                Identity.NO_NAME, maxMessageBytes, memoryLimitBytes, OptionalLong.empty(), Map.of(), Topology.ALONE);
+                Identity.NO_NAME,
+                maxMessageBytes,
+                memoryLimitBytes,
+                OptionalLong.empty(),
+                Retention.FOR_EVER,
+                Map.of(),
+                Topology.ALONE);
     }
 }

@@ -74,6 +74,9 @@ final class Entry {
     /** When its delivery delay or its rest ends; 0 if it has neither. */
     long dueMs;
 
+    /** When it became a dead letter or a journal's copy. A backlog does not keep this. */
+    long keptMs;
+
     Entry(Queue queue, int priority, int flags, int size) {
         this.queue = queue;
         this.priority = priority;
@@ -151,6 +154,11 @@ final class Entry {
 
     Delivery delivery() {
         return is(RECOVERABLE) ? Delivery.RECOVERABLE : Delivery.EXPRESS;
+    }
+
+    /** Tells whether it is a dead letter or a journal's copy, for which its sender's timers and requests no longer hold. */
+    boolean isCopy() {
+        return is(DEAD) || queue.isReadOnly();
     }
 
     int hops() {

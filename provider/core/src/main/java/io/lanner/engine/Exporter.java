@@ -90,7 +90,7 @@ public final class Exporter {
     }
 
     private void declare(Records.Prepared branch) {
-        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED));
+        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED, branch.sinceMs()));
         hold(branch.removals(), new Item.Held(branch.id(), Item.Role.RECEIVED));
         hold(branch.discards(), new Item.Held(branch.id(), Item.Role.MOVED_OUT));
     }
@@ -130,7 +130,8 @@ public final class Exporter {
             case Records.BRANCH -> branches.add(Records.readPrepared(in, this::queue));
             case Records.DECISION -> {
                 Heuristics.Decision decision = Records.readDecision(id, in);
-                declarations.put(decision.branch(), new Item.Branch(decision.branch(), decision.state()));
+                declarations.put(
+                        decision.branch(), new Item.Branch(decision.branch(), decision.state(), decision.sinceMs()));
             }
             default -> {}
         }

@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.support.Causes;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Helps with the futures that the log returns. */
 final class Futures {
@@ -32,13 +32,8 @@ final class Futures {
         return answer.isDone() && !answer.isCompletedExceptionally();
     }
 
-    static Throwable causeOf(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return failure instanceof CompletionException && cause != null ? cause : failure;
-    }
-
     static boolean failedWith(Throwable failure, ErrorCode code) {
-        return causeOf(failure) instanceof MessageQueueException refusal && refusal.errorCode() == code;
+        return Causes.of(failure) instanceof MessageQueueException refusal && refusal.errorCode() == code;
     }
 
     /** Drops the log's answer. If the log fails it stops and says so itself, and every later change fails. */

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
     private final BriefLock lock = new BriefLock();
     private final Clock clock;
+    private final Chute chute;
     private @Nullable List<Runnable> afterwards;
     private final Deque<Runnable> atEnd = new ArrayDeque<>();
     private final List<CompletableFuture<Void>> promises = new ArrayList<>();
     private boolean closed;
 
-    Guard(Clock clock) {
+    Guard(Clock clock, Chute chute) {
+        this.chute = chute;
         this.clock = clock;
     }
 
@@ -41,6 +43,7 @@ final class Guard {
     <T extends @Nullable Object> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
         lock.lock();
         try {
+            catchUp();
             return closed ? failedFuture(closed()) : call.get();
         } catch (RuntimeException e) {
             return failedFuture(e);
@@ -53,6 +56,7 @@ final class Guard {
     void run(Runnable task) {
         lock.lock();
         try {
+            catchUp();
             if (!closed) {
                 task.run();
             }
@@ -118,6 +122,13 @@ final class Guard {
     /** Has a task run on the clock's thread, without the lock. */
     void elsewhere(Runnable task) {
         clock.after(0, task);
+    }
+
+    /** Whatever was sent before a call began is in its queue for that call. */
+    private void catchUp() {
+        if (!chute.isEmpty() && !closed && lock.isHeldOnce()) {
+            chute.empty();
+        }
     }
 
     private void unlock() {

@@ -1,10 +1,13 @@
 package io.lanner.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Host;
 import io.lanner.spi.Identity;
+import io.lanner.support.Threads;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -32,19 +35,11 @@ final class Guests implements Host {
 
     @Override
     public Guest admit(Credentials credentials, UUID client) {
-        return engine.users.admit(credentials, user -> {
-            Visit earlier = present.get(client);
-            if (earlier != null) {
-                earlier.end(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The client has connected again."));
-            }
-            Clock.Alarm expiry = expiries.remove(client);
-            if (expiry != null) {
-                expiry.cancel();
-            }
-            Visit visit = new Visit(engine, user, client, receiptsOf(client));
-            present.put(client, visit);
-            return visit;
-        });
+        return engine.users.admit(credentials, user -> begin(user, client));
+    }
+
+    Guest admitOwner(UUID client) {
+        return Threads.await(engine.guard.serve(() -> completedFuture(begin(engine.users.owner, client))));
     }
 
     void restore(UUID client, long ticket, long recordId) {
@@ -59,6 +54,20 @@ final class Guests implements Host {
         } else {
             expireLater(client);
         }
+    }
+
+    private Visit begin(User user, UUID client) {
+        Visit earlier = present.get(client);
+        if (earlier != null) {
+            earlier.end(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The client has connected again."));
+        }
+        Clock.Alarm expiry = expiries.remove(client);
+        if (expiry != null) {
+            expiry.cancel();
+        }
+        Visit visit = new Visit(engine, user, client, receiptsOf(client));
+        present.put(client, visit);
+        return visit;
     }
 
     private Receipts receiptsOf(UUID client) {

@@ -3,6 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.InDoubt;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -13,7 +14,7 @@ import javax.transaction.xa.XAException;
 /** What operators decided about prepared branches, kept until each transaction manager has been told and forgets it. */
 final class Heuristics {
     /** One decision, and the id of its record. */
-    record Decision(long recordId, BranchId branch, boolean committed) {
+    record Decision(long recordId, BranchId branch, long sinceMs, boolean committed) {
         InDoubt.State state() {
             return committed ? InDoubt.State.HEURISTICALLY_COMMITTED : InDoubt.State.HEURISTICALLY_ROLLED_BACK;
         }
@@ -59,6 +60,11 @@ final class Heuristics {
 
     Stream<InDoubt> describe() {
         return decisions.values().stream()
-                .map(decision -> new InDoubt(decision.branch().toString(), decision.state(), 0, 0));
+                .map(decision -> new InDoubt(
+                        decision.branch().toString(),
+                        decision.state(),
+                        0,
+                        0,
+                        Instant.ofEpochMilli(decision.sinceMs())));
     }
 }

@@ -24,10 +24,11 @@ public final class Importer {
     private static final int RECORD_BYTES = 128;
 
     private final Log log;
+    private final long nowMs;
     private final Map<Address, Queue> queues = new HashMap<>();
     private final Map<Address, Topic> topics = new HashMap<>();
     private final Map<Subscription.Key, Queue> subscriptions = new HashMap<>();
-    private final Map<BranchId, Unit> branches = new LinkedHashMap<>();
+    private final Map<BranchId, Branch> branches = new LinkedHashMap<>();
     private final Map<String, User> users = new HashMap<>();
     private Change batch = new Change();
     private long batchBytes;
@@ -35,7 +36,9 @@ public final class Importer {
     private long lastQueueNumber;
     private long quotaKb = QueueProperties.UNLIMITED;
 
-    public Importer(Log log) {
+    /** Takes the time from which the retention of dead letters and journals' copies counts. */
+    public Importer(Log log, long nowMs) {
+        this.nowMs = nowMs;
         this.log = log;
         Catalog.systemQueues().forEach(queue -> queues.put(queue.address, queue));
     }
@@ -65,7 +68,7 @@ public final class Importer {
 
     /** Writes what is left. Everything is on disk when this returns. */
     public void finish() {
-        branches.forEach((id, unit) -> put(nextId++, Records.branch(id, unit)));
+        branches.forEach((id, branch) -> put(nextId++, Records.branch(id, branch.preparedMs, branch.unit)));
         put(Records.MANAGER_ID, Records.manager(UUID.randomUUID(), quotaKb, lastQueueNumber));
         put(Records.ID_LIMIT_ID, Records.idLimit(nextId));
         flush();
@@ -121,9 +124,13 @@ public final class Importer {
 
     private void addBranch(Item.Branch item) {
         if (item.state() == InDoubt.State.PREPARED) {
-            declare(branches, item.id(), new Unit());
+            Branch branch = new Branch(item.id());
+            branch.preparedMs = item.sinceMs();
+            declare(branches, item.id(), branch);
         } else {
-            put(nextId++, Records.decision(item.id(), item.state() == InDoubt.State.HEURISTICALLY_COMMITTED));
+            put(
+                    nextId++,
+                    Records.decision(item.id(), item.sinceMs(), item.state() == InDoubt.State.HEURISTICALLY_COMMITTED));
         }
     }
 
@@ -132,7 +139,7 @@ public final class Importer {
         Content content = new Content(item.message(), item.deadLetter());
         Item.Held held = item.held();
         Item.Role role = held == null ? null : held.role();
-        Unit unit = held == null ? new Unit() : declared(branches, held.branch());
+        Unit unit = held == null ? new Unit() : declared(branches, held.branch()).unit;
         batchBytes += entry.size;
         if (role == Item.Role.SENT || role == Item.Role.MOVED_IN) {
             entry.flags |= role == Item.Role.MOVED_IN ? Entry.MOVING : 0;
@@ -162,6 +169,7 @@ public final class Importer {
                 | (item.deadLetter() != null ? Entry.DEAD : 0);
         boolean isCopy = item.deadLetter() != null || queue.isReadOnly();
         Entry entry = isCopy ? Entry.of(queue, item.message(), flags) : Entry.asSent(queue, item.message(), flags);
+        entry.keptMs = nowMs;
         entry.deliveries = history.deliveries();
         entry.strikes = history.failures();
         return entry;

@@ -48,7 +48,7 @@ final class Landing {
     Set<Outgoing> apply() {
         for (Entry entry : taken) {
             entry.queue.received++;
-            outgoingOf(entry).putOffMs = 0;
+            outgoingOf(entry).rests.reset();
         }
         refused.forEach(entry -> entry.queue.deadLettered++);
         unit.discards.forEach(entry -> outgoingOf(entry).putOff = "");

@@ -25,10 +25,15 @@ final class Ledger {
 
     /** Takes on a message for a queue. It holds its space from now until it is withdrawn or leaves. */
     void admit(Entry entry, @Nullable Content content) {
+        if (entry.isCopy()) {
+            entry.keptMs = entry.keptMs != 0 ? entry.keptMs : engine.guard.nowMs();
+            entry.expiration = engine.retention.expirationOf(entry);
+        }
         entry.queue.incoming++;
         engine.quotas.charge(entry);
         if (content != null) {
             engine.memory.hold(entry, content);
+            engine.chute.shutIfMemoryIsShort();
         }
     }
 
@@ -45,6 +50,7 @@ final class Ledger {
     void leave(Entry entry) {
         Queue queue = entry.queue;
         queue.messages--;
+        queue.deadLetters -= entry.is(Entry.DEAD) ? 1 : 0;
         engine.quotas.release(entry);
         queue.groups.settled(entry);
         unlock(entry);

@@ -4,7 +4,10 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.spi.Address;
 import io.lanner.spi.Identity;
+import io.lanner.spi.PeerInfo;
 import io.lanner.spi.Port;
+import io.lanner.support.Causes;
+import io.lanner.support.Pauses;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +35,7 @@ final class Link {
     private @Nullable Connection connection;
     private boolean staysUp;
     private boolean retryScheduled;
-    private long pauseMs;
+    private final Pauses pauses = new Pauses(FIRST_PAUSE_MS, MAX_PAUSE_MS);
     private String problem = "";
 
     Link(Engine engine, Topology.Peer peer) {
@@ -62,6 +65,10 @@ final class Link {
 
     String problem() {
         return problem.isEmpty() ? "There is no connection to peer " + name + " yet." : problem;
+    }
+
+    PeerInfo describe() {
+        return new PeerInfo(name, peer.hosts(), connection == null ? problem() : "");
     }
 
     boolean isKnownAs(String host) {
@@ -125,7 +132,7 @@ final class Link {
         LOG.log(staysUp ? Level.INFO : Level.DEBUG, "Connected to peer " + name + ".");
         connection = made;
         problem = "";
-        pauseMs = 0;
+        pauses.reset();
         var unused = guard.released()
                 .thenCompose(released -> made.port().watch())
                 .whenComplete((nothing, failure) -> guard.run(() -> down(failure)));
@@ -152,8 +159,8 @@ final class Link {
         }
         attempt = null;
         connection = null;
-        String now = "Peer " + name + " cannot be reached. "
-                + Futures.causeOf(failure).getMessage();
+        String now =
+                "Peer " + name + " cannot be reached. " + Causes.of(failure).getMessage();
         if (staysUp && !now.equals(problem)) {
             LOG.log(Level.WARNING, now);
         }
@@ -164,8 +171,7 @@ final class Link {
     private void retryLater() {
         if (staysUp && !retryScheduled) {
             retryScheduled = true;
-            pauseMs = Math.min(MAX_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * pauseMs));
-            guard.after(pauseMs, () -> {
+            guard.after(pauses.nextMs(), () -> {
                 retryScheduled = false;
                 hurry();
             });

@@ -130,6 +130,7 @@ final class Loader {
     private void restoreBranch(long recordId, Records.Prepared prepared) {
         Branch branch = new Branch(prepared.id());
         branch.recordId = recordId;
+        branch.preparedMs = prepared.sinceMs();
         branch.state = Branch.State.PREPARED;
         branch.unit.sends.addAll(prepared.sends());
         prepared.removals()

@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Snapshot;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /**
@@ -28,6 +30,9 @@ public interface Log extends LogReader, AutoCloseable {
 
     /** Deletes a record without waiting for a sync, as {@link #note} puts one. */
     CompletableFuture<Void> noteDelete(long key);
+
+    /** Describes a copy of the log with every change so far. What it names stays until it is released. */
+    CompletableFuture<Snapshot> snapshot(CompletionStage<?> released);
 
     /** Has a listener told if the log stops after a failure. */
     void onFailure(Consumer<Throwable> listener);

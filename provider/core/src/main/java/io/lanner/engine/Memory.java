@@ -25,6 +25,16 @@ final class Memory {
         this.settings = settings;
     }
 
+    /** Returns what a message costs that one entry holds. */
+    static long cost(Envelope message) {
+        return message.size() + ENTRY_BYTES;
+    }
+
+    /** Needs no guard. */
+    boolean allowsSize(Envelope message) {
+        return message.largerPart() <= settings.maxMessageBytes();
+    }
+
     void checkSize(Envelope message, Address destination) {
         message.checkSize(settings.maxMessageBytes(), destination);
     }

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.OutgoingInfo;
 import io.lanner.spi.Address;
+import io.lanner.support.Pauses;
 import org.jspecify.annotations.Nullable;
 
 /** What makes a queue the outgoing queue of a destination on another machine. */
@@ -22,7 +23,7 @@ final class Outgoing {
     /** Why the next hop has put its messages off, and for how long. */
     String putOff = "";
 
-    long putOffMs;
+    final Pauses rests = Courier.newPauses();
     boolean resting;
 
     /** Whether it has been asked for since it was last found idle. */

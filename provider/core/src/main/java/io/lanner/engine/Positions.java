@@ -58,6 +58,26 @@ final class Positions {
         queue.retries.remove(entry);
     }
 
+    /** Takes a message that this has returned into a unit of work, in which it leaves without a delivery. */
+    void takeAway(Entry entry, Object taker, Unit unit) {
+        take(entry, taker);
+        queue.groups.delivered(entry);
+        queue.locked.insert(entry.place());
+        unit.discards.add(entry);
+    }
+
+    /** Returns the message that arrived first, whatever its priority. */
+    @Nullable
+    Entry oldest() {
+        long oldest = Backlog.NONE;
+        for (long place = placeAtOrAfter(0);
+                place != Backlog.NONE;
+                place = placeAtOrAfter(Entry.firstPlace(Entry.priorityOf(place) - 1))) {
+            oldest = oldest == Backlog.NONE || Entry.idOf(place) < Entry.idOf(oldest) ? place : oldest;
+        }
+        return oldest == Backlog.NONE ? null : at(oldest);
+    }
+
     private @Nullable Entry before(long limit) {
         for (long place = placeBefore(limit); place != Backlog.NONE; place = placeBefore(place)) {
             Entry entry = at(place);

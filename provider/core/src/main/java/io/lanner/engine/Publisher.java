@@ -6,6 +6,7 @@ import io.lanner.api.FormatName;
 import io.lanner.api.QueueInfo;
 import io.lanner.spi.Address;
 import io.lanner.spi.Port;
+import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -105,7 +106,7 @@ final class Publisher {
 
     private void failed(Link link, Throwable failure) {
         String now = "The directory, peer " + link.name + ", has not been told of changes to public queues. "
-                + Futures.causeOf(failure).getMessage();
+                + Causes.of(failure).getMessage();
         if (!now.equals(problem)) {
             LOG.log(Level.WARNING, now);
         }

@@ -74,6 +74,9 @@ final class Queue {
     @Nullable
     Reader turn;
 
+    /** The {@link Chute}'s round in which it was opened to it. Senders read this without the guard. */
+    volatile long chuteRound = Chute.SHUT;
+
     boolean deleted;
 
     /** Messages with a lower id were there when it was last purged. */
@@ -105,6 +108,15 @@ final class Queue {
     /** What counts toward its quota. {@link Quotas} owns it. */
     long chargedBytes;
 
+    /** How many of its messages are dead letters. */
+    long deadLetters;
+
+    /** The last message that {@link Statuses} found to be the oldest, and when that was sent. */
+    long oldestId;
+
+    long oldestMs;
+
+    long arrived;
     long received;
     long expired;
     long purged;
@@ -149,12 +161,18 @@ final class Queue {
     }
 
     void configure(QueueSettings changed) {
+        chuteRound = Chute.SHUT;
         settings = changed;
         children.values().forEach(child -> child.settings = child.isJournal() ? changed.forJournal() : changed);
     }
 
     boolean isJournal() {
         return suffix.equals(FormatName.JOURNAL);
+    }
+
+    /** Tells whether it is a queue's journal or the source journal. */
+    boolean holdsJournal() {
+        return isJournal() || id == Records.SOURCE_JOURNAL_ID;
     }
 
     boolean isSubqueue() {

@@ -16,6 +16,7 @@ final class QueueSettings {
     final QueueKind kind;
     final long quotaKb;
     final boolean journal;
+    final boolean paused;
     final long retryDelayMs;
     final int maxDeliveries;
 
@@ -24,6 +25,7 @@ final class QueueSettings {
         this.kind = properties.kind();
         this.quotaKb = properties.quotaKb();
         this.journal = properties.journal();
+        this.paused = properties.paused();
         this.retryDelayMs = properties.retryDelay().toMillis();
         this.maxDeliveries = properties.maxDeliveries();
     }

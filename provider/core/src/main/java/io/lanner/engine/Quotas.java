@@ -31,6 +31,11 @@ final class Quotas {
         return refusal("It", account.settings.quotaKb, account.chargedBytes, entry);
     }
 
+    /** Tells whether a quota applies to a queue: its own or the manager's. */
+    boolean limits(Queue queue) {
+        return quotaKb != QueueProperties.UNLIMITED || queue.account().settings.quotaKb != QueueProperties.UNLIMITED;
+    }
+
     /** Returns how much more a queue can take within its own quota and the manager's. */
     long freeBytes(Queue queue) {
         return Math.min(

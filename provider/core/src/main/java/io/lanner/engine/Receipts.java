@@ -3,6 +3,7 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.support.Causes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ final class Receipts {
     /** Once the store has failed, no one knows. */
     private static boolean wasApplied(@Nullable Void nothing, @Nullable Throwable failure) {
         if (failure != null && Futures.failedWith(failure, ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED)) {
-            throw new CompletionException(Futures.causeOf(failure));
+            throw new CompletionException(Causes.of(failure));
         }
         return failure == null;
     }

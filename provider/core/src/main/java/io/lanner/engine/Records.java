@@ -64,7 +64,7 @@ final class Records {
     record Manager(UUID id, long quotaKb, long lastQueueNumber) {}
 
     /** What a prepared branch's record holds: what it sent, received and moved away. */
-    record Prepared(BranchId id, List<Entry> sends, List<Place> removals, List<Place> discards) {}
+    record Prepared(BranchId id, long sinceMs, List<Entry> sends, List<Place> removals, List<Place> discards) {}
 
     record Place(Queue queue, long place) {}
 
@@ -217,7 +217,8 @@ final class Records {
                 fields.priority(),
                 fields.flags(),
                 fields.size());
-        entry.expiration = fields.expiration();
+        entry.expiration = entry.isCopy() ? 0 : fields.time();
+        entry.keptMs = entry.isCopy() ? fields.time() : 0;
         entry.dueMs = fields.dueMs();
         entry.group = fields.group();
         entry.bodyId = fields.bodyId();
@@ -225,8 +226,8 @@ final class Records {
     }
 
     /** Returns a prepared branch's record. What is not stored is left out, as it would not survive a restart. */
-    static byte[] branch(BranchId id, Unit unit) {
-        Encoder out = putBranchId(new Encoder().putByte(BRANCH), id);
+    static byte[] branch(BranchId id, long sinceMs, Unit unit) {
+        Encoder out = putBranchId(new Encoder().putByte(BRANCH), id).putLong(sinceMs);
         List<Entry> sends = stored(unit.sends);
         out.putInt(sends.size());
         sends.forEach(entry -> putEntry(out, entry));
@@ -238,7 +239,8 @@ final class Records {
     }
 
     static Prepared readPrepared(Decoder in, LongFunction<Queue> queues) {
-        Prepared branch = new Prepared(readBranchId(in), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Prepared branch =
+                new Prepared(readBranchId(in), in.getLong(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (int count = in.getInt(); count > 0; count--) {
             branch.sends().add(readEntry(in, queues));
         }
@@ -250,14 +252,15 @@ final class Records {
         return branch;
     }
 
-    static byte[] decision(BranchId id, boolean committed) {
+    static byte[] decision(BranchId id, long sinceMs, boolean committed) {
         return putBranchId(new Encoder().putByte(DECISION), id)
+                .putLong(sinceMs)
                 .putByte(committed ? 1 : 0)
                 .toBytes();
     }
 
     static Heuristics.Decision readDecision(long recordId, Decoder in) {
-        return new Heuristics.Decision(recordId, readBranchId(in), in.getByte() != 0);
+        return new Heuristics.Decision(recordId, readBranchId(in), in.getLong(), in.getByte() != 0);
     }
 
     static byte[] user(User user) {
@@ -331,7 +334,7 @@ final class Records {
                 .putByte(entry.priority)
                 .putInt(entry.flags)
                 .putInt(entry.size);
-        return out.putLong(entry.expiration)
+        return out.putLong(entry.isCopy() ? entry.keptMs : entry.expiration)
                 .putLong(entry.dueMs)
                 .putLong(entry.group)
                 .putLong(entry.bodyId);
@@ -343,7 +346,7 @@ final class Records {
             int priority,
             int flags,
             int size,
-            long expiration,
+            long time,
             long dueMs,
             long group,
             long bodyId) {

@@ -3,6 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
+import java.util.Locale;
 
 /** The refusals that queues and topics have in common. */
 final class Refusals {
@@ -10,7 +11,7 @@ final class Refusals {
 
     static MessageQueueException notFound(Address address) {
         String kind = address.isTopic() ? "Topic" : "Queue";
-        String command = address.isTopic() ? "" : " run 'lanner.jar queue create',";
+        String command = " run 'lanner.jar " + kind.toLowerCase(Locale.ROOT) + " create',";
         String remedy = address.isTemporary()
                 ? "A temporary destination ends with the connection that created it."
                 : "Check the name, or create it: declare it in lanner.properties," + command

@@ -75,7 +75,9 @@ final class Rights {
     }
 
     boolean sees(Queue queue) {
-        return sees(addressOf(queue));
+        Address address = addressOf(queue);
+        // Whoever knows a temporary destination's name can send to it.
+        return address.isTemporary() ? Arrays.stream(Right.values()).anyMatch(user::hasEverywhere) : sees(address);
     }
 
     void checkSees(Address destination) {

@@ -90,11 +90,9 @@ final class Sender {
         Entry moved = Entry.of(target.queue, content.message, entry.flags | Entry.MOVING);
         moved.expiration = entry.expiration;
         moved.group = entry.group;
-        positions.take(entry, source.consumer);
-        from.groups.delivered(entry);
-        from.locked.insert(lookupId);
+        positions.takeAway(entry, source.consumer, unit);
         engine.ledger.admit(moved, new Content(content.message, content.deadLetter));
-        unit.discards.add(entry);
+
         unit.sends.add(moved);
     }
 

@@ -7,6 +7,7 @@ import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Scope;
+import io.lanner.support.Causes;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's sends. They take effect in order, though one may have to wait for the directory or the disk. */
 final class Sends {
+    /** The queues that a name meant at one version of the catalog. */
+    private record Route(Address destination, List<Queue> queues, long version) {}
+
     private final Engine engine;
     private final Client client;
     private final Credits credits;
@@ -24,9 +28,8 @@ final class Sends {
 
     private CompletableFuture<Void> lastRecoverable = Futures.done();
 
-    private @Nullable Address lastDestination;
-    private List<Queue> lastQueues = List.of();
-    private long lastVersion;
+    /** That of the last send, unless a call is waiting or the client is closed. {@link #drop} reads it without the guard. */
+    private volatile @Nullable Route route;
 
     Sends(Engine engine, Client client) {
         this.engine = engine;
@@ -54,6 +57,19 @@ final class Sends {
         return completedFuture(credits.promise(destination, queues, transactional));
     }
 
+    /** Sends an express message without the guard if nothing could refuse it, and tells whether it has. */
+    boolean drop(Address destination, Envelope message) {
+        Route last = route;
+        return last != null
+                && last.queues().size() == 1
+                && last.destination().equals(destination)
+                && engine.chute.drop(last.queues().get(0), message);
+    }
+
+    void forgetRoute() {
+        route = null;
+    }
+
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long ticket) {
         return needNotWait(destination)
                 ? sendNow(scope, destination, message, asked, ticket)
@@ -65,7 +81,7 @@ final class Sends {
         Unit unit = client.unitOf(work);
         return client.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, Receipts.NO_TICKET))
                 .exceptionally(refusal -> {
-                    engine.guard.run(() -> unit.doom = Futures.causeOf(refusal));
+                    engine.guard.run(() -> unit.doom = Causes.of(refusal));
                     return null;
                 });
     }
@@ -78,6 +94,7 @@ final class Sends {
         CompletableFuture<Void> turn = lastWaiting;
         CompletableFuture<Void> made = new CompletableFuture<>();
         lastWaiting = made;
+        forgetRoute();
         return turn.thenCompose(ended -> client.serve(() -> engine.directory.lookUp(destination, client)))
                 .thenCompose(known -> {
                     CompletableFuture<T> answer = client.serve(call);
@@ -95,7 +112,12 @@ final class Sends {
 
     /** Returns the queues of the last send, if this is to the same name and they are still what it means. */
     private @Nullable List<Queue> routeOf(Address destination) {
-        return destination.equals(lastDestination) && lastVersion == engine.catalog.version() ? lastQueues : null;
+        Route last = route;
+        return last != null
+                        && last.version() == engine.catalog.version()
+                        && last.destination().equals(destination)
+                ? last.queues()
+                : null;
     }
 
     private List<Queue> queuesOf(Address destination) {
@@ -103,11 +125,11 @@ final class Sends {
         if (known != null) {
             return known;
         }
-        lastQueues = engine.catalog.getForSend(destination);
+        List<Queue> queues = engine.catalog.getForSend(destination);
         // A public queue's entry is kept fresh by being asked for.
-        lastDestination = engine.directory.isAmong(destination) ? null : destination;
-        lastVersion = engine.catalog.version();
-        return lastQueues;
+        boolean keeps = lastWaiting.isDone() && !engine.directory.isAmong(destination);
+        route = keeps ? new Route(destination, queues, engine.catalog.version()) : null;
+        return queues;
     }
 
     /** On another thread, or a long line of calls would nest until the stack overflowed. */
@@ -132,7 +154,11 @@ final class Sends {
         if (transactional || !Futures.hasSucceeded(accepted)) {
             return accepted;
         }
-        return client.commit(ticket, unit, change -> commit(unit, change, delivery));
+        CompletableFuture<Void> sent = client.commit(ticket, unit, change -> commit(unit, change, delivery));
+        if (delivery == Delivery.EXPRESS && queues.size() == 1) {
+            engine.chute.openIfFree(queues.get(0));
+        }
+        return sent;
     }
 
     /** A recoverable message that no queue stores must not overtake one before it that is waiting for its sync. */

@@ -148,9 +148,11 @@ final class Storage {
     /** Returns a message's content, of whose body there may be only the beginning. */
     Content loadHeaders(Entry entry) {
         Content content = inMemory(entry);
-        if (content != null) {
-            return content;
-        }
+        return content != null ? content : readHeaders(entry);
+    }
+
+    /** Reads a stored message, of whose body there may be only the beginning. Needs no guard, as {@link #read}. */
+    Content readHeaders(Entry entry) {
         try {
             return Records.content(log.readBeginning(Records.key(entry.contentId())));
         } catch (IllegalArgumentException headersGoOn) {

@@ -6,6 +6,7 @@ import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Received;
+import io.lanner.spi.TopicInfo;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,5 +44,17 @@ final class Topic {
             }
         }
         return queues;
+    }
+
+    TopicInfo describe() {
+        List<TopicInfo.Subscription> subscriptions = subscribers.stream()
+                .map(queue -> new TopicInfo.Subscription(
+                        queue.address.name(),
+                        queue.stored,
+                        requireNonNull(queue.subscription).selector().text(),
+                        queue.messages,
+                        queue.receivers))
+                .toList();
+        return new TopicInfo(address.name(), settings.properties.withDefaults(), subscriptions);
     }
 }

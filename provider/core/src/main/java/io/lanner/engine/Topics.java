@@ -9,8 +9,10 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.ReaderSpec;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,20 @@ final class Topics {
 
     Collection<Queue> queues() {
         return subscriptions.values();
+    }
+
+    Collection<Topic> all() {
+        return topics.values();
+    }
+
+    /** Finds a subscription by its queue's name. A durable one comes first. */
+    Optional<Queue> findSubscription(String name) {
+        String[] parts = name.split(";", 2);
+        return find(new Address(Address.Kind.TOPIC, parts[0])).stream()
+                .flatMap(topic -> topic.subscribers.stream())
+                .filter(queue -> parts.length == 2
+                        && requireNonNull(queue.subscription).key().toString().equals(parts[1]))
+                .max(Comparator.comparing(queue -> queue.stored));
     }
 
     Optional<Topic> find(Address address) {
@@ -53,12 +69,16 @@ final class Topics {
         Subscription subscription = requireNonNull(queue.subscription);
         subscription.topic().subscribers.add(queue);
         subscriptions.put(subscription.key(), queue);
+        engine.cameOrWent(queue);
         return queue;
     }
 
     /** Creates a topic if it is missing, and sets the properties of its subscriptions' queues. */
-    void declare(Address address, QueueProperties properties, Change change) {
-        Topic existing = address.isTemporary() ? get(address) : topics.get(address);
+    void declare(Address address, QueueProperties properties, Declaration how, Change change) {
+        Topic existing = address.isTemporary() || how == Declaration.UPDATE ? get(address) : topics.get(address);
+        if (existing != null && how == Declaration.CREATE) {
+            throw ErrorCode.MQ_ERROR_QUEUE_EXISTS.because("Topic '" + address + "' already exists.");
+        }
         QueueProperties before = existing == null ? QueueProperties.NONE : existing.settings.properties;
         if (existing != null && (address.isTemporary() || properties.equals(QueueProperties.NONE))) {
             return;
@@ -74,10 +94,20 @@ final class Topics {
                 ? existing
                 : add(new Topic(engine.ids.next(), Address.topic(address.name()), settings, null));
         topic.settings = settings;
-        topic.subscribers.forEach(queue -> queue.configure(settings));
+        topic.subscribers.forEach(queue -> engine.dispatcher.configure(queue, settings));
         if (existing == null || !changed.equals(before)) {
             change.put(Records.key(topic.id), Records.topic(topic));
         }
+    }
+
+    CompletableFuture<Void> delete(Address address) {
+        Topic topic = get(address);
+        if (!topic.subscribers.isEmpty()) {
+            throw inUse("Topic '" + address + "' has " + topic.subscribers.size()
+                    + " subscriptions. Close their consumers and delete them first.");
+        }
+        topics.remove(address);
+        return write(new Change().delete(Records.key(topic.id)), List.of());
     }
 
     void createTemporary(Address address, Client owner) {
@@ -119,14 +149,15 @@ final class Topics {
 
     CompletableFuture<Void> unsubscribe(String name, Client client) {
         Subscription.Key key = new Subscription.Key(true, client.clientId(), name);
-        Queue queue = subscriptions.get(key);
-        if (queue == null) {
-            throw new MessageQueueException(
-                    ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "There is no durable subscription '" + key + "'.");
-        }
+        return unsubscribe(Optional.ofNullable(subscriptions.get(key)), key.toString(), client);
+    }
+
+    CompletableFuture<Void> unsubscribe(Optional<Queue> found, String name, Client client) {
+        Queue queue = found.orElseThrow(
+                () -> ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND.because("There is no durable subscription '" + name + "'."));
         client.rights.check(Right.RECEIVE, requireNonNull(queue.subscription).topic().address);
         if (queue.readers > 0) {
-            throw inUse("Close the consumers of subscription '" + key + "' before unsubscribing.");
+            throw inUse("Close the consumers of subscription '" + name + "' before unsubscribing.");
         }
         Change change = new Change();
         remove(queue, change);
@@ -175,6 +206,7 @@ final class Topics {
         Subscription subscription = requireNonNull(queue.subscription);
         subscription.topic().subscribers.remove(queue);
         subscriptions.remove(subscription.key());
+        engine.cameOrWent(queue);
         if (queue.stored) {
             change.put(Records.key(queue.id), Records.deletedQueue(queue));
         }

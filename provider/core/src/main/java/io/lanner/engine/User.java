@@ -17,15 +17,6 @@ import java.util.stream.Collectors;
 
 /** A user's password and rights. A change makes a new one, so a client's rights are fixed for as long as it is open. */
 final class User {
-    /** Whoever connects in the same JVM without credentials. */
-    static final User OWNER = new User(
-            0,
-            "",
-            PasswordHash.ofNobody(),
-            Arrays.stream(Right.values())
-                    .map(right -> new Grant(right, Grant.EVERYWHERE))
-                    .toList());
-
     final long recordId;
     final String name;
     final PasswordHash password;
@@ -61,6 +52,14 @@ final class User {
                 patterns.put(right, compile(globs));
             }
         }
+    }
+
+    /** Makes the user of whoever connects without credentials, in the same JVM or through the data directory. */
+    static User owner() {
+        List<Grant> everything = Arrays.stream(Right.values())
+                .map(right -> new Grant(right, Grant.EVERYWHERE))
+                .toList();
+        return new User(0, "", PasswordHash.ofNobody(), everything);
     }
 
     boolean hasEverywhere(Right right) {

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Users {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,64}");
 
+    final User owner = User.owner();
+
     private final Engine engine;
     private final byte[] digestSalt = UUID.randomUUID().toString().getBytes(UTF_8);
 

@@ -2,23 +2,38 @@ package io.lanner.jms;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-/** When a receive gives up. */
-record Deadline(long startNs, long timeoutNs) {
-    static final Deadline NOW = new Deadline(0, 0);
+/** When a receive gives up. Its time runs from when it first has to wait, so one that finds a message reads no clock. */
+final class Deadline {
+    static final Deadline NOW = new Deadline(0);
+
+    private final long timeoutNs;
+    private boolean running;
+    private long startNs;
+
+    private Deadline(long timeoutNs) {
+        this.timeoutNs = timeoutNs;
+    }
 
     /** Takes a timeout as {@code receive} does: 0 is no limit. */
     static Deadline afterMs(long timeoutMs) {
         if (timeoutMs < 0) {
             return NOW;
         }
-        return new Deadline(System.nanoTime(), timeoutMs == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(timeoutMs));
+        return new Deadline(timeoutMs == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(timeoutMs));
     }
 
     long remainingNs() {
-        return timeoutNs == 0 ? 0 : timeoutNs - (System.nanoTime() - startNs);
+        if (timeoutNs == 0) {
+            return 0;
+        }
+        if (!running) {
+            running = true;
+            startNs = System.nanoTime();
+        }
+        return timeoutNs - (System.nanoTime() - startNs);
     }
 
     boolean hasPassed() {
-        return remainingNs() <= 0;
+        return timeoutNs == 0 || (running && remainingNs() <= 0);
     }
 }

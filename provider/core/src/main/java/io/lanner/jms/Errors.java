@@ -4,6 +4,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.support.Causes;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.InvalidClientIDRuntimeException;
@@ -65,7 +66,7 @@ final class Errors {
     }
 
     static JMSException toJms(Throwable failure) {
-        Throwable cause = unwrap(failure);
+        Throwable cause = Causes.of(failure);
         if (!(cause instanceof MessageQueueException refusal)) {
             return linked(new JMSException(cause.toString()), cause);
         }
@@ -97,11 +98,6 @@ final class Errors {
             default -> new JMSException(message, code);
         };
         return linked(translated, refusal);
-    }
-
-    static Throwable unwrap(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return failure instanceof CompletionException && cause != null ? cause : failure;
     }
 
     static <E extends JMSException> E linked(E error, Throwable cause) {

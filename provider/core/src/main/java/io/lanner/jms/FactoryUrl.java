@@ -36,7 +36,13 @@ record FactoryUrl(
     private static final String CLIENT_ID = "clientId";
     private static final String TRUSTED_CLASSES = "trustedClasses";
     private static final List<String> PARAMETERS = List.of(
-            AUTO_CREATE, DEFAULT_DELIVERY, CLIENT_ID, UrlParameters.USER, UrlParameters.PASSWORD, TRUSTED_CLASSES);
+            AUTO_CREATE,
+            DEFAULT_DELIVERY,
+            CLIENT_ID,
+            UrlParameters.USER,
+            UrlParameters.PASSWORD,
+            UrlParameters.PASSWORD_FILE,
+            TRUSTED_CLASSES);
     private static final List<String> REMOTE_PARAMETERS = Stream.concat(
                     PARAMETERS.stream(), RemoteUrl.PARAMETERS.stream())
             .distinct()
@@ -51,7 +57,7 @@ record FactoryUrl(
         boolean express = parameters.isSecondChoice(DEFAULT_DELIVERY, "recoverable", "express");
         return new FactoryUrl(
                 parseManager(location, parameters),
-                parameters.credentials(),
+                parameters.credentials(Path.of("")),
                 parameters.isSecondChoice(AUTO_CREATE, "false", "true"),
                 express ? DeliveryMode.NON_PERSISTENT : DeliveryMode.PERSISTENT,
                 parameters.get(CLIENT_ID).orElse(null),
@@ -69,8 +75,9 @@ record FactoryUrl(
         }
         if (!UrlParameters.hasScheme(location, EMBEDDED)) {
             // What comes before an @ may be a password.
-            throw invalid("'" + location.replaceFirst("//.*@", "//") + "' is not a Lanner URL."
-                    + " Write it as embedded:DIRECTORY, memory:NAME, lanner://HOST or lanners://HOST.");
+            throw invalid(
+                    "'" + location.replaceFirst("//.*@", "//") + "' is not a Lanner URL."
+                            + " Write it as embedded:DIRECTORY, memory:NAME, local:DIRECTORY, lanner://HOST or lanners://HOST.");
         }
         String directory = location.substring(EMBEDDED.length());
         if (directory.isBlank()) {

@@ -45,7 +45,7 @@ public final class LannerConnectionFactory
     /**
      * Makes a factory for a URL such as {@code embedded:DIR}.
      *
-     * @throws JMSRuntimeException if the URL is not valid
+     * @throws jakarta.jms.JMSRuntimeException if the URL is not valid
      */
     public LannerConnectionFactory(String url) {
         this.url = url;

@@ -6,6 +6,7 @@ import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
 import io.lanner.spi.Port;
+import io.lanner.support.Causes;
 import io.lanner.support.Spinner;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -217,7 +218,7 @@ public final class LannerXaResource implements XAResource {
         try {
             return answer.join();
         } catch (CompletionException e) {
-            Throwable cause = Errors.unwrap(e);
+            Throwable cause = Causes.of(e);
             // RMFAIL has the transaction manager keep its record and try again, which is safe whatever happened.
             int code = cause instanceof BranchException refusal ? refusal.xaCode() : XAException.XAER_RMFAIL;
             XAException error = error(code, String.valueOf(cause.getMessage()));

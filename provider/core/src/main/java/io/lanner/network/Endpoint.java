@@ -14,6 +14,10 @@ public record Endpoint(String host, int port) {
 
     /** Parses {@code HOST[:PORT]}, where an IPv6 address is in brackets. */
     public static Endpoint parse(String text) {
+        return parse(text, DEFAULT_PORT);
+    }
+
+    public static Endpoint parse(String text, int defaultPort) {
         if (text.contains("@")) {
             // It is not quoted, as it may hold a password.
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
@@ -31,7 +35,7 @@ public record Endpoint(String host, int port) {
         }
         return new Endpoint(
                 parts.group(1) != null ? parts.group(1) : parts.group(2),
-                port == null ? DEFAULT_PORT : (int) Values.number("The port", port, 0, MAX_PORT));
+                port == null ? defaultPort : (int) Values.number("The port", port, 0, MAX_PORT));
     }
 
     @Override

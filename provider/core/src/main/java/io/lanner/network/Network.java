@@ -4,7 +4,9 @@ import io.lanner.api.ErrorCode;
 import io.lanner.spi.Host;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 
@@ -24,17 +26,22 @@ public interface Network {
 
     /** Accepts connections until it is closed. */
     interface Listener extends AutoCloseable {
-        InetSocketAddress address();
-
         @Override
         void close();
     }
 
+    /** One that has a TCP port. */
+    interface TcpListener extends Listener {
+        InetSocketAddress address();
+    }
+
+    static Optional<Network> find() {
+        return ServiceLoader.load(Network.class, Network.class.getClassLoader()).findFirst();
+    }
+
     static Network load() {
-        return ServiceLoader.load(Network.class, Network.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because(
-                        "Remote URLs, listen and peers need io.lanner:lanner-net on the class path."));
+        return find().orElseThrow(() -> ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because(
+                "Remote URLs, listen and peers need io.lanner:lanner-net on the class path."));
     }
 
     /** Returns a hold on a remote manager, whose ports reconnect by themselves. */
@@ -44,5 +51,7 @@ public interface Network {
     Dialer dialer(RemoteUrl url);
 
     /** Binds an address, or refuses with the cause. */
-    Listener listen(ListenSettings settings, Host host);
+    TcpListener listen(ListenSettings settings, Host host);
+
+    Listener listen(LocalSocket socket, Host host) throws IOException;
 }

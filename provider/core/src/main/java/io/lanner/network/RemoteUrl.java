@@ -12,20 +12,24 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@code lanner://} or {@code lanners://} URL says about reaching a queue manager.
+ * What a {@code lanner://}, {@code lanners://} or {@code local:} URL says about reaching a queue manager in another process.
  *
  * @param endpoints tried in turn
+ * @param socket what a {@code local:} URL has in place of endpoints
  * @param trustStore the certificates to trust, or null for the JVM's own
  * @param timeout how long a call waits for a lost connection to come back
  * @param heartbeat how often an idle connection shows that it is alive
  */
 public record RemoteUrl(
         List<Endpoint> endpoints,
+        @Nullable LocalSocket socket,
         boolean tls,
         @Nullable Credentials credentials,
         @Nullable KeyFile trustStore,
         Duration timeout,
         Duration heartbeat) {
+
+    public static final String LOCAL = "local:";
 
     private static final String PLAIN = "lanner://";
     private static final String SECURE = "lanners://";
@@ -35,8 +39,14 @@ public record RemoteUrl(
     private static final String HEARTBEAT = "heartbeat";
 
     /** The parameters that it reads. */
-    public static final List<String> PARAMETERS =
-            List.of(UrlParameters.USER, UrlParameters.PASSWORD, TRUST_STORE, TRUST_STORE_PASSWORD, TIMEOUT, HEARTBEAT);
+    public static final List<String> PARAMETERS = List.of(
+            UrlParameters.USER,
+            UrlParameters.PASSWORD,
+            UrlParameters.PASSWORD_FILE,
+            TRUST_STORE,
+            TRUST_STORE_PASSWORD,
+            TIMEOUT,
+            HEARTBEAT);
 
     private static final long DEFAULT_TIMEOUT_MS = 30_000;
     private static final long MAX_TIMEOUT_MS = 3_600_000;
@@ -45,7 +55,9 @@ public record RemoteUrl(
     public static final long MAX_HEARTBEAT_MS = 60_000;
 
     public static boolean isRemote(String location) {
-        return UrlParameters.hasScheme(location, PLAIN) || UrlParameters.hasScheme(location, SECURE);
+        return UrlParameters.hasScheme(location, PLAIN)
+                || UrlParameters.hasScheme(location, SECURE)
+                || UrlParameters.hasScheme(location, LOCAL);
     }
 
     /**
@@ -60,17 +72,19 @@ public record RemoteUrl(
                     "A remote URL begins with " + PLAIN + " or " + SECURE + ".");
         }
         boolean tls = UrlParameters.hasScheme(location, SECURE);
-        String hosts =
-                location.substring((tls ? SECURE : PLAIN).length()).strip().replaceFirst("/$", "");
+        boolean local = UrlParameters.hasScheme(location, LOCAL);
         Optional<Path> trusted = parameters.get(TRUST_STORE).map(name -> Values.path(TRUST_STORE, name, base));
         if (trusted.isPresent() && !tls) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     "The URL has a " + TRUST_STORE + ", and only " + SECURE + " uses TLS.");
         }
         return new RemoteUrl(
-                Arrays.stream(hosts.split(",", -1)).map(Endpoint::parse).toList(),
+                local ? List.of() : endpointsOf(location.substring((tls ? SECURE : PLAIN).length())),
+                local
+                        ? new LocalSocket(Values.path("The URL's directory", location.substring(LOCAL.length()), base))
+                        : null,
                 tls,
-                parameters.credentials(),
+                parameters.credentials(base),
                 trusted.map(path -> new KeyFile(
                                 path, parameters.get(TRUST_STORE_PASSWORD).orElse("")))
                         .orElse(null),
@@ -82,7 +96,16 @@ public record RemoteUrl(
     /** Returns it without its parameters. */
     @Override
     public String toString() {
+        if (socket != null) {
+            return LOCAL + socket.dataDirectory();
+        }
         return (tls ? SECURE : PLAIN)
                 + endpoints.stream().map(Endpoint::toString).collect(Collectors.joining(","));
+    }
+
+    private static List<Endpoint> endpointsOf(String hosts) {
+        return Arrays.stream(hosts.strip().replaceFirst("/$", "").split(",", -1))
+                .map(Endpoint::parse)
+                .toList();
     }
 }

@@ -6,7 +6,9 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Values;
 import io.lanner.spi.Credentials;
+import io.lanner.support.TextFiles;
 import java.net.URLDecoder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class UrlParameters {
     public static final String USER = "user";
     public static final String PASSWORD = "password";
+    public static final String PASSWORD_FILE = "passwordFile";
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -83,8 +86,13 @@ public final class UrlParameters {
         return value.equalsIgnoreCase(second);
     }
 
-    public @Nullable Credentials credentials() {
-        return Credentials.of(values.get(USER), values.get(PASSWORD));
+    /** Takes what the path of a password's file is relative to. */
+    public @Nullable Credentials credentials(Path base) {
+        Optional<Path> file = get(PASSWORD_FILE).map(name -> Values.path(PASSWORD_FILE, name, base));
+        if (file.isPresent() && values.containsKey(PASSWORD)) {
+            throw invalid("The URL has both " + PASSWORD + " and " + PASSWORD_FILE + ". Keep one.");
+        }
+        return Credentials.of(values.get(USER), file.map(TextFiles::readValue).orElse(values.get(PASSWORD)));
     }
 
     private static String decode(String name, String value) {

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,10 @@ public record Address(Kind kind, String name) implements Serializable {
     /** Holds the copies that senders ask for. */
     public static final Address SOURCE_JOURNAL = new Address(Kind.QUEUE, "SYSTEM$;JOURNAL");
 
+    /** Names that were parsed lately, since each send from a bean or over the network names its queue again. */
+    private static final AtomicReferenceArray<@Nullable Address> RECENT = new AtomicReferenceArray<>(256);
+
+    private static final int MAX_RECENT_LENGTH = 512;
     private static final int ASCII = 128;
     private static final int ASCII_LOWER_CASE = 0x20;
     private static final Pattern TEMPORARY_NAME = Pattern.compile("temporary-[-\\p{XDigit}]{36}");
@@ -50,9 +55,18 @@ public record Address(Kind kind, String name) implements Serializable {
 
     /** Parses any name that {@link FormatName} takes, or several with commas between. */
     public static Address queue(String text) {
-        return new Address(
-                Kind.QUEUE,
-                FormatName.parseAll(text).stream().map(FormatName::toString).collect(Collectors.joining(",")));
+        int slot = Math.floorMod(text.hashCode(), RECENT.length());
+        Address recent = RECENT.get(slot);
+        if (recent != null && recent.name.equals(text)) {
+            return recent;
+        }
+        String shortest =
+                FormatName.parseAll(text).stream().map(FormatName::toString).collect(Collectors.joining(","));
+        Address parsed = new Address(Kind.QUEUE, shortest);
+        if (text.length() <= MAX_RECENT_LENGTH) {
+            RECENT.set(slot, parsed);
+        }
+        return parsed;
     }
 
     public static Address of(FormatName queue) {

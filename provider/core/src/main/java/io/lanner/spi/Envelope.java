@@ -116,6 +116,22 @@ public final class Envelope {
         return ByteBuffer.wrap(head).getLong(EXPIRATION_OFFSET);
     }
 
+    public long timestamp() {
+        return ByteBuffer.wrap(head).getLong(TIMESTAMP_OFFSET);
+    }
+
+    /** Returns the same message with no time to be received and no time to reach its queue. */
+    public Envelope withoutTimers() {
+        if (arrivalDeadline() == 0) {
+            return this;
+        }
+        Headers headers = headers();
+        headers.properties().remove(MsmqProperties.TIME_TO_REACH_QUEUE);
+        Envelope copy = of(headers, body);
+        ByteBuffer.wrap(copy.head).putLong(EXPIRATION_OFFSET, 0);
+        return copy;
+    }
+
     /** Returns when it must have reached its queue, by the earlier of its two timers, or 0 if it has neither. */
     public long arrivalDeadline() {
         if ((requests() & MsmqProperties.ASKS_TIME_TO_REACH_QUEUE) == 0) {
@@ -131,7 +147,7 @@ public final class Envelope {
     /** Returns when its delivery delay ends, or 0 if it has none. */
     public long delayedUntil() {
         long deliveryTime = ByteBuffer.wrap(head).getLong(DELIVERY_TIME_OFFSET);
-        return deliveryTime > ByteBuffer.wrap(head).getLong(TIMESTAMP_OFFSET) ? deliveryTime : 0;
+        return deliveryTime > timestamp() ? deliveryTime : 0;
     }
 
     /** Returns a hash of its message group, or 0 if it is in none. */

@@ -25,7 +25,7 @@ public sealed interface Item {
             implements Item {}
 
     /** An XA branch that is prepared, or has a heuristic outcome. */
-    record Branch(BranchId id, InDoubt.State state) implements Item {}
+    record Branch(BranchId id, InDoubt.State state, long sinceMs) implements Item {}
 
     /** A message. Those of one queue and priority come in their order. */
     record Message(

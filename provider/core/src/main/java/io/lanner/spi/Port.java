@@ -37,6 +37,8 @@ public interface Port extends AutoCloseable {
 
     PeerPort peers();
 
+    OperatorPort operator();
+
     /** Completes once the queue manager has admitted this port, and fails if one attempt to reach it does not get that far. */
     CompletableFuture<Void> ready();
 

@@ -22,7 +22,7 @@ public record Received(
         @Nullable DeadLetter deadLetter) {
     public static final String DELIVERY_COUNT = "JMSXDeliveryCount";
 
-    private static final String DEAD_QUEUE = "JMS_Lanner_OriginalQueue";
+    public static final String DEAD_QUEUE = "JMS_Lanner_OriginalQueue";
     private static final String DEAD_REASON = "JMS_Lanner_Reason";
     private static final String DEAD_ATTEMPTS = "JMS_Lanner_Attempts";
 

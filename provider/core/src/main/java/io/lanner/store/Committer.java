@@ -2,17 +2,18 @@ package io.lanner.store;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
-import io.lanner.support.Spinner;
+import io.lanner.spi.Snapshot;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /**
- * The thread that writes. It takes whatever is waiting, writes it as one batch, syncs once and confirms it all. There
- * is no timer: a lone sender waits for one sync, and what arrives during a sync shares the next.
+ * The thread that writes. It takes whatever is waiting, writes it as one batch, syncs once and confirms it all. A
+ * lone sender waits for one sync, and what arrives during a sync shares the next.
  *
  * <p>Any failure but a lack of space for new data stops the store, and nothing in that batch is confirmed. After a
  * failed sync there is no knowing what the disk holds, until recovery reads it.
@@ -22,13 +23,14 @@ final class Committer implements Runnable {
 
     private final Path directory;
     private final int segmentBytes;
+    private final long salt;
     private final RecordIndex index;
     private final Intake intake;
     private final MappedJournal journal;
     private final Housekeeper housekeeper;
     private final FrameWriter writer;
     private final Reclaimer reclaimer;
-    private final Spinner spinner = new Spinner();
+    private final Gathering gathering;
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
     private List<Intake.Request> unconfirmed = List.of();
 
@@ -38,7 +40,8 @@ final class Committer implements Runnable {
         this.segmentBytes = sizing.segmentBytes();
         this.index = index;
         this.intake = intake;
-        long salt = manifest.salt();
+        this.gathering = new Gathering(intake);
+        this.salt = manifest.salt();
         Mark synced = manifest.synced();
 
         journal = new MappedJournal(disk, segmentBytes, manifest.lastSegment());
@@ -57,6 +60,16 @@ final class Committer implements Runnable {
         return failure;
     }
 
+    /** Any thread may call it. Segments only grow, so their beginnings stay as they are for as long as none is freed. */
+    CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
+        CompletableFuture<Snapshot> taken = new CompletableFuture<>();
+        Runnable take = () -> {
+            housekeeper.keepFilesUntil(released);
+            taken.complete(Manifest.snapshot(directory, salt, index.writtenLengths(), writer.synced()));
+        };
+        return intake.append(new Change(), take).thenCompose(synced -> taken);
+    }
+
     @Override
     public void run() {
         MessageQueueException reason = Faults.closed();
@@ -64,7 +77,7 @@ final class Committer implements Runnable {
             Intake.Batch batch;
             do {
                 if (!reclaimer.hasWork()) {
-                    spinner.spinUntil(intake::hasRequests);
+                    gathering.await();
                 }
                 batch = intake.take(reclaimer.hasWork());
                 commit(batch);
@@ -93,9 +106,12 @@ final class Committer implements Runnable {
         if (!batch.isFinal()) {
             reclaimer.copySome();
         }
+        long startNs = System.nanoTime();
         List<FrameWriter.Filled> filled = writer.sync(batch.lastNote());
+        gathering.synced(batch, System.nanoTime() - startNs);
         intake.synced(batch);
         for (Intake.Request request : batch.requests()) {
+            request.whenSynced().run();
             request.done().complete(null);
         }
 

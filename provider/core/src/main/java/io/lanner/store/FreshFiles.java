@@ -1,18 +1,21 @@
 package io.lanner.store;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.activemq.artemis.core.io.AbstractSequentialFileFactory;
 import org.apache.activemq.artemis.core.io.SequentialFile;
 import org.apache.activemq.artemis.core.io.mapped.MappedSequentialFileFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Artemis's mapped files with two changes: none of those that exist is listed, and each new one is preallocated. */
+/** Artemis's mapped files with two changes: none of those that exist is listed, and each new one has its space already. */
 final class FreshFiles extends AbstractSequentialFileFactory {
     /** What the journal adds to a file's name until its header is written. */
     static final String UNFINISHED = ".tmp";
@@ -20,6 +23,7 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     private final Path directory;
     private final int segmentBytes;
     private final MappedSequentialFileFactory mapped;
+    private @Nullable Path retired;
 
     FreshFiles(Path directory, int segmentBytes) {
         super(directory.toFile(), false, 0, 0, 1, false, null, null);
@@ -28,6 +32,11 @@ final class FreshFiles extends AbstractSequentialFileFactory {
         // Reused buffers are thread-local, and would outlive an undeployment.
         this.mapped = new MappedSequentialFileFactory(directory.toFile(), segmentBytes, false, 0, 0, null)
                 .disableBufferReuse();
+    }
+
+    /** Says what the next file is made of: a retired segment's file, or with null, zeros. */
+    void makeNextFrom(@Nullable Path file) {
+        retired = file;
     }
 
     @Override
@@ -39,7 +48,7 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     public SequentialFile createSequentialFile(String name) {
         if (name.endsWith(UNFINISHED)) {
             try {
-                Disk.preallocate(directory.resolve(name), segmentBytes);
+                make(directory.resolve(name));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -85,6 +94,18 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     @Override
     public void clearBuffer(ByteBuffer buffer) {
         mapped.clearBuffer(buffer);
+    }
+
+    private void make(Path file) throws IOException {
+        if (retired == null) {
+            Disk.preallocate(file, segmentBytes);
+            return;
+        }
+        Files.move(retired, file);
+        try (RandomAccessFile reused = new RandomAccessFile(file.toFile(), "rw")) {
+            reused.seek(MappedJournal.FILE_HEADER_BYTES);
+            reused.writeLong(MappedJournal.END_MARK);
+        }
     }
 
     /** The journal would write a new file's zeros again through its mapping, at the cost of a fault for each page. */

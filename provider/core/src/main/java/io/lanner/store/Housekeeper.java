@@ -5,22 +5,31 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that makes and deletes segments, and owns the manifest, so that the committer waits for none of that. A
- * segment is listed before anything is written to it, and unlisted before it is deleted. Its monitor guards the fields
+ * The thread that makes, reuses and deletes segments, and owns the manifest, so that the committer waits for none of that. A
+ * segment is listed before anything is written to it, and unlisted before it is reused or deleted. Its monitor guards the fields
  * that the committer shares.
  */
 final class Housekeeper {
     private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
 
+    /** How many spares beyond the reserve are worth keeping. Zeroing a new one writes as much as filling it does. */
+    private static final int REUSED_SPARES = 2;
+
     private final Disk disk;
     private final int segmentBytes;
     private final int reserve;
+
+    /** Earlier runs' files may have been trimmed, or copied with holes. */
+    private final long firstReusable;
+
     private final Manifest manifest;
     private final MappedJournal journal;
     private final RecordReader reader;
@@ -30,6 +39,9 @@ final class Housekeeper {
     private final List<Segment> deletions = new ArrayList<>();
     private int spares = 1;
     private int wanted;
+
+    /** How many snapshots are being copied. */
+    private int keepers;
 
     /** The last attempt to make a spare failed, and nothing has asked for another since. */
     private boolean gaveUp;
@@ -43,6 +55,7 @@ final class Housekeeper {
         this.segmentBytes = sizing.segmentBytes();
         this.reserve = sizing.reserve();
         this.wanted = reserve;
+        this.firstReusable = journal.currentSegment();
         this.manifest = manifest;
         this.journal = journal;
         this.reader = reader;
@@ -98,6 +111,12 @@ final class Housekeeper {
         notifyAll();
     }
 
+    /** Puts off the deletions that are asked for from now on. If it closes first, the next start frees those segments. */
+    synchronized void keepFilesUntil(CompletionStage<?> released) {
+        keepers++;
+        var unused = released.whenComplete((nothing, failure) -> stopKeeping());
+    }
+
     /** Finishes the seals and deletions that were asked for. */
     void close() {
         synchronized (this) {
@@ -105,6 +124,15 @@ final class Housekeeper {
             notifyAll();
         }
         Threads.join(thread);
+    }
+
+    private synchronized void stopKeeping() {
+        keepers--;
+        notifyAll();
+    }
+
+    private boolean hasDeletions() {
+        return keepers == 0 && !deletions.isEmpty();
     }
 
     private boolean awaitSpares(int count) throws IOException {
@@ -147,42 +175,51 @@ final class Housekeeper {
         if (!hasWork()) {
             return null;
         }
-        Round round = new Round(List.copyOf(seals), List.copyOf(deletions), needsSpare());
+        Round round = new Round(List.copyOf(seals), hasDeletions() ? List.copyOf(deletions) : List.of());
         seals.clear();
-        deletions.clear();
+        deletions.removeAll(round.deletions());
         return round;
     }
 
     private boolean hasWork() {
-        return needsSpare() || !seals.isEmpty() || !deletions.isEmpty();
+        return needsSpare() || !seals.isEmpty() || hasDeletions();
     }
 
     private void carryOut(Round round) throws IOException {
         round.seals().forEach(seal -> seal.accept(manifest));
         round.deletions().forEach(segment -> manifest.remove(segment.id));
-        boolean madeSpare = round.wantsSpare() && makeSpare();
-        if (madeSpare || !round.seals().isEmpty() || !round.deletions().isEmpty()) {
+        if (!round.seals().isEmpty() || !round.deletions().isEmpty()) {
             manifest.write(disk);
         }
         for (Segment segment : round.deletions()) {
-            deleteFile(segment);
+            retire(segment);
         }
-        finish(round, madeSpare);
+        if (wantsSpare()) {
+            noteAttempt(disk.usableBytes() >= segmentBytes && makeSpare(null));
+        }
     }
 
-    private boolean makeSpare() throws IOException {
+    private void retire(Segment segment) throws IOException {
+        reader.forget(segment);
+        if (segment.id >= firstReusable && hasRoomForSpare() && makeSpare(segment.file)) {
+            noteAttempt(true);
+        } else {
+            deleteFile(segment);
+            noteFreedSpace();
+        }
+    }
+
+    private boolean makeSpare(@Nullable Path retired) throws IOException {
         long spare;
         try {
-            if (disk.usableBytes() < segmentBytes) {
-                return false;
-            }
-            spare = journal.prepareSpare();
+            spare = journal.prepareSpare(retired);
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Cannot make a journal file in " + disk.directory + ": " + e);
             return false;
         }
         syncNew(disk, spare);
         manifest.add(spare, segmentBytes);
+        manifest.write(disk);
         return true;
     }
 
@@ -194,29 +231,33 @@ final class Housekeeper {
         disk.syncDirectory();
     }
 
-    private void deleteFile(Segment segment) {
-        reader.forget(segment);
+    private static void deleteFile(Segment segment) {
         try {
-            Files.delete(segment.file);
+            Files.deleteIfExists(segment.file);
         } catch (IOException e) {
             // On Windows a backup or a virus scanner may hold it. It is unlisted, so the next start deletes it.
             LOG.log(Level.WARNING, "Cannot delete " + segment.file + ": " + e);
         }
     }
 
-    private synchronized void finish(Round round, boolean madeSpare) {
-        if (madeSpare) {
-            spares++;
-        }
-        if (round.wantsSpare()) {
-            shortOfSpace = !madeSpare;
-            gaveUp = !madeSpare;
-        }
-        if (!round.deletions().isEmpty() || !deletions.isEmpty()) {
-            gaveUp = false;
-        }
+    private synchronized boolean wantsSpare() {
+        return needsSpare();
+    }
+
+    private synchronized boolean hasRoomForSpare() {
+        return spares < Math.max(wanted, reserve + REUSED_SPARES) && !closing;
+    }
+
+    private synchronized void noteAttempt(boolean madeSpare) {
+        spares += madeSpare ? 1 : 0;
+        shortOfSpace = !madeSpare;
+        gaveUp = !madeSpare && !hasDeletions();
         notifyAll();
     }
 
-    private record Round(List<Consumer<Manifest>> seals, List<Segment> deletions, boolean wantsSpare) {}
+    private synchronized void noteFreedSpace() {
+        gaveUp = false;
+    }
+
+    private record Round(List<Consumer<Manifest>> seals, List<Segment> deletions) {}
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What waits for the committer. Any thread adds to it without blocking; its monitor guards it and the ring. */
 final class Intake {
-    /** A change, and the future that confirms it. */
-    record Request(Change change, CompletableFuture<Void> done) {}
+    /** A change, what the committer runs once that is synced and before it writes more, and the future that confirms it. */
+    record Request(Change change, Runnable whenSynced, CompletableFuture<Void> done) {}
 
     /** Everything that was waiting. A note always precedes a request for the same key, so notes are written first. */
     record Batch(Change notes, long lastNote, List<Request> requests, boolean isFinal) {}
@@ -28,8 +28,8 @@ final class Intake {
     private long notedDeleteBytes;
     private boolean closing;
 
-    /** Whether there is a request, for the committer to watch without the monitor. */
-    private volatile boolean requested;
+    /** How many requests there are, for the committer to watch without the monitor. */
+    private volatile int waiting;
 
     private @Nullable MessageQueueException refusal;
 
@@ -47,13 +47,17 @@ final class Intake {
         return append(ring.recover());
     }
 
-    synchronized CompletableFuture<Void> append(Change change) {
+    CompletableFuture<Void> append(Change change) {
+        return append(change, () -> {});
+    }
+
+    synchronized CompletableFuture<Void> append(Change change, Runnable whenSynced) {
         if (refusal != null) {
             return failedFuture(refusal);
         }
-        Request request = new Request(change, new CompletableFuture<>());
+        Request request = new Request(change, whenSynced, new CompletableFuture<>());
         requests.add(request);
-        requested = true;
+        waiting = requests.size();
         notifyAll();
         return request.done();
     }
@@ -72,8 +76,8 @@ final class Intake {
         return NOTED;
     }
 
-    boolean hasRequests() {
-        return requested;
+    int waiting() {
+        return waiting;
     }
 
     /** Takes whatever is waiting, after waiting for something unless the committer has other work. */
@@ -81,7 +85,7 @@ final class Intake {
         Threads.waitUntil(this, () -> recovered && (hasOtherWork || closing || !requests.isEmpty() || notesAreDue()));
         Batch batch = new Batch(ring.take(), ring.lastTaken(), requests, closing);
         requests = new ArrayList<>();
-        requested = false;
+        waiting = 0;
         notedDeleteBytes = 0;
         return batch;
     }

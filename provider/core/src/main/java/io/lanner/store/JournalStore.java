@@ -1,16 +1,13 @@
 package io.lanner.store;
 
-import static java.util.Objects.requireNonNull;
-
-import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
+import io.lanner.spi.Snapshot;
 import io.lanner.support.Threads;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -19,17 +16,12 @@ public final class JournalStore implements Log {
     public static final int DEFAULT_SEGMENT_BYTES = 8 << 20;
     public static final int MIN_SEGMENT_BYTES = 1 << 20;
 
-    /** Writes a new store's first records. */
-    public interface Filler {
-        void fill(Log log) throws IOException;
-    }
-
     private final DirectoryLock lock;
     private final RecordIndex index;
     private final RecordReader reader;
     private final Intake intake;
+    private final Committer committer;
     private final Thread committerThread;
-    private final CompletableFuture<MessageQueueException> failure;
 
     private JournalStore(Disk disk, int segmentBytes, DirectoryLock lock) throws IOException {
         this.lock = lock;
@@ -39,7 +31,6 @@ public final class JournalStore implements Log {
         reader = new RecordReader(index);
         NoteRing ring =
                 NoteRing.open(disk.directory, manifest.salt(), manifest.synced().note());
-        Committer committer;
         try {
             Sizing sizing = Sizing.of(segmentBytes, disk.usableBytes());
             intake = new Intake(ring, index, sizing.segmentBytes());
@@ -48,7 +39,7 @@ public final class JournalStore implements Log {
             ring.close();
             throw e;
         }
-        failure = committer.failure();
+
         committerThread = Threads.daemon("committer", committer);
         committerThread.start();
     }
@@ -68,28 +59,11 @@ public final class JournalStore implements Log {
         return Threads.await(opened.completeAsync(() -> openHere(disk, segmentBytes), opener));
     }
 
-    /** Makes a store under another name, and gives it its own only once it has been filled. */
-    public static void create(Path directory, Filler filler) throws IOException {
-        if (Files.exists(directory)) {
-            throw Faults.exists(directory);
-        }
-        Path parent = requireNonNull(directory.toAbsolutePath().getParent());
-        Path unfinished = parent.resolve("unfinished-" + UUID.randomUUID());
-        try {
-            try (JournalStore store = open(unfinished, DEFAULT_SEGMENT_BYTES)) {
-                filler.fill(store);
-            }
-            Files.move(unfinished, directory);
-            new Disk(parent).syncDirectory();
-        } finally {
-            Disk.deleteDirectory(unfinished);
-        }
-    }
-
     private static JournalStore openHere(Disk disk, int segmentBytes) {
         JournalStore store;
         try {
-            Manifest.refuseNewerFormat(disk.directory);
+            MappedJournal.checkCanMap();
+ Manifest.refuseNewerFormat(disk.directory);
             disk.createPrivateDirectory();
             store = openLocked(disk, segmentBytes);
         } catch (IOException e) {
@@ -132,8 +106,13 @@ public final class JournalStore implements Log {
     }
 
     @Override
+    public CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
+        return committer.snapshot(released);
+    }
+
+    @Override
     public void onFailure(Consumer<Throwable> listener) {
-        var unused = failure.thenAccept(listener);
+        var unused = committer.failure().thenAccept(listener);
     }
 
     @Override

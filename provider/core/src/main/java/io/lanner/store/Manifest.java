@@ -1,5 +1,6 @@
 package io.lanner.store;
 
+import io.lanner.spi.Snapshot;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -14,6 +15,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * The list of a store's segments. It tells a missing or shortened file from one that was freed or was being written.
@@ -54,6 +56,19 @@ final class Manifest {
 
     static Manifest create(Path directory) {
         return new Manifest(directory, new SecureRandom().nextLong());
+    }
+
+    /** Describes a store that has these segments, and was shut down cleanly at this point. */
+    static Snapshot snapshot(Path directory, long salt, NavigableMap<Long, Integer> segments, Mark synced) {
+        Manifest manifest = new Manifest(directory, salt);
+        manifest.lastSegment = segments.lastKey();
+        Map<String, Long> beginnings = new TreeMap<>();
+        segments.forEach((segment, length) -> {
+            manifest.seal(segment, length, synced.sequence(), synced);
+            beginnings.put(String.valueOf(MappedJournal.file(directory, segment).getFileName()), (long) length);
+        });
+        return new Snapshot(
+                beginnings, COPIES.stream().collect(Collectors.toMap(name -> name, name -> manifest.encode())));
     }
 
     /** Only reads, so that it can come before the lock. */

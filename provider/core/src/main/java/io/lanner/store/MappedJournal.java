@@ -1,5 +1,7 @@
 package io.lanner.store;
 
+import io.lanner.api.ErrorCode;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -13,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQBuffer;
 import org.apache.activemq.artemis.core.io.IOCriticalErrorListener;
+import org.apache.activemq.artemis.core.io.SequentialFile;
 import org.apache.activemq.artemis.core.journal.EncoderPersister;
 import org.apache.activemq.artemis.core.journal.EncodingSupport;
 import org.apache.activemq.artemis.core.journal.IOCompletion;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Lanner's use of the Artemis journal, which makes, maps, fills and rolls the segments of one run.
  *
  * <p>Frames are event records, of which the journal keeps no index. It is shown no file of an earlier run and forgets
- * each one that it has filled, so it never scans, reuses or deletes one: only the store knows what is live.
+ * each one that it has filled, so it never scans, reclaims or deletes one: only the store knows what is live.
  *
  * <p>The housekeeper calls {@link #prepareSpare}, and the committer everything else.
  */
@@ -37,6 +40,9 @@ final class MappedJournal implements AutoCloseable {
 
     static final int RECORD_OVERHEAD_BYTES = RECORD_HEADER_BYTES + Integer.BYTES;
 
+    /** Follows the last record, where there is room. What comes after it may be left from the file's earlier use. */
+    static final long END_MARK = 0x4C414E522D454E44L; // "LANR-END"
+
     private static final int FILE_ID_OFFSET = 1;
     private static final int LENGTH_OFFSET = 14;
     private static final byte FRAME_TYPE = 'F';
@@ -46,7 +52,9 @@ final class MappedJournal implements AutoCloseable {
     private static final int MIN_FILES = 2;
 
     private final Disk disk;
+    private final FreshFiles files;
     private final JournalImpl journal;
+    private final ByteBuffer endMark = ByteBuffer.allocate(Long.BYTES).putLong(END_MARK);
     private final int segmentBytes;
     private Path currentFile;
     private long lastSegment;
@@ -56,6 +64,7 @@ final class MappedJournal implements AutoCloseable {
         this.disk = disk;
         this.segmentBytes = segmentBytes;
         this.lastSegment = lastSegment + MIN_FILES;
+        this.files = new FreshFiles(disk.directory, segmentBytes);
         ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
         int noPool = 0;
         int neverCompact = 0;
@@ -69,7 +78,7 @@ final class MappedJournal implements AutoCloseable {
                 neverCompact,
                 neverCompact,
                 1,
-                new FreshFiles(disk.directory, segmentBytes),
+                files,
                 PREFIX,
                 EXTENSION,
                 1,
@@ -88,6 +97,14 @@ final class MappedJournal implements AutoCloseable {
             throw e;
         }
         currentFile = file(disk.directory, currentSegment());
+    }
+
+    /** The journal reaches its mappings through {@code sun.misc.Unsafe}, which newer JDKs and Netty 4.2 can turn off. */
+    static void checkCanMap() {
+        if (!PlatformDependent.hasUnsafe()) {
+            throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because("The mapped journal needs sun.misc.Unsafe, which Netty may not use"
+                    + " here. Start Java with --sun-misc-unsafe-memory-access=allow, and without -Dio.netty.noUnsafe=true.");
+        }
     }
 
     static Path file(Path directory, long segment) {
@@ -116,10 +133,12 @@ final class MappedJournal implements AutoCloseable {
 
     /** Returns the payload's length if a frame's record of this segment starts here, or -1. */
     static int payloadLength(byte[] bytes, int start, long segment) {
+        if (bytes[start] != JournalImpl.EVENT_RECORD) {
+            return -1;
+        }
         ByteBuffer in = ByteBuffer.wrap(bytes);
         // The journal keeps 31 bits of a file's id in each record.
-        boolean matches = bytes[start] == JournalImpl.EVENT_RECORD
-                && in.getInt(start + FILE_ID_OFFSET) == (int) (segment & Integer.MAX_VALUE);
+        boolean matches = in.getInt(start + FILE_ID_OFFSET) == (int) (segment & Integer.MAX_VALUE);
         return matches ? in.getInt(start + LENGTH_OFFSET) : -1;
     }
 
@@ -149,6 +168,7 @@ final class MappedJournal implements AutoCloseable {
     }
 
     void sync() throws IOException {
+        markEnd();
         disk.force(currentFile, journal.getCurrentFile().getFile()::sync);
     }
 
@@ -161,8 +181,9 @@ final class MappedJournal implements AutoCloseable {
         currentFile = file(disk.directory, currentSegment());
     }
 
-    /** Makes a spare segment and returns its id. */
-    long prepareSpare() throws IOException {
+    /** Makes a spare segment, of a retired one's file if one is given, and returns its id. */
+    long prepareSpare(@Nullable Path retired) throws IOException {
+        files.makeNextFrom(retired);
         // The journal uses up an id even if it fails.
         lastSegment++;
         call(journal.getFilesRepository()::pushOpenedFile);
@@ -172,6 +193,15 @@ final class MappedJournal implements AutoCloseable {
     @Override
     public void close() {
         journal.stop();
+    }
+
+    private void markEnd() throws IOException {
+        int end = position();
+        if (end + Long.BYTES <= segmentBytes) {
+            SequentialFile file = journal.getCurrentFile().getFile();
+            call(() -> file.writeDirect(endMark.clear(), false));
+            file.position(end);
+        }
     }
 
     private static List<Path> list(Path directory) throws IOException {

@@ -24,6 +24,7 @@ final class RecordIndex {
     record Found(Segment segment, int offset, int length, int readableBytes) {}
 
     private static final int LOCATION = 0;
+    private static final int NEARLY_EMPTY = 256;
 
     private final SortedTable<Void> locations = new SortedTable<>(1);
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
@@ -147,6 +148,13 @@ final class RecordIndex {
         return segment.writtenBytes;
     }
 
+    /** Returns how much of each segment holds frames. */
+    synchronized NavigableMap<Long, Integer> writtenLengths() {
+        NavigableMap<Long, Integer> lengths = new TreeMap<>();
+        segments.forEach((id, segment) -> lengths.put(id, segment.writtenBytes));
+        return lengths;
+    }
+
     synchronized void written(Segment segment, int bytes) {
         segment.writtenBytes = bytes;
         notifyAll();
@@ -175,9 +183,14 @@ final class RecordIndex {
 
     /**
      * Returns the oldest segment that is less than half needed, once the space that is wasted exceeds both the given
-     * allowance and the space in use. Taking the oldest also frees the later ones that only hold its deletes.
+     * allowance and the space in use. Taking the oldest also frees the later ones that only hold its deletes. The very oldest
+     * does not wait for that if it is nearly empty, so that a queue which flows frees one segment for each that it fills.
      */
     synchronized @Nullable Segment worthCopying(long allowedWasteBytes) {
+        Segment oldest = segments.firstEntry().getValue();
+        if (oldest.sealed && oldest.neededBytes < oldest.writtenBytes / NEARLY_EMPTY) {
+            return oldest;
+        }
         long waste = sealedBytes - sealedNeededBytes;
         return waste > Math.max(allowedWasteBytes, sealedNeededBytes) ? oldestSparse() : null;
     }

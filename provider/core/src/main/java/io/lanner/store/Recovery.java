@@ -118,7 +118,7 @@ final class Recovery {
             return;
         }
         try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
-            if (scanner.skipZeros()) {
+            if (scanner.skipToWholeFrame()) {
                 throw Faults.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
             }
         }

@@ -88,11 +88,15 @@ final class SegmentScanner implements Closeable {
         return confirmed;
     }
 
-    /** Moves to the next whole frame, or to the end. */
-    void skipToWholeFrame() throws IOException {
-        while (skipZeros() && whole() == null) {
-            position++;
+    /** Moves to the next whole frame and returns true, or else to the end. */
+    boolean skipToWholeFrame() throws IOException {
+        for (; load(MappedJournal.RECORD_OVERHEAD_BYTES); position++) {
+            if (whole() != null) {
+                return true;
+            }
         }
+        position = fileLength;
+        return false;
     }
 
     /** Returns the next frame of a sealed segment, where anything else is damage. */
@@ -108,20 +112,18 @@ final class SegmentScanner implements Closeable {
         return Faults.damaged(path, "has lost confirmed data at byte " + position);
     }
 
-    /** Moves to the next byte that is not zero, starting here, and tells whether there is one. */
-    boolean skipZeros() throws IOException {
-        while (load(1)) {
-            for (; position < windowEnd; position++) {
-                if (window[position - windowStart] != 0) {
-                    return true;
-                }
-            }
+    /** Tells whether the writer stopped here: the end mark follows, or nothing but zeros. */
+    boolean isAtCleanEnd() throws IOException {
+        if (load(Long.BYTES) && ByteBuffer.wrap(window).getLong(position - windowStart) == MappedJournal.END_MARK) {
+            return true;
         }
-        return false;
-    }
-
-    void skipByte() {
-        position++;
+        int start = position;
+        while (load(1) && window[position - windowStart] == 0) {
+            position++;
+        }
+        boolean blank = position >= fileLength;
+        position = start;
+        return blank || start + Long.BYTES > fileLength;
     }
 
     private @Nullable Frame whole() throws IOException {

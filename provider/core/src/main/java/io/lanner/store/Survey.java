@@ -193,8 +193,18 @@ public final class Survey implements LogReader, AutoCloseable {
     /** Rescues what it can of the frame that should start here, and moves to the next one. */
     private void passDamage(SegmentScanner scanner, Segment segment, int end, boolean isSealed) throws IOException {
         int start = scanner.position();
-        Frame remains = scanner.remains();
-        int payloadBytes = remains.rescue((key, valueOffset, length, isWhole) -> {
+        boolean clean = scanner.isAtCleanEnd();
+        boolean goesOn =
+                (!clean && scanner.skipRecord(start, rescue(scanner.remains(), segment))) || scanner.skipToWholeFrame();
+        if (isSealed || !clean || goesOn) {
+            findings.damage(
+                    segment.file + " is damaged between bytes " + start + " and " + Math.min(scanner.position(), end));
+        }
+    }
+
+    /** Returns how much of the frame made sense. */
+    private int rescue(Frame remains, Segment segment) {
+        return remains.rescue((key, valueOffset, length, isWhole) -> {
             if (!isWhole) {
                 broken.put(key, remains.value(valueOffset, Math.min(length, Frame.MAX_BYTES / 8)));
             } else if (index.find(key) == null) {
@@ -202,13 +212,5 @@ public final class Survey implements LogReader, AutoCloseable {
                 index.put(key, segment, valueOffset, length);
             }
         });
-        boolean isBlank = !scanner.skipZeros();
-        if (!isBlank && !scanner.skipRecord(start, payloadBytes)) {
-            scanner.skipToWholeFrame();
-        }
-        if (isSealed || !isBlank) {
-            findings.damage(
-                    segment.file + " is damaged between bytes " + start + " and " + Math.min(scanner.position(), end));
-        }
     }
 }

@@ -42,13 +42,10 @@ final class Tail {
                 throw Faults.damaged(MappedJournal.file(directory, segment), "has been cut short");
             }
             do {
-                Frame frame = scanner.next();
-                if (frame != null) {
+                for (Frame frame = scanner.next(); frame != null; frame = scanner.next()) {
                     take(segment, frame, scanner);
-                } else if (skipGap(scanner)) {
-                    scanner.skipByte();
                 }
-            } while (scanner.position() < scanner.fileLength());
+            } while (skipGap(scanner));
         }
     }
 
@@ -70,19 +67,17 @@ final class Tail {
         }
     }
 
-    /** Passes the zeros where no frame starts, and tells whether something else follows them. */
+    /** Passes the bytes where no frame starts, and tells whether a frame follows them. */
     private boolean skipGap(SegmentScanner scanner) throws IOException {
         if (endOfFrames == null) {
             endOfFrames = scanner.damageHere();
         }
-        int start = scanner.position();
-        if (!scanner.skipZeros()) {
-            return false;
-        }
-        if (firstGap == null) {
+        boolean clean = scanner.isAtCleanEnd();
+        boolean goesOn = scanner.skipToWholeFrame();
+        if (firstGap == null && (goesOn || !clean)) {
             firstGap = endOfFrames;
         }
-        return scanner.position() == start;
+        return goesOn;
     }
 
     /** Throws if anything that had been synced is gone. */

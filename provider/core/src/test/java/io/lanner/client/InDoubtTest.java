@@ -3,6 +3,7 @@ package io.lanner.client;
 import static io.lanner.testing.Xids.assertXaError;
 import static io.lanner.testing.Xids.xid;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;
@@ -32,7 +33,9 @@ class InDoubtTest extends ApiFixture {
             send("new");
         });
         restart();
-        assertThat(manager.inDoubt()).containsExactly(new InDoubt(XID.toString(), InDoubt.State.PREPARED, 1, 1));
+        assertThat(manager.inDoubt())
+                .extracting(InDoubt::xid, InDoubt::state, InDoubt::sent, InDoubt::received)
+                .containsExactly(tuple(XID.toString(), InDoubt.State.PREPARED, 1, 1));
 
         if (commit) {
             manager.commitInDoubt(XID.toString());

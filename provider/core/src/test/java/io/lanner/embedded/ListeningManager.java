@@ -28,7 +28,7 @@ public final class ListeningManager implements AutoCloseable {
             new ListenSettings(new Endpoint("127.0.0.1", 0), null, true, ListenSettings.DEFAULT_MAX_CONNECTIONS);
 
     private final RunningManager manager;
-    private final Network.Listener listener;
+    private final Network.TcpListener listener;
 
     public ListeningManager(Path directory) {
         this(directory, LOOPBACK, host -> host);

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
+import io.lanner.embedded.ListeningManager;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Identity;
 import io.lanner.spi.PasswordHash;
@@ -33,9 +34,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** One of several real engines on real stores, whose peers reach it by calls that a test can refuse or leave unanswered. */
 final class Machine {
-    /** A hash of the password {@code secret} with one iteration, which is quick to check. */
-    static final PasswordHash QUICK_SECRET = PasswordHash.decode(
-            "pbkdf2-sha256:1:00000000000000000000000000000000:a0f0e61741c34aa36279dd8a411c6ca26a84ce284a983b43ba79caba8a5f26d0");
+    static final PasswordHash QUICK_SECRET = ListeningManager.quickHash("secret");
 
     final String name;
     final Map<String, Machine> peers = new LinkedHashMap<>();
@@ -73,6 +72,7 @@ final class Machine {
                         maxMessageBytes,
                         64 << 20,
                         OptionalLong.empty(),
+                        Retention.FOR_EVER,
                         Map.of(),
                         new Topology(known, routes, directory, true)));
         port = opened.connect();

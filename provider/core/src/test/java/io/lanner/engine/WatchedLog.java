@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
+import io.lanner.spi.Snapshot;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -52,6 +54,11 @@ final class WatchedLog implements Log {
     @Override
     public CompletableFuture<Void> noteDelete(long key) {
         return holdNextDelete.getAndSet(false) ? new CompletableFuture<>() : log.noteDelete(key);
+    }
+
+    @Override
+    public CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
+        return log.snapshot(released);
     }
 
     @Override

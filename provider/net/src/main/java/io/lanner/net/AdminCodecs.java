@@ -89,12 +89,12 @@ final class AdminCodecs {
                 readDepartures(in));
     }
 
-    private static void writeDepartures(ByteBuf out, QueueInfo.Departures departures) {
+    static void writeDepartures(ByteBuf out, QueueInfo.Departures departures) {
         out.writeLong(departures.received()).writeLong(departures.expired());
         out.writeLong(departures.purged()).writeLong(departures.deadLettered());
     }
 
-    private static QueueInfo.Departures readDepartures(ByteBuf in) {
+    static QueueInfo.Departures readDepartures(ByteBuf in) {
         return new QueueInfo.Departures(in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
@@ -136,10 +136,11 @@ final class AdminCodecs {
         STRING.write(out, branch.xid());
         BRANCH_STATE.write(out, branch.state());
         out.writeInt(branch.sent()).writeInt(branch.received());
+        TIME.write(out, branch.since());
     }
 
     private static InDoubt readInDoubt(ByteBuf in) {
-        return new InDoubt(STRING.read(in), BRANCH_STATE.read(in), in.readInt(), in.readInt());
+        return new InDoubt(STRING.read(in), BRANCH_STATE.read(in), in.readInt(), in.readInt(), TIME.read(in));
     }
 
     private static void writeGrant(ByteBuf out, Grant grant) {

@@ -1,5 +1,6 @@
 package io.lanner.net;
 
+import io.lanner.support.Pauses;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** How long a link waits between attempts. Its link's loop owns it. */
@@ -10,16 +11,15 @@ final class Backoff {
     /** Each wrong password costs the manager a hash. */
     private static final long AFTER_REFUSAL_MS = 10_000;
 
-    private long lastMs;
+    private final Pauses pauses = new Pauses(FIRST_MS, MAX_MS);
 
     void reset() {
-        lastMs = 0;
+        pauses.reset();
     }
 
     /** Returns the wait after a failure. It varies, so that a restarted manager's clients do not all come at once. */
     long nextMs(boolean refused) {
-        lastMs = Math.min(MAX_MS, Math.max(FIRST_MS, 2 * lastMs));
-        long ms = refused ? AFTER_REFUSAL_MS : lastMs;
+        long ms = refused ? AFTER_REFUSAL_MS : pauses.nextMs();
         return ThreadLocalRandom.current().nextLong(ms / 2, ms + 1);
     }
 }

@@ -9,6 +9,7 @@ import io.lanner.api.UserInfo;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Identity;
+import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PasswordHash;
 import io.lanner.spi.PeerPort;
 import io.lanner.spi.Port;
@@ -91,6 +92,11 @@ abstract class CallingPort implements Port {
     @Override
     public final UserPort users() {
         return new Users();
+    }
+
+    @Override
+    public final OperatorPort operator() {
+        return new CallingOperator(this);
     }
 
     @Override

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * How one type is written and read. A reader throws {@code CorruptedFrameException} or
@@ -76,6 +78,20 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
 
     Codec<List<T>> list(int maxSize) {
         return new Codec<>(this::writeList, in -> readList(in, maxSize));
+    }
+
+    /** Returns the codec of a map from names to this type. It travels as a list of pairs. */
+    Codec<Map<String, T>> byName() {
+        Codec<Map.Entry<String, T>> pair = new Codec<>(
+                (out, entry) -> {
+                    STRING.write(out, entry.getKey());
+                    write(out, entry.getValue());
+                },
+                in -> Map.entry(STRING.read(in), read(in)));
+        return pair.list()
+                .as(
+                        map -> List.copyOf(map.entrySet()),
+                        pairs -> pairs.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private void writeList(ByteBuf out, List<T> values) {

@@ -2,7 +2,6 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.Endpoint;
 import io.lanner.spi.Identity;
 import io.lanner.spi.UnreachableException;
 import io.netty.buffer.ByteBuf;
@@ -20,7 +19,7 @@ final class Connection implements Wire.Receiver {
     private record Pending<R>(Codec<R> answer, Reply<R> reply) {}
 
     private final Wire wire;
-    private final Endpoint endpoint;
+    private final String endpoint;
     private final Welcome welcome;
     private final int maxCallBytes;
 
@@ -32,7 +31,7 @@ final class Connection implements Wire.Receiver {
     private long lastCall;
     private boolean answered;
 
-    Connection(Wire wire, Endpoint endpoint, Welcome welcome) {
+    Connection(Wire wire, String endpoint, Welcome welcome) {
         this.wire = wire;
         this.endpoint = endpoint;
         this.welcome = welcome;

@@ -4,12 +4,15 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.network.Endpoint;
+import io.lanner.network.LocalSocket;
 import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.support.Causes;
 import io.lanner.support.Threads;
 import io.netty.channel.EventLoop;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.SocketException;
 import java.net.UnknownHostException;
@@ -54,18 +57,40 @@ final class Dialing {
             UUID client,
             EventLoop loop,
             CompletableFuture<Connection> result) {
-        if (credentials == null) {
+        LocalSocket socket = url.socket();
+        if (credentials == null && socket == null) {
             result.completeExceptionally(
                     new DeniedException(
                             url
                                     + " admits only its users. Give a user and a password, or add ?user=NAME&password=SECRET to the URL."));
+            return;
+        }
+        Login login = new Login(credentials != null ? credentials : Credentials.OWNER, client, (int)
+                url.heartbeat().toMillis());
+        Dialing dialing = new Dialing(url, login, loop, result);
+        if (socket == null) {
+            dialing.tryNextEndpoint();
         } else {
-            new Dialing(
-                            url,
-                            new Login(credentials, client, (int) url.heartbeat().toMillis()),
-                            loop,
-                            result)
-                    .tryNextEndpoint();
+            dialing.trySocket(socket);
+        }
+    }
+
+    /** Connecting on this machine does not wait for the other end. */
+    private void trySocket(LocalSocket socket) {
+        try {
+            var unused = Handshake.begin(loop, login, url.toString(), socket.connect())
+                    .whenComplete((connection, failure) -> {
+                        if (failure == null) {
+                            result.complete(connection);
+                        } else {
+                            failed(url, failure);
+                        }
+                    });
+        } catch (IOException | RuntimeException e) {
+            failed(
+                    url,
+                    new IOException(
+                            "No queue manager is running there, or it is another user's (" + e.getMessage() + ")", e));
         }
     }
 
@@ -82,7 +107,7 @@ final class Dialing {
                     if (failure == null) {
                         tryAddress(endpoint, route, 0);
                     } else {
-                        failed(endpoint, Failures.unwrap(failure));
+                        failed(endpoint, Causes.of(failure));
                     }
                 }));
     }
@@ -113,7 +138,7 @@ final class Dialing {
             return failedFuture(Failures.closed("connection"));
         }
         try {
-            return new Handshake(endpoint, login).begin(loop, route.addresses().get(index), route.tls());
+            return Handshake.begin(loop, login, endpoint, route.addresses().get(index), route.tls());
         } catch (RuntimeException noSocket) {
             return failedFuture(noSocket);
         }
@@ -124,13 +149,13 @@ final class Dialing {
         return failure.getCause() instanceof SocketException || failure.getCause() instanceof TimeoutException;
     }
 
-    private void failed(Endpoint endpoint, Throwable failure) {
+    private void failed(Object place, Throwable failure) {
         if (failure instanceof MessageQueueException sameForEveryEndpoint) {
             result.completeExceptionally(sameForEveryEndpoint);
             return;
         }
         lastProblem = failure;
-        problems.add("Cannot connect to " + endpoint + ". " + Failures.describe(failure));
+        problems.add("Cannot connect to " + place + ". " + Failures.describe(failure));
         tryNextEndpoint();
     }
 }

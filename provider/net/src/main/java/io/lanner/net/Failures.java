@@ -5,6 +5,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.support.Causes;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import io.netty.handler.codec.DecoderException;
@@ -12,7 +13,6 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 
 /** The port's failures as they cross the wire: {@code kind:1 code:4 message:string}. */
 final class Failures {
@@ -31,7 +31,7 @@ final class Failures {
 
     /** Returns what a client is told of a failure. One that is a bug is logged here, and not described to the client. */
     static RuntimeException forClient(Throwable failure) {
-        Throwable cause = unwrap(failure);
+        Throwable cause = Causes.of(failure);
         if (cause instanceof MessageQueueException || cause instanceof BranchException) {
             return (RuntimeException) cause;
         }
@@ -41,11 +41,6 @@ final class Failures {
         LOG.log(Level.ERROR, "A remote client's call failed unexpectedly", cause);
         return ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because(
                 "The queue manager failed unexpectedly. Its log says how.");
-    }
-
-    static Throwable unwrap(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return failure instanceof CompletionException && cause != null ? cause : failure;
     }
 
     /** Returns a failure's message, or its root cause's, as a sentence. */

@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.CorruptedFrameException;
 import io.netty.handler.codec.DecoderException;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.nio.channels.SocketChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -28,38 +30,51 @@ import org.jspecify.annotations.Nullable;
 final class Handshake implements Wire.Receiver {
     private static final int CONNECT_TIMEOUT_MS = 5000;
 
-    private final Endpoint endpoint;
+    /** Where it leads, and the name that a certificate must have. */
+    private final String place;
+
+    private final String host;
     private final Login login;
-    private final Channel channel = new NioSocketChannel();
-    private final Wire wire = new Wire(channel, this);
+    private final Channel channel;
+    private final Wire wire;
     private final CompletableFuture<Connection> result = new CompletableFuture<>();
     private boolean greeted;
 
-    Handshake(Endpoint endpoint, Login login) {
-        this.endpoint = endpoint;
+    private Handshake(String place, String host, Login login, Channel channel) {
+        this.place = place;
+        this.host = host;
         this.login = login;
+        this.channel = channel;
+        this.wire = new Wire(channel, this);
     }
 
     /** The result completes on the loop, before any later frame is read. */
-    CompletableFuture<Connection> begin(EventLoop loop, InetAddress address, @Nullable Tls tls) {
+    static CompletableFuture<Connection> begin(
+            EventLoop loop, Login login, Endpoint endpoint, InetAddress address, @Nullable Tls tls) {
+        Channel channel = new NioSocketChannel();
         channel.config().setConnectTimeoutMillis(CONNECT_TIMEOUT_MS).setOption(ChannelOption.TCP_NODELAY, true);
         if (tls != null) {
             channel.pipeline().addLast(tls.connect(endpoint));
         }
-        channel.pipeline().addLast(wire);
-        // A Bootstrap would add a resolver, and with it a listener for the loop's end: see Loops.
-        var unusedRegistration = loop.register(channel);
-        Future<?> deadline = loop.schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
-        var unusedAttempt = channel.connect(new InetSocketAddress(address, endpoint.port()))
+        Handshake handshake = new Handshake(endpoint.toString(), endpoint.host(), login, channel);
+        handshake.register(loop);
+        var unused = channel.connect(new InetSocketAddress(address, endpoint.port()))
                 .addListener(done -> {
                     if (done.isSuccess()) {
-                        wire.send(Frames.HELLO, Hello.CODEC, Hello.OURS);
+                        handshake.greet();
                     } else {
-                        wire.close(done.cause());
+                        handshake.wire.close(done.cause());
                     }
                 });
-        var unusedOutcome = result.whenComplete((connection, failure) -> deadline.cancel(false));
-        return result;
+        return handshake.result;
+    }
+
+    /** Does the same on a local socket that is connected already. */
+    static CompletableFuture<Connection> begin(EventLoop loop, Login login, String place, SocketChannel connected) {
+        Handshake handshake = new Handshake(place, "", login, new NioDomainSocketChannel(connected));
+        handshake.register(loop);
+        handshake.greet();
+        return handshake.result;
     }
 
     @Override
@@ -69,7 +84,7 @@ final class Handshake implements Wire.Receiver {
         } else if (kind == Frames.HELLO && !greeted) {
             logIn(Hello.CODEC.read(fields));
         } else if (kind == Frames.WELCOME && greeted) {
-            Connection connection = new Connection(wire, endpoint, Welcome.CODEC.readLast(fields));
+            Connection connection = new Connection(wire, place, Welcome.CODEC.readLast(fields));
             wire.handTo(connection, Frames.MAX_ANSWER_BYTES);
             wire.startHeartbeat(login.heartbeatMs());
             result.complete(connection);
@@ -81,6 +96,18 @@ final class Handshake implements Wire.Receiver {
     @Override
     public void closed(Throwable cause) {
         result.completeExceptionally(cause instanceof DeniedException ? cause : new IOException(explain(cause), cause));
+    }
+
+    private void register(EventLoop loop) {
+        channel.pipeline().addLast(wire);
+        // A Bootstrap would add a resolver, and with it a listener for the loop's end: see Loops.
+        var unusedRegistration = loop.register(channel);
+        Future<?> deadline = loop.schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
+        var unusedOutcome = result.whenComplete((connection, failure) -> deadline.cancel(false));
+    }
+
+    private void greet() {
+        wire.send(Frames.HELLO, Hello.CODEC, Hello.OURS);
     }
 
     private void timeOut() {
@@ -110,7 +137,7 @@ final class Handshake implements Wire.Receiver {
             return "It does not use TLS. Write lanner:// in the URL, or give it a tls.keyStore.";
         }
         if (root instanceof SSLException) {
-            return "TLS failed: " + Failures.describe(root) + " Its certificate must name " + endpoint.host()
+            return "TLS failed: " + Failures.describe(root) + " Its certificate must name " + host
                     + ", and be trusted by the JVM or the URL's trustStore.";
         }
         if (!greeted && root instanceof CorruptedFrameException) {

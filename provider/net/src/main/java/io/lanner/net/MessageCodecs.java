@@ -46,7 +46,7 @@ final class MessageCodecs {
             .list()
             .optional();
 
-    private static final Codec<Optional<DeadLetter>> DEAD_LETTER =
+    static final Codec<Optional<DeadLetter>> DEAD_LETTER =
             new Codec<>(MessageCodecs::writeDeadLetter, MessageCodecs::readDeadLetter).optional();
     private static final Codec<Address.Kind> ADDRESS_KIND = Codec.choice(List.of(
             Address.Kind.QUEUE, Address.Kind.TEMPORARY_QUEUE, Address.Kind.TOPIC, Address.Kind.TEMPORARY_TOPIC));

@@ -1,10 +1,12 @@
 package io.lanner.net;
 
 import io.lanner.network.ListenSettings;
+import io.lanner.network.LocalSocket;
 import io.lanner.network.Network;
 import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Host;
 import io.lanner.spi.Manager;
+import java.io.IOException;
 
 /** The network, on Netty. Public for {@code ServiceLoader}. */
 public final class NettyNetwork implements Network {
@@ -19,7 +21,12 @@ public final class NettyNetwork implements Network {
     }
 
     @Override
-    public Listener listen(ListenSettings settings, Host host) {
-        return new TcpListener(settings, host);
+    public Network.TcpListener listen(ListenSettings settings, Host host) {
+        return new NettyListener(settings, host);
+    }
+
+    @Override
+    public Listener listen(LocalSocket socket, Host host) throws IOException {
+        return new LocalListener(socket, host);
     }
 }

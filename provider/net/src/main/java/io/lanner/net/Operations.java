@@ -24,6 +24,11 @@ import static io.lanner.net.MessageCodecs.RECEIVED;
 import static io.lanner.net.MessageCodecs.SCOPE;
 import static io.lanner.net.MessageCodecs.TEMPORARY;
 import static io.lanner.net.MessageCodecs.WORK;
+import static io.lanner.net.OperatorCodecs.LOOKUP_IDS;
+import static io.lanner.net.OperatorCodecs.MATCHES;
+import static io.lanner.net.OperatorCodecs.PEER;
+import static io.lanner.net.OperatorCodecs.PROGRESS;
+import static io.lanner.net.OperatorCodecs.TOPIC;
 import static io.lanner.net.PeerCodecs.IDENTITY;
 import static io.lanner.net.PeerCodecs.REJECTIONS;
 import static io.lanner.net.PeerCodecs.SHIPMENT;
@@ -49,12 +54,18 @@ import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest.TicketPort;
 import io.lanner.spi.Identity;
+import io.lanner.spi.OperatorPort.Matches;
+import io.lanner.spi.OperatorPort.Progress;
 import io.lanner.spi.PasswordHash;
+import io.lanner.spi.PeerInfo;
 import io.lanner.spi.Port;
+import io.lanner.spi.QueueStatus;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.spi.Shipment;
+import io.lanner.spi.Snapshot;
+import io.lanner.spi.TopicInfo;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.List;
@@ -174,7 +185,56 @@ final class Operations {
             NOTHING,
             (port, queues, deleted) -> port.peers().publish(queues, deleted)));
 
+    static final Of0<List<QueueStatus>> STATUSES = add(
+            new Of0<>(100, OperatorCodecs.STATUS.list(), port -> port.operator().statuses()));
+    static final Of1<String, QueueStatus> STATUS = add(new Of1<>(
+            101, STRING, OperatorCodecs.STATUS, (port, queue) -> port.operator().status(queue)));
+    static final Of4<String, String, Long, Integer, Matches> FIND = add(new Of4<>(
+            102,
+            STRING,
+            STRING,
+            LONG,
+            INT,
+            MATCHES,
+            (port, queue, selector, after, most) -> port.operator().find(queue, selector, after, most)));
+    static final Of2<String, Long, Optional<Received>> READ = add(new Of2<>(
+            103, STRING, LONG, RECEIVED, (port, queue, id) -> port.operator().read(queue, id)));
+    static final Of3<String, List<Long>, String, Progress> MOVE_MESSAGES = add(new Of3<>(
+            104,
+            STRING,
+            LOOKUP_IDS,
+            STRING,
+            PROGRESS,
+            (port, queue, ids, target) -> port.operator().move(queue, ids, target)));
+    static final Of2<String, List<Long>, Progress> REPLAY_MESSAGES = add(new Of2<>(
+            105,
+            STRING,
+            LOOKUP_IDS,
+            PROGRESS,
+            (port, queue, ids) -> port.operator().replay(queue, ids)));
+    static final Of2<String, List<Long>, Progress> DELETE_MESSAGES = add(new Of2<>(
+            106,
+            STRING,
+            LOOKUP_IDS,
+            PROGRESS,
+            (port, queue, ids) -> port.operator().delete(queue, ids)));
+    static final Of0<List<TopicInfo>> LIST_TOPICS =
+            add(new Of0<>(107, TOPIC.list(), port -> port.operator().listTopics()));
+    static final Of1<Address, Void> DELETE_TOPIC = add(
+            new Of1<>(108, ADDRESS, NOTHING, (port, topic) -> port.operator().deleteTopic(topic)));
+    static final Of1<String, Void> DELETE_SUBSCRIPTION =
+            add(new Of1<>(109, STRING, NOTHING, (port, name) -> port.operator().deleteSubscription(name)));
+    static final Of0<List<PeerInfo>> LIST_PEERS =
+            add(new Of0<>(110, PEER.list(), port -> port.operator().listPeers()));
+    static final Of0<Snapshot> SNAPSHOT =
+            add(new Of0<>(111, OperatorCodecs.SNAPSHOT, port -> port.operator().snapshot()));
+
     private Operations() {}
+
+    /** Tells whether an operation looks through queues in its caller's thread, which must then not be an event loop. */
+    static boolean browses(Operation<?> operation) {
+        return operation == BROWSE || operation == STATUSES || operation == FIND || operation == READ;
+    }
 
     /** Reads an operation's code. */
     static Operation<?> read(ByteBuf in) {

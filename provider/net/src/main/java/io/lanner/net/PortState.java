@@ -7,6 +7,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.support.Causes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +46,7 @@ final class PortState {
     }
 
     static MessageQueueException notRestored(String what, Throwable failure) {
-        Throwable cause = Failures.unwrap(failure);
+        Throwable cause = Causes.of(failure);
         String message = what + " could not be restored after the connection was lost. " + Failures.describe(cause);
         if (cause instanceof DeniedException) {
             return new DeniedException(message);
@@ -160,7 +161,7 @@ final class PortState {
         return CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
                 .thenCompose(nothing -> readers.restore(connection))
                 .exceptionally(cause -> {
-                    if (!(Failures.unwrap(cause) instanceof UnreachableException)) {
+                    if (!(Causes.of(cause) instanceof UnreachableException)) {
                         MessageQueueException broken = notRestored("The client id or a temporary destination", cause);
                         failure = broken;
                         alarm(broken);

@@ -9,6 +9,7 @@ import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Scope;
+import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
@@ -64,7 +65,7 @@ final class RemoteSends {
 
     /** Its queue has been deleted, or its manager has gone, since the promise. */
     private void lostExpress(Address destination, Throwable failure) {
-        Throwable cause = Failures.unwrap(failure);
+        Throwable cause = Causes.of(failure);
         ErrorCode code = cause instanceof MessageQueueException refusal
                 ? refusal.errorCode()
                 : ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE;

@@ -106,7 +106,7 @@ final class Service implements Wire.Receiver {
         try {
             Operation.Invocation<R> invocation = operation.read(arguments);
             Guest.TicketPort port = ports.portFor(portId, operation);
-            if (operation == Operations.BROWSE) {
+            if (Operations.browses(operation)) {
                 return completedFuture(port).thenComposeAsync(invocation::on, browsers);
             }
             return invocation.on(port);

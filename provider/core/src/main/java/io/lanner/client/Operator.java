@@ -1,0 +1,168 @@
+package io.lanner.client;
+
+import io.lanner.api.Message;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.ReceivedMessage;
+import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
+import io.lanner.spi.OperatorPort;
+import io.lanner.spi.PeerInfo;
+import io.lanner.spi.Port;
+import io.lanner.spi.QueueStatus;
+import io.lanner.spi.Received;
+import io.lanner.spi.Snapshot;
+import io.lanner.spi.TopicInfo;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+
+/** An operator's calls, which wait for their answers. For the command line and the console, not for applications. */
+public final class Operator {
+    /** Small enough that the engine is not kept from others for long. */
+    private static final int MESSAGES_PER_CALL = 500;
+
+    /** What is done with messages. */
+    public interface Action {
+        CompletableFuture<OperatorPort.Progress> apply(OperatorPort port, String queue, List<Long> lookupIds);
+    }
+
+    public static final Action REPLAY = OperatorPort::replay;
+    public static final Action DELETE = OperatorPort::delete;
+
+    private final Port port;
+    private final OperatorPort operator;
+
+    /** Takes a handle that {@link ManagerHandle} has made. */
+    public Operator(QueueManager manager) {
+        this.port = ((ManagerHandle) manager).port;
+        this.operator = port.operator();
+    }
+
+    public static Action moveTo(String target) {
+        return (port, queue, lookupIds) -> port.move(queue, lookupIds, target);
+    }
+
+    /** Returns the user whose rights it has, or an empty string if no one was asked for. */
+    public String user() {
+        return port.user();
+    }
+
+    /** Returns the queues, by name. */
+    public List<QueueStatus> statuses() {
+        return byName(Answers.await(operator.statuses()), QueueStatus::name);
+    }
+
+    public QueueStatus status(String queue) {
+        return Answers.await(operator.status(queue));
+    }
+
+    public OperatorPort.Matches find(String queue, String selector, long afterLookupId, int most) {
+        return Answers.await(operator.find(queue, selector, afterLookupId, most));
+    }
+
+    /** Searches to the end, and tells after each step how many it has found. */
+    public long[] findAll(String queue, String selector, LongConsumer progress) {
+        LongStream.Builder found = LongStream.builder();
+        long count = 0;
+        long after = 0;
+        do {
+            OperatorPort.Matches step = find(queue, selector, after, OperatorPort.MAX_MESSAGES);
+            step.found().forEach(match -> found.add(match.lookupId()));
+            count += step.found().size();
+            after = step.resumeAfter();
+            progress.accept(count);
+        } while (after != 0);
+        return found.build().toArray();
+    }
+
+    public Optional<Received> read(String queue, long lookupId) {
+        return Answers.await(operator.read(queue, lookupId));
+    }
+
+    /** A body that is not what its type says is given as bytes. It may be the very message that an operator is after. */
+    public static ReceivedMessage decode(Received message) {
+        try {
+            return MessageMapping.decode(message);
+        } catch (IllegalArgumentException malformed) {
+            return MessageMapping.decode(message, Message.of(message.message().body()));
+        }
+    }
+
+    /** Handles those of some messages that are still there, and tells after each step how many that has been. */
+    public void apply(Action action, String queue, long[] lookupIds, LongConsumer progress) {
+        long handled = 0;
+        for (int from = 0; from < lookupIds.length; ) {
+            List<Long> slice = Arrays.stream(lookupIds, from, Math.min(lookupIds.length, from + MESSAGES_PER_CALL))
+                    .boxed()
+                    .toList();
+            OperatorPort.Progress step = Answers.await(action.apply(operator, queue, slice));
+            from += step.passed();
+            handled += step.handled();
+            progress.accept(handled);
+        }
+    }
+
+    /** Returns the topics, by name. */
+    public List<TopicInfo> topics() {
+        return byName(Answers.await(operator.listTopics()), TopicInfo::name);
+    }
+
+    public Optional<TopicInfo> topic(String name) {
+        Address address = Address.topic(name);
+        return topics().stream()
+                .filter(topic -> Address.topic(topic.name()).equals(address))
+                .findAny();
+    }
+
+    /** Tells whether a name with a semicolon is a subscription's. */
+    public boolean isSubscription(String name) {
+        return name.contains(";")
+                && topics().stream()
+                        .flatMap(topic -> topic.subscriptions().stream())
+                        .anyMatch(each -> each.name().equalsIgnoreCase(name));
+    }
+
+    public void declareTopic(String name, QueueProperties properties, Declaration how) {
+        Answers.await(port.declare(Address.topic(name), properties, how));
+    }
+
+    /** Stops or resumes delivery from a queue, or from all of a topic's subscriptions if one of those is named. */
+    public void setPaused(String queue, boolean paused) {
+        QueueStatus status = status(queue);
+        QueueProperties change = QueueProperties.NONE.withPaused(paused);
+        switch (status.kind()) {
+            case OUTGOING -> Answers.await(port.pauseOutgoing(Address.queue(queue), paused));
+            case SUBSCRIPTION -> declareTopic(status.name().split(";", 2)[0], change, Declaration.UPDATE);
+            default -> Answers.await(port.declare(Address.queue(queue), change, Declaration.UPDATE));
+        }
+    }
+
+    public void deleteTopic(String name) {
+        Answers.await(operator.deleteTopic(Address.topic(name)));
+    }
+
+    public void deleteSubscription(String name) {
+        Answers.await(operator.deleteSubscription(name));
+    }
+
+    public List<PeerInfo> peers() {
+        return Answers.await(operator.listPeers());
+    }
+
+    /** The snapshot holds until the handle is closed. */
+    public Snapshot snapshot() {
+        return Answers.await(operator.snapshot());
+    }
+
+    private static <T> List<T> byName(List<T> items, Function<T, String> name) {
+        return items.stream()
+                .sorted(Comparator.comparing(name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+}

@@ -1,0 +1,210 @@
+package io.lanner.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.FormatName;
+import io.lanner.api.Right;
+import io.lanner.spi.Address;
+import io.lanner.spi.OperatorPort;
+import io.lanner.spi.PeerInfo;
+import io.lanner.spi.QueueStatus;
+import io.lanner.spi.Received;
+import io.lanner.spi.Snapshot;
+import io.lanner.spi.TopicInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The side of a {@link Client} that an operator uses: it finds the queues that are meant, within the user's rights. */
+final class ClientOperator implements OperatorPort {
+    /** Each may read a message's head, and the guard must not be held for long. */
+    private static final int STATUSES_PER_HOLD = 64;
+
+    private final Engine engine;
+    private final Client client;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+    ClientOperator(Engine engine, Client client) {
+        this.engine = engine;
+        this.client = client;
+    }
+
+    @Override
+    public CompletableFuture<List<QueueStatus>> statuses() {
+        return answer(engine::queues).thenApply(queues -> {
+            List<QueueStatus> statuses = new ArrayList<>();
+            for (int from = 0; from < queues.size(); from += STATUSES_PER_HOLD) {
+                List<Queue> slice = queues.subList(from, Math.min(queues.size(), from + STATUSES_PER_HOLD));
+                statuses.addAll(answer(() -> statusesOf(slice)).join());
+            }
+            return statuses;
+        });
+    }
+
+    @Override
+    public CompletableFuture<QueueStatus> status(String name) {
+        return answer(() -> {
+            Queue queue = find(name, client.rights::checkSees);
+            QueueStatus status = new Statuses(engine).of(queue);
+            queue.vanishIfUnused();
+            return status;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Matches> find(String queue, String selector, long afterLookupId, int most) {
+        return Client.withSelector(
+                selector,
+                parsed -> completedFuture(
+                        browse(queue).find(afterLookupId, parsed, Math.max(1, Math.min(most, MAX_MESSAGES)))));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> read(String queue, long lookupId) {
+        return Futures.done().thenApply(now -> browse(queue).at(lookupId));
+    }
+
+    @Override
+    public CompletableFuture<Progress> move(String queue, List<Long> lookupIds, String target) {
+        return handle(queue, (handling, source) -> handling.move(lookupIds, message -> target(target)));
+    }
+
+    @Override
+    public CompletableFuture<Progress> replay(String queue, List<Long> lookupIds) {
+        return handle(queue, (handling, source) -> handling.move(lookupIds, message -> origin(message, source)));
+    }
+
+    @Override
+    public CompletableFuture<Progress> delete(String queue, List<Long> lookupIds) {
+        return handle(queue, (handling, source) -> handling.delete(lookupIds));
+    }
+
+    @Override
+    public CompletableFuture<List<TopicInfo>> listTopics() {
+        return answer(() -> engine.topics.all().stream()
+                .filter(topic -> topic.owner == null && client.rights.sees(topic.address))
+                .map(Topic::describe)
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteTopic(Address topic) {
+        return client.serve(() -> {
+            client.rights.check(Right.ADMINISTER, topic);
+            return engine.topics.delete(Address.topic(topic.name()));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteSubscription(String name) {
+        return client.serve(() -> engine.topics.unsubscribe(
+                engine.topics.findSubscription(name).filter(queue -> queue.stored), name, client));
+    }
+
+    @Override
+    public CompletableFuture<List<PeerInfo>> listPeers() {
+        return answer(() -> {
+            client.rights.checkAdministrator();
+            return engine.routes.links().stream().map(Link::describe).toList();
+        });
+    }
+
+    @Override
+    public CompletableFuture<Snapshot> snapshot() {
+        return client.serve(() -> {
+            client.rights.checkAdministrator();
+            return engine.log.snapshot(closed);
+        });
+    }
+
+    void close() {
+        closed.complete(null);
+    }
+
+    private List<QueueStatus> statusesOf(List<Queue> queues) {
+        Statuses statuses = new Statuses(engine);
+        return queues.stream()
+                .filter(queue -> !queue.deleted && client.rights.sees(queue))
+                .flatMap(queue -> queue.family().stream())
+                .map(statuses::of)
+                .toList();
+    }
+
+    private Browse browse(String queue) {
+        return new Browse(engine, client, () -> source(queue, Right.PEEK));
+    }
+
+    private CompletableFuture<Progress> handle(
+            String name, BiFunction<Handling, Queue, CompletableFuture<Progress>> work) {
+        return client.serve(() -> {
+            Queue source = source(name, Right.RECEIVE);
+            source.vanishIfUnused();
+            return work.apply(new Handling(engine, source), source);
+        });
+    }
+
+    private Queue source(String name, Right needed) {
+        Queue queue = find(
+                name,
+                address -> client.rights.check(engine.catalog.isHere(address) ? needed : Right.ADMINISTER, address));
+        if (!queue.stored) {
+            // Its messages are for the one connection that it belongs to.
+            client.rights.checkAdministrator();
+        }
+        return queue;
+    }
+
+    private Queue target(String name) {
+        return find(name, address -> client.rights.check(Right.SEND, address));
+    }
+
+    private Queue origin(Content message, Queue source) {
+        if (source.isJournal()) {
+            client.rights.check(Right.SEND, source.parent.address);
+            return source.parent;
+        }
+        if (message.deadLetter == null) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "Message " + message.message.headers().id() + " in '" + source.address
+                            + "' is no dead letter, so it has no queue to go back to. Move it instead.");
+        }
+        return target(message.deadLetter.queue());
+    }
+
+    /** Takes the check of the user's rights, which comes first, so that a refused call makes no outgoing queue. */
+    private Queue find(String name, Consumer<Address> check) {
+        Optional<Queue> subscription = engine.topics.findSubscription(name);
+        if (subscription.isPresent()) {
+            checkIsNoSubqueueToo(name);
+            check.accept(requireNonNull(subscription.get().subscription).topic().address);
+            return subscription.get();
+        }
+        Address address = Address.of(FormatName.parse(name));
+        check.accept(address);
+        return engine.catalog.isHere(address)
+                ? engine.catalog.get(address)
+                : engine.forwarder.get(engine.catalog.remote(address)).queue;
+    }
+
+    private void checkIsNoSubqueueToo(String name) {
+        String[] parts = name.split(";", 2);
+        if (engine.catalog
+                .find(Address.queue(parts[0]))
+                .filter(queue -> queue.children.containsKey(parts[1]))
+                .isPresent()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "'" + name + "' is both a subscription and a subqueue, which is also" + " called .\\private$\\"
+                            + name + ". Move the subqueue's messages first.");
+        }
+    }
+
+    private <T> CompletableFuture<T> answer(Supplier<T> call) {
+        return client.serve(() -> completedFuture(call.get()));
+    }
+}

@@ -1,0 +1,60 @@
+package io.lanner.jmx;
+
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.spi.Port;
+import io.lanner.spi.QueueStatus;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Asks the queue manager anew for each attribute. */
+record ManagerBean(Port port) implements QueueManagerMXBean {
+    @Override
+    public String getName() {
+        return info().name();
+    }
+
+    @Override
+    public String getId() {
+        return info().id().toString();
+    }
+
+    @Override
+    public long getBytes() {
+        return info().bytes();
+    }
+
+    @Override
+    public long getDeadLetters() {
+        return queues().filter(QueueStatus::holdsDeadLetters)
+                .mapToLong(queue -> queue.counts().deadLetters())
+                .sum();
+    }
+
+    @Override
+    public long getOutgoingMessages() {
+        return Beans.await(port.listOutgoing()).stream()
+                .mapToLong(OutgoingInfo::messages)
+                .sum();
+    }
+
+    @Override
+    public int getBranchesInDoubt() {
+        return Beans.await(port.branches().inDoubt()).size();
+    }
+
+    @Override
+    public List<String> getProblems() {
+        Stream<String> stuck = queues().filter(queue -> queue.state() != QueueStatus.State.OK)
+                .map(queue -> queue.name() + ": " + queue.state().explanation());
+        return Stream.concat(info().warnings().stream(), stuck).toList();
+    }
+
+    private ManagerInfo info() {
+        return Beans.await(port.describeManager());
+    }
+
+    private Stream<QueueStatus> queues() {
+        return Beans.await(port.operator().statuses()).stream();
+    }
+}

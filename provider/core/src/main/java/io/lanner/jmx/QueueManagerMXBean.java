@@ -1,0 +1,23 @@
+package io.lanner.jmx;
+
+import java.util.List;
+
+/** A queue manager, as {@code io.lanner:type=QueueManager,manager="DIRECTORY"}. */
+public interface QueueManagerMXBean {
+    String getName();
+
+    String getId();
+
+    /** Returns what counts toward its quota. */
+    long getBytes();
+
+    long getDeadLetters();
+
+    /** Returns how many messages wait to go to other machines. */
+    long getOutgoingMessages();
+
+    int getBranchesInDoubt();
+
+    /** Returns what an operator should look at: its warnings, and the queues whose messages are not moving. */
+    List<String> getProblems();
+}

@@ -1,0 +1,13 @@
+package io.lanner.support;
+
+import java.util.concurrent.CompletionException;
+
+/** Looks behind the wrapper that a dependent future puts round a failure. */
+public final class Causes {
+    private Causes() {}
+
+    public static Throwable of(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof CompletionException && cause != null ? cause : failure;
+    }
+}

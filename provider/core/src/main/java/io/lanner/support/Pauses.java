@@ -1,0 +1,22 @@
+package io.lanner.support;
+
+/** The waits between attempts, which double up to a limit. Not thread-safe. */
+public final class Pauses {
+    private final long firstMs;
+    private final long maxMs;
+    private long lastMs;
+
+    public Pauses(long firstMs, long maxMs) {
+        this.firstMs = firstMs;
+        this.maxMs = maxMs;
+    }
+
+    public long nextMs() {
+        lastMs = Math.min(maxMs, Math.max(firstMs, 2 * lastMs));
+        return lastMs;
+    }
+
+    public void reset() {
+        lastMs = 0;
+    }
+}

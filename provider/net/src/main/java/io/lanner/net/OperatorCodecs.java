@@ -1,0 +1,140 @@
+package io.lanner.net;
+
+import static io.lanner.net.Codec.STRING;
+
+import io.lanner.spi.OperatorPort;
+import io.lanner.spi.PeerInfo;
+import io.lanner.spi.QueueStatus;
+import io.lanner.spi.Snapshot;
+import io.lanner.spi.TopicInfo;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The types that an operator's calls use. */
+final class OperatorCodecs {
+    static final Codec<List<Long>> LOOKUP_IDS = Codec.LONG.list(OperatorPort.MAX_MESSAGES);
+    static final Codec<QueueStatus> STATUS = new Codec<>(OperatorCodecs::writeStatus, OperatorCodecs::readStatus);
+    static final Codec<OperatorPort.Matches> MATCHES =
+            new Codec<>(OperatorCodecs::writeMatches, OperatorCodecs::readMatches);
+    static final Codec<OperatorPort.Progress> PROGRESS = new Codec<>(
+            (out, progress) -> out.writeInt(progress.passed()).writeInt(progress.handled()),
+            in -> new OperatorPort.Progress(in.readInt(), in.readInt()));
+    static final Codec<TopicInfo> TOPIC = new Codec<>(OperatorCodecs::writeTopic, OperatorCodecs::readTopic);
+    static final Codec<PeerInfo> PEER = new Codec<>(OperatorCodecs::writePeer, OperatorCodecs::readPeer);
+    static final Codec<Snapshot> SNAPSHOT = new Codec<>(OperatorCodecs::writeSnapshot, OperatorCodecs::readSnapshot);
+
+    private static final Codec<QueueStatus.Kind> KIND = Codec.choice(List.of(
+            QueueStatus.Kind.QUEUE,
+            QueueStatus.Kind.SUBQUEUE,
+            QueueStatus.Kind.JOURNAL,
+            QueueStatus.Kind.DEAD_LETTERS,
+            QueueStatus.Kind.SUBSCRIPTION,
+            QueueStatus.Kind.TEMPORARY,
+            QueueStatus.Kind.OUTGOING));
+    private static final Codec<QueueStatus.State> STATE = Codec.choice(List.of(
+            QueueStatus.State.OK,
+            QueueStatus.State.PAUSED,
+            QueueStatus.State.FAILING,
+            QueueStatus.State.UNREACHABLE,
+            QueueStatus.State.NO_CONSUMER,
+            QueueStatus.State.BLOCKED,
+            QueueStatus.State.FULL,
+            QueueStatus.State.IN_DOUBT,
+            QueueStatus.State.UNMATCHED));
+    private static final Codec<List<OperatorPort.Match>> FOUND =
+            new Codec<>(OperatorCodecs::writeMatch, OperatorCodecs::readMatch).list();
+    private static final Codec<List<TopicInfo.Subscription>> SUBSCRIPTIONS =
+            new Codec<>(OperatorCodecs::writeSubscription, OperatorCodecs::readSubscription).list();
+    private static final Codec<Map<String, Long>> BEGINNINGS = Codec.LONG.byName();
+    private static final Codec<Map<String, byte[]>> CONTENTS = Codec.BYTES.byName();
+
+    private OperatorCodecs() {}
+
+    private static void writeStatus(ByteBuf out, QueueStatus queue) {
+        STRING.write(out, queue.name());
+        KIND.write(out, queue.kind());
+        STATE.write(out, queue.state());
+        QueueStatus.Counts counts = queue.counts();
+        out.writeLong(counts.messages()).writeLong(counts.waiting()).writeLong(counts.delayed());
+        out.writeLong(counts.retrying()).writeLong(counts.deadLetters());
+        out.writeLong(queue.bytes()).writeLong(queue.quotaKb()).writeInt(queue.consumers());
+        out.writeLong(queue.oldestMs()).writeLong(queue.arrived());
+        AdminCodecs.writeDepartures(out, queue.departures());
+    }
+
+    private static QueueStatus readStatus(ByteBuf in) {
+        return new QueueStatus(
+                STRING.read(in),
+                KIND.read(in),
+                STATE.read(in),
+                new QueueStatus.Counts(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong()),
+                in.readLong(),
+                in.readLong(),
+                in.readInt(),
+                in.readLong(),
+                in.readLong(),
+                AdminCodecs.readDepartures(in));
+    }
+
+    private static void writeMatches(ByteBuf out, OperatorPort.Matches matches) {
+        FOUND.write(out, matches.found());
+        out.writeLong(matches.resumeAfter());
+    }
+
+    private static OperatorPort.Matches readMatches(ByteBuf in) {
+        return new OperatorPort.Matches(FOUND.read(in), in.readLong());
+    }
+
+    private static void writeMatch(ByteBuf out, OperatorPort.Match match) {
+        out.writeLong(match.lookupId());
+        MessageCodecs.DEAD_LETTER.write(out, Optional.ofNullable(match.deadLetter()));
+    }
+
+    private static OperatorPort.Match readMatch(ByteBuf in) {
+        return new OperatorPort.Match(
+                in.readLong(), MessageCodecs.DEAD_LETTER.read(in).orElse(null));
+    }
+
+    private static void writeTopic(ByteBuf out, TopicInfo topic) {
+        STRING.write(out, topic.name());
+        AdminCodecs.PROPERTIES.write(out, topic.properties());
+        SUBSCRIPTIONS.write(out, topic.subscriptions());
+    }
+
+    private static TopicInfo readTopic(ByteBuf in) {
+        return new TopicInfo(STRING.read(in), AdminCodecs.PROPERTIES.read(in), SUBSCRIPTIONS.read(in));
+    }
+
+    private static void writeSubscription(ByteBuf out, TopicInfo.Subscription subscription) {
+        STRING.write(out, subscription.name());
+        out.writeBoolean(subscription.durable());
+        STRING.write(out, subscription.selector());
+        out.writeLong(subscription.messages()).writeInt(subscription.consumers());
+    }
+
+    private static TopicInfo.Subscription readSubscription(ByteBuf in) {
+        return new TopicInfo.Subscription(
+                STRING.read(in), in.readBoolean(), STRING.read(in), in.readLong(), in.readInt());
+    }
+
+    private static void writePeer(ByteBuf out, PeerInfo peer) {
+        STRING.write(out, peer.name());
+        AdminCodecs.STRINGS.write(out, peer.hosts());
+        STRING.write(out, peer.problem());
+    }
+
+    private static PeerInfo readPeer(ByteBuf in) {
+        return new PeerInfo(STRING.read(in), AdminCodecs.STRINGS.read(in), STRING.read(in));
+    }
+
+    private static void writeSnapshot(ByteBuf out, Snapshot snapshot) {
+        BEGINNINGS.write(out, snapshot.beginnings());
+        CONTENTS.write(out, snapshot.contents());
+    }
+
+    private static Snapshot readSnapshot(ByteBuf in) {
+        return new Snapshot(BEGINNINGS.read(in), CONTENTS.read(in));
+    }
+}

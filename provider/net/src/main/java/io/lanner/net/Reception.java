@@ -1,0 +1,35 @@
+package io.lanner.net;
+
+import io.lanner.spi.Host;
+import io.netty.channel.Channel;
+import io.netty.channel.WriteBufferWaterMark;
+import org.jspecify.annotations.Nullable;
+
+/** What a listener's connections share. Each begins as a {@link Visitor}, and once admitted is served by a {@link Service}. */
+final class Reception {
+    private static final int BROWSERS = 4;
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);
+
+    final Loops loops;
+    private final Admissions admissions;
+    private final Workers browsers;
+
+    Reception(Host host, int maxConnections, int loopCount) {
+        this.admissions = new Admissions(host, maxConnections);
+        // Each connection's flow control bounds the queue.
+        this.browsers = new Workers("browser", BROWSERS, Integer.MAX_VALUE);
+        this.loops = new Loops("listener", loopCount);
+    }
+
+    /** Takes a channel, on its loop. */
+    void receive(Channel channel, @Nullable Tls tls) {
+        channel.config().setWriteBufferWaterMark(UNSENT_BYTES);
+        new Visitor(channel, admissions, browsers).begin(tls);
+    }
+
+    void close() {
+        loops.close();
+        admissions.close();
+        browsers.close();
+    }
+}
