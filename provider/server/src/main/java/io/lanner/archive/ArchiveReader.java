@@ -123,7 +123,10 @@ public final class ArchiveReader {
                         line.number("basePriority", Short.MIN_VALUE, Short.MAX_VALUE));
             case "user" -> user(line);
             case "branch" ->
-                new Item.Branch(BranchId.parse(line.text("xid")), line.choice("state", InDoubt.State.class));
+                new Item.Branch(
+                        BranchId.parse(line.text("xid")),
+                        line.choice("state", InDoubt.State.class),
+                        time(line, "since"));
             case "message" -> message(line);
             default -> throw new IllegalArgumentException("'" + item + "' is no kind of item.");
         };

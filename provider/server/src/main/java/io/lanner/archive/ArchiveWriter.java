@@ -71,7 +71,10 @@ public final class ArchiveWriter implements Consumer<Item> {
                     .forEach(right -> line.with(right.toString(), Grant.patterns(user.grants(), right)));
             write(line);
         } else if (item instanceof Item.Branch branch) {
-            write(line("branch").with("xid", branch.id().toString()).with("state", branch.state()));
+            write(line("branch")
+                    .with("xid", branch.id().toString())
+                    .with("state", branch.state())
+                    .with("since", branch.sinceMs()));
         } else if (item instanceof Item.Settings settings) {
             write(line("manager").with("quota", settings.quotaKb()));
         }

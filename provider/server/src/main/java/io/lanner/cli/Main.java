@@ -10,6 +10,8 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -24,12 +26,21 @@ import picocli.CommandLine.Command;
             SendCommand.class,
             ReadCommand.Receive.class,
             ReadCommand.Peek.class,
+            BrowseCommand.class,
+            MessageCommand.class,
             QueueCommand.class,
+            TopicCommand.class,
+            SubscriptionCommand.class,
             OutgoingCommand.class,
+            PeerCommand.class,
+            TransactionCommand.class,
             UserCommand.class,
             ServeCommand.class,
-            TransactionCommand.class,
-            StoreCommand.class
+            ConsoleCommand.class,
+            DoctorCommand.class,
+            BackupCommand.class,
+            StoreCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     static final int REFUSED = 1;
@@ -38,23 +49,52 @@ public final class Main {
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
-        CommandLine commandLine = new CommandLine(new Main())
+        // JDK 22 to 24 otherwise have a console even without a terminal.
+        System.setProperty("jdk.console", "java.base");
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
                 // A message's text may well start with an @.
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true))
+                .setUsageHelpWidth(120)
+                .setParameterExceptionHandler(Main::reportUsage)
                 .setExecutionExceptionHandler(Main::report);
-        System.exit(commandLine.execute(args));
     }
 
-    private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
-        if (failure instanceof MessageQueueException
-                || failure instanceof IOException
-                || failure instanceof UncheckedIOException) {
-            // The message of one of these is only the file's name.
-            command.getErr().println(failure instanceof FileSystemException ? failure : failure.getMessage());
-            return REFUSED;
+    private static int reportUsage(CommandLine.ParameterException wrong, String[] arguments) {
+        CommandLine command = wrong.getCommandLine();
+        if (!command.getSubcommands().isEmpty() && !(wrong instanceof CommandLine.UnmatchedArgumentException)) {
+            command.usage(command.getErr());
+        } else {
+            command.getErr()
+                    .println(Table.plain(wrong.getMessage() + " (See "
+                            + command.getCommandSpec().qualifiedName() + " --help)"));
         }
-        throw failure;
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) {
+        command.getErr()
+                .println(Table.plain(describe(failure instanceof UncheckedIOException io ? io.getCause() : failure)));
+        if (Boolean.getBoolean("lanner.debug")) {
+            failure.printStackTrace(command.getErr());
+        }
+        return REFUSED;
+    }
+
+    private static String describe(@Nullable Exception failure) {
+        if (failure instanceof NoSuchFileException missing) {
+            return "There is no file " + missing.getFile() + ".";
+        } else if (failure instanceof FileSystemException) {
+            // Its message is only the file's name.
+            return failure.toString();
+        } else if (failure instanceof MessageQueueException || failure instanceof IOException) {
+            return String.valueOf(failure.getMessage());
+        }
+        return "Lanner failed unexpectedly: " + failure + ". Run java with -Dlanner.debug=true to see where.";
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -5,11 +5,12 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
+import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code outgoing} and its subcommands. */
@@ -30,30 +31,35 @@ final class OutgoingCommand {
         String name;
     }
 
-    @Command(name = "list", description = "Lists the outgoing queues, and why any is waiting.")
+    @Command(
+            name = "list",
+            description = "Lists the outgoing queues, and why any is waiting.",
+            footer = "%nExample: lanner.jar outgoing list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
         int run(QueueManager manager) throws IOException {
             List<OutgoingInfo> queues = manager.outgoing();
-            List<List<Object>> rows = new ArrayList<>(
-                    List.of(List.of("NAME", "PEER", "MESSAGES", "IN TRANSIT", "REFUSED", "STATE", "PROBLEM")));
+            Table table = new Table("NAME", "PEER", "MESSAGES", "IN TRANSIT", "REFUSED", "STATE", "PROBLEM");
             for (OutgoingInfo queue : queues) {
-                rows.add(List.of(
+                table.add(
                         queue.name(),
                         queue.peer(),
                         queue.messages(),
                         queue.inTransit(),
                         queue.departures().deadLettered(),
                         Views.word(queue.state()),
-                        queue.problem()));
+                        queue.problem());
             }
-            print(Views.table(rows), queues.stream().map(Views::fields).toList());
+            print(table.toString(), queues.stream().map(Views::fields).toList());
             manager.info().warnings().forEach(this::warn);
             return 0;
         }
     }
 
-    @Command(name = "pause", description = "Holds a destination's messages back, also across restarts.")
+    @Command(
+            name = "pause",
+            description = "Holds a destination's messages back, also across restarts.",
+            footer = "%nExample: lanner.jar outgoing pause --data data 'b\\private$\\orders'")
     static final class Pause extends OneDestination {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -63,7 +69,10 @@ final class OutgoingCommand {
         }
     }
 
-    @Command(name = "resume", description = "Lets a destination's messages go again.")
+    @Command(
+            name = "resume",
+            description = "Lets a destination's messages go again.",
+            footer = "%nExample: lanner.jar outgoing resume --data data 'b\\private$\\orders'")
     static final class Resume extends OneDestination {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -73,7 +82,10 @@ final class OutgoingCommand {
         }
     }
 
-    @Command(name = "peek", description = "Prints the body of the next message to leave for a destination.")
+    @Command(
+            name = "peek",
+            description = "Prints the body of the next message to leave for a destination.",
+            footer = "%nExample: lanner.jar outgoing peek --data data 'b\\private$\\orders'")
     static final class Peek extends ReadCommand {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -81,11 +93,18 @@ final class OutgoingCommand {
         }
     }
 
-    @Command(name = "purge", description = "Removes a destination's messages, except those in transit.")
+    @Command(
+            name = "purge",
+            description = "Removes a destination's messages, except those in transit.",
+            footer = "%nExample: lanner.jar outgoing purge --data data 'b\\private$\\orders'")
     static final class Purge extends OneDestination {
+        @Mixin
+        private Confirmation confirmation;
+
         @Override
         int run(QueueManager manager) throws IOException {
             MessageQueue queue = manager.open(name, Access.ADMIN);
+            confirmation.ask(operator().status(name).counts().waiting(), name);
             long before = purged(manager);
             queue.purge();
             long messages = purged(manager) - before;

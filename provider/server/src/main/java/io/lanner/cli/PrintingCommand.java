@@ -1,8 +1,10 @@
 package io.lanner.cli;
 
+import io.lanner.view.Views;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -25,8 +27,20 @@ abstract class PrintingCommand implements Callable<Integer> {
         }
     }
 
+    final boolean printsJson() {
+        return json;
+    }
+
     final void warn(String warning) {
-        spec.commandLine().getErr().println(warning);
+        spec.commandLine().getErr().println(Table.plain(warning));
+    }
+
+    final Progress progress(LongFunction<String> wording) {
+        return new Progress(this::warn, wording);
+    }
+
+    final CommandLine.ParameterException wrongUsage(String why) {
+        return new CommandLine.ParameterException(spec.commandLine(), why);
     }
 
     final int refuse(String reason) {

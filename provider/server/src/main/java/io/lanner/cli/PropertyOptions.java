@@ -51,6 +51,9 @@ final class PropertyOptions {
     @Option(names = "--type", paramLabel = "GUID", description = "The application's own tag.")
     private @Nullable String type;
 
+    @Option(names = "--paused", negatable = true, description = "Give consumers nothing.")
+    private @Nullable Boolean paused;
+
     QueueProperties properties() {
         Map<String, String> given = new HashMap<>();
         BiConsumer<String, @Nullable Object> set = (name, value) -> {
@@ -68,6 +71,7 @@ final class PropertyOptions {
         set.accept("deadLetterQueue", deadLetterQueue);
         set.accept("label", label);
         set.accept("type", type);
+        set.accept("paused", paused);
         return QueueProperties.NONE.with(given);
     }
 }

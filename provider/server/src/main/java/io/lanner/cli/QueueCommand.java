@@ -1,12 +1,15 @@
 package io.lanner.cli;
 
 import io.lanner.api.Access;
+import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
+import io.lanner.spi.QueueStatus;
+import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,13 +21,15 @@ import picocli.CommandLine.Parameters;
 /** {@code queue} and its subcommands. */
 @Command(
         name = "queue",
-        description = "Creates, changes, shows, purges and deletes queues.",
+        description = "Creates, changes, shows, pauses, purges and deletes queues.",
         subcommands = {
             QueueCommand.Create.class,
             QueueCommand.Change.class,
             QueueCommand.ListAll.class,
             QueueCommand.Find.class,
             QueueCommand.Show.class,
+            QueueCommand.Pause.class,
+            QueueCommand.Resume.class,
             QueueCommand.Purge.class,
             QueueCommand.Delete.class
         })
@@ -35,6 +40,14 @@ final class QueueCommand {
                 Stream.of(queue), queue.subqueues().stream().map(name -> manager.refresh(queue.name() + ";" + name)));
     }
 
+    private static Map<String, @Nullable Object> fields(QueueStatus status, @Nullable QueueInfo queue) {
+        Map<String, @Nullable Object> fields = Views.fields(status);
+        if (queue != null) {
+            fields.putAll(Views.fields(queue));
+        }
+        return fields;
+    }
+
     abstract static class OneQueue extends ManagerCommand {
         @Parameters(
                 index = "0",
@@ -43,10 +56,13 @@ final class QueueCommand {
         String name;
 
         final int show(QueueInfo queue) throws IOException {
-            Map<String, @Nullable Object> fields = Views.fields(queue);
-            List<List<Object>> rows = new ArrayList<>();
-            fields.forEach((field, value) -> rows.add(List.of(field, String.valueOf(value))));
-            print(Views.table(rows), fields);
+            // Another machine's public queue has properties here, and no state.
+            boolean isHere = FormatName.parse(queue.name()).location().equals(FormatName.LOCAL);
+            return show(isHere ? fields(operator().status(queue.name()), queue) : Views.fields(queue));
+        }
+
+        final int show(Map<String, @Nullable Object> fields) throws IOException {
+            print(Table.of(fields).toString(), fields);
             return 0;
         }
     }
@@ -79,7 +95,10 @@ final class QueueCommand {
         }
     }
 
-    @Command(name = "set", description = "Changes some of a queue's properties.")
+    @Command(
+            name = "set",
+            description = "Changes some of a queue's properties.",
+            footer = "%nExample: lanner.jar queue set --data data orders --max-deliveries 5")
     static final class Change extends Declare {
         @Override
         QueueInfo declare(QueueManager manager, QueueProperties properties) {
@@ -87,28 +106,75 @@ final class QueueCommand {
         }
     }
 
-    @Command(name = "show", description = "Shows a queue's properties, and how much it holds.")
+    @Command(
+            name = "show",
+            description = "Shows a queue's properties, what it holds, and why that is not moving.",
+            footer = "%nExample: lanner.jar queue show --data data orders")
     static final class Show extends OneQueue {
         @Override
         int run(QueueManager manager) throws IOException {
-            return show(manager.refresh(name));
+            return operator().isSubscription(name)
+                    ? show(fields(operator().status(name), null))
+                    : show(manager.refresh(name));
         }
     }
 
-    @Command(name = "purge", description = "Removes every message from a queue.")
+    @Command(
+            name = "pause",
+            description = "Gives a queue's consumers nothing more, also across restarts. Sends go on.",
+            footer = {
+                "%nA subscription is paused with all others of its topic.",
+                "Example: lanner.jar queue pause --data data orders"
+            })
+    static final class Pause extends OneQueue {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            operator().setPaused(name, true);
+            print("Delivery from '" + name + "' is paused.", Map.of("name", name, "paused", true));
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "resume",
+            description = "Ends a pause.",
+            footer = "%nExample: lanner.jar queue resume --data data orders")
+    static final class Resume extends OneQueue {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            operator().setPaused(name, false);
+            print("Delivery from '" + name + "' goes on.", Map.of("name", name, "paused", false));
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "purge",
+            description = "Removes every message from a queue.",
+            footer = "%nExample: lanner.jar queue purge --data data orders")
     static final class Purge extends OneQueue {
+        @Mixin
+        private Confirmation confirmation;
+
         @Override
         int run(QueueManager manager) throws IOException {
             MessageQueue queue = manager.open(name, Access.RECEIVE);
             long messages = queue.refresh().messages();
+            confirmation.ask(messages, name);
             queue.purge();
             print("Purged " + messages + " messages from '" + name + "'.", Map.of("purged", messages));
             return 0;
         }
     }
 
-    @Command(name = "delete", description = "Deletes a queue with its messages, journal and subqueues.")
+    @Command(
+            name = "delete",
+            description = "Deletes a queue with its messages, journal and subqueues.",
+            footer = "%nExample: lanner.jar queue delete --data data orders")
     static final class Delete extends OneQueue {
+        @Mixin
+        private Confirmation confirmation;
+
         @Override
         int run(QueueManager manager) throws IOException {
             QueueInfo queue = manager.refresh(name);
@@ -116,6 +182,7 @@ final class QueueCommand {
                     + withSubqueues(manager, queue)
                             .mapToLong(QueueInfo::messages)
                             .sum();
+            confirmation.ask(messages, name);
             manager.delete(name);
             print(
                     "Deleted '" + queue.name() + "' with " + messages + " messages.",
@@ -124,24 +191,36 @@ final class QueueCommand {
         }
     }
 
-    @Command(name = "list", description = "Lists the queues, and how much each holds.")
+    @Command(
+            name = "list",
+            description = "Lists the queues, how much each holds, and which are stuck.",
+            footer = "%nExample: lanner.jar queue list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
         int run(QueueManager manager) throws IOException {
-            List<QueueInfo> queues = manager.list().stream()
-                    .flatMap(queue -> withSubqueues(manager, queue))
+            Map<String, QueueInfo> details = new HashMap<>();
+            manager.list().forEach(queue -> details.put(queue.name(), queue));
+            List<QueueStatus> queues = operator().statuses().stream()
+                    .filter(queue -> queue.kind() != QueueStatus.Kind.OUTGOING)
                     .toList();
-            List<List<Object>> rows =
-                    new ArrayList<>(List.of(List.of("NAME", "MESSAGES", "BYTES", "QUOTA (KB)", "KIND")));
-            for (QueueInfo queue : queues) {
-                rows.add(List.of(
+            Table table = new Table("NAME", "MESSAGES", "BYTES", "QUOTA (KB)", "OLDEST", "CONSUMERS", "STATE");
+            for (QueueStatus queue : queues) {
+                table.add(
                         queue.name(),
-                        queue.messages(),
+                        queue.counts().messages(),
                         queue.bytes(),
-                        Views.limit(queue.properties().quotaKb()),
-                        queue.properties().kind()));
+                        Views.limit(queue.quotaKb()),
+                        queue.oldestAge(System.currentTimeMillis())
+                                .map(Table::age)
+                                .orElse(""),
+                        queue.consumers(),
+                        Views.word(queue.state()));
             }
-            print(Views.table(rows), queues.stream().map(Views::fields).toList());
+            print(
+                    table.toString(),
+                    queues.stream()
+                            .map(queue -> fields(queue, details.get(queue.name())))
+                            .toList());
             return 0;
         }
     }
@@ -157,16 +236,15 @@ final class QueueCommand {
         @Override
         int run(QueueManager manager) throws IOException {
             List<QueueInfo> queues = manager.findPublic(options.properties());
-            List<List<Object>> rows =
-                    new ArrayList<>(List.of(List.of("NAME", "FORMAT NAME", "BASE PRIORITY", "LABEL")));
+            Table table = new Table("NAME", "FORMAT NAME", "BASE PRIORITY", "LABEL");
             for (QueueInfo queue : queues) {
-                rows.add(List.of(
+                table.add(
                         queue.name(),
                         queue.formatName(),
                         queue.properties().basePriority(),
-                        queue.properties().label()));
+                        queue.properties().label());
             }
-            print(Views.table(rows), queues.stream().map(Views::fields).toList());
+            print(table.toString(), queues.stream().map(Views::fields).toList());
             return 0;
         }
     }

@@ -6,6 +6,8 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.spi.QueueStatus;
+import io.lanner.view.MessageViews;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -49,9 +51,10 @@ abstract class ReadCommand extends ManagerCommand {
     final int show(MessageQueue queue, Read read) throws IOException {
         Optional<ReceivedMessage> message = queue.read(read.within(Duration.ZERO));
         if (message.isEmpty()) {
-            return refuse("Queue '" + name + "' has no message.");
+            boolean paused = this instanceof Receive && operator().status(name).state() == QueueStatus.State.PAUSED;
+            return refuse("Queue '" + name + (paused ? "' is paused." : "' has no message."));
         }
-        print(Views.body(message.get()), Views.fields(message.get()));
+        print(MessageViews.body(message.get()), MessageViews.fields(message.get()));
         return 0;
     }
 }

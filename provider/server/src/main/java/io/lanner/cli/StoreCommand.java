@@ -3,16 +3,19 @@ package io.lanner.cli;
 import io.lanner.archive.ArchiveReader;
 import io.lanner.archive.ArchiveWriter;
 import io.lanner.embedded.Maintenance;
+import io.lanner.spi.Item;
+import io.lanner.view.Views;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code store} and its subcommands. */
@@ -28,17 +31,18 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class StoreCommand {
     abstract static class OnDirectory extends PrintingCommand {
-        @Option(
-                names = "--data",
-                required = true,
-                paramLabel = "DIR",
-                description = "The queue manager's data directory.")
-        Path data;
+        @Mixin
+        DataOption data;
 
         final void report(Maintenance.Report report, String conclusion) throws IOException {
             Stream<String> lines = Stream.of(report.remarks(), report.damage(), report.losses(), List.of(conclusion))
                     .flatMap(List::stream);
             print(lines.collect(Collectors.joining(System.lineSeparator())), Views.fields(report));
+        }
+
+        final Consumer<Item> counting(Consumer<Item> items) {
+            Progress progress = progress(count -> "Read " + count + " items so far.");
+            return items.andThen(item -> progress.add(1));
         }
 
         static String contents(Maintenance.Report report) {
@@ -48,11 +52,12 @@ final class StoreCommand {
 
     @Command(
             name = "check",
-            description = "Reads a whole store, changes nothing, and reports any damage with exit code 1.")
+            description = "Reads a whole store, changes nothing, and reports any damage with exit code 1.",
+            footer = "%nExample: lanner.jar store check --data data")
     static final class Check extends OnDirectory {
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.read(data, item -> {});
+            Maintenance.Report report = Maintenance.read(data.directory, counting(item -> {}));
             report(
                     report,
                     report.isWhole()
@@ -73,7 +78,7 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.salvage(data, target);
+            Maintenance.Report report = Maintenance.salvage(data.directory, target);
             String caution = report.isWhole()
                     ? ""
                     : " What else the damaged parts held is lost, and messages whose receipt they recorded are back.";
@@ -116,7 +121,7 @@ final class StoreCommand {
         private Maintenance.Report writeTo(Path path) throws IOException {
             try (FileOutputStream out = new FileOutputStream(path.toFile())) {
                 ArchiveWriter writer = new ArchiveWriter(new BufferedOutputStream(out));
-                Maintenance.Report report = Maintenance.read(data, writer);
+                Maintenance.Report report = Maintenance.read(data.directory, counting(writer));
                 writer.finish();
                 out.getFD().sync();
                 return report;
@@ -134,8 +139,9 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.create(data, items -> ArchiveReader.read(file, items));
-            report(report, "Imported " + contents(report) + " to " + data + ".");
+            Maintenance.Report report =
+                    Maintenance.create(data.directory, items -> ArchiveReader.read(file, counting(items)));
+            report(report, "Imported " + contents(report) + " to " + data.directory + ".");
             return 0;
         }
     }

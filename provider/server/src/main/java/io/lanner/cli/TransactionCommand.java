@@ -2,8 +2,8 @@ package io.lanner.cli;
 
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
+import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -33,7 +33,10 @@ final class TransactionCommand {
         }
     }
 
-    @Command(name = "commit", description = "Commits a prepared branch, and reports that as a heuristic outcome.")
+    @Command(
+            name = "commit",
+            description = "Commits a prepared branch, and reports that as a heuristic outcome.",
+            footer = "%nExample: lanner.jar transaction commit --data data 131077:0a1b:ff01")
     static final class Commit extends OneBranch {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -42,7 +45,10 @@ final class TransactionCommand {
         }
     }
 
-    @Command(name = "rollback", description = "Rolls a prepared branch back, and reports that as a heuristic outcome.")
+    @Command(
+            name = "rollback",
+            description = "Rolls a prepared branch back, and reports that as a heuristic outcome.",
+            footer = "%nExample: lanner.jar transaction rollback --data data 131077:0a1b:ff01")
     static final class Rollback extends OneBranch {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -51,7 +57,10 @@ final class TransactionCommand {
         }
     }
 
-    @Command(name = "forget", description = "Drops a heuristic outcome that no transaction manager will ask about.")
+    @Command(
+            name = "forget",
+            description = "Drops a heuristic outcome that no transaction manager will ask about.",
+            footer = "%nExample: lanner.jar transaction forget --data data 131077:0a1b:ff01")
     static final class Forget extends OneBranch {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -60,14 +69,17 @@ final class TransactionCommand {
         }
     }
 
-    @Command(name = "list", description = "Lists the branches that are prepared or were decided by hand.")
+    @Command(
+            name = "list",
+            description = "Lists the branches that are prepared or were decided by hand.",
+            footer = "%nExample: lanner.jar transaction list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
         int run(QueueManager manager) throws IOException {
             List<InDoubt> branches = manager.inDoubt();
-            List<List<Object>> rows = new ArrayList<>(List.of(List.of("XID", "STATE", "SENT", "RECEIVED")));
-            branches.forEach(branch -> rows.add(List.copyOf(Views.fields(branch).values())));
-            print(Views.table(rows), branches.stream().map(Views::fields).toList());
+            Table table = new Table("XID", "STATE", "SENT", "RECEIVED", "SINCE");
+            branches.forEach(branch -> table.add(Views.fields(branch).values().toArray()));
+            print(table.toString(), branches.stream().map(Views::fields).toList());
             return 0;
         }
     }

@@ -5,6 +5,7 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
+import io.lanner.view.Views;
 import java.io.Console;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class UserCommand {
     private static final String NEW_PASSWORD = "LANNER_NEW_PASSWORD";
 
     /** Never from an argument, which other users of the machine can see. */
-    @SuppressWarnings("SystemConsoleNull") // It is null before JDK 22, and again from 25.
+    @SuppressWarnings("SystemConsoleNull") // Main asks for the console that is null without a terminal.
     private static String newPassword() {
         String given = System.getenv(NEW_PASSWORD);
         Console console = System.console();
@@ -123,7 +124,10 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "set", description = "Replaces a user's rights with those given.")
+    @Command(
+            name = "set",
+            description = "Replaces a user's rights with those given.",
+            footer = "%nExample: lanner.jar user set --data data shop --send 'orders*'")
     static final class Change extends OneUser {
         @ArgGroup(exclusive = false, multiplicity = "1")
         private GrantOptions options;
@@ -135,7 +139,10 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "password", description = "Sets a user's password. It asks for it, or reads " + NEW_PASSWORD + ".")
+    @Command(
+            name = "password",
+            description = "Sets a user's password. It asks for it, or reads " + NEW_PASSWORD + ".",
+            footer = "%nExample: lanner.jar user password --data data shop")
     static final class Password extends OneUser {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -145,7 +152,10 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "remove", description = "Removes a user, and ends that user's connections.")
+    @Command(
+            name = "remove",
+            description = "Removes a user, and ends that user's connections.",
+            footer = "%nExample: lanner.jar user remove --data data shop")
     static final class Remove extends OneUser {
         @Override
         int run(QueueManager manager) throws IOException {
@@ -155,14 +165,17 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "list", description = "Lists the users and their rights.")
+    @Command(
+            name = "list",
+            description = "Lists the users and their rights.",
+            footer = "%nExample: lanner.jar user list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
         int run(QueueManager manager) throws IOException {
             List<UserInfo> users = manager.users();
-            List<List<Object>> rows = new ArrayList<>(List.of(List.of("NAME", "MAY")));
-            users.forEach(user -> rows.add(List.of(user.name(), Views.grants(user.grants()))));
-            print(Views.table(rows), users.stream().map(Views::fields).toList());
+            Table table = new Table("NAME", "MAY");
+            users.forEach(user -> table.add(user.name(), Views.grants(user.grants())));
+            print(table.toString(), users.stream().map(Views::fields).toList());
             return 0;
         }
     }

@@ -1,83 +1,103 @@
-package io.lanner.cli;
+package io.lanner.view;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
-import io.lanner.api.Message;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
-import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
 import io.lanner.embedded.Maintenance;
+import io.lanner.spi.PeerInfo;
+import io.lanner.spi.QueueStatus;
+import io.lanner.spi.TopicInfo;
 import java.io.IOException;
-import java.util.Base64;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Messages and queues as the command line shows them. Bytes are in Base64, and an object is never deserialized. */
-final class Views {
+/** Queues, topics, peers, branches and users as the fields that are shown of them. */
+public final class Views {
     private Views() {}
 
-    static String json(Object value) throws IOException {
-        return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(value);
-    }
-
-    static String body(ReceivedMessage received) throws IOException {
-        Object body = received.message().body().orElse("");
-        if (body instanceof byte[] bytes) {
-            return Base64.getEncoder().encodeToString(bytes);
+    public static String json(Object value) {
+        try {
+            return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return body instanceof String text ? text : json(body);
     }
 
-    static Map<String, @Nullable Object> fields(ReceivedMessage received) {
-        Message message = received.message();
+    public static Map<String, @Nullable Object> fields(QueueStatus queue) {
+        QueueStatus.Counts counts = queue.counts();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("id", received.id());
-        // As a string, since many JSON readers round a number of this size.
-        fields.put("lookupId", Long.toString(received.lookupId()));
-        fields.put("class", received.messageClass().name());
-        fields.put("delivery", word(received.delivery()));
-        fields.put("priority", message.priority());
-        fields.put("sent", received.sent().toString());
-        fields.put("abortCount", received.abortCount());
-        fields.put("label", message.label());
-        fields.put("correlationId", message.correlationId().orElse(null));
-        fields.put("responseQueue", message.responseQueue().orElse(null));
-        received.deadLetter()
-                .ifPresent(dead -> fields.put(
-                        "deadLetter",
-                        new TreeMap<>(
-                                Map.of("queue", dead.queue(), "reason", dead.reason(), "attempts", dead.attempts()))));
-        fields.put("properties", new TreeMap<>(message.properties()));
-        fields.put("bodyIsBase64", message.body().orElse("") instanceof byte[]);
-        fields.put("body", message.body().orElse(null));
+        fields.put("name", queue.name());
+        fields.put("role", word(queue.kind()));
+        fields.put("state", word(queue.state()));
+        fields.put("problem", queue.state().explanation());
+        fields.put("messages", counts.messages());
+        fields.put("waiting", counts.waiting());
+        fields.put("inDelivery", counts.inDelivery());
+        fields.put("retrying", counts.retrying());
+        fields.put("delayed", counts.delayed());
+        fields.put("deadLetters", counts.deadLetters());
+        fields.put(
+                "oldestAgeSeconds",
+                queue.oldestAge(System.currentTimeMillis())
+                        .map(Duration::toSeconds)
+                        .orElse(null));
+        fields.put("consumers", queue.consumers());
+        fields.put("bytes", queue.bytes());
+        fields.put("quota", limit(queue.quotaKb()));
+        fields.put("arrived", queue.arrived());
+        fields.put("received", queue.departures().received());
+        fields.put("expired", queue.departures().expired());
+        fields.put("purged", queue.departures().purged());
+        fields.put("deadLettered", queue.departures().deadLettered());
         return fields;
     }
 
-    static Map<String, @Nullable Object> fields(QueueInfo queue) {
-        QueueProperties properties = queue.properties();
+    public static Map<String, @Nullable Object> fields(TopicInfo topic) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("name", topic.name());
+        fields.put("subscriptions", topic.subscriptions().size());
+        fields.putAll(fields(topic.properties()));
+        return fields;
+    }
+
+    public static Map<String, Object> fields(TopicInfo.Subscription subscription) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", subscription.name());
+        fields.put("durable", subscription.durable());
+        fields.put("selector", subscription.selector());
+        fields.put("messages", subscription.messages());
+        fields.put("consumers", subscription.consumers());
+        return fields;
+    }
+
+    public static Map<String, Object> fields(PeerInfo peer) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", peer.name());
+        fields.put("hosts", peer.hosts());
+        fields.put("connected", peer.problem().isEmpty());
+        fields.put("problem", peer.problem());
+        return fields;
+    }
+
+    public static Map<String, @Nullable Object> fields(QueueInfo queue) {
+
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("name", queue.name());
         fields.put("formatName", queue.formatName());
         fields.put("messages", queue.messages());
         fields.put("bytes", queue.bytes());
-        fields.putAll(properties.asMap());
-        fields.put("quota", limit(properties.quotaKb()));
-        fields.put("journal", properties.journal());
-        fields.put("journalQuota", limit(properties.journalQuotaKb()));
-        fields.put("basePriority", properties.basePriority());
-        fields.put("retryDelay", properties.retryDelay().toMillis());
-        fields.put("maxDeliveries", properties.maxDeliveries());
+        fields.putAll(fields(queue.properties()));
         fields.put("journalMessages", queue.journalMessages());
         fields.put("journalBytes", queue.journalBytes());
         fields.put("subqueues", queue.subqueues());
@@ -86,34 +106,21 @@ final class Views {
         return fields;
     }
 
-    static Object limit(long kb) {
+    public static Object limit(long kb) {
         return kb == QueueProperties.UNLIMITED ? "unlimited" : kb;
     }
 
-    /** Aligns cells in columns. */
-    static String table(List<List<Object>> rows) {
-        StringJoiner table = new StringJoiner(System.lineSeparator());
-        String format = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).toString().length())
-                        .max()
-                        .orElse(0))
-                .mapToObj(width -> "%-" + Math.max(1, width) + "s")
-                .collect(Collectors.joining("  "));
-        rows.forEach(row -> table.add(format.formatted(row.toArray()).stripTrailing()));
-        return table.toString();
-    }
-
-    static Map<String, Object> fields(InDoubt branch) {
+    public static Map<String, Object> fields(InDoubt branch) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("xid", branch.xid());
         fields.put("state", word(branch.state()));
         fields.put("sent", branch.sent());
         fields.put("received", branch.received());
+        fields.put("since", branch.since().toString());
         return fields;
     }
 
-    static Map<String, Object> fields(Maintenance.Report report) {
+    public static Map<String, Object> fields(Maintenance.Report report) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("whole", report.isWhole());
         fields.put("destinations", report.destinations());
@@ -124,7 +131,7 @@ final class Views {
         return fields;
     }
 
-    static Map<String, Object> fields(OutgoingInfo queue) {
+    public static Map<String, Object> fields(OutgoingInfo queue) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("name", queue.name());
         fields.put("peer", queue.peer());
@@ -140,7 +147,7 @@ final class Views {
         return fields;
     }
 
-    static Map<String, Object> fields(UserInfo user) {
+    public static Map<String, Object> fields(UserInfo user) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("name", user.name());
         for (Right right : Right.values()) {
@@ -149,7 +156,7 @@ final class Views {
         return fields;
     }
 
-    static String grants(List<Grant> grants) {
+    public static String grants(List<Grant> grants) {
         return grants.isEmpty()
                 ? "do nothing"
                 : grants.stream()
@@ -157,7 +164,19 @@ final class Views {
                         .collect(Collectors.joining(", "));
     }
 
-    static String word(Enum<?> constant) {
+    public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private static Map<String, Object> fields(QueueProperties properties) {
+        Map<String, Object> fields = new LinkedHashMap<>(properties.asMap());
+        fields.put("quota", limit(properties.quotaKb()));
+        fields.put("journal", properties.journal());
+        fields.put("journalQuota", limit(properties.journalQuotaKb()));
+        fields.put("basePriority", properties.basePriority());
+        fields.put("retryDelay", properties.retryDelay().toMillis());
+        fields.put("maxDeliveries", properties.maxDeliveries());
+        fields.put("paused", properties.paused());
+        return fields;
     }
 }

@@ -1,11 +1,15 @@
 package io.lanner.cli;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a command of the built jar did, in a process of its own. */
 record Result(int exitCode, String out, String err) {
@@ -14,7 +18,9 @@ record Result(int exitCode, String out, String err) {
     static final String JAR = System.getProperty("lanner.jar");
 
     static List<String> command(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-jar", JAR));
+        // The quick compiler starts sooner, but takes three times as long over a password's hash.
+        boolean hashes = Stream.of(arguments).anyMatch(Set.of("user", "serve")::contains);
+        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=" + (hashes ? 4 : 1), "-jar", JAR));
         command.addAll(List.of(arguments));
         return command;
     }
@@ -23,6 +29,18 @@ record Result(int exitCode, String out, String err) {
         List<String> command = command(arguments);
         command.addAll(List.of("--data", data.toString()));
         return of(command);
+    }
+
+    /** Runs a command without the cost of a process. */
+    static Result inThisJvm(Path data, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode = Main.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(Stream.concat(Stream.of(arguments), Stream.of("--data", data.toString()))
+                        .toArray(String[]::new));
+        return new Result(exitCode, out.toString().strip(), err.toString().strip());
     }
 
     static Result of(List<String> command) throws IOException, InterruptedException {

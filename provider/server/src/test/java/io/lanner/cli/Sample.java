@@ -1,19 +1,23 @@
 package io.lanner.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;
+import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.InternalTransaction;
 import io.lanner.api.Message;
 import io.lanner.api.MessageQueue;
+import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Transaction;
+import io.lanner.api.UserInfo;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.spi.BranchId;
 import jakarta.jms.JMSConsumer;
@@ -23,8 +27,10 @@ import jakarta.jms.JMSProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.Topic;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +46,7 @@ final class Sample {
     static final BranchId RELAY = new BranchId(7, new byte[] {1}, new byte[] {1});
     private static final BranchId DECIDED = new BranchId(7, new byte[] {2}, new byte[] {1});
     private static final String TEXT = "größe \"quoted\"\r\n\\ \u0000 \uD83D\uDE00 \uD800";
+    private static final String FAR = "b\\private$\\orders";
     private static final String LARGE = "large ".repeat(200_000);
     private static final Map<String, Object> VALUES = Map.of(
             "b", (byte) -1, "s", (short) 2, "i", 3, "l", Long.MIN_VALUE, "f", Float.NaN, "d", -0.1, "t", true, "e", "");
@@ -47,6 +54,10 @@ final class Sample {
     private Sample() {}
 
     static void fill(Path directory) throws Exception {
+        // The peer is never reached: its directory has no queue manager.
+        Files.writeString(
+                Files.createDirectories(directory).resolve("lanner.properties"),
+                "peer.b.url=local:b?user=a&password=x");
         try (QueueManager manager = Lanner.connect("embedded:" + directory);
                 var factory = new LannerConnectionFactory("embedded:" + directory + "?autoCreate=true");
                 JMSContext context = factory.createContext()) {
@@ -56,6 +67,9 @@ final class Sample {
             subscribe(context);
             fillTheRelatives(manager);
             prepare(manager);
+            manager.addUser("shop", "secret", Grant.DEFAULT);
+            manager.pause(FAR);
+            manager.open(FAR, Access.SEND).send(Message.of("outgoing"));
         }
     }
 
@@ -69,6 +83,13 @@ final class Sample {
             assertSubscriptions(context);
             assertRelatives(manager);
             assertBranches(manager);
+            assertThat(manager.users()).containsExactly(new UserInfo("shop", Grant.DEFAULT));
+            assertThat(manager.outgoing().get(0).state()).isEqualTo(OutgoingInfo.State.PAUSED);
+            assertThat(manager.open(FAR, Access.ADMIN)
+                            .peek(Duration.ZERO)
+                            .orElseThrow()
+                            .text())
+                    .isEqualTo("outgoing");
         }
     }
 
@@ -188,9 +209,11 @@ final class Sample {
 
     private static void assertBranches(QueueManager manager) throws XAException {
         assertThat(manager.inDoubt())
+                .allMatch(branch -> branch.since().isAfter(Instant.parse("2026-01-01T00:00:00Z")))
+                .extracting(InDoubt::xid, InDoubt::state, InDoubt::sent, InDoubt::received)
                 .containsExactly(
-                        new InDoubt(RELAY.toString(), InDoubt.State.PREPARED, 1, 1),
-                        new InDoubt(DECIDED.toString(), InDoubt.State.HEURISTICALLY_ROLLED_BACK, 0, 0));
+                        tuple(RELAY.toString(), InDoubt.State.PREPARED, 1, 1),
+                        tuple(DECIDED.toString(), InDoubt.State.HEURISTICALLY_ROLLED_BACK, 0, 0));
         assertThat(manager.refresh("out").messages()).isZero();
         manager.xaResource().commit(RELAY, false);
         assertThat(manager.refresh("in").messages()).isZero();

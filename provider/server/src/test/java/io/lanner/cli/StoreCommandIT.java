@@ -34,13 +34,13 @@ class StoreCommandIT {
         sample = sampleRoot.resolve("data");
         export = sampleRoot.resolve("export.jsonl");
         Sample.fill(sample);
-        assertThat(lanner(sample, "store", "export", export.toString()).out()).startsWith("Exported 18 messages");
+        assertThat(lanner(sample, "store", "export", export.toString()).out()).startsWith("Exported 19 messages");
     }
 
     @Test
     void anImportHasEverythingAndAnIdentityOfItsOwn() throws Exception {
         assertThat(lanner(directory, "store", "import", export.toString()).out())
-                .startsWith("Imported 18 messages");
+                .startsWith("Imported 19 messages");
 
         Path again = directory.resolve("again.jsonl");
         lanner(directory, "store", "export", again.toString());
@@ -67,7 +67,7 @@ class StoreCommandIT {
             }
         }
 
-        assertThat(lanner(directory, "store", "check").out()).startsWith("The store is whole: 18 messages");
+        assertThat(lanner(directory, "store", "check").out()).startsWith("The store is whole: 19 messages");
         Sample.assertWhole(directory);
     }
 
@@ -86,7 +86,7 @@ class StoreCommandIT {
             "priority":9                | "priority":10      | priority
             "priority":9                | "priorty":9        | unknown: [priorty]
             "queue":"bodies"            | "queue":"other"    | has not been declared
-            "messages":18               | "messages":19      | counts 19 messages
+            "messages":19               | "messages":20      | counts 20 messages
             "bodyType":"none"           | "bodyType":none    | not valid JSON
             """)
     void aFaultyExportIsRefusedAndLeavesNoStore(String pattern, String replacement, String cause) throws Exception {

@@ -1,0 +1,68 @@
+package io.lanner.cli;
+
+import io.lanner.Lanner;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueManager;
+import io.lanner.console.WebConsole;
+import io.lanner.embedded.WebSettings;
+import io.lanner.network.RemoteUrl;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code console}. */
+@Command(
+        name = "console",
+        description =
+                "Serves the console, /metrics and /health of a queue manager that another process runs, such as WildFly.",
+        footer = {
+            "%nIt never takes the directory itself, so the server can stop and start meanwhile.",
+            "Example: lanner.jar console --data wildfly/standalone/data/lanner"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ConsoleCommand extends PrintingCommand {
+    static final String NO_USERS =
+            "There are no users, so no one can connect or log in. Add one with 'lanner.jar user add'.";
+
+    @Mixin
+    private DataOption data;
+
+    @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "Where to listen. Default: the setting http, or 127.0.0.1:18011.")
+    private @Nullable String address;
+
+    @Override
+    public Integer call() throws IOException {
+        Path directory = Target.existing(data.directory);
+        Optional<WebSettings> web = WebSettings.of(directory, Optional.ofNullable(address));
+        if (web.isEmpty()) {
+            return refuse("The setting http is off. Change it, or give --http HOST:PORT.");
+        }
+        // A page should say that the server is down, and not wait for it.
+        String url = RemoteUrl.LOCAL + directory + "?timeout=2000";
+        try (Lifetime lifetime = new Lifetime();
+                WebConsole console = new WebConsole(web.get().listening(), url, directory)) {
+            warnOfObstacles(url);
+            print("The console is at " + console.url(), Map.of("ready", true, "console", console.url()));
+            lifetime.awaitStop();
+        }
+        return 0;
+    }
+
+    private void warnOfObstacles(String url) {
+        try (QueueManager manager = Lanner.connect(url)) {
+            if (manager.users().isEmpty()) {
+                warn(NO_USERS);
+            }
+        } catch (MessageQueueException away) {
+            warn(away.getMessage() + " The console waits for it.");
+        }
+    }
+}

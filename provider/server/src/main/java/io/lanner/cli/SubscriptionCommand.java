@@ -1,0 +1,67 @@
+package io.lanner.cli;
+
+import io.lanner.api.QueueManager;
+import io.lanner.spi.TopicInfo;
+import io.lanner.view.Views;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code subscription} and its subcommands. */
+@Command(
+        name = "subscription",
+        description = "Lists and deletes subscriptions. 'browse' and 'message' take their names too.",
+        subcommands = {SubscriptionCommand.ListAll.class, SubscriptionCommand.Delete.class})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class SubscriptionCommand {
+    @Command(
+            name = "list",
+            description = "Lists every topic's subscriptions.",
+            footer = "%nExample: lanner.jar subscription list --data data")
+    static final class ListAll extends ManagerCommand {
+        @Override
+        int run(QueueManager manager) throws IOException {
+            List<TopicInfo.Subscription> all = operator().topics().stream()
+                    .flatMap(topic -> topic.subscriptions().stream())
+                    .toList();
+            Table table = new Table("NAME", "DURABLE", "MESSAGES", "CONSUMERS", "SELECTOR");
+            all.forEach(
+                    each -> table.add(each.name(), each.durable(), each.messages(), each.consumers(), each.selector()));
+            print(table.toString(), all.stream().map(Views::fields).toList());
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Deletes a durable subscription that has no consumer, with its messages.",
+            footer = "%nExample: lanner.jar subscription delete --data data 'prices;shop/all'")
+    static final class Delete extends ManagerCommand {
+        @Parameters(
+                index = "0",
+                paramLabel = "NAME",
+                description = "The subscription, as 'subscription list' shows it.")
+        private String name;
+
+        @Mixin
+        private Confirmation confirmation;
+
+        @Override
+        int run(QueueManager manager) throws IOException {
+            long messages = operator().topics().stream()
+                    .flatMap(topic -> topic.subscriptions().stream())
+                    .filter(subscription -> subscription.name().equalsIgnoreCase(name))
+                    .mapToLong(TopicInfo.Subscription::messages)
+                    .sum();
+            confirmation.ask(messages, name);
+            operator().deleteSubscription(name);
+            print(
+                    "Deleted '" + name + "' with " + messages + " messages.",
+                    Map.of("deleted", name, "messages", messages));
+            return 0;
+        }
+    }
+}

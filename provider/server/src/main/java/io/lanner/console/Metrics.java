@@ -1,0 +1,140 @@
+package io.lanner.console;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueManager;
+import io.lanner.client.Operator;
+import io.lanner.spi.QueueStatus;
+import io.lanner.view.Views;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** One scrape. It has a registry of its own, so that it shows only what its user may see, and no queue that is gone. */
+final class Metrics {
+    static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final QueueManager manager;
+    private final Path directory;
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final long nowMs = System.currentTimeMillis();
+
+    Metrics(QueueManager manager, Path directory) {
+        this.manager = manager;
+        this.directory = directory;
+    }
+
+    String scrape() throws IOException {
+        List<QueueStatus> queues = new Operator(manager).statuses();
+        try {
+            addManager();
+            // A temporary queue's name would make a new series each time.
+            queues.stream()
+                    .filter(queue -> queue.kind() != QueueStatus.Kind.TEMPORARY)
+                    .forEach(this::add);
+            return registry.scrape();
+        } finally {
+            // Counters hold their queues weakly.
+            Reference.reachabilityFence(queues);
+        }
+    }
+
+    private void addManager() throws IOException {
+        ManagerInfo info = manager.info();
+        gauge("lanner.stored.bytes", "What counts toward the queue manager's quota", Tags.empty(), info.bytes());
+        gauge(
+                "lanner.warnings",
+                "How many warnings the queue manager has",
+                Tags.empty(),
+                info.warnings().size());
+        gauge(
+                "lanner.disk.free.bytes",
+                "The room on the data directory's disk",
+                Tags.empty(),
+                Files.getFileStore(directory).getUsableSpace());
+        try {
+            long old = manager.inDoubt().stream()
+                    .filter(branch -> branch.isOverdue(Instant.ofEpochMilli(nowMs)))
+                    .count();
+            gauge(
+                    "lanner.transactions.in.doubt",
+                    "XA branches that have been prepared for over a minute",
+                    Tags.empty(),
+                    old);
+        } catch (MessageQueueException e) {
+            if (e.errorCode() != ErrorCode.MQ_ERROR_ACCESS_DENIED) {
+                throw e;
+            }
+        }
+    }
+
+    private void add(QueueStatus queue) {
+        Tags tags = Tags.of("queue", queue.name(), "kind", Views.word(queue.kind()));
+        gauge(
+                "lanner.queue.messages",
+                "The messages that it holds",
+                tags,
+                queue.counts().messages());
+        gauge("lanner.queue.bytes", "What counts toward its quota", tags, queue.bytes());
+        queue.quotaBytes().ifPresent(quota -> gauge("lanner.queue.quota.bytes", "Its quota", tags, quota));
+        gauge("lanner.queue.consumers", "Its consumers", tags, queue.consumers());
+        gauge(
+                "lanner.queue.stuck",
+                "1 if its messages are not moving",
+                tags,
+                queue.state() == QueueStatus.State.OK ? 0 : 1);
+        gauge(
+                "lanner.queue.oldest.age.seconds",
+                "The age of the message that has been ready longest",
+                tags,
+                queue.oldestAge(nowMs).orElse(Duration.ZERO).toSeconds());
+        counter("lanner.queue.arrived", "Messages that have come", tags, queue, QueueStatus::arrived);
+        counter(
+                "lanner.queue.received",
+                "Messages received, moved or forwarded",
+                tags,
+                queue,
+                each -> each.departures().received());
+        counter(
+                "lanner.queue.expired",
+                "Messages that have expired",
+                tags,
+                queue,
+                each -> each.departures().expired());
+        counter(
+                "lanner.queue.purged",
+                "Messages purged or deleted",
+                tags,
+                queue,
+                each -> each.departures().purged());
+        counter(
+                "lanner.queue.dead.lettered",
+                "Messages dead-lettered",
+                tags,
+                queue,
+                each -> each.departures().deadLettered());
+    }
+
+    private void gauge(String name, String description, Tags tags, long value) {
+        Gauge.builder(name, () -> value).description(description).tags(tags).register(registry);
+    }
+
+    private void counter(
+            String name, String description, Tags tags, QueueStatus queue, ToDoubleFunction<QueueStatus> count) {
+        FunctionCounter.builder(name, queue, count)
+                .description(description)
+                .tags(tags)
+                .register(registry);
+    }
+}

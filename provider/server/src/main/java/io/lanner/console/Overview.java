@@ -1,0 +1,77 @@
+package io.lanner.console;
+
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.QueueManager;
+import io.lanner.client.Operator;
+import io.lanner.spi.QueueStatus;
+import io.lanner.view.Views;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** The totals of all queues, and one page of them. The browser never gets them all, as there may be many thousands. */
+final class Overview {
+    private static final int QUEUES_PER_PAGE = 50;
+
+    /** Queues that are level stay in the order of their names. */
+    private static final Map<String, Comparator<QueueStatus>> ORDERS = Map.of(
+            "name", Comparator.comparing(QueueStatus::name, String.CASE_INSENSITIVE_ORDER),
+            "state", Comparator.comparing(QueueStatus::state),
+            "messages", Comparator.comparingLong(queue -> -queue.counts().messages()),
+            "quota",
+                    Comparator.comparingDouble(queue -> -(double) queue.bytes()
+                            / Math.max(1, queue.quotaBytes().orElse(Long.MAX_VALUE))),
+            "oldest", Comparator.comparingLong(queue -> queue.oldestMs() == 0 ? Long.MAX_VALUE : queue.oldestMs()));
+
+    private final QueueManager manager;
+    private final Exchange request;
+    private final List<QueueStatus> all;
+
+    Overview(QueueManager manager, Exchange request) {
+        this.manager = manager;
+        this.request = request;
+        this.all = new Operator(manager).statuses();
+    }
+
+    Map<String, Object> fields() {
+        String filter = request.text("filter").strip().toLowerCase(Locale.ROOT);
+        List<QueueStatus> chosen = all.stream()
+                .filter(queue -> queue.name().toLowerCase(Locale.ROOT).contains(filter))
+                .sorted(ORDERS.get(ORDERS.containsKey(request.text("sort")) ? request.text("sort") : "state"))
+                .toList();
+        ManagerInfo info = manager.info();
+        return Map.of(
+                "name", info.name(),
+                "warnings", info.warnings(),
+                "totals", totals(),
+                "count", chosen.size(),
+                "perPage", QUEUES_PER_PAGE,
+                "queues",
+                        chosen.stream()
+                                .skip(request.number("offset"))
+                                .limit(QUEUES_PER_PAGE)
+                                .map(Views::fields)
+                                .toList(),
+                "deadLetterQueues",
+                        all.stream()
+                                .filter(QueueStatus::holdsDeadLetters)
+                                .map(QueueStatus::name)
+                                .toList());
+    }
+
+    private Map<String, Long> totals() {
+        return Map.of(
+                "queues", (long) all.size(),
+                "messages", sum(queue -> queue.counts().messages()),
+                "arrived", sum(QueueStatus::arrived),
+                "deadLetters",
+                        sum(queue -> queue.holdsDeadLetters() ? queue.counts().deadLetters() : 0),
+                "stuck", sum(queue -> queue.state() == QueueStatus.State.OK ? 0 : 1));
+    }
+
+    private long sum(ToLongFunction<QueueStatus> figure) {
+        return all.stream().mapToLong(figure).sum();
+    }
+}

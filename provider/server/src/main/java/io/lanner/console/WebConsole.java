@@ -1,0 +1,154 @@
+package io.lanner.console;
+
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueManager;
+import io.lanner.network.Endpoint;
+import io.lanner.network.KeyFile;
+import io.lanner.network.ListenSettings;
+import io.lanner.support.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Serves the console's page, what that asks for, the metrics and the health check, for one queue manager. */
+public final class WebConsole implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(WebConsole.class.getName());
+    private static final String SETTING = "http";
+    private static final int THREADS = 32;
+    private static final Pattern ASSET = Pattern.compile("/[a-z-]+\\.(html|css|js|svg)");
+    private static final Map<String, String> ASSET_TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    private final Logins logins;
+    private final Path directory;
+    private final ExecutorService workers = Executors.newFixedThreadPool(THREADS, task -> Threads.daemon("http", task));
+    private final HttpServer server;
+    private final String url;
+
+    /** Takes the URL of the queue manager, which gives no user, and its data directory. */
+    public WebConsole(ListenSettings settings, String managerUrl, Path directory) {
+        // The JDK's server takes its limits only from these, and has none otherwise.
+        System.setProperty("sun.net.httpserver.maxReqTime", "10");
+        System.setProperty("sun.net.httpserver.maxRspTime", "120");
+        System.setProperty("jdk.httpserver.maxConnections", "200");
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+        this.server = bind(settings);
+        this.logins = new Logins(managerUrl);
+        this.directory = directory;
+        this.url = (settings.keyStore() == null ? "http://" : "https://")
+                + new Endpoint(settings.address().host(), server.getAddress().getPort()) + "/";
+        server.createContext("/", this::handle);
+        server.setExecutor(workers);
+        server.start();
+    }
+
+    public String url() {
+        return url;
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        workers.shutdown();
+        logins.close();
+    }
+
+    private static HttpServer bind(ListenSettings settings) {
+        InetSocketAddress address = settings.resolve(SETTING);
+        KeyFile keys = settings.keyStore();
+        try {
+            if (keys == null) {
+                return HttpServer.create(address, 0);
+            }
+            HttpsConfigurator tls = new HttpsConfigurator(keys.serverContext());
+            HttpsServer secure = HttpsServer.create(address, 0);
+            secure.setHttpsConfigurator(tls);
+            return secure;
+        } catch (IOException e) {
+            throw settings.cannotListen(SETTING, e);
+        }
+    }
+
+    private void handle(HttpExchange http) throws IOException {
+        try (http) {
+            Exchange exchange = new Exchange(http);
+            try {
+                route(exchange);
+            } catch (Refusal refusal) {
+                exchange.refuse(refusal);
+            } catch (MessageQueueException e) {
+                exchange.refuse(Refusal.of(e));
+            } catch (RuntimeException e) {
+                LOG.log(Level.ERROR, "The console failed to answer a request", e);
+                exchange.refuse(new Refusal(HTTP_INTERNAL_ERROR, "The console failed. Its log says how."));
+            }
+        }
+    }
+
+    private void route(Exchange exchange) throws IOException {
+        switch (exchange.route()) {
+            case "GET /health", "HEAD /health" -> health(exchange);
+            case "GET /metrics" -> metrics(exchange);
+            case "POST /api/login" -> exchange.answer(Map.of("token", logins.logIn(exchange)));
+            case "POST /api/logout" -> {
+                logins.logOut(exchange);
+                exchange.answer(Map.of());
+            }
+            default -> {
+                if (exchange.path().startsWith("/api/")) {
+                    api(exchange);
+                } else {
+                    asset(exchange);
+                }
+            }
+        }
+    }
+
+    /** Says nothing more than whether it is up, since it asks for no login. */
+    private void health(Exchange exchange) throws IOException {
+        boolean up = logins.isManagerUp();
+        exchange.answer(up ? HTTP_OK : HTTP_UNAVAILABLE, Map.of("status", up ? "UP" : "DOWN"));
+    }
+
+    private void metrics(Exchange exchange) throws IOException {
+        try (QueueManager manager = logins.ofBasicAuthentication(exchange)) {
+            exchange.send(
+                    HTTP_OK,
+                    Metrics.CONTENT_TYPE,
+                    new Metrics(manager, directory).scrape().getBytes(UTF_8));
+        }
+    }
+
+    private void api(Exchange exchange) throws IOException {
+        try (QueueManager manager = logins.ofSession(exchange)) {
+            exchange.answer(new Api(manager, exchange).answer());
+        }
+    }
+
+    private static void asset(Exchange exchange) throws IOException {
+        Matcher name = ASSET.matcher(exchange.path().equals("/") ? "/index.html" : exchange.path());
+        try (InputStream in = name.matches() ? WebConsole.class.getResourceAsStream("page" + name.group()) : null) {
+            if (in == null) {
+                throw Refusal.notFound();
+            }
+            exchange.send(HTTP_OK, ASSET_TYPES.get(name.group(1)) + "; charset=utf-8", in.readAllBytes());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.lanner.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lanner.Lanner;
+import io.lanner.api.Access;
+import io.lanner.api.Grant;
+import io.lanner.api.InternalTransaction;
+import io.lanner.api.Message;
+import io.lanner.api.MessageQueue;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Read;
+import io.lanner.api.Right;
+import io.lanner.embedded.EmbeddedManagers;
+import io.lanner.embedded.ListeningManager;
+import io.lanner.spi.Manager;
+import io.lanner.spi.Port;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A running queue manager with two users, and a console beside it that reaches it through its socket. */
+abstract class ConsoleFixture {
+    static final String PASSWORD = "open sesame";
+    static final String DEAD = "SYSTEM$;DEADLETTER";
+
+    @TempDir
+    Path data;
+
+    QueueManager manager;
+    WebConsole console;
+
+    @BeforeEach
+    void start() throws IOException {
+        // The peer is never reached: its directory has no queue manager.
+        Files.writeString(
+                data.resolve("lanner.properties"),
+                "name=shop\npeer.warehouse.url=local:warehouse?user=shop&password=x");
+        manager = Lanner.connect("embedded:" + data + "?autoCreate=true");
+        try (Manager held = EmbeddedManagers.open(data, EmbeddedManagers.Role.EMBEDDED);
+                Port port = held.connect(null)) {
+            List<Grant> everything = Arrays.stream(Right.values())
+                    .map(right -> new Grant(right, "*"))
+                    .toList();
+            port.users()
+                    .add("admin", ListeningManager.quickHash(PASSWORD), everything)
+                    .join();
+            port.users()
+                    .add("clerk", ListeningManager.quickHash(PASSWORD), List.of(new Grant(Right.PEEK, "orders")))
+                    .join();
+        }
+        console = new WebConsole(ListeningManager.LOOPBACK, "local:" + data + "?timeout=500", data);
+    }
+
+    @AfterEach
+    void stop() {
+        console.close();
+        manager.close();
+    }
+
+    void send(String queue, Message message) {
+        try (MessageQueue open = manager.open(queue, Access.SEND)) {
+            open.send(message);
+        }
+    }
+
+    void deadLetter(String queue, String text) {
+        send(queue, Message.of(text));
+        manager.update(queue, QueueProperties.NONE.withMaxDeliveries(1));
+        long before = manager.refresh(DEAD).messages();
+        try (InternalTransaction aborted = manager.beginTransaction();
+                MessageQueue open = manager.open(queue, Access.RECEIVE)) {
+            assertThat(open.read(Read.receive().in(aborted))).isPresent();
+        }
+        await().until(() -> manager.refresh(DEAD).messages() > before);
+    }
+}
