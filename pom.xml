@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>provider</module>
     <module>ra</module>
     <module>examples</module>
@@ -29,8 +30,12 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Every archive's entries get this time, so that two builds give the same bytes. A release sets its own date. -->
+    <project.build.outputTimestamp>2026-12-01T00:00:00Z</project.build.outputTimestamp>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- For test JVMs that end before the optimising compiler has paid for itself, and hash no password. -->
+    <quickStart>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quickStart>
     <artemis.version>2.57.0</artemis.version>
     <!-- The one that the journal uses. -->
     <netty.version>4.1.137.Final</netty.version>
@@ -193,6 +198,40 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing,-reference</doclint>
+            <quiet>true</quiet>
+            <notimestamp>true</notimestamp>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <!-- The jars have module names, but no descriptors. -->
+            <legacyMode>true</legacyMode>
+            <additionalJOptions>
+              <option>-J-XX:TieredStopAtLevel=1</option>
+              <option>-J-XX:+UseSerialGC</option>
+            </additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
