@@ -61,6 +61,11 @@
             <configuration>
               <classifier>adapter</classifier>
               <outputDirectory>${project.build.directory}/lanner</outputDirectory>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.lanner.ra</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
             </configuration>
           </execution>
         </executions>
@@ -70,6 +75,16 @@
         <version>3.0.0</version>
         <configuration>
           <includeJar>false</includeJar>
+          <rarResources>
+            <rarResource>
+              <directory>${project.basedir}/..</directory>
+              <targetPath>META-INF</targetPath>
+              <includes>
+                <include>LICENSE</include>
+                <include>THIRD-PARTY.txt</include>
+              </includes>
+            </rarResource>
+          </rarResources>
           <archive>
             <manifestEntries>
               <!-- The journal needs sun.misc.Unsafe, which WildFly hides otherwise. -->
@@ -77,6 +92,12 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -57,15 +57,79 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- lanner.jar gets these two from here. -->
+      <resource>
+        <directory>../..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>THIRD-PARTY.txt</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
-      <!-- lanner-net runs the JMS and MSMQ-style tests again, over the network. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.lanner.core</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- lanner-net runs the JMS and MSMQ-style tests again, over the network. -->
+          <execution>
             <goals>
               <goal>test-jar</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- What applications use. Other types are public only for Lanner's own modules. -->
+          <sourceFileIncludes>
+            <include>io/lanner/*.java</include>
+            <include>io/lanner/api/*.java</include>
+            <include>io/lanner/jms/LannerConnectionFactory.java</include>
+            <include>io/lanner/jms/package-info.java</include>
+            <include>io/lanner/jndi/*.java</include>
+          </sourceFileIncludes>
+          <!-- Javadoc must still find the rest. -->
+          <additionalDependencies>
+            <additionalDependency>
+              <groupId>io.lanner</groupId>
+              <artifactId>lanner-core</artifactId>
+              <version>${project.version}</version>
+            </additionalDependency>
+          </additionalDependencies>
+        </configuration>
+      </plugin>
+      <!-- it-tests/packaging reads this list, to weigh what embedded use needs. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/libraries.txt</outputFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>
