@@ -18,5 +18,6 @@
     <module>msmq</module>
     <module>narayana</module>
     <module>orders</module>
+    <module>quickstart</module>
   </modules>
 </project>
