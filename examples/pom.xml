@@ -19,5 +19,6 @@
     <module>narayana</module>
     <module>orders</module>
     <module>quickstart</module>
+    <module>spring-boot</module>
   </modules>
 </project>

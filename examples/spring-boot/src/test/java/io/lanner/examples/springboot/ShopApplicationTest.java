@@ -1,0 +1,52 @@
+package io.lanner.examples.springboot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jms.core.JmsTemplate;
+
+class ShopApplicationTest {
+    @TempDir
+    Path data;
+
+    @Test
+    void anOrderOutlivesARestartAndIsInvoiced() {
+        try (ConfigurableApplicationContext shop = start("spring.jms.listener.auto-startup=false")) {
+            shop.getBean(OrderDesk.class).place("a hood");
+        }
+
+        try (ConfigurableApplicationContext shop = start()) {
+            assertThat(shop.getBean(JmsTemplate.class).receiveAndConvert("invoices"))
+                    .isEqualTo("Invoice for a hood");
+        }
+    }
+
+    @Test
+    void anOrderThatFailsIsRetriedAndThenKeptAsADeadLetter() throws IOException, JMSException {
+        Files.writeString(data.resolve("lanner.properties"), "queue.orders.maxDeliveries=2");
+        try (ConfigurableApplicationContext shop = start()) {
+            shop.getBean(OrderDesk.class).place(" ");
+
+            Message deadLetter = shop.getBean(JmsTemplate.class).receive("SYSTEM$;DEADLETTER");
+
+            assertThat(deadLetter.getBody(String.class)).isEqualTo(" ");
+            assertThat(deadLetter.getIntProperty("JMS_Lanner_Attempts")).isEqualTo(2);
+        }
+    }
+
+    private ConfigurableApplicationContext start(String... properties) {
+        return new SpringApplicationBuilder(ShopApplication.class)
+                .properties("spring.main.banner-mode=off", "spring.jms.template.receive-timeout=30s")
+                .properties("logging.level.root=error")
+                .properties(properties)
+                .run("--lanner.url=embedded:" + data + "?autoCreate=true");
+    }
+}
