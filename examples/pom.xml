@@ -14,6 +14,7 @@
   <name>Lanner examples</name>
 
   <modules>
+    <module>camel</module>
     <module>forwarding</module>
     <module>msmq</module>
     <module>narayana</module>
