@@ -14,6 +14,7 @@
   <name>Lanner integration tests</name>
 
   <modules>
+    <module>manual</module>
     <module>packaging</module>
     <module>clients</module>
     <module>reliability</module>
