@@ -9,7 +9,8 @@
   <resourceadapter>
     <resourceadapter-class>io.lanner.ra.LannerResourceAdapter</resourceadapter-class>
     <config-property>
-      <description>The queue manager. Empty for an embedded one in lanner/ under the server's data directory.</description>
+      <description>The queue manager. If empty: the system property lanner.url, LANNER_URL, the file that LANNER_URL_FILE
+        names, or else an embedded one in lanner/ under the server's data directory.</description>
       <config-property-name>url</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
       <config-property-confidential>true</config-property-confidential>

@@ -10,10 +10,8 @@ import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.UnavailableException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
@@ -24,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** The resource adapter. WildFly starts several for one RAR; those that name one directory share its queue manager. */
 public final class LannerResourceAdapter implements ResourceAdapter, Serializable {
     private static final long serialVersionUID = 1L;
-    private static final String URL_PROPERTY = "lanner.url";
-
-    /** Where WildFly and Payara keep their data. */
-    private static final List<String> DATA_DIRECTORY_PROPERTIES =
-            List.of("jboss.server.data.dir", "com.sun.aas.instanceRoot");
 
     private final ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
     private String url = "";
@@ -55,7 +48,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     public synchronized void start(BootstrapContext context) throws ResourceAdapterInternalException {
         Site site = null;
         try {
-            site = new Site(effectiveUrl(), context);
+            site = new Site(AdapterUrl.choose(url, System.getProperties(), System.getenv()), context);
             while (!undeclared.isEmpty()) {
                 site.define(undeclared.remove());
             }
@@ -153,32 +146,6 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     private void deactivate(Activation activation) {
         activation.stop(Duration.ofSeconds(deactivationTimeoutSeconds));
-    }
-
-    private String effectiveUrl() throws ResourceAdapterInternalException {
-        String given = url.isEmpty() ? System.getProperty(URL_PROPERTY, "") : url;
-        if (!given.isBlank()) {
-            return given;
-        }
-        for (String property : DATA_DIRECTORY_PROPERTIES) {
-            String directory = System.getProperty(property);
-            if (directory != null) {
-                checkPermanent(Path.of(directory));
-                return "embedded:" + Path.of(directory, "lanner");
-            }
-        }
-        throw new ResourceAdapterInternalException(
-                "Lanner does not know this server's data directory. Set the adapter's url"
-                        + " property, or the system property " + URL_PROPERTY + ", to embedded:DIRECTORY.");
-    }
-
-    /** Payara Micro makes a new root directory at each start unless it is given one. */
-    private static void checkPermanent(Path directory) throws ResourceAdapterInternalException {
-        if (String.valueOf(directory.getFileName()).matches("payaramicro-.*tmp")) {
-            throw new ResourceAdapterInternalException(directory
-                    + " is a temporary directory, so messages would not survive a restart. Start Payara Micro with"
-                    + " --rootdir, or set the system property " + URL_PROPERTY + " to embedded:DIRECTORY.");
-        }
     }
 
     private record Running(Site site, Map<Endpoint, Activation> activations) {}

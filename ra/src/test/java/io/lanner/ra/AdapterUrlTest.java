@@ -1,0 +1,60 @@
+package io.lanner.ra;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import jakarta.resource.ResourceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AdapterUrlTest {
+    private final Properties system = new Properties();
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void theMostSpecificSourceWins() throws ResourceException {
+        Map<String, String> environment = Map.of("LANNER_URL", "memory:variable");
+        system.setProperty("jboss.server.data.dir", directory.toString());
+        assertThat(choose(Map.of("LANNER_URL", ""))).isEqualTo("embedded:" + directory.resolve("lanner"));
+        assertThat(choose(environment)).isEqualTo("memory:variable");
+
+        system.setProperty("lanner.url", "memory:property");
+        assertThat(choose(environment)).isEqualTo("memory:property");
+        assertThat(AdapterUrl.choose("memory:own", system, environment)).isEqualTo("memory:own");
+    }
+
+    @Test
+    void aFileGivesTheUrlWithoutItsLineEnd() throws IOException, ResourceException {
+        Path file = Files.writeString(directory.resolve("url"), "memory:file\r\n");
+
+        assertThat(choose(Map.of("LANNER_URL_FILE", file.toString()))).isEqualTo("memory:file");
+    }
+
+    @Test
+    void aMissingOrEmptyFileDoesNotMeanAnEmbeddedManager() throws IOException {
+        system.setProperty("jboss.server.data.dir", directory.toString());
+        Path file = directory.resolve("url");
+        Map<String, String> environment = Map.of("LANNER_URL_FILE", file.toString());
+        assertThatThrownBy(() -> choose(environment)).hasMessageContaining(file + ", which cannot be read");
+
+        Files.writeString(file, "\n");
+        assertThatThrownBy(() -> choose(environment)).hasMessageContaining("must hold one line");
+    }
+
+    @Test
+    void bothVariablesAreRefused() {
+        assertThatThrownBy(() -> choose(Map.of("LANNER_URL", "memory:a", "LANNER_URL_FILE", "url")))
+                .hasMessageContaining("Keep one");
+    }
+
+    private String choose(Map<String, String> environment) throws ResourceException {
+        return AdapterUrl.choose("", system, environment);
+    }
+}
