@@ -22,6 +22,14 @@
       <artifactId>lanner-net</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Carried whole, for the install command, and so not on the class path. -->
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-ra</artifactId>
+      <version>${project.version}</version>
+      <type>rar</type>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -59,6 +67,30 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>carry-adapter</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.lanner</groupId>
+                  <artifactId>lanner-ra</artifactId>
+                  <type>rar</type>
+                  <destFileName>lanner.rar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/io/lanner/install</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

@@ -37,6 +37,7 @@ import picocli.CommandLine.Command;
             UserCommand.class,
             ServeCommand.class,
             ConsoleCommand.class,
+            InstallCommand.class,
             DoctorCommand.class,
             BackupCommand.class,
             StoreCommand.class,

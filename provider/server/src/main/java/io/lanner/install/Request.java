@@ -1,0 +1,24 @@
+package io.lanner.install;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to install, and where.
+ *
+ * @param home the directory that the server was unpacked to
+ * @param instance WildFly's base directory or Payara's domain, by its name or its path; null for the usual one
+ * @param configuration the name of WildFly's configuration file; null for the one in use
+ * @param asDefault whether applications that name no provider are to get Lanner
+ * @param adminPort null for the one in the server's configuration
+ * @param adminUser Payara's administrator
+ * @param adminPasswordFile a password file for Payara's {@code asadmin}
+ */
+public record Request(
+        Path home,
+        @Nullable Path instance,
+        @Nullable String configuration,
+        boolean asDefault,
+        @Nullable Integer adminPort,
+        @Nullable String adminUser,
+        @Nullable Path adminPasswordFile) {}

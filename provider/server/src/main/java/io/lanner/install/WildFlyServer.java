@@ -1,0 +1,210 @@
+package io.lanner.install;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A standalone WildFly with one of its configurations, as its files and its process showed it when they were read. */
+final class WildFlyServer {
+    static final String NODE_ID_PROPERTY = "jboss.tx.node.id";
+
+    private static final String FULL_PROFILE = "standalone-full.xml";
+    private static final String SUBSYSTEMS = "/server/profile/subsystem";
+    private static final String BEANS = SUBSYSTEMS + "/mdb";
+    private static final String SOCKETS = "/server/socket-binding-group";
+
+    private final Path base;
+    private final Optional<WildFlyProcess> process;
+    private final Path configuration;
+    private final Xml xml;
+    private final Expressions expressions;
+
+    /** @param configurationName null for the one in use */
+    WildFlyServer(Path base, @Nullable String configurationName) throws IOException {
+        this.base = base;
+        this.process = WildFlyProcess.find(base);
+        this.configuration = configurationNamed(configurationName != null ? configurationName : configurationInUse());
+        if (!Files.isRegularFile(configuration)) {
+            throw new IOException("WildFly has no configuration " + configuration + ". Name one with --config.");
+        }
+        this.xml = Xml.read(configuration);
+        Map<String, String> properties = new HashMap<>();
+        process.ifPresent(running -> properties.putAll(running.systemProperties()));
+        properties.putAll(xml.properties("/server/system-properties/property"));
+        this.expressions = new Expressions(properties);
+    }
+
+    static boolean isHome(Path directory) {
+        return Files.isRegularFile(directory.resolve("jboss-modules.jar"));
+    }
+
+    static boolean isBase(Path directory) {
+        return Files.isRegularFile(directory.resolve("configuration/mgmt-users.properties"))
+                || Files.isRegularFile(directory.resolve("configuration").resolve(FULL_PROFILE));
+    }
+
+    Path base() {
+        return base;
+    }
+
+    Path configuration() {
+        return configuration;
+    }
+
+    Path configurationNamed(String name) {
+        return base.resolve("configuration").resolve(name);
+    }
+
+    boolean hasVisibleProcess() {
+        return process.isPresent();
+    }
+
+    /** WildFly removes this file as it stops, so it is there while it runs and after a crash. */
+    boolean hasStartupMarker() {
+        return Files.exists(directory("jboss.server.temp.dir", "tmp").resolve("startup-marker"));
+    }
+
+    String adminHost() {
+        return expressions.host(xml.text("/server/interfaces/interface[@name='management']/inet-address/@value"));
+    }
+
+    int adminPort() throws IOException {
+        String offset = xml.text(SOCKETS + "/@port-offset");
+        String port = xml.text(SOCKETS + "/socket-binding[@name='management-http']/@port");
+        return expressions.port(port) + (offset.isEmpty() ? 0 : expressions.port(offset));
+    }
+
+    boolean hasMessageDrivenBeans() {
+        return xml.has(BEANS);
+    }
+
+    String defaultAdapter() {
+        return setting(BEANS + "/resource-adapter-ref/@resource-adapter-name");
+    }
+
+    String defaultFactory() {
+        return setting(SUBSYSTEMS + "/default-bindings/@jms-connection-factory");
+    }
+
+    /** Returns the hash of the adapter, if it was deployed through the management interface. */
+    Optional<String> managedAdapter() {
+        return xml.all("/server/deployments/deployment[@name='" + Adapter.FILE + "']").stream()
+                .map(deployment -> deployment.text("content/@sha1"))
+                .findFirst();
+    }
+
+    /** Returns a directory whose archives the server deploys as they appear. */
+    Optional<Path> scannedDirectory() {
+        return xml.all(SUBSYSTEMS + "/deployment-scanner[@relative-to='jboss.server.base.dir']").stream()
+                .filter(scanner -> !setting(scanner, "@scan-enabled").equals("false"))
+                .filter(scanner -> !setting(scanner, "@auto-deploy-zipped").equals("false"))
+                .filter(scanner -> setting(scanner, "@scan-interval").matches("[1-9]\\d*"))
+                .map(scanner -> base.resolve(setting(scanner, "@path")))
+                .findFirst();
+    }
+
+    /** An operator who sets the property, or uses an expression of their own, has chosen an id. */
+    boolean hasDefaultNodeId() {
+        String id = xml.text(SUBSYSTEMS + "/core-environment/@node-identifier");
+        boolean asShipped = id.equals("${" + NODE_ID_PROPERTY + ":1}");
+        return asShipped ? !expressions.properties().containsKey(NODE_ID_PROPERTY) : id.isEmpty() || id.equals("1");
+    }
+
+    /** Returns the directory of the transaction log, unless it is kept in a journal, a database or an unknown place. */
+    Optional<Path> transactionLog() {
+        String transactions = SUBSYSTEMS + "[core-environment]";
+        String root = setting(transactions + "/object-store/@relative-to");
+        String path = setting(transactions + "/object-store/@path");
+        if (xml.has(transactions + "/*[self::use-journal-store or self::jdbc-store]")
+                || !List.of("", "jboss.server.data.dir").contains(root)
+                || path.contains("${")) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                directory("jboss.server.data.dir", "data").resolve(path.isEmpty() ? "tx-object-store" : path));
+    }
+
+    /** The RAR's own factory is always recovered, so this looks at activations that an operator has added. */
+    List<Factory> unrecoveredFactories() {
+        String activations =
+                SUBSYSTEMS + "/resource-adapters/resource-adapter[normalize-space(archive)='" + Adapter.FILE + "']";
+        return xml.all(activations).stream()
+                .map(activation -> activation.all("connection-definitions/connection-definition"))
+                // Any one factory recovers all of its queue manager's branches.
+                .filter(factories -> !factories.isEmpty() && factories.stream().noneMatch(this::isRecovered))
+                .map(factories -> factories.get(0))
+                .map(factory ->
+                        new Factory(factory.text("../../@id"), factory.text("@pool-name"), hasCredential(factory)))
+                .toList();
+    }
+
+    List<String> findings() {
+        List<String> findings = new ArrayList<>();
+        for (Factory factory : unrecoveredFactories()) {
+            findings.add("XA recovery is turned off for the resource adapter '" + factory.activation() + "' in "
+                    + configuration + ", so a crash can leave messages in doubt: run 'lanner.jar install', and"
+                    + " restart WildFly.");
+        }
+        if (hasDefaultNodeId()) {
+            findings.add("The transaction node id in " + configuration + " is the default, so servers that share a"
+                    + " database or a queue manager can roll back each other's transactions: run 'lanner.jar install'"
+                    + " while WildFly is stopped, unless you start it with its own -D" + NODE_ID_PROPERTY + ".");
+        }
+        return findings;
+    }
+
+    private boolean isRecovered(Xml factory) {
+        return hasCredential(factory)
+                && !setting(factory, "recovery/@no-recovery").equals("true");
+    }
+
+    /** Without a credential or a security domain to sign on with, WildFly leaves a factory out of recovery. */
+    private static boolean hasCredential(Xml factory) {
+        return factory.has("recovery/recover-credential | security/*[not(self::application)]");
+    }
+
+    /** A stopped server's is the last one used that could run Lanner, which its history shows. */
+    private String configurationInUse() throws IOException {
+        if (process.isPresent()) {
+            return process.get().configuration();
+        }
+        File[] history = configurationNamed("standalone_xml_history")
+                .toFile()
+                .listFiles((in, name) -> name.endsWith(".last.xml"));
+        List<String> latestFirst = Stream.of(Objects.requireNonNullElse(history, new File[0]))
+                .sorted(Comparator.comparingLong(File::lastModified).reversed())
+                .map(copy -> copy.getName().replace(".last.xml", ".xml"))
+                .toList();
+        for (String name : latestFirst) {
+            if (Files.isRegularFile(configurationNamed(name))
+                    && Xml.read(configurationNamed(name)).has(BEANS)) {
+                return name;
+            }
+        }
+        return FULL_PROFILE;
+    }
+
+    private Path directory(String property, String usual) {
+        return base.resolve(expressions.properties().getOrDefault(property, usual));
+    }
+
+    private String setting(String path) {
+        return setting(xml, path);
+    }
+
+    private String setting(Xml element, String path) {
+        return expressions.resolve(element.text(path));
+    }
+
+    record Factory(String activation, String name, boolean hasCredential) {}
+}

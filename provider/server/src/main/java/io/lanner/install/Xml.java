@@ -1,0 +1,77 @@
+package io.lanner.install;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.xpath.XPath;
+import javax.xml.xpath.XPathExpressionException;
+import javax.xml.xpath.XPathFactory;
+import javax.xml.xpath.XPathNodes;
+import org.w3c.dom.Node;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** A part of a server's configuration, for reading. Namespaces are ignored, since each release has new ones. */
+final class Xml {
+    private final XPath xpath;
+    private final Node node;
+
+    private Xml(XPath xpath, Node node) {
+        this.xpath = xpath;
+        this.node = node;
+    }
+
+    static Xml read(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            // Without a DTD there are no entities, external or otherwise.
+            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            DocumentBuilder parser = factory.newDocumentBuilder();
+            // The default handler would also print each error.
+            parser.setErrorHandler(new DefaultHandler());
+            return new Xml(XPathFactory.newDefaultInstance().newXPath(), parser.parse(in));
+        } catch (SAXException | ParserConfigurationException e) {
+            throw new IOException("Cannot read " + file + ". " + e.getMessage(), e);
+        }
+    }
+
+    List<Xml> all(String path) {
+        List<Xml> found = new ArrayList<>();
+        evaluate(path, XPathNodes.class).forEach(each -> found.add(new Xml(xpath, each)));
+        return found;
+    }
+
+    boolean has(String path) {
+        return !all(path).isEmpty();
+    }
+
+    /** Returns the first match's text, or the empty string. */
+    String text(String path) {
+        return evaluate(path, String.class).strip();
+    }
+
+    /** Returns the {@code name} and {@code value} attributes of each match. A later one replaces an earlier one. */
+    Map<String, String> properties(String path) {
+        Map<String, String> properties = new HashMap<>();
+        all(path).forEach(property -> properties.put(property.text("@name"), property.text("@value")));
+        return properties;
+    }
+
+    private <T> T evaluate(String path, Class<T> type) {
+        try {
+            return xpath.evaluateExpression(path, node, type);
+        } catch (XPathExpressionException e) {
+            throw new IllegalArgumentException(path, e);
+        }
+    }
+}
