@@ -46,7 +46,7 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- These three order the build. The tests deploy the built files. -->
+    <!-- These two order the build. The tests deploy the built files. -->
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-ra</artifactId>
@@ -65,7 +65,6 @@
       <groupId>io.lanner</groupId>
       <artifactId>lanner-server</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -134,6 +133,16 @@
               <dependency>io.lanner:lanner-it-suite</dependency>
             </dependenciesToScan>
             <failIfNoTests>true</failIfNoTests>
+            <properties>
+              <!-- A server mostly keeps one core busy, so two classes run at a time. See OnSharedServer. -->
+              <configurationParameters>
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+              </configurationParameters>
+            </properties>
             <systemPropertyVariables>
               <lanner.root>${lanner.root}</lanner.root>
               <lanner.server>${lanner.server}</lanner.server>

@@ -3,6 +3,7 @@ package io.lanner.it;
 import io.lanner.it.app.SelfSendingBean;
 import io.lanner.it.app.StartupSender;
 import io.lanner.it.server.AppServer;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The RAR inside an application's EAR, on a server that has no other. */
+@OnSharedServer
 class EarIT {
     @Test
     void anEarBringsItsOwnQueueManager(@TempDir Path directory) throws IOException {
@@ -26,7 +28,7 @@ class EarIT {
             server.awaitOutput("The bean in the EAR received: sent at startup");
             server.undeploy(ear);
         } finally {
-            server.installAdapter();
+            server.restoreAdapter();
         }
     }
 }

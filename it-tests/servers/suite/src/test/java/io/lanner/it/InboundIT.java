@@ -11,6 +11,7 @@ import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
 import io.lanner.it.app.WorkBean;
 import io.lanner.it.app.XaTrace;
+import io.lanner.it.server.OnSharedServer;
 import jakarta.inject.Inject;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Delivery to message-driven beans. */
+@OnSharedServer
 @ExtendWith(ArquillianExtension.class)
 class InboundIT {
     @Inject

@@ -7,6 +7,7 @@ import io.lanner.it.app.Relay;
 import io.lanner.it.app.RelayBean;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.ManagerProcess;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import io.lanner.jms.LannerConnectionFactory;
 import jakarta.jms.JMSContext;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The adapter's own queue manager on the network. {@link RedeployIT} shows that undeploying frees its port and threads. */
+@OnSharedServer
 class ListeningIT {
     private final AppServer server = SharedServer.server();
 

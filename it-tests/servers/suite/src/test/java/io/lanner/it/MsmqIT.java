@@ -21,6 +21,7 @@ import io.lanner.it.app.AdminQueueBean;
 import io.lanner.it.app.Queues;
 import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
+import io.lanner.it.server.OnSharedServer;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** MSMQ's semantics inside a server, through both APIs. */
+@OnSharedServer
 @ExtendWith(ArquillianExtension.class)
 class MsmqIT {
     private static final Read RECEIVE = Read.receive().within(Duration.ofSeconds(60));

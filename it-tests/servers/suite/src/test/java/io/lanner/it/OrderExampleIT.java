@@ -3,12 +3,14 @@ package io.lanner.it;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.lanner.it.server.AppServer;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.OrderService;
 import io.lanner.it.server.SharedServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The built example, deployed as an operator would deploy it. */
+@OnSharedServer
 class OrderExampleIT {
     @Test
     void ordersAreBookedInTheServersDatabase() throws Exception {

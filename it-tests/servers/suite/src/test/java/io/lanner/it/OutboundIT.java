@@ -9,6 +9,7 @@ import io.lanner.it.app.DefinedBean;
 import io.lanner.it.app.ResultBean;
 import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
+import io.lanner.it.server.OnSharedServer;
 import jakarta.inject.Inject;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Sending and receiving from an application's own threads. */
+@OnSharedServer
 @ExtendWith(ArquillianExtension.class)
 class OutboundIT {
     @Inject

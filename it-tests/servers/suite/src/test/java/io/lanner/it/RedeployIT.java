@@ -10,6 +10,7 @@ import io.lanner.it.heap.Reachability;
 import io.lanner.it.heap.Reachability.Pin;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.Footprint;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Redeploys the RAR and an application that uses it, then removes both and looks at what the server still holds. */
+@OnSharedServer
 @EnabledOnOs(OS.LINUX)
 class RedeployIT {
     private static final int ROUNDS = Integer.getInteger("lanner.redeployments", 50);
@@ -70,7 +72,7 @@ class RedeployIT {
             assertNothingRuns(footprint, timersWithAdapter);
             assertOnlyTheServerKeepsLoaders(footprint.heap(directory));
         } finally {
-            server.installAdapter();
+            server.restoreAdapter();
         }
     }
 

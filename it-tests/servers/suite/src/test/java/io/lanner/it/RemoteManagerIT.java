@@ -14,6 +14,7 @@ import io.lanner.it.app.Relay;
 import io.lanner.it.app.RelayBean;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.ManagerProcess;
+import io.lanner.it.server.WildFly;
 import io.lanner.it.xa.StoppedQueues;
 import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
@@ -65,6 +66,8 @@ class RemoteManagerIT {
         manager = new ManagerProcess(directory.resolve("manager"), PORT + AppServer.freeOffset(PORT), SETTINGS);
         ManagerProcess.addUser(manager.data(), ClerkServlet.USER, "--send=notes", "--receive=" + LedgerBean.QUEUE);
         server = node("remote");
+        server.setAdapterUrl(manager.url());
+        server.setVariable("LANNER_URL", "memory:overridden");
     }
 
     @AfterEach
@@ -133,8 +136,10 @@ class RemoteManagerIT {
     @EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
     void twoNodesKeepTheOrderAndShareADurableSubscription() throws Exception {
         try (AppServer second = node("second")) {
+            second.setVariable("LANNER_URL", manager.url());
             startAndDeploy(second);
             awaitBeans(second);
+            assertThat(second.output()).doesNotContain(WildFly.DEFAULT_NODE_ID_WARNING, ManagerProcess.PASSWORD);
 
             Relayed ledger = new Relayed(manager.url(), 200)
                     .sendTo(new LannerQueue(LedgerBean.QUEUE))
@@ -194,7 +199,7 @@ class RemoteManagerIT {
 
     private static AppServer node(String name) throws IOException {
         AppServer node = AppServer.create(name);
-        node.setAdapterUrl(manager.url());
+        node.setVariable("JBOSS_TX_NODE_ID", name);
         return node;
     }
 

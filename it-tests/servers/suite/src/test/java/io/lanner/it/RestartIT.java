@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanner.it.app.ResultBean;
 import io.lanner.it.app.Sender;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import jakarta.inject.Inject;
 import jakarta.jms.DeliveryMode;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What outlives a redeployment and a kill. The steps run in order, some in the server and some beside it. */
+@OnSharedServer
 @ExtendWith(ArquillianExtension.class)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RestartIT {

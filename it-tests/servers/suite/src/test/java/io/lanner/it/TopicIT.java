@@ -9,6 +9,7 @@ import io.lanner.it.app.OtherSharingBean;
 import io.lanner.it.app.Sender;
 import io.lanner.it.app.SharingBean;
 import io.lanner.it.app.Sightings;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Topic beans, which are deployed and undeployed while another application publishes. */
+@OnSharedServer
 @ExtendWith(ArquillianExtension.class)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TopicIT {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.it.app.BookingBean;
 import io.lanner.it.server.AppServer;
+import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
 import io.lanner.it.xa.StoppedQueues;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Recovery through the adapter's embedded queue manager, which has a user. */
+@OnSharedServer
 class XaRecoveryIT {
     private final AppServer server = SharedServer.server();
 
@@ -41,7 +43,7 @@ class XaRecoveryIT {
             assertThat(queues.browse(BookingBean.ORDERS)).isEmpty();
             assertThat(queues.browse(BookingBean.INVOICES)).isEmpty();
         } finally {
-            server.installAdapter();
+            server.restoreAdapter();
         }
     }
 }

@@ -64,6 +64,7 @@ class PayaraMicroIT {
                 before.toString(),
                 "--postbootcommandfile",
                 after.toString()));
+        command.addAll(1, AppServer.QUICK_START);
         command.addAll(List.of(options));
         Path log = Path.of("target", "micro-" + options.length + ".log");
         return new ServerProcess(

@@ -16,7 +16,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,34 +30,53 @@ public abstract class AppServer implements AutoCloseable {
     static final Path ROOT = Path.of(System.getProperty("lanner.root")).normalize();
     public static final Path ADAPTER = ROOT.resolve("ra/target/lanner.rar");
 
+    /** Options that save a test's JVM time however long it lives. */
+    private static final List<String> LEAN = List.of(
+            "-XX:+UseSerialGC",
+            // Or a server would stop for a full collection each time that its classes outgrew their space.
+            "-XX:MetaspaceSize=384m",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
+
+    /** For a JVM that lives for seconds, which is too short for the optimizing compiler to pay. */
+    public static final List<String> QUICK_START =
+            plus(LEAN, "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m");
+
+    /** A stopped server's ports look free, and another test must not take them. Guarded by the class's lock. */
+    private static final Set<Integer> RESERVED_PORTS = new HashSet<>();
+
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
     final Path home = Path.of(System.getProperty("lanner.server.home"));
-    final String name;
     final Path base;
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    private final Map<String, String> environment = new HashMap<>();
+
     private ServerProcess process;
     private int boots;
 
     AppServer(String name) {
-        this.name = name;
         this.base = home.resolveSibling(name);
     }
 
     /** Returns the server that the build has unpacked, not yet started. */
     public static AppServer create() throws IOException {
-        return create("run");
+        return create("run", LEAN);
     }
 
-    /** Returns another instance of it, on ports that no running one has. */
+    /** Returns another instance of it for a short life, on ports of its own. */
     public static AppServer create(String name) throws IOException {
+        return create(name, QUICK_START);
+    }
+
+    private static AppServer create(String name, List<String> jvmOptions) throws IOException {
         AppServer server = System.getProperty("lanner.server").equals("wildfly") ? new WildFly(name) : new Payara(name);
         deleteTree(server.base);
         Files.createDirectories(server.base);
-        server.configure();
+        server.configure(plus(jvmOptions, "-Xms512m", "-Xmx512m"));
 
         return server;
     }
@@ -65,7 +88,24 @@ public abstract class AppServer implements AutoCloseable {
 
     public abstract void undeploy(Path archive) throws IOException;
 
+    /** Runs {@code lanner.jar install} on this server, and returns what it printed. */
+    public String install(String... options) throws IOException {
+        return install(LannerJar.BUILT, options);
+    }
+
+    public String install(LannerJar jar, String... options) throws IOException {
+        List<String> command = jar.command("install", home.toString(), instanceOption());
+        command.addAll(List.of(options));
+        return ServerProcess.run(command(command));
+    }
+
+    /** Installs the adapter by hand, as the manual describes. */
     public abstract void installAdapter() throws IOException;
+
+    /** Puts back what {@link #uninstallAdapter} removed, in the quickest way. */
+    public void restoreAdapter() throws IOException {
+        installAdapter();
+    }
 
     public abstract void uninstallAdapter() throws IOException;
 
@@ -78,6 +118,18 @@ public abstract class AppServer implements AutoCloseable {
 
     /** Points the adapter at a queue manager, before the first start. */
     public abstract void setAdapterUrl(String url) throws IOException;
+
+    /** Sets a variable for the server and its tools, from their next start. */
+    public void setVariable(String variable, String value) {
+        environment.put(variable, value);
+    }
+
+    /** Replaces a text in its configuration, while it is stopped. */
+    public void reconfigure(String present, String wanted) throws IOException {
+        Files.writeString(configuration(), replace(Files.readString(configuration()), present, wanted));
+    }
+
+    public abstract Path configuration();
 
     /** Returns where Lanner keeps its data when it is given no URL. */
     public abstract Path dataDirectory();
@@ -139,7 +191,9 @@ public abstract class AppServer implements AutoCloseable {
 
     abstract int adminPort();
 
-    abstract void configure() throws IOException;
+    abstract String instanceOption();
+
+    abstract void configure(List<String> jvmOptions) throws IOException;
 
     abstract List<String> startCommand();
 
@@ -158,15 +212,20 @@ public abstract class AppServer implements AutoCloseable {
         builder.environment().put("AS_JAVA", System.getProperty("java.home"));
         builder.environment().put("NOPAUSE", "true");
         builder.environment().remove("JBOSS_HOME");
+        builder.environment().putAll(environment);
         return builder;
     }
 
-    /** Returns the first offset at which all of a server's usual ports are free. */
-    public static int freeOffset(int... ports) {
-        return IntStream.iterate(11_000, offset -> offset < 20_000, offset -> offset + 137)
-                .filter(offset -> IntStream.of(ports).allMatch(port -> isFree(port + offset)))
+    /** Returns the first offset at which all of a server's usual ports are free, and keeps those for the caller. */
+    public static synchronized int freeOffset(int... ports) {
+        int free = IntStream.iterate(11_000, offset -> offset < 20_000, offset -> offset + 137)
+                .filter(offset -> IntStream.of(ports)
+                        .map(port -> port + offset)
+                        .allMatch(port -> !RESERVED_PORTS.contains(port) && isFree(port)))
                 .findFirst()
                 .orElseThrow();
+        IntStream.of(ports).forEach(port -> RESERVED_PORTS.add(port + free));
+        return free;
     }
 
     static String replace(String xml, String shipped, String wanted) {
@@ -188,7 +247,7 @@ public abstract class AppServer implements AutoCloseable {
         }
     }
 
-    private boolean isListening() {
+    public boolean isListening() {
         return !isFree(httpPort()) || !isFree(adminPort());
     }
 
@@ -198,6 +257,10 @@ public abstract class AppServer implements AutoCloseable {
         } catch (IOException inUse) {
             return false;
         }
+    }
+
+    private static List<String> plus(List<String> options, String... more) {
+        return Stream.concat(options.stream(), Stream.of(more)).toList();
     }
 
     private static void deleteTree(Path directory) throws IOException {

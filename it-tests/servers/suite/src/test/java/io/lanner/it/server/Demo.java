@@ -2,7 +2,7 @@ package io.lanner.it.server;
 
 import java.util.List;
 
-/** Runs the order example on a server with no configuration, and stops it again. */
+/** Runs the order example on a stock server, and stops it again. */
 public final class Demo {
     private static final List<String> ITEMS = List.of("a falconry glove", "two bells", "a leather hood");
 
@@ -10,10 +10,11 @@ public final class Demo {
 
     public static void main(String[] args) throws Exception {
         try (AppServer server = AppServer.create()) {
+            System.out.println("Running lanner.jar install");
+            server.install().lines().forEach(line -> System.out.println("  " + line));
             System.out.println("Starting WildFly from " + server.home);
             server.start();
-            System.out.println("Deploying lanner.rar and orders.war");
-            server.installAdapter();
+            System.out.println("Deploying orders.war");
             server.deploy(OrderService.WAR);
 
             OrderService orders = new OrderService(server.httpPort());

@@ -3,7 +3,6 @@ package io.lanner.it.server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** {@code lanner.jar serve} on a loopback port, with a user who may send and receive. */
@@ -12,8 +11,6 @@ public final class ManagerProcess implements AutoCloseable {
 
     /** Every user's password. */
     public static final String PASSWORD = "hood-and-jesses";
-
-    private static final Path JAR = AppServer.ROOT.resolve("provider/server/target/lanner.jar");
 
     private final Path data;
     private final int port;
@@ -66,9 +63,6 @@ public final class ManagerProcess implements AutoCloseable {
     }
 
     private static ProcessBuilder lanner(String... arguments) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(java, "-jar", JAR.toString()));
-        command.addAll(List.of(arguments));
-        return new ProcessBuilder(command);
+        return new ProcessBuilder(LannerJar.BUILT.command(arguments));
     }
 }

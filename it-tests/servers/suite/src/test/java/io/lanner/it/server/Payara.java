@@ -25,6 +25,7 @@ final class Payara extends AppServer {
 
     Payara(String name) {
         super(name);
+        setVariable("AS_EXTRA_JAVA_OPTS", String.join(" ", QUICK_START));
     }
 
     @Override
@@ -36,7 +37,7 @@ final class Payara extends AppServer {
     @Override
     public void start() throws IOException {
         super.start();
-        Matcher applications = APPLICATION.matcher(Files.readString(domain.resolve("config/domain.xml")));
+        Matcher applications = APPLICATION.matcher(Files.readString(configuration()));
         while (applications.find()) {
             awaitOutput("Loading application " + applications.group(1) + " done");
             // It says that before it has started an application's web module.
@@ -92,11 +93,8 @@ final class Payara extends AppServer {
 
     @Override
     public void setAdapterUrl(String url) throws IOException {
-        Path file = domain.resolve("config/domain.xml");
         String config = "<config name=\"server-config\">";
-        Files.writeString(
-                file,
-                replace(Files.readString(file), config, config + systemProperty("system-property", "lanner.url", url)));
+        reconfigure(config, config + systemProperty("system-property", "lanner.url", url));
     }
 
     @Override
@@ -110,15 +108,24 @@ final class Payara extends AppServer {
     }
 
     @Override
+    String instanceOption() {
+        return "--domain=" + domain;
+    }
+
+    @Override
+    public Path configuration() {
+        return domain.resolve("config/domain.xml");
+    }
+
+    @Override
     public Path dataDirectory() {
         return domain.resolve("lanner");
     }
 
     @Override
-    void configure() throws IOException {
+    void configure(List<String> jvmOptions) throws IOException {
         copyTree(home.resolve("glassfish/domains/domain1"), domain);
-        Path file = domain.resolve("config/domain.xml");
-        String xml = Files.readString(file);
+        String xml = Files.readString(configuration());
         xml = replace(
                 xml,
                 "<hazelcast-runtime-configuration",
@@ -135,19 +142,38 @@ final class Payara extends AppServer {
                 <config name="server-config">
                 <jms-service type="DISABLED" default-jms-host="unused"><jms-host name="unused" host="127.0.0.1"/></jms-service>""");
         // Each undeployment forces collections. They are slow, and would close files that Lanner had left open.
-        xml = replace(xml, "</java-config>", "<jvm-options>-XX:+DisableExplicitGC</jvm-options></java-config>");
+        xml = addJvmOption(xml, "-XX:+DisableExplicitGC");
+        for (String option : jvmOptions) {
+            xml = addJvmOption(xml, option);
+        }
         for (int port : PORTS) {
             xml = replace(xml, "port=\"" + port + "\"", "port=\"" + (port + offset) + "\"");
         }
-        Files.writeString(file, xml);
+        Files.writeString(configuration(), xml);
     }
 
-    /** Runs the commands that the README gives, so that they are what is tested. */
+    /** Runs the commands that the manual gives, so that they are what is tested. */
     @Override
     public void installAdapter() throws IOException {
-        for (String command : Manual.commands("README.md", "asadmin ")) {
+        for (String command : Manual.commands("docs/servers.md", "asadmin ")) {
             asadmin(command.split(" +", -1));
         }
+    }
+
+    @Override
+    public void restoreAdapter() throws IOException {
+        deploy(ADAPTER);
+        admin.run(
+                "create-connector-connection-pool",
+                "lanner",
+                Map.of(
+                        "raname",
+                        "lanner",
+                        "connectiondefinition",
+                        "jakarta.jms.ConnectionFactory",
+                        "maxpoolsize",
+                        "1000"));
+        admin.run("create-connector-resource", "lanner/ConnectionFactory", Map.of("poolname", "lanner"));
     }
 
     @Override
@@ -158,6 +184,10 @@ final class Payara extends AppServer {
     @Override
     String startedMarker() {
         return "startup time";
+    }
+
+    private static String addJvmOption(String xml, String option) {
+        return replace(xml, "</java-config>", "<jvm-options>" + option + "</jvm-options></java-config>");
     }
 
     private void asadmin(String... arguments) throws IOException {

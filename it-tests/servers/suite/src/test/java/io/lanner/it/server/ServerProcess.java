@@ -33,13 +33,14 @@ public final class ServerProcess implements AutoCloseable {
                 .until(() -> output().contains(text));
     }
 
-    /** Runs a command to its end, and throws unless it succeeds. */
-    static void run(ProcessBuilder command) throws IOException {
+    /** Runs a command to its end, throws unless it succeeds, and returns what it printed. */
+    static String run(ProcessBuilder command) throws IOException {
         Process process = command.redirectErrorStream(true).start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(command.command() + " failed: " + printed);
         }
+        return printed;
     }
 
     void awaitExit() {

@@ -7,13 +7,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
-import org.junit.platform.launcher.TestExecutionListener;
-import org.junit.platform.launcher.TestPlan;
 
-/** Runs one server, with the built RAR installed, for as long as the tests run. Its queue manager has a user and a peer, and listens. */
-public final class SharedServer implements LauncherSessionListener {
+/** Runs one server, set up by {@code lanner.jar install}, for as long as the tests run. Its queue manager has a user and a peer, and listens. */
+public final class SharedServer implements BeforeAllCallback, LauncherSessionListener {
     private static final String NETWORK = """
             listen=127.0.0.1:%d
             peer.warehouse.url=%s
@@ -40,14 +40,8 @@ public final class SharedServer implements LauncherSessionListener {
     }
 
     @Override
-    public void launcherSessionOpened(LauncherSession session) {
-        // Sessions are also opened just to discover tests, so the server waits for a plan to be executed.
-        session.getLauncher().registerTestExecutionListeners(new TestExecutionListener() {
-            @Override
-            public void testPlanExecutionStarted(TestPlan plan) {
-                startOnce();
-            }
-        });
+    public void beforeAll(ExtensionContext context) {
+        startOnce();
     }
 
     @Override
@@ -68,7 +62,7 @@ public final class SharedServer implements LauncherSessionListener {
             ManagerProcess.addUser(server.dataDirectory(), ManagerProcess.USER);
             System.setProperty("lanner.admin.port", Integer.toString(server.adminPort()));
             server.start();
-            server.installAdapter();
+            server.install();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

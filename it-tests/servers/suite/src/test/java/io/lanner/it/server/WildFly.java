@@ -17,6 +17,8 @@ import java.util.concurrent.Callable;
  * into a folder.
  */
 public final class WildFly extends AppServer {
+    public static final String DEFAULT_NODE_ID_WARNING = "WFLYTX0013";
+
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
     private static final String DATA_SOURCE = """
@@ -33,21 +35,20 @@ public final class WildFly extends AppServer {
     private final int offset = freeOffset(HTTP, 8443, MANAGEMENT, 3528, 3529, 4712, 4713);
     private final Path standalone = base.resolve("standalone");
     private final Path dataSource = base.resolve("descriptors/database-ds.xml");
-    private List<String> jvmOptions = List.of();
+    private List<String> jvmOptions;
 
     WildFly(String name) {
         super(name);
     }
 
-    /** Replaces the shipped heap sizes, from the next start. */
+    /** Replaces the heap sizes and the other options of its JVM, from the next start. */
     public void setJvmOptions(List<String> jvmOptions) {
         this.jvmOptions = jvmOptions;
     }
 
-    /** Replaces a text in its configuration, before it starts. */
-    public void reconfigure(String present, String wanted) throws IOException {
-        Path file = standalone.resolve("configuration/standalone-full.xml");
-        Files.writeString(file, replace(Files.readString(file), present, wanted));
+    @Override
+    public Path configuration() {
+        return standalone.resolve("configuration/standalone-full.xml");
     }
 
     @Override
@@ -108,8 +109,10 @@ public final class WildFly extends AppServer {
     @Override
     void requestStop() throws IOException {
         String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
-        ServerProcess.run(
-                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=:shutdown")));
+        ProcessBuilder shutdown =
+                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=:shutdown"));
+        shutdown.environment().put("JAVA_OPTS", String.join(" ", QUICK_START));
+        ServerProcess.run(shutdown);
     }
 
     @Override
@@ -118,12 +121,18 @@ public final class WildFly extends AppServer {
     }
 
     @Override
+    String instanceOption() {
+        return "--base-dir=" + standalone;
+    }
+
+    @Override
     public Path dataDirectory() {
         return standalone.resolve("data/lanner");
     }
 
     @Override
-    void configure() throws IOException {
+    void configure(List<String> jvmOptions) throws IOException {
+        setJvmOptions(jvmOptions);
         copyTree(home.resolve("standalone"), standalone);
         reconfigure("scan-interval=\"5000\"", "scan-interval=\"50\"");
     }
@@ -140,7 +149,6 @@ public final class WildFly extends AppServer {
                 "--server-config=standalone-full.xml",
                 "-Djboss.server.base.dir=" + standalone,
                 "-Djboss.socket.binding.port-offset=" + offset,
-                "-Djboss.tx.node.id=" + name,
                 // As shipped, recovery takes minutes to come round.
                 "-DRecoveryEnvironmentBean.periodicRecoveryPeriod=2",
                 "-DRecoveryEnvironmentBean.recoveryBackoffPeriod=1",
@@ -150,9 +158,7 @@ public final class WildFly extends AppServer {
     @Override
     ProcessBuilder command(List<String> command) {
         ProcessBuilder builder = super.command(command);
-        if (!jvmOptions.isEmpty()) {
-            builder.environment().put("JBOSS_JAVA_SIZING", String.join(" ", jvmOptions));
-        }
+        builder.environment().put("JBOSS_JAVA_SIZING", String.join(" ", jvmOptions));
         return builder;
     }
 
