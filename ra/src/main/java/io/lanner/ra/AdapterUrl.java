@@ -1,5 +1,8 @@
 package io.lanner.ra;
 
+import io.lanner.api.MessageQueueException;
+import java.util.Optional;
+import io.lanner.support.Variables;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +14,6 @@ import java.util.Properties;
 /** Works out which queue manager an adapter uses. */
 final class AdapterUrl {
     private static final String PROPERTY = "lanner.url";
-    private static final String VARIABLE = "LANNER_URL";
-    private static final String FILE_VARIABLE = "LANNER_URL_FILE";
 
     /** Where WildFly and Payara keep their data. */
     private static final List<String> DATA_DIRECTORY_PROPERTIES =
@@ -27,30 +28,12 @@ final class AdapterUrl {
         if (!configured.isBlank()) {
             return configured;
         }
-        String url = environment.getOrDefault(VARIABLE, "").strip();
-        String file = environment.getOrDefault(FILE_VARIABLE, "");
-        if (file.isBlank()) {
-            return url.isEmpty() ? embedded(system) : url;
-        }
-        if (!url.isEmpty()) {
-            throw cannotStart("Both " + VARIABLE + " and " + FILE_VARIABLE + " are set. Keep one.");
-        }
-        return read(Path.of(file));
-    }
-
-    /** A secret that has not arrived must fail the start, or messages would go to an embedded manager instead. */
-    private static String read(Path file) throws ResourceAdapterInternalException {
-        String problem = FILE_VARIABLE + " names " + file + ", which ";
-        String url;
         try {
-            url = Files.readString(file).strip();
-        } catch (IOException e) {
-            throw cannotStart(problem + "cannot be read: " + e);
+            Optional<String> url = Variables.url(environment);
+            return url.isPresent() ? url.get() : embedded(system);
+        } catch (MessageQueueException e) {
+            throw cannotStart(String.valueOf(e.getMessage()));
         }
-        if (url.lines().count() != 1) {
-            throw cannotStart(problem + "must hold one line, the URL.");
-        }
-        return url;
     }
 
     private static String embedded(Properties system) throws ResourceAdapterInternalException {
@@ -62,7 +45,7 @@ final class AdapterUrl {
             }
         }
         throw cannotStart("It does not know this server's data directory. Set the adapter's url property, the system"
-                + " property " + PROPERTY + " or the variable " + VARIABLE + " to embedded:DIRECTORY.");
+                + " property " + PROPERTY + " or the variable " + Variables.URL + " to embedded:DIRECTORY.");
     }
 
     /** Payara Micro makes a new root directory at each start unless it is given one. */

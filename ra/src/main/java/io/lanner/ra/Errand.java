@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.support.Causes;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
@@ -79,7 +80,7 @@ final class Errand implements AutoCloseable {
     /** Any call waits for the connection. Asking whether the port is ready would dial once more for each errand. */
     private void awaitManager() {
         var unused = lookout.describeManager().whenComplete((manager, failure) -> {
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            Throwable cause = failure == null ? null : Causes.of(failure);
             if (cause instanceof UnreachableException || cause instanceof DeniedException) {
                 due.set(false);
                 repeat(cause);

@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.support.Pauses;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.jms.Inbox;
@@ -33,7 +34,7 @@ final class Lane implements Work {
     private final Inbox inbox;
     private final MessageEndpointFactory endpoints;
     private final Scheduler scheduler;
-    private long pauseMs;
+    private final Pauses pauses = new Pauses(FIRST_PAUSE_MS, MAX_PAUSE_MS);
 
     Lane(Activation activation, Inbox inbox, MessageEndpointFactory endpoints, Scheduler scheduler) {
         this.activation = activation;
@@ -84,7 +85,7 @@ final class Lane implements Work {
             boolean accepted;
             do {
                 accepted = deliver(endpoint);
-                pauseMs = 0;
+                pauses.reset();
                 next = activation.isStopping() ? completedFuture(false) : inbox.claim();
                 count++;
             } while (accepted && count < MESSAGES_PER_RUN && next.getNow(false));
@@ -149,9 +150,9 @@ final class Lane implements Work {
             return;
         }
         // A container is briefly unavailable while it deploys, so only a failure that lasts is worth a warning.
-        long previousMs = pauseMs;
-        pauseMs = Math.min(MAX_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * pauseMs));
-        boolean lasting = pauseMs == MAX_PAUSE_MS && previousMs < MAX_PAUSE_MS;
+        boolean wasLongest = pauses.isLongest();
+        long pauseMs = pauses.nextMs();
+        boolean lasting = pauses.isLongest() && !wasLongest;
         LOG.log(lasting ? Level.WARNING : Level.DEBUG, () -> "Cannot deliver " + activation + "; trying again", cause);
         scheduler.after(pauseMs, this::awaitMessage);
     }

@@ -32,7 +32,7 @@ class AdapterUrlTest {
 
     @Test
     void aFileGivesTheUrlWithoutItsLineEnd() throws IOException, ResourceException {
-        Path file = Files.writeString(directory.resolve("url"), "memory:file\r\n");
+        Path file = Files.writeString(directory.resolve("url"), "\uFEFFmemory:file\r\n");
 
         assertThat(choose(Map.of("LANNER_URL_FILE", file.toString()))).isEqualTo("memory:file");
     }
@@ -42,7 +42,7 @@ class AdapterUrlTest {
         system.setProperty("jboss.server.data.dir", directory.toString());
         Path file = directory.resolve("url");
         Map<String, String> environment = Map.of("LANNER_URL_FILE", file.toString());
-        assertThatThrownBy(() -> choose(environment)).hasMessageContaining(file + ", which cannot be read");
+        assertThatThrownBy(() -> choose(environment)).hasMessageContaining("Cannot read " + file);
 
         Files.writeString(file, "\n");
         assertThatThrownBy(() -> choose(environment)).hasMessageContaining("must hold one line");

@@ -63,7 +63,7 @@ public final class JournalStore implements Log {
         JournalStore store;
         try {
             MappedJournal.checkCanMap();
- Manifest.refuseNewerFormat(disk.directory);
+            Manifest.refuseNewerFormat(disk.directory);
             disk.createPrivateDirectory();
             store = openLocked(disk, segmentBytes);
         } catch (IOException e) {

@@ -102,8 +102,9 @@ final class MappedJournal implements AutoCloseable {
     /** The journal reaches its mappings through {@code sun.misc.Unsafe}, which newer JDKs and Netty 4.2 can turn off. */
     static void checkCanMap() {
         if (!PlatformDependent.hasUnsafe()) {
-            throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because("The mapped journal needs sun.misc.Unsafe, which Netty may not use"
-                    + " here. Start Java with --sun-misc-unsafe-memory-access=allow, and without -Dio.netty.noUnsafe=true.");
+            throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
+                    "The mapped journal needs sun.misc.Unsafe, which Netty may not use"
+                            + " here. Start Java with --sun-misc-unsafe-memory-access=allow, and without -Dio.netty.noUnsafe=true.");
         }
     }
 

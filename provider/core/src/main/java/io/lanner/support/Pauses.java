@@ -16,6 +16,10 @@ public final class Pauses {
         return lastMs;
     }
 
+    public boolean isLongest() {
+        return lastMs == maxMs;
+    }
+
     public void reset() {
         lastMs = 0;
     }

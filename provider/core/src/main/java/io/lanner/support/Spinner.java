@@ -1,8 +1,9 @@
 package io.lanner.support;
 
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.concurrent.Future;
+
 /**
  * Stays awake for a moment before a wait. Putting a thread to sleep and waking it takes longer than an express message's
  * whole way, and about as long as a fast disk's sync. Where waits outlast the moment it soon stops trying, and so costs next
@@ -35,7 +36,7 @@ public final class Spinner {
     private boolean spinning;
     private long startNs;
     private int endedBefore;
- private int misses;
+    private int misses;
     private int skips;
     private int debt;
 
@@ -70,7 +71,7 @@ public final class Spinner {
         if (!spinning) {
             spinning = nowNs - restEndsNs >= 0;
             startNs = nowNs;
- endedBefore = ENDED_WAITS.get();
+            endedBefore = ENDED_WAITS.get();
         } else if (nowNs - startNs > momentNs) {
             skips = (1 << misses) - 1;
             misses = Math.min(MAX_DOUBLINGS, misses + 1);
@@ -93,7 +94,7 @@ public final class Spinner {
     private void stop(long nowNs) {
         spinning = false;
         int endedMeanwhile = ENDED_WAITS.getAndIncrement() - endedBefore;
-boolean displaced = nowNs - startNs > momentNs + DISPLACED_NS && endedMeanwhile < FEW_WAITS;
+        boolean displaced = nowNs - startNs > momentNs + DISPLACED_NS && endedMeanwhile < FEW_WAITS;
         debt = displaced ? debt + DISPLACEMENT_DEBT : Math.max(0, debt - 1);
         if (debt > MAX_DEBT) {
             debt = 0;

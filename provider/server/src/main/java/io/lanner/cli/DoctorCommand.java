@@ -1,5 +1,6 @@
 package io.lanner.cli;
 
+import io.lanner.install.ServerChecks;
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
 import io.lanner.spi.QueueStatus;
@@ -43,9 +44,7 @@ final class DoctorCommand extends ManagerCommand {
     int run(QueueManager manager) throws IOException {
         List<String> findings = new ArrayList<>(manager.info().warnings());
         if (directory().isPresent()) {
-            // SC findings.addAll(ServerChecks.of(directory().get(), server));
-            findings.add("" + server);
-            findings.remove(findings.size() - 1);
+            findings.addAll(ServerChecks.of(directory().get(), server));
             lowDisk(directory().get()).ifPresent(findings::add);
         }
         operator().statuses().forEach(queue -> examine(queue, findings));

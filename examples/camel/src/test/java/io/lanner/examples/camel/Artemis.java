@@ -1,5 +1,6 @@
 package io.lanner.examples.camel;
 
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.logging.Level;
 import java.util.logging.Logger;
