@@ -1,14 +1,12 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
-import java.util.Optional;
 import io.lanner.support.Variables;
 import jakarta.resource.spi.ResourceAdapterInternalException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 
 /** Works out which queue manager an adapter uses. */

@@ -1,11 +1,10 @@
 package io.lanner.ra;
 
-import io.lanner.support.Causes;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
+import io.lanner.support.Causes;
 import jakarta.jms.JMSException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**

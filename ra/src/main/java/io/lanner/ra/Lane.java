@@ -1,9 +1,9 @@
 package io.lanner.ra;
 
-import io.lanner.support.Pauses;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.jms.Inbox;
+import io.lanner.support.Pauses;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;

@@ -60,19 +60,12 @@ public final class FrameTarget implements Target {
 
     private static boolean scan(SegmentScanner scanner) throws IOException {
         boolean whole = true;
-        while (scanner.position() < scanner.fileLength()) {
-            Frame frame = scanner.next();
-            if (frame != null) {
-                read(frame);
-            } else if (scanner.skipZeros()) {
-                whole = false;
-                scanner.skipByte();
-            }
-        }
-        return whole;
-    }
+ while (true) {
+   Frame frame = scanner.next();
+   if (frame != null) { read(frame); } else if (scanner.isAtCleanEnd()) { return whole; } else { whole = false; scanner.skipToWholeFrame(); }
+ } }
 
-    private static void read(Frame frame) throws IOException {
+ private static void read(Frame frame) throws IOException {
         frame.accept(new Frame.Visitor() {
             @Override
             public void put(long key, int valueOffset, int length) {

@@ -1,8 +1,8 @@
 package io.lanner.cli;
 
-import io.lanner.install.ServerChecks;
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
+import io.lanner.install.ServerChecks;
 import io.lanner.spi.QueueStatus;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -30,7 +30,9 @@ abstract class ManagerCommand extends PrintingCommand {
     @Override
     public final Integer call() throws IOException {
         if (data == null && url == null) {
-            data = Variables.get(System.getenv(), DataOption.VARIABLE).map(Path::of).orElse(null);
+            data = Variables.get(System.getenv(), DataOption.VARIABLE)
+                    .map(Path::of)
+                    .orElse(null);
             url = data != null ? null : Variables.url(System.getenv()).orElse(null);
         }
         if ((data == null) == (url == null)) {

@@ -76,7 +76,7 @@ class CommandLineIT {
 
         assertThat(unknown.exitCode()).isEqualTo(1);
         assertThat(unknown.err()).hasLineCount(1).contains("'nowhere' does not exist", "queue create");
-        assertThat(run("send", "orders").exitCode()).isEqualTo(2);
+        assertThat(run("send").exitCode()).isEqualTo(2);
     }
 
     @Test
@@ -86,7 +86,7 @@ class CommandLineIT {
             assertThatThrownBy(() -> JournalStore.open(directory.resolve("store"), JournalStore.DEFAULT_SEGMENT_BYTES))
                     .hasMessageContaining("in this JVM");
 
-            Result refused = run("queue", "list");
+            Result refused = run("serve");
 
             assertThat(refused.exitCode()).isEqualTo(1);
             assertThat(refused.err()).contains(directory.toString(), "another process");
