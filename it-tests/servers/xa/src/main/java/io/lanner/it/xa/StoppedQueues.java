@@ -28,7 +28,8 @@ public final class StoppedQueues implements AutoCloseable {
     public static StoppedQueues copyOf(Path directory, Path scratch) throws IOException {
         Path copy = scratch.resolve("copy");
         try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.toList()) {
+            // A kill leaves the socket, which is neither.
+ for (Path file : files.filter(each -> Files.isDirectory(each) || Files.isRegularFile(each)).toList()) {
                 Files.copy(file, copy.resolve(directory.relativize(file)));
             }
         }
