@@ -43,6 +43,10 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
         PATH(""),
         DIRECT_OS("DIRECT=OS:"),
         DIRECT_TCP("DIRECT=TCP:"),
+
+        /** {@code DIRECT=HTTP://host/msmq/private$/orders}, whose location has the port too. */
+        DIRECT_HTTP("DIRECT=HTTP:"),
+        DIRECT_HTTPS("DIRECT=HTTPS:"),
         PUBLIC("PUBLIC="),
         PRIVATE("PRIVATE="),
         MACHINE("MACHINE=");
@@ -69,6 +73,7 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
         String suffix = nameAndSuffix.length == 2 ? checkSuffix(text, nameAndSuffix[1]) : "";
         FormatName name = switch (form) {
             case PATH, DIRECT_OS, DIRECT_TCP -> parsePath(text, form, rest, suffix);
+            case DIRECT_HTTP, DIRECT_HTTPS -> HttpNames.parse(text, form, rest, suffix);
             case PUBLIC, PRIVATE, MACHINE -> parseGuid(text, form, rest, suffix);
         };
         boolean fits = name.isSystem()
@@ -78,6 +83,15 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
             throw ErrorCode.MQ_ERROR_ILLEGAL_FORMATNAME.because(
                     "'" + text + "' names no queue. The queue manager's own are"
                             + " SYSTEM$;DEADLETTER, SYSTEM$;DEADXACT and SYSTEM$;JOURNAL.");
+        }
+        return name;
+    }
+
+    /** Parses the URL of an HTTP name. */
+    public static FormatName ofUrl(String url) {
+        FormatName name = parse("DIRECT=" + url.strip());
+        if (!name.isHttp() || !name.suffix().isEmpty()) {
+            throw ErrorCode.MQ_ERROR_ILLEGAL_FORMATNAME.because("'" + url + "' is not the URL of a queue.");
         }
         return name;
     }
@@ -100,7 +114,17 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
     }
 
     public boolean isDirect() {
-        return form == Form.DIRECT_OS || form == Form.DIRECT_TCP;
+        return form == Form.DIRECT_OS || form == Form.DIRECT_TCP || isHttp();
+    }
+
+    /** Tells whether it is a URL, and so for MSMQ's HTTP transport. */
+    public boolean isHttp() {
+        return form == Form.DIRECT_HTTP || form == Form.DIRECT_HTTPS;
+    }
+
+    /** Returns the URL in an HTTP name. */
+    public String url() {
+        return (form == Form.DIRECT_HTTPS ? "https://" : "http://") + location + HttpNames.path(this);
     }
 
     /** Tells whether its location is a machine's name or address, and not a GUID. */
@@ -130,6 +154,9 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
         if (form == Form.PUBLIC || form == Form.MACHINE) {
             return form.prefix + location + ending;
         }
+        if (isHttp()) {
+            return form.prefix + "//" + location + HttpNames.path(this) + ending;
+        }
         if (form == Form.PRIVATE) {
             return form.prefix + location + "\\" + queue + ending;
         }
@@ -153,7 +180,7 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
         }
         throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
                 "'" + text + "' is a kind of format name that Lanner does not have."
-                        + " Use DIRECT=OS:, DIRECT=TCP:, PUBLIC=, PRIVATE= or MACHINE=, or a topic for a distribution list.");
+                        + " Use DIRECT=OS:, DIRECT=TCP:, DIRECT=HTTP[S]:, PUBLIC=, PRIVATE= or MACHINE=, or a topic for a distribution list.");
     }
 
     private static FormatName parsePath(String text, Form form, String path, String suffix) {

@@ -6,6 +6,8 @@ import java.util.Arrays;
 public enum MessageClass {
     NORMAL(0x0000),
     ACK_REACH_QUEUE(0x0002),
+    /** An SRMP stream's receipt, which only an outgoing queue ever holds. */
+    ORDER_ACK(0x00FF),
     ACK_RECEIVE(0x4000),
     /** There is no such queue, or no route to its machine. */
     NACK_BAD_DST_Q(0x8000),

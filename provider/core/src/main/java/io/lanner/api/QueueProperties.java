@@ -35,7 +35,8 @@ public final class QueueProperties {
         RETRY_DELAY("retryDelay", "250"),
         MAX_DELIVERIES("maxDeliveries", Integer.toString(DEFAULT_MAX_DELIVERIES)),
         DEAD_LETTER_QUEUE("deadLetterQueue", ""),
-        PAUSED("paused", "false");
+        PAUSED("paused", "false"),
+        SRMP("srmp", "false");
 
         final String text;
         final String fallback;
@@ -62,7 +63,7 @@ public final class QueueProperties {
                     Values.choice(text, value.replace('_', '-'), List.of(QueueKind.values()))
                             .toString();
                 case QUOTA, JOURNAL_QUOTA -> quotaText(Values.quota(text, value));
-                case JOURNAL, PAUSED ->
+                case JOURNAL, PAUSED, SRMP ->
                     Values.choice(text, value, List.of(true, false)).toString();
                 case BASE_PRIORITY -> Long.toString(Values.number(text, value, Short.MIN_VALUE, Short.MAX_VALUE));
                 case RETRY_DELAY, MAX_DELIVERIES -> Long.toString(Values.number(text, value, 0, Integer.MAX_VALUE));
@@ -197,6 +198,15 @@ public final class QueueProperties {
 
     public QueueProperties withPaused(boolean paused) {
         return with(Key.PAUSED, paused);
+    }
+
+    /** Tells whether the listener for MSMQ's HTTP transport takes messages for it. */
+    public boolean srmp() {
+        return Boolean.parseBoolean(get(Key.SRMP));
+    }
+
+    public QueueProperties withSrmp(boolean open) {
+        return with(Key.SRMP, open);
     }
 
     @Override

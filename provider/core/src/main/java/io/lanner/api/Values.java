@@ -61,7 +61,7 @@ public final class Values {
                 .orElseThrow(() -> invalid(setting, "one of " + choices, text));
     }
 
-    static UUID guid(String setting, String text) {
+    public static UUID guid(String setting, String text) {
         try {
             return UUID.fromString(text.strip().replaceAll("^\\{|}$", ""));
         } catch (IllegalArgumentException e) {

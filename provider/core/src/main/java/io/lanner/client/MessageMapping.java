@@ -50,10 +50,10 @@ final class MessageMapping {
                 .orElse(0L);
         try {
             Body body = encodeBody(message.body().orElse(null));
-            // Jakarta Messaging's default priority is one above MSMQ's.
+
             Headers headers = new Headers(
                     id,
-                    message.priority() + 1,
+                    Headers.priorityFromMsmq(message.priority()),
                     expiration,
                     nowMs,
                     nowMs,
@@ -79,7 +79,7 @@ final class MessageMapping {
         Headers headers = received.headers();
         Map<String, @Nullable Object> properties = headers.properties();
         Message message = withRequests(body, properties)
-                .withPriority(Math.max(0, Math.min(Message.MAX_PRIORITY, headers.priority() - 1)))
+                .withPriority(headers.msmqPriority())
                 .withDelivery(received.delivery())
                 .withLabel(Objects.toString(properties.get(MsmqProperties.LABEL), ""))
                 .withAppSpecific(MsmqProperties.number(properties, MsmqProperties.APP_SPECIFIC, Long.MAX_VALUE))
@@ -92,8 +92,7 @@ final class MessageMapping {
         message = headers.expiration() == 0
                 ? message
                 : message.withTimeToBeReceived(Duration.ofMillis(headers.expiration() - headers.timestamp()));
-        MessageClass messageClass =
-                MessageClass.of((int) MsmqProperties.number(properties, MsmqProperties.CLASS, Integer.MAX_VALUE));
+        MessageClass messageClass = MsmqProperties.messageClass(properties);
         return new ReceivedMessage(
                 message,
                 headers.id().toString(),

@@ -7,11 +7,14 @@ import io.lanner.engine.EngineSettings;
 import io.lanner.engine.Topology;
 import io.lanner.jmx.Beans;
 import io.lanner.network.Endpoint;
+import io.lanner.network.KeyFile;
 import io.lanner.network.ListenSettings;
 import io.lanner.network.LocalSocket;
 import io.lanner.network.Network;
 import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Host;
+import io.lanner.network.SrmpListening;
+import io.lanner.network.SrmpUrl;
+import io.lanner.spi.SrmpPeer;
 import io.lanner.store.JournalStore;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -29,6 +32,7 @@ final class RunningManager implements AutoCloseable {
 
     private final SystemClock clock = new SystemClock();
     private final List<Network.Dialer> dialers = new ArrayList<>();
+    private final List<SrmpPeer> srmpPeers = new ArrayList<>();
     private @Nullable Engine engine;
     private final List<Network.Listener> listeners = new ArrayList<>();
     private @Nullable Beans beans;
@@ -40,10 +44,11 @@ final class RunningManager implements AutoCloseable {
         return start(manager -> {
             List<Topology.Peer> peers = new ArrayList<>();
             settings.peers.forEach((name, url) -> peers.add(manager.dial(name, url)));
+            Topology.Srmp posted = settings.srmp.topology(url -> manager.postTo(url, settings.keyStore()));
             manager.engine = Engine.open(
                     JournalStore.open(EmbeddedManagers.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES),
                     manager.clock,
-                    settings.forEngine(peers, role != EmbeddedManagers.Role.COMMAND));
+                    settings.forEngine(peers, posted, role != EmbeddedManagers.Role.COMMAND));
             switch (role) {
                 case EMBEDDED -> settings.listening(Optional.empty()).ifPresent(manager::listen);
                 case SERVER ->
@@ -52,6 +57,7 @@ final class RunningManager implements AutoCloseable {
                 case COMMAND -> {}
             }
             if (role != EmbeddedManagers.Role.COMMAND) {
+                settings.srmp.listening().ifPresent(manager::listen);
                 manager.listenLocally(directory);
                 manager.showBeans(EmbeddedManagers.identify(directory).toString());
             }
@@ -81,6 +87,7 @@ final class RunningManager implements AutoCloseable {
             engine.close();
         }
         dialers.forEach(Network.Dialer::close);
+        srmpPeers.forEach(SrmpPeer::close);
         clock.close();
     }
 
@@ -103,15 +110,27 @@ final class RunningManager implements AutoCloseable {
     }
 
     private void listen(ListenSettings settings) {
-        Host host = engine().host();
-        Network.TcpListener listener = Network.load().listen(settings, host);
+        listening(Network.load().listen(settings, engine().host()), settings, "on");
+    }
+
+    private void listen(SrmpListening settings) {
+        listening(Network.load().listen(settings, engine().srmpPort()), settings.socket(), "for SRMP on");
+    }
+
+    private void listening(Network.TcpListener listener, ListenSettings settings, String how) {
         listeners.add(listener);
         Endpoint bound =
                 new Endpoint(settings.address().host(), listener.address().getPort());
         LOG.log(
                 Level.INFO,
-                "Queue manager " + host.identity().name() + " is listening on " + bound
+                "Queue manager " + engine().host().identity().name() + " is listening " + how + " " + bound
                         + (settings.keyStore() == null ? "." : " with TLS."));
+    }
+
+    private SrmpPeer postTo(SrmpUrl url, @Nullable KeyFile keyStore) {
+        SrmpPeer peer = Network.load().srmpPeer(url, keyStore);
+        srmpPeers.add(peer);
+        return peer;
     }
 
     /** Some file systems have no sockets, which is no reason to keep applications from their queues. */

@@ -14,6 +14,7 @@ import io.lanner.network.Endpoint;
 import io.lanner.network.KeyFile;
 import io.lanner.network.ListenSettings;
 import io.lanner.network.RemoteUrl;
+import io.lanner.network.SrmpUrl;
 import io.lanner.network.UrlParameters;
 import io.lanner.spi.Address;
 import io.lanner.spi.Identity;
@@ -29,17 +30,20 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a data directory's settings say. One that is unknown or wrong stops the start. */
 final class Settings {
     private static final int KB = 1024;
 
     /** Takes a value, and what stands for {@code NAME} in its setting. */
-    private interface Taker {
+    interface Taker {
         void take(String name, Setting setting);
     }
 
     final Map<String, RemoteUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    final SrmpSettings srmp;
 
     private final Path directory;
     private final Map<String, Taker> known = new LinkedHashMap<>();
@@ -87,6 +91,7 @@ final class Settings {
         simple("tls.keyStore", value -> keyStore = Optional.of(Values.path("The key store", value, directory)));
         simple("tls.keyStorePassword", value -> keyStorePassword = value);
         simple("tls.required", value -> tlsRequired = Values.choice("It", value, List.of(true, false)));
+        srmp = new SrmpSettings(this, directory);
         known.put("directory", (name, setting) -> lastChecks.add(() -> setDirectory(setting)));
         known.put("peer.NAME.url", this::addPeer);
         known.put("route.NAME", this::addRoute);
@@ -121,7 +126,7 @@ final class Settings {
                 .map(address -> new WebSettings(listeningOn(address), chosen.isEmpty()));
     }
 
-    EngineSettings forEngine(List<Topology.Peer> dialled, boolean forwards) {
+    EngineSettings forEngine(List<Topology.Peer> dialled, Topology.Srmp posted, boolean forwards) {
         return new EngineSettings(
                 managerName,
                 maxMessageBytes,
@@ -129,10 +134,31 @@ final class Settings {
                 quotaKb,
                 new Retention(deadLetterRetention.toMillis(), journalRetention.toMillis()),
                 destinations,
-                new Topology(dialled, routes, directoryPeer, forwards));
+                new Topology(dialled, routes, directoryPeer, forwards, posted));
     }
 
-    private void simple(String name, Consumer<String> taker) {
+    String managerName() {
+        return managerName;
+    }
+
+    int maxConnections() {
+        return maxConnections;
+    }
+
+    @Nullable
+    KeyFile keyStore() {
+        return keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
+    }
+
+    void checkLast(Runnable check) {
+        lastChecks.add(check);
+    }
+
+    void add(String form, Taker taker) {
+        known.put(form, taker);
+    }
+
+    void simple(String name, Consumer<String> taker) {
         known.put(name, (none, setting) -> taker.accept(setting.value));
     }
 
@@ -146,8 +172,7 @@ final class Settings {
     }
 
     private ListenSettings listeningOn(Endpoint address) {
-        KeyFile keys = keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
-        return new ListenSettings(address, keys, tlsRequired, maxConnections);
+        return new ListenSettings(address, keyStore(), tlsRequired, maxConnections);
     }
 
     private void declare(Address address, String property, Setting setting) {
@@ -157,6 +182,11 @@ final class Settings {
     }
 
     private void addPeer(String name, Setting setting) {
+        lastChecks.add(() -> checkIsAnother(name, setting));
+        if (SrmpUrl.isSrmp(setting.value)) {
+            srmp.peers.put(machineName(name), SrmpUrl.parse(setting.value, directory));
+            return;
+        }
         UrlParameters parameters = UrlParameters.of(setting.value, RemoteUrl.PARAMETERS);
         RemoteUrl url = RemoteUrl.parse(UrlParameters.location(setting.value), parameters, directory);
         if (url.credentials() == null) {
@@ -164,7 +194,6 @@ final class Settings {
                     "The URL needs one of that peer's users. Add ?user=NAME&password=SECRET.");
         }
         peers.put(machineName(name), url);
-        lastChecks.add(() -> checkIsAnother(name, setting));
     }
 
     private void addRoute(String name, Setting setting) {
@@ -185,6 +214,9 @@ final class Settings {
     }
 
     private void checkIsPeer(Setting setting) {
+        if (srmp.peers.containsKey(setting.value)) {
+            throw setting.wrong("'" + setting.value + "' is reached by SRMP, which serves only its own queues.");
+        }
         if (!peers.containsKey(setting.value)) {
             throw setting.wrong("'" + setting.value + "' is not one of the peers " + peers.keySet() + ". Add peer."
                     + setting.value + ".url.");
@@ -203,7 +235,7 @@ final class Settings {
                 : Optional.of(address(value, WebSettings.DEFAULT_ADDRESS));
     }
 
-    private static Endpoint address(String value, Endpoint usual) {
+    static Endpoint address(String value, Endpoint usual) {
         if (value.chars().allMatch(Character::isDigit)) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Give the address too, as in " + usual + ".");
         }

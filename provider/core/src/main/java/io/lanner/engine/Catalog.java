@@ -7,6 +7,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import io.lanner.spi.Site;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -187,6 +188,11 @@ final class Catalog {
         if (machine.isEmpty() && name.form() == FormatName.Form.PUBLIC) {
             return Refusals.notFound(Address.of(name));
         }
+        if (machine.isEmpty() && name.isHttp()) {
+            return ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because(
+                    "'" + name + "' is on no machine that the settings name. Add peer.NAME.url=" + Site.of(name)
+                            + " to lanner.properties.");
+        }
         if (machine.flatMap(engine.routes::nextHop).isPresent()) {
             return ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
                     "'" + name + "' is on another machine, whose queues can only be sent to from here."
@@ -285,6 +291,12 @@ final class Catalog {
         return switch (name.form()) {
             case PUBLIC -> UUID.fromString(location).getMostSignificantBits() == engine.id.getMostSignificantBits();
             case PRIVATE, MACHINE -> location.equals(engine.id.toString());
+            case DIRECT_HTTP, DIRECT_HTTPS ->
+                engine.routes
+                                .site()
+                                .filter(site -> site.has(name) || site.has(name, managerName))
+                                .isPresent()
+                        && engine.routes.target(name).isEmpty();
             default -> FormatName.isThisMachine(location) || location.equalsIgnoreCase(managerName);
         };
     }

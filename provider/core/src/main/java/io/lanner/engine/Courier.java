@@ -1,5 +1,7 @@
 package io.lanner.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.lanner.spi.Shipment;
 import io.lanner.support.Causes;
 import io.lanner.support.Pauses;
@@ -12,11 +14,10 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one link's messages, a {@link Flight} at a time: it boards them, stores the flight, transmits it, and settles the
+ * Carries the messages of one link, or for SRMP of one destination, a {@link Flight} at a time: it boards them, stores the flight, transmits it, and settles the
  * answer. Whatever is sent meanwhile goes with the next, so flights grow with the load.
  */
 final class Courier {
@@ -24,6 +25,8 @@ final class Courier {
     private static final Comparator<Outgoing> MOST_URGENT_FIRST = Comparator.<Outgoing>comparingInt(
                     outgoing -> -outgoing.basePriority)
             .thenComparingLong(outgoing -> outgoing.queue.backlog.atOrAfter(0));
+
+    private record Crossing(Flight flight, Link.Passage passage) {}
 
     final Link link;
 
@@ -34,7 +37,7 @@ final class Courier {
     /** Those that may have messages to send. */
     private final Set<Outgoing> ready = new LinkedHashSet<>();
 
-    private @Nullable Flight flight;
+    private @Nullable Crossing crossing;
     private long lastNumber;
 
     /** Whether a step is under way, which will call {@link #carryOn} when it is done. */
@@ -54,11 +57,11 @@ final class Courier {
     }
 
     void restore(Flight unanswered) {
-        flight = unanswered;
+        crossing = new Crossing(unanswered, link.passage(unanswered, true));
     }
 
     void start() {
-        link.keepUp();
+
         carryOn();
     }
 
@@ -69,7 +72,7 @@ final class Courier {
     }
 
     void wake() {
-        if (!busy && link.connection() != null) {
+        if (!busy && link.isUp()) {
             busy = true;
             // Not now: the rest of the unit of work that is being applied belongs in the same flight.
             guard.atEnd(this::carryOn);
@@ -77,17 +80,16 @@ final class Courier {
     }
 
     Optional<String> problem() {
-        return Optional.of(link.connection() == null ? link.problem() : failure).filter(text -> !text.isEmpty());
+        return Optional.of(link.isUp() ? failure : link.problem()).filter(text -> !text.isEmpty());
     }
 
     private void carryOn() {
-        Link.Connection connection = link.connection();
-        busy = connection != null;
-        if (connection == null) {
+        busy = link.isUp();
+        if (!busy) {
             return;
         }
-        if (flight != null) {
-            transmit(flight, connection);
+        if (crossing != null) {
+            transmit(crossing);
         } else {
             depart(board());
         }
@@ -138,7 +140,7 @@ final class Courier {
                 ? new Change().put(Records.key(boarded.recordId()), NetworkRecords.flight(boarded))
                 : new Change();
         Runnable recorded = () -> {
-            flight = boarded;
+            crossing = new Crossing(boarded, link.passage(boarded, false));
             carryOn();
         };
         Runnable refused = () -> {
@@ -149,14 +151,12 @@ final class Courier {
         Futures.forget(engine.storage.write(change, recorded, refused));
     }
 
-    private void transmit(Flight current, Link.Connection connection) {
-        Packing packing =
-                new Packing(engine.storage, link, current, connection.peer().maxMessageBytes());
-        var unused = CompletableFuture.supplyAsync(packing::pack, guard::elsewhere)
-                .thenCompose(connection.port().peers()::transfer)
+    private void transmit(Crossing current) {
+        var unused = current.passage()
+                .attempt()
                 .whenComplete((rejections, error) -> guard.run(() -> {
                     if (error == null) {
-                        settle(current, rejections);
+                        settle(current.flight(), rejections);
                     } else {
                         pause("Peer " + link.name + " has not answered. "
                                 + Causes.of(error).getMessage());
@@ -168,7 +168,7 @@ final class Courier {
     private void settle(Flight answered, List<Shipment.Rejection> rejections) {
         Landing landing = new Landing(engine, answered, rejections);
         Runnable stored = () -> {
-            flight = null;
+            crossing = null;
             failure = "";
             pauses.reset();
             landing.apply().forEach(this::rest);
@@ -176,6 +176,7 @@ final class Courier {
         };
         Runnable refused = () -> {
             landing.withdraw();
+            crossing = new Crossing(answered, () -> completedFuture(rejections));
             pause("The store has no room for the dead letters and notices of messages to peer " + link.name + ".");
         };
         Futures.forget(landing.commit(stored, refused));

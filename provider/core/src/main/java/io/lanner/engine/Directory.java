@@ -35,7 +35,7 @@ final class Directory {
     private final Engine engine;
 
     /** Null if this manager is the directory. */
-    private final @Nullable Link keeper;
+    private final @Nullable PortLink keeper;
 
     Directory(Engine engine, Optional<String> keeperName) {
         this.engine = engine;
@@ -101,7 +101,7 @@ final class Directory {
     CompletableFuture<Void> administer(
             Address name, Client client, BiFunction<Port, Address, CompletableFuture<Void>> call) {
         FormatName parsed = FormatName.parse(name.name());
-        Link link = engine.routes
+        PortLink link = engine.routes
                 .target(parsed)
                 .flatMap(target -> engine.routes.peer(target.machine()))
                 .or(() -> Optional.ofNullable(client.isPeer() ? null : keeper))
@@ -131,7 +131,7 @@ final class Directory {
     }
 
     /** What was cached may have changed while the directory was away. */
-    void connected(Link link) {
+    void connected(PortLink link) {
         if (link.equals(keeper)) {
             publisher.publishAll();
             engine.forwarder
@@ -151,7 +151,7 @@ final class Directory {
     }
 
     private void refreshIfOld(Listings.Listing listing) {
-        if (keeper != null && keeper.connection() != null && engine.guard.nowMs() - listing.checkedMs > FRESH_MS) {
+        if (keeper != null && keeper.isUp() && engine.guard.nowMs() - listing.checkedMs > FRESH_MS) {
             refresh(listing);
         }
     }
@@ -161,7 +161,7 @@ final class Directory {
         var unused = fetch(requireNonNull(keeper), listing.path());
     }
 
-    private CompletableFuture<QueueInfo> fetch(Link link, Address name) {
+    private CompletableFuture<QueueInfo> fetch(PortLink link, Address name) {
         return link.call(port -> port.describe(link.spell(name)))
                 .exceptionallyCompose(failure -> engine.guard.serve(() -> failedFuture(notFetched(name, failure))))
                 .thenApply(queue -> Listings.entry(link.name, queue))
@@ -191,7 +191,7 @@ final class Directory {
         }
     }
 
-    private MessageQueueException notTheDirectory(Link link) {
+    private MessageQueueException notTheDirectory(PortLink link) {
         return ErrorCode.MQ_ERROR_NO_DS.because("'" + engine.identity().name()
                 + "' keeps no directory. Its own setting is directory=" + link.name + ".");
     }

@@ -4,6 +4,7 @@ import io.lanner.spi.Credentials;
 import io.lanner.spi.Host;
 import io.lanner.spi.Identity;
 import io.lanner.spi.Port;
+import io.lanner.spi.SrmpPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -34,6 +35,7 @@ public final class Engine implements AutoCloseable {
     final Routes routes;
     final Forwarder forwarder;
     final Arrivals arrivals;
+    final Posts posts;
     final ReturnAddresses returnAddresses;
     final Directory directory;
     final Clones clones;
@@ -70,6 +72,7 @@ public final class Engine implements AutoCloseable {
         routes = new Routes(this, settings.topology());
         forwarder = new Forwarder(this, settings.topology().forwards());
         arrivals = new Arrivals(this);
+        posts = new Posts(this);
         returnAddresses = new ReturnAddresses(this);
         directory = new Directory(this, settings.topology().directory());
         clones = new Clones(this);
@@ -106,6 +109,11 @@ public final class Engine implements AutoCloseable {
     /** Returns what a listener needs that only the owner can reach: a client that names no user has every right. */
     public Host ownersHost() {
         return new OwnersHost(guests);
+    }
+
+    /** Returns what a listener for SRMP needs. */
+    public SrmpPort srmpPort() {
+        return posts;
     }
 
     /** Sets who hears that a lasting queue has been created or deleted. It is called under the guard, and must not block. */

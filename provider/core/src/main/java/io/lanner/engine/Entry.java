@@ -37,6 +37,11 @@ final class Entry {
     /** Above that lies how many links it has crossed. */
     private static final int HOPS_SHIFT = 16;
 
+    private static final int HOPS_MASK = 0xFF;
+
+    /** It came by SRMP, whose one time limit may have been meant for its way only. */
+    static final int POSTED = 1 << 24;
+
     static final Comparator<Entry> SOONEST_FIRST =
             Comparator.<Entry>comparingLong(entry -> entry.dueMs).thenComparingLong(Entry::place);
 
@@ -89,8 +94,9 @@ final class Entry {
 
         Entry entry = of(queue, message, flags | message.requests() << REQUESTS_SHIFT);
         if (queue.outgoing != null) {
-            // Its delay and its group apply where it arrives.
+            // Its delay and its group apply where it arrives, except that SRMP carries no delay.
             entry.expiration = message.arrivalDeadline();
+            entry.dueMs = queue.outgoing.srmpLink() == null ? 0 : message.delayedUntil();
             return entry;
         }
         entry.expiration = message.expiration();
@@ -162,7 +168,7 @@ final class Entry {
     }
 
     int hops() {
-        return flags >>> HOPS_SHIFT;
+        return (flags >>> HOPS_SHIFT) & HOPS_MASK;
     }
 
     boolean is(int flag) {

@@ -3,15 +3,19 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.FormatName;
+import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
-import io.lanner.spi.Identity;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The outgoing queues, and the couriers that empty them. A queue appears with its first message, and goes once it is idle. */
 final class Forwarder {
@@ -23,7 +27,10 @@ final class Forwarder {
     private final Routes routes;
     private final boolean forwards;
     private final Map<Address, Outgoing> outgoing = new HashMap<>();
+    /** Of the links to other Lanners. By SRMP each destination has its own, as one that sends no receipt would stop all. */
     private final Map<String, Courier> couriers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private boolean started;
     private boolean tidyScheduled;
     private long nextWarningMs;
 
@@ -31,12 +38,16 @@ final class Forwarder {
         this.engine = engine;
         this.routes = engine.routes;
         this.forwards = forwards;
-        routes.links().forEach(link -> couriers.put(link.name, new Courier(engine, link)));
+        routes.links().stream()
+                .filter(PortLink.class::isInstance)
+                .forEach(link -> couriers.put(link.name, new Courier(engine, link)));
     }
 
     void start() {
         if (forwards) {
-            couriers.values().forEach(Courier::start);
+            started = true;
+            routes.links().forEach(Link::keepUp);
+            allCouriers().forEach(Courier::start);
         }
     }
 
@@ -46,7 +57,7 @@ final class Forwarder {
 
     Outgoing add(Outgoing added) {
         added.courier = routes.nextHop(added.machine)
-                .map(link -> couriers.get(link.name))
+                .map(link -> link instanceof SrmpLink srmp ? ownCourier(srmp, added.queue) : couriers.get(link.name))
                 .orElse(null);
         outgoing.put(added.queue.address, added);
         tidyLater();
@@ -56,7 +67,7 @@ final class Forwarder {
     /** Only its own peer's answer can settle a flight, so one whose peer has left the settings waits for it to return. */
     void restore(Flight flight) {
         flight.entries().values().forEach(entry -> entry.queue.locked.insert(entry.place()));
-        Courier courier = couriers.get(flight.peer());
+        Courier courier = courierOf(flight);
         if (courier != null) {
             courier.restore(flight);
             return;
@@ -121,10 +132,9 @@ final class Forwarder {
         }
     }
 
-    void connected(Link link, Identity peer) {
-        routes.reached(link.name, peer.id());
-        engine.directory.connected(link);
-        requireNonNull(couriers.get(link.name)).wake();
+    /** Hears that a link is up. */
+    void wake(Link link) {
+        allCouriers().stream().filter(courier -> courier.link.equals(link)).forEach(Courier::wake);
     }
 
     void warnOfRefusal(Queue queue, String reason) {
@@ -135,6 +145,37 @@ final class Forwarder {
                     "A message to " + queue.address + " is undeliverable; if recoverable, it is a dead letter here. "
                             + reason);
         }
+    }
+
+    private Set<Courier> allCouriers() {
+        Set<Courier> all = new LinkedHashSet<>(couriers.values());
+        outgoing.values().stream()
+                .map(each -> each.courier)
+                .filter(Objects::nonNull)
+                .forEach(all::add);
+        return all;
+    }
+
+    private Courier ownCourier(SrmpLink link, Queue queue) {
+        if (link.kindOf(queue) == QueueKind.TRANSACTIONAL) {
+            queue.configure(new QueueSettings(queue.settings.properties.withKind(QueueKind.TRANSACTIONAL)));
+        }
+        Courier courier = new Courier(engine, link);
+        if (started) {
+            courier.start();
+        }
+        return courier;
+    }
+
+    private @Nullable Courier courierOf(Flight flight) {
+        List<Outgoing> destinations = flight.entries().values().stream()
+                .map(entry -> requireNonNull(entry.queue.outgoing))
+                .distinct()
+                .toList();
+        SrmpLink link = destinations.size() == 1 ? destinations.get(0).srmpLink() : null;
+        return link != null && link.name.equalsIgnoreCase(flight.peer())
+                ? destinations.get(0).courier
+                : couriers.get(flight.peer());
     }
 
     private void setBasePriority(Outgoing found, int basePriority) {

@@ -88,8 +88,9 @@ final class Handling {
             checkTakes(target);
             // A dead letter's time may well have run out, and it would only die again.
             Envelope message = entry.isCopy() ? content.message.withoutTimers() : content.message;
-            message = target.outgoing == null ? message : engine.returnAddresses.qualify(message);
-            Entry sent = Entry.asSent(target, message, flagsFor(entry, target));
+            int flags = flagsFor(entry, target);
+            message = engine.returnAddresses.forQueue(target, message, (flags & Entry.TRANSACTIONAL) != 0);
+            Entry sent = Entry.asSent(target, message, flags);
             checkRoom(sent);
             engine.ledger.admit(sent, new Content(message, null));
             unit.sends.add(sent);

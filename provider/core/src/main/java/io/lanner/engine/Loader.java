@@ -103,6 +103,8 @@ final class Loader {
             case Records.OUTGOING -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
             case Records.FLIGHT -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
             case Records.ANSWER -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
+            case Records.SEEN -> engine.posts.seenIds.restore(id, NetworkRecords.readSeen(in));
+            case Records.STREAM -> engine.posts.streams.restore(NetworkRecords.readStream(id, in));
             case Records.MACHINE -> engine.routes.restore(id, in.getString(), in.getUuid());
             case Records.LISTING -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
             default -> throw inconsistent("record " + id + " has the unknown type " + type);

@@ -6,7 +6,9 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.QueueInfo;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Encoder;
+import io.lanner.spi.MessageId;
 import io.lanner.spi.Shipment;
+import io.lanner.spi.StreamMark;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.TreeMap;
@@ -116,5 +118,36 @@ final class NetworkRecords {
                 Records.readProperties(in),
                 Instant.ofEpochMilli(in.getLong()),
                 Instant.ofEpochMilli(in.getLong()));
+    }
+
+    static byte[] seen(SeenIds.Seen seen) {
+        return new Encoder()
+                .putByte(Records.SEEN)
+                .putAddress(seen.queue())
+                .putUuid(seen.id().incarnation())
+                .putInt(seen.id().number())
+                .toBytes();
+    }
+
+    static SeenIds.Seen readSeen(Decoder in) {
+        return new SeenIds.Seen(requireNonNull(in.getAddress()), new MessageId(in.getUuid(), in.getInt()));
+    }
+
+    static byte[] stream(IncomingStreams.Progress progress) {
+        StreamMark last = progress.last();
+        return new Encoder()
+                .putByte(Records.STREAM)
+                .putAddress(progress.queue())
+                .putValue(last.stream())
+                .putLong(last.ordinal())
+                .putAddress(last.receiptQueue())
+                .toBytes();
+    }
+
+    static IncomingStreams.Progress readStream(long recordId, Decoder in) {
+        return new IncomingStreams.Progress(
+                recordId,
+                requireNonNull(in.getAddress()),
+                new StreamMark(in.getString(), in.getLong(), requireNonNull(in.getAddress())));
     }
 }

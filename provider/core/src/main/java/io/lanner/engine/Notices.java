@@ -6,15 +6,12 @@ import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
 import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
 import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.StreamMark;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,20 +28,23 @@ final class Notices {
             Entry.RECOVERABLE | Entry.TRANSACTIONAL | Entry.FIRST_IN_TRANSACTION | Entry.LAST_IN_TRANSACTION;
 
     private final Engine engine;
-    private final MessageId.Source messageIds = new MessageId.Source();
+    private final Acknowledgments acknowledgments;
     private long dropped;
     private long nextWarningMs;
 
     Notices(Engine engine) {
         this.engine = engine;
+        this.acknowledgments = new Acknowledgments(engine);
     }
 
     static boolean followsLoss(Entry entry, Loss loss) {
-        return entry.asks(loss.messageClass.askedForBy().flag()) || becomesDeadLetter(entry, loss == Loss.UNREACHED);
+        return entry.asks(loss.messageClass.askedForBy().flag() | MsmqProperties.ASKS_FINAL_RECEIPT)
+                || becomesDeadLetter(entry, failedOnItsWay(entry, loss));
     }
 
     static boolean followsReceipt(Entry entry) {
-        return entry.queue.settings.journal || entry.asks(Acknowledge.POS_RECEIVE.flag());
+        return entry.queue.settings.journal
+                || entry.asks(Acknowledge.POS_RECEIVE.flag() | MsmqProperties.ASKS_FINAL_RECEIPT);
     }
 
     void sent(List<Entry> entries, Content content, Unit unit) {
@@ -75,7 +75,11 @@ final class Notices {
 
     /** Hears that the next hop has refused a message. If that cannot be read, this fails and adds nothing. */
     void undeliverable(Entry entry, MessageClass messageClass, String reason, Unit unit) {
-        giveUp(entry, messageClass, reason, true, unit);
+        undeliverable(entry, engine.storage.load(entry).message, messageClass, reason, unit);
+    }
+
+    void undeliverable(Entry entry, Envelope message, MessageClass messageClass, String reason, Unit unit) {
+        giveUp(entry, message, messageClass, reason, true, unit);
     }
 
     void received(Entry entry, Content content, Unit unit) {
@@ -89,7 +93,13 @@ final class Notices {
 
     void lost(Entry entry, Loss loss, Unit unit) {
         try {
-            giveUp(entry, loss.messageClass, loss.reason, loss == Loss.UNREACHED, unit);
+            giveUp(
+                    entry,
+                    engine.storage.load(entry).message,
+                    loss.messageClass,
+                    loss.reason,
+                    failedOnItsWay(entry, loss),
+                    unit);
         } catch (MessageQueueException unreadable) {
             LOG.log(
                     Level.ERROR,
@@ -116,18 +126,29 @@ final class Notices {
         return target;
     }
 
-    /** Adds an acknowledgment if the message asks for that class. As in MSMQ, one with nowhere to go is dropped. */
+    /** Adds an acknowledgment if the message asks for that class, and a final receipt if it has left its queue. */
     void acknowledge(Entry entry, Envelope message, MessageClass messageClass, Unit unit) {
-        if (!entry.asks(messageClass.askedForBy().flag())) {
-            return;
+        if (entry.asks(messageClass.askedForBy().flag())) {
+            send(acknowledgments.of(entry, message, messageClass), entry.flags & Entry.RECOVERABLE, unit);
         }
-        Headers original = message.headers();
-        Address address = MsmqProperties.adminQueue(original.properties()).orElseThrow();
+        if (entry.asks(MsmqProperties.ASKS_FINAL_RECEIPT) && messageClass != MessageClass.ACK_REACH_QUEUE) {
+            send(acknowledgments.finalReceipt(message, messageClass), Entry.RECOVERABLE, unit);
+        }
+    }
+
+    /** Adds a stream's receipt. It is express, since the sender asks for another by posting again. */
+    void streamReceipt(Address queue, StreamMark last, Unit unit) {
+        send(acknowledgments.streamReceipt(queue, last), 0, unit);
+    }
+
+    /** As in MSMQ, one with nowhere to go is dropped. */
+    private void send(Envelope acknowledgment, int flags, Unit unit) {
+        Address address = acknowledgment.headers().destination();
         Queue admin;
-        Envelope acknowledgment = acknowledgment(original, message, entry, messageClass, address);
+        Content content;
         try {
             admin = engine.catalog.getForSend(address).get(0);
-            acknowledgment = admin.outgoing == null ? acknowledgment : engine.returnAddresses.qualify(acknowledgment);
+            content = new Content(engine.returnAddresses.forQueue(admin, acknowledgment, false), null);
         } catch (MessageQueueException nowhere) {
             warnOfDrop(String.valueOf(nowhere.getMessage()));
             return;
@@ -136,8 +157,8 @@ final class Notices {
             warnOfDrop("'" + address + "' takes no sends outside a transaction.");
             return;
         }
-        Content content = new Content(acknowledgment, null);
-        Entry notice = Entry.of(admin, acknowledgment, entry.flags & Entry.RECOVERABLE);
+        Entry notice = Entry.of(admin, content.message, flags);
+        notice.expiration = content.message.expiration();
         // The manager's quota is not asked: the acknowledgment may be telling of that very quota.
         MessageQueueException overQuota = engine.quotas.queueRefusal(notice);
         MessageQueueException full = overQuota != null ? overQuota : engine.memory.refusal(notice, content);
@@ -149,35 +170,8 @@ final class Notices {
         unit.sends.add(notice);
     }
 
-    /** A negative acknowledgment carries the body and the application's properties, so the message can be sent again. */
-    private Envelope acknowledgment(
-            Headers original, Envelope message, Entry about, MessageClass messageClass, Address admin) {
-        boolean negative = messageClass.isNegative();
-        Map<String, @Nullable Object> properties = original.properties();
-        properties
-                .keySet()
-                .removeIf(name -> !name.equals(MsmqProperties.LABEL)
-                        && !name.equals(MsmqProperties.APP_SPECIFIC)
-                        && (!negative || name.startsWith(MsmqProperties.PREFIX)));
-        properties.put(MsmqProperties.CLASS, messageClass.code());
-        // Of a name with several elements, the one that this is about.
-        boolean asSenderNamedIt = about.queue.address.isTopic()
-                || (about.hops() > 0 && original.destination().elements().size() == 1);
-        Address destination = asSenderNamedIt ? original.destination() : about.queue.parent.address;
-        long nowMs = engine.guard.nowMs();
-        Headers headers = new Headers(
-                messageIds.next(),
-                original.priority(),
-                0,
-                nowMs,
-                nowMs,
-                negative ? original.bodyType() : BodyType.NONE,
-                admin,
-                destination,
-                original.id().toString(),
-                original.type(),
-                properties);
-        return Envelope.of(headers, negative ? message.body() : new byte[0]);
+    private static boolean failedOnItsWay(Entry entry, Loss loss) {
+        return loss == Loss.UNREACHED || (loss == Loss.EXPIRED && entry.is(Entry.POSTED));
     }
 
     /** A recoverable message that fails on its way must not vanish, whatever its sender asked for. */
@@ -185,8 +179,13 @@ final class Notices {
         return entry.asks(MsmqProperties.ASKS_DEAD_LETTER) || (failedOnItsWay && entry.is(Entry.RECOVERABLE));
     }
 
-    private void giveUp(Entry entry, MessageClass messageClass, String reason, boolean failedOnItsWay, Unit unit) {
-        Envelope message = engine.storage.load(entry).message;
+    private void giveUp(
+            Entry entry,
+            Envelope message,
+            MessageClass messageClass,
+            String reason,
+            boolean failedOnItsWay,
+            Unit unit) {
         acknowledge(entry, message, messageClass, unit);
         if (becomesDeadLetter(entry, failedOnItsWay)) {
             deadLetter(entry, message, messageClass, reason, unit);
@@ -230,7 +229,9 @@ final class Notices {
         dropped++;
         if (engine.guard.nowMs() >= nextWarningMs) {
             nextWarningMs = engine.guard.nowMs() + WARNING_INTERVAL_MS;
-            LOG.log(Level.WARNING, "An acknowledgment or a journal copy was dropped (" + dropped + " so far). " + why);
+            LOG.log(
+                    Level.WARNING,
+                    "An acknowledgment, a receipt or a journal copy was dropped (" + dropped + " so far). " + why);
         }
     }
 }

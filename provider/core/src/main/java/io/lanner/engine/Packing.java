@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a flight into a shipment. It is made under the guard, and reads the bodies outside it. */
@@ -25,7 +26,8 @@ final class Packing {
     private final long maxMessageBytes;
     private final List<Packed> messages = new ArrayList<>();
 
-    Packing(Storage storage, Link link, Flight flight, long maxMessageBytes) {
+    /** Takes what gives the name of an outgoing queue's destination at the next hop. */
+    Packing(Storage storage, Flight flight, Function<Queue, String> spelling, long maxMessageBytes) {
         this.storage = storage;
         this.flight = flight;
         this.maxMessageBytes = maxMessageBytes;
@@ -35,8 +37,7 @@ final class Packing {
                         index,
                         entry,
                         storage.inMemory(entry),
-                        destinations.computeIfAbsent(
-                                entry.queue, queue -> link.spell(queue.address).name()),
+                        destinations.computeIfAbsent(entry.queue, spelling),
                         requireNonNull(entry.queue.outgoing).basePriority)));
     }
 

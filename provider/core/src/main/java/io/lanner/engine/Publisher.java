@@ -24,7 +24,7 @@ final class Publisher {
     private static final int ENTRIES_PER_CALL = 256;
 
     private final Engine engine;
-    private final @Nullable Link directory;
+    private final @Nullable PortLink directory;
 
     /** The local paths that it has not been told about. */
     private final Set<Address> changed = new LinkedHashSet<>();
@@ -35,7 +35,7 @@ final class Publisher {
     private boolean started;
     private String problem = "";
 
-    Publisher(Engine engine, @Nullable Link directory) {
+    Publisher(Engine engine, @Nullable PortLink directory) {
         this.engine = engine;
         this.directory = directory;
     }
@@ -75,8 +75,8 @@ final class Publisher {
                 }))));
     }
 
-    private CompletableFuture<Void> inTurn(Function<Link, CompletableFuture<Void>> step) {
-        Link link = requireNonNull(directory);
+    private CompletableFuture<Void> inTurn(Function<PortLink, CompletableFuture<Void>> step) {
+        PortLink link = requireNonNull(directory);
         last = last.thenCompose(done -> engine.guard.serve(() -> step.apply(link)))
                 .exceptionally(failure -> {
                     engine.guard.run(() -> failed(link, failure));
@@ -85,7 +85,7 @@ final class Publisher {
         return last;
     }
 
-    private CompletableFuture<Void> publishChanged(Link link) {
+    private CompletableFuture<Void> publishChanged(PortLink link) {
         if (changed.isEmpty()) {
             return Futures.done();
         }
@@ -104,7 +104,7 @@ final class Publisher {
                 .thenCompose(done -> engine.guard.serve(() -> publishChanged(link)));
     }
 
-    private void failed(Link link, Throwable failure) {
+    private void failed(PortLink link, Throwable failure) {
         String now = "The directory, peer " + link.name + ", has not been told of changes to public queues. "
                 + Causes.of(failure).getMessage();
         if (!now.equals(problem)) {

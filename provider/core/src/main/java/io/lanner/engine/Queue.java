@@ -196,6 +196,11 @@ final class Queue {
                 || outage.isOn();
     }
 
+    /** A temporary queue is known only to those who have been given its name to answer to. */
+    boolean isOpenToSrmp() {
+        return owner != null || settings.properties.srmp();
+    }
+
     boolean keepsOrder() {
         return settings.kind == QueueKind.TRANSACTIONAL;
     }

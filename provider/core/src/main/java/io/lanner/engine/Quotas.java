@@ -21,8 +21,13 @@ final class Quotas {
     /** Returns why a message would go over the manager's quota or its queue's, or null if it fits. */
     @Nullable
     MessageQueueException refusal(Entry entry) {
-        MessageQueueException refusal = refusal("The queue manager", quotaKb, chargedBytes, entry);
+        MessageQueueException refusal = managerRefusal(entry);
         return refusal != null ? refusal : queueRefusal(entry);
+    }
+
+    @Nullable
+    MessageQueueException managerRefusal(Entry entry) {
+        return refusal("The queue manager", quotaKb, chargedBytes, entry);
     }
 
     @Nullable

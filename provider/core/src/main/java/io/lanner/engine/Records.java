@@ -50,6 +50,8 @@ final class Records {
     static final byte ANSWER = 'W';
     static final byte MACHINE = 'N';
     static final byte LISTING = 'E';
+    static final byte SEEN = 'V';
+    static final byte STREAM = 'Y';
 
     static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
@@ -89,7 +91,7 @@ final class Records {
     /** Starts reading a record. Of a message, only the beginning is there. */
     static Decoder open(LogReader log, long key, byte[] beginning) {
         boolean mayGoOn = switch (beginning[0]) {
-            case BRANCH, SUBSCRIPTION, USER, FLIGHT, ANSWER -> true;
+            case BRANCH, SUBSCRIPTION, USER, FLIGHT, ANSWER, STREAM -> true;
             default -> false;
         };
         return new Decoder(mayGoOn ? log.read(key) : beginning);

@@ -43,7 +43,7 @@ final class Rights {
     void checkSend(Address destination, Envelope message) {
         check(Right.SEND, destination);
         if (message.requests() != 0 && !user.hasEverywhere(Right.SEND)) {
-            MsmqProperties.adminQueue(message.headers().properties()).ifPresent(admin -> check(Right.SEND, admin));
+            MsmqProperties.noticeQueues(message.headers().properties()).forEach(queue -> check(Right.SEND, queue));
         }
     }
 

@@ -2,12 +2,14 @@ package io.lanner.engine;
 
 import io.lanner.api.FormatName;
 import io.lanner.spi.Address;
+import io.lanner.spi.Site;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Finds the machine that a name means, and the link that leads there. */
 final class Routes {
@@ -30,9 +32,13 @@ final class Routes {
     /** The identity that each peer had when it was last reached, for {@code PRIVATE=} names. */
     private final Map<String, Machine> machines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    private final Optional<Site> site;
+
     Routes(Engine engine, Topology topology) {
         this.engine = engine;
-        topology.peers().forEach(peer -> links.put(peer.name(), new Link(engine, peer)));
+        this.site = topology.srmp().site();
+        topology.peers().forEach(peer -> links.put(peer.name(), new PortLink(engine, peer)));
+        topology.srmp().peers().forEach(peer -> links.put(peer.name(), new SrmpLink(engine, peer)));
         routes.putAll(topology.routes());
     }
 
@@ -45,13 +51,31 @@ final class Routes {
         return links.values();
     }
 
-    Optional<Link> peer(String name) {
-        return Optional.ofNullable(links.get(name));
+    Stream<SrmpLink> srmpLinks() {
+        return links.values().stream().filter(SrmpLink.class::isInstance).map(SrmpLink.class::cast);
+    }
+
+    /** Returns where this queue manager takes SRMP posts, if it does. Needs no guard. */
+    Optional<Site> site() {
+        return site;
+    }
+
+    /** Finds another Lanner. */
+    Optional<PortLink> peer(String name) {
+        return links.get(name) instanceof PortLink link ? Optional.of(link) : Optional.empty();
+    }
+
+    /** Returns the URL of a queue on a machine that is reached by SRMP. */
+    Optional<FormatName> httpName(FormatName name) {
+        return target(name)
+                .map(target -> links.get(target.machine()))
+                .filter(SrmpLink.class::isInstance)
+                .map(link -> ((SrmpLink) link).peer.site().nameOf(name));
     }
 
     Optional<Link> nextHop(String machine) {
         String direct = links.containsKey(machine) ? machine : routes.get(Topology.ANY_MACHINE);
-        return Optional.ofNullable(routes.getOrDefault(machine, direct)).flatMap(this::peer);
+        return Optional.ofNullable(routes.getOrDefault(machine, direct)).map(links::get);
     }
 
     void restore(long recordId, String peer, UUID id) {
@@ -81,15 +105,22 @@ final class Routes {
                         .filter(machine -> machine.getValue().id().toString().equals(name.location()))
                         .findFirst()
                         .map(machine -> new Target(Address.of(name), machine.getKey()));
-            case PATH, DIRECT_OS, DIRECT_TCP -> {
-                String machine = machineAt(name.location());
-                FormatName.Form form =
-                        name.isDirect() && !name.isPrivate() ? FormatName.Form.DIRECT_OS : FormatName.Form.PATH;
-                yield Optional.of(new Target(
-                        Address.of(new FormatName(form, machine, name.isPrivate(), name.queue(), name.suffix())),
-                        machine));
-            }
+            case PATH, DIRECT_OS, DIRECT_TCP -> Optional.of(on(machineAt(name.location()), name));
+            case DIRECT_HTTP, DIRECT_HTTPS ->
+                srmpLinks()
+                        .filter(link -> link.peer.site().has(name))
+                        .findFirst()
+                        .or(() -> srmpLinks()
+                                .filter(link -> link.peer.site().has(name, link.name))
+                                .findFirst())
+                        .map(link -> on(link.name, name));
         };
+    }
+
+    private static Target on(String machine, FormatName name) {
+        FormatName.Form form = name.isDirect() && !name.isPrivate() ? FormatName.Form.DIRECT_OS : FormatName.Form.PATH;
+        return new Target(
+                Address.of(new FormatName(form, machine, name.isPrivate(), name.queue(), name.suffix())), machine);
     }
 
     private String machineAt(String location) {

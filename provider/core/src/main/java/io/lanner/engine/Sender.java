@@ -1,5 +1,7 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
@@ -7,7 +9,10 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Envelope;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +48,10 @@ final class Sender {
         int flags =
                 (transactional ? Entry.TRANSACTIONAL : 0) | (delivery == Delivery.RECOVERABLE ? Entry.RECOVERABLE : 0);
         Content local = new Content(message, null);
-        Content leaving = anyIsOutgoing(queues) ? new Content(engine.returnAddresses.qualify(message), null) : local;
+        Map<Queue, Content> leaving = anyIsOutgoing(queues) ? leaving(queues, message, transactional) : Map.of();
         int before = unit.sends.size();
         for (Queue queue : queues) {
-            Content content = queue.outgoing == null ? local : leaving;
+            Content content = queue.outgoing == null ? local : requireNonNull(leaving.get(queue));
             Entry entry = Entry.asSent(queue, content.message, flags);
             Refusal refusal = promised && queue.takes(transactional) ? null : refusal(entry, content);
             if (refusal != null) {
@@ -122,6 +127,29 @@ final class Sender {
                 .commit(notice)
                 .handle((stored, failure) -> refusal.error())
                 .thenCompose(CompletableFuture::failedFuture);
+    }
+
+    /** Returns what each outgoing queue is to hold. Those that lead to other Lanners share it. */
+    private Map<Queue, Content> leaving(List<Queue> queues, Envelope message, boolean transactional) {
+        Map<Queue, Content> contents = new HashMap<>();
+        Map<Optional<SrmpLink>, Content> byLink = new HashMap<>();
+        for (Queue queue : queues) {
+            if (queue.outgoing == null) {
+                continue;
+            }
+            Optional<SrmpLink> link = Optional.ofNullable(queue.outgoing.srmpLink());
+            if (link.isPresent() && byLink.containsKey(link)) {
+                throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because("Peer " + link.get().name
+                        + " would take one message for two of its queues as a repeat. Send to each by itself.");
+            }
+            contents.put(
+                    queue,
+                    byLink.computeIfAbsent(
+                            link,
+                            first ->
+                                    new Content(engine.returnAddresses.forQueue(queue, message, transactional), null)));
+        }
+        return contents;
     }
 
     private static boolean anyIsOutgoing(List<Queue> queues) {

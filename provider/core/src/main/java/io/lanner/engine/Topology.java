@@ -1,6 +1,9 @@
 package io.lanner.engine;
 
+import io.lanner.api.QueueKind;
 import io.lanner.spi.Port;
+import io.lanner.spi.Site;
+import io.lanner.spi.SrmpPeer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,9 +17,11 @@ import java.util.function.Supplier;
  * @param directory the peer that keeps public queues' entries, unless this manager does
  * @param forwards false to hold every outgoing message, and connect only to ask the directory
  */
-public record Topology(List<Peer> peers, Map<String, String> routes, Optional<String> directory, boolean forwards) {
-    public static final Topology ALONE = new Topology(List.of(), Map.of(), Optional.empty(), true);
+public record Topology(
+        List<Peer> peers, Map<String, String> routes, Optional<String> directory, boolean forwards, Srmp srmp) {
+    public static final Topology ALONE = new Topology(List.of(), Map.of(), Optional.empty(), true, Srmp.NONE);
     public static final String ANY_MACHINE = "*";
+    public static final String ANY_QUEUE = "*";
 
     /**
      * A queue manager that this one connects to.
@@ -25,4 +30,20 @@ public record Topology(List<Peer> peers, Map<String, String> routes, Optional<St
      * @param dial makes one connection, without blocking
      */
     public record Peer(String name, List<String> hosts, Supplier<CompletableFuture<Port>> dial) {}
+
+    /**
+     * The machines that this one posts to.
+     *
+     * @param site where they can post to this one, if it listens
+     */
+    public record Srmp(Optional<Site> site, List<HttpPeer> peers) {
+        public static final Srmp NONE = new Srmp(Optional.empty(), List.of());
+    }
+
+    /**
+     * A machine that is reached by SRMP.
+     *
+     * @param kinds of its queues, by their names in any letter case or by {@link #ANY_QUEUE}, as far as they are known
+     */
+    public record HttpPeer(String name, Site site, Map<String, QueueKind> kinds, SrmpPeer port) {}
 }

@@ -9,8 +9,10 @@ import java.security.KeyStore;
 import java.security.KeyStoreException;
 import java.util.Collections;
 import java.util.Objects;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,36 @@ public record KeyFile(Path path, String password) {
         return path.toString();
     }
 
-    /** Returns what a listener shows its certificate with. */
-    public SSLContext serverContext() {
+    /** Returns what a listener shows its certificate with. It takes those of the clients to trust, if it asks for any. */
+    public SSLContext serverContext(@Nullable KeyFile clients) {
+        return context(
+                keyManagers(),
+                clients == null ? null : clients.trustManagers("srmp.trustStore and srmp.trustStorePassword"));
+    }
+
+    /**
+     * Returns what a client checks certificates with.
+     *
+     * @param trusted null for the JVM's own
+     * @param own what it shows if it is asked, or null for nothing
+     */
+    public static SSLContext clientContext(@Nullable KeyFile trusted, @Nullable KeyFile own) {
+        return context(
+                own == null ? null : own.keyManagers(),
+                trusted == null ? null : trusted.trustManagers("the URL's trustStore and trustStorePassword"));
+    }
+
+    private static SSLContext context(KeyManager @Nullable [] keys, TrustManager @Nullable [] trust) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys, trust, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw unusable(null, "the JVM's settings for TLS", e);
+        }
+    }
+
+    private KeyManager[] keyManagers() {
         try {
             KeyStore store = load();
             if (!hasKey(store)) {
@@ -34,28 +64,23 @@ public record KeyFile(Path path, String password) {
             }
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             keys.init(store, password.toCharArray());
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
+            return keys.getKeyManagers();
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw unusable(this, "tls.keyStore and tls.keyStorePassword", e);
         }
     }
 
-    /** Returns what a client checks certificates with. It takes those to trust, or null for the JVM's own. */
-    public static SSLContext clientContext(@Nullable KeyFile trusted) {
+    private TrustManager[] trustManagers(String settings) {
         try {
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            KeyStore store = trusted == null ? null : trusted.load();
-            if (store != null && store.size() == 0) {
+            KeyStore store = load();
+            if (store.size() == 0) {
                 throw new KeyStoreException("it shows no certificate");
             }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(store);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
+            return trust.getTrustManagers();
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw unusable(trusted, "the URL's trustStore and trustStorePassword", e);
+            throw unusable(this, settings, e);
         }
     }
 

@@ -4,11 +4,14 @@ import io.lanner.api.ErrorCode;
 import io.lanner.spi.Host;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
+import io.lanner.spi.SrmpPeer;
+import io.lanner.spi.SrmpPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Connects and listens. Whatever it returns keeps its threads until it is closed. */
 public interface Network {
@@ -52,6 +55,12 @@ public interface Network {
 
     /** Binds an address, or refuses with the cause. */
     TcpListener listen(ListenSettings settings, Host host);
+
+    /** Binds an address for MSMQ's HTTP transport, or refuses with the cause. */
+    TcpListener listen(SrmpListening settings, SrmpPort port);
+
+    /** Returns the way to a machine that speaks it. It takes the certificate to show if it is asked for one. */
+    SrmpPeer srmpPeer(SrmpUrl url, @Nullable KeyFile keyStore);
 
     Listener listen(LocalSocket socket, Host host) throws IOException;
 }

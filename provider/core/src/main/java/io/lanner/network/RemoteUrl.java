@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +32,6 @@ public record RemoteUrl(
 
     private static final String PLAIN = "lanner://";
     private static final String SECURE = "lanners://";
-    private static final String TRUST_STORE = "trustStore";
-    private static final String TRUST_STORE_PASSWORD = "trustStorePassword";
-    private static final String TIMEOUT = "timeout";
     private static final String HEARTBEAT = "heartbeat";
 
     /** The parameters that it reads. */
@@ -43,13 +39,11 @@ public record RemoteUrl(
             UrlParameters.USER,
             UrlParameters.PASSWORD,
             UrlParameters.PASSWORD_FILE,
-            TRUST_STORE,
-            TRUST_STORE_PASSWORD,
-            TIMEOUT,
+            UrlParameters.TRUST_STORE,
+            UrlParameters.TRUST_STORE_PASSWORD,
+            UrlParameters.TIMEOUT,
             HEARTBEAT);
 
-    private static final long DEFAULT_TIMEOUT_MS = 30_000;
-    private static final long MAX_TIMEOUT_MS = 3_600_000;
     private static final long DEFAULT_HEARTBEAT_MS = 5000;
     private static final long MIN_HEARTBEAT_MS = 100;
     public static final long MAX_HEARTBEAT_MS = 60_000;
@@ -73,11 +67,6 @@ public record RemoteUrl(
         }
         boolean tls = UrlParameters.hasScheme(location, SECURE);
         boolean local = UrlParameters.hasScheme(location, LOCAL);
-        Optional<Path> trusted = parameters.get(TRUST_STORE).map(name -> Values.path(TRUST_STORE, name, base));
-        if (trusted.isPresent() && !tls) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "The URL has a " + TRUST_STORE + ", and only " + SECURE + " uses TLS.");
-        }
         return new RemoteUrl(
                 local ? List.of() : endpointsOf(location.substring((tls ? SECURE : PLAIN).length())),
                 local
@@ -85,10 +74,8 @@ public record RemoteUrl(
                         : null,
                 tls,
                 parameters.credentials(base),
-                trusted.map(path -> new KeyFile(
-                                path, parameters.get(TRUST_STORE_PASSWORD).orElse("")))
-                        .orElse(null),
-                Duration.ofMillis(parameters.number(TIMEOUT, DEFAULT_TIMEOUT_MS, 0, MAX_TIMEOUT_MS)),
+                parameters.trustStore(base, tls, SECURE),
+                parameters.timeout(0),
                 Duration.ofMillis(
                         parameters.number(HEARTBEAT, DEFAULT_HEARTBEAT_MS, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS)));
     }

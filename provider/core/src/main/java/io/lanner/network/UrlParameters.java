@@ -9,6 +9,7 @@ import io.lanner.spi.Credentials;
 import io.lanner.support.TextFiles;
 import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +22,12 @@ public final class UrlParameters {
     public static final String USER = "user";
     public static final String PASSWORD = "password";
     public static final String PASSWORD_FILE = "passwordFile";
+    static final String TRUST_STORE = "trustStore";
+    static final String TRUST_STORE_PASSWORD = "trustStorePassword";
+    static final String TIMEOUT = "timeout";
+
+    private static final long DEFAULT_TIMEOUT_MS = 30_000;
+    private static final long MAX_TIMEOUT_MS = 3_600_000;
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -93,6 +100,21 @@ public final class UrlParameters {
             throw invalid("The URL has both " + PASSWORD + " and " + PASSWORD_FILE + ". Keep one.");
         }
         return Credentials.of(values.get(USER), file.map(TextFiles::readValue).orElse(values.get(PASSWORD)));
+    }
+
+    Duration timeout(long minMs) {
+        return Duration.ofMillis(number(TIMEOUT, DEFAULT_TIMEOUT_MS, minMs, MAX_TIMEOUT_MS));
+    }
+
+    /** Returns the certificates to trust, or null for the JVM's own. It takes the scheme that a URL with TLS has. */
+    @Nullable
+    KeyFile trustStore(Path base, boolean tls, String secureScheme) {
+        Optional<Path> trusted = get(TRUST_STORE).map(name -> Values.path(TRUST_STORE, name, base));
+        if (trusted.isPresent() && !tls) {
+            throw invalid("The URL has a " + TRUST_STORE + ", and only " + secureScheme + " uses TLS.");
+        }
+        return trusted.map(path -> new KeyFile(path, get(TRUST_STORE_PASSWORD).orElse("")))
+                .orElse(null);
     }
 
     private static String decode(String name, String value) {

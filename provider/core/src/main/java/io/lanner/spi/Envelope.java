@@ -3,7 +3,6 @@ package io.lanner.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -66,7 +65,7 @@ public final class Envelope {
             throw new IllegalArgumentException("A message cannot have the priority " + headers.priority());
         }
         try {
-            MessageClass.of((int) MsmqProperties.number(headers.properties(), MsmqProperties.CLASS, Integer.MAX_VALUE));
+            MsmqProperties.messageClass(headers.properties());
             return of(headers, body);
         } catch (MessageQueueException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
@@ -157,7 +156,7 @@ public final class Envelope {
 
     /** Returns the acknowledgments and copies that its sender asks for, as {@link MsmqProperties} gives them. */
     public int requests() {
-        return head[REQUESTS_OFFSET];
+        return Byte.toUnsignedInt(head[REQUESTS_OFFSET]);
     }
 
     /** Returns the bytes that limits count. */

@@ -2,6 +2,7 @@ package io.lanner.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.api.Message;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,15 @@ public record Headers(
 
     /** The property that names a message's group. */
     public static final String GROUP = "JMSXGroupID";
+
+    /** Jakarta Messaging's default priority is one above MSMQ's. */
+    public static int priorityFromMsmq(int priority) {
+        return priority + 1;
+    }
+
+    public int msmqPriority() {
+        return Math.max(0, Math.min(Message.MAX_PRIORITY, priority - 1));
+    }
 
     public Headers withReplyTo(@Nullable Address address) {
         return new Headers(

@@ -3,12 +3,14 @@ package io.lanner.spi;
 import io.lanner.api.Acknowledge;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MSMQ's message properties, which both APIs carry among a message's own under these names. */
@@ -25,6 +27,25 @@ public final class MsmqProperties {
     public static final String FIRST_IN_TRANSACTION = PREFIX + "FirstInTransaction";
     public static final String LAST_IN_TRANSACTION = PREFIX + "LastInTransaction";
 
+    /** Those that only SRMP makes anything of. */
+    public static final String BODY_TYPE = PREFIX + "BodyType";
+
+    public static final String FORMATTER = PREFIX + "Formatter";
+    public static final String EXTENSION = PREFIX + "Extension";
+    public static final String TRACE = PREFIX + "Trace";
+    public static final String CONNECTOR_TYPE = PREFIX + "ConnectorType";
+    public static final String CONNECTOR_ID = PREFIX + "ConnectorId";
+    public static final String HASH_ALGORITHM = PREFIX + "HashAlgorithm";
+    public static final String PROVIDER_TYPE = PREFIX + "ProviderType";
+    public static final String PROVIDER_NAME = PREFIX + "ProviderName";
+    public static final String DESTINATION_MQF = PREFIX + "DestinationMqf";
+    public static final String ADMIN_MQF = PREFIX + "AdminMqf";
+    public static final String RESPONSE_MQF = PREFIX + "ResponseMqf";
+    public static final String SOURCE_MACHINE = PREFIX + "SourceMachine";
+
+    /** Holds a {@link StreamMark}. */
+    public static final String STREAM = PREFIX + "Stream";
+
     /** The flags of {@link #JOURNAL}. */
     public static final int JOURNAL_DEAD_LETTER = 1;
 
@@ -38,11 +59,30 @@ public final class MsmqProperties {
     public static final int ASKS_SOURCE_JOURNAL = JOURNAL_SOURCE << JOURNAL_SHIFT;
 
     static final int ASKS_TIME_TO_REACH_QUEUE = ASKS_SOURCE_JOURNAL << 1;
+    public static final int ASKS_FINAL_RECEIPT = ASKS_TIME_TO_REACH_QUEUE << 1;
 
     private static final int ALL_ACKNOWLEDGMENTS = (1 << JOURNAL_SHIFT) - 1;
     private static final int MAX_LABEL_LENGTH = 249;
-    private static final List<String> WRITABLE =
-            List.of(LABEL, APP_SPECIFIC, ADMIN_QUEUE, ACKNOWLEDGE, JOURNAL, TIME_TO_REACH_QUEUE);
+    private static final List<String> WRITABLE = List.of(
+            LABEL,
+            APP_SPECIFIC,
+            ADMIN_QUEUE,
+            ACKNOWLEDGE,
+            JOURNAL,
+            TIME_TO_REACH_QUEUE,
+            BODY_TYPE,
+            FORMATTER,
+            EXTENSION,
+            TRACE,
+            CONNECTOR_TYPE,
+            CONNECTOR_ID,
+            HASH_ALGORITHM,
+            PROVIDER_TYPE,
+            PROVIDER_NAME,
+            DESTINATION_MQF,
+            ADMIN_MQF,
+            RESPONSE_MQF);
+    private static final List<String> SET_ON_THE_WAY = List.of(CLASS, SOURCE_MACHINE, STREAM);
 
     private MsmqProperties() {}
 
@@ -82,6 +122,16 @@ public final class MsmqProperties {
                         Address.Kind.QUEUE, FormatName.parse(name.toString()).toString()));
     }
 
+    /** Returns the queues that a message's acknowledgments and receipts go to. */
+    public static Stream<Address> noticeQueues(Map<String, @Nullable Object> properties) {
+        return Stream.concat(
+                adminQueue(properties).stream(), StreamMark.in(properties).map(StreamMark::receiptQueue).stream());
+    }
+
+    public static MessageClass messageClass(Map<String, @Nullable Object> properties) {
+        return MessageClass.of((int) number(properties, CLASS, Integer.MAX_VALUE));
+    }
+
     private static int checkedRequests(Map<String, @Nullable Object> properties) {
         int labelLength = Objects.toString(properties.get(LABEL), "").length();
         if (labelLength > MAX_LABEL_LENGTH) {
@@ -95,12 +145,16 @@ public final class MsmqProperties {
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_PROPERTIES.because(
                     ACKNOWLEDGE + " asks for acknowledgments. Say where they go with " + ADMIN_QUEUE + ".");
         }
-        return flags | timed | (int) number(properties, JOURNAL, JOURNAL_DEAD_LETTER | JOURNAL_SOURCE) << JOURNAL_SHIFT;
+        boolean awaited = StreamMark.in(properties).isPresent() && properties.get(CLASS) == null;
+        return flags
+                | timed
+                | (awaited ? ASKS_FINAL_RECEIPT : 0)
+                | (int) number(properties, JOURNAL, JOURNAL_DEAD_LETTER | JOURNAL_SOURCE) << JOURNAL_SHIFT;
     }
 
     /** A misspelt request would otherwise be ignored, and its acknowledgments never come. */
     private static void checkKnown(String name) {
-        if (!WRITABLE.contains(name) && !name.equals(CLASS)) {
+        if (!WRITABLE.contains(name) && !SET_ON_THE_WAY.contains(name)) {
             throw ErrorCode.MQ_ERROR_PROPERTY_NOTALLOWED.because(
                     "'" + name + "' is not a property that a sender can set. Use one of " + WRITABLE + ".");
         }

@@ -33,6 +33,8 @@ public record Received(
             MsmqProperties.LOOKUP_ID,
             MsmqProperties.FIRST_IN_TRANSACTION,
             MsmqProperties.LAST_IN_TRANSACTION,
+            MsmqProperties.SOURCE_MACHINE,
+            MsmqProperties.STREAM,
             DEAD_QUEUE,
             DEAD_REASON,
             DEAD_ATTEMPTS);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanner.api.QueueProperties;
 import io.lanner.engine.EngineSettings;
 import io.lanner.engine.Retention;
+import io.lanner.engine.Topology;
 import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Address;
 import java.io.IOException;
@@ -110,6 +111,6 @@ class EnvironmentTest {
     }
 
     private EngineSettings read(Map<String, String> environment) {
-        return Settings.read(directory, environment).forEngine(List.of(), true);
+        return Settings.read(directory, environment).forEngine(List.of(), Topology.Srmp.NONE, true);
     }
 }

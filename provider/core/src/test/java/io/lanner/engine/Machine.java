@@ -74,7 +74,7 @@ final class Machine {
                         OptionalLong.empty(),
                         Retention.FOR_EVER,
                         Map.of(),
-                        new Topology(known, routes, directory, true)));
+                        new Topology(known, routes, directory, true, Topology.Srmp.NONE)));
         port = opened.connect();
         if (port.users().list().join().isEmpty()) {
             port.users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();

@@ -10,27 +10,18 @@ import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.support.Causes;
-import io.lanner.support.Threads;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.SocketException;
-import java.net.UnknownHostException;
 import java.util.Iterator;
-import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to connect: each of a URL's endpoints in turn, and each of their addresses. Its event loop owns it. */
 final class Dialing {
-    private record Route(
-            List<InetAddress> addresses, @Nullable Tls tls) {}
-
     private final RemoteUrl url;
     private final Login login;
     private final EventLoop loop;
@@ -100,9 +91,7 @@ final class Dialing {
             return;
         }
         Endpoint endpoint = endpoints.next();
-        // A name can take long to resolve and a trust store is a file, so they get a thread of their own.
-        Executor resolver = task -> Threads.daemon("resolver", task).start();
-        var unused = CompletableFuture.supplyAsync(() -> resolve(endpoint), resolver)
+        var unused = Route.find(endpoint, () -> url.tls() ? Tls.forClient(url.trustStore(), null) : null)
                 .whenComplete((route, failure) -> Loops.offer(loop, () -> {
                     if (failure == null) {
                         tryAddress(endpoint, route, 0);
@@ -110,15 +99,6 @@ final class Dialing {
                         failed(endpoint, Causes.of(failure));
                     }
                 }));
-    }
-
-    private Route resolve(Endpoint endpoint) {
-        Tls tls = url.tls() ? Tls.forClient(url.trustStore()) : null;
-        try {
-            return new Route(List.of(InetAddress.getAllByName(endpoint.host())), tls);
-        } catch (UnknownHostException e) {
-            throw new CompletionException(e);
-        }
     }
 
     private void tryAddress(Endpoint endpoint, Route route, int index) {
@@ -138,7 +118,7 @@ final class Dialing {
             return failedFuture(Failures.closed("connection"));
         }
         try {
-            return Handshake.begin(loop, login, endpoint, route.addresses().get(index), route.tls());
+            return Handshake.begin(loop, login, endpoint, route.addresses().get(index), route.newChannel(endpoint));
         } catch (RuntimeException noSocket) {
             return failedFuture(noSocket);
         }

@@ -53,6 +53,13 @@ final class Failures {
         return text.endsWith(".") ? text : text + ".";
     }
 
+    /** Makes what another machine has said fit for a log. */
+    static String oneLine(String text, int maxLength) {
+        return text.substring(0, Math.min(text.length(), maxLength))
+                .replaceAll("\\p{Cntrl}", " ")
+                .strip();
+    }
+
     static MessageQueueException closed(String what) {
         return ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The " + what + " is closed.");
     }

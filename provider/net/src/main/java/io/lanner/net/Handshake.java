@@ -7,10 +7,8 @@ import io.lanner.network.Endpoint;
 import io.lanner.spi.DeniedException;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.CorruptedFrameException;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -24,11 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 
 /** The client's side of a handshake with one address. Its event loop owns it. */
 final class Handshake implements Wire.Receiver {
-    private static final int CONNECT_TIMEOUT_MS = 5000;
 
     /** Where it leads, and the name that a certificate must have. */
     private final String place;
@@ -50,12 +46,7 @@ final class Handshake implements Wire.Receiver {
 
     /** The result completes on the loop, before any later frame is read. */
     static CompletableFuture<Connection> begin(
-            EventLoop loop, Login login, Endpoint endpoint, InetAddress address, @Nullable Tls tls) {
-        Channel channel = new NioSocketChannel();
-        channel.config().setConnectTimeoutMillis(CONNECT_TIMEOUT_MS).setOption(ChannelOption.TCP_NODELAY, true);
-        if (tls != null) {
-            channel.pipeline().addLast(tls.connect(endpoint));
-        }
+            EventLoop loop, Login login, Endpoint endpoint, InetAddress address, Channel channel) {
         Handshake handshake = new Handshake(endpoint.toString(), endpoint.host(), login, channel);
         handshake.register(loop);
         var unused = channel.connect(new InetSocketAddress(address, endpoint.port()))

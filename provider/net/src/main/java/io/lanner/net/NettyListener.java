@@ -5,14 +5,7 @@ import io.lanner.network.ListenSettings;
 import io.lanner.network.Network;
 import io.lanner.spi.Host;
 import io.lanner.support.Causes;
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.net.InetSocketAddress;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +23,13 @@ final class NettyListener implements Network.TcpListener {
     NettyListener(ListenSettings settings, Host host) {
         InetSocketAddress wanted = settings.resolve(SETTING);
         KeyFile keyStore = settings.keyStore();
-        this.tls = keyStore == null ? null : Tls.forListener(keyStore);
+        this.tls = keyStore == null ? null : Tls.forListener(keyStore, null);
         this.reception = new Reception(
                 host,
                 settings.maxConnections(),
                 Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors()));
         try {
-            this.address =
-                    Loops.begin(reception.loops.next(), () -> bind(wanted)).join();
+            this.address = Binding.bind(reception.loops, wanted, channel -> reception.receive(channel, tls));
         } catch (CompletionException e) {
             reception.close();
             throw settings.cannotListen(SETTING, Causes.of(e));
@@ -52,28 +44,5 @@ final class NettyListener implements Network.TcpListener {
     @Override
     public void close() {
         reception.close();
-    }
-
-    private CompletableFuture<InetSocketAddress> bind(InetSocketAddress wanted) {
-        CompletableFuture<InetSocketAddress> bound = new CompletableFuture<>();
-        ChannelFuture binding = new ServerBootstrap()
-                .group(reception.loops.group())
-                .channelFactory(NioServerSocketChannel::new)
-                .childOption(ChannelOption.TCP_NODELAY, true)
-                .childHandler(new ChannelInitializer<Channel>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        reception.receive(channel, tls);
-                    }
-                })
-                .bind(wanted);
-        var unused = binding.addListener(done -> {
-            if (done.isSuccess()) {
-                bound.complete((InetSocketAddress) binding.channel().localAddress());
-            } else {
-                bound.completeExceptionally(done.cause());
-            }
-        });
-        return bound;
     }
 }

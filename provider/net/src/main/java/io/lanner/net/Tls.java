@@ -15,22 +15,27 @@ final class Tls {
 
     private final SSLContext context;
 
-    private Tls(SSLContext context) {
+    private final boolean needsClientCertificate;
+
+    private Tls(SSLContext context, boolean needsClientCertificate) {
         this.context = context;
+        this.needsClientCertificate = needsClientCertificate;
     }
 
-    static Tls forListener(KeyFile file) {
-        return new Tls(file.serverContext());
+    /** Takes what clients' certificates are checked against, or null to ask for none. */
+    static Tls forListener(KeyFile own, @Nullable KeyFile clients) {
+        return new Tls(own.serverContext(clients), clients != null);
     }
 
-    /** Takes the certificates to trust, or null for the JVM's own. */
-    static Tls forClient(@Nullable KeyFile file) {
-        return new Tls(KeyFile.clientContext(file));
+    /** Takes the certificates to trust, or null for the JVM's own, and the one to show if it is asked for any. */
+    static Tls forClient(@Nullable KeyFile trusted, @Nullable KeyFile own) {
+        return new Tls(KeyFile.clientContext(trusted, own), false);
     }
 
     SslHandler accept() {
         SSLEngine engine = context.createSSLEngine();
         engine.setUseClientMode(false);
+        engine.setNeedClientAuth(needsClientCertificate);
         return new SslHandler(engine);
     }
 

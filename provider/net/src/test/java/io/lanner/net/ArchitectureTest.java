@@ -22,6 +22,7 @@ class ArchitectureTest {
                         "io.lanner.net",
                         "io.lanner.api",
                         "io.lanner.spi",
+                        "io.lanner.srmp",
                         "io.lanner.network",
                         "io.lanner.support",
                         "io.netty..",

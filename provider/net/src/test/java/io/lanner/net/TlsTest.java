@@ -1,25 +1,22 @@
 package io.lanner.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.lanner.net.testing.KeyStores.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.embedded.ListeningManager;
+import io.lanner.net.testing.KeyStores;
 import io.lanner.network.Endpoint;
 import io.lanner.network.KeyFile;
 import io.lanner.network.ListenSettings;
 import io.lanner.spi.Port;
 import io.lanner.spi.Scope;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TlsTest extends NetFixture {
-    private static final String PASSWORD = "store-secret";
 
     @TempDir
     static Path keys;
@@ -31,8 +28,8 @@ class TlsTest extends NetFixture {
 
     @BeforeAll
     static void makeKeys() throws Exception {
-        forLoopback = keyStore("loopback.p12", "ip:127.0.0.1");
-        forAnotherHost = keyStore("other.p12", "dns:other.invalid");
+        forLoopback = KeyStores.make(keys.resolve("loopback.p12"), "ip:127.0.0.1");
+        forAnotherHost = KeyStores.make(keys.resolve("other.p12"), "dns:other.invalid");
     }
 
     @Test
@@ -112,17 +109,5 @@ class TlsTest extends NetFixture {
 
     private static String trusting(Path store) {
         return "trustStore=" + store + "&trustStorePassword=" + PASSWORD;
-    }
-
-    private static Path keyStore(String name, String host) throws Exception {
-        Path file = keys.resolve(name);
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-        Collections.addAll(command, "-genkeypair", "-keyalg", "EC", "-dname", "CN=" + name, "-ext", "san=" + host);
-        Collections.addAll(command, "-keystore", file.toString(), "-storepass", PASSWORD);
-        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(keytool.waitFor()).as(output).isZero();
-        return file;
     }
 }

@@ -54,6 +54,9 @@ final class PropertyOptions {
     @Option(names = "--paused", negatable = true, description = "Give consumers nothing.")
     private @Nullable Boolean paused;
 
+    @Option(names = "--srmp", negatable = true, description = "Take messages by MSMQ's HTTP transport.")
+    private @Nullable Boolean srmp;
+
     QueueProperties properties() {
         Map<String, String> given = new HashMap<>();
         BiConsumer<String, @Nullable Object> set = (name, value) -> {
@@ -72,6 +75,7 @@ final class PropertyOptions {
         set.accept("label", label);
         set.accept("type", type);
         set.accept("paused", paused);
+        set.accept("srmp", srmp);
         return QueueProperties.NONE.with(given);
     }
 }

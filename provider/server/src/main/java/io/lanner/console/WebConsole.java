@@ -77,7 +77,7 @@ public final class WebConsole implements AutoCloseable {
             if (keys == null) {
                 return HttpServer.create(address, 0);
             }
-            HttpsConfigurator tls = new HttpsConfigurator(keys.serverContext());
+            HttpsConfigurator tls = new HttpsConfigurator(keys.serverContext(null));
             HttpsServer secure = HttpsServer.create(address, 0);
             secure.setHttpsConfigurator(tls);
             return secure;

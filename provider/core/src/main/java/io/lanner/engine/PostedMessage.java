@@ -1,0 +1,89 @@
+package io.lanner.engine;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageClass;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.Post;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides about one new message from SRMP. Where MSMQ would answer "taken" and discard a durable one, it becomes a dead letter. */
+final class PostedMessage {
+    private final Engine engine;
+    private final Queue queue;
+    private final Envelope message;
+    private final Entry entry;
+    private final Content content;
+
+    PostedMessage(Engine engine, Queue queue, Post post, Envelope message) {
+        this.engine = engine;
+        this.queue = queue;
+        this.message = message;
+        boolean transactional = post.place() != null;
+        int flags = Entry.flags(
+                transactional || post.delivery() == Delivery.RECOVERABLE,
+                transactional,
+                transactional && post.firstInTransaction(),
+                transactional && post.lastInTransaction(),
+                1);
+        this.entry = Entry.asSent(queue, message, flags | Entry.POSTED);
+        this.content = new Content(message, null);
+    }
+
+    Post.Answer judge() {
+        if (!engine.memory.allowsSize(message)) {
+            return new Post.Answer(Post.Verdict.REFUSED, "It is over this queue manager's maxMessageSize.");
+        }
+        if (!queue.takes(entry.is(Entry.TRANSACTIONAL))) {
+            return new Post.Answer(
+                    Post.Verdict.REFUSED, "Queue '" + queue.address + "' is " + queue.settings.kind + ".");
+        }
+        Optional<Address> closedToIt = notices().filter(this::isClosed).findAny();
+        if (closedToIt.isPresent()) {
+            return Posts.closed(closedToIt.get());
+        }
+        MessageQueueException overQuota = engine.quotas.managerRefusal(entry);
+        MessageQueueException full = overQuota != null ? overQuota : engine.memory.refusal(entry, content);
+        return full == null
+                ? Post.Answer.TAKEN
+                : new Post.Answer(Post.Verdict.PUT_OFF, String.valueOf(full.getMessage()));
+    }
+
+    /** Returns the unit of work that takes it. Its time to reach the queue no longer counts, as it has. */
+    Unit admit() {
+        Unit unit = new Unit();
+        MessageQueueException overQuota = engine.quotas.queueRefusal(entry);
+        if (overQuota != null) {
+            discard(MessageClass.NACK_Q_EXCEED_QUOTA, String.valueOf(overQuota.getMessage()), unit);
+        } else if (entry.expiration != 0 && entry.expiration <= engine.guard.nowMs()) {
+            engine.notices.arrived(entry, message, unit);
+            discard(Loss.EXPIRED.messageClass, "Its time to be received ran out on its way.", unit);
+        } else {
+            engine.ledger.admit(entry, content);
+            unit.sends.add(entry);
+            engine.notices.arrived(entry, message, unit);
+        }
+        return unit;
+    }
+
+    private void discard(MessageClass messageClass, String reason, Unit unit) {
+        engine.notices.undeliverable(entry, message, messageClass, reason, unit);
+        engine.forwarder.warnOfRefusal(queue, reason);
+    }
+
+    /** Returns the queues that its receipts would go to. */
+    private Stream<Address> notices() {
+        return message.requests() == 0
+                ? Stream.empty()
+                : MsmqProperties.noticeQueues(message.headers().properties());
+    }
+
+    /** Naming a queue for receipts is a way of sending to it. */
+    private boolean isClosed(Address notices) {
+        return engine.catalog.isHere(notices)
+                && engine.catalog.find(notices).filter(Queue::isOpenToSrmp).isEmpty();
+    }
+}

@@ -1,0 +1,99 @@
+package io.lanner.net;
+
+import io.lanner.network.KeyFile;
+import io.lanner.network.Network;
+import io.lanner.network.SrmpListening;
+import io.lanner.spi.SrmpPort;
+import io.lanner.support.Causes;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.flow.FlowControlHandler;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts connections for MSMQ's HTTP transport. Its one event loop owns what they share. */
+final class SrmpListener implements Network.TcpListener {
+    private static final Logger LOG = System.getLogger(SrmpListener.class.getName());
+
+    /** For the requests of all connections that have not been answered. */
+    private static final long MAX_HELD_BYTES = 32 << 20;
+
+    private static final long WARNING_INTERVAL_MS = 10_000;
+    private static final int MAX_WARNING_LENGTH = 500;
+
+    final SrmpListening settings;
+    final SrmpPort port;
+
+    private final @Nullable Tls tls;
+    private final Loops loops;
+    private final InetSocketAddress address;
+    private int connections;
+    private long heldBytes;
+    private long nextWarningMs;
+
+    SrmpListener(SrmpListening settings, SrmpPort port) {
+        this.settings = settings;
+        this.port = port;
+        InetSocketAddress wanted = settings.resolve();
+        KeyFile keyStore = settings.socket().keyStore();
+        this.tls = keyStore == null ? null : Tls.forListener(keyStore, settings.clientTrust());
+        this.loops = new Loops("srmp", 1);
+        try {
+            this.address = Binding.bind(loops, wanted, this::accept);
+        } catch (CompletionException e) {
+            loops.close();
+            throw settings.socket().cannotListen(SrmpListening.SETTING, Causes.of(e));
+        }
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        loops.close();
+    }
+
+    /** Tells whether there is room for more of a request, and takes it if so. */
+    boolean hold(int bytes) {
+        boolean fits = heldBytes + bytes <= MAX_HELD_BYTES;
+        heldBytes += fits ? bytes : 0;
+        return fits;
+    }
+
+    void release(int bytes) {
+        heldBytes -= bytes;
+    }
+
+    /** Windows shows nothing of why it was refused, so this log is where people find out. */
+    void warn(Channel channel, String why) {
+        long nowMs = System.currentTimeMillis();
+        if (nowMs >= nextWarningMs) {
+            nextWarningMs = nowMs + WARNING_INTERVAL_MS;
+            LOG.log(
+                    Level.WARNING,
+                    "A post from " + channel.remoteAddress() + " was not taken. "
+                            + Failures.oneLine(why, MAX_WARNING_LENGTH));
+        }
+    }
+
+    private void accept(Channel channel) {
+        boolean allowed = settings.allows(((InetSocketAddress) channel.remoteAddress()).getAddress());
+        if (!allowed || connections >= settings.socket().maxConnections()) {
+            warn(channel, allowed ? "There are maxConnections already." : "Its address is not in srmp.allow.");
+            var unused = channel.close();
+            return;
+        }
+        connections++;
+        var unused = channel.closeFuture().addListener(closed -> connections--);
+        if (tls != null) {
+            channel.pipeline().addLast(tls.accept());
+        }
+        channel.pipeline().addLast(new HttpServerCodec(), new FlowControlHandler(), new SrmpService(this, channel));
+    }
+}
