@@ -1,9 +1,5 @@
 package io.lanner.net;
 
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.TopicInfo;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.Snapshot;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.DeadLetter;
@@ -28,10 +24,14 @@ import io.lanner.spi.Identity;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.PasswordHash;
+import io.lanner.spi.PeerInfo;
+import io.lanner.spi.QueueStatus;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.spi.Shipment;
+import io.lanner.spi.Snapshot;
+import io.lanner.spi.TopicInfo;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -117,12 +117,27 @@ public final class WireTarget implements Target {
                         Operations.DELIVER,
                         Optional.of(new Received(MESSAGE, Delivery.EXPRESS, 1, 1, true, false, letter))),
                 call(Operations.FIND.with("orders", "a = 1", 0L, 50)),
- call(Operations.MOVE_MESSAGES.with("orders", List.of(1L), "audit")),
- answer(Operations.STATUS, new QueueStatus("orders", QueueStatus.Kind.QUEUE, QueueStatus.State.OK, new QueueStatus.Counts(5, 4, 3, 2, 1), 1, 2, 3, 4, 5, DEPARTURES)),
- answer(Operations.LIST_TOPICS, List.of(new TopicInfo("prices", PROPERTIES, List.of(new TopicInfo.Subscription("all", true, "", 1, 2))))),
- answer(Operations.LIST_PEERS, List.of(new PeerInfo("b", List.of("b.example"), ""))),
- answer(Operations.SNAPSHOT, new Snapshot(Map.of("segment", 1L), Map.of("manifest", new byte[] {1}))),
- answer(Operations.LIST_QUEUES, List.of(QUEUE)),
+                call(Operations.MOVE_MESSAGES.with("orders", List.of(1L), "audit")),
+                answer(
+                        Operations.STATUS,
+                        new QueueStatus(
+                                "orders",
+                                QueueStatus.Kind.QUEUE,
+                                QueueStatus.State.OK,
+                                new QueueStatus.Counts(5, 4, 3, 2, 1),
+                                1,
+                                2,
+                                3,
+                                4,
+                                5,
+                                DEPARTURES)),
+                answer(
+                        Operations.LIST_TOPICS,
+                        List.of(new TopicInfo(
+                                "prices", PROPERTIES, List.of(new TopicInfo.Subscription("all", true, "", 1, 2))))),
+                answer(Operations.LIST_PEERS, List.of(new PeerInfo("b", List.of("b.example"), ""))),
+                answer(Operations.SNAPSHOT, new Snapshot(Map.of("segment", 1L), Map.of("manifest", new byte[] {1}))),
+                answer(Operations.LIST_QUEUES, List.of(QUEUE)),
                 answer(
                         Operations.LIST_OUTGOING,
                         List.of(new OutgoingInfo("b", "b", OutgoingInfo.State.PAUSED, "", 0, 1, 2, 3, DEPARTURES))),

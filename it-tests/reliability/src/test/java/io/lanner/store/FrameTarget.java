@@ -60,12 +60,20 @@ public final class FrameTarget implements Target {
 
     private static boolean scan(SegmentScanner scanner) throws IOException {
         boolean whole = true;
- while (true) {
-   Frame frame = scanner.next();
-   if (frame != null) { read(frame); } else if (scanner.isAtCleanEnd()) { return whole; } else { whole = false; scanner.skipToWholeFrame(); }
- } }
+        while (true) {
+            Frame frame = scanner.next();
+            if (frame != null) {
+                read(frame);
+            } else if (scanner.isAtCleanEnd()) {
+                return whole;
+            } else {
+                whole = false;
+                scanner.skipToWholeFrame();
+            }
+        }
+    }
 
- private static void read(Frame frame) throws IOException {
+    private static void read(Frame frame) throws IOException {
         frame.accept(new Frame.Visitor() {
             @Override
             public void put(long key, int valueOffset, int length) {

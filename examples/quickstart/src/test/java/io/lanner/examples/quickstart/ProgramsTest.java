@@ -6,6 +6,7 @@ import io.lanner.Lanner;
 import io.lanner.api.Access;
 import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
+import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Right;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -58,6 +59,21 @@ class ProgramsTest {
             // The program may have ended before its link was up.
             try (QueueManager forwarding = Lanner.connect(a)) {
                 assertThat(nextOrder(b)).isEqualTo("a leather hood");
+            }
+        }
+    }
+
+    @Test
+    void anInvoiceIsPostedBySrmp() throws Exception {
+        String address = freeAddress();
+        String here = machine("data", "peer.win.url=http://" + address);
+        try (QueueManager win = Lanner.connect(machine("win", "srmp=" + address, "queue.invoices.srmp=true"))) {
+            run(SendToWindows.class);
+
+            try (QueueManager forwarding = Lanner.connect(here)) {
+                assertThat(win.open("invoices", Access.RECEIVE).receive(Duration.ofMinutes(1)))
+                        .map(ReceivedMessage::text)
+                        .contains("a leather hood");
             }
         }
     }

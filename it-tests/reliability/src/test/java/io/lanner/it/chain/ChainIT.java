@@ -1,170 +1,37 @@
 package io.lanner.it.chain;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import io.lanner.Lanner;
-import io.lanner.api.QueueManager;
-import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.net.testing.LoopbackProxy;
-import jakarta.jms.JMSConsumer;
-import jakarta.jms.JMSContext;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSProducer;
-import jakarta.jms.Message;
-import jakarta.jms.Queue;
-import jakarta.jms.TransactionRolledBackRuntimeException;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Set {@code lanner.seed} for other faults. The seed fixes their order, but not what is on its way when each comes. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ChainIT {
-    private static final long SEED = Long.getLong("lanner.seed", 1);
-    private static final int MESSAGES = 100_000;
-    private static final int PER_TRANSACTION = 100;
-    private static final int ROUNDS = 2;
+    private static final String[] LEDGER = {"queue.ledger.kind=transactional", "queue.ledger.retryDelay=0"};
 
-    private interface Fault {
-        void strike() throws IOException, InterruptedException;
-    }
-
-    /** The sender stays within this, so that every fault meets traffic. */
-    private final AtomicInteger allowed = new AtomicInteger();
-
-    private final AtomicInteger sent = new AtomicInteger();
-    private final AtomicInteger rollbacks = new AtomicInteger();
+    @TempDir
+    Path root;
 
     @Test
-    void transactionalMessagesArriveExactlyOnceAndInOrder(@TempDir Path root) throws Exception {
-        ExecutorService clients = Executors.newFixedThreadPool(2);
-        try (Node c = new Node(root.resolve("c"), "queue.ledger.kind=transactional", "queue.ledger.retryDelay=0");
+    void transactionalMessagesArriveExactlyOnceAndInOrder() throws Exception {
+        try (Node c = new Node(root.resolve("c"), LEDGER);
                 Node b = new Node(root.resolve("b"), "peer.c.url=" + Node.url(c.forPeers));
-                Node a = new Node(root.resolve("a"), "peer.b.url=" + Node.url(b.forPeers), "route.c=b");
-                var source = new LannerConnectionFactory(Node.url(a.forClients));
-                var target = new LannerConnectionFactory(Node.url(c.forClients))) {
-            for (Node node : List.of(c, b, a)) {
-                node.start();
-            }
-            JMSContext sending = source.createContext(JMSContext.SESSION_TRANSACTED);
-            JMSContext receiving = target.createContext(JMSContext.SESSION_TRANSACTED);
-            Future<?> sender = clients.submit(() -> sendAll(sending));
-            Future<?> receiver = clients.submit(() -> receiveAll(receiving));
-
-            List<Fault> faults = faults(a, b, c);
-            int stretch = MESSAGES / (faults.size() + 1);
-            for (int i = 1; i <= faults.size(); i++) {
-                int due = i * stretch;
-                allowed.set(due + stretch - PER_TRANSACTION);
-                await().forever().pollInterval(Duration.ofMillis(2)).until(() -> sent.get() >= due || sender.isDone());
-                faults.get(i - 1).strike();
-            }
-            allowed.set(MESSAGES);
-            sender.get();
-            receiver.get();
-
-            for (Node node : List.of(a, b, c)) {
-                assertHoldsNothing(node);
-            }
-            System.out.printf(
-                    "%d faults with seed %d; the clients had %d rollbacks%n", faults.size(), SEED, rollbacks.get());
-        } finally {
-            clients.shutdownNow();
+                Node a = new Node(root.resolve("a"), "peer.b.url=" + Node.url(b.forPeers), "route.c=b")) {
+            new Trial(100_000, List.of(a, b, c), List.of(a.forClients, b.forPeers, c.forPeers, c.forClients))
+                    .run("c\\private$\\ledger", 2);
         }
     }
 
-    private static List<Fault> faults(Node a, Node b, Node c) {
-        List<Fault> faults = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
-            for (Node node : List.of(a, a, b, b, c, c)) {
-                faults.add(node::killAndRestart);
-            }
-            for (LoopbackProxy link : List.of(a.forClients, b.forPeers, c.forPeers, c.forClients)) {
-                faults.addAll(List.of(link::cut, link::stall, link::halfClose, link::dropAnswers));
-            }
-        }
-        Collections.shuffle(faults, new Random(SEED));
-        return faults;
-    }
-
-    private void sendAll(JMSContext context) {
-        Queue ledger = context.createQueue("c\\private$\\ledger");
-        JMSProducer producer = context.createProducer();
-        while (sent.get() < MESSAGES) {
-            if (sent.get() >= allowed.get()) {
-                await().forever().pollInterval(Duration.ofMillis(2)).until(() -> sent.get() < allowed.get());
-            }
-            try {
-                for (int i = sent.get(); i < sent.get() + PER_TRANSACTION; i++) {
-                    // A priority must not reorder them.
-                    producer.setPriority(i % 10).send(ledger, Integer.toString(i));
-                }
-                context.commit();
-                sent.addAndGet(PER_TRANSACTION);
-            } catch (TransactionRolledBackRuntimeException lost) {
-                rollbacks.incrementAndGet();
-                context.rollback();
-            }
-        }
-    }
-
-    private void receiveAll(JMSContext context) {
-        JMSConsumer consumer = context.createConsumer(context.createQueue("ledger"));
-        int received = 0;
-        while (received < MESSAGES) {
-            List<Integer> numbers = new ArrayList<>();
-            try {
-                while (numbers.size() < PER_TRANSACTION) {
-                    Message message = consumer.receive(120_000);
-                    assertThat(message)
-                            .as("a message after %d with seed %d", received, SEED)
-                            .isNotNull();
-                    numbers.add(Integer.valueOf(bodyOf(message)));
-                }
-                context.commit();
-            } catch (TransactionRolledBackRuntimeException lost) {
-                rollbacks.incrementAndGet();
-                context.rollback();
-                continue;
-            }
-            assertThat(numbers)
-                    .as("with seed %d", SEED)
-                    .isEqualTo(IntStream.range(received, received + PER_TRANSACTION)
-                            .boxed()
-                            .toList());
-            received += PER_TRANSACTION;
-        }
-    }
-
-    /** No repeat is on its way, and nothing is a dead letter. */
-    private static void assertHoldsNothing(Node node) {
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> {
-            try (QueueManager manager = Lanner.connect(Node.url(node.forClients))) {
-                assertThat(manager.info().bytes()).isZero();
-                assertThat(manager.info().warnings()).isEmpty();
-            }
-        });
-    }
-
-    private static String bodyOf(Message message) {
-        try {
-            return message.getBody(String.class);
-        } catch (JMSException e) {
-            throw new AssertionError(e);
+    @Test
+    void soDoTheyBySrmpAlone() throws Exception {
+        try (Node b = new Node(root.resolve("b"), LEDGER);
+                Node a = new Node(root.resolve("a"))) {
+            a.postTo(b);
+            b.postTo(a, "queue.ledger.srmp=true");
+            new Trial(10_000, List.of(a, b), List.of(a.forPeers, b.forPeers))
+                    .run("DIRECT=" + b.site() + "/msmq/private$/ledger", 1);
         }
     }
 }

@@ -14,8 +14,10 @@ import io.lanner.spi.Manager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
 /** A queue manager that {@code serve} runs in a process of its own, with a proxy before it whose port never changes. */
 final class Node implements AutoCloseable {
     private static final Pattern LISTENING = Pattern.compile("listening on 127\\.0\\.0\\.1:(\\d+)");
+    private static final Pattern POSTED_TO = Pattern.compile("for SRMP on 127\\.0\\.0\\.1:(\\d+)");
     private static final String PASSWORD = "open-sesame";
 
     /** Those of its previous hop, and those of the test's own client. */
@@ -38,7 +41,7 @@ final class Node implements AutoCloseable {
         this.data = Files.createDirectories(data);
         forPeers.refuse();
         forClients.refuse();
-        List<String> lines = new ArrayList<>(List.of("name=" + data.getFileName(), "listen=127.0.0.1:0"));
+        List<String> lines = new ArrayList<>(List.of("name=" + data.getFileName(), "listen=127.0.0.1:0", "http=off"));
         lines.addAll(List.of(settings));
         Files.write(data.resolve("lanner.properties"), lines);
         try (Manager manager = EmbeddedManagers.open(data, EmbeddedManagers.Role.COMMAND)) {
@@ -63,6 +66,21 @@ final class Node implements AutoCloseable {
                 + "&heartbeat=300&timeout=300000";
     }
 
+    String site() {
+        return "http://127.0.0.1:" + forPeers.port();
+    }
+
+    /** Has its peers reach it by SRMP, and itself another. */
+    void postTo(Node other, String... settings) throws IOException {
+        List<String> lines = new ArrayList<>(List.of(settings));
+        Collections.addAll(
+                lines,
+                "srmp=127.0.0.1:0",
+                "srmp.url=" + site(),
+                "peer." + other.data.getFileName() + ".url=" + other.site() + "?timeout=1000");
+        Files.write(data.resolve("lanner.properties"), lines, StandardOpenOption.APPEND);
+    }
+
     void start() throws IOException {
         process = new ChildJvm(
                 List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
@@ -72,7 +90,8 @@ final class Node implements AutoCloseable {
         String ready = process.readLine();
         Matcher listening = LISTENING.matcher(process.errors());
         assertThat(ready != null && listening.find()).as(process.errors()).isTrue();
-        forPeers.pointAt(Integer.parseInt(listening.group(1)));
+        Matcher postedTo = POSTED_TO.matcher(process.errors());
+        forPeers.pointAt(Integer.parseInt((postedTo.find() ? postedTo : listening).group(1)));
         forClients.pointAt(Integer.parseInt(listening.group(1)));
     }
 

@@ -25,6 +25,15 @@ final class NameTarget implements Target {
             "DIRECT=",
             "OS:",
             "TCP:",
+            "HTTP://",
+            "HTTPS://",
+            ":80",
+            "/",
+            "/msmq/",
+            "?",
+            "%",
+            "%2F",
+            "%20",
             "PUBLIC=",
             "PRIVATE=",
             "MACHINE=");
@@ -38,6 +47,7 @@ final class NameTarget implements Target {
                 "FormatName:DIRECT=OS:localhost\\private$\\orders",
                 "DIRECT=TCP:127.0.0.1\\SYSTEM$;DEADLETTER",
                 "PRIVATE={" + GUID + "}\\1f",
+                "DIRECT=HTTPS://host:8443/msmq/private$/new%20orders?a=b",
                 "PUBLIC=" + GUID,
                 "MACHINE=" + GUID + ";JOURNAL");
     }

@@ -25,6 +25,8 @@ public interface Target {
             case "objects" -> new ObjectTarget();
             case "selectors" -> new SelectorTarget();
             case "names" -> new NameTarget();
+            case "mime" -> new SrmpTarget(true);
+            case "envelopes" -> new SrmpTarget(false);
             case "wire" -> new WireTarget();
             default -> throw new IllegalArgumentException("There is no fuzz target called " + name);
         };

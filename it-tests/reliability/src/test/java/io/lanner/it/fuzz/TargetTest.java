@@ -10,7 +10,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A target that refused everything, after a change of format say, would be fuzzed in vain and never fail. */
 class TargetTest {
     @ParameterizedTest
-    @ValueSource(strings = {"frames", "manifest", "messages", "objects", "selectors", "names", "wire"})
+    @ValueSource(
+            strings = {"frames", "manifest", "messages", "objects", "selectors", "names", "wire", "mime", "envelopes"})
     void aTargetAcceptsItsSeedsAndRefusesNonsense(String name, @TempDir Path scratch) throws Exception {
         Target target = Target.named(name, scratch);
 
