@@ -36,6 +36,8 @@
     <skipITs>${skipTests}</skipITs>
     <!-- For test JVMs that end before the optimising compiler has paid for itself, and hash no password. -->
     <quickStart>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quickStart>
+    <!-- The JVMs that run a module's tests at a time. -->
+    <forks>1</forks>
     <artemis.version>2.57.0</artemis.version>
     <!-- The one that the journal uses. -->
     <netty.version>4.1.137.Final</netty.version>
@@ -177,6 +179,7 @@
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
+            <forkCount>${forks}</forkCount>
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           </configuration>
         </plugin>
@@ -184,6 +187,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${forks}</forkCount>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           </configuration>
           <executions>

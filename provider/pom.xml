@@ -13,6 +13,10 @@
   <packaging>pom</packaging>
   <name>Lanner provider</name>
 
+  <properties>
+    <forks>2</forks>
+  </properties>
+
   <modules>
     <module>core</module>
     <module>net</module>

@@ -13,6 +13,10 @@
   <name>Lanner tests with other people's clients</name>
   <description>The Joram JMS tests, Spring and pooled-jms.</description>
 
+  <properties>
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lanner</groupId>

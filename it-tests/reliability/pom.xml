@@ -14,6 +14,7 @@
   <description>Process kills, broken links, backlogs beyond the heap, and fuzzing.</description>
 
   <properties>
+    <forks>2</forks>
     <!-- Only the backlog profile fetches what this needs. -->
     <uncompiled>**/ArtemisBroker.java</uncompiled>
   </properties>
@@ -164,7 +165,7 @@
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>120</fuzz.seconds>
-        <fuzz.targets>frames,manifest,messages,objects,selectors,names,wire</fuzz.targets>
+        <fuzz.targets>frames,manifest,messages,objects,selectors,names,wire,mime,envelopes</fuzz.targets>
       </properties>
       <dependencies>
         <dependency>
