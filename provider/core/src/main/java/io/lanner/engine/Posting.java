@@ -7,6 +7,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Post;
 import io.lanner.spi.Shipment;

@@ -29,7 +29,8 @@ public final class StoppedQueues implements AutoCloseable {
         Path copy = scratch.resolve("copy");
         try (Stream<Path> files = Files.walk(directory)) {
             // A kill leaves the socket, which is neither.
- for (Path file : files.filter(each -> Files.isDirectory(each) || Files.isRegularFile(each)).toList()) {
+            for (Path file : files.filter(each -> Files.isDirectory(each) || Files.isRegularFile(each))
+                    .toList()) {
                 Files.copy(file, copy.resolve(directory.relativize(file)));
             }
         }
