@@ -65,7 +65,7 @@ public final class FrameTarget implements Target {
             if (frame != null) {
                 read(frame);
             } else if (scanner.isAtCleanEnd()) {
-                return whole;
+                return whole && scanner.position() > MappedJournal.FILE_HEADER_BYTES;
             } else {
                 whole = false;
                 scanner.skipToWholeFrame();

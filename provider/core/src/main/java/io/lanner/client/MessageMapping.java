@@ -91,7 +91,8 @@ final class MessageMapping {
                 : message.withResponseQueue(headers.replyTo().name());
         message = headers.expiration() == 0
                 ? message
-                : message.withTimeToBeReceived(Duration.ofMillis(headers.expiration() - headers.timestamp()));
+                : message.withTimeToBeReceived(
+                        Duration.ofMillis(Math.max(0, headers.expiration() - headers.timestamp())));
         MessageClass messageClass = MsmqProperties.messageClass(properties);
         return new ReceivedMessage(
                 message,

@@ -1,7 +1,5 @@
 package io.lanner.engine;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.lanner.spi.Shipment;
 import io.lanner.support.Causes;
 import io.lanner.support.Pauses;
@@ -156,7 +154,7 @@ final class Courier {
                 .attempt()
                 .whenComplete((rejections, error) -> guard.run(() -> {
                     if (error == null) {
-                        settle(current.flight(), rejections);
+                        settle(current, rejections);
                     } else {
                         pause("Peer " + link.name + " has not answered. "
                                 + Causes.of(error).getMessage());
@@ -165,9 +163,10 @@ final class Courier {
     }
 
     /** The next flight waits until this is stored: once the next hop has seen that, it no longer knows this one. */
-    private void settle(Flight answered, List<Shipment.Rejection> rejections) {
-        Landing landing = new Landing(engine, answered, rejections);
+    private void settle(Crossing answered, List<Shipment.Rejection> rejections) {
+        Landing landing = new Landing(engine, answered.flight(), rejections);
         Runnable stored = () -> {
+            answered.passage().landed();
             crossing = null;
             failure = "";
             pauses.reset();
@@ -176,7 +175,7 @@ final class Courier {
         };
         Runnable refused = () -> {
             landing.withdraw();
-            crossing = new Crossing(answered, () -> completedFuture(rejections));
+
             pause("The store has no room for the dead letters and notices of messages to peer " + link.name + ".");
         };
         Futures.forget(landing.commit(stored, refused));

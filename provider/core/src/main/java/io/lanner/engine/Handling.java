@@ -3,6 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.MessageId;
 import io.lanner.spi.OperatorPort;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -88,7 +89,11 @@ final class Handling {
             checkTakes(target);
             // A dead letter's time may well have run out, and it would only die again.
             Envelope message = entry.isCopy() ? content.message.withoutTimers() : content.message;
-            int flags = flagsFor(entry, target);
+            if (source.holdsJournal() && target.outgoing != null && target.outgoing.srmpLink() != null) {
+                // The peer may remember its id, and would drop it as a repeat.
+                message = Envelope.of(message.headers().withId(new MessageId.Source().next()), message.body());
+            }
+            int flags = flagsFor(entry, target) | (entry.flags & Entry.POSTED);
             message = engine.returnAddresses.forQueue(target, message, (flags & Entry.TRANSACTIONAL) != 0);
             Entry sent = Entry.asSent(target, message, flags);
             checkRoom(sent);

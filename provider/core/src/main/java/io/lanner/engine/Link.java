@@ -19,6 +19,9 @@ abstract sealed class Link permits PortLink, SrmpLink {
     interface Passage {
         /** Returns the messages that were not taken. After a failure the flight is still in transit, and is attempted again. */
         CompletableFuture<List<Shipment.Rejection>> attempt();
+
+        /** Hears that its answer has been stored. */
+        default void landed() {}
     }
 
     final String name;

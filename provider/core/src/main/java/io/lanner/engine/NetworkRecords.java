@@ -67,9 +67,22 @@ final class NetworkRecords {
     static Flight readFlight(long recordId, Decoder in, LongFunction<Queue> queues) {
         Flight flight = new Flight(recordId, in.getString(), in.getUuid(), in.getLong(), new TreeMap<>());
         for (int count = in.getInt(); count > 0; count--) {
-            flight.entries().put(in.getInt(), queues.apply(in.getLong()).backlog.take(in.getLong()));
+            flight.entries().put(in.getInt(), take(queues.apply(in.getLong()), in.getLong()));
         }
         return flight;
+    }
+
+    /** A message with a delivery delay has been due once, whatever the clock says now. */
+    private static Entry take(Queue queue, long place) {
+        if (queue.backlog.contains(place)) {
+            return queue.backlog.take(place);
+        }
+        Entry delayed = queue.delayed.stream()
+                .filter(entry -> entry.place() == place)
+                .findAny()
+                .orElseThrow();
+        queue.delayed.remove(delayed);
+        return delayed;
     }
 
     static byte[] answer(Arrivals.Answer answer) {

@@ -5,6 +5,7 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Headers;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Post;
 import java.util.Optional;
@@ -14,14 +15,16 @@ import java.util.stream.Stream;
 final class PostedMessage {
     private final Engine engine;
     private final Queue queue;
+    private final Post post;
     private final Envelope message;
     private final Entry entry;
     private final Content content;
 
-    PostedMessage(Engine engine, Queue queue, Post post, Envelope message) {
+    PostedMessage(Engine engine, Queue queue, Post post, Envelope posted) {
         this.engine = engine;
         this.queue = queue;
-        this.message = message;
+        this.post = post;
+        this.message = withoutWayIn(posted);
         boolean transactional = post.place() != null;
         int flags = Entry.flags(
                 transactional || post.delivery() == Delivery.RECOVERABLE,
@@ -74,16 +77,28 @@ final class PostedMessage {
         engine.forwarder.warnOfRefusal(queue, reason);
     }
 
-    /** Returns the queues that its receipts would go to. */
+    /** Returns the queues that its receipts would go to. Naming one is a way of sending to it. */
     private Stream<Address> notices() {
-        return message.requests() == 0
-                ? Stream.empty()
-                : MsmqProperties.noticeQueues(message.headers().properties());
+        Stream<Address> ofStream =
+                Optional.ofNullable(post.place()).map(Post.Place::receiptsTo).map(Address::of).stream();
+        return Stream.concat(
+                ofStream, MsmqProperties.noticeQueues(message.headers().properties()));
     }
 
-    /** Naming a queue for receipts is a way of sending to it. */
-    private boolean isClosed(Address notices) {
-        return engine.catalog.isHere(notices)
-                && engine.catalog.find(notices).filter(Queue::isOpenToSrmp).isEmpty();
+    /** So is naming one for replies. That name is dropped, since Windows would discard a message that was refused for it. */
+    private Envelope withoutWayIn(Envelope posted) {
+        Headers headers = posted.headers();
+        Address replyTo = headers.replyTo();
+        boolean leadsIn = replyTo != null && replyTo.elements().stream().anyMatch(this::isClosed);
+        return leadsIn ? Envelope.of(headers.withReplyTo(null), posted.body()) : posted;
+    }
+
+    private boolean isClosed(Address named) {
+        try {
+            return engine.catalog.isHere(named)
+                    && engine.catalog.find(named).filter(Queue::isOpenToSrmp).isEmpty();
+        } catch (MessageQueueException onlyWindowsHasIt) {
+            return false;
+        }
     }
 }

@@ -1,12 +1,11 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.api.MessageClass;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
-import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Post;
 import io.lanner.spi.SrmpPort;
 import io.lanner.spi.StreamMark;
@@ -44,17 +43,18 @@ final class Posts implements SrmpPort {
     public CompletableFuture<Post.Answer> post(Post post) {
         Headers headers = post.message().headers();
         return engine.guard.serve(() -> {
-            Optional<StreamMark> receipt = StreamMark.in(headers.properties());
-            receipt.ifPresent(mark -> receipt(mark, headers));
-            return receipt.isPresent() ? completedFuture(Post.Answer.TAKEN) : take(post, headers);
+            return StreamMark.in(headers.properties()).map(this::receipt).orElseGet(() -> take(post, headers));
         });
     }
 
-    /** A final receipt changes nothing, since a message leaves its outgoing queue with the first. */
-    private void receipt(StreamMark mark, Headers headers) {
-        if (MsmqProperties.messageClass(headers.properties()) == MessageClass.ORDER_ACK) {
-            engine.routes.srmpLinks().forEach(link -> link.receipt(mark));
-        }
+    /** A final receipt says no more than any other, since a message leaves its outgoing queue with the first. */
+    private CompletableFuture<Post.Answer> receipt(StreamMark last) {
+        return engine.routes
+                .srmpLinks()
+                .flatMap(link -> link.postingOf(last.stream()).stream())
+                .findAny()
+                .map(posting -> posting.receipt(last.ordinal()))
+                .orElse(completedFuture(Post.Answer.TAKEN));
     }
 
     private CompletableFuture<Post.Answer> take(Post post, Headers headers) {
@@ -77,10 +77,21 @@ final class Posts implements SrmpPort {
         Envelope message = place == null ? post.message() : streams.marked(path, place, post.message());
         PostedMessage posted = new PostedMessage(engine, queue.get(), post, message);
         Post.Answer answer = posted.judge();
-        if (answer.verdict() != Post.Verdict.TAKEN || mark.isEmpty()) {
+        if (answer.verdict() != Post.Verdict.TAKEN) {
             return completedFuture(answer);
         }
+        if (mark.isEmpty()) {
+            return completedFuture(outOfOrder(requireNonNull(place)));
+        }
         return commit(key, posted.admit(), mark.get()).thenApply(stored -> answer);
+    }
+
+    /** The specification has it ignored. Its sender keeps it, as no receipt covers it. */
+    private static Post.Answer outOfOrder(Post.Place place) {
+        return new Post.Answer(
+                Post.Verdict.TAKEN,
+                "Message " + place.current() + " of stream " + place.stream()
+                        + " is ignored, as the one before it has not been taken here.");
     }
 
     /** A stranger is not told whether it exists. */

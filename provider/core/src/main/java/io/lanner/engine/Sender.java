@@ -134,20 +134,14 @@ final class Sender {
         Map<Queue, Content> contents = new HashMap<>();
         Map<Optional<SrmpLink>, Content> byLink = new HashMap<>();
         for (Queue queue : queues) {
-            if (queue.outgoing == null) {
-                continue;
+            if (queue.outgoing != null) {
+                contents.put(
+                        queue,
+                        byLink.computeIfAbsent(
+                                Optional.ofNullable(queue.outgoing.srmpLink()),
+                                link -> new Content(
+                                        engine.returnAddresses.forQueue(queue, message, transactional), null)));
             }
-            Optional<SrmpLink> link = Optional.ofNullable(queue.outgoing.srmpLink());
-            if (link.isPresent() && byLink.containsKey(link)) {
-                throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because("Peer " + link.get().name
-                        + " would take one message for two of its queues as a repeat. Send to each by itself.");
-            }
-            contents.put(
-                    queue,
-                    byLink.computeIfAbsent(
-                            link,
-                            first ->
-                                    new Content(engine.returnAddresses.forQueue(queue, message, transactional), null)));
         }
         return contents;
     }

@@ -3,13 +3,16 @@ package io.lanner.engine;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
+import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Post;
-import io.lanner.spi.StreamMark;
+import io.lanner.spi.Shipment;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
@@ -53,20 +56,17 @@ final class SrmpLink extends Link {
     @Override
     Passage passage(Flight flight, boolean restored) {
         Posting posting = new Posting(this, flight, restored);
-        postings.put(posting.stream, posting);
+        postings.put(posting.bag.stream, posting);
         return posting;
     }
 
     void ended(Posting posting) {
-        postings.remove(posting.stream);
+        postings.remove(posting.bag.stream);
     }
 
-    /** Hears a stream receipt, which may be for another link or for a flight that has been answered. */
-    void receipt(StreamMark last) {
-        Posting posting = postings.get(last.stream());
-        if (posting != null) {
-            posting.receipt(last.ordinal());
-        }
+    /** Returns the flight that waits for a stream's receipts, unless that is another link's or has landed. */
+    Optional<Posting> postingOf(String stream) {
+        return Optional.ofNullable(postings.get(stream));
     }
 
     /** Sees, outside the guard, that there is a connection. */
@@ -105,6 +105,17 @@ final class SrmpLink extends Link {
         if (transactional && streamsTo(outgoing) && engine.routes.site().isEmpty()) {
             throw noStreams(outgoing);
         }
+        List<Address> names = message.headers().destination().elements();
+        if (names.size() > 1
+                && names.stream()
+                                .map(engine.catalog::pathOf)
+                                .filter(this::leadsTo)
+                                .distinct()
+                                .count()
+                        > 1) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because("Peer " + name
+                    + " would take one message for two of its queues as a repeat. Send to each by itself.");
+        }
         peer.port().check(new Post(nameOf(outgoing), message, Delivery.RECOVERABLE, false, false, null));
     }
 
@@ -112,5 +123,17 @@ final class SrmpLink extends Link {
         return ErrorCode.MQ_ERROR_TRANSACTION_USAGE.because("A transactional message for '" + outgoing.address
                 + "' needs a receipt from there. Set srmp in lanner.properties, or, if that queue is not"
                 + " transactional, add it to peer." + name + ".nonTransactional.");
+    }
+
+    /** Turns a refusal by {@link #check} into an answer about a message that has been sent already. */
+    static Shipment.Rejection rejection(Shipment.Parcel parcel, MessageQueueException unfit) {
+        MessageClass messageClass = unfit.errorCode() == ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE
+                ? MessageClass.NACK_MESSAGE_TOO_LARGE
+                : MessageClass.NACK_BAD_DST_Q;
+        return new Shipment.Rejection(parcel.index(), messageClass, String.valueOf(unfit.getMessage()));
+    }
+
+    private boolean leadsTo(Address path) {
+        return FormatName.parse(path.name()).location().equalsIgnoreCase(name);
     }
 }

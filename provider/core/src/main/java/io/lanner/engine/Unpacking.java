@@ -58,7 +58,9 @@ final class Unpacking {
                 Queue queue =
                         queues.computeIfAbsent(parcel.destination(), name -> resolve(name, parcel.basePriority()));
                 rights.checkSend(queue.address, message);
-                offer(parcel, message, queue);
+                if (canLeave(parcel, message, queue)) {
+                    offer(parcel, message, queue);
+                }
             } catch (DeniedException denied) {
                 reject(parcel, MessageClass.NACK_ACCESS_DENIED, String.valueOf(denied.getMessage()));
             } catch (MessageQueueException unknown) {
@@ -78,6 +80,19 @@ final class Unpacking {
             engine.forwarder.setBasePriority(queue.address, basePriority);
         }
         return queue;
+    }
+
+    private boolean canLeave(Shipment.Parcel parcel, Envelope message, Queue queue) {
+        SrmpLink link = queue.outgoing == null ? null : queue.outgoing.srmpLink();
+        try {
+            if (link != null) {
+                link.check(queue, message, parcel.transactional());
+            }
+            return true;
+        } catch (MessageQueueException unfit) {
+            rejections.add(SrmpLink.rejection(parcel, unfit));
+            return false;
+        }
     }
 
     private void offer(Shipment.Parcel parcel, Envelope message, Queue queue) {

@@ -40,6 +40,21 @@ public record Headers(
         return Math.max(0, Math.min(Message.MAX_PRIORITY, priority - 1));
     }
 
+    public Headers withId(MessageId other) {
+        return new Headers(
+                other,
+                priority,
+                expiration,
+                deliveryTime,
+                timestamp,
+                bodyType,
+                destination,
+                replyTo,
+                correlationId,
+                type,
+                properties);
+    }
+
     public Headers withReplyTo(@Nullable Address address) {
         return new Headers(
                 id,

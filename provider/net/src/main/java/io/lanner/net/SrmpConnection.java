@@ -29,6 +29,8 @@ import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -41,6 +43,9 @@ import java.util.concurrent.TimeoutException;
 final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse> {
     private static final int MAX_ANSWER_BYTES = 256 << 10;
     private static final int MAX_REASON_LENGTH = 300;
+
+    /** Less than servers and firewalls keep an idle connection for. */
+    private static final int IDLE_SECONDS = 60;
 
     /** A post gets time for its bytes at this rate, besides the URL's timeout. */
     private static final int SLOWEST_BYTES_PER_MS = 32;
@@ -58,7 +63,12 @@ final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse>
         Channel channel = route.newChannel(url.endpoint());
         SslHandler tls = channel.pipeline().get(SslHandler.class);
         SrmpConnection connection = new SrmpConnection(channel, url.timeout());
-        channel.pipeline().addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_ANSWER_BYTES), connection);
+        channel.pipeline()
+                .addLast(
+                        new IdleStateHandler(0, 0, IDLE_SECONDS),
+                        new HttpClientCodec(),
+                        new HttpObjectAggregator(MAX_ANSWER_BYTES),
+                        connection);
         CompletableFuture<SrmpConnection> opened = new CompletableFuture<>();
         var unusedRegistration = loop.register(channel);
         ChannelFuture connected =
@@ -112,6 +122,13 @@ final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse>
                 var unused = channel.close();
             }
             answer.complete(answerOf(response));
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof IdleStateEvent && answer.isDone()) {
+            var unused = channel.close();
         }
     }
 

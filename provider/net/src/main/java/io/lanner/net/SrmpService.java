@@ -3,7 +3,6 @@ package io.lanner.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.spi.Post;
@@ -126,7 +125,8 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
         }
         byte[] bytes = takeContent();
         int size = bytes.length;
-        var unused = take(head, bytes)
+        var unused = completedFuture(bytes)
+                .thenCompose(whole -> take(head, whole))
                 .exceptionally(failure ->
                         new Post.Answer(Post.Verdict.PUT_OFF, Failures.describe(Failures.forClient(failure))))
                 .thenAccept(answer -> Loops.offer(channel.eventLoop(), () -> {
@@ -142,8 +142,6 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
                     .read(System.currentTimeMillis());
         } catch (IllegalArgumentException malformed) {
             return completedFuture(new Post.Answer(Post.Verdict.REFUSED, Failures.describe(malformed)));
-        } catch (RuntimeException bug) {
-            return failedFuture(bug);
         }
         String host = Site.of(post.to()).host();
         boolean isHere = host.equalsIgnoreCase(Site.hostOf(head.headers().get(HttpHeaderNames.HOST, "")))

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
 
@@ -31,8 +32,10 @@ final class Element {
         DefaultHandler builder = new DefaultHandler() {
             @Override
             public void startElement(String namespace, String name, String qualified, Attributes attributes) {
-                Element child =
-                        new Element(name, "1".equals(attributes.getValue(EnvelopeWriter.SOAP, "mustUnderstand")));
+                boolean mandatory = IntStream.range(0, attributes.getLength())
+                        .anyMatch(i -> Xml.withoutPrefix(attributes.getQName(i)).equals("mustUnderstand")
+                                && attributes.getValue(i).equals("1"));
+                Element child = new Element(Xml.withoutPrefix(qualified), mandatory);
                 open.element().children.add(child);
                 open.push(child);
             }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a post's SOAP envelope, with the elements and in the order of MC-MQSRM's sections 2.2 and 3.1.7.2.4. */
 final class EnvelopeWriter {
-    static final String SOAP = "http://schemas.xmlsoap.org/soap/envelope/";
+    private static final String SOAP = "http://schemas.xmlsoap.org/soap/envelope/";
 
     /** What a label begins with, and the name of a queue that has no URL. */
     static final String PREFIX = "MSMQ:";

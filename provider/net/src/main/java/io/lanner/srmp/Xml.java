@@ -21,10 +21,13 @@ final class Xml {
 
     private Xml() {}
 
-    /** Refuses what is not well-formed with an {@code IllegalArgumentException}. */
+    /**
+     * Refuses what is not well-formed with an {@code IllegalArgumentException}. Namespaces are not resolved: the parser takes
+     * quadratic time over many.
+     */
     static void parse(String document, DefaultHandler handler) {
         try {
-            SAXParserFactory factory = SAXParserFactory.newDefaultNSInstance();
+            SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
             SAXParser parser = factory.newSAXParser();
@@ -35,6 +38,10 @@ final class Xml {
         } catch (ParserConfigurationException e) {
             throw new IllegalStateException("The JDK's XML parser lacks a feature", e);
         }
+    }
+
+    static String withoutPrefix(String qualified) {
+        return qualified.substring(qualified.indexOf(':') + 1);
     }
 
     /** Returns text as an element's content. It takes what to call the text if XML cannot hold it. */

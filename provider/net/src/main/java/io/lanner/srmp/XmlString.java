@@ -2,6 +2,7 @@ package io.lanner.srmp;
 
 import io.lanner.spi.MsmqProperties;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
 
@@ -30,7 +31,10 @@ final class XmlString extends DefaultHandler {
     @Override
     public void startElement(String namespace, String name, String qualified, Attributes attributes) {
         elements++;
-        isString = elements == 1 && name.equals(ROOT) && attributes.getLength() == 0;
+        isString = elements == 1
+                && qualified.equals(ROOT)
+                && IntStream.range(0, attributes.getLength())
+                        .allMatch(i -> attributes.getQName(i).startsWith("xmlns"));
     }
 
     @Override

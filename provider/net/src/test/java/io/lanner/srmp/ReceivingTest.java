@@ -12,8 +12,11 @@ import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReceivingTest extends SrmpFixture {
     @Test
@@ -105,6 +108,8 @@ class ReceivingTest extends SrmpFixture {
                 "no queue 'closed' that is open",
                 new Letter("ledger", 1),
                 "is transactional",
+                new Letter("orders", 1).inStream(Letter.STREAM, 1, opening().replace(win.url(), here.url())),
+                "that is open",
                 first("plain"),
                 "is non-transactional",
                 new Letter("orders", 1).with(letter -> letter.to = "http://elsewhere/msmq/private$/orders"),
@@ -132,7 +137,7 @@ class ReceivingTest extends SrmpFixture {
         start("queue.orders.quota=1");
         for (int number = 0; number < 4; number++) {
             Letter letter = new Letter("orders", number).saying(number < 2 ? "x".repeat(2000) : "late");
-            letter.expiresAt = number < 2 ? letter.expiresAt : "20260301T090000";
+            letter.expiresAt = number < 2 ? letter.expiresAt : "20260301T080000";
 
             assertThat(here.post(number % 2 == 0 ? letter : letter.durable())).isEqualTo(200);
         }
@@ -260,6 +265,26 @@ class ReceivingTest extends SrmpFixture {
         assertThat(receipt.element("action")).isEqualTo("MSMQ:QM Ordering Ack");
         here.jms.createProducer().send(here.jms.createQueue("orders"), message);
         assertThat(here.receive("orders").propertyExists("JMS_MSMQ_Stream")).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MSMQ:payments,", "'MSMQ:orders,payments',", "MSMQ:orders, orders", "MSMQ:DL=1, DL=1"})
+    void aQueueThatIsClosedCannotBeNamedForReplies(String via, String kept) throws Exception {
+        start("queue.payments.label=x");
+
+        here.post(new Letter("orders", 1).with(letter -> letter.via = via));
+
+        assertThat(here.drain("orders").get(0).message().responseQueue()).isEqualTo(Optional.ofNullable(kept));
+    }
+
+    @Test
+    void aMessageOfAnUnknownStreamIsIgnoredWithTheCause() throws Exception {
+        start();
+
+        HttpResponse<String> answer = here.post(next(57, "").content());
+
+        assertThat(answer.statusCode()).isEqualTo(200);
+        assertThat(answer.body()).contains("Message 57", "the one before it");
     }
 
     private Letter first(String queue) {

@@ -3,6 +3,7 @@ package io.lanner.srmp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.JMSContext;
@@ -15,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +107,7 @@ class SendingTest extends SrmpFixture {
         assertThat(second.element("stream")).endsWith("<current>2</current><previous>1</previous>");
         assertThat(List.of(first.element("Eod"), second.element("Eod"))).containsExactly("<First/>", "<Last/>");
 
+        assertThat(receipt(stream, 3)).isEqualTo(400);
         here.killAndRestart();
         assertThat(win.next().element("se:Envelope")).isEqualTo(first.element("se:Envelope"));
         receipt(stream, 1);
@@ -115,8 +118,9 @@ class SendingTest extends SrmpFixture {
 
         here.jms.createProducer().send(remote("other"), "not held up");
         win.next(request -> request.path().endsWith("other"));
-        receipt(stream, 2);
-        await().until(() -> here.waiting() == 0);
+        await().until(() -> here.waiting() == 2);
+        assertThat(receipt(stream, 2)).isEqualTo(200);
+        here.killAndRestart();
         assertThat(here.manager.info().bytes()).isZero();
     }
 
@@ -136,6 +140,26 @@ class SendingTest extends SrmpFixture {
     }
 
     @Test
+    void aRefusalOfWhatHasArrivedBeforeDoublesNothing() throws Exception {
+        start();
+        commit("ledger", "one", "two");
+        String stream = win.next().element("streamId");
+        win.next();
+        win.status = request -> {
+            if (request.element("current").equals("1")) {
+                return 400;
+            }
+            var unused = CompletableFuture.supplyAsync(() -> catchThrowable(() -> receipt(stream, 2)));
+            return 200;
+        };
+
+        here.killAndRestart();
+
+        await().atMost(Duration.ofMinutes(1)).until(() -> here.waiting() == 0);
+        assertThat(here.drain("SYSTEM$;DEADXACT")).isEmpty();
+    }
+
+    @Test
     void aQueuesKindDecidesHowItIsSentTo() throws Exception {
         start("peer.win.nonTransactional= Private$\\Orders , audit", "peer.win.transactional=ledger");
 
@@ -151,11 +175,15 @@ class SendingTest extends SrmpFixture {
     void aDeliveryDelayIsServedBeforeAMessageLeaves() throws Exception {
         start();
         TextMessage delayed = here.jms.createTextMessage("delayed");
-        here.jms.createProducer().setDeliveryDelay(400).send(remote("orders"), delayed);
+        JMSContext transacted = here.transacted();
+        transacted.createProducer().setDeliveryDelay(400).send(remote("orders"), delayed);
+        transacted.commit();
 
-        win.next();
+        String stream = win.next().element("streamId");
 
         assertThat(System.currentTimeMillis()).isGreaterThanOrEqualTo(delayed.getJMSDeliveryTime());
+        here.killAndRestart();
+        assertThat(win.next().element("streamId")).isEqualTo(stream);
     }
 
     @Test
@@ -212,15 +240,14 @@ class SendingTest extends SrmpFixture {
         }
     }
 
-    private void receipt(String stream, int last) throws IOException, InterruptedException {
+    private int receipt(String stream, int last) throws IOException, InterruptedException {
         Letter receipt = new Letter("order_queue$", last).with(letter -> {
             letter.action = "MSMQ:QM Ordering Ack";
             letter.others = "<streamReceipt><streamId>%s</streamId><lastOrdinal>%d</lastOrdinal></streamReceipt>"
                     .formatted(stream, last);
             letter.msmq = "<Class>255</Class>";
         });
-        assertThat(here.post(new Content("text/xml", receipt.envelope().getBytes(UTF_8)))
-                        .statusCode())
-                .isEqualTo(200);
+        return here.post(new Content("text/xml", receipt.envelope().getBytes(UTF_8)))
+                .statusCode();
     }
 }
