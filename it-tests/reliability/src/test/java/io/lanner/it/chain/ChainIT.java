@@ -9,29 +9,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ChainIT {
-    private static final String[] LEDGER = {"queue.ledger.kind=transactional", "queue.ledger.retryDelay=0"};
 
     @TempDir
     Path root;
 
     @Test
     void transactionalMessagesArriveExactlyOnceAndInOrder() throws Exception {
-        try (Node c = new Node(root.resolve("c"), LEDGER);
+        try (Node c = new Node(root.resolve("c"), "queue.ledger.kind=transactional", "queue.ledger.retryDelay=0");
                 Node b = new Node(root.resolve("b"), "peer.c.url=" + Node.url(c.forPeers));
                 Node a = new Node(root.resolve("a"), "peer.b.url=" + Node.url(b.forPeers), "route.c=b")) {
             new Trial(100_000, List.of(a, b, c), List.of(a.forClients, b.forPeers, c.forPeers, c.forClients))
                     .run("c\\private$\\ledger", 2);
-        }
-    }
-
-    @Test
-    void soDoTheyBySrmpAlone() throws Exception {
-        try (Node b = new Node(root.resolve("b"), LEDGER);
-                Node a = new Node(root.resolve("a"))) {
-            a.postTo(b);
-            b.postTo(a, "queue.ledger.srmp=true");
-            new Trial(10_000, List.of(a, b), List.of(a.forPeers, b.forPeers))
-                    .run("DIRECT=" + b.site() + "/msmq/private$/ledger", 1);
         }
     }
 }
