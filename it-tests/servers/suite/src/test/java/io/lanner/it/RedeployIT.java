@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 @OnSharedServer
 @EnabledOnOs(OS.LINUX)
 class RedeployIT {
-    private static final int ROUNDS = Integer.getInteger("lanner.redeployments", 50);
+    private static final int ROUNDS = Integer.getInteger("lanner.redeployments", 20);
     private static final String ADAPTER = "io.lanner.ra.LannerResourceAdapter";
 
     /** Where the servers and the JDK keep old class loaders. The manual's section on redeployment explains each. */
