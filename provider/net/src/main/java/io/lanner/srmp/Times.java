@@ -35,9 +35,9 @@ final class Times {
         }
     }
 
-    /** Returns 0 for never. */
+    /** Returns 0 for never, and so no less than a second for any other. */
     static long readDeadline(Element time) {
         long ms = read(time);
-        return ms == 1000 * NEVER_SECONDS ? 0 : Math.max(1, ms);
+        return ms == 1000 * NEVER_SECONDS ? 0 : Math.max(1000, ms);
     }
 }

@@ -87,6 +87,16 @@ class ContentTest {
     }
 
     @Test
+    void aDeadlineBefore1970HasPassedAndIsWrittenAsItIsRead() {
+        Letter letter = new Letter("orders", 1);
+        letter.expiresAt = "19380119T031407";
+        Post post = letter.content().read(0);
+
+        assertThat(post.message().expiration()).isEqualTo(1000);
+        assertThat(Content.of(post).read(0).message().expiration()).isEqualTo(1000);
+    }
+
+    @Test
     void partsWithoutLengthsAreFoundByTheirBoundary() {
         String content = "ignored\r\n--b\r\nContent-Type: text/xml\r\n\r\n" + new Letter("orders", 1).envelope()
                 + "\r\n--b\r\nContent-ID: <Body@x>\r\n\r\nplain\r\n--b--";
