@@ -78,6 +78,17 @@
         <type>test-jar</type>
       </dependency>
       <dependency>
+        <groupId>io.lanner</groupId>
+        <artifactId>lanner-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanner</groupId>
+        <artifactId>lanner-cluster</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>

@@ -11,7 +11,7 @@
 
   <artifactId>lanner-it-reliability</artifactId>
   <name>Lanner reliability tests</name>
-  <description>Process kills, broken links, backlogs beyond the heap, and fuzzing.</description>
+  <description>Process kills, broken links, failovers, backlogs beyond the heap, and fuzzing.</description>
 
   <properties>
     <forks>2</forks>
@@ -45,6 +45,12 @@
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-net</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-cluster</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

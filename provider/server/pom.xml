@@ -22,6 +22,10 @@
       <artifactId>lanner-net</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-cluster</artifactId>
+    </dependency>
     <!-- Carried whole, for the install command, and so not on the class path. -->
     <dependency>
       <groupId>io.lanner</groupId>
@@ -124,6 +128,15 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>ratis-version.properties</exclude>
+                  </excludes>
+                </filter>
+                <!-- Members use the JDK's sockets and TLS, so a third of this need not be carried. -->
+                <filter>
+                  <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
+                  <excludes>
+                    <exclude>META-INF/native/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
               </filters>

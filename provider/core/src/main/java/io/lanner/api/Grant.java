@@ -1,5 +1,6 @@
 package io.lanner.api;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -16,6 +17,11 @@ public record Grant(Right right, String pattern) {
     /** To send and receive everywhere, but not to administer. */
     public static final List<Grant> DEFAULT =
             List.of(new Grant(Right.SEND, EVERYWHERE), new Grant(Right.RECEIVE, EVERYWHERE));
+
+    /** Every right, everywhere. */
+    public static final List<Grant> EVERYTHING = Arrays.stream(Right.values())
+            .map(right -> new Grant(right, EVERYWHERE))
+            .toList();
 
     public Grant {
         pattern = pattern.strip().replaceFirst(OWN_PRIVATE_PATH, "");

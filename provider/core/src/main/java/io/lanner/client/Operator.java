@@ -6,6 +6,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerInfo;
 import io.lanner.spi.Port;
@@ -153,6 +154,10 @@ public final class Operator {
 
     public List<PeerInfo> peers() {
         return Answers.await(operator.listPeers());
+    }
+
+    public List<MemberInfo> members() {
+        return Answers.await(operator.listMembers());
     }
 
     /** The snapshot holds until the handle is closed. */

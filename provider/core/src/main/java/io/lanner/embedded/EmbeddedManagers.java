@@ -4,7 +4,6 @@ import io.lanner.engine.Engine;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,16 +32,12 @@ public final class EmbeddedManagers {
 
     /** Starts the directory's manager, creating the directory if it is missing, or shares the one that runs. */
     public static Manager open(Path directory, Role role) {
-        return hold(() -> identify(directory), () -> RunningManager.onDisk(directory, role));
+        return hold(() -> DataDirectory.identify(directory), () -> RunningManager.onDisk(directory, role));
     }
 
     /** Starts a manager that has no disk, or shares the one that runs under this name. */
     public static Manager openInMemory(String name) {
         return hold(() -> name, () -> RunningManager.inMemory(name));
-    }
-
-    static Path storeIn(Path directory) {
-        return directory.toAbsolutePath().resolve("store");
     }
 
     private static Manager hold(Supplier<Object> key, Supplier<RunningManager> starter) {
@@ -56,15 +51,6 @@ public final class EmbeddedManagers {
             }
             shared.holds++;
             return new Hold(shared);
-        }
-    }
-
-    /** Returns the same path however a directory is reached. One that cannot be resolved has no manager running. */
-    static Path identify(Path directory) {
-        try {
-            return directory.toRealPath();
-        } catch (IOException e) {
-            return directory.toAbsolutePath().normalize();
         }
     }
 

@@ -5,6 +5,7 @@ import io.lanner.engine.Importer;
 import io.lanner.spi.Item;
 import io.lanner.spi.Snapshot;
 import io.lanner.store.NewStore;
+import io.lanner.store.Origin;
 import io.lanner.store.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,10 @@ public final class Maintenance {
     /** Passes on everything in a store that is whole, and changes nothing. */
     public static Report read(Path directory, Consumer<Item> items) {
         Tally tally = new Tally();
-        try (Survey survey = Survey.of(EmbeddedManagers.storeIn(directory), tally)) {
+        if (DataDirectory.isMember(directory)) {
+            tally.remark("This is the store of a cluster's member. It may lack the cluster's latest changes.");
+        }
+        try (Survey survey = Survey.of(DataDirectory.storeIn(directory), tally)) {
             Exporter.export(survey, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add);
         }
         return tally.report();
@@ -59,23 +63,19 @@ public final class Maintenance {
     /** Copies a snapshot and the settings file to a directory that has no store. It tells of each further run of bytes. */
     public static void backUp(Path directory, Snapshot snapshot, Path target, LongConsumer progress)
             throws IOException {
-        NewStore.copied(EmbeddedManagers.storeIn(target), EmbeddedManagers.storeIn(directory), snapshot, progress);
+        NewStore.copied(DataDirectory.storeIn(target), Origin.in(DataDirectory.storeIn(directory)), snapshot, progress);
         SettingsFile.copy(directory, target);
-    }
-
-    public static boolean hasStore(Path directory) {
-        return Files.isDirectory(EmbeddedManagers.storeIn(directory));
     }
 
     /** Returns the name of the system's user who owns a directory's store. */
     public static String ownerOf(Path directory) throws IOException {
-        return Files.getOwner(EmbeddedManagers.storeIn(directory)).getName();
+        return Files.getOwner(DataDirectory.storeIn(directory)).getName();
     }
 
     /** Makes a store from items, in a directory that has none. A failure or a crash leaves it with none. */
     public static Report create(Path directory, Source source) throws IOException {
         Tally tally = new Tally();
-        NewStore.filled(EmbeddedManagers.storeIn(directory), log -> {
+        NewStore.filled(DataDirectory.storeIn(directory), log -> {
             Importer importer = new Importer(log, System.currentTimeMillis());
             source.forEach(item -> {
                 importer.add(item);

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a data directory's settings say. One that is unknown or wrong stops the start. */
 final class Settings {
-    private static final int KB = 1024;
+    static final int KB = 1024;
 
     /** Takes a value, and what stands for {@code NAME} in its setting. */
     interface Taker {
@@ -44,8 +44,8 @@ final class Settings {
     final Map<String, RemoteUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     final SrmpSettings srmp;
-
-    private final Path directory;
+    final ClusterSettings cluster;
+    final Path directory;
     private final Map<String, Taker> known = new LinkedHashMap<>();
 
     /** What can be checked only once every line has been read. */
@@ -92,6 +92,7 @@ final class Settings {
         simple("tls.keyStorePassword", value -> keyStorePassword = value);
         simple("tls.required", value -> tlsRequired = Values.choice("It", value, List.of(true, false)));
         srmp = new SrmpSettings(this, directory);
+        cluster = new ClusterSettings(this, directory);
         known.put("directory", (name, setting) -> lastChecks.add(() -> setDirectory(setting)));
         known.put("peer.NAME.url", this::addPeer);
         known.put("route.NAME", this::addRoute);
@@ -99,6 +100,10 @@ final class Settings {
             known.put("queue.NAME." + property, (name, setting) -> declare(Address.queue(name), property, setting));
             known.put("topic.NAME." + property, (name, setting) -> declare(Address.topic(name), property, setting));
         }
+    }
+
+    static Settings read(Path directory) {
+        return read(directory.toAbsolutePath(), System.getenv());
     }
 
     static Settings read(Path directory, Map<String, String> environment) {
@@ -126,9 +131,9 @@ final class Settings {
                 .map(address -> new WebSettings(listeningOn(address), chosen.isEmpty()));
     }
 
-    EngineSettings forEngine(List<Topology.Peer> dialled, Topology.Srmp posted, boolean forwards) {
+    EngineSettings forEngine(String name, List<Topology.Peer> dialled, Topology.Srmp posted, boolean forwards) {
         return new EngineSettings(
-                managerName,
+                name,
                 maxMessageBytes,
                 memoryLimitBytes,
                 quotaKb,

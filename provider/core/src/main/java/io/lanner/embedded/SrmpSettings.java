@@ -20,14 +20,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The settings for MSMQ's HTTP transport. */
 final class SrmpSettings {
-    private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::");
 
     final Map<String, SrmpUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -77,7 +75,7 @@ final class SrmpSettings {
 
     private Optional<Site> site() {
         return address.map(bound -> givenSite.orElseGet(() -> {
-            String host = EVERY_ADDRESS.contains(bound.host()) ? settings.managerName() : bound.host();
+            String host = bound.isEveryAddress() ? settings.managerName() : bound.host();
             return Site.parse((speaksTls() ? "https://" : "http://") + new Endpoint(host, bound.port()));
         }));
     }
@@ -90,8 +88,8 @@ final class SrmpSettings {
         if (speaksTls() && settings.keyStore() == null) {
             throw setting.wrong("With srmp.tls or srmp.trustStore it needs tls.keyStore too.");
         }
-        boolean isNameless = EVERY_ADDRESS.contains(address.orElseThrow().host())
-                && settings.managerName().equals(Identity.NO_NAME);
+        boolean isNameless =
+                address.orElseThrow().isEveryAddress() && settings.managerName().equals(Identity.NO_NAME);
         if (isNameless && givenSite.isEmpty()) {
             throw setting.wrong("Other machines need a name to answer to. Set srmp.url, or name to this host's.");
         }

@@ -15,6 +15,6 @@ public record WebSettings(ListenSettings listening, boolean isDefault) {
 
     /** Returns nothing if it is turned off. An address that is given prevails over the settings'. */
     public static Optional<WebSettings> of(Path directory, Optional<String> address) {
-        return Settings.read(directory.toAbsolutePath(), System.getenv()).web(address);
+        return Settings.read(directory).web(address);
     }
 }

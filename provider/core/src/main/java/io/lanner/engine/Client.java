@@ -80,7 +80,7 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public BranchPort branches() {
-        return new ClientBranches(this, engine.guard, engine.branches);
+        return new ClientBranches(this, engine);
     }
 
     @Override

@@ -1,24 +1,30 @@
 package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.InDoubt;
+import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
+import io.lanner.support.Causes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import javax.transaction.xa.XAException;
 
 /** The XA side of a {@link Client}. Completing a branch needs no open client. */
 final class ClientBranches implements BranchPort {
     private final Client client;
     private final Guard guard;
     private final Branches branches;
+    private final Storage storage;
 
-    ClientBranches(Client client, Guard guard, Branches branches) {
+    ClientBranches(Client client, Engine engine) {
         this.client = client;
-        this.guard = guard;
-        this.branches = branches;
+        this.guard = engine.guard;
+        this.branches = engine.branches;
+        this.storage = engine.storage;
     }
 
     @Override
@@ -50,7 +56,7 @@ final class ClientBranches implements BranchPort {
     public CompletableFuture<Void> commit(BranchId id, boolean onePhase) {
         return onePhase
                 ? guard.serve(() -> branches.commitOnePhase(id, client, Receipts.NO_TICKET))
-                : complete(id, () -> branches.commitPrepared(id));
+                : complete(id, () -> branches.commitPrepared(id)).exceptionallyCompose(this::vouchForAbsence);
     }
 
     @Override
@@ -60,7 +66,10 @@ final class ClientBranches implements BranchPort {
 
     @Override
     public CompletableFuture<List<BranchId>> prepared() {
-        return guard.serve(() -> completedFuture(branches.prepared(client.rights)));
+        return guard.serve(() -> {
+            List<BranchId> prepared = branches.prepared(client.rights);
+            return storage.whenCurrent().thenApply(current -> prepared);
+        });
     }
 
     @Override
@@ -76,6 +85,13 @@ final class ClientBranches implements BranchPort {
     @Override
     public CompletableFuture<Void> forget(BranchId id) {
         return guard.serve(() -> branches.heuristics.forget(id));
+    }
+
+    /** A transaction manager takes a branch that is unknown, as one that is not listed, to have been committed. */
+    private CompletableFuture<Void> vouchForAbsence(Throwable failure) {
+        boolean isUnknown =
+                Causes.of(failure) instanceof BranchException refusal && refusal.xaCode() == XAException.XAER_NOTA;
+        return isUnknown ? storage.whenCurrent().thenCompose(current -> failedFuture(failure)) : failedFuture(failure);
     }
 
     private <T> CompletableFuture<T> complete(BranchId id, Supplier<CompletableFuture<T>> call) {

@@ -7,6 +7,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.Right;
 import io.lanner.spi.Address;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerInfo;
 import io.lanner.spi.QueueStatus;
@@ -113,6 +114,11 @@ final class ClientOperator implements OperatorPort {
             client.rights.checkAdministrator();
             return engine.routes.links().stream().map(Link::describe).toList();
         });
+    }
+
+    @Override
+    public CompletableFuture<List<MemberInfo>> listMembers() {
+        return answer(engine.log::members);
     }
 
     @Override

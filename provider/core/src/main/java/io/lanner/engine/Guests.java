@@ -6,7 +6,6 @@ import io.lanner.api.ErrorCode;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Host;
-import io.lanner.spi.Identity;
 import io.lanner.support.Threads;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,11 +20,6 @@ final class Guests implements Host {
 
     Guests(Engine engine) {
         this.engine = engine;
-    }
-
-    @Override
-    public Identity identity() {
-        return engine.identity();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.Snapshot;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -16,6 +18,9 @@ public interface Log extends LogReader, AutoCloseable {
     /** Keys are not negative, and fit in this many bits. */
     int KEY_BITS = 52;
 
+    /** The key of a record that a log may keep for itself. The engine deletes it if it is shown it. */
+    long OWN_KEY = 0;
+
     /** Returns the beginning of a live record's value, as a {@link Visitor} gets it. */
     byte[] readBeginning(long key);
 
@@ -23,13 +28,18 @@ public interface Log extends LogReader, AutoCloseable {
     CompletableFuture<Void> append(Change change);
 
     /**
-     * Puts an eight-byte record without waiting for a sync. Once the future completes, which is usually at once, it
-     * survives a kill of the process; after the next sync, a power failure.
+     * Puts an eight-byte record, which need not wait for a sync. Once the future completes it survives a kill of the
+     * process or a failover; after the next sync, a power failure.
      */
     CompletableFuture<Void> note(long key, long value);
 
-    /** Deletes a record without waiting for a sync, as {@link #note} puts one. */
+    /** Deletes a record without waiting. It survives whatever a later note or change does. */
     CompletableFuture<Void> noteDelete(long key);
+
+    /** Returns the machines that each keep this log, or none if only this one does. */
+    default List<MemberInfo> members() {
+        return List.of();
+    }
 
     /** Describes a copy of the log with every change so far. What it names stays until it is released. */
     CompletableFuture<Snapshot> snapshot(CompletionStage<?> released);

@@ -3,15 +3,10 @@ package io.lanner.engine;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Host;
-import io.lanner.spi.Identity;
 import java.util.UUID;
 
 /** A queue manager as its data directory's socket shows it. Whoever can reach that could read the store too. */
 record OwnersHost(Guests guests) implements Host {
-    @Override
-    public Identity identity() {
-        return guests.identity();
-    }
 
     @Override
     public Guest admit(Credentials credentials, UUID client) {

@@ -1,7 +1,5 @@
 package io.lanner.engine;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.lanner.api.ErrorCode;
 import io.lanner.support.Causes;
 import java.util.ArrayList;
@@ -53,7 +51,7 @@ final class Receipts {
     }
 
     CompletableFuture<List<Long>> applied() {
-        CompletableFuture<List<Long>> tickets = completedFuture(new ArrayList<>());
+        CompletableFuture<List<Long>> tickets = engine.storage.whenCurrent().thenApply(current -> new ArrayList<>());
         for (Map.Entry<Long, Receipt> receipt : receipts.entrySet()) {
             long ticket = receipt.getKey();
             tickets =
@@ -76,9 +74,9 @@ final class Receipts {
         }
     }
 
-    /** Once the store has failed, no one knows. */
+    /** After any failure but a refusal, no one knows. */
     private static boolean wasApplied(@Nullable Void nothing, @Nullable Throwable failure) {
-        if (failure != null && Futures.failedWith(failure, ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED)) {
+        if (failure != null && !Futures.failedWith(failure, ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES)) {
             throw new CompletionException(Causes.of(failure));
         }
         return failure == null;

@@ -134,6 +134,14 @@ final class Storage {
         return guard.whenLogged(log.append(change), stored, failed);
     }
 
+    /**
+     * Returns what completes once the log has shown that it is still this engine's. Until then another may have taken
+     * it over, so that what this one does not know of may exist all the same.
+     */
+    CompletableFuture<Void> whenCurrent() {
+        return log.append(new Change());
+    }
+
     /** Returns a message's content if that takes no reading. */
     @Nullable
     Content inMemory(Entry entry) {

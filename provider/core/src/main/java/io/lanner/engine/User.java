@@ -56,10 +56,7 @@ final class User {
 
     /** Makes the user of whoever connects without credentials, in the same JVM or through the data directory. */
     static User owner() {
-        List<Grant> everything = Arrays.stream(Right.values())
-                .map(right -> new Grant(right, Grant.EVERYWHERE))
-                .toList();
-        return new User(0, "", PasswordHash.ofNobody(), everything);
+        return new User(0, "", PasswordHash.ofNobody(), Grant.EVERYTHING);
     }
 
     boolean hasEverywhere(Right right) {

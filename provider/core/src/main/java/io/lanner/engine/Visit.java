@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Guest;
+import io.lanner.spi.Identity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +28,11 @@ final class Visit implements Guest, User.Ending {
         this.user = user;
         this.client = client;
         this.receipts = receipts;
+    }
+
+    @Override
+    public Identity manager() {
+        return engine.identity();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lanner.network;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Values;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,7 @@ public record Endpoint(String host, int port) {
     public static final int DEFAULT_PORT = 18010;
 
     private static final int MAX_PORT = 65535;
+    private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "::");
     private static final Pattern TEXT = Pattern.compile("(?:\\[([\\p{XDigit}:.%\\w]+)]|([\\w.-]+))(?::(.*))?");
 
     /** Parses {@code HOST[:PORT]}, where an IPv6 address is in brackets. */
@@ -41,5 +43,10 @@ public record Endpoint(String host, int port) {
     @Override
     public String toString() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** Tells whether a listener would take it for all of its machine's addresses. */
+    public boolean isEveryAddress() {
+        return EVERY_ADDRESS.contains(host);
     }
 }

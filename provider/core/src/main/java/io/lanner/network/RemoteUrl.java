@@ -45,6 +45,10 @@ public record RemoteUrl(
             HEARTBEAT);
 
     private static final long DEFAULT_HEARTBEAT_MS = 5000;
+
+    /** A machine that loses its power closes no connection, so only its silence makes a client try another. */
+    private static final long CLUSTER_HEARTBEAT_MS = 1000;
+
     private static final long MIN_HEARTBEAT_MS = 100;
     public static final long MAX_HEARTBEAT_MS = 60_000;
 
@@ -67,8 +71,10 @@ public record RemoteUrl(
         }
         boolean tls = UrlParameters.hasScheme(location, SECURE);
         boolean local = UrlParameters.hasScheme(location, LOCAL);
+        List<Endpoint> endpoints = local ? List.of() : endpointsOf(location.substring((tls ? SECURE : PLAIN).length()));
+        long heartbeatMs = endpoints.size() > 1 ? CLUSTER_HEARTBEAT_MS : DEFAULT_HEARTBEAT_MS;
         return new RemoteUrl(
-                local ? List.of() : endpointsOf(location.substring((tls ? SECURE : PLAIN).length())),
+                endpoints,
                 local
                         ? new LocalSocket(Values.path("The URL's directory", location.substring(LOCAL.length()), base))
                         : null,
@@ -76,8 +82,7 @@ public record RemoteUrl(
                 parameters.credentials(base),
                 parameters.trustStore(base, tls, SECURE),
                 parameters.timeout(0),
-                Duration.ofMillis(
-                        parameters.number(HEARTBEAT, DEFAULT_HEARTBEAT_MS, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS)));
+                Duration.ofMillis(parameters.number(HEARTBEAT, heartbeatMs, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS)));
     }
 
     /** Returns it without its parameters. */
@@ -93,6 +98,7 @@ public record RemoteUrl(
     private static List<Endpoint> endpointsOf(String hosts) {
         return Arrays.stream(hosts.strip().replaceFirst("/$", "").split(",", -1))
                 .map(Endpoint::parse)
+                .distinct()
                 .toList();
     }
 }

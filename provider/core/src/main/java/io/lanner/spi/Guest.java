@@ -42,6 +42,9 @@ public interface Guest {
         CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count);
     }
 
+    /** Returns the queue manager that has admitted it. */
+    Identity manager();
+
     /** Opens a port with the user's rights. */
     TicketPort connect();
 

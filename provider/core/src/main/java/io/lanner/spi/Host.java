@@ -4,7 +4,6 @@ import java.util.UUID;
 
 /** A queue manager as its listener sees it. */
 public interface Host {
-    Identity identity();
 
     /**
      * Checks a password, and lets a remote client in. It blocks while the password is hashed, which is slow unless that one

@@ -62,6 +62,9 @@ public interface OperatorPort {
 
     CompletableFuture<List<PeerInfo>> listPeers();
 
+    /** Returns a cluster's members as its leader sees them, or none for a single queue manager. */
+    CompletableFuture<List<MemberInfo>> listMembers();
+
     /** Describes the store as it is now. Its files stay as they are, as far as it names them, until the port closes. */
     CompletableFuture<Snapshot> snapshot();
 }

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.engine.Log;
 import io.lanner.spi.Snapshot;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.LongConsumer;
@@ -36,12 +35,12 @@ public final class NewStore {
     }
 
     /** Copies a snapshot of a store, and tells of each file's bytes as it is done. */
-    public static void copied(Path directory, Path source, Snapshot snapshot, LongConsumer progress)
+    public static void copied(Path directory, Origin origin, Snapshot snapshot, LongConsumer progress)
             throws IOException {
         make(directory, disk -> {
             disk.createPrivateDirectory();
             for (Map.Entry<String, Long> file : snapshot.beginnings().entrySet()) {
-                copyBeginning(source.resolve(file.getKey()), file.getValue(), disk.directory.resolve(file.getKey()));
+                copyBeginning(origin, file.getKey(), file.getValue(), disk.directory.resolve(file.getKey()));
                 progress.accept(file.getValue());
             }
             for (Map.Entry<String, byte[]> file : snapshot.contents().entrySet()) {
@@ -60,23 +59,18 @@ public final class NewStore {
         Path unfinished = parent.resolve("unfinished-" + UUID.randomUUID());
         try {
             maker.make(new Disk(unfinished));
-            Files.move(unfinished, directory);
-            new Disk(parent).syncDirectory();
+            Directories.move(unfinished, directory);
         } finally {
-            Disk.deleteDirectory(unfinished);
+            Directories.delete(unfinished);
         }
     }
 
-    private static void copyBeginning(Path from, long bytes, Path to) throws IOException {
-        try (FileChannel in = FileChannel.open(from);
-                FileChannel out = FileChannel.open(to, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            for (long copied = 0, step; copied < bytes; copied += step) {
-                step = in.transferTo(copied, bytes - copied, out);
-                if (step == 0) {
-                    throw Faults.damaged(from, "has been cut short");
-                }
+    private static void copyBeginning(Origin origin, String file, long bytes, Path to) throws IOException {
+        try (FileOutputStream out = new FileOutputStream(to.toFile())) {
+            for (long copied = 0; copied < bytes; copied += Origin.MAX_BYTES) {
+                out.write(origin.read(file, copied, (int) Math.min(Origin.MAX_BYTES, bytes - copied)));
             }
-            out.force(false);
+            out.getFD().sync();
         }
     }
 

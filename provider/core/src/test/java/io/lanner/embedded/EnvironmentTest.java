@@ -111,6 +111,7 @@ class EnvironmentTest {
     }
 
     private EngineSettings read(Map<String, String> environment) {
-        return Settings.read(directory, environment).forEngine(List.of(), Topology.Srmp.NONE, true);
+        Settings settings = Settings.read(directory, environment);
+        return settings.forEngine(settings.managerName(), List.of(), Topology.Srmp.NONE, true);
     }
 }

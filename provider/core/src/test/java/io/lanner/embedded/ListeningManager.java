@@ -1,7 +1,6 @@
 package io.lanner.embedded;
 
 import io.lanner.api.Grant;
-import io.lanner.api.Right;
 import io.lanner.network.Endpoint;
 import io.lanner.network.ListenSettings;
 import io.lanner.network.Network;
@@ -11,9 +10,7 @@ import io.lanner.spi.PasswordHash;
 import io.lanner.spi.Port;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
@@ -39,11 +36,8 @@ public final class ListeningManager implements AutoCloseable {
         this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND);
         try (Port port = connect()) {
             if (port.users().list().join().isEmpty()) {
-                List<Grant> everything = Arrays.stream(Right.values())
-                        .map(right -> new Grant(right, Grant.EVERYWHERE))
-                        .toList();
                 port.users()
-                        .add(USER.user(), quickHash(USER.password()), everything)
+                        .add(USER.user(), quickHash(USER.password()), Grant.EVERYTHING)
                         .join();
             }
             this.listener =

@@ -1,6 +1,9 @@
 package io.lanner.engine;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import io.lanner.spi.Snapshot;
+import io.lanner.spi.UnreachableException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,6 +17,9 @@ final class WatchedLog implements Log {
 
     /** Leaves the next noted delete unwritten, as a full ring does until the next sync. */
     final AtomicBoolean holdNextDelete = new AtomicBoolean();
+
+    /** Fails every change, as a log does that another engine has taken over. */
+    final AtomicBoolean takenOver = new AtomicBoolean();
 
     private final Log log;
 
@@ -43,7 +49,7 @@ final class WatchedLog implements Log {
 
     @Override
     public CompletableFuture<Void> append(Change change) {
-        return log.append(change);
+        return takenOver.get() ? failedFuture(new UnreachableException("Taken over", null)) : log.append(change);
     }
 
     @Override

@@ -95,11 +95,11 @@ class ReuseTest extends StoreFixture {
             put(store, 3, "after");
             flow(store, 12);
 
-            NewStore.copied(copy, directory, snapshot, bytes -> {});
+            NewStore.copied(copy, Origin.in(directory), snapshot, bytes -> {});
 
             released.complete(null);
             await().until(() -> StoreFiles.segments(directory).size() <= 7);
-            assertThatThrownBy(() -> NewStore.copied(root.resolve("late"), directory, snapshot, bytes -> {}))
+            assertThatThrownBy(() -> NewStore.copied(root.resolve("late"), Origin.in(directory), snapshot, bytes -> {}))
                     .isInstanceOf(NoSuchFileException.class);
         }
         assertThat(root.resolve("late")).doesNotExist();

@@ -6,7 +6,6 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Host;
-import io.lanner.spi.Identity;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -37,10 +36,6 @@ final class Admissions {
     Admissions(Host host, int maxConnections) {
         this.host = host;
         this.maxConnections = maxConnections;
-    }
-
-    Identity identity() {
-        return host.identity();
     }
 
     /** Makes room by turning the oldest away. Refusing the newest would let idle sockets keep everyone out. */

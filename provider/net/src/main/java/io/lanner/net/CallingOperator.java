@@ -1,6 +1,7 @@
 package io.lanner.net;
 
 import io.lanner.spi.Address;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerInfo;
 import io.lanner.spi.QueueStatus;
@@ -66,6 +67,11 @@ record CallingOperator(CallingPort port) implements OperatorPort {
     @Override
     public CompletableFuture<List<PeerInfo>> listPeers() {
         return port.repeatable(Operations.LIST_PEERS.with());
+    }
+
+    @Override
+    public CompletableFuture<List<MemberInfo>> listMembers() {
+        return port.repeatable(Operations.LIST_MEMBERS.with());
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.lanner.net;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.network.Endpoint;
@@ -10,31 +12,59 @@ import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.support.Causes;
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.SocketException;
-import java.util.Iterator;
-import java.util.StringJoiner;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt to connect: each of a URL's endpoints in turn, and each of their addresses. Its event loop owns it. */
+/**
+ * One attempt to connect: each of a URL's endpoints in turn, and each of their addresses. A silent endpoint does not
+ * hold up the next, and while a cluster's members answer that they do not lead, all are asked again. Its event loop
+ * owns it.
+ */
 final class Dialing {
+    /** How long an endpoint has before the next is tried too. */
+    private static final long HEAD_START_MS = 250;
+
+    private static final long LEAST_PAUSE_MS = 50;
+
+    /** Asking for the leader adds no more than a tenth to the time that its election takes. */
+    private static final long PAUSES_PER_WAIT = 10;
+
     private final RemoteUrl url;
     private final Login login;
     private final EventLoop loop;
-    private final Iterator<Endpoint> endpoints;
-    private final StringJoiner problems = new StringJoiner(" ");
     private final CompletableFuture<Connection> result;
+    private final long startNs = System.nanoTime();
+    private final LoginTurns turns = new LoginTurns();
+    private final Deque<Endpoint> untried;
+    private final Set<Endpoint> underWay = new HashSet<>();
+    private final Set<Channel> shaking = new HashSet<>();
+    private final Map<Object, String> problems = new LinkedHashMap<>();
     private @Nullable Throwable lastProblem;
+
+    /** Whether a member has said in this round that it does not lead. */
+    private boolean awaitsLeader;
+
+    private @Nullable Future<?> alarm;
 
     private Dialing(RemoteUrl url, Login login, EventLoop loop, CompletableFuture<Connection> result) {
         this.url = url;
         this.login = login;
         this.loop = loop;
-        this.endpoints = url.endpoints().iterator();
+        this.untried = new ArrayDeque<>(url.endpoints());
         this.result = result;
     }
 
@@ -60,7 +90,7 @@ final class Dialing {
                 url.heartbeat().toMillis());
         Dialing dialing = new Dialing(url, login, loop, result);
         if (socket == null) {
-            dialing.tryNextEndpoint();
+            dialing.carryOn();
         } else {
             dialing.trySocket(socket);
         }
@@ -85,40 +115,68 @@ final class Dialing {
         }
     }
 
-    private void tryNextEndpoint() {
-        if (!endpoints.hasNext()) {
-            result.completeExceptionally(new UnreachableException(problems.toString(), lastProblem));
+    private void carryOn() {
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+        if (result.isDone()) {
             return;
         }
-        Endpoint endpoint = endpoints.next();
+        long waitedMs = NANOSECONDS.toMillis(System.nanoTime() - startNs);
+        if (!untried.isEmpty()) {
+            alarm = loop.schedule(this::carryOn, HEAD_START_MS, MILLISECONDS);
+            tryEndpoint(untried.remove());
+        } else if (awaitsLeader && waitedMs < Math.min(url.timeout().toMillis(), Frames.HANDSHAKE_TIME.toMillis())) {
+            alarm = loop.schedule(this::askAgain, Math.max(LEAST_PAUSE_MS, waitedMs / PAUSES_PER_WAIT), MILLISECONDS);
+        } else if (underWay.isEmpty()) {
+            end(new UnreachableException(String.join(" ", problems.values()), lastProblem));
+        }
+    }
+
+    private void askAgain() {
+        awaitsLeader = false;
+        url.endpoints().stream()
+                .filter(endpoint -> !underWay.contains(endpoint))
+                .forEach(untried::add);
+        carryOn();
+    }
+
+    private void tryEndpoint(Endpoint endpoint) {
+        underWay.add(endpoint);
         var unused = Route.find(endpoint, () -> url.tls() ? Tls.forClient(url.trustStore(), null) : null)
                 .whenComplete((route, failure) -> Loops.offer(loop, () -> {
                     if (failure == null) {
                         tryAddress(endpoint, route, 0);
                     } else {
-                        failed(endpoint, Causes.of(failure));
+                        endpointFailed(endpoint, Causes.of(failure));
                     }
                 }));
     }
 
     private void tryAddress(Endpoint endpoint, Route route, int index) {
-        var unused = shakeHands(endpoint, route, index).whenComplete((connection, failure) -> {
+        var unused = shakeHands(endpoint, route, index).whenComplete((connection, wrapped) -> {
+            Throwable failure = wrapped == null ? null : Causes.of(wrapped);
             if (failure == null) {
                 result.complete(connection);
+                closeOthers();
             } else if (isUnanswered(failure) && index + 1 < route.addresses().size()) {
                 tryAddress(endpoint, route, index + 1);
             } else {
-                failed(endpoint, failure);
+                endpointFailed(endpoint, failure);
             }
         });
     }
 
     private CompletableFuture<Connection> shakeHands(Endpoint endpoint, Route route, int index) {
-        if (loop.isShuttingDown()) {
+        if (loop.isShuttingDown() || result.isDone()) {
             return failedFuture(Failures.closed("connection"));
         }
         try {
-            return Handshake.begin(loop, login, endpoint, route.addresses().get(index), route.newChannel(endpoint));
+            Channel channel = route.newChannel(endpoint);
+            shaking.add(channel);
+            return Handshake.begin(
+                            loop, login, turns, endpoint, route.addresses().get(index), channel)
+                    .whenComplete((connection, failure) -> shaking.remove(channel));
         } catch (RuntimeException noSocket) {
             return failedFuture(noSocket);
         }
@@ -129,13 +187,30 @@ final class Dialing {
         return failure.getCause() instanceof SocketException || failure.getCause() instanceof TimeoutException;
     }
 
+    private void endpointFailed(Endpoint endpoint, Throwable failure) {
+        underWay.remove(endpoint);
+        awaitsLeader |= failure.getCause() instanceof UnreachableException;
+        failed(endpoint, failure);
+    }
+
     private void failed(Object place, Throwable failure) {
         if (failure instanceof MessageQueueException sameForEveryEndpoint) {
-            result.completeExceptionally(sameForEveryEndpoint);
+            end(sameForEveryEndpoint);
             return;
         }
         lastProblem = failure;
-        problems.add("Cannot connect to " + place + ". " + Failures.describe(failure));
-        tryNextEndpoint();
+        problems.put(place, "Cannot connect to " + place + ". " + Failures.describe(failure));
+        carryOn();
+    }
+
+    private void end(MessageQueueException failure) {
+        result.completeExceptionally(failure);
+        closeOthers();
+    }
+
+    private void closeOthers() {
+        for (Channel channel : List.copyOf(shaking)) {
+            var unused = channel.close();
+        }
     }
 }

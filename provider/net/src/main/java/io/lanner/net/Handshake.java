@@ -31,23 +31,25 @@ final class Handshake implements Wire.Receiver {
 
     private final String host;
     private final Login login;
+    private final LoginTurns turns;
     private final Channel channel;
     private final Wire wire;
     private final CompletableFuture<Connection> result = new CompletableFuture<>();
     private boolean greeted;
 
-    private Handshake(String place, String host, Login login, Channel channel) {
+    private Handshake(String place, String host, Login login, LoginTurns turns, Channel channel) {
         this.place = place;
         this.host = host;
         this.login = login;
+        this.turns = turns;
         this.channel = channel;
         this.wire = new Wire(channel, this);
     }
 
     /** The result completes on the loop, before any later frame is read. */
     static CompletableFuture<Connection> begin(
-            EventLoop loop, Login login, Endpoint endpoint, InetAddress address, Channel channel) {
-        Handshake handshake = new Handshake(endpoint.toString(), endpoint.host(), login, channel);
+            EventLoop loop, Login login, LoginTurns turns, Endpoint endpoint, InetAddress address, Channel channel) {
+        Handshake handshake = new Handshake(endpoint.toString(), endpoint.host(), login, turns, channel);
         handshake.register(loop);
         var unused = channel.connect(new InetSocketAddress(address, endpoint.port()))
                 .addListener(done -> {
@@ -62,7 +64,7 @@ final class Handshake implements Wire.Receiver {
 
     /** Does the same on a local socket that is connected already. */
     static CompletableFuture<Connection> begin(EventLoop loop, Login login, String place, SocketChannel connected) {
-        Handshake handshake = new Handshake(place, "", login, new NioDomainSocketChannel(connected));
+        Handshake handshake = new Handshake(place, "", login, new LoginTurns(), new NioDomainSocketChannel(connected));
         handshake.register(loop);
         handshake.greet();
         return handshake.result;
@@ -73,7 +75,7 @@ final class Handshake implements Wire.Receiver {
         if (kind == Frames.GOODBYE) {
             wire.close(Failures.CODEC.readLast(fields));
         } else if (kind == Frames.HELLO && !greeted) {
-            logIn(Hello.CODEC.read(fields));
+            greeted(Hello.CODEC.read(fields));
         } else if (kind == Frames.WELCOME && greeted) {
             Connection connection = new Connection(wire, place, Welcome.CODEC.readLast(fields));
             wire.handTo(connection, Frames.MAX_ANSWER_BYTES);
@@ -106,7 +108,7 @@ final class Handshake implements Wire.Receiver {
                 "It did not finish a Lanner handshake within " + Frames.HANDSHAKE_TIME.toSeconds() + " s"));
     }
 
-    private void logIn(Hello theirs) {
+    private void greeted(Hello theirs) {
         if (!theirs.agreesWith(Hello.OURS)) {
             wire.close(new ProtocolException("It speaks " + theirs + " of the protocol, and this client speaks "
                     + Hello.OURS + ". Upgrade the older one"));
@@ -114,6 +116,10 @@ final class Handshake implements Wire.Receiver {
         }
         greeted = true;
         wire.handTo(this, Frames.MAX_ANSWER_BYTES);
+        turns.await(result, this::logIn);
+    }
+
+    private void logIn() {
         try {
             wire.send(Frames.LOGIN, Frames.MAX_HANDSHAKE_BYTES, out -> Login.CODEC.write(out, login));
         } catch (MessageQueueException tooLong) {

@@ -54,6 +54,7 @@ import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest.TicketPort;
 import io.lanner.spi.Identity;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.OperatorPort.Matches;
 import io.lanner.spi.OperatorPort.Progress;
 import io.lanner.spi.PasswordHash;
@@ -228,6 +229,8 @@ final class Operations {
             add(new Of0<>(110, PEER.list(), port -> port.operator().listPeers()));
     static final Of0<Snapshot> SNAPSHOT =
             add(new Of0<>(111, OperatorCodecs.SNAPSHOT, port -> port.operator().snapshot()));
+    static final Of0<List<MemberInfo>> LIST_MEMBERS = add(
+            new Of0<>(112, OperatorCodecs.MEMBER.list(), port -> port.operator().listMembers()));
 
     private Operations() {}
 

@@ -2,6 +2,7 @@ package io.lanner.net;
 
 import static io.lanner.net.Codec.STRING;
 
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerInfo;
 import io.lanner.spi.QueueStatus;
@@ -23,8 +24,15 @@ final class OperatorCodecs {
             in -> new OperatorPort.Progress(in.readInt(), in.readInt()));
     static final Codec<TopicInfo> TOPIC = new Codec<>(OperatorCodecs::writeTopic, OperatorCodecs::readTopic);
     static final Codec<PeerInfo> PEER = new Codec<>(OperatorCodecs::writePeer, OperatorCodecs::readPeer);
+    static final Codec<MemberInfo> MEMBER = new Codec<>(OperatorCodecs::writeMember, OperatorCodecs::readMember);
     static final Codec<Snapshot> SNAPSHOT = new Codec<>(OperatorCodecs::writeSnapshot, OperatorCodecs::readSnapshot);
 
+    private static final Codec<MemberInfo.Role> ROLE = Codec.choice(List.of(
+            MemberInfo.Role.LEADER,
+            MemberInfo.Role.FOLLOWER,
+            MemberInfo.Role.CANDIDATE,
+            MemberInfo.Role.JOINING,
+            MemberInfo.Role.UNREACHABLE));
     private static final Codec<QueueStatus.Kind> KIND = Codec.choice(List.of(
             QueueStatus.Kind.QUEUE,
             QueueStatus.Kind.SUBQUEUE,
@@ -127,6 +135,17 @@ final class OperatorCodecs {
 
     private static PeerInfo readPeer(ByteBuf in) {
         return new PeerInfo(STRING.read(in), AdminCodecs.STRINGS.read(in), STRING.read(in));
+    }
+
+    private static void writeMember(ByteBuf out, MemberInfo member) {
+        STRING.write(out, member.name());
+        STRING.write(out, member.address());
+        ROLE.write(out, member.role());
+        out.writeLong(member.position()).writeLong(member.lag());
+    }
+
+    private static MemberInfo readMember(ByteBuf in) {
+        return new MemberInfo(STRING.read(in), STRING.read(in), ROLE.read(in), in.readLong(), in.readLong());
     }
 
     private static void writeSnapshot(ByteBuf out, Snapshot snapshot) {

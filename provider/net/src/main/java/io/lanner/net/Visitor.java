@@ -106,7 +106,7 @@ final class Visitor implements Wire.Receiver {
             return;
         }
         deadline.cancel(false);
-        Identity manager = admissions.identity();
+        Identity manager = guest.manager();
         String client = login.credentials().user() + " at " + channel.remoteAddress();
         Service service = new Service(wire, guest, client, browsers, admissions::disconnected);
         wire.handTo(service, Frames.maxCallBytes(manager));

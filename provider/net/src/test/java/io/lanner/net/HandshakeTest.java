@@ -12,7 +12,6 @@ import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.Guest;
 import io.lanner.spi.Host;
-import io.lanner.spi.Identity;
 import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
 import java.io.IOException;
@@ -184,10 +183,6 @@ class HandshakeTest extends NetFixture {
 
     /** Takes until it is told to hash any password but its user's. */
     private record SlowToRefuse(Host host, CountDownLatch hashed) implements Host {
-        @Override
-        public Identity identity() {
-            return host.identity();
-        }
 
         @Override
         public Guest admit(Credentials credentials, UUID client) {

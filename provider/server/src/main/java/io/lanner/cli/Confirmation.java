@@ -4,7 +4,7 @@ import io.lanner.api.ErrorCode;
 import java.io.Console;
 import picocli.CommandLine.Option;
 
-/** The question before messages are destroyed. A script has no one to ask, and has said what it wants. */
+/** The question before what cannot be undone. A script has no one to ask, and has said what it wants. */
 final class Confirmation {
     @Option(
             names = {"-y", "--yes"},
@@ -12,14 +12,19 @@ final class Confirmation {
     private boolean given;
 
     /** Returns only if the answer is yes, or there is nothing to lose. */
-    @SuppressWarnings("SystemConsoleNull") // Main asks for the console that is null without a terminal.
     void ask(long messages, String place) {
+        if (messages > 0) {
+            ask("This destroys " + messages + " messages in '" + place + "'.");
+        }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Main asks for the console that is null without a terminal.
+    void ask(String warning) {
         Console console = System.console();
-        if (given || console == null || messages == 0) {
+        if (given || console == null) {
             return;
         }
-        String answer =
-                console.readLine("This destroys %d messages in '%s'. Go on? [y/N] ", messages, Table.plain(place));
+        String answer = console.readLine("%s Go on? [y/N] ", Table.plain(warning));
         if (answer == null || !answer.strip().matches("(?i)y|yes")) {
             throw ErrorCode.MQ_ERROR_OPERATION_CANCELLED.because("Nothing was changed.");
         }

@@ -45,10 +45,9 @@ final class ConsoleCommand extends PrintingCommand {
         if (web.isEmpty()) {
             return refuse("The setting http is off. Change it, or give --http HOST:PORT.");
         }
-        // A page should say that the server is down, and not wait for it.
-        String url = RemoteUrl.LOCAL + directory + "?timeout=2000";
+        String url = RemoteUrl.LOCAL + directory;
         try (Lifetime lifetime = new Lifetime();
-                WebConsole console = new WebConsole(web.get().listening(), url, directory)) {
+                WebConsole console = new WebConsole(web.get().listening(), url, directory, Optional::empty)) {
             warnOfObstacles(url);
             print("The console is at " + console.url(), Map.of("ready", true, "console", console.url()));
             lifetime.awaitStop();

@@ -13,6 +13,10 @@ final class Lifetime implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(Threads.daemon("shutdown", this::onShutdown));
     }
 
+    boolean isStopping() {
+        return stop.isDone();
+    }
+
     void awaitStop() {
         stop.join();
     }

@@ -36,6 +36,7 @@ import picocli.CommandLine.Command;
             TransactionCommand.class,
             UserCommand.class,
             ServeCommand.class,
+            ClusterCommand.class,
             ConsoleCommand.class,
             InstallCommand.class,
             DoctorCommand.class,

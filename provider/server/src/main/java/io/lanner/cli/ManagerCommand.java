@@ -1,44 +1,25 @@
 package io.lanner.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
-import io.lanner.support.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** A command that works on one queue manager. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class ManagerCommand extends PrintingCommand {
-    @Option(names = "--data", paramLabel = "DIR", description = DataOption.DESCRIPTION)
-    private @Nullable Path data;
-
-    @Option(
-            names = "--url",
-            paramLabel = "URL",
-            description =
-                    "Or its URL, such as 'lanner://HOST?user=NAME&password=SECRET'. Default: the variable LANNER_URL.")
-    private @Nullable String url;
+    @Mixin
+    private TargetOptions options;
 
     private Target target;
 
     @Override
     public final Integer call() throws IOException {
-        if (data == null && url == null) {
-            data = Variables.get(System.getenv(), DataOption.VARIABLE)
-                    .map(Path::of)
-                    .orElse(null);
-            url = data != null ? null : Variables.url(System.getenv()).orElse(null);
-        }
-        if ((data == null) == (url == null)) {
-            throw wrongUsage("Give either --data DIR or --url URL.");
-        }
-        try (Target opened = data != null ? open(data) : Target.at(requireNonNull(url))) {
+        Optional<Path> data = options.directory();
+        try (Target opened = data.isPresent() ? open(data.get()) : Target.at(options.url())) {
             target = opened;
             return run(opened.manager());
         }
@@ -64,6 +45,6 @@ abstract class ManagerCommand extends PrintingCommand {
     }
 
     final Optional<Path> directory() {
-        return Optional.ofNullable(data);
+        return options.directory();
     }
 }

@@ -1,16 +1,21 @@
 package io.lanner.cli;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.Member;
 import io.lanner.console.WebConsole;
+import io.lanner.embedded.ClusterSettings;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.WebSettings;
+import io.lanner.network.RemoteUrl;
 import io.lanner.spi.Manager;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.Port;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,8 +23,7 @@ import picocli.CommandLine.Mixin;
 /** {@code serve}. */
 @Command(
         name = "serve",
-        description =
-                "Runs a queue manager for remote clients and peers, with its console, until the process is stopped.",
+        description = "Runs a queue manager, or a cluster's member, with its console, until the process is stopped.",
         footer = {
             "%nUnless the settings listen and http say otherwise, they are on 127.0.0.1:18010 and 127.0.0.1:18011.",
             "Example: lanner.jar serve --data data"
@@ -31,31 +35,52 @@ final class ServeCommand extends PrintingCommand {
 
     @Override
     public Integer call() throws IOException {
-        try (Lifetime lifetime = new Lifetime();
-                Manager manager = EmbeddedManagers.open(data.directory, EmbeddedManagers.Role.SERVER);
-                Port port = manager.connect(null);
-                WebConsole console = openConsole()) {
-            if (Threads.await(port.users().list()).isEmpty()) {
-                warn(ConsoleCommand.NO_USERS);
+        try (Lifetime lifetime = new Lifetime()) {
+            if (ClusterSettings.of(data.directory).isPresent()) {
+                serveAsMember(lifetime);
+            } else {
+                serveAlone(lifetime);
             }
-            String name = Threads.await(port.describeManager()).name();
-            Map<String, Object> ready = new TreeMap<>(Map.of("ready", true, "name", name));
-            if (console != null) {
-                warn("The console is at " + console.url());
-                ready.put("console", console.url());
-            }
-            print("Queue manager " + name + " is ready.", ready);
-            lifetime.awaitStopOr(port.watch());
         }
         return 0;
     }
 
+    private void serveAlone(Lifetime lifetime) throws IOException {
+        try (Manager manager = EmbeddedManagers.open(data.directory, EmbeddedManagers.Role.SERVER);
+                Port port = manager.connect(null);
+                WebConsole console = openConsole("embedded:", Optional::empty)) {
+            if (Threads.await(port.users().list()).isEmpty()) {
+                warn(ConsoleCommand.NO_USERS);
+            }
+            announce("Queue manager", Threads.await(port.describeManager()).name(), console);
+            lifetime.awaitStopOr(port.watch());
+        }
+    }
+
+    /** Its engine comes and goes with the lead, so the console reaches that as a command would. */
+    private void serveAsMember(Lifetime lifetime) throws IOException {
+        try (Member member = Member.start(data.directory);
+                WebConsole console = openConsole(RemoteUrl.LOCAL, () -> Optional.of(member.status()))) {
+            announce("Member", member.status().name(), console);
+            lifetime.awaitStopOr(member.ended());
+        }
+    }
+
+    private void announce(String kind, String name, @Nullable WebConsole console) throws IOException {
+        Map<String, Object> ready = new TreeMap<>(Map.of("ready", true, "name", name));
+        if (console != null) {
+            warn("The console is at " + console.url());
+            ready.put("console", console.url());
+        }
+        print(kind + " " + name + " is ready.", ready);
+    }
+
     /** A second queue manager on one machine need not do without its clients because the first has the console's port. */
-    private @Nullable WebConsole openConsole() {
+    private @Nullable WebConsole openConsole(String scheme, Supplier<Optional<MemberInfo>> member) {
         Optional<WebSettings> web = WebSettings.of(data.directory, Optional.empty());
         try {
             return web.map(settings ->
-                            new WebConsole(settings.listening(), "embedded:" + data.directory, data.directory))
+                            new WebConsole(settings.listening(), scheme + data.directory, data.directory, member))
                     .orElse(null);
         } catch (MessageQueueException e) {
             if (!web.orElseThrow().isDefault()) {

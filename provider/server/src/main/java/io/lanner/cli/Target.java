@@ -3,6 +3,7 @@ package io.lanner.cli;
 import io.lanner.Lanner;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueManager;
+import io.lanner.embedded.DataDirectory;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.Maintenance;
 import io.lanner.network.LocalSocket;
@@ -40,7 +41,7 @@ record Target(
 
     /** Keeps a command that only makes sense on a store from creating one under a mistyped name. */
     static Path existing(Path directory) {
-        if (!Maintenance.hasStore(directory)) {
+        if (!DataDirectory.hasStore(directory)) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     directory + " is no queue manager's data directory. It would have a directory named store in it.");
         }
@@ -55,10 +56,10 @@ record Target(
     }
 
     /** Root could open the store, and would leave files in it that the server cannot. */
-    private static void checkIsOwner(Path directory) throws IOException {
+    static void checkIsOwner(Path directory) throws IOException {
         String user = System.getProperty("user.name");
         if (user.equals("root")
-                && Maintenance.hasStore(directory)
+                && DataDirectory.hasStore(directory)
                 && !Maintenance.ownerOf(directory).equals(user)) {
             throw ErrorCode.MQ_ERROR_ACCESS_DENIED.because("The queue manager in " + directory
                     + " is stopped, and its store is " + Maintenance.ownerOf(directory) + "'s. Run this as that user.");

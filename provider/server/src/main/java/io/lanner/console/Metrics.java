@@ -5,6 +5,7 @@ import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.QueueStatus;
 import io.lanner.view.Views;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -25,20 +26,28 @@ import java.util.function.ToDoubleFunction;
 final class Metrics {
     static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final QueueManager manager;
     private final Path directory;
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final long nowMs = System.currentTimeMillis();
 
-    Metrics(QueueManager manager, Path directory) {
-        this.manager = manager;
+    Metrics(Path directory) {
         this.directory = directory;
     }
 
-    String scrape() throws IOException {
-        List<QueueStatus> queues = new Operator(manager).statuses();
+    /** Shows a member that does not lead, and so has no queues. */
+    String scrape(MemberInfo own) throws IOException {
+        addDisk();
+        add(own);
+        return registry.scrape();
+    }
+
+    String scrape(QueueManager manager) throws IOException {
+        Operator operator = new Operator(manager);
+        List<QueueStatus> queues = operator.statuses();
         try {
-            addManager();
+            addDisk();
+            addManager(manager);
+            operator.members().forEach(this::add);
             // A temporary queue's name would make a new series each time.
             queues.stream()
                     .filter(queue -> queue.kind() != QueueStatus.Kind.TEMPORARY)
@@ -50,7 +59,30 @@ final class Metrics {
         }
     }
 
-    private void addManager() throws IOException {
+    private void addDisk() throws IOException {
+        gauge(
+                "lanner.disk.free.bytes",
+                "The room on the data directory's disk",
+                Tags.empty(),
+                Files.getFileStore(directory).getUsableSpace());
+    }
+
+    private void add(MemberInfo member) {
+        Tags tags = Tags.of("member", member.name());
+        gauge(
+                "lanner.member.leader",
+                "1 if it leads its cluster",
+                tags,
+                member.role() == MemberInfo.Role.LEADER ? 1 : 0);
+        gauge(
+                "lanner.member.working",
+                "1 if it leads or follows",
+                tags,
+                member.role().isWorking() ? 1 : 0);
+        gauge("lanner.member.lag.entries", "The confirmed entries that it lacks", tags, member.lag());
+    }
+
+    private void addManager(QueueManager manager) {
         ManagerInfo info = manager.info();
         gauge("lanner.stored.bytes", "What counts toward the queue manager's quota", Tags.empty(), info.bytes());
         gauge(
@@ -58,11 +90,6 @@ final class Metrics {
                 "How many warnings the queue manager has",
                 Tags.empty(),
                 info.warnings().size());
-        gauge(
-                "lanner.disk.free.bytes",
-                "The room on the data directory's disk",
-                Tags.empty(),
-                Files.getFileStore(directory).getUsableSpace());
         try {
             long old = manager.inDoubt().stream()
                     .filter(branch -> branch.isOverdue(Instant.ofEpochMilli(nowMs)))

@@ -43,22 +43,29 @@ final class Overview {
                 .toList();
         ManagerInfo info = manager.info();
         return Map.of(
-                "name", info.name(),
-                "warnings", info.warnings(),
-                "totals", totals(),
-                "count", chosen.size(),
-                "perPage", QUEUES_PER_PAGE,
+                "name",
+                info.name(),
+                "warnings",
+                info.warnings(),
+                "members",
+                new Operator(manager).members().stream().map(Views::fields).toList(),
+                "totals",
+                totals(),
+                "count",
+                chosen.size(),
+                "perPage",
+                QUEUES_PER_PAGE,
                 "queues",
-                        chosen.stream()
-                                .skip(request.number("offset"))
-                                .limit(QUEUES_PER_PAGE)
-                                .map(Views::fields)
-                                .toList(),
+                chosen.stream()
+                        .skip(request.number("offset"))
+                        .limit(QUEUES_PER_PAGE)
+                        .map(Views::fields)
+                        .toList(),
                 "deadLetterQueues",
-                        all.stream()
-                                .filter(QueueStatus::holdsDeadLetters)
-                                .map(QueueStatus::name)
-                                .toList());
+                all.stream()
+                        .filter(QueueStatus::holdsDeadLetters)
+                        .map(QueueStatus::name)
+                        .toList());
     }
 
     private Map<String, Long> totals() {

@@ -14,7 +14,10 @@ import io.lanner.api.QueueManager;
 import io.lanner.network.Endpoint;
 import io.lanner.network.KeyFile;
 import io.lanner.network.ListenSettings;
+import io.lanner.network.RemoteUrl;
+import io.lanner.spi.MemberInfo;
 import io.lanner.support.Threads;
+import io.lanner.view.Views;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
@@ -22,8 +25,11 @@ import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,19 +44,28 @@ public final class WebConsole implements AutoCloseable {
 
     private final Logins logins;
     private final Path directory;
+    private final Supplier<Optional<MemberInfo>> member;
     private final ExecutorService workers = Executors.newFixedThreadPool(THREADS, task -> Threads.daemon("http", task));
     private final HttpServer server;
     private final String url;
 
-    /** Takes the URL of the queue manager, which gives no user, and its data directory. */
-    public WebConsole(ListenSettings settings, String managerUrl, Path directory) {
+    /**
+     * Starts serving.
+     *
+     * @param managerUrl the queue manager's, without parameters
+     * @param member returns this process's place in its cluster, if it has one
+     */
+    public WebConsole(
+            ListenSettings settings, String managerUrl, Path directory, Supplier<Optional<MemberInfo>> member) {
         // The JDK's server takes its limits only from these, and has none otherwise.
         System.setProperty("sun.net.httpserver.maxReqTime", "10");
         System.setProperty("sun.net.httpserver.maxRspTime", "120");
         System.setProperty("jdk.httpserver.maxConnections", "200");
         System.setProperty("sun.net.httpserver.nodelay", "true");
         this.server = bind(settings);
-        this.logins = new Logins(managerUrl);
+        // A page should say that the queue manager is away, and not wait for it.
+        this.logins = new Logins(managerUrl + (RemoteUrl.isRemote(managerUrl) ? "?timeout=2000" : ""));
+        this.member = member;
         this.directory = directory;
         this.url = (settings.keyStore() == null ? "http://" : "https://")
                 + new Endpoint(settings.address().host(), server.getAddress().getPort()) + "/";
@@ -104,7 +119,8 @@ public final class WebConsole implements AutoCloseable {
 
     private void route(Exchange exchange) throws IOException {
         switch (exchange.route()) {
-            case "GET /health", "HEAD /health" -> health(exchange);
+            case "GET /health", "HEAD /health" -> health(exchange, /* mayFollow= */ true);
+            case "GET /health/leader", "HEAD /health/leader" -> health(exchange, /* mayFollow= */ false);
             case "GET /metrics" -> metrics(exchange);
             case "POST /api/login" -> exchange.answer(Map.of("token", logins.logIn(exchange)));
             case "POST /api/logout" -> {
@@ -121,18 +137,30 @@ public final class WebConsole implements AutoCloseable {
         }
     }
 
-    /** Says nothing more than whether it is up, since it asks for no login. */
-    private void health(Exchange exchange) throws IOException {
-        boolean up = logins.isManagerUp();
-        exchange.answer(up ? HTTP_OK : HTTP_UNAVAILABLE, Map.of("status", up ? "UP" : "DOWN"));
+    /** Says nothing more than whether it is up, and its role, since it asks for no login. */
+    private void health(Exchange exchange, boolean mayFollow) throws IOException {
+        Optional<MemberInfo.Role> role = member.get().map(MemberInfo::role);
+        boolean up = role.equals(Optional.of(MemberInfo.Role.FOLLOWER)) ? mayFollow : logins.isManagerUp();
+        Map<String, String> answer = new TreeMap<>(Map.of("status", up ? "UP" : "DOWN"));
+        role.ifPresent(held -> answer.put("role", Views.word(held)));
+        exchange.answer(up ? HTTP_OK : HTTP_UNAVAILABLE, answer);
     }
 
     private void metrics(Exchange exchange) throws IOException {
+        Optional<MemberInfo> idle = member.get().filter(own -> own.role() != MemberInfo.Role.LEADER);
+        if (idle.isPresent()) {
+            // Only the leader can check a password, and this tells little more than the health check does.
+            exchange.send(
+                    HTTP_OK,
+                    Metrics.CONTENT_TYPE,
+                    new Metrics(directory).scrape(idle.get()).getBytes(UTF_8));
+            return;
+        }
         try (QueueManager manager = logins.ofBasicAuthentication(exchange)) {
             exchange.send(
                     HTTP_OK,
                     Metrics.CONTENT_TYPE,
-                    new Metrics(manager, directory).scrape().getBytes(UTF_8));
+                    new Metrics(directory).scrape(manager).getBytes(UTF_8));
         }
     }
 

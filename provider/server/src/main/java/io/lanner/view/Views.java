@@ -9,6 +9,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
 import io.lanner.embedded.Maintenance;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.PeerInfo;
 import io.lanner.spi.QueueStatus;
 import io.lanner.spi.TopicInfo;
@@ -22,7 +23,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Queues, topics, peers, branches and users as the fields that are shown of them. */
+/** Queues, topics, peers, members, branches and users as the fields that are shown of them. */
 public final class Views {
     private Views() {}
 
@@ -78,6 +79,17 @@ public final class Views {
         fields.put("selector", subscription.selector());
         fields.put("messages", subscription.messages());
         fields.put("consumers", subscription.consumers());
+        return fields;
+    }
+
+    public static Map<String, Object> fields(MemberInfo member) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", member.name());
+        fields.put("address", member.address());
+        fields.put("role", word(member.role()));
+        fields.put("working", member.role().isWorking());
+        fields.put("entry", member.position());
+        fields.put("lag", member.lag());
         return fields;
     }
 

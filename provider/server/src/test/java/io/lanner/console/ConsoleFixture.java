@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,7 +57,7 @@ abstract class ConsoleFixture {
                     .add("clerk", ListeningManager.quickHash(PASSWORD), List.of(new Grant(Right.PEEK, "orders")))
                     .join();
         }
-        console = new WebConsole(ListeningManager.LOOPBACK, "local:" + data + "?timeout=500", data);
+        console = new WebConsole(ListeningManager.LOOPBACK, "local:" + data, data, Optional::empty);
     }
 
     @AfterEach

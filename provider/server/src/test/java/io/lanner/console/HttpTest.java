@@ -18,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,7 +59,7 @@ class HttpTest extends ConsoleFixture {
         assertThat(get("metrics", basic("", "")).statusCode()).isEqualTo(401);
 
         console.close();
-        console = new WebConsole(ListeningManager.LOOPBACK, "embedded:" + empty, empty);
+        console = new WebConsole(ListeningManager.LOOPBACK, "embedded:" + empty, empty, Optional::empty);
         HttpResponse<String> withoutUsers = post("api/login", "Bearer", "user=anyone&password=anything");
 
         assertThat(withoutUsers.statusCode()).isEqualTo(401);
@@ -117,7 +118,7 @@ class HttpTest extends ConsoleFixture {
     void itRefusesToListenBeyondLoopbackWithoutTls() {
         ListenSettings everywhere = new ListenSettings(new Endpoint("0.0.0.0", 0), null, true, 1);
 
-        assertThatThrownBy(() -> new WebConsole(everywhere, "local:" + data, data))
+        assertThatThrownBy(() -> new WebConsole(everywhere, "local:" + data, data, Optional::empty))
                 .hasMessageContainingAll("http=", "needs TLS");
     }
 

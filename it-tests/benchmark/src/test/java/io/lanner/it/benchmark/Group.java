@@ -7,11 +7,22 @@ enum Group {
     EMBEDDED,
     TCP,
     FORWARDING,
+    REPLICATION,
+    FAILOVER,
     SERVER,
     DISK,
     LATENCY,
     REST,
     SCALE;
+
+    /** Returns how many times the usual warm-up its rows get. The more JVMs compile at once, the longer they take. */
+    int warmUps() {
+        return switch (this) {
+            case TCP -> 2;
+            case REPLICATION -> 8;
+            default -> 1;
+        };
+    }
 
     String id() {
         return name().toLowerCase(Locale.ROOT);

@@ -59,7 +59,7 @@ final class Options {
     @Option(
             names = "--warm-up",
             paramLabel = "SECONDS",
-            description = "Before measuring. Twice this over TCP, where two JVMs compile at once.")
+            description = "Before measuring. Twice this over TCP, and eight times with replication.")
     double warmUpSeconds = 6;
 
     @Option(names = "--measure", paramLabel = "SECONDS", description = "To measure for.")
@@ -144,8 +144,7 @@ final class Options {
 
     RunSettings settings(String name, Contender contender, Path runData, Row row, int round) {
         int divisor = round == SCREENING_ROUND ? SCREENING_DIVISOR : 1;
-        Duration warmUp = duration(row.group() == Group.TCP ? 2 * warmUpSeconds : warmUpSeconds)
-                .dividedBy(divisor);
+        Duration warmUp = duration(row.group().warmUps() * warmUpSeconds).dividedBy(divisor);
         Duration measuring = duration(measuringSeconds).dividedBy(divisor);
         Duration limit = warmUp.plus(measuring.multipliedBy(Latency.LONGER)).plus(duration(patienceSeconds));
         return new RunSettings(name, contender, runData, logs(), warmUp, measuring, limit, jvmOptions());

@@ -23,6 +23,7 @@ record Report(Results results, Table conditions) {
                         Figure.P999,
                         Figure.MAX,
                         Figure.RECLAIMED),
+                figures("Failover", Figure.FAILOVER),
                 figures("Start", Figure.START),
                 figures("Idle", Figure.IDLE_THREADS, Figure.IDLE_PROCESS),
                 figures(

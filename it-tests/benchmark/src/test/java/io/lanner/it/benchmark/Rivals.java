@@ -9,8 +9,8 @@ enum Rivals {
     /** The journal's settings cannot matter. */
     IN_MEMORY,
     ON_DISK,
-    /** Classic's broker networks are not the same promise as a bridge with duplicate detection. */
-    BRIDGES,
+    /** Classic has no replication, and its broker networks promise less than a bridge with duplicate detection. */
+    ARTEMIS_ONLY,
     /** WildFly has only Artemis, and no mapped journal for it. */
     BUILT_IN;
 
@@ -20,7 +20,7 @@ enum Rivals {
             case IN_MEMORY ->
                 peer == Contender.ARTEMIS || peer == Contender.CLASSIC || peer == Contender.CLASSIC_DIRECT;
             case ON_DISK -> true;
-            case BRIDGES -> peer.name().startsWith(Contender.ARTEMIS.name());
+            case ARTEMIS_ONLY -> peer.name().startsWith(Contender.ARTEMIS.name());
             case BUILT_IN -> peer == Contender.ARTEMIS || peer == Contender.ARTEMIS_NIO_20;
         };
     }

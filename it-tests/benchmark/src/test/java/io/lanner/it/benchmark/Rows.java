@@ -1,6 +1,6 @@
 package io.lanner.it.benchmark;
 
-import static io.lanner.it.benchmark.Rivals.BRIDGES;
+import static io.lanner.it.benchmark.Rivals.ARTEMIS_ONLY;
 import static io.lanner.it.benchmark.Rivals.BUILT_IN;
 import static io.lanner.it.benchmark.Rivals.IN_MEMORY;
 import static io.lanner.it.benchmark.Rivals.NONE;
@@ -12,15 +12,18 @@ import static io.lanner.it.benchmark.load.Mode.RECOVERABLE;
 import static io.lanner.it.benchmark.load.Mode.TRANSACTED;
 import static io.lanner.it.benchmark.provider.Topology.EMBEDDED;
 import static io.lanner.it.benchmark.provider.Topology.FORWARDED;
+import static io.lanner.it.benchmark.provider.Topology.REPLICATED;
 import static io.lanner.it.benchmark.provider.Topology.TCP;
 
 import io.lanner.it.benchmark.load.DeepQueue;
 import io.lanner.it.benchmark.load.DiskLimit;
+import io.lanner.it.benchmark.load.Failover;
 import io.lanner.it.benchmark.load.Idling;
 import io.lanner.it.benchmark.load.Latency;
 import io.lanner.it.benchmark.load.ManyListeners;
 import io.lanner.it.benchmark.load.OneQueue;
 import io.lanner.it.benchmark.load.RequestReply;
+import io.lanner.it.benchmark.load.SendersOnly;
 import io.lanner.it.benchmark.load.StartUp;
 import io.lanner.it.benchmark.load.XaRing;
 import io.lanner.it.benchmark.wildfly.BeanRelay;
@@ -87,15 +90,31 @@ final class Rows {
                     Group.FORWARDING,
                     "Store-and-forward: recoverable, 1 and 1",
                     2,
-                    BRIDGES,
+                    ARTEMIS_ONLY,
                     new OneQueue(FORWARDED, RECOVERABLE, 1)),
             new Row(
                     "forward-transacted",
                     Group.FORWARDING,
                     "Store-and-forward: 100 a commit",
                     2,
-                    BRIDGES,
+                    ARTEMIS_ONLY,
                     new OneQueue(FORWARDED, TRANSACTED, 1)),
+            new Row(
+                    "replicated-senders",
+                    Group.REPLICATION,
+                    "Replicated: recoverable, 16 senders",
+                    1,
+                    ARTEMIS_ONLY,
+                    new SendersOnly(REPLICATED, 16)),
+            new Row(
+                    "replicated-16",
+                    Group.REPLICATION,
+                    "Replicated: recoverable, 16 and 16",
+                    1,
+                    ARTEMIS_ONLY,
+                    new OneQueue(REPLICATED, RECOVERABLE, 16)),
+            new Row("failover-killed", Group.FAILOVER, "The leader is killed", 0, ARTEMIS_ONLY, new Failover(false)),
+            new Row("failover-silent", Group.FAILOVER, "The leader falls silent", 0, ARTEMIS_ONLY, new Failover(true)),
             new Row(
                     "wildfly",
                     Group.SERVER,

@@ -3,7 +3,6 @@ package io.lanner.it.chain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Grant;
-import io.lanner.api.Right;
 import io.lanner.cli.Main;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.ListeningManager;
@@ -21,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A queue manager that {@code serve} runs in a process of its own, with a proxy before it whose port never changes. */
 final class Node implements AutoCloseable {
@@ -45,12 +43,9 @@ final class Node implements AutoCloseable {
         lines.addAll(List.of(settings));
         Files.write(data.resolve("lanner.properties"), lines);
         try (Manager manager = EmbeddedManagers.open(data, EmbeddedManagers.Role.COMMAND)) {
-            List<Grant> everything = Stream.of(Right.values())
-                    .map(right -> new Grant(right, Grant.EVERYWHERE))
-                    .toList();
             manager.connect(null)
                     .users()
-                    .add("chain", ListeningManager.quickHash(PASSWORD), everything)
+                    .add("chain", ListeningManager.quickHash(PASSWORD), Grant.EVERYTHING)
                     .join();
         }
     }

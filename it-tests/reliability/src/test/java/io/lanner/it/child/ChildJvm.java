@@ -51,6 +51,21 @@ public final class ChildJvm implements AutoCloseable {
         process.onExit().join();
     }
 
+    /** Sends SIGSTOP or SIGCONT. */
+    public void setPaused(boolean paused) throws IOException, InterruptedException {
+        // The shell's own command, as a small system has no program of that name.
+        int code = new ProcessBuilder("sh", "-c", "kill -" + (paused ? "STOP " : "CONT ") + process.pid())
+                .start()
+                .waitFor();
+        if (code != 0) {
+            throw new AssertionError("The child JVM has ended:\n" + errors());
+        }
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
     public int awaitExit() throws InterruptedException {
         return process.waitFor();
     }

@@ -29,11 +29,18 @@ public final class LoopbackProxy implements AutoCloseable {
     private final Set<Passage> passages = new HashSet<>();
     private int target;
     private boolean refusing;
+    private Flow laterCalls = Flow.PASSING;
+    private Flow laterAnswers = Flow.PASSING;
     private int accepted;
     private long droppedBytes;
 
     public LoopbackProxy(int targetPort) throws IOException {
-        this.server = new ServerSocket(0, 0, LOOPBACK);
+        this(LOOPBACK, 0, targetPort);
+    }
+
+    /** Listens on one of the other loopback addresses, or on a given port. */
+    public LoopbackProxy(InetAddress address, int port, int targetPort) throws IOException {
+        this.server = new ServerSocket(port, 0, address);
         this.target = targetPort;
         start(this::acceptAll);
     }
@@ -65,6 +72,13 @@ public final class LoopbackProxy implements AutoCloseable {
     /** Stops passing anything either way, the end of a stream too, until {@link #resume}. */
     public synchronized void stall() {
         passages.forEach(passage -> passage.set(Flow.STALLED, Flow.STALLED));
+    }
+
+    /** Holds back one direction or both, or neither, of later connections too. Nothing is lost, as in a partition. */
+    public synchronized void partition(boolean calls, boolean answers) {
+        laterCalls = calls ? Flow.STALLED : Flow.PASSING;
+        laterAnswers = answers ? Flow.STALLED : Flow.PASSING;
+        passages.forEach(passage -> passage.set(laterCalls, laterAnswers));
     }
 
     /** Lets stalled connections flow again. */
@@ -151,8 +165,8 @@ public final class LoopbackProxy implements AutoCloseable {
     private final class Passage {
         final Socket client;
         final Socket listener = new Socket();
-        Flow calls = Flow.PASSING;
-        Flow answers = Flow.PASSING;
+        Flow calls = laterCalls;
+        Flow answers = laterAnswers;
         int directions = 2;
 
         Passage(Socket client) {

@@ -3,6 +3,7 @@
 import { get } from './api.js';
 import { attempt, bar, button, card, element, faint, show, table } from './dom.js';
 import { age, count, figures, queueLink, quotaUse, stateBadge } from './format.js';
+import { membersCard } from './members.js';
 import { Rates } from './rates.js';
 
 export function queuesView() {
@@ -12,6 +13,7 @@ export function queuesView() {
 
   const title = element('h1');
   const warnings = element('div');
+  const members = element('div');
   const totals = element('section', { className: 'card figures' });
   const chart = card();
   const list = card();
@@ -36,6 +38,7 @@ export function queuesView() {
 
     show(title, `Queues on ${overview.name}`);
     show(warnings, overview.warnings.map((text) => element('p', { className: 'problem' }, text)));
+    show(members, membersCard(overview.members));
     show(totals, figures({
       'Messages': count(overview.totals.messages),
       'Queues': count(overview.totals.queues),
@@ -72,5 +75,5 @@ export function queuesView() {
   }
 
   const summary = element('div', { className: 'summary' }, totals, chart);
-  return { nodes: [bar(title, filter), warnings, summary, list, pages], refresh };
+  return { nodes: [bar(title, filter), warnings, members, summary, list, pages], refresh };
 }

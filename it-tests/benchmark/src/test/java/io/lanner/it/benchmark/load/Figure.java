@@ -12,6 +12,7 @@ public enum Figure {
     MAX("Longest, µs"),
     RECLAIMED("Files reclaimed"),
     START("To start, ms"),
+    FAILOVER("To the next confirmed send, ms"),
     IDLE_THREADS("Idle CPU of Java threads, µs a second"),
     IDLE_PROCESS("Idle CPU of the process, µs a second");
 

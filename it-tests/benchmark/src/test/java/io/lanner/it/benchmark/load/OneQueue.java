@@ -25,7 +25,9 @@ public record OneQueue(Topology topology, Mode mode, int pairs) implements Workl
         }
         Map<Figure, Double> figures = traffic.measure(run, 1);
         // The clients' costs without the broker's would mislead.
-        return topology == Topology.TCP ? Map.of(Figure.RATE, figures.get(Figure.RATE)) : figures;
+        return topology == Topology.TCP || topology == Topology.REPLICATED
+                ? Map.of(Figure.RATE, figures.get(Figure.RATE))
+                : figures;
     }
 
     private void addSender(Site site, Traffic traffic, Lead lead, int lane) throws JMSException {

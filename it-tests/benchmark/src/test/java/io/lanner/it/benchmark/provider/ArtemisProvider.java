@@ -1,5 +1,6 @@
 package io.lanner.it.benchmark.provider;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -33,6 +34,18 @@ final class ArtemisProvider implements Provider {
     @Override
     public Factories start(BrokerSpec spec) throws Exception {
         String inThisJvm = spec.name().equals(BrokerSpec.NEAR) ? "vm://0" : "vm://1";
+        new EmbeddedActiveMQ()
+                .setConfiguration(configure(spec).addAcceptorConfiguration("in-vm", inThisJvm))
+                .start();
+        return factories(inThisJvm);
+    }
+
+    @Override
+    public Replicas replicate(RunSettings run, List<String> queues) throws IOException {
+        return new ArtemisReplicas(run, queues);
+    }
+
+    Configuration configure(BrokerSpec spec) throws Exception {
         Configuration configuration = new ConfigurationImpl()
                 .setName(spec.name())
                 .setSecurityEnabled(false)
@@ -40,8 +53,7 @@ final class ArtemisProvider implements Provider {
                 .setJournalDatasync(true)
                 .setJournalSyncTransactional(true)
                 .setJournalSyncNonTransactional(true)
-                .setMaxDiskUsage(-1)
-                .addAcceptorConfiguration("in-vm", inThisJvm);
+                .setMaxDiskUsage(-1);
         configuration.setBrokerInstance(spec.data().toFile());
         tuning.accept(configuration);
         for (String queue : spec.queues()) {
@@ -56,8 +68,7 @@ final class ArtemisProvider implements Provider {
             spec.queues()
                     .forEach(queue -> configuration.getBridgeConfigurations().add(bridge(queue)));
         }
-        new EmbeddedActiveMQ().setConfiguration(configuration).start();
-        return factories(inThisJvm);
+        return configuration;
     }
 
     @Override
@@ -74,11 +85,11 @@ final class ArtemisProvider implements Provider {
                 .setStaticConnectors(List.of(BrokerSpec.FAR));
     }
 
-    private static String remoteUrl(int port) {
+    static String remoteUrl(int port) {
         return "tcp://" + BrokerSpec.address(port);
     }
 
-    private static Factories factories(String url) {
+    static Factories factories(String url) {
         var factory = new ActiveMQConnectionFactory(url);
         return new Factories(factory, factory);
     }

@@ -35,6 +35,11 @@ final class LannerProvider implements Provider {
     }
 
     @Override
+    public Replicas replicate(RunSettings run, List<String> queues) throws IOException {
+        return new LannerReplicas(run, queues);
+    }
+
+    @Override
     public String farName(String queue) {
         return BrokerSpec.FAR + "\\private$\\" + queue;
     }
@@ -51,7 +56,7 @@ final class LannerProvider implements Provider {
         return "lanner://" + BrokerSpec.address(port) + "?user=" + USER + "&password=" + PASSWORD;
     }
 
-    private static Factories factories(String url) {
+    static Factories factories(String url) {
         var factory = new LannerConnectionFactory(url);
         return new Factories(factory, factory);
     }

@@ -12,11 +12,28 @@ final class RemoteBroker {
     private RemoteBroker() {}
 
     static void launch(RunSettings run, int port, List<String> queues) throws IOException {
-        List<Object> arguments = new ArrayList<>(List.of(port, String.join(",", queues)));
+        awaitReady(start(run, "-broker", RemoteBroker.class, List.of(port, String.join(",", queues))));
+    }
+
+    /** Takes the port, the queues and the run's settings. */
+    public static void main(String[] arguments) throws Exception {
+        RunSettings run = prepare(arguments, 2);
+        int port = Integer.parseInt(arguments[0]);
+        List<String> queues = List.of(arguments[1].split(",", -1));
+        run.contender().provider().start(BrokerSpec.listening(run.data(), queues, port));
+        serve();
+    }
+
+    /** Starts a main method, which gets the run's settings after its own arguments. */
+    static ChildJvm start(RunSettings run, String suffix, Class<?> main, List<Object> own) throws IOException {
+        List<Object> arguments = new ArrayList<>(own);
         arguments.addAll(run.toArguments());
-        ChildJvm child =
-                new ChildJvm(run.jvmOptionsFor("-broker"), RemoteBroker.class.getName(), arguments, run.log("-broker"));
+        ChildJvm child = new ChildJvm(run.jvmOptionsFor(suffix), main.getName(), arguments, run.log(suffix));
         Runtime.getRuntime().addShutdownHook(new Thread(child::terminate));
+        return child;
+    }
+
+    static void awaitReady(ChildJvm child) throws IOException {
         String line;
         do {
             line = child.readLine();
@@ -26,13 +43,15 @@ final class RemoteBroker {
         } while (!line.equals(READY));
     }
 
-    /** Takes the port, the queues and the run's settings. */
-    public static void main(String[] arguments) throws Exception {
-        RunSettings run = RunSettings.parse(List.of(arguments).subList(2, arguments.length));
+    /** Begins a main method that has this many arguments of its own. */
+    static RunSettings prepare(String[] arguments, int own) {
+        RunSettings run = RunSettings.parse(List.of(arguments).subList(own, arguments.length));
         run.prepareThisJvm();
-        int port = Integer.parseInt(arguments[0]);
-        List<String> queues = List.of(arguments[1].split(",", -1));
-        run.contender().provider().start(BrokerSpec.listening(run.data(), queues, port));
+        return run;
+    }
+
+    /** Ends a main method. */
+    static void serve() throws InterruptedException {
         System.out.println(READY);
         Thread.currentThread().join();
     }

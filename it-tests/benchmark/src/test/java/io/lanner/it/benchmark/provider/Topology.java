@@ -12,7 +12,9 @@ public enum Topology {
     /** One broker in a JVM of its own. */
     TCP,
     /** Senders and receivers each have a broker in their JVM, and only the link between those uses TCP. */
-    FORWARDED;
+    FORWARDED,
+    /** Brokers that keep copies of each other's messages, each in a JVM of its own. */
+    REPLICATED;
 
     public Site open(RunSettings run, List<String> queues) throws Exception {
         Provider provider = run.contender().provider();
@@ -23,6 +25,7 @@ public enum Topology {
                 RemoteBroker.launch(run, port, queues);
                 yield new Site(provider.connect(port));
             }
+            case REPLICATED -> Replicas.launch(run, queues).site();
             case FORWARDED -> {
                 int port = freePort();
                 Factories far = provider.start(BrokerSpec.listening(run.data(), queues, port));
@@ -32,7 +35,7 @@ public enum Topology {
         };
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
         }

@@ -1,0 +1,65 @@
+package io.lanner.cluster;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.network.MemberAddress;
+import io.lanner.spi.Decoder;
+import io.lanner.spi.Encoder;
+import java.util.List;
+import java.util.UUID;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+
+/**
+ * Which cluster a member's store belongs to, and the last entry of the replicated log that it includes. It is a record
+ * in that store, written with the changes that it covers, so the store is its own snapshot.
+ *
+ * <pre>
+ * version:1 cluster:16 managerName:value members:value term:8 index:8
+ * </pre>
+ */
+record Bookmark(UUID cluster, String managerName, List<MemberAddress> members, TermIndex entry) {
+    /** The version of this record and of the log's entries. */
+    static final byte FORMAT_VERSION = 1;
+
+    static Bookmark founding(String managerName, MemberAddress founder) {
+        return new Bookmark(
+                UUID.randomUUID(), managerName, List.of(founder), TermIndex.valueOf(0, RaftLog.INVALID_LOG_INDEX));
+    }
+
+    static Bookmark decode(byte[] bytes) {
+        Decoder in = new Decoder(bytes);
+        checkVersion(in.getByte());
+        return new Bookmark(
+                in.getUuid(),
+                in.getString(),
+                MemberAddress.parseAll(in.getString()),
+                TermIndex.valueOf(in.getLong(), in.getLong()));
+    }
+
+    static void checkVersion(byte version) {
+        if (version != FORMAT_VERSION) {
+            throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because("The cluster's data has format version " + version
+                    + ", and this Lanner reads " + FORMAT_VERSION + ". Upgrade this member.");
+        }
+    }
+
+    byte[] encode() {
+        return new Encoder()
+                .putByte(FORMAT_VERSION)
+                .putUuid(cluster)
+                .putValue(managerName)
+                .putValue(MemberAddress.join(members))
+                .putLong(entry.getTerm())
+                .putLong(entry.getIndex())
+                .toBytes();
+    }
+
+    Bookmark movedTo(TermIndex later, List<MemberAddress> membersThen) {
+        return new Bookmark(cluster, managerName, membersThen, later);
+    }
+
+    RaftGroupId group() {
+        return RaftGroupId.valueOf(cluster);
+    }
+}

@@ -1,0 +1,107 @@
+package io.lanner.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.embedded.DataDirectory;
+import io.lanner.network.LocalSocket;
+import io.lanner.network.MemberAddress;
+import io.lanner.spi.MemberInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What an operator does to a cluster, from one member's data directory and with that member's key. */
+public final class Cluster {
+    private Cluster() {}
+
+    /** Returns the members as their leader sees them or, if there is none, as each sees itself. */
+    public static List<MemberInfo> status(Path directory) {
+        Seat seat = Seat.of(directory);
+        List<Sighting> sightings = new Colleagues(seat).ask(seat.settings().members());
+        Optional<Sighting> leader = Colleagues.leaderAmong(sightings);
+        Map<String, MemberInfo> members = new TreeMap<>();
+        leader.map(Sighting::info)
+                .map(info -> Roles.leaders(info, seat.settings().electionTimeout()))
+                .orElse(List.of())
+                .forEach(member -> members.put(member.name(), member));
+        for (Sighting sighting : sightings) {
+            // The settings may still list a member that was removed.
+            if (leader.isEmpty() || sighting.view().role() == MemberInfo.Role.JOINING) {
+                members.put(sighting.member().name(), sighting.view());
+            }
+        }
+        return List.copyOf(members.values());
+    }
+
+    /** Takes a member out, running or not, unless those that are left would have no majority. */
+    public static void remove(Path directory, String name) throws IOException {
+        Seat seat = Seat.of(directory);
+        Colleagues colleagues = new Colleagues(seat);
+        Sighting leader = Colleagues.leaderAmong(colleagues.ask(seat.settings().members()))
+                .orElseThrow(() -> refusal("The cluster has no leader, so its members cannot be changed."));
+        List<MemberAddress> left = leader.members().stream()
+                .filter(member -> !member.name().equalsIgnoreCase(name.strip()))
+                .toList();
+        if (left.equals(leader.members())) {
+            throw refusal("There is no member '" + name + "' among " + MemberAddress.join(left) + ".");
+        }
+        long working = Roles.leaders(
+                        requireNonNull(leader.info()), seat.settings().electionTimeout())
+                .stream()
+                .filter(member -> member.role().isWorking() && !member.name().equalsIgnoreCase(name.strip()))
+                .count();
+        long needed = Math.max(Leadership.LEAST_MEMBERS, left.size() / 2 + 1);
+        if (working < needed) {
+            throw refusal("Without " + name + ", the cluster needs " + needed + " working members, and would have "
+                    + working + ". Start or add another first.");
+        }
+        try {
+            colleagues.change(leader, left);
+        } catch (IOException e) {
+            throw new IOException(
+                    "The leader has not confirmed the change: " + Colleagues.describe(e)
+                            + ". See 'lanner.jar cluster status'.",
+                    e);
+        }
+    }
+
+    /** Makes a stopped member a single queue manager, with every change that its own log has. */
+    public static void detach(Path directory) throws IOException {
+        checkIsStopped(directory);
+        MemberFiles files = new MemberFiles(directory);
+        if (!DataDirectory.isMember(directory)) {
+            throw refusal(directory + " is not a cluster's member.");
+        }
+        files.tidy();
+        if (!files.hasReplica()) {
+            throw refusal(directory + " has not joined its cluster, and has no store.");
+        }
+        try (Replica replica = Replica.open(files.store())) {
+            Applier applier = new Applier(replica);
+            long applied = replica.stored().entry().getIndex();
+            files.log().forEach(entry -> {
+                if (entry.getIndex() > applied) {
+                    applier.apply(entry);
+                }
+            });
+        }
+        files.leave();
+    }
+
+    /** A member that has no store yet holds no lock. */
+    static void checkIsStopped(Path directory) {
+        if (new LocalSocket(directory).isServed()) {
+            throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(
+                    directory + " is in use by another process. Stop that first, or name another directory.");
+        }
+    }
+
+    private static MessageQueueException refusal(String why) {
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(why);
+    }
+}

@@ -1,0 +1,122 @@
+package io.lanner.cluster;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.embedded.Standby;
+import io.lanner.spi.MemberInfo;
+import io.lanner.support.Threads;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.server.RaftServer;
+
+/** One process of a cluster. It listens from the start, and its own thread joins, follows and leads. */
+public final class Member implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Member.class.getName());
+
+    private final Seat seat;
+    private final Roster roster;
+    private final Standby standby;
+    private final Signal signal = new Signal();
+    private final Joiner joiner;
+    private final CompletableFuture<Void> started = new CompletableFuture<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Thread thread = Threads.daemon("member", this::run);
+
+    private Member(Seat seat) {
+        this.seat = seat;
+        this.roster = new Roster(seat);
+        this.joiner = new Joiner(seat, signal);
+        this.standby = new Standby(seat.files().directory(), roster::excuse);
+    }
+
+    /** Starts a data directory's member, and returns once its ports are bound and its store, if it has one, is open. */
+    public static Member start(Path directory) {
+        Seat seat = Seat.of(directory);
+        Cluster.checkIsStopped(directory);
+        Joiner.checkLosesNothing(seat, false);
+        Member member = new Member(seat);
+        member.thread.start();
+        try {
+            Threads.await(member.started);
+            return member;
+        } catch (RuntimeException e) {
+            member.close();
+            throw e;
+        }
+    }
+
+    /** Returns its own role and lag. */
+    public MemberInfo status() {
+        return roster.own();
+    }
+
+    /** Returns what completes when it is closed or removed from its cluster, and fails if it stops otherwise. */
+    public CompletableFuture<Void> ended() {
+        return ended.copy();
+    }
+
+    /** Hands over the lead, if it has it, and stops. */
+    @Override
+    public void close() {
+        signal.close();
+        Threads.join(thread);
+    }
+
+    private void run() {
+        try (standby) {
+            for (boolean isMember = true; isMember && !signal.isClosing(); ) {
+                seat.files().tidy();
+                if (seat.files().hasReplica()) {
+                    isMember = takePart();
+                } else {
+                    awaitStore();
+                }
+            }
+        } catch (IOException | RuntimeException | Error e) {
+            Throwable failure = e instanceof IOException
+                    ? new MessageQueueException(
+                            ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                            "Member " + seat.name() + " cannot use "
+                                    + seat.files().directory() + ": " + e,
+                            e)
+                    : e;
+            started.completeExceptionally(failure);
+            ended.completeExceptionally(failure);
+        }
+        ended.complete(null);
+    }
+
+    private void awaitStore() throws IOException {
+        try (RaftServer unused = Node.startEmpty(seat)) {
+            started.complete(null);
+            while (!signal.isClosing() && !seat.files().hasReplica()) {
+                joiner.getStore();
+                seat.files().tidy();
+            }
+        }
+    }
+
+    /** Tells whether it is still a member afterwards. */
+    private boolean takePart() throws IOException {
+        Participation participation = new Participation(seat, signal, roster);
+        Participation.End end;
+        try (participation) {
+            started.complete(null);
+            end = participation.run(standby, joiner);
+        } finally {
+            roster.clear();
+        }
+        if (end == Participation.End.TOO_FAR_BEHIND) {
+            joiner.catchUp(participation.group(), participation.lastEntry());
+        } else if (end == Participation.End.REMOVED) {
+            LOG.log(
+                    Level.WARNING,
+                    "Member " + seat.name() + " has been removed from its cluster. To add it again, delete "
+                            + seat.files().store() + " and start it.");
+        }
+        return end != Participation.End.REMOVED;
+    }
+}

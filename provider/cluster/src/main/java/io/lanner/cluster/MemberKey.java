@@ -1,0 +1,64 @@
+package io.lanner.cluster;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.embedded.ClusterSettings;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.KeyStoreException;
+import java.security.PrivateKey;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+
+/** A member's private key, its certificate, which bears its name, and the certificate of the cluster's authority. */
+record MemberKey(PrivateKey key, X509Certificate certificate, X509Certificate authority) {
+    static final String ALIAS = "member";
+
+    /** The format needs one. What protects a key is its file's permissions, as with a password in the settings. */
+    static final String PASSWORD = "lanner";
+
+    static MemberKey read(Path file) {
+        if (!Files.exists(file)) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("There is no " + file
+                    + ". Make the members' keys with 'lanner.jar cluster keys', and give each its own.");
+        }
+        try {
+            KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+            if (store.getKey(ALIAS, PASSWORD.toCharArray()) instanceof PrivateKey key
+                    && store.getCertificateChain(ALIAS).length == 2) {
+                Certificate[] chain = store.getCertificateChain(ALIAS);
+                return new MemberKey(key, (X509Certificate) chain[0], (X509Certificate) chain[1]);
+            }
+            throw new KeyStoreException("it holds no member's key");
+        } catch (IOException | GeneralSecurityException e) {
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_INVALID_PARAMETER,
+                    "Cannot use " + file + ": " + e.getMessage() + ". It must be a " + ClusterSettings.KEY_FILE
+                            + " from 'lanner.jar cluster keys'.",
+                    e);
+        }
+    }
+
+    String name() {
+        return certificate.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
+    }
+
+    byte[] encode() throws IOException, GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        store.setKeyEntry(ALIAS, key, PASSWORD.toCharArray(), new Certificate[] {certificate, authority});
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        store.store(bytes, PASSWORD.toCharArray());
+        return bytes.toByteArray();
+    }
+
+    /** Keeps the key out of logs. */
+    @Override
+    public String toString() {
+        return "the key of member " + name();
+    }
+}

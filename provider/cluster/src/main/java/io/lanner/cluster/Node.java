@@ -1,0 +1,151 @@
+package io.lanner.cluster;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.network.MemberAddress;
+import io.lanner.spi.MemberInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.GroupInfoReply;
+import org.apache.ratis.protocol.GroupInfoRequest;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+
+/** A member's running Ratis server. Any thread may ask it; the member's thread starts and closes it. */
+final class Node implements AutoCloseable {
+    private final Seat seat;
+    private final RaftServer server;
+    private final RaftServer.Division division;
+    private final ClientId client = ClientId.randomId();
+    private final AtomicLong calls = new AtomicLong();
+
+    private Node(Seat seat, RaftServer server, RaftGroupId group) throws IOException {
+        this.seat = seat;
+        this.server = server;
+        this.division = server.getDivision(group);
+    }
+
+    static Node start(Seat seat, Bookmark bookmark, ReplicaMachine machine) throws IOException {
+        // Without one of its threads Ratis would go on, but do nothing.
+        ThreadGroup threads = new ThreadGroup("lanner-ratis") {
+            @Override
+            public void uncaughtException(Thread thread, Throwable failure) {
+                machine.failed(failure);
+            }
+        };
+        // One that is yet to be added hears of the members from the leader.
+        List<MemberAddress> members = bookmark.members().contains(seat.address()) ? bookmark.members() : List.of();
+        RaftServer.Builder builder = RaftOptions.server(seat, seat.files().raft())
+                .setGroup(RaftNames.group(bookmark.group(), members))
+                .setStateMachine(machine)
+                .setThreadGroup(threads);
+        return new Node(seat, start(seat, builder), bookmark.group());
+    }
+
+    /** Starts a server that only tells those who ask that it belongs to no cluster. */
+    static RaftServer startEmpty(Seat seat) throws IOException {
+        Path nowhere = seat.files().raft().resolve("none");
+        return start(seat, RaftOptions.server(seat, nowhere).setStateMachine(new BaseStateMachine()));
+    }
+
+    boolean isRunning() {
+        return division.getInfo().isAlive();
+    }
+
+    /** Tells whether it votes, or waits to be made a member. */
+    boolean takesPart() {
+        return division.getInfo().getLifeCycleState().isRunning();
+    }
+
+    /** Returns the members, or during a change those that are to be. */
+    List<MemberAddress> members() {
+        return RaftNames.addresses(division.getRaftConf().getCurrentPeers());
+    }
+
+    /** Returns the term in which it leads, once it has applied all that earlier leaders committed. */
+    OptionalLong leadingTerm() {
+        long term = division.getInfo().getCurrentTerm();
+        return division.getInfo().isLeaderReady() ? OptionalLong.of(term) : OptionalLong.empty();
+    }
+
+    Optional<String> leader() {
+        return Optional.ofNullable(division.getInfo().getLeaderId()).map(RaftPeerId::toString);
+    }
+
+    /** Returns every member if it leads, and otherwise itself. */
+    List<MemberInfo> view() throws IOException {
+        GroupInfoReply info =
+                server.getGroupInfo(new GroupInfoRequest(client, server.getId(), group(), calls.incrementAndGet()));
+        MemberInfo own = Roles.own(seat.address(), info);
+        return own.role() == MemberInfo.Role.LEADER
+                ? Roles.leaders(info, seat.settings().electionTimeout())
+                : List.of(own);
+    }
+
+    /** Returns once a majority has an entry on disk, and this member has applied it. After a failure no one knows. */
+    void commit(ByteString entry) throws IOException {
+        Colleagues.checked(server.submitClientRequest(RaftClientRequest.newBuilder()
+                .setClientId(client)
+                .setServerId(server.getId())
+                .setGroupId(group())
+                .setCallId(calls.incrementAndGet())
+                .setType(RaftClientRequest.writeRequestType())
+                .setMessage(Message.valueOf(entry))
+                .build()));
+    }
+
+    /** Deletes the log's files that have no entry after this one. */
+    void purge(long index) {
+        var unused = division.getRaftLog().purge(index);
+    }
+
+    void handOverTo(String member) throws IOException {
+        long patienceMs = seat.settings().electionTimeout().toMillis();
+        Colleagues.checked(server.transferLeadership(new TransferLeadershipRequest(
+                client, server.getId(), group(), calls.incrementAndGet(), RaftPeerId.valueOf(member), patienceMs)));
+    }
+
+    /** gRPC waits up to two minutes before it tries a member again, and Ratis shortens that for entries but not votes. */
+    void reconnect() {
+        for (MemberAddress member : members()) {
+            if (!member.name().equals(seat.name())) {
+                server.getServerRpc().handleException(RaftNames.id(member), new IOException("No leader"), true);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+    }
+
+    private RaftGroupId group() {
+        return division.getMemberId().getGroupId();
+    }
+
+    private static RaftServer start(Seat seat, RaftServer.Builder builder) throws IOException {
+        RaftServer server = builder.build();
+        try {
+            server.start();
+            return server;
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw new MessageQueueException(
+                    ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE,
+                    "Cannot start member " + seat.address() + ": " + Colleagues.describe(e)
+                            + ". Check the setting cluster, and " + seat.files().raft() + ".",
+                    e);
+        }
+    }
+}

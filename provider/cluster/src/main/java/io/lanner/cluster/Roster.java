@@ -1,0 +1,87 @@
+package io.lanner.cluster;
+
+import io.lanner.spi.MemberInfo;
+import io.lanner.spi.MemberInfo.Role;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a member last saw of its cluster. It logs what changes. The member's thread writes it, and any reads it. */
+final class Roster {
+    private static final Logger LOG = System.getLogger(Roster.class.getName());
+
+    private record View(List<MemberInfo> members, Optional<String> leader) {}
+
+    private final Seat seat;
+    private volatile View view;
+
+    Roster(Seat seat) {
+        this.seat = seat;
+        this.view = withoutStore(seat);
+    }
+
+    /** Returns every member if this one leads, and otherwise itself. */
+    List<MemberInfo> members() {
+        return view.members();
+    }
+
+    MemberInfo own() {
+        return members().stream()
+                .filter(member -> member.name().equals(seat.name()))
+                .findAny()
+                .orElseGet(() -> Roles.bare(seat.address(), Role.CANDIDATE));
+    }
+
+    /** Tells a client why this member does not serve it. */
+    String excuse() {
+        String member = "Member " + seat.name();
+        return switch (own().role()) {
+            case LEADER ->
+                member + " is about to lead its cluster, once another member has joined and its queues are loaded.";
+            case FOLLOWER ->
+                member + " does not lead its cluster. Member " + view.leader().orElse("none") + " does.";
+            case JOINING -> member + " has not joined its cluster yet.";
+            case CANDIDATE, UNREACHABLE -> member + " has no leader, which takes a majority of its cluster's members.";
+        };
+    }
+
+    void update(List<MemberInfo> members, Optional<String> leader) {
+        View before = view;
+        view = new View(members, leader);
+        if (!leader.equals(before.leader())) {
+            LOG.log(
+                    leader.isPresent() ? Level.INFO : Level.WARNING,
+                    leader.map(name -> "Member " + name + " leads the cluster.")
+                            .orElse("Member " + seat.name() + " has lost its leader."));
+        }
+        Set<String> wereAway = unreachable(before.members());
+        for (MemberInfo member : members) {
+            boolean isAway = member.role() == Role.UNREACHABLE;
+            if (isAway != wereAway.contains(member.name())) {
+                LOG.log(
+                        isAway ? Level.WARNING : Level.INFO,
+                        "Member " + member.name() + (isAway ? " does not answer at " + member.address() : " is back")
+                                + ".");
+            }
+        }
+    }
+
+    /** Notes that the member has stopped taking part. */
+    void clear() {
+        view = withoutStore(seat);
+    }
+
+    private static View withoutStore(Seat seat) {
+        return new View(List.of(Roles.bare(seat.address(), Role.JOINING)), Optional.empty());
+    }
+
+    private static Set<String> unreachable(List<MemberInfo> members) {
+        return members.stream()
+                .filter(member -> member.role() == Role.UNREACHABLE)
+                .map(MemberInfo::name)
+                .collect(Collectors.toSet());
+    }
+}

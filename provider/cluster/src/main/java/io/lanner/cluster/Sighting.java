@@ -1,0 +1,46 @@
+package io.lanner.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.network.MemberAddress;
+import io.lanner.spi.MemberInfo;
+import java.util.List;
+import org.apache.ratis.protocol.GroupInfoReply;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a member has answered when asked about itself.
+ *
+ * @param info null if it belongs to no cluster yet, or has not answered
+ * @param problem why it has not answered; empty if it has
+ */
+record Sighting(MemberAddress member, @Nullable GroupInfoReply info, String problem) {
+    boolean hasAnswered() {
+        return problem.isEmpty();
+    }
+
+    boolean isInCluster() {
+        return info != null;
+    }
+
+    boolean isLeader() {
+        return view().role() == MemberInfo.Role.LEADER;
+    }
+
+    RaftGroupId group() {
+        return requireNonNull(info).getRaftGroupId();
+    }
+
+    /** Returns the members that it knows of. */
+    List<MemberAddress> members() {
+        return info == null ? List.of() : RaftNames.addresses(info.getGroup().getPeers());
+    }
+
+    MemberInfo view() {
+        if (info != null) {
+            return Roles.own(member, info);
+        }
+        return Roles.bare(member, hasAnswered() ? MemberInfo.Role.JOINING : MemberInfo.Role.UNREACHABLE);
+    }
+}

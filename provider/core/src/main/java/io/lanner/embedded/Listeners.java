@@ -1,0 +1,112 @@
+package io.lanner.embedded;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.engine.Engine;
+import io.lanner.network.Endpoint;
+import io.lanner.network.ListenSettings;
+import io.lanner.network.LocalSocket;
+import io.lanner.network.Network;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Guest;
+import io.lanner.spi.Host;
+import io.lanner.spi.SrmpPort;
+import io.lanner.spi.UnreachableException;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** The sockets on which a queue manager is reached. */
+final class Listeners implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Listeners.class.getName());
+
+    private final String managerName;
+    private final List<Network.Listener> listeners = new ArrayList<>();
+
+    private Listeners(String managerName) {
+        this.managerName = managerName;
+    }
+
+    /**
+     * Binds what the settings ask for.
+     *
+     * @param fallback where to listen if they do not say
+     * @param engine returns the engine of the moment, or refuses
+     */
+    static Listeners open(Settings settings, Optional<Endpoint> fallback, Supplier<Engine> engine) {
+        Listeners opened = new Listeners(settings.managerName());
+        try {
+            settings.listening(fallback)
+                    .ifPresent(socket -> opened.add(
+                            Network.load()
+                                    .listen(
+                                            socket,
+                                            new CurrentHost(() -> engine.get().host())),
+                            socket,
+                            "on"));
+            SrmpPort posts = post -> completedFuture(post)
+                    .thenCompose(taken -> engine.get().srmpPort().post(taken));
+            settings.srmp
+                    .listening()
+                    .ifPresent(srmp -> opened.add(Network.load().listen(srmp, posts), srmp.socket(), "for SRMP on"));
+            opened.listenLocally(
+                    settings.directory, new CurrentHost(() -> engine.get().ownersHost()));
+            return opened;
+        } catch (RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        listeners.forEach(Network.Listener::close);
+    }
+
+    private void add(Network.TcpListener listener, ListenSettings settings, String how) {
+        listeners.add(listener);
+        Endpoint bound =
+                new Endpoint(settings.address().host(), listener.address().getPort());
+        LOG.log(
+                Level.INFO,
+                "Queue manager " + managerName + " is listening " + how + " " + bound
+                        + (settings.keyStore() == null ? "." : " with TLS."));
+    }
+
+    /** Some file systems have no sockets, which is no reason to keep applications from their queues. */
+    private void listenLocally(Path directory, Host host) {
+        try {
+            Optional<Network> network = Network.find();
+            if (network.isPresent()) {
+                listeners.add(network.get().listen(new LocalSocket(directory), host));
+            }
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "Cannot make a socket in " + directory + ", so commands cannot use it while this runs: " + e);
+        }
+    }
+
+    private record CurrentHost(Supplier<Host> host) implements Host {
+        @Override
+        public Guest admit(Credentials credentials, UUID client) {
+            return host.get().admit(credentials, client);
+        }
+
+        @Override
+        public boolean remembers(Credentials credentials) {
+            try {
+                return host.get().remembers(credentials);
+            } catch (UnreachableException noEngine) {
+                // Being turned away is quick.
+                return true;
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.lanner.store;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+
+/** Where the files of a store that is being copied are read. */
+public interface Origin {
+    /** The most that one read asks for. */
+    int MAX_BYTES = 1 << 20;
+
+    /** Returns exactly this much of a file that a snapshot names. */
+    byte[] read(String file, long offset, int length) throws IOException;
+
+    /** Returns the store in a directory. */
+    static Origin in(Path directory) {
+        return (file, offset, length) -> {
+            try (RandomAccessFile in =
+                    new RandomAccessFile(directory.resolve(file).toFile(), "r")) {
+                byte[] bytes = new byte[length];
+                in.seek(offset);
+                in.readFully(bytes);
+                return bytes;
+            } catch (EOFException e) {
+                throw Faults.damaged(directory.resolve(file), "has been cut short");
+            }
+        };
+    }
+}

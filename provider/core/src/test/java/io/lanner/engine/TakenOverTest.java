@@ -1,0 +1,41 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Credentials;
+import io.lanner.spi.Guest;
+import io.lanner.spi.UnreachableException;
+import io.lanner.testing.Xids;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** An engine whose log another has taken over, and which does not know that yet. */
+class TakenOverTest extends EngineFixture {
+    @Test
+    void itDoesNotTellAClientThatItsCallsWereNotApplied() {
+        UUID client = UUID.randomUUID();
+        Guest earlier = engine.ownersHost().admit(Credentials.OWNER, client);
+        log.takenOver.set(true);
+        assertUnanswered(
+                engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID()).receipts());
+
+        // The next leader may have this one, whatever became of it here.
+        assertUnanswered(earlier.connect().send(1, ORDERS, message("in doubt", 4, 0), Delivery.RECOVERABLE));
+        log.takenOver.set(false);
+        assertUnanswered(engine.ownersHost().admit(Credentials.OWNER, client).receipts());
+    }
+
+    @Test
+    void itDoesNotTellATransactionManagerThatABranchIsGone() {
+        log.takenOver.set(true);
+
+        assertUnanswered(port.branches().prepared());
+        assertUnanswered(port.branches().commit(Xids.xid("prepared on the next leader"), false));
+    }
+
+    private static void assertUnanswered(CompletableFuture<?> call) {
+        assertThatThrownBy(call::join).hasCauseInstanceOf(UnreachableException.class);
+    }
+}
