@@ -3,10 +3,10 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.spi.Shipment;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,10 +23,11 @@ final class Arrivals {
     /** By their records' ids, which is the order that they began in. */
     private final Map<UUID, Answer> answers = new LinkedHashMap<>();
 
-    private final Map<UUID, CompletableFuture<Void>> writing = new HashMap<>();
+    private final KeyedCommits<UUID> commits;
 
     Arrivals(Engine engine) {
         this.engine = engine;
+        this.commits = new KeyedCommits<>(engine);
     }
 
     void restore(Answer answer) {
@@ -34,10 +35,9 @@ final class Arrivals {
     }
 
     CompletableFuture<List<Shipment.Rejection>> take(Shipment shipment, UUID sender, Client client) {
-        CompletableFuture<Void> earlier = writing.get(shipment.stream());
-        if (earlier != null) {
-            return earlier.handle((stored, failure) -> shipment)
-                    .thenCompose(again -> client.serve(() -> take(again, sender, client)));
+        Optional<CompletableFuture<Void>> earlier = commits.underWay(shipment.stream());
+        if (earlier.isPresent()) {
+            return earlier.get().thenCompose(ended -> client.serve(() -> take(shipment, sender, client)));
         }
         Answer last = answers.get(shipment.stream());
         if (last != null && shipment.number() <= last.number()) {
@@ -58,22 +58,7 @@ final class Arrivals {
         if (unit.isStored()) {
             change.put(Records.key(answer.recordId()), NetworkRecords.answer(answer));
         }
-        CompletableFuture<Void> written = new CompletableFuture<>();
-        writing.put(answer.stream(), written);
-        Runnable ended = () -> {
-            writing.remove(answer.stream());
-            engine.guard.afterwards(() -> written.complete(null));
-        };
-        Runnable stored = () -> {
-            ended.run();
-            remember(answer);
-            engine.ledger.apply(unit);
-        };
-        Runnable failed = () -> {
-            ended.run();
-            engine.ledger.rollback(unit);
-        };
-        return engine.ledger.commit(unit, change, stored, failed);
+        return commits.commit(answer.stream(), unit, change, () -> remember(answer));
     }
 
     private void remember(Answer answer) {

@@ -9,8 +9,6 @@ import io.lanner.spi.Headers;
 import io.lanner.spi.Post;
 import io.lanner.spi.SrmpPort;
 import io.lanner.spi.StreamMark;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -31,10 +29,11 @@ final class Posts implements SrmpPort {
     final IncomingStreams streams;
 
     private final Engine engine;
-    private final Map<Key, CompletableFuture<Void>> writing = new HashMap<>();
+    private final KeyedCommits<Key> commits;
 
     Posts(Engine engine) {
         this.engine = engine;
+        this.commits = new KeyedCommits<>(engine);
         this.seenIds = new SeenIds(engine);
         this.streams = new IncomingStreams(engine);
     }
@@ -42,9 +41,8 @@ final class Posts implements SrmpPort {
     @Override
     public CompletableFuture<Post.Answer> post(Post post) {
         Headers headers = post.message().headers();
-        return engine.guard.serve(() -> {
-            return StreamMark.in(headers.properties()).map(this::receipt).orElseGet(() -> take(post, headers));
-        });
+        return engine.guard.serve(
+                () -> StreamMark.in(headers.properties()).map(this::receipt).orElseGet(() -> take(post, headers)));
     }
 
     /** A final receipt says no more than any other, since a message leaves its outgoing queue with the first. */
@@ -61,9 +59,9 @@ final class Posts implements SrmpPort {
         Address path = Address.of(post.to().asLocalPath());
         Post.Place place = post.place();
         Key key = new Key(path, place != null ? place.stream() : headers.id());
-        CompletableFuture<Void> earlier = writing.get(key);
-        if (earlier != null) {
-            return earlier.thenComposeAsync(ended -> post(post), engine.guard::elsewhere);
+        Optional<CompletableFuture<Void>> earlier = commits.underWay(key);
+        if (earlier.isPresent()) {
+            return earlier.get().thenComposeAsync(ended -> post(post), engine.guard::elsewhere);
         }
         // A repeat is told before anything is refused, or a message that has arrived could become a dead letter too.
         Optional<Mark> mark = place != null ? streams.next(path, place) : seenIds.next(path, headers.id());
@@ -104,23 +102,7 @@ final class Posts implements SrmpPort {
     private CompletableFuture<Void> commit(Key key, Unit unit, Mark mark) {
         Change change = new Change();
         mark.write(change, unit.isStored());
-        CompletableFuture<Void> written = new CompletableFuture<>();
-        if (!key.idOrStream().equals(Post.NO_ID)) {
-            writing.put(key, written);
-        }
-        Runnable ended = () -> {
-            writing.remove(key);
-            engine.guard.afterwards(() -> written.complete(null));
-        };
-        Runnable stored = () -> {
-            ended.run();
-            mark.written();
-            engine.ledger.apply(unit);
-        };
-        Runnable failed = () -> {
-            ended.run();
-            engine.ledger.rollback(unit);
-        };
-        return engine.ledger.commit(unit, change, stored, failed);
+        boolean canRepeat = !key.idOrStream().equals(Post.NO_ID);
+        return commits.commit(canRepeat ? key : null, unit, change, mark::written);
     }
 }
