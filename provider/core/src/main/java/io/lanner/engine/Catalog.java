@@ -123,6 +123,11 @@ final class Catalog {
         return isHere(name) && (name.isSystem() || name.suffix().isEmpty()) ? findParent(name) : Optional.empty();
     }
 
+    /** Returns a queue that other machines may post to. To them, any other is as good as missing. */
+    Optional<Queue> findOpenToSrmp(Address address) {
+        return find(address).filter(Queue::isOpenToSrmp);
+    }
+
     /** Returns any queue. A subqueue appears by being asked for, so the caller must open it or let it vanish. */
     Queue get(Address address) {
         Queue queue = queues.get(address);

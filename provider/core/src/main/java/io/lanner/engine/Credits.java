@@ -42,7 +42,7 @@ final class Credits {
         for (Queue queue : queues) {
             // Without a name, a message for another machine is refused if it has a response queue.
             boolean certain = queue.takes(transactional)
-                    && (queue.outgoing == null || (engine.identity().hasName() && queue.outgoing.srmpLink() == null));
+                    && (queue.outgoing == null || (engine.identity().hasName() && queue.srmpLink() == null));
             free = certain ? Math.min(free, engine.quotas.freeBytes(queue)) : 0;
         }
         long share = Math.max(0, free) / SHARES / Math.max(1, queues.size());

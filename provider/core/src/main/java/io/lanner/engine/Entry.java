@@ -96,7 +96,7 @@ final class Entry {
         if (queue.outgoing != null) {
             // Its delay and its group apply where it arrives, except that SRMP carries no delay.
             entry.expiration = message.arrivalDeadline();
-            entry.dueMs = queue.outgoing.srmpLink() == null ? 0 : message.delayedUntil();
+            entry.dueMs = queue.srmpLink() == null ? 0 : message.delayedUntil();
             return entry;
         }
         entry.expiration = message.expiration();

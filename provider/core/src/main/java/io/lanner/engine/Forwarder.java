@@ -172,7 +172,7 @@ final class Forwarder {
                 .map(entry -> requireNonNull(entry.queue.outgoing))
                 .distinct()
                 .toList();
-        SrmpLink link = destinations.size() == 1 ? destinations.get(0).srmpLink() : null;
+        SrmpLink link = destinations.size() == 1 ? destinations.get(0).queue.srmpLink() : null;
         return link != null && link.name.equalsIgnoreCase(flight.peer())
                 ? destinations.get(0).courier
                 : couriers.get(flight.peer());

@@ -89,7 +89,7 @@ final class Handling {
             checkTakes(target);
             // A dead letter's time may well have run out, and it would only die again.
             Envelope message = entry.isCopy() ? content.message.withoutTimers() : content.message;
-            if (source.holdsJournal() && target.outgoing != null && target.outgoing.srmpLink() != null) {
+            if (source.holdsJournal() && target.srmpLink() != null) {
                 // The peer may remember its id, and would drop it as a repeat.
                 message = Envelope.of(message.headers().withId(new MessageId.Source().next()), message.body());
             }

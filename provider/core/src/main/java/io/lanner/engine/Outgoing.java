@@ -40,12 +40,6 @@ final class Outgoing {
         return !paused && !resting && queue.locked.size() == 0;
     }
 
-    /** Returns its link, if that is by SRMP. */
-    @Nullable
-    SrmpLink srmpLink() {
-        return courier != null && courier.link instanceof SrmpLink link ? link : null;
-    }
-
     boolean isIdle() {
         return !paused && queue.messages + queue.incoming + queue.readers == 0;
     }

@@ -96,7 +96,7 @@ final class PostedMessage {
     private boolean isClosed(Address named) {
         try {
             return engine.catalog.isHere(named)
-                    && engine.catalog.find(named).filter(Queue::isOpenToSrmp).isEmpty();
+                    && engine.catalog.findOpenToSrmp(named).isEmpty();
         } catch (MessageQueueException onlyWindowsHasIt) {
             return false;
         }

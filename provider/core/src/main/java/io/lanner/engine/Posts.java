@@ -68,7 +68,7 @@ final class Posts implements SrmpPort {
         if (mark.isEmpty() && (place == null || streams.knows(path, place))) {
             return completedFuture(Post.Answer.TAKEN);
         }
-        Optional<Queue> queue = engine.catalog.find(path).filter(Queue::isOpenToSrmp);
+        Optional<Queue> queue = engine.catalog.findOpenToSrmp(path);
         if (queue.isEmpty()) {
             return completedFuture(closed(path));
         }

@@ -201,6 +201,13 @@ final class Queue {
         return owner != null || settings.properties.srmp();
     }
 
+    /** Returns its link, if it is an outgoing queue whose messages leave by SRMP. */
+    @Nullable
+    SrmpLink srmpLink() {
+        Courier courier = outgoing == null ? null : outgoing.courier;
+        return courier != null && courier.link instanceof SrmpLink link ? link : null;
+    }
+
     boolean keepsOrder() {
         return settings.kind == QueueKind.TRANSACTIONAL;
     }

@@ -27,11 +27,10 @@ final class ReturnAddresses {
 
     /** Returns the message that a queue is to hold, or refuses one that could not leave it. */
     Envelope forQueue(Queue queue, Envelope message, boolean transactional) {
-        Outgoing outgoing = queue.outgoing;
-        if (outgoing == null) {
+        if (queue.outgoing == null) {
             return message;
         }
-        SrmpLink link = outgoing.srmpLink();
+        SrmpLink link = queue.srmpLink();
         if (link == null) {
             return rename(message, this::path, this::path);
         }
@@ -98,7 +97,7 @@ final class ReturnAddresses {
         Site site = engine.routes
                 .site()
                 .orElseThrow(() -> unanswerable(name, "nothing here listens for SRMP. Set srmp in lanner.properties."));
-        if (engine.catalog.find(Address.of(name)).filter(Queue::isOpenToSrmp).isEmpty()) {
+        if (engine.catalog.findOpenToSrmp(Address.of(name)).isEmpty()) {
             throw unanswerable(name, "no such queue is open to SRMP. Set its property srmp to true.");
         }
         return site.nameOf(pathOf(name));

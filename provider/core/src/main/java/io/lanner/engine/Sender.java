@@ -138,7 +138,7 @@ final class Sender {
                 contents.put(
                         queue,
                         byLink.computeIfAbsent(
-                                Optional.ofNullable(queue.outgoing.srmpLink()),
+                                Optional.ofNullable(queue.srmpLink()),
                                 link -> new Content(
                                         engine.returnAddresses.forQueue(queue, message, transactional), null)));
             }

@@ -83,7 +83,7 @@ final class Unpacking {
     }
 
     private boolean canLeave(Shipment.Parcel parcel, Envelope message, Queue queue) {
-        SrmpLink link = queue.outgoing == null ? null : queue.outgoing.srmpLink();
+        SrmpLink link = queue.srmpLink();
         try {
             if (link != null) {
                 link.check(queue, message, parcel.transactional());
