@@ -3,8 +3,6 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Post;
 import io.lanner.spi.StreamMark;
@@ -81,16 +79,17 @@ final class IncomingStreams {
         return Optional.empty();
     }
 
-    /** A sender that wants dead letters keeps each message until a final receipt says how it left its queue. */
-    Envelope marked(Address queue, Post.Place place, Envelope message) {
-        Progress known = find(queue, place);
-        if ((message.requests() & MsmqProperties.ASKS_DEAD_LETTER) == 0
-                || (known == null && place.receiptsTo() == null)) {
-            return message;
+    /**
+     * Returns the mark that a message must carry, if any. A sender that wants dead letters keeps each message until a final
+     * receipt says how it left its queue.
+     */
+    Optional<StreamMark> markForFinalReceipt(Address queue, Post post) {
+        Post.Place place = post.place();
+        if (place == null || (post.message().requests() & MsmqProperties.ASKS_DEAD_LETTER) == 0) {
+            return Optional.empty();
         }
-        Headers headers = message.headers();
-        markOf(known, place).putIn(headers.properties());
-        return Envelope.of(headers, message.body());
+        Progress known = find(queue, place);
+        return known == null && place.receiptsTo() == null ? Optional.empty() : Optional.of(markOf(known, place));
     }
 
     private static StreamMark markOf(@Nullable Progress known, Post.Place place) {

@@ -8,23 +8,32 @@ import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Post;
+import io.lanner.spi.StreamMark;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides about one new message from SRMP. Where MSMQ would answer "taken" and discard a durable one, it becomes a dead letter. */
 final class PostedMessage {
     private final Engine engine;
     private final Queue queue;
     private final Post post;
+    private final Headers headers;
     private final Envelope message;
     private final Entry entry;
     private final Content content;
 
-    PostedMessage(Engine engine, Queue queue, Post post, Envelope posted) {
+    /** Takes over the post's decoded head, and adds the mark to it. */
+    PostedMessage(Engine engine, Queue queue, Post post, Headers posted, Optional<StreamMark> mark) {
         this.engine = engine;
         this.queue = queue;
         this.post = post;
-        this.message = withoutWayIn(posted);
+        mark.ifPresent(present -> present.putIn(posted.properties()));
+        boolean dropsReplyTo = leadsIn(posted.replyTo());
+        this.headers = dropsReplyTo ? posted.withReplyTo(null) : posted;
+        this.message = dropsReplyTo || mark.isPresent()
+                ? Envelope.of(headers, post.message().body())
+                : post.message();
         boolean transactional = post.place() != null;
         int flags = Entry.flags(
                 transactional || post.delivery() == Delivery.RECOVERABLE,
@@ -81,16 +90,12 @@ final class PostedMessage {
     private Stream<Address> notices() {
         Stream<Address> ofStream =
                 Optional.ofNullable(post.place()).map(Post.Place::receiptsTo).map(Address::of).stream();
-        return Stream.concat(
-                ofStream, MsmqProperties.noticeQueues(message.headers().properties()));
+        return Stream.concat(ofStream, MsmqProperties.noticeQueues(headers.properties()));
     }
 
     /** So is naming one for replies. That name is dropped, since Windows would discard a message that was refused for it. */
-    private Envelope withoutWayIn(Envelope posted) {
-        Headers headers = posted.headers();
-        Address replyTo = headers.replyTo();
-        boolean leadsIn = replyTo != null && replyTo.elements().stream().anyMatch(this::isClosed);
-        return leadsIn ? Envelope.of(headers.withReplyTo(null), posted.body()) : posted;
+    private boolean leadsIn(@Nullable Address replyTo) {
+        return replyTo != null && replyTo.elements().stream().anyMatch(this::isClosed);
     }
 
     private boolean isClosed(Address named) {

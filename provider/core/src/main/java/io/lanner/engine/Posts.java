@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.Post;
 import io.lanner.spi.SrmpPort;
@@ -72,8 +71,8 @@ final class Posts implements SrmpPort {
         if (queue.isEmpty()) {
             return completedFuture(closed(path));
         }
-        Envelope message = place == null ? post.message() : streams.marked(path, place, post.message());
-        PostedMessage posted = new PostedMessage(engine, queue.get(), post, message);
+        PostedMessage posted =
+                new PostedMessage(engine, queue.get(), post, headers, streams.markForFinalReceipt(path, post));
         Post.Answer answer = posted.judge();
         if (answer.verdict() != Post.Verdict.TAKEN) {
             return completedFuture(answer);
