@@ -31,10 +31,9 @@ public record Content(String type, byte[] bytes) {
     /** Writes a post, or refuses one that has no form in SRMP with a {@code MessageQueueException}. */
     public static Content of(Post post) {
         Headers headers = post.message().headers();
-        if (EnvelopeWriter.isReceipt(headers)) {
-            return new Content(XML, EnvelopeWriter.write(post, headers, 0));
-        }
-        return Mime.write(partsOf(post, headers));
+        List<Mime.Part> parts = partsOf(post, headers);
+        // A receipt is a bare envelope. Any other is MIME, even if it has no body.
+        return EnvelopeWriter.isReceipt(headers) ? new Content(XML, parts.get(0).bytes()) : Mime.write(parts);
     }
 
     /** Refuses a post that has no form in SRMP, or is too large for MSMQ. */
