@@ -92,6 +92,7 @@ final class Forwarder {
             Futures.forget(write(found));
         }
         found.used = true;
+        found.inherited &= !found.isIdle();
         return found;
     }
 

@@ -45,6 +45,7 @@ final class NetworkRecords {
         Outgoing outgoing = new Outgoing(id, requireNonNull(in.getAddress()), in.getString());
         outgoing.paused = in.getByte() != 0;
         outgoing.basePriority = in.getInt();
+        outgoing.inherited = true;
         return outgoing;
     }
 

@@ -29,6 +29,9 @@ final class Outgoing {
     /** Whether it has been asked for since it was last found idle. */
     boolean used = true;
 
+    /** Whether it may hold messages of an earlier run, when its link may have been of another kind and allowed other things. */
+    boolean inherited;
+
     Outgoing(long id, Address destination, String machine) {
         this.queue = new Queue(id, destination, QueueSettings.KEEPS_ALL, true);
         this.machine = machine;

@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.lanner.api.ErrorCode;
@@ -41,10 +42,14 @@ final class Postbag {
     private final Flight flight;
     private final Queue queue;
 
+    /** What is sent in this run is checked as it enters its queue, and a check costs a whole encoding. */
+    private final boolean needsCheck;
+
     Postbag(SrmpLink link, Flight flight) {
         this.link = link;
         this.flight = flight;
         this.queue = flight.entries().values().iterator().next().queue;
+        this.needsCheck = requireNonNull(queue.outgoing).inherited;
         this.to = link.nameOf(queue);
         this.streams = link.streamsTo(queue)
                 && flight.entries().values().stream().anyMatch(entry -> entry.is(Entry.TRANSACTIONAL));
@@ -68,7 +73,9 @@ final class Postbag {
             long ordinal = streams && parcel.transactional() ? last + 1 : 0;
             Post post = postOf(parcel, ordinal);
             try {
-                link.peer.port().check(post);
+                if (needsCheck) {
+                    link.peer.port().check(post);
+                }
                 items.add(new Item(parcel.index(), post, ordinal));
                 last = Math.max(last, ordinal);
             } catch (MessageQueueException refusal) {

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
+import jakarta.jms.MapMessage;
 import jakarta.jms.Queue;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
@@ -217,6 +218,19 @@ class SendingTest extends SrmpFixture {
         assertThat(here.waiting()).isZero();
         here.jms.createProducer().send(orders, new byte[4_180_000]);
         assertThat(win.next().body()).hasSize(4_180_000);
+    }
+
+    @Test
+    void whatWasSentWhileThePeerWasALannerIsADeadLetterIfSrmpCannotCarryIt() throws Exception {
+        // That peer is never reached: its directory has no queue manager.
+        start("peer.win.url=local:win?user=a&password=x");
+        Queue orders = here.jms.createQueue("win\\private$\\orders");
+        here.jms.createProducer().send(orders, Map.of("a", 1)).send(orders, "fit");
+
+        start();
+
+        assertThat(win.next().body()).asString(UTF_8).contains("fit");
+        assertThat(here.receive(DEAD)).isInstanceOf(MapMessage.class);
     }
 
     @Test
