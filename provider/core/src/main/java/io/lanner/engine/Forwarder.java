@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,9 @@ final class Forwarder {
     private static final Logger LOG = System.getLogger(Forwarder.class.getName());
     private static final long IDLE_MS = 300_000;
     private static final long WARNING_INTERVAL_MS = 60_000;
+
+    /** A poster chooses where its receipts go, and each queue costs a record and a courier. Windows names one for each stream. */
+    private static final int MAX_QUEUES_FOR_RECEIPTS = 10_000;
 
     private final Engine engine;
     private final Routes routes;
@@ -109,6 +114,19 @@ final class Forwarder {
                             entry -> setBasePriority(found, entry.properties().basePriority()));
         }
         return found.queue;
+    }
+
+    /** Refuses a receipt for a post if it would need another outgoing queue, and there are too many. */
+    void checkRoomForReceipt(Address destination) {
+        if (outgoing.size() < MAX_QUEUES_FOR_RECEIPTS || engine.catalog.isHere(destination)) {
+            return;
+        }
+        Optional<Routes.Target> target = routes.target(engine.catalog.remote(destination));
+        if (target.isPresent() && !outgoing.containsKey(target.get().queue())) {
+            throw ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("'" + destination + "' has no outgoing queue, and"
+                    + " receipts for SRMP get no more once there are " + MAX_QUEUES_FOR_RECEIPTS + ". There are "
+                    + outgoing.size() + "; see outgoing list.");
+        }
     }
 
     /** Hears of a public queue's new base priority, which also applies to the messages that are waiting. */

@@ -128,25 +128,29 @@ final class Notices {
 
     /** Adds an acknowledgment if the message asks for that class, and a final receipt if it has left its queue. */
     void acknowledge(Entry entry, Envelope message, MessageClass messageClass, Unit unit) {
+        boolean toPoster = entry.is(Entry.POSTED);
         if (entry.asks(messageClass.askedForBy().flag())) {
-            send(acknowledgments.of(entry, message, messageClass), entry.flags & Entry.RECOVERABLE, unit);
+            send(acknowledgments.of(entry, message, messageClass), entry.flags & Entry.RECOVERABLE, toPoster, unit);
         }
         if (entry.asks(MsmqProperties.ASKS_FINAL_RECEIPT) && messageClass != MessageClass.ACK_REACH_QUEUE) {
-            send(acknowledgments.finalReceipt(message, messageClass), Entry.RECOVERABLE, unit);
+            send(acknowledgments.finalReceipt(message, messageClass), Entry.RECOVERABLE, toPoster, unit);
         }
     }
 
     /** Adds a stream's receipt. It is express, since the sender asks for another by posting again. */
     void streamReceipt(Address queue, StreamMark last, Unit unit) {
-        send(acknowledgments.streamReceipt(queue, last), 0, unit);
+        send(acknowledgments.streamReceipt(queue, last), 0, true, unit);
     }
 
     /** As in MSMQ, one with nowhere to go is dropped. */
-    private void send(Envelope acknowledgment, int flags, Unit unit) {
+    private void send(Envelope acknowledgment, int flags, boolean toPoster, Unit unit) {
         Address address = acknowledgment.headers().destination();
         Queue admin;
         Content content;
         try {
+            if (toPoster) {
+                engine.forwarder.checkRoomForReceipt(address);
+            }
             admin = engine.catalog.getForSend(address).get(0);
             content = new Content(engine.returnAddresses.forQueue(admin, acknowledgment, false), null);
         } catch (MessageQueueException nowhere) {

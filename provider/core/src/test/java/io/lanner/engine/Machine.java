@@ -12,6 +12,7 @@ import io.lanner.spi.PasswordHash;
 import io.lanner.spi.PeerPort;
 import io.lanner.spi.Port;
 import io.lanner.spi.Shipment;
+import io.lanner.spi.SrmpPort;
 import io.lanner.spi.UnreachableException;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
@@ -40,6 +41,7 @@ final class Machine {
     final Map<String, Machine> peers = new LinkedHashMap<>();
     final Map<String, String> routes = new HashMap<>();
     Optional<String> directory = Optional.empty();
+    Topology.Srmp srmp = Topology.Srmp.NONE;
     long maxMessageBytes = 1 << 20;
     Path store;
     Port port;
@@ -74,7 +76,7 @@ final class Machine {
                         OptionalLong.empty(),
                         Retention.FOR_EVER,
                         Map.of(),
-                        new Topology(known, routes, directory, true, Topology.Srmp.NONE)));
+                        new Topology(known, routes, directory, true, srmp)));
         port = opened.connect();
         if (port.users().list().join().isEmpty()) {
             port.users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
@@ -96,6 +98,10 @@ final class Machine {
         Path left = StoreFiles.killedCopy(store, Files.createTempDirectory(store.getParent(), name));
         stop();
         store = left;
+    }
+
+    SrmpPort srmpPort() {
+        return engine.srmpPort();
     }
 
     void cutLinks() {
