@@ -7,6 +7,7 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.spi.Credentials;
+import io.lanner.spi.Guest;
 import io.lanner.spi.Identity;
 import io.lanner.spi.PasswordHash;
 import io.lanner.spi.PeerPort;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,6 +38,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** One of several real engines on real stores, whose peers reach it by calls that a test can refuse or leave unanswered. */
 final class Machine {
     static final PasswordHash QUICK_SECRET = ListeningManager.quickHash("secret");
+
+    private static final Credentials PEER = new Credentials("peer", "secret");
 
     final String name;
     final Map<String, Machine> peers = new LinkedHashMap<>();
@@ -100,6 +104,11 @@ final class Machine {
         store = left;
     }
 
+    /** Lets a remote client in, as the user that peers use. */
+    Guest admit(UUID client) {
+        return engine.host().admit(PEER, client);
+    }
+
     SrmpPort srmpPort() {
         return engine.srmpPort();
     }
@@ -115,7 +124,7 @@ final class Machine {
         if (running == null) {
             return failedFuture(new UnreachableException("It is down.", null));
         }
-        Port real = running.connect(new Credentials("peer", "secret"));
+        Port real = running.connect(PEER);
         CompletableFuture<Void> lost = new CompletableFuture<>();
         connected.add(lost);
         return completedFuture((Port) Proxy.newProxyInstance(

@@ -1,0 +1,197 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.api.DeadLetter;
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageClass;
+import io.lanner.api.QueueInfo;
+import io.lanner.spi.Address;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Guest;
+import io.lanner.spi.MessageId;
+import io.lanner.spi.Post;
+import io.lanner.spi.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Two stores with the records that only a network leaves: R, F, W, N, E, V and Y of {@code docs/storage.md}.
+ * {@code format-1-network.zip} holds what {@link #fill} made, and stands for users' data, so it is never made again.
+ */
+class NetworkSampleTest extends NetworkFixture {
+    private static final UUID CLIENT = new UUID(1, 2);
+    private static final long TICKET = 7;
+    private static final UUID POSTER = new UUID(3, 4);
+    private static final String STREAM = "uid:" + POSTER + "\\5";
+
+    enum Stores {
+        FIRST_RELEASE,
+        NEW
+    }
+
+    @BeforeEach
+    void connect() {
+        a.directory = Optional.of("b");
+        b.srmp = SilentPoster.topology();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aShipmentWhoseAnswerWasLostGetsTheSameAnswerAndIsNotTakenTwice(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+        // Were the shipment judged again, this would take the message that was refused.
+        declare(b, "missing", Map.of());
+
+        a.start();
+        untilDelivered(a);
+
+        assertThat(b.shipments).hasSize(1);
+        assertThat(texts(b, "shipped", 0)).containsExactly("once");
+        assertThat(texts(b, "missing", 0)).isEmpty();
+        DeadLetter dead =
+                receive(a, Address.TRANSACTIONAL_DEAD_LETTERS.name(), 1).get(0).deadLetter();
+        assertThat(dead.messageClass()).isEqualTo(MessageClass.NACK_BAD_DST_Q);
+        assertThat(dead.reason()).contains("does not exist");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPeerThatIsDownIsFoundByItsIdentity(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+        String name = answer(b.port.describe(Address.queue("admin"))).formatName();
+        assertThat(name).startsWith("PRIVATE=");
+        b.stop();
+        a.start();
+
+        send(a, name, "by number");
+
+        b.start();
+        assertThat(texts(b, "admin", 1)).containsExactly("by number");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theDirectoryListsAQueueWhoseMachineIsDown(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+
+        assertThat(answer(b.port.listPublic())).singleElement().satisfies(NetworkSampleTest::assertIsPrices);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRemoteClientLearnsThatItsSendWasApplied(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+
+        assertThat(answer(b.admit(CLIENT).receipts())).containsExactly(TICKET);
+        assertThat(answer(b.admit(new UUID(0, 0)).receipts())).isEmpty();
+        assertThat(texts(b, "ticketed", 0)).containsExactly("applied");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPostIsNotTakenTwice(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+
+        post(1, "repeat", null);
+        post(9, "new", null);
+
+        assertThat(texts(b, "orders", 0)).containsExactly("posted", "first", "second", "new");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStreamGoesOnWhereItWasAndItsReceiptsGoWhereTheyDid(Stores stores) throws IOException {
+        provide(stores);
+        b.start();
+
+        post(2, "repeat", place(1));
+        post(3, "repeat", place(2));
+        post(4, "third", place(3));
+
+        assertThat(texts(b, "orders", 0)).containsExactly("posted", "first", "second", "third");
+        clock.advance(1000);
+        assertThat(outgoing(b, "win\\private$\\order_queue$").messages()).isEqualTo(1);
+    }
+
+    private void provide(Stores stores) throws IOException {
+        switch (stores) {
+            case FIRST_RELEASE -> unzip();
+            case NEW -> fill();
+        }
+    }
+
+    private void unzip() throws IOException {
+        Map<String, Machine> owners = Map.of("a", a, "b", b);
+        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/format-1-network.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                Path name = Path.of(entry.getName());
+                Path store = Files.createDirectories(owners.get(name.getParent().toString()).store);
+                Files.copy(zip, store.resolve(name.getFileName()));
+            }
+        }
+    }
+
+    private void fill() {
+        start(b, a);
+        declare(a, ".\\prices", Map.of("label", "Prices", "basePriority", "5"));
+        until(() -> !b.port.listPublic().join().isEmpty());
+        shipAndLoseTheAnswer();
+
+        declare(b, "ticketed", Map.of());
+        Guest.TicketPort remote = b.admit(CLIENT).connect();
+        Envelope ticketed = message("ticketed", "applied", 4, null, Map.of());
+        answer(remote.send(TICKET, Address.queue("ticketed"), ticketed, Delivery.RECOVERABLE));
+
+        declare(b, "orders", Map.of("srmp", "true"));
+        post(1, "posted", null);
+        post(2, "first", place(1));
+        post(3, "second", place(2));
+        b.stop();
+        b.shipments.clear();
+    }
+
+    private void shipAndLoseTheAnswer() {
+        declare(b, "shipped", Map.of());
+        b.losesAnswers = true;
+        Scope.Local work = newWork();
+        send(a, work, "b\\private$\\shipped", "once", 4);
+        send(a, work, "b\\private$\\missing", "refused", 4);
+        answer(a.port.commit(work));
+        until(() -> !b.shipments.isEmpty());
+        a.stop();
+        b.losesAnswers = false;
+    }
+
+    private void post(int number, String text, Post.Place place) {
+        Envelope any = message("orders", text, 4, null, Map.of());
+        Envelope message = Envelope.of(any.headers().withId(new MessageId(POSTER, number)), any.body());
+        assertThat(answer(b.srmpPort().post(SilentPoster.toOrders(message, Delivery.RECOVERABLE, place))))
+                .isEqualTo(Post.Answer.TAKEN);
+    }
+
+    private static Post.Place place(long ordinal) {
+        return new Post.Place(STREAM, ordinal, ordinal - 1, ordinal == 1 ? SilentPoster.queue("order_queue$") : null);
+    }
+
+    private static void assertIsPrices(QueueInfo entry) {
+        assertThat(entry.name()).isEqualTo("a\\prices");
+        assertThat(entry.formatName()).startsWith("PUBLIC=");
+        assertThat(entry.properties().label()).isEqualTo("Prices");
+        assertThat(entry.properties().basePriority()).isEqualTo(5);
+    }
+}
