@@ -20,11 +20,6 @@ final class Answers {
         }
     }
 
-    /** Waits for a call that gives something up. It fails only if the port or the reader is gone, with all that it held. */
-    static void awaitQuietly(CompletableFuture<Void> answer) {
-        answer.exceptionally(gone -> null).join();
-    }
-
     /** Returns the refusal behind a failure, made anew so that its stack trace shows the caller. */
     static MessageQueueException failure(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -2,6 +2,7 @@ package io.lanner.client;
 
 import io.lanner.api.Cursor;
 import io.lanner.api.ErrorCode;
+import io.lanner.support.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor: a reader of its own, which one read at a time may use. */
@@ -50,7 +51,7 @@ final class CursorHandle implements Cursor {
         if (read != null) {
             read.cancelOrAwait();
         }
-        Answers.awaitQuietly(queue.manager.port.closeReader(reader));
+        Threads.awaitQuietly(queue.manager.port.closeReader(reader));
         queue.forget(this);
     }
 }

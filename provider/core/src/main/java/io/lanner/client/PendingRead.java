@@ -165,7 +165,7 @@ final class PendingRead {
 
     private void end(State last) {
         state = last;
-        Answers.awaitQuietly(cursor != null ? port.release(reader) : port.closeReader(reader));
+        Threads.awaitQuietly(cursor != null ? port.release(reader) : port.closeReader(reader));
         if (cursor != null) {
             cursor.release();
         }

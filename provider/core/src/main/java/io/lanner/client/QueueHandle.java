@@ -16,6 +16,7 @@ import io.lanner.api.Share;
 import io.lanner.api.Transaction;
 import io.lanner.spi.Address;
 import io.lanner.spi.ReaderSpec;
+import io.lanner.support.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Optional;
@@ -180,7 +181,7 @@ final class QueueHandle implements MessageQueue {
         pending.forEach(PendingRead::cancelOrAwait);
         cursors.forEach(CursorHandle::close);
         if (reader != NO_READER) {
-            Answers.awaitQuietly(manager.port.closeReader(reader));
+            Threads.awaitQuietly(manager.port.closeReader(reader));
         }
         manager.forget(this);
     }

@@ -9,6 +9,7 @@ import io.lanner.jms.LannerXaResource;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Port;
 import io.lanner.spi.Scope;
+import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -82,7 +83,7 @@ final class Transactions {
         try {
             result = call.apply(work);
         } catch (RuntimeException | Error e) {
-            Answers.awaitQuietly(port.rollback(work));
+            Threads.awaitQuietly(port.rollback(work));
             throw e;
         }
         Answers.await(synced ? port.commit(work) : port.acknowledge(work));
@@ -115,7 +116,7 @@ final class Transactions {
         @Override
         public synchronized void abort() {
             end();
-            Answers.awaitQuietly(port.rollback(work));
+            Threads.awaitQuietly(port.rollback(work));
         }
 
         @Override

@@ -52,11 +52,6 @@ final class Errors {
         }
     }
 
-    /** Waits for a call that gives something up. It fails only if the port or the reader is gone, with all that it held. */
-    static void awaitQuietly(CompletableFuture<Void> answer) {
-        answer.exceptionally(gone -> null).join();
-    }
-
     static <T> T translate(Supplier<T> call) throws JMSException {
         try {
             return call.get();

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
+import io.lanner.support.Threads;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.JMSException;
 import jakarta.jms.ServerSession;
@@ -59,8 +60,8 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     @Override
     public void close() {
         closed = true;
-        Errors.awaitQuietly(port.closeReader(next));
-        Errors.awaitQuietly(port.closeReader(original));
+        Threads.awaitQuietly(port.closeReader(next));
+        Threads.awaitQuietly(port.closeReader(original));
         connection.forget(this);
     }
 
@@ -72,7 +73,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     }
 
     void release() {
-        Errors.awaitQuietly(port.release(next));
+        Threads.awaitQuietly(port.release(next));
     }
 
     private void run() {

@@ -10,6 +10,7 @@ import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.support.Spinner;
+import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
@@ -111,7 +112,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     public void close() {
         closed = true;
         session.gate().awaitListenerOf(this);
-        Errors.awaitQuietly(port.closeReader(reader));
+        Threads.awaitQuietly(port.closeReader(reader));
         session.forget(this);
     }
 
@@ -172,7 +173,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     /** Stops waiting, and gives back a message that was claimed but not delivered. */
     void release() {
-        Errors.awaitQuietly(port.release(reader));
+        Threads.awaitQuietly(port.release(reader));
     }
 
     /** Does the same without waiting for a remote manager. */
@@ -238,7 +239,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
         } catch (TimeoutException e) {
             // The claim may have found a message already, with its answer still on the way from a remote manager.
-            Errors.awaitQuietly(port.stopWaiting(reader));
+            Threads.awaitQuietly(port.stopWaiting(reader));
             return Errors.await(claim);
         } catch (ExecutionException e) {
             throw Errors.toJms(requireNonNull(e.getCause()));

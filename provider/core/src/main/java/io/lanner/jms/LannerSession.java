@@ -4,6 +4,7 @@ import io.lanner.spi.Address;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
+import io.lanner.support.Threads;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Destination;
@@ -405,7 +406,7 @@ class LannerSession implements QueueSession, TopicSession {
         try {
             work.deliver(reader, received -> listener.onMessage(MessageCodec.decode(received, this)));
         } catch (JMSException e) {
-            Errors.awaitQuietly(port().release(reader));
+            Threads.awaitQuietly(port().release(reader));
             throw e;
         }
     }
@@ -418,7 +419,7 @@ class LannerSession implements QueueSession, TopicSession {
             // Asked for only now: a close that came before this point has not waited.
             MessageListener listener = current.get();
             if (listener == null) {
-                Errors.awaitQuietly(port().release(reader));
+                Threads.awaitQuietly(port().release(reader));
             } else {
                 deliver(reader, listener);
             }

@@ -8,6 +8,7 @@ import io.lanner.spi.BranchPort;
 import io.lanner.spi.Port;
 import io.lanner.support.Causes;
 import io.lanner.support.Spinner;
+import io.lanner.support.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class LannerXaResource implements XAResource {
         if (active != null) {
             unended.add(active);
         }
-        unended.forEach(id -> Errors.awaitQuietly(branches.end(id, false)));
+        unended.forEach(id -> Threads.awaitQuietly(branches.end(id, false)));
         suspended.clear();
         active = null;
         worker = null;
@@ -174,7 +175,7 @@ public final class LannerXaResource implements XAResource {
     void doom() {
         BranchId id = branch();
         if (id != null) {
-            Errors.awaitQuietly(branches.check(id, true));
+            Threads.awaitQuietly(branches.check(id, true));
         }
     }
 

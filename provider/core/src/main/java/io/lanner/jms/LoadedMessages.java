@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.support.Threads;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
@@ -49,7 +50,7 @@ final class LoadedMessages {
 
     void giveBack() {
         for (Long reader = readers.poll(); reader != null; reader = readers.poll()) {
-            Errors.awaitQuietly(session.port().closeReader(reader));
+            Threads.awaitQuietly(session.port().closeReader(reader));
         }
     }
 
@@ -64,7 +65,7 @@ final class LoadedMessages {
         } catch (JMSException e) {
             session.connection().report(e);
         } finally {
-            Errors.awaitQuietly(session.port().closeReader(reader));
+            Threads.awaitQuietly(session.port().closeReader(reader));
         }
     }
 }

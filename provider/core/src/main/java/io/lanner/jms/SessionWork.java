@@ -8,6 +8,7 @@ import io.lanner.spi.Port;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.support.Spinner;
+import io.lanner.support.Threads;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -117,7 +118,7 @@ final class SessionWork {
 
     /** Rolls back as the session closes. That fails only if the port is gone, which has done the same. */
     void abandon() {
-        Errors.awaitQuietly(port.rollback(local));
+        Threads.awaitQuietly(port.rollback(local));
     }
 
     private Scope scope(Enlistment enlistment, boolean localOtherwise) {

@@ -32,6 +32,11 @@ public final class Threads {
         }
     }
 
+    /** Waits for a call that gives something up. It fails only if the port or the reader is gone, with all that it held. */
+    public static void awaitQuietly(CompletableFuture<Void> answer) {
+        answer.exceptionally(gone -> null).join();
+    }
+
     /** Waits for a thread to end. An interrupt is kept for the caller. */
     public static void join(Thread thread) {
         boolean interrupted = false;
