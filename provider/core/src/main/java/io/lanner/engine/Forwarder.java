@@ -6,6 +6,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
+import io.lanner.support.Throttle;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
@@ -35,9 +36,10 @@ final class Forwarder {
     /** Of the links to other Lanners. By SRMP each destination has its own, as one that sends no receipt would stop all. */
     private final Map<String, Courier> couriers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
+
     private boolean started;
     private boolean tidyScheduled;
-    private long nextWarningMs;
 
     Forwarder(Engine engine, boolean forwards) {
         this.engine = engine;
@@ -157,8 +159,7 @@ final class Forwarder {
     }
 
     void warnOfRefusal(Queue queue, String reason) {
-        if (engine.guard.nowMs() >= nextWarningMs) {
-            nextWarningMs = engine.guard.nowMs() + WARNING_INTERVAL_MS;
+        if (warnings.passes(engine.guard.nowMs())) {
             LOG.log(
                     Level.WARNING,
                     "A message to " + queue.address + " is undeliverable; if recoverable, it is a dead letter here. "

@@ -9,6 +9,7 @@ import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.StreamMark;
+import io.lanner.support.Throttle;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -29,8 +30,8 @@ final class Notices {
 
     private final Engine engine;
     private final Acknowledgments acknowledgments;
+    private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
     private long dropped;
-    private long nextWarningMs;
 
     Notices(Engine engine) {
         this.engine = engine;
@@ -231,8 +232,7 @@ final class Notices {
 
     private void warnOfDrop(String why) {
         dropped++;
-        if (engine.guard.nowMs() >= nextWarningMs) {
-            nextWarningMs = engine.guard.nowMs() + WARNING_INTERVAL_MS;
+        if (warnings.passes(engine.guard.nowMs())) {
             LOG.log(
                     Level.WARNING,
                     "An acknowledgment, a receipt or a journal copy was dropped (" + dropped + " so far). " + why);

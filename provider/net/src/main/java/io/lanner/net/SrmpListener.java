@@ -5,6 +5,7 @@ import io.lanner.network.Network;
 import io.lanner.network.SrmpListening;
 import io.lanner.spi.SrmpPort;
 import io.lanner.support.Causes;
+import io.lanner.support.Throttle;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.flow.FlowControlHandler;
@@ -30,9 +31,9 @@ final class SrmpListener implements Network.TcpListener {
     private final @Nullable Tls tls;
     private final Loops loops;
     private final InetSocketAddress address;
+    private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
     private int connections;
     private long heldBytes;
-    private long nextWarningMs;
 
     SrmpListener(SrmpListening settings, SrmpPort port) {
         this.settings = settings;
@@ -72,9 +73,7 @@ final class SrmpListener implements Network.TcpListener {
 
     /** Windows shows nothing of why it was refused, so this log is where people find out. */
     void warn(Channel channel, String why) {
-        long nowMs = System.currentTimeMillis();
-        if (nowMs >= nextWarningMs) {
-            nextWarningMs = nowMs + WARNING_INTERVAL_MS;
+        if (warnings.passes(System.currentTimeMillis())) {
             LOG.log(
                     Level.WARNING,
                     "A post from " + channel.remoteAddress() + " was not taken. "
