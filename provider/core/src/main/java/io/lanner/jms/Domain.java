@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.spi.ReaderSpec;
 import jakarta.jms.JMSException;
 
 /** Which destinations a connection or session of the classic API's domain-specific kinds may use. */
@@ -17,6 +18,12 @@ enum Domain {
     void checkTopics(String method) throws JMSException {
         if (this == QUEUES) {
             throw new jakarta.jms.IllegalStateException(method + " is for topics, and this was created for queues.");
+        }
+    }
+
+    void checkReader(ReaderSpec.Kind kind) throws JMSException {
+        if (kind.isNamed()) {
+            checkTopics("A subscription");
         }
     }
 }

@@ -333,9 +333,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
             throws JMSException {
         container.checkAllowed("create a connection consumer");
         use();
-        if (kind.isNamed()) {
-            domain.checkTopics("A subscription");
-        }
+        domain.checkReader(kind);
         LannerConnectionConsumer consumer = new LannerConnectionConsumer(
                 this, Readers.describe(this, destination, selector, kind, name, false, 0), pool, maxMessages);
         connectionConsumers.add(consumer);

@@ -371,13 +371,8 @@ class LannerSession implements QueueSession, TopicSession {
             boolean noLocal)
             throws JMSException {
         checkOpen();
-        if (kind.isNamed()) {
-            domain.checkTopics("A subscription");
-        }
-        return openConsumer(Readers.describe(connection, destination, selector, kind, name, noLocal, work.id()));
-    }
-
-    final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
+        domain.checkReader(kind);
+        ReaderSpec spec = Readers.describe(connection, destination, selector, kind, name, noLocal, work.id());
         LannerConsumer consumer = new LannerConsumer(this, Errors.await(port().openReader(spec)), spec);
         consumers.add(consumer);
         return consumer;
