@@ -263,7 +263,7 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count) {
-        return serve(() -> readers.aheadOf(reader).deliver(count, Scope.NONE.equals(scope) ? null : unitOf(scope)));
+        return serve(() -> readers.aheadOf(reader).deliver(count, unitIfAny(scope)));
     }
 
     @Override
@@ -284,7 +284,7 @@ final class Client implements Guest.TicketPort, User.Ending {
     @Override
     public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
         return withHeld(reader, (holder, entry, content) -> {
-            Unit unit = Scope.NONE.equals(scope) ? null : unitOf(scope);
+            Unit unit = unitIfAny(scope);
             holder.handOver(entry);
             return unit == null ? engine.ledger.receive(entry, content) : engine.ledger.deliver(unit, entry, content);
         });
@@ -353,6 +353,12 @@ final class Client implements Guest.TicketPort, User.Ending {
         return clientId;
     }
 
+    Unit unitOf(Scope scope) {
+        return scope instanceof BranchId branch
+                ? engine.branches.unitOf(branch)
+                : localWork.computeIfAbsent((Scope.Local) scope, work -> new Unit());
+    }
+
     CompletableFuture<Void> run(Runnable call) {
         return serve(() -> {
             call.run();
@@ -397,10 +403,8 @@ final class Client implements Guest.TicketPort, User.Ending {
         }
     }
 
-    Unit unitOf(Scope scope) {
-        return scope instanceof BranchId branch
-                ? engine.branches.unitOf(branch)
-                : localWork.computeIfAbsent((Scope.Local) scope, work -> new Unit());
+    private @Nullable Unit unitIfAny(Scope scope) {
+        return Scope.NONE.equals(scope) ? null : unitOf(scope);
     }
 
     private Unit finish(Scope.Local work) {
