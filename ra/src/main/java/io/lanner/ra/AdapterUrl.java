@@ -56,6 +56,6 @@ final class AdapterUrl {
     }
 
     private static ResourceAdapterInternalException cannotStart(String reason) {
-        return new ResourceAdapterInternalException("Lanner cannot start. " + reason);
+        return new ResourceAdapterInternalException(LannerResourceAdapter.CANNOT_START + reason);
     }
 }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The resource adapter. WildFly starts several for one RAR; those that name one directory share its queue manager. */
 public final class LannerResourceAdapter implements ResourceAdapter, Serializable {
+    /** Begins the reason for a failed start. The installer looks for these words in WildFly's verdict. */
+    static final String CANNOT_START = "Lanner cannot start. ";
+
     private static final long serialVersionUID = 1L;
 
     private final ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
@@ -58,7 +61,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
             if (site != null) {
                 site.close();
             }
-            throw new ResourceAdapterInternalException("Lanner cannot start. " + e.getMessage(), e);
+            throw new ResourceAdapterInternalException(CANNOT_START + e.getMessage(), e);
         }
     }
 
