@@ -15,6 +15,7 @@ final class PayaraDomain {
     static final String DEFAULT_ADAPTER_PROPERTY = "com.sun.enterprise.connectors.inbound.ramid";
     static final String RECOVERY_ON = "server-config.transaction-service.automatic-recovery=true";
 
+    private static final String CONFIGURATION_FILE = "config/domain.xml";
     private static final String CONFIG = "/domain/configs/config[@name='server-config']";
     private static final String ADMIN_LISTENER = CONFIG + "//network-listener[@name='admin-listener']";
 
@@ -37,7 +38,7 @@ final class PayaraDomain {
     }
 
     static boolean isDomain(Path directory) {
-        return Files.isRegularFile(directory.resolve("config/domain.xml"));
+        return Files.isRegularFile(directory.resolve(CONFIGURATION_FILE));
     }
 
     static Path domainsOf(Path home) {
@@ -55,7 +56,7 @@ final class PayaraDomain {
     }
 
     Path configuration() {
-        return directory.resolve("config/domain.xml");
+        return directory.resolve(CONFIGURATION_FILE);
     }
 
     Path unpackedAdapter() {

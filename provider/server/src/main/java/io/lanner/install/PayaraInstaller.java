@@ -82,11 +82,7 @@ final class PayaraInstaller {
                     "--maxpoolsize=1000",
                     Adapter.NAME);
         }
-        change(
-                "Created the factory " + Adapter.FACTORY + ".",
-                "create-connector-resource",
-                "--poolname=" + Adapter.NAME,
-                Adapter.FACTORY);
+        addFactory("Created the factory " + Adapter.FACTORY + ".", Adapter.FACTORY, Adapter.NAME);
     }
 
     private void turnOnRecovery() throws IOException {
@@ -102,11 +98,7 @@ final class PayaraInstaller {
         Optional<String> present = current.poolOf(PayaraDomain.DEFAULT_FACTORY);
         if (present.isEmpty()) {
             // A domain that declares its own jms-service never gets one.
-            change(
-                    Report.DEFAULT_FACTORY,
-                    "create-connector-resource",
-                    "--poolname=" + pool,
-                    PayaraDomain.DEFAULT_FACTORY);
+            addFactory(Report.DEFAULT_FACTORY, PayaraDomain.DEFAULT_FACTORY, pool);
         } else if (!present.get().equals(pool)) {
             // Payara does not let this factory be deleted, and keeps it once it has been looked up.
             changeForRestart(
@@ -123,6 +115,10 @@ final class PayaraInstaller {
                     "create-system-properties",
                     PayaraDomain.DEFAULT_ADAPTER_PROPERTY + "=" + Adapter.NAME);
         }
+    }
+
+    private void addFactory(String description, String name, String pool) throws IOException {
+        change(description, "create-connector-resource", "--poolname=" + pool, name);
     }
 
     private void change(String description, String... command) throws IOException {
