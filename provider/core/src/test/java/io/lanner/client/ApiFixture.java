@@ -15,11 +15,10 @@ import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.testing.Deployment;
+import io.lanner.testing.Queues;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,12 +71,7 @@ abstract class ApiFixture {
     }
 
     List<ReceivedMessage> drain(String name) {
-        try (MessageQueue queue = manager.open(name, Access.RECEIVE)) {
-            return Stream.generate(() -> queue.receive(Duration.ZERO))
-                    .takeWhile(Optional::isPresent)
-                    .map(Optional::get)
-                    .toList();
-        }
+        return Queues.drain(manager, name);
     }
 
     List<String> drainTexts(String name) {

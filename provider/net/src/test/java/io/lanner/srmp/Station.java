@@ -3,13 +3,12 @@ package io.lanner.srmp;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.Lanner;
-import io.lanner.api.Access;
-import io.lanner.api.MessageQueue;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.net.testing.LoopbackProxy;
+import io.lanner.testing.Queues;
 import io.lanner.testing.StoreFiles;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -21,11 +20,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
@@ -112,12 +109,7 @@ final class Station implements AutoCloseable {
 
     /** Takes all that a queue has now. */
     List<ReceivedMessage> drain(String queue) {
-        try (MessageQueue open = manager.open(queue, Access.RECEIVE)) {
-            return Stream.generate(() -> open.receive(Duration.ZERO))
-                    .takeWhile(Optional::isPresent)
-                    .map(Optional::orElseThrow)
-                    .toList();
-        }
+        return Queues.drain(manager, queue);
     }
 
     List<String> texts(String queue) {
