@@ -63,16 +63,8 @@ public final class Connector implements AutoCloseable {
         return Errors.translate(() -> held.connect(credentials != null ? credentials : url.credentials()));
     }
 
-    public Connection connect(Container container) throws JMSException {
-        return connect(container, null);
-    }
-
     public Connection connect(Container container, @Nullable Credentials credentials) throws JMSException {
         return connect(container, Domain.BOTH, credentials);
-    }
-
-    public JMSContext createContext(Container container, int sessionMode) {
-        return createContext(container, sessionMode, null);
     }
 
     public JMSContext createContext(Container container, int sessionMode, @Nullable Credentials credentials) {
