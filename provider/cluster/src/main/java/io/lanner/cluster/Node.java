@@ -14,6 +14,7 @@ import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupInfoReply;
 import org.apache.ratis.protocol.GroupInfoRequest;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientProtocol;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeerId;
@@ -95,14 +96,16 @@ final class Node implements AutoCloseable {
 
     /** Returns once a majority has an entry on disk, and this member has applied it. After a failure no one knows. */
     void commit(ByteString entry) throws IOException {
-        Colleagues.checked(server.submitClientRequest(RaftClientRequest.newBuilder()
-                .setClientId(client)
-                .setServerId(server.getId())
-                .setGroupId(group())
-                .setCallId(calls.incrementAndGet())
-                .setType(RaftClientRequest.writeRequestType())
-                .setMessage(Message.valueOf(entry))
-                .build()));
+        // The server would only pass it to its division on another thread, and wait for that.
+        Colleagues.checked(((RaftClientProtocol) division)
+                .submitClientRequest(RaftClientRequest.newBuilder()
+                        .setClientId(client)
+                        .setServerId(server.getId())
+                        .setGroupId(group())
+                        .setCallId(calls.incrementAndGet())
+                        .setType(RaftClientRequest.writeRequestType())
+                        .setMessage(Message.valueOf(entry))
+                        .build()));
     }
 
     /** Deletes the log's files that have no entry after this one. */

@@ -57,10 +57,12 @@ final class RaftOptions {
         RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
         setTimes(properties, seat.settings().electionTimeout());
         setLog(properties, seat.settings().logBytes());
+        Parameters parameters = mutualTls(seat.key());
+        GrpcConfigKeys.Server.setServicesCustomizer(parameters, new EntriesOnTheLoop());
         return RaftServer.newBuilder()
                 .setServerId(RaftNames.id(seat.address()))
                 .setProperties(properties)
-                .setParameters(mutualTls(seat.key()))
+                .setParameters(parameters)
                 .setOption(RaftStorage.StartupOption.RECOVER);
     }
 
@@ -102,6 +104,8 @@ final class RaftOptions {
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SHIPMENT);
         // Batches are gathered before Ratis sees them.
         RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
+        // A follower would pass each shipment to another thread before the one that writes it.
+        RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         // It would write and sync a second entry for each, to record that the first is committed.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
         // Ratis sends only files that are kept aside, which would double the disk that a backlog takes.

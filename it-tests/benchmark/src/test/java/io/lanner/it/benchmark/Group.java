@@ -19,7 +19,7 @@ enum Group {
     int warmUps() {
         return switch (this) {
             case TCP -> 2;
-            case REPLICATION -> 8;
+            case REPLICATION -> 16;
             default -> 1;
         };
     }

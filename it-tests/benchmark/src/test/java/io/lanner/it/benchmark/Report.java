@@ -69,7 +69,7 @@ record Report(Results results, Table conditions) {
 
     private Table beside() {
         Table table = new Table(
-                "Lanner beside the disk, and beside a tenth of the size",
+                "Lanner beside the disk, Ratis, and a tenth of the size",
                 List.of("Workload", "A second", "Beside", "A second", "Ratio"));
         for (Rows.Pair pair : Rows.BESIDE) {
             Optional<Samples> own = results.rates(pair.row(), Contender.LANNER);

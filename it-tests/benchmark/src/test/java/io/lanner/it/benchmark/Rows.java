@@ -23,9 +23,9 @@ import io.lanner.it.benchmark.load.Latency;
 import io.lanner.it.benchmark.load.ManyListeners;
 import io.lanner.it.benchmark.load.OneQueue;
 import io.lanner.it.benchmark.load.RequestReply;
-import io.lanner.it.benchmark.load.SendersOnly;
 import io.lanner.it.benchmark.load.StartUp;
 import io.lanner.it.benchmark.load.XaRing;
+import io.lanner.it.benchmark.provider.RatisLimit;
 import io.lanner.it.benchmark.wildfly.BeanRelay;
 import java.util.List;
 
@@ -100,12 +100,12 @@ final class Rows {
                     ARTEMIS_ONLY,
                     new OneQueue(FORWARDED, TRANSACTED, 1)),
             new Row(
-                    "replicated-senders",
+                    "ratis-limit",
                     Group.REPLICATION,
-                    "Replicated: recoverable, 16 senders",
-                    1,
-                    ARTEMIS_ONLY,
-                    new SendersOnly(REPLICATED, 16)),
+                    "Ratis alone, a KiB from each of 16 in every entry",
+                    0,
+                    NONE,
+                    new RatisLimit(16)),
             new Row(
                     "replicated-16",
                     Group.REPLICATION,
@@ -173,6 +173,7 @@ final class Rows {
     /** Rows whose rate is also shown as a share of another's. */
     static final List<Pair> BESIDE = List.of(
             new Pair(named("recoverable"), named("disk-limit")),
+            new Pair(named("replicated-16"), named("ratis-limit")),
             new Pair(named("queues-10k"), named("queues-1k")),
             new Pair(named("backlog-1m"), named("backlog-100k")),
             new Pair(named("selectors-1k"), named("selectors-100")));

@@ -21,12 +21,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 
-/** Kills a server with six of a bean's transactions in flight, each at another step of two-phase commit. */
+/** Six of a bean's transactions in flight, each held at another step of two-phase commit. */
 final class Bookings implements AutoCloseable {
     private final AppServer server;
     private final Path directory;
     private final Path war;
     private final Postgres postgres;
+    private Path marks;
 
     Bookings(AppServer server, Path directory) throws IOException {
         this.server = server;
@@ -50,13 +51,32 @@ final class Bookings implements AutoCloseable {
         server.removeDataSource();
     }
 
-    void killAtEachStep() throws IOException {
-        Path marks = Files.createDirectory(directory.resolve("marks"));
+    void killAtEachStep() throws IOException, SQLException {
+        holdAtEachStep();
+        server.kill();
+    }
+
+    void holdAtEachStep() throws IOException, SQLException {
+        postgres.execute("DELETE FROM booked");
+        marks = Files.createTempDirectory(directory, "marks");
         server.get("/books/order?marks=" + URLEncoder.encode(marks.toString(), UTF_8));
         for (Step step : Step.values()) {
             await(step.name()).atMost(AppServer.PATIENCE).until(() -> Files.exists(marks.resolve(step.name())));
         }
-        server.kill();
+    }
+
+    void release() throws IOException {
+        Files.createFile(marks.resolve(BookingBean.RELEASED));
+    }
+
+    /** Waits until the database has committed all that Lanner had prepared. */
+    void awaitDatabaseAhead() {
+        List<String> prepared = Stream.of(Step.values())
+                .filter(step -> step != Step.NOTHING_PREPARED)
+                .map(Step::name)
+                .toList();
+        await().atMost(AppServer.PATIENCE)
+                .untilAsserted(() -> assertThat(booked()).containsExactlyInAnyOrderElementsOf(prepared));
     }
 
     /** Looks at the database, and at the data directory of a queue manager that is not running. */
@@ -73,8 +93,17 @@ final class Bookings implements AutoCloseable {
 
     /** A decided transaction is committed as it was. The others are rolled back, and their orders delivered again. */
     void assertRecovered() {
+        assertBookedOnce(Step::isDecided);
+    }
+
+    /** A transaction whose server lives on is committed if Lanner had prepared it. */
+    void assertEachWentOn() {
+        assertBookedOnce(step -> step != Step.NOTHING_PREPARED);
+    }
+
+    private void assertBookedOnce(Predicate<Step> atFirstDelivery) {
         List<String> expected = Stream.of(Step.values())
-                .map(step -> step.isDecided() ? step.name() : step + BookingBean.AGAIN)
+                .map(step -> atFirstDelivery.test(step) ? step.name() : step + BookingBean.AGAIN)
                 .toList();
         List<String> invoices = new ArrayList<>();
         await().atMost(AppServer.PATIENCE).untilAsserted(() -> {

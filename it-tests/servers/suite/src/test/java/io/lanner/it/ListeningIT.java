@@ -38,7 +38,8 @@ class ListeningIT {
             near.createProducer()
                     .setJMSReplyTo(near.createQueue("warehouse\\private$\\picked"))
                     .send(near.createQueue(RelayBean.QUEUE), "a lure");
-            peer.start();
+            ManagerProcess.addUser(peer.data(), ManagerProcess.USER);
+peer.start();
 
             JMSContext far = peers.createContext();
             assertThat(far.createConsumer(far.createQueue("picked"))

@@ -64,6 +64,7 @@ class RemoteManagerIT {
                 .as(ZipExporter.class)
                 .exportTo(war.toFile());
         manager = new ManagerProcess(directory.resolve("manager"), PORT + AppServer.freeOffset(PORT), SETTINGS);
+        ManagerProcess.addUser(manager.data(), ManagerProcess.USER);
         ManagerProcess.addUser(manager.data(), ClerkServlet.USER, "--send=notes", "--receive=" + LedgerBean.QUEUE);
         server = node("remote");
         server.setAdapterUrl(manager.url());

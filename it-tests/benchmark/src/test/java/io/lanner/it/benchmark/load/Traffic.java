@@ -145,7 +145,7 @@ final class Traffic {
         return outlets.stream().mapToLong(outlet -> outlet.count(lane)).sum();
     }
 
-    long sent() {
+    private long sent() {
         return outlets.stream().mapToLong(Outlet::count).sum();
     }
 

@@ -1,5 +1,7 @@
 package io.lanner.it.app;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.lanner.it.xa.Step;
 import io.lanner.it.xa.Tripwire;
 import jakarta.ejb.ActivationConfigProperty;
@@ -18,13 +20,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 
 /**
  * Inserts a row and sends an invoice for each order. An order names a step, at which its first delivery leaves a mark
- * and waits for the server to be killed. A later delivery finds the mark, and says so in the row and the invoice.
+ * and waits to be released or killed. A later delivery finds the mark, and says so in the row and the invoice.
  */
 @MessageDriven(
         activationConfig = {
@@ -36,6 +38,9 @@ public class BookingBean implements MessageListener {
     public static final String INVOICES = "invoiced";
     public static final String DATA_SOURCE = "jdbc/books";
     public static final String AGAIN = " again";
+
+    /** The mark that lets the deliveries go on. */
+    public static final String RELEASED = "released";
 
     /** The message property that names the directory for the marks. */
     static final String MARKS = "marks";
@@ -75,6 +80,8 @@ public class BookingBean implements MessageListener {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        new Semaphore(0).acquireUninterruptibly();
+        while (!Files.exists(mark.resolveSibling(RELEASED))) {
+            LockSupport.parkNanos(MILLISECONDS.toNanos(50));
+        }
     }
 }

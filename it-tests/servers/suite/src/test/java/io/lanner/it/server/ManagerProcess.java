@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** {@code lanner.jar serve} on a loopback port, with a user who may send and receive. */
+/** {@code lanner.jar serve} on a loopback port. */
 public final class ManagerProcess implements AutoCloseable {
     public static final String USER = "server";
 
@@ -21,11 +23,12 @@ public final class ManagerProcess implements AutoCloseable {
         this.data = Files.createDirectories(data);
         this.port = port;
         Files.writeString(data.resolve("lanner.properties"), "listen=127.0.0.1:" + port + "\n" + settings);
-        addUser(data, USER);
     }
 
-    public static String url(int port) {
-        return "lanner://127.0.0.1:" + port + "?user=" + USER + "&password=" + PASSWORD;
+    public static String url(int... ports) {
+        return IntStream.of(ports)
+                .mapToObj(port -> "127.0.0.1:" + port)
+                .collect(Collectors.joining(",", "lanner://", "?user=" + USER + "&password=" + PASSWORD));
     }
 
     /** Adds a user to a queue manager that is not running. */
@@ -45,7 +48,8 @@ public final class ManagerProcess implements AutoCloseable {
     }
 
     public void start() throws IOException {
-        process = new ServerProcess(lanner("serve", "--data", data.toString()), data.resolveSibling("serve.log"));
+        process = new ServerProcess(
+                lanner("serve", "--data", data.toString()), data.resolveSibling(data.getFileName() + ".log"));
         process.awaitOutput("is ready");
     }
 
@@ -62,7 +66,7 @@ public final class ManagerProcess implements AutoCloseable {
         kill();
     }
 
-    private static ProcessBuilder lanner(String... arguments) {
+    static ProcessBuilder lanner(String... arguments) {
         return new ProcessBuilder(LannerJar.BUILT.command(arguments));
     }
 }
