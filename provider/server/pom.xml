@@ -137,6 +137,7 @@
                   <excludes>
                     <exclude>META-INF/native/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>org/jspecify/**</exclude>
                   </excludes>
                 </filter>
               </filters>

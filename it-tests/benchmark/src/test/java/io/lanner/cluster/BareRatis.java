@@ -47,7 +47,7 @@ public final class BareRatis {
 
     /** Returns once a majority has an entry on disk. */
     public void commit(byte[] entry) throws IOException {
-        Colleagues.checked(((RaftClientProtocol) division)
+        Replies.checked(((RaftClientProtocol) division)
                 .submitClientRequest(RaftClientRequest.newBuilder()
                         .setClientId(client)
                         .setServerId(division.getId())

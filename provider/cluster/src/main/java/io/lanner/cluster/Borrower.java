@@ -40,7 +40,7 @@ final class Borrower implements AutoCloseable {
 
     /** Has the leader commit an entry, and returns its index. */
     long commitBarrier() throws IOException {
-        return Colleagues.checked(client.io().send(Message.valueOf(EntryWriter.barrier())))
+        return Replies.checked(client.io().send(Message.valueOf(EntryWriter.barrier())))
                 .getLogIndex();
     }
 
@@ -54,10 +54,7 @@ final class Borrower implements AutoCloseable {
             end(loan);
             throw new IOException("Member " + lender.name() + " has not applied enough of the log yet");
         }
-        long bytes = snapshot.beginnings().values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
-        LOG.log(Level.INFO, "Copying " + (bytes / 1024 + 1) + " KB from member " + lender.name() + ".");
+        LOG.log(Level.INFO, "Copying " + (snapshot.bytes() / 1024 + 1) + " KB from member " + lender.name() + ".");
         seat.files().receiveCopy(snapshot, (file, offset, length) -> read(loan, file, offset, length));
         end(loan);
     }
@@ -90,7 +87,7 @@ final class Borrower implements AutoCloseable {
     /** A stale read, since the lender may be a leader that has no majority until this member has caught up. */
     private byte[] ask(Encoder request) throws IOException {
         Message message = Message.valueOf(ByteString.copyFrom(request.toBytes()));
-        return Colleagues.checked(client.io().sendStaleRead(message, RaftLog.INVALID_LOG_INDEX, RaftNames.id(lender)))
+        return Replies.checked(client.io().sendStaleRead(message, RaftLog.INVALID_LOG_INDEX, RaftNames.id(lender)))
                 .getMessage()
                 .getContent()
                 .toByteArray();

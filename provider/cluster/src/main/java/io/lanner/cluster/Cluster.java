@@ -64,7 +64,7 @@ public final class Cluster {
             colleagues.change(leader, left);
         } catch (IOException e) {
             throw new IOException(
-                    "The leader has not confirmed the change: " + Colleagues.describe(e)
+                    "The leader has not confirmed the change: " + Replies.describe(e)
                             + ". See 'lanner.jar cluster status'.",
                     e);
         }
@@ -81,16 +81,7 @@ public final class Cluster {
         if (!files.hasReplica()) {
             throw refusal(directory + " has not joined its cluster, and has no store.");
         }
-        try (Replica replica = Replica.open(files.store())) {
-            Applier applier = new Applier(replica);
-            long applied = replica.stored().entry().getIndex();
-            files.log().forEach(entry -> {
-                if (entry.getIndex() > applied) {
-                    applier.apply(entry);
-                }
-            });
-        }
-        files.leave();
+        files.detach();
     }
 
     /** A member that has no store yet holds no lock. */

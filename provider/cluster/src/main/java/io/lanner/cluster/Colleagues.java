@@ -7,12 +7,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.ratis.client.RaftClient;
-import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.SetConfigurationRequest;
@@ -28,27 +26,12 @@ final class Colleagues {
         this.seat = seat;
     }
 
-    /** Returns the leader. Of two that believe they lead, the later has more entries. */
+    /** Returns the leader, or the later of two that believe they are. */
     static Optional<Sighting> leaderAmong(List<Sighting> sightings) {
-        return sightings.stream()
-                .filter(Sighting::isLeader)
-                .max(Comparator.comparingLong(leader -> leader.view().position()));
+        return sightings.stream().filter(Sighting::isLeader).max(Comparator.comparingLong(Sighting::leadingTerm));
     }
 
-    static RaftClientReply checked(RaftClientReply reply) throws IOException {
-        if (!reply.isSuccess()) {
-            throw new IOException(describe(reply.getException()), reply.getException());
-        }
-        return reply;
-    }
-
-    /** Returns the innermost message, since gRPC wraps each failure several times. */
-    static String describe(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return cause != null ? describe(cause) : Objects.toString(failure.getMessage(), failure.toString());
-    }
-
-    /** Asks these members, and then any others that they know of, except one that is stopped or is asking. */
+    /** Asks these members, and then any others that they know of, except this one. */
     List<Sighting> ask(List<MemberAddress> members) {
         List<Sighting> sightings = new ArrayList<>(askAtOnce(members));
         sightings.addAll(askAtOnce(sightings.stream()
@@ -62,7 +45,7 @@ final class Colleagues {
     /** Has the leader change its members, unless they have changed since it was asked. */
     void change(Sighting leader, List<MemberAddress> wanted) throws IOException {
         try (RaftClient client = RaftOptions.client(seat, leader.group(), leader.member(), CHANGE_TIME)) {
-            checked(client.admin()
+            Replies.checked(client.admin()
                     .setConfiguration(SetConfigurationRequest.Arguments.newBuilder()
                             .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
                             .setServersInCurrentConf(peers(leader.members()))
@@ -85,7 +68,7 @@ final class Colleagues {
             List<RaftGroupId> ids = groups.list().getGroupIds();
             return new Sighting(member, ids.isEmpty() ? null : groups.info(ids.get(0)), "");
         } catch (IOException | RuntimeException e) {
-            return new Sighting(member, null, describe(e));
+            return new Sighting(member, null, Replies.describe(e));
         }
     }
 

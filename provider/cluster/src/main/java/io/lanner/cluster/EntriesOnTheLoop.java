@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Has a follower take the leader's entries on the thread that reads them, which saves every batch a wake-up. That call
- * only queues them for the log's own thread. Others, such as reading a store for a copy, block and so keep their pool.
+ * waits only when the leader changes, for up to an election timeout. Others often block, and so keep their pool.
  */
 final class EntriesOnTheLoop implements GrpcServices.Customizer, ServerCallExecutorSupplier {
     @Override

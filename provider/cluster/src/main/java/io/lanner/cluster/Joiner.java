@@ -79,9 +79,13 @@ final class Joiner {
     }
 
     /** Makes one attempt to be added to the members. */
-    void enrol() {
+    void enrol(RaftGroupId group) {
         attempt(() -> {
             Sighting leader = leaderAmong(colleagues.ask(seat.others()));
+            if (!leader.group().equals(group)) {
+                throw new IOException(
+                        "Member " + leader.member().name() + " leads another cluster than the one that was copied.");
+            }
             if (!leader.members().contains(seat.address())) {
                 colleagues.change(
                         leader,
@@ -102,7 +106,7 @@ final class Joiner {
             pauses.reset();
             lastObstacle = "";
         } catch (IOException | MessageQueueException e) {
-            String obstacle = Colleagues.describe(e);
+            String obstacle = Replies.describe(e);
             if (pauses.isLongest() && !obstacle.equals(lastObstacle) && !signal.isClosing()) {
                 lastObstacle = obstacle;
                 LOG.log(Level.WARNING, "Member " + seat.name() + " is waiting to join. " + obstacle);
@@ -116,6 +120,9 @@ final class Joiner {
                 .orElseThrow(() -> new IOException(others.stream()
                         .filter(other -> !other.hasAnswered())
                         .map(other -> " " + other.member() + " does not answer (" + other.problem() + ").")
-                        .collect(Collectors.joining("", "There is no leader.", ""))));
+                        .collect(Collectors.joining(
+                                "",
+                                "There is no leader.",
+                                " A new cluster begins once all are running, and list the same one first."))));
     }
 }

@@ -32,6 +32,9 @@ final class Lender {
     /** After its last read a borrower checks the copy, starts, and catches up with what was written meanwhile. */
     private static final Duration IDLE_LIFE = Duration.ofMinutes(2);
 
+    /** That takes it two readings of the copy, so a loan lasts longer by a second for each of these. */
+    private static final long BYTES_PER_SECOND = 10 << 20;
+
     private static final class Loan {
         final String borrower;
         final CompletableFuture<Void> released = new CompletableFuture<>();
@@ -42,6 +45,13 @@ final class Lender {
         Loan(String borrower, Replica replica) {
             this.borrower = borrower;
             this.copy = replica.copy(released);
+        }
+
+        boolean hasRunOut() {
+            return System.nanoTime() - usedNs
+                    > IDLE_LIFE
+                            .plusSeconds(copy.files().bytes() / BYTES_PER_SECOND)
+                            .toNanos();
         }
     }
 
@@ -72,7 +82,7 @@ final class Lender {
     long lastUnneeded(List<MemberInfo> members) {
         long last = Long.MAX_VALUE;
         for (Loan loan : List.copyOf(loans.values())) {
-            if (System.nanoTime() - loan.usedNs > IDLE_LIFE.toNanos()) {
+            if (loan.hasRunOut()) {
                 loans.remove(loan.borrower, loan);
                 end(loan);
             }

@@ -89,8 +89,9 @@ public final class Member implements AutoCloseable {
         ended.complete(null);
     }
 
+    /** One that would begin a cluster does not say that it is empty, so two that each list themselves first never both do. */
     private void awaitStore() throws IOException {
-        try (RaftServer unused = Node.startEmpty(seat)) {
+        try (RaftServer unused = seat.isFirst() ? null : Node.startEmpty(seat)) {
             started.complete(null);
             while (!signal.isClosing() && !seat.files().hasReplica()) {
                 joiner.getStore();

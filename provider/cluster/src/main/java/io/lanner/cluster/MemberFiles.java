@@ -2,6 +2,8 @@ package io.lanner.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
 import io.lanner.embedded.DataDirectory;
 import io.lanner.spi.Snapshot;
 import io.lanner.store.Directories;
@@ -10,18 +12,25 @@ import io.lanner.store.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A member's data directory, and the steps that change what it is. A crash in any of them leaves it as it was before, or
- * as {@link #tidy} finishes it.
+ * as {@link #tidy} or a second try finishes it.
  */
 final class MemberFiles {
+    private static final String JOINING = "joining";
+
     private final Path directory;
     private final Path cluster;
+
+    /** Where {@link #cluster} is made and taken apart, so that it comes and goes in one step. */
+    private final Path aside;
 
     MemberFiles(Path directory) {
         this.directory = directory;
         this.cluster = DataDirectory.clusterIn(directory);
+        this.aside = directory.resolve("cluster.tmp");
     }
 
     Path directory() {
@@ -32,13 +41,9 @@ final class MemberFiles {
         return DataDirectory.storeIn(directory);
     }
 
-    /** Returns where Ratis keeps its log, its vote and the members. */
+    /** Returns Ratis's directory. */
     Path raft() {
         return cluster.resolve("raft");
-    }
-
-    LogFiles log() {
-        return new LogFiles(raft());
     }
 
     boolean hasReplica() {
@@ -52,32 +57,23 @@ final class MemberFiles {
 
     /** Tells whether it has yet to see itself among the members. One that has, and does not, was removed. */
     boolean isJoining() {
-        return Files.exists(joining());
+        return Files.exists(cluster.resolve(JOINING));
     }
 
     void joined() throws IOException {
-        Directories.delete(joining());
+        Directories.delete(cluster.resolve(JOINING));
     }
 
     void found(Bookmark bookmark) throws IOException {
-        Directories.delete(cluster);
+        leave();
         Replica.found(store(), bookmark);
-        Directories.createPrivate(cluster);
-    }
-
-    /** Makes it a single queue manager's. */
-    void leave() throws IOException {
-        Path left = directory.resolve("cluster.left");
-        Directories.delete(left);
-        Directories.move(cluster, left);
-        Directories.delete(left);
+        beginJoining();
     }
 
     void receiveCopy(Snapshot snapshot, Origin origin) throws IOException {
         if (!hasReplica()) {
-            Directories.createPrivate(cluster);
-            Directories.delete(raft());
-            Directories.createPrivate(joining());
+            leave();
+            beginJoining();
         }
         NewStore.copied(copy(), origin, snapshot, bytes -> {});
     }
@@ -85,18 +81,74 @@ final class MemberFiles {
     /** Puts a copy that is complete in the store's place, and deletes those that are not. Ratis must be stopped. */
     void tidy() throws IOException {
         if (Files.exists(copy())) {
-            log().delete();
             Directories.delete(store());
             Directories.move(copy(), store());
         }
         Directories.delete(requireNonNull(copy().getParent()));
     }
 
-    private Path copy() {
-        return cluster.resolve("copy").resolve("store");
+    /** Returns Ratis's files, once they fit a store. A member that had lost them would vote without what it confirmed. */
+    RaftFiles openLog(Bookmark stored) {
+        RaftFiles log = RaftFiles.in(raft(), stored.cluster());
+        if (!log.hasVote() && !isJoining()) {
+            throw unfit("it is missing, or another cluster's", null);
+        }
+        return mended(log, stored);
     }
 
-    private Path joining() {
-        return cluster.resolve("joining");
+    /** Makes it a single queue manager's, with every change in its log. */
+    void detach() throws IOException {
+        // First, so that it cannot run as a member again once its store has entries that were never committed.
+        Path detached = cluster.resolve("detached");
+        try (Replica replica = Replica.open(store())) {
+            joined();
+            if (Files.exists(raft())) {
+                Directories.move(raft(), detached);
+            }
+            Bookmark stored = replica.stored();
+            Applier applier = new Applier(replica);
+            mended(RaftFiles.in(detached, stored.cluster()), stored).forEach(entry -> {
+                if (entry.getIndex() > stored.entry().getIndex()) {
+                    applier.apply(entry);
+                }
+            });
+        }
+        leave();
+    }
+
+    private RaftFiles mended(RaftFiles log, Bookmark stored) {
+        try {
+            log.mend(stored.entry());
+            return log;
+        } catch (IOException | IllegalStateException e) {
+            throw unfit(Replies.describe(e), e);
+        }
+    }
+
+    private MessageQueueException unfit(String why, @Nullable Throwable cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "Cannot use the log in " + cluster + ": " + why + ". Move " + store()
+                        + " away, and the member copies the" + " leader's. If no other member is left, move " + cluster
+                        + " away instead, to keep what the store has.",
+                cause);
+    }
+
+    private void beginJoining() throws IOException {
+        Directories.createPrivate(aside);
+        Directories.createPrivate(aside.resolve(JOINING));
+        Directories.move(aside, cluster);
+    }
+
+    private void leave() throws IOException {
+        Directories.delete(aside);
+        if (Files.exists(cluster)) {
+            Directories.move(cluster, aside);
+            Directories.delete(aside);
+        }
+    }
+
+    private Path copy() {
+        return cluster.resolve("copy").resolve("store");
     }
 }

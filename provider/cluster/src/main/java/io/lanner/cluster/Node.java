@@ -1,20 +1,26 @@
 package io.lanner.cluster;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.network.MemberAddress;
 import io.lanner.spi.MemberInfo;
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupInfoReply;
 import org.apache.ratis.protocol.GroupInfoRequest;
 import org.apache.ratis.protocol.Message;
-import org.apache.ratis.protocol.RaftClientProtocol;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeerId;
@@ -22,9 +28,15 @@ import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** A member's running Ratis server. Any thread may ask it; the member's thread starts and closes it. */
 final class Node implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Node.class.getName());
+
+    /** In election timeouts. A member whose disk hangs still answers heartbeats, so Ratis would wait for ever. */
+    private static final int COMMIT_PATIENCE = 10;
+
     private final Seat seat;
     private final RaftServer server;
     private final RaftServer.Division division;
@@ -96,16 +108,30 @@ final class Node implements AutoCloseable {
 
     /** Returns once a majority has an entry on disk, and this member has applied it. After a failure no one knows. */
     void commit(ByteString entry) throws IOException {
-        // The server would only pass it to its division on another thread, and wait for that.
-        Colleagues.checked(((RaftClientProtocol) division)
-                .submitClientRequest(RaftClientRequest.newBuilder()
-                        .setClientId(client)
-                        .setServerId(server.getId())
-                        .setGroupId(group())
-                        .setCallId(calls.incrementAndGet())
-                        .setType(RaftClientRequest.writeRequestType())
-                        .setMessage(Message.valueOf(entry))
-                        .build()));
+        RaftClientRequest request = RaftClientRequest.newBuilder()
+                .setClientId(client)
+                .setServerId(server.getId())
+                .setGroupId(group())
+                .setCallId(calls.incrementAndGet())
+                .setType(RaftClientRequest.writeRequestType())
+                .setMessage(Message.valueOf(entry))
+                .build();
+        long patienceMs = seat.settings().electionTimeout().toMillis() * COMMIT_PATIENCE;
+        try {
+            // The server would only pass it to its division on another thread, and wait for that.
+            Replies.checked(((RaftClientAsynchronousProtocol) division)
+                    .submitClientRequestAsync(request)
+                    .get(patienceMs, MILLISECONDS));
+        } catch (TimeoutException e) {
+            LOG.log(
+                    Level.ERROR,
+                    "Member " + seat.name() + " gives up the lead, as a write has taken " + patienceMs
+                            + " ms. Check the members' disks.");
+            var unused = server.transferLeadershipAsync(leadFor(null));
+            throw new IOException(e);
+        } catch (ExecutionException | InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     /** Deletes the log's files that have no entry after this one. */
@@ -114,9 +140,7 @@ final class Node implements AutoCloseable {
     }
 
     void handOverTo(String member) throws IOException {
-        long patienceMs = seat.settings().electionTimeout().toMillis();
-        Colleagues.checked(server.transferLeadership(new TransferLeadershipRequest(
-                client, server.getId(), group(), calls.incrementAndGet(), RaftPeerId.valueOf(member), patienceMs)));
+        Replies.checked(server.transferLeadership(leadFor(RaftPeerId.valueOf(member))));
     }
 
     /** gRPC waits up to two minutes before it tries a member again, and Ratis shortens that for entries but not votes. */
@@ -133,6 +157,17 @@ final class Node implements AutoCloseable {
         server.close();
     }
 
+    /** Takes null to have the members elect one. */
+    private TransferLeadershipRequest leadFor(@Nullable RaftPeerId member) {
+        return new TransferLeadershipRequest(
+                client,
+                server.getId(),
+                group(),
+                calls.incrementAndGet(),
+                member,
+                seat.settings().electionTimeout().toMillis());
+    }
+
     private RaftGroupId group() {
         return division.getMemberId().getGroupId();
     }
@@ -146,8 +181,9 @@ final class Node implements AutoCloseable {
             server.close();
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE,
-                    "Cannot start member " + seat.address() + ": " + Colleagues.describe(e)
-                            + ". Check the setting cluster, and " + seat.files().raft() + ".",
+                    "Cannot start member " + seat.address() + ": " + Replies.describe(e)
+                            + ". Check the setting cluster. If its log is damaged, move "
+                            + seat.files().store() + " away, and it copies the leader's.",
                     e);
         }
     }

@@ -28,6 +28,7 @@ final class Participation implements AutoCloseable {
     private final Signal signal;
     private final Roster roster;
     private final Replica replica;
+    private final RaftFiles log;
     private final Lender lender;
     private final ReplicaMachine machine;
     private final Node node;
@@ -43,6 +44,7 @@ final class Participation implements AutoCloseable {
         this.replica = Replica.open(seat.files().store());
         try {
             checkSettings(replica.stored());
+            this.log = seat.files().openLog(replica.stored());
             this.lender = new Lender(replica, seat.files().store());
             this.machine = new ReplicaMachine(replica, lender, signal);
             this.node = Node.start(seat, replica.stored(), machine);
@@ -83,11 +85,7 @@ final class Participation implements AutoCloseable {
     /** Returns the last entry that it may have confirmed, once it is closed. */
     TermIndex lastEntry() throws IOException {
         TermIndex stored = replica.stored().entry();
-        return seat.files()
-                .log()
-                .lastEntry()
-                .filter(logged -> logged.compareTo(stored) > 0)
-                .orElse(stored);
+        return log.lastEntry().filter(logged -> logged.compareTo(stored) > 0).orElse(stored);
     }
 
     @Override
@@ -139,7 +137,7 @@ final class Participation implements AutoCloseable {
         if (failure != null) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                    "Member " + seat.name() + " has stopped after a failure: " + Colleagues.describe(failure)
+                    "Member " + seat.name() + " has stopped after a failure: " + Replies.describe(failure)
                             + ". Fix the cause, then start it again.",
                     failure);
         }
@@ -154,7 +152,7 @@ final class Participation implements AutoCloseable {
 
     private void join(Joiner joiner) throws IOException {
         if (!isListed()) {
-            joiner.enrol();
+            joiner.enrol(group());
             return;
         }
         replica.flush();
@@ -166,8 +164,7 @@ final class Participation implements AutoCloseable {
     private void trimLog() {
         try {
             long unneeded = Math.min(replica.stored().entry().getIndex(), lender.lastUnneeded(roster.members()));
-            node.purge(Math.min(
-                    unneeded, seat.files().log().lastBeyond(seat.settings().logBytes())));
+            node.purge(Math.min(unneeded, log.lastBeyond(seat.settings().logBytes())));
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "Ratis has just renamed or deleted a file, and the next look will do", e);
         }

@@ -28,6 +28,10 @@ record Sighting(MemberAddress member, @Nullable GroupInfoReply info, String prob
         return view().role() == MemberInfo.Role.LEADER;
     }
 
+    long leadingTerm() {
+        return requireNonNull(info).getRoleInfoProto().getLeaderInfo().getTerm();
+    }
+
     RaftGroupId group() {
         return requireNonNull(info).getRaftGroupId();
     }

@@ -77,7 +77,7 @@ abstract class ClusterFixture {
     /** Returns the orders that a stopped member has by itself. */
     static List<String> detachAndBrowse(Path data) throws IOException, JMSException {
         Cluster.detach(data);
-        Files.delete(data.resolve("lanner.properties"));
+        Files.deleteIfExists(data.resolve("lanner.properties"));
         return browse("embedded:" + data, ORDERS);
     }
 

@@ -10,8 +10,10 @@ import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.UserInfo;
+import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.jms.LannerConnectionFactory;
+import io.lanner.spi.Manager;
 import io.lanner.spi.MemberInfo;
 import io.lanner.testing.Xids;
 import jakarta.jms.DeliveryMode;
@@ -20,10 +22,12 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;
+import jakarta.jms.ResourceAllocationRuntimeException;
 import jakarta.jms.Topic;
 import jakarta.jms.TransactionRolledBackRuntimeException;
 import jakarta.jms.XAJMSContext;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import javax.transaction.xa.XAResource;
@@ -122,6 +126,25 @@ class FailoverTest extends ClusterFixture {
         cluster.start(follower);
         RunningCluster.eventually(
                 () -> assertThat(browse(cluster.layout.url(), ORDERS)).startsWith("confirmed"));
+    }
+
+    @Test
+    void aLeaderThatIsShortOfDiskRefusesSendsAndLetsConsumersDrainIt() throws Exception {
+        // No disk has room for such a log.
+        RunningCluster cluster = cluster("shop", "cluster.logSize=" + (1L << 40));
+        Path first = cluster.layout.data("a");
+        try (Manager single = EmbeddedManagers.open(first, EmbeddedManagers.Role.COMMAND)) {
+            send("embedded:" + first, ORDERS, List.of("brought along"));
+        }
+        JMSContext jms = connect(cluster.startAll().layout.url(), JMSContext.SESSION_TRANSACTED);
+
+        assertThatThrownBy(() -> send(cluster.layout.url(), ORDERS, List.of("refused")))
+                .isInstanceOf(ResourceAllocationRuntimeException.class)
+                .hasMessageContaining("less room than cluster.logSize");
+        assertThat(jms.createConsumer(jms.createQueue(ORDERS)).receiveBody(String.class, 30_000))
+                .isEqualTo("brought along");
+        jms.commit();
+        assertThat(browse(cluster.layout.url(), ORDERS)).isEmpty();
     }
 
     @Test

@@ -93,6 +93,19 @@ class MembershipTest extends ClusterFixture {
     }
 
     @Test
+    void twoThatEachListThemselvesFirstBeginNoCluster() throws Exception {
+        RunningCluster cluster = cluster("shop");
+        Path settings = cluster.layout.data("b").resolve("lanner.properties");
+        Files.writeString(
+                settings, Files.readString(settings).replaceFirst("cluster=(a@[^,]+),(b@[^,]+)", "cluster=$2,$1"));
+        cluster.layout.names().forEach(cluster::start);
+
+        assertThatThrownBy(() -> Lanner.connect(cluster.layout.url() + "&timeout=2000"))
+                .hasMessageContainingAll("Member a has not joined", "Member b has not joined");
+        assertThat(cluster.layout.names()).noneMatch(name -> DataDirectory.isMember(cluster.layout.data(name)));
+    }
+
+    @Test
     void membersAreAddedAndRemovedOneAtATime() throws Exception {
         RunningCluster cluster = cluster("shop").startAll();
         send(cluster.layout.url(), ORDERS, List.of("kept"));

@@ -29,7 +29,7 @@ public final class ClusterSettings {
         settings.simple("cluster.keyStore", value -> keyStore = Values.path("The key store", value, directory));
         settings.simple(
                 "cluster.logSize",
-                value -> logBytes = Settings.KB * Values.number("The size in KB", value, 1024, 16 << 20));
+                value -> logBytes = Settings.KB * Values.number("The size in KB", value, 1024, 1L << 40));
         settings.simple(
                 "cluster.electionTimeout",
                 value -> electionTimeout = Duration.ofMillis(Values.number("The time in ms", value, 200, 60_000)));

@@ -19,7 +19,7 @@ final class Clients {
     private final Map<String, Integer> ids = new HashMap<>();
 
     private final Map<User.Ending, CompletableFuture<Void>> watchers = new HashMap<>();
-    private @Nullable Throwable failure;
+    private volatile @Nullable Throwable failure;
 
     Clients(Guard guard) {
         this.guard = guard;
@@ -39,6 +39,11 @@ final class Clients {
         return failure != null
                 ? failedFuture(failure)
                 : watchers.computeIfAbsent(client, watcher -> new CompletableFuture<>());
+    }
+
+    /** Needs no guard. */
+    boolean haveFailed() {
+        return failure != null;
     }
 
     void failed(Throwable cause) {

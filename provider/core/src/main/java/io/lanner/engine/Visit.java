@@ -21,7 +21,7 @@ final class Visit implements Guest, User.Ending {
     private final UUID client;
     private final Receipts receipts;
     private final Set<Client> ports = new HashSet<>();
-    private @Nullable MessageQueueException ended;
+    private volatile @Nullable MessageQueueException ended;
 
     Visit(Engine engine, User user, UUID client, Receipts receipts) {
         this.engine = engine;
@@ -61,6 +61,11 @@ final class Visit implements Guest, User.Ending {
     @Override
     public CompletableFuture<Void> watch() {
         return engine.guard.serve(() -> ended != null ? failedFuture(ended) : engine.clients.watch(this));
+    }
+
+    @Override
+    public boolean isDismissed() {
+        return ended != null || engine.clients.haveFailed();
     }
 
     @Override

@@ -26,7 +26,7 @@ public record LocalSocket(Path dataDirectory) {
         T at(UnixDomainSocketAddress address) throws IOException;
     }
 
-    /** Takes the place of any socket that a crash has left. The caller must hold the store's lock. */
+    /** Takes the place of any socket that a crash has left. The caller must know that nothing else runs in the directory. */
     public ServerSocketChannel bind() throws IOException {
         Path directory = Files.createDirectories(directory());
         if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {

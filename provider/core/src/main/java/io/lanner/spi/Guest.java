@@ -60,6 +60,9 @@ public interface Guest {
     /** Returns a future that fails when the manager ends this guest: it stops, the user changes, or the client reconnects. */
     CompletableFuture<Void> watch();
 
+    /** Tells whether the manager has ended this guest, which it does before it refuses any call for that reason. */
+    boolean isDismissed();
+
     /** Closes its ports. Receipts stay unless they were settled. */
     void close();
 }

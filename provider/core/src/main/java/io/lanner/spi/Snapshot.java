@@ -8,4 +8,9 @@ import java.util.Map;
  * @param beginnings the names of the store's files that belong to it, and how many bytes of each
  * @param contents the files that a copy needs besides
  */
-public record Snapshot(Map<String, Long> beginnings, Map<String, byte[]> contents) {}
+public record Snapshot(Map<String, Long> beginnings, Map<String, byte[]> contents) {
+    /** Returns how much there is to copy. */
+    public long bytes() {
+        return beginnings.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

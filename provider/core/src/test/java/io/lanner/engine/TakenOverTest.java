@@ -1,12 +1,15 @@
 package io.lanner.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
+import io.lanner.spi.Claim;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Guest;
 import io.lanner.spi.UnreachableException;
 import io.lanner.testing.Xids;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -33,6 +36,20 @@ class TakenOverTest extends EngineFixture {
 
         assertUnanswered(port.branches().prepared());
         assertUnanswered(port.branches().commit(Xids.xid("prepared on the next leader"), false));
+    }
+
+    @Test
+    void aGuestCountsAsDismissedBeforeItsWatchOrAnyCallHearsOfTheClose() {
+        Guest guest = engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID());
+        CompletableFuture<Void> watch = guest.watch();
+        // Waiting readers are the first to be told.
+        CompletableFuture<List<Boolean>> seen = port.claim(reader(ORDERS), Claim.next(true))
+                .handle((found, failure) -> List.of(guest.isDismissed(), watch.isDone()));
+        assertThat(guest.isDismissed()).isFalse();
+
+        engine.close();
+
+        assertThat(seen).isCompletedWithValue(List.of(true, false));
     }
 
     private static void assertUnanswered(CompletableFuture<?> call) {

@@ -133,7 +133,7 @@ final class Service implements Wire.Receiver {
 
     private void refuse(long call, RuntimeException refusal) {
         // A port that the manager has just closed is the client's to restore, and not an error of its caller's.
-        boolean dismissed = dismissal.isDone()
+        boolean dismissed = guest.isDismissed()
                 && refusal instanceof MessageQueueException failure
                 && failure.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED;
         if (!dismissed) {

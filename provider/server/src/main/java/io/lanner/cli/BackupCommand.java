@@ -30,9 +30,7 @@ final class BackupCommand extends PrintingCommand {
     public Integer call() throws IOException {
         try (Target target = Target.in(Target.existing(data.directory))) {
             Snapshot snapshot = new Operator(target.manager()).snapshot();
-            long bytes = snapshot.beginnings().values().stream()
-                    .mapToLong(Long::longValue)
-                    .sum();
+            long bytes = snapshot.bytes();
             Progress progress = progress(done -> "Copied " + done / 1024 + " of " + bytes / 1024 + " KB.");
             Maintenance.backUp(data.directory, snapshot, copy, progress::add);
             print(

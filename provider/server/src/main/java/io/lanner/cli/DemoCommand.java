@@ -52,7 +52,15 @@ final class DemoCommand extends PrintingCommand {
             long received = sendAndReceive(cluster, lifetime);
             print(
                     "Sent " + sent + " messages, and received " + received + ", each once and in order.",
-                    Map.of("sent", sent, "received", received, "url", cluster.url()));
+                    Map.of(
+                            "sent",
+                            sent,
+                            "received",
+                            received,
+                            "url",
+                            cluster.url(),
+                            "directory",
+                            cluster.directory().toString()));
             if (minutes > 0 && !lifetime.isStopping()) {
                 invite(cluster);
                 lifetime.awaitStopOr(new CompletableFuture<Void>().completeOnTimeout(null, minutes, TimeUnit.MINUTES));

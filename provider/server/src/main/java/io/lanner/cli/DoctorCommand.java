@@ -3,7 +3,9 @@ package io.lanner.cli;
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
 import io.lanner.install.ServerChecks;
+import io.lanner.spi.MemberInfo;
 import io.lanner.spi.QueueStatus;
+import io.lanner.view.Views;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +49,7 @@ final class DoctorCommand extends ManagerCommand {
             findings.addAll(ServerChecks.of(directory().get(), server));
             lowDisk(directory().get()).ifPresent(findings::add);
         }
+        operator().members().forEach(member -> examine(member, findings));
         operator().statuses().forEach(queue -> examine(queue, findings));
         manager.inDoubt().forEach(branch -> examine(branch, findings));
         if (!isRunning()) {
@@ -66,6 +69,13 @@ final class DoctorCommand extends ManagerCommand {
                 ? Optional.of("The disk is low: " + (free >> 20) + " MB are free under " + directory
                         + ". Sends are refused once it is full.")
                 : Optional.empty();
+    }
+
+    private static void examine(MemberInfo member, List<String> findings) {
+        if (!member.role().isWorking()) {
+            findings.add("Member " + member.name() + " is " + Views.word(member.role()) + " at " + member.address()
+                    + ". Start it, or take it out with 'cluster remove'.");
+        }
     }
 
     private static void examine(QueueStatus queue, List<String> findings) {

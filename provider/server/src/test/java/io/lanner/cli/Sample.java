@@ -39,7 +39,7 @@ import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 
 /**
- * A data directory with every kind of record, and the check that one still has it all. {@code format-1.zip} was made by
+ * A data directory with every kind of record that a manager has by itself, and the check that one still has it all. {@code format-1.zip} was made by
  * {@link #fill}, so neither method may drop anything.
  */
 final class Sample {

@@ -20,7 +20,6 @@ import io.lanner.spi.Port;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -47,11 +46,8 @@ abstract class ConsoleFixture {
         manager = Lanner.connect("embedded:" + data + "?autoCreate=true");
         try (Manager held = EmbeddedManagers.open(data, EmbeddedManagers.Role.EMBEDDED);
                 Port port = held.connect(null)) {
-            List<Grant> everything = Arrays.stream(Right.values())
-                    .map(right -> new Grant(right, "*"))
-                    .toList();
             port.users()
-                    .add("admin", ListeningManager.quickHash(PASSWORD), everything)
+                    .add("admin", ListeningManager.quickHash(PASSWORD), Grant.EVERYTHING)
                     .join();
             port.users()
                     .add("clerk", ListeningManager.quickHash(PASSWORD), List.of(new Grant(Right.PEEK, "orders")))

@@ -1,11 +1,13 @@
 package io.lanner.examples.quickstart;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;
 import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Right;
 import java.io.IOException;
@@ -59,6 +61,27 @@ class ProgramsTest {
             // The program may have ended before its link was up.
             try (QueueManager forwarding = Lanner.connect(a)) {
                 assertThat(nextOrder(b)).isEqualTo("a leather hood");
+            }
+        }
+    }
+
+    @Test
+    void ordersAreSpreadOverTheQueuesThatTheDirectoryLists() throws Exception {
+        String eastAddress = freeAddress();
+        String eastUrl = "lanner://" + eastAddress + "?user=shop&password=" + PASSWORD;
+        String label = "queue..\\orders.label=orders";
+        try (QueueManager east = Lanner.connect(machine("east", "name=east", "listen=" + eastAddress, label))) {
+            east.addUser("shop", PASSWORD, Grant.DEFAULT);
+            try (QueueManager west =
+                    Lanner.connect(machine("west", "name=west", "directory=east", "peer.east.url=" + eastUrl, label))) {
+                await().until(() -> east.findPublic(QueueProperties.NONE).size() == 2);
+
+                run(SpreadOrders.class, "east=" + eastUrl, "west=local:" + directory.resolve("west"));
+
+                assertThat(List.of(
+                                east.refresh(".\\orders").messages(),
+                                west.refresh(".\\orders").messages()))
+                        .containsExactly(2L, 2L);
             }
         }
     }

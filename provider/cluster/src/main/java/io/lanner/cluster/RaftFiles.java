@@ -1,0 +1,99 @@
+package io.lanner.cluster;
+
+import io.lanner.store.Directories;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+
+/** What Ratis keeps for one cluster: a vote, the members and the log. It must be stopped, except where it says otherwise. */
+record RaftFiles(Path directory) {
+    private static final String VOTE = "raft-meta";
+    private static final String MEMBERS = "raft-meta.conf";
+
+    /** Takes entries in order. */
+    interface Visitor {
+        void visit(LogEntryProto entry) throws IOException;
+    }
+
+    static RaftFiles in(Path raft, UUID cluster) {
+        return new RaftFiles(raft.resolve(cluster.toString()).resolve("current"));
+    }
+
+    boolean hasVote() {
+        return Files.exists(directory.resolve(VOTE));
+    }
+
+    /** Makes the log fit to go on from a store that includes this entry, or fails if it does not reach back to it. */
+    void mend(TermIndex stored) throws IOException {
+        for (LogFile file : files(Comparator.naturalOrder())) {
+            if (file.last().isEmpty()) {
+                file.dropTornEntry();
+            }
+        }
+        // A copy has taken the store's place, and includes all of this that was ever committed.
+        if (lastEntry().filter(last -> last.compareTo(stored) >= 0).isEmpty()) {
+            forgetLog();
+        }
+        List<LogFile> files = files(Comparator.naturalOrder());
+        if (!files.isEmpty() && files.get(0).first() > stored.getIndex() + 1) {
+            throw new IOException("the store is older than the log's first entry");
+        }
+    }
+
+    void forEach(Visitor visitor) throws IOException {
+        for (LogFile file : files(Comparator.naturalOrder())) {
+            for (LogEntryProto entry : file.entries()) {
+                visitor.visit(entry);
+            }
+        }
+    }
+
+    Optional<TermIndex> lastEntry() throws IOException {
+        for (LogFile file : files(Comparator.reverseOrder())) {
+            List<LogEntryProto> entries = file.entries();
+            if (!entries.isEmpty()) {
+                return Optional.of(TermIndex.valueOf(entries.get(entries.size() - 1)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the last entry that can go while this much stays, or -1. Ratis may be running. */
+    long lastBeyond(long keptBytes) throws IOException {
+        long bytes = 0;
+        for (LogFile file : files(Comparator.reverseOrder())) {
+            if (file.last().isPresent() && bytes >= keptBytes) {
+                return file.last().getAsLong();
+            }
+            bytes += file.last().isPresent() ? Files.size(file.path()) : 0;
+        }
+        return RaftLog.INVALID_LOG_INDEX;
+    }
+
+    /** Keeps only the vote. Ratis would prefer its own list of members to the store's, which is newer. */
+    private void forgetLog() throws IOException {
+        Directories.delete(directory.resolve(MEMBERS));
+        for (LogFile file : files(Comparator.naturalOrder())) {
+            Directories.delete(file.path());
+        }
+    }
+
+    private List<LogFile> files(Comparator<Long> order) throws IOException {
+        if (!Files.exists(directory)) {
+            return List.of();
+        }
+        try (Stream<Path> paths = Files.list(directory)) {
+            return paths.flatMap(path -> LogFile.at(path).stream())
+                    .sorted(Comparator.comparing(LogFile::first, order))
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanner.cluster;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.apache.ratis.protocol.RaftClientReply;
+
+/** Turns what Ratis answers, or fails with, into words. */
+final class Replies {
+    private Replies() {}
+
+    static RaftClientReply checked(RaftClientReply reply) throws IOException {
+        if (!reply.isSuccess()) {
+            throw new IOException(describe(reply.getException()), reply.getException());
+        }
+        return reply;
+    }
+
+    /** Returns the innermost message, since gRPC wraps each failure several times. */
+    static String describe(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause != null ? describe(cause) : Objects.toString(failure.getMessage(), failure.toString());
+    }
+}
