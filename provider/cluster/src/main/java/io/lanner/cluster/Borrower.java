@@ -55,7 +55,7 @@ final class Borrower implements AutoCloseable {
             throw new IOException("Member " + lender.name() + " has not applied enough of the log yet");
         }
         LOG.log(Level.INFO, "Copying " + (snapshot.bytes() / 1024 + 1) + " KB from member " + lender.name() + ".");
-        seat.files().receiveCopy(snapshot, (file, offset, length) -> read(loan, file, offset, length));
+        seat.files().receiveCopy(seat.name(), snapshot, (file, offset, length) -> read(loan, file, offset, length));
         end(loan);
     }
 

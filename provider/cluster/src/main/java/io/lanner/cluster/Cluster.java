@@ -31,8 +31,11 @@ public final class Cluster {
                 .forEach(member -> members.put(member.name(), member));
         for (Sighting sighting : sightings) {
             // The settings may still list a member that was removed.
-            if (leader.isEmpty() || sighting.view().role() == MemberInfo.Role.JOINING) {
-                members.put(sighting.member().name(), sighting.view());
+            MemberInfo view = sighting.member().equals(seat.address()) && !sighting.hasAnswered()
+                    ? fromFiles(seat)
+                    : sighting.view();
+            if (leader.isEmpty() || view.role() == MemberInfo.Role.JOINING) {
+                members.put(view.name(), view);
             }
         }
         return List.copyOf(members.values());
@@ -90,6 +93,19 @@ public final class Cluster {
             throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(
                     directory + " is in use by another process. Stop that first, or name another directory.");
         }
+    }
+
+    /** Describes the directory's own member, which does not answer while it is stopped or is waiting for a store. */
+    private static MemberInfo fromFiles(Seat seat) {
+        if (new LocalSocket(seat.files().directory()).isServed()) {
+            return Roles.bare(seat.address(), MemberInfo.Role.JOINING);
+        }
+        return new MemberInfo(
+                seat.name(),
+                seat.address().endpoint().toString(),
+                MemberInfo.Role.UNREACHABLE,
+                seat.files().lastLogged(),
+                0);
     }
 
     private static MessageQueueException refusal(String why) {

@@ -68,7 +68,9 @@ final class Colleagues {
             List<RaftGroupId> ids = groups.list().getGroupIds();
             return new Sighting(member, ids.isEmpty() ? null : groups.info(ids.get(0)), "");
         } catch (IOException | RuntimeException e) {
-            return new Sighting(member, null, Replies.describe(e));
+            String advice =
+                    Replies.isFromTls(e) ? "; both keys must come from one directory of 'lanner.jar cluster keys'" : "";
+            return new Sighting(member, null, Replies.describe(e) + advice);
         }
     }
 

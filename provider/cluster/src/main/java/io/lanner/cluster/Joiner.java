@@ -9,7 +9,8 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -38,9 +39,10 @@ final class Joiner {
     /** Refuses to put a copy in the place of messages that only this directory has. */
     static void checkLosesNothing(Seat seat, boolean clusterExists) {
         if (seat.files().hasOwnStore() && (clusterExists || !seat.isFirst())) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Member " + seat.name() + " has a store of its own, "
-                    + seat.files().store() + ". Move that away, and it copies the cluster's. To begin a new cluster"
-                    + " with that store instead, list " + seat.name() + " first, and start the others empty.");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "Member " + seat.name() + " has a store of its own, "
+                            + seat.files().store() + ". To begin a new cluster with it, list " + seat.name()
+                            + " first, and start the others with no store. To give it up for a copy of the cluster's, move it away.");
         }
     }
 
@@ -51,7 +53,7 @@ final class Joiner {
         checkLosesNothing(seat, clusterExists);
         // A member that does not answer could be all that is left of the cluster.
         if (seat.isFirst() && !clusterExists && others.stream().allMatch(Sighting::hasAnswered)) {
-            seat.files().found(Bookmark.founding(seat.settings().managerName(), seat.address()));
+            seat.files().found(seat.settings().managerName(), seat.address());
             LOG.log(Level.INFO, "Member " + seat.name() + " begins a new cluster.");
             return;
         }
@@ -115,14 +117,18 @@ final class Joiner {
         }
     }
 
-    private static Sighting leaderAmong(List<Sighting> others) throws IOException {
-        return Colleagues.leaderAmong(others)
-                .orElseThrow(() -> new IOException(others.stream()
-                        .filter(other -> !other.hasAnswered())
-                        .map(other -> " " + other.member() + " does not answer (" + other.problem() + ").")
-                        .collect(Collectors.joining(
-                                "",
-                                "There is no leader.",
-                                " A new cluster begins once all are running, and list the same one first."))));
+    private Sighting leaderAmong(List<Sighting> others) throws IOException {
+        Optional<Sighting> leader = Colleagues.leaderAmong(others);
+        if (leader.isPresent()) {
+            return leader.get();
+        }
+        StringJoiner why = new StringJoiner(" ").add("It finds no leader.");
+        others.stream()
+                .filter(other -> !other.hasAnswered())
+                .forEach(other -> why.add(other.member() + " does not answer (" + other.problem() + ")."));
+        if (seat.isFirst() && others.stream().noneMatch(Sighting::isInCluster)) {
+            why.add("It begins a new cluster once every other member is running, and lists " + seat.name() + " first.");
+        }
+        throw new IOException(why.toString());
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,16 +33,15 @@ public final class Keys {
     private Keys() {}
 
     /**
-     * Gives each member that has none a key, in a directory of its name. It makes the authority too, if that is missing.
+     * Gives each member that has none for its host a key, in a directory of its name. It makes the authority too, if that is missing.
      *
      * @return the members' files that it has made
      */
     public static List<Path> make(Path directory, List<MemberAddress> members) throws IOException {
         Files.createDirectories(directory);
         Path authority = directory.resolve(AUTHORITY_FILE);
-        List<MemberAddress> keyless = members.stream()
-                .filter(member -> !Files.exists(fileOf(directory, member)))
-                .toList();
+        List<MemberAddress> keyless =
+                members.stream().filter(member -> !hasKey(directory, member)).toList();
         // A temporary directory is private, and keytool would make a file that anyone can read.
         Path workshop = Files.createTempDirectory("lanner-keys");
         try {
@@ -69,6 +69,12 @@ public final class Keys {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Some members have keys, and there is no " + authority
                     + ". Put it back, or name a new directory and give every member a new key.");
         }
+    }
+
+    private static boolean hasKey(Path directory, MemberAddress member) {
+        Path file = fileOf(directory, member);
+        return Files.exists(file)
+                && MemberKey.read(file).isFor(member.endpoint().host());
     }
 
     private static Path fileOf(Path directory, MemberAddress member) {
@@ -101,6 +107,9 @@ public final class Keys {
     private static void writePrivately(Path file, byte[] bytes) throws IOException {
         Path parent =
                 Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-        Files.move(Files.write(Files.createTempFile(parent, "key", ".tmp"), bytes), file);
+        Files.move(
+                Files.write(Files.createTempFile(parent, "key", ".tmp"), bytes),
+                file,
+                StandardCopyOption.REPLACE_EXISTING);
     }
 }

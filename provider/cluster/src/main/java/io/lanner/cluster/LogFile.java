@@ -101,11 +101,10 @@ record LogFile(Path path, long first, OptionalLong last) {
     }
 
     private void readInto(List<LogEntryProto> entries) throws IOException {
-        LogSegmentPath segment = LogSegmentPath.matchLogSegment(path);
-        if (segment != null) {
+        if (Files.size(path) > 0) {
             LogSegment.readSegmentFile(
                     path.toFile(),
-                    segment.getStartEnd(),
+                    LogSegmentPath.matchLogSegment(path).getStartEnd(),
                     RaftOptions.SHIPMENT,
                     RaftServerConfigKeys.Log.CorruptionPolicy.EXCEPTION,
                     null,

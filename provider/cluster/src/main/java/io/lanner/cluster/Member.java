@@ -67,6 +67,7 @@ public final class Member implements AutoCloseable {
 
     private void run() {
         try (standby) {
+            seat.checkCanRun();
             for (boolean isMember = true; isMember && !signal.isClosing(); ) {
                 seat.files().tidy();
                 if (seat.files().hasReplica()) {

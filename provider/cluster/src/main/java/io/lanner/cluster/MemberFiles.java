@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.embedded.DataDirectory;
+import io.lanner.network.MemberAddress;
 import io.lanner.spi.Snapshot;
 import io.lanner.store.Directories;
 import io.lanner.store.NewStore;
@@ -12,6 +13,11 @@ import io.lanner.store.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemberFiles {
     private static final String JOINING = "joining";
+    private static final String OWNER = "member";
 
     private final Path directory;
     private final Path cluster;
@@ -60,20 +67,26 @@ final class MemberFiles {
         return Files.exists(cluster.resolve(JOINING));
     }
 
+    /** Returns the member whose votes and log it holds, if it holds any. */
+    Optional<String> owner() throws IOException {
+        Path file = cluster.resolve(OWNER);
+        return hasReplica() && Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+    }
+
     void joined() throws IOException {
         Directories.delete(cluster.resolve(JOINING));
     }
 
-    void found(Bookmark bookmark) throws IOException {
+    void found(String managerName, MemberAddress founder) throws IOException {
         leave();
-        Replica.found(store(), bookmark);
-        beginJoining();
+        Replica.found(store(), Bookmark.founding(managerName, founder));
+        beginJoining(founder.name());
     }
 
-    void receiveCopy(Snapshot snapshot, Origin origin) throws IOException {
+    void receiveCopy(String member, Snapshot snapshot, Origin origin) throws IOException {
         if (!hasReplica()) {
             leave();
-            beginJoining();
+            beginJoining(member);
         }
         NewStore.copied(copy(), origin, snapshot, bytes -> {});
     }
@@ -94,6 +107,18 @@ final class MemberFiles {
             throw unfit("it is missing, or another cluster's", null);
         }
         return mended(log, stored);
+    }
+
+    /** Returns the last entry of a stopped member's log, without opening its store, or -1. */
+    long lastLogged() {
+        try (Stream<Path> clusters = Files.list(raft())) {
+            Optional<Path> only = clusters.findAny();
+            Optional<TermIndex> last =
+                    only.isEmpty() ? Optional.empty() : RaftFiles.in(only.get()).lastEntry();
+            return last.map(TermIndex::getIndex).orElse(RaftLog.INVALID_LOG_INDEX);
+        } catch (IOException | IllegalStateException unreadable) {
+            return RaftLog.INVALID_LOG_INDEX;
+        }
     }
 
     /** Makes it a single queue manager's, with every change in its log. */
@@ -134,8 +159,9 @@ final class MemberFiles {
                 cause);
     }
 
-    private void beginJoining() throws IOException {
+    private void beginJoining(String member) throws IOException {
         Directories.createPrivate(aside);
+        Files.writeString(aside.resolve(OWNER), member, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
         Directories.createPrivate(aside.resolve(JOINING));
         Directories.move(aside, cluster);
     }

@@ -1,10 +1,14 @@
 package io.lanner.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.embedded.ClusterSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -13,6 +17,7 @@ import java.security.KeyStoreException;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.util.List;
 
 /** A member's private key, its certificate, which bears its name, and the certificate of the cluster's authority. */
 record MemberKey(PrivateKey key, X509Certificate certificate, X509Certificate authority) {
@@ -45,6 +50,24 @@ record MemberKey(PrivateKey key, X509Certificate certificate, X509Certificate au
 
     String name() {
         return certificate.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
+    }
+
+    /** Tells whether the others would take its certificate at a host. */
+    boolean isFor(String host) {
+        try {
+            for (List<?> name : requireNonNullElse(certificate.getSubjectAlternativeNames(), List.<List<?>>of())) {
+                String named = String.valueOf(name.get(1));
+                boolean areIpv6 = named.contains(":") && host.contains(":");
+                if (areIpv6
+                        ? InetAddress.getByName(named).equals(InetAddress.getByName(host))
+                        : named.equalsIgnoreCase(host)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (GeneralSecurityException | UnknownHostException malformed) {
+            return false;
+        }
     }
 
     byte[] encode() throws IOException, GeneralSecurityException {

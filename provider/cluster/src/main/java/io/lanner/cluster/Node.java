@@ -182,8 +182,8 @@ final class Node implements AutoCloseable {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE,
                     "Cannot start member " + seat.address() + ": " + Replies.describe(e)
-                            + ". Check the setting cluster. If its log is damaged, move "
-                            + seat.files().store() + " away, and it copies the leader's.",
+                            + ". If its log is damaged, move " + seat.files().store()
+                            + " away, and it copies the leader's.",
                     e);
         }
     }

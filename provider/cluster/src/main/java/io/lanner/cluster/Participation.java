@@ -165,8 +165,8 @@ final class Participation implements AutoCloseable {
         try {
             long unneeded = Math.min(replica.stored().entry().getIndex(), lender.lastUnneeded(roster.members()));
             node.purge(Math.min(unneeded, log.lastBeyond(seat.settings().logBytes())));
-        } catch (IOException e) {
-            LOG.log(Level.DEBUG, "Ratis has just renamed or deleted a file, and the next look will do", e);
+        } catch (IOException | IllegalStateException e) {
+            LOG.log(Level.DEBUG, "Ratis is stopping, or has just renamed a file", e);
         }
     }
 }

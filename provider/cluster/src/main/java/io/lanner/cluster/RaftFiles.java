@@ -24,7 +24,11 @@ record RaftFiles(Path directory) {
     }
 
     static RaftFiles in(Path raft, UUID cluster) {
-        return new RaftFiles(raft.resolve(cluster.toString()).resolve("current"));
+        return in(raft.resolve(cluster.toString()));
+    }
+
+    static RaftFiles in(Path group) {
+        return new RaftFiles(group.resolve("current"));
     }
 
     boolean hasVote() {

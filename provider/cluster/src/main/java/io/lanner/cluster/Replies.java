@@ -2,6 +2,7 @@ package io.lanner.cluster;
 
 import java.io.IOException;
 import java.util.Objects;
+import javax.net.ssl.SSLException;
 import org.apache.ratis.protocol.RaftClientReply;
 
 /** Turns what Ratis answers, or fails with, into words. */
@@ -13,6 +14,11 @@ final class Replies {
             throw new IOException(describe(reply.getException()), reply.getException());
         }
         return reply;
+    }
+
+    static boolean isFromTls(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof SSLException || (cause != null && isFromTls(cause));
     }
 
     /** Returns the innermost message, since gRPC wraps each failure several times. */

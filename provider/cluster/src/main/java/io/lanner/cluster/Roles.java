@@ -48,7 +48,7 @@ final class Roles {
         List<MemberInfo> members = new ArrayList<>();
         for (MemberAddress member : RaftNames.addresses(info.getGroup().getPeers())) {
             long position = commits.getOrDefault(member.name(), RaftLog.INVALID_LOG_INDEX);
-            Role role = roles.getOrDefault(member.name(), Role.UNREACHABLE);
+            Role role = roles.getOrDefault(member.name(), Role.JOINING);
             members.add(
                     new MemberInfo(member.name(), member.endpoint().toString(), role, position, highest - position));
         }

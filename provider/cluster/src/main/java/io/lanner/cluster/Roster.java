@@ -42,7 +42,8 @@ final class Roster {
             case LEADER ->
                 member + " is about to lead its cluster, once another member has joined and its queues are loaded.";
             case FOLLOWER ->
-                member + " does not lead its cluster. Member " + view.leader().orElse("none") + " does.";
+                member + " does not lead its cluster. Member " + view.leader().orElse("none")
+                        + " does, and a URL should list every member.";
             case JOINING -> member + " has not joined its cluster yet.";
             case CANDIDATE, UNREACHABLE -> member + " has no leader, which takes a majority of its cluster's members.";
         };

@@ -106,7 +106,7 @@ class FailoverTest extends ClusterFixture {
         String follower = cluster.follower();
         String impatient = "&timeout=500";
         assertThatThrownBy(() -> Lanner.connect(ListeningManager.url(cluster.layout.clientPort(follower)) + impatient))
-                .hasMessageContaining("Member " + follower + " does not lead its cluster. Member " + leader + " does.");
+                .hasMessageContaining("Member " + follower + " does not lead its cluster. Member " + leader + " does");
         JMSContext jms = connect(cluster.layout.url() + impatient, JMSContext.AUTO_ACKNOWLEDGE);
         Queue orders = jms.createQueue(ORDERS);
         jms.createProducer().send(orders, "confirmed");

@@ -20,7 +20,7 @@ class LeaderTest extends ClusterFixture {
     void lead() throws IOException {
         Seat seat =
                 Seat.of(cluster("shop", "cluster.electionTimeout=200").layout.data("a"));
-        seat.files().found(Bookmark.founding("shop", seat.address()));
+        seat.files().found("shop", seat.address());
         replica = closing(Replica.open(seat.files().store()));
         Lender lender = new Lender(replica, seat.files().store());
         node = closing(Node.start(seat, replica.stored(), new ReplicaMachine(replica, lender, new Signal())));

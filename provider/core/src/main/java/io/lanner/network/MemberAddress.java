@@ -17,9 +17,9 @@ public record MemberAddress(String name, Endpoint endpoint) {
     /** It becomes a directory's name and a certificate's. */
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_.-]{0,62}");
 
-    /** Parses {@code NAME@HOST[:PORT]}, several times with commas between. Names are taken in lower case. */
+    /** Parses {@code NAME@HOST[:PORT]}, several times with commas or blanks between. Names are taken in lower case. */
     public static List<MemberAddress> parseAll(String text) {
-        List<MemberAddress> members = Arrays.stream(text.split(","))
+        List<MemberAddress> members = Arrays.stream(text.split("[,\\s]+"))
                 .filter(member -> !member.isBlank())
                 .map(MemberAddress::parse)
                 .toList();
@@ -57,7 +57,8 @@ public record MemberAddress(String name, Endpoint endpoint) {
         Set<Object> seen = new HashSet<>();
         for (MemberAddress member : members) {
             if (!seen.add(part.apply(member))) {
-                throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Two members have '" + part.apply(member) + "'.");
+                throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Two members have '" + part.apply(member)
+                        + "'. Each needs a name of its own, and on one host a port of its own.");
             }
         }
     }

@@ -12,7 +12,9 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
+import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Transaction;
+import io.lanner.testing.Queues;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -210,16 +211,12 @@ class DamageTest {
     }
 
     private static List<String> texts(Path directory, String... queues) {
-        List<String> texts = new ArrayList<>();
         try (QueueManager manager = connect(directory)) {
-            for (String name : queues) {
-                MessageQueue queue = manager.open(name, Access.RECEIVE);
-                Stream.generate(() -> queue.receive(Duration.ZERO))
-                        .takeWhile(Optional::isPresent)
-                        .forEach(message -> texts.add(message.orElseThrow().text()));
-            }
+            return Stream.of(queues)
+                    .flatMap(name -> Queues.drain(manager, name).stream())
+                    .map(ReceivedMessage::text)
+                    .toList();
         }
-        return texts;
     }
 
     private static QueueManager connect(Path directory) {

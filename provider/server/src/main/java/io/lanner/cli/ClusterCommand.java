@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
 final class ClusterCommand {
     @Command(
             name = "keys",
-            description = "Makes the keys with which members know each other. Those that exist are kept.",
+            description =
+                    "Makes the keys with which members know each other. One that exists is kept, unless its host has changed.",
             footer = {
                 "%nCopy DIR/NAME/member.p12 to each member's data directory. Keep DIR/authority.p12 to add members.",
                 "Example: lanner.jar cluster keys keys a@mq1:18110,b@mq2:18110,c@mq3:18110"
@@ -96,7 +97,7 @@ final class ClusterCommand {
             return members.stream().anyMatch(member -> member.role() == MemberInfo.Role.LEADER)
                     ? 0
                     : refuse(
-                            "The cluster has no leader. That takes a majority of its members, and all for its first start.");
+                            "No leader answers. A cluster has one with a majority of its members, and all for its first start.");
         }
 
         private List<MemberInfo> askLeader() {
@@ -148,7 +149,7 @@ final class ClusterCommand {
             Cluster.detach(data.directory);
             print(
                     "Detached " + data.directory
-                            + ". Remove its setting cluster, or list it first there to begin a new one.",
+                            + ". Delete the other members' stores, so that the old cluster never runs again. Then remove the setting cluster, or list this member first to begin a new one.",
                     Map.of("detached", data.directory.toString()));
             return 0;
         }

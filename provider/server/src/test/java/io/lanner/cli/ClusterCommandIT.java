@@ -79,7 +79,7 @@ class ClusterCommandIT {
                 .doesNotContain("orders");
         assertThat(get(leader, "metrics", "").statusCode()).isEqualTo(HTTP_UNAUTHORIZED);
         assertThat(Result.inThisJvm(data.resolve(follower), "queue", "list").err())
-                .contains("Member " + follower + " does not lead its cluster. Member " + leader + " does.");
+                .contains("Member " + follower + " does not lead its cluster. Member " + leader + " does");
 
         kill(data.resolve(follower));
         await().atMost(PATIENCE)

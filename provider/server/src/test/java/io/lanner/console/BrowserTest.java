@@ -8,13 +8,21 @@ import io.lanner.api.Delivery;
 import io.lanner.api.Message;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueProperties;
+import io.lanner.embedded.DataDirectory;
+import io.lanner.embedded.Standby;
+import io.lanner.engine.Log;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.MemberInfo;
+import io.lanner.store.JournalStore;
 import io.lanner.testing.Xids;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
 import java.io.Serializable;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -135,6 +143,30 @@ class BrowserTest extends ConsoleFixture {
 
         browser.awaitText("Deleted the message.", "29,999");
         assertThat(manager.refresh("orders").properties().paused()).isTrue();
+    }
+
+    @Test
+    void aClustersMembersAreShownWithTheirRolesAndLag() throws IOException {
+        List<MemberInfo> members = List.of(
+                new MemberInfo("a", "mq1:18110", MemberInfo.Role.LEADER, 9000, 0),
+                new MemberInfo("b", "mq2:18110", MemberInfo.Role.UNREACHABLE, 1000, 8000));
+        browser.open("about:blank");
+        manager.close();
+        Files.writeString(data.resolve("lanner.properties"), "listen=127.0.0.1:0");
+        Log store = JournalStore.open(DataDirectory.storeIn(data), JournalStore.MIN_SEGMENT_BYTES);
+        Log withMembers = (Log) Proxy.newProxyInstance(
+                Log.class.getClassLoader(),
+                new Class<?>[] {Log.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("members") ? members : method.invoke(store, arguments));
+        try (Standby leader = new Standby(data, () -> "It is starting.")) {
+            leader.start(withMembers, "shop");
+            browser.open(console.url());
+
+            browser.awaitText("a mq1:18110 leader 0", "b mq2:18110 unreachable 8,000");
+            browser.screenshot("members");
+            browser.open("about:blank");
+        }
     }
 
     @Test

@@ -39,7 +39,7 @@ class ListeningIT {
                     .setJMSReplyTo(near.createQueue("warehouse\\private$\\picked"))
                     .send(near.createQueue(RelayBean.QUEUE), "a lure");
             ManagerProcess.addUser(peer.data(), ManagerProcess.USER);
-peer.start();
+            peer.start();
 
             JMSContext far = peers.createContext();
             assertThat(far.createConsumer(far.createQueue("picked"))

@@ -37,7 +37,7 @@ public final class ClusterLayout {
 
     /** Below those that the system hands out, so that no outgoing connection takes a stopped member's. */
     private static final AtomicInteger NEXT_PORT =
-            new AtomicInteger(20_000 + 100 * (int) (ProcessHandle.current().pid() % 100));
+            new AtomicInteger(20_000 + 300 * (int) (ProcessHandle.current().pid() % 41));
 
     private record Ports(int clients, int console, int members) {}
 
