@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -36,6 +37,11 @@ final class Node implements AutoCloseable {
 
     /** In election timeouts. A member whose disk hangs still answers heartbeats, so Ratis would wait for ever. */
     private static final int COMMIT_PATIENCE = 10;
+
+    /** What the name has of the thread that drops old entries from Ratis's cache. */
+    static final String EVICTOR = "cacheEviction";
+
+    private static final Duration EVICTOR_PATIENCE = Duration.ofSeconds(10);
 
     private final Seat seat;
     private final RaftServer server;
@@ -154,7 +160,23 @@ final class Node implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        stopEvictor();
         server.close();
+    }
+
+    /** Ratis waits for this thread while it holds a lock that the thread may be about to take, and then never closes. */
+    void stopEvictor() {
+        String own = division.getMemberId() + "-" + EVICTOR;
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().startsWith(own)) {
+                thread.interrupt();
+                try {
+                    thread.join(EVICTOR_PATIENCE.toMillis());
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
     }
 
     /** Takes null to have the members elect one. */

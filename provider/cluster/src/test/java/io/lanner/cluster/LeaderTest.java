@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,18 @@ class LeaderTest extends ClusterFixture {
         newEngine.add(new Change().put(Log.OWN_KEY + 1, new byte[] {7}));
         newEngine.endBatch();
         assertThat(replica.read(Log.OWN_KEY + 1)).containsExactly(7);
+    }
+
+    @Test
+    void theThreadThatCanKeepRatisFromClosingIsStoppedFirst() {
+        String name = "a@" + replica.stored().group() + "-" + Node.EVICTOR;
+        List<Thread> evictors = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith(name))
+                .toList();
+
+        node.stopEvictor();
+
+        assertThat(evictors).hasSize(1).noneMatch(Thread::isAlive);
     }
 
     private long awaitTermAfter(long earlier) {

@@ -1,5 +1,6 @@
 package io.lanner.it.child;
 
+import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -47,8 +48,7 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Sends SIGTERM, which lets its shutdown hooks run, and waits for it to end. */
     public void terminate() {
-        process.toHandle().destroy();
-        process.onExit().join();
+        process.toHandle().destroy(); process.onExit().orTimeout(2, TimeUnit.MINUTES).join();
     }
 
     /** Sends SIGSTOP or SIGCONT. */
