@@ -1,6 +1,5 @@
 package io.lanner.it.child;
 
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -9,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM on this one's class path. Its main method must call {@link Lifeline#hold}, which bounds every wait here. */
@@ -48,7 +48,8 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Sends SIGTERM, which lets its shutdown hooks run, and waits for it to end. */
     public void terminate() {
-        process.toHandle().destroy(); process.onExit().orTimeout(2, TimeUnit.MINUTES).join();
+        process.toHandle().destroy();
+        process.onExit().orTimeout(2, TimeUnit.MINUTES).join();
     }
 
     /** Sends SIGSTOP or SIGCONT. */
