@@ -1,8 +1,9 @@
 package io.lanner.store;
 
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where the files of a store that is being copied are read. */
@@ -16,10 +17,9 @@ public interface Origin {
     /** Returns the store in a directory. */
     static Origin in(Path directory) {
         return (file, offset, length) -> {
-            try (RandomAccessFile in =
-                    new RandomAccessFile(directory.resolve(file).toFile(), "r")) {
+            try (DataInputStream in = new DataInputStream(Files.newInputStream(directory.resolve(file)))) {
                 byte[] bytes = new byte[length];
-                in.seek(offset);
+                in.skipNBytes(offset);
                 in.readFully(bytes);
                 return bytes;
             } catch (EOFException e) {
