@@ -11,7 +11,6 @@ import io.lanner.spi.Snapshot;
 import io.lanner.spi.UnreachableException;
 import io.lanner.support.Threads;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.util.List;
@@ -80,8 +79,7 @@ final class ReplicatedLog implements Log {
     /** It waits, so a deposed leader delivers nothing more, and the next knows what may have been seen. */
     @Override
     public CompletableFuture<Void> note(long key, long value) {
-        return append(new Change()
-                .put(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array()));
+        return append(new Change().put(key, value));
     }
 
     @Override

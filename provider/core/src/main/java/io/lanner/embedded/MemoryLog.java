@@ -67,8 +67,7 @@ final class MemoryLog implements Log {
 
     @Override
     public CompletableFuture<Void> note(long key, long value) {
-        return append(new Change()
-                .put(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array()));
+        return append(new Change().put(key, value));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,6 +32,11 @@ public final class Change {
         Collections.addAll(pieces, more);
         steps.add(new Step(key, pieces));
         return this;
+    }
+
+    /** Puts the eight-byte record that a {@link Log#note} stands for. */
+    public Change put(long key, long value) {
+        return put(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array());
     }
 
     public Change delete(long key) {
