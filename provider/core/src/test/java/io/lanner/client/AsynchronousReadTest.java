@@ -226,13 +226,15 @@ class AsynchronousReadTest extends ApiFixture {
     @Test
     void aHundredThousandPendingReadsNeedNoThreads() throws Exception {
         int count = 100_000;
-        // The first timeout starts the one thread that keeps time.
-        assertThat(orders.peek(Duration.ofMillis(1))).isEmpty();
+        // The first read that waits starts the one thread that keeps time. A short timeout can be over before it waits.
+        var unused = orders.readAsync(Read.peek().within(Duration.ofHours(1)));
+        awaitEarlierReads();
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         List<CompletableFuture<ReceivedMessage>> reads = Stream.generate(
                         () -> orders.readAsync(Read.receive().within(Duration.ofHours(1))))
                 .limit(count)
                 .toList();
+        awaitEarlierReads();
 
         assertThat(before)
                 .containsAll(Thread.getAllStackTraces().keySet().stream()
@@ -277,6 +279,11 @@ class AsynchronousReadTest extends ApiFixture {
 
         assertThat(received).hasSize(count).doesNotHaveDuplicates();
         assertThat(List.of(won, lostRaces.get())).allMatch(races -> races > 0);
+    }
+
+    /** A remote manager takes reads in order, so those before this one are waiting once it has been answered. */
+    private void awaitEarlierReads() {
+        assertThat(orders.peek(Duration.ZERO)).isEmpty();
     }
 
     private void start(Mechanism mechanism, Read read) {

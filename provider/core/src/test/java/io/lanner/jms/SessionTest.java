@@ -288,6 +288,8 @@ class SessionTest extends JmsFixture {
     void theExceptionListenerHearsThatTheStoreHasStopped() throws Exception {
         BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
         connection.setExceptionListener(failures::add);
+        // A new store lists its reserve in the background. A send waits for that, and then the manifest stands still.
+        send("first");
         Path manifest = directory.resolve("store/manifest.0");
         Files.delete(manifest);
         Files.createDirectory(manifest);
