@@ -109,6 +109,63 @@
           <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
           <activationspec>
             <activationspec-class>io.lanner.ra.LannerActivationSpec</activationspec-class>
+            <!-- Open Liberty's server.xml can set only these. Other spellings are left out, as it ignores letter case. -->
+            <config-property>
+              <config-property-name>destination</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>destinationLookup</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>destinationType</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>useJNDI</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>messageSelector</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>maxSessions</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>acknowledgeMode</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>subscriptionDurability</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>subscriptionName</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>clientId</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>connectionFactoryLookup</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>maximumRedeliveries</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>initialRedeliveryDelay</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
+              <config-property-name>user</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
             <config-property>
               <config-property-name>password</config-property-name>
               <config-property-type>java.lang.String</config-property-type>
@@ -131,7 +188,27 @@
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
+        <config-property-name>type</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>kind</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
         <config-property-name>quota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journal</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journalQuota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>basePriority</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
@@ -147,23 +224,11 @@
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
-        <config-property-name>kind</config-property-name>
+        <config-property-name>paused</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
-        <config-property-name>type</config-property-name>
-        <config-property-type>java.lang.String</config-property-type>
-      </config-property>
-      <config-property>
-        <config-property-name>journal</config-property-name>
-        <config-property-type>java.lang.String</config-property-type>
-      </config-property>
-      <config-property>
-        <config-property-name>journalQuota</config-property-name>
-        <config-property-type>java.lang.String</config-property-type>
-      </config-property>
-      <config-property>
-        <config-property-name>basePriority</config-property-name>
+        <config-property-name>srmp</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
     </adminobject>
@@ -179,7 +244,27 @@
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
+        <config-property-name>type</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>kind</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
         <config-property-name>quota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journal</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>journalQuota</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>basePriority</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
@@ -192,6 +277,14 @@
       </config-property>
       <config-property>
         <config-property-name>deadLetterQueue</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>paused</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>srmp</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
     </adminobject>

@@ -13,9 +13,9 @@ import java.util.Properties;
 final class AdapterUrl {
     private static final String PROPERTY = "lanner.url";
 
-    /** Where WildFly and Payara keep their data. */
+    /** Where WildFly, Payara or GlassFish, Open Liberty and TomEE keep their data. Payara sets TomEE's too. */
     private static final List<String> DATA_DIRECTORY_PROPERTIES =
-            List.of("jboss.server.data.dir", "com.sun.aas.instanceRoot");
+            List.of("jboss.server.data.dir", "com.sun.aas.instanceRoot", "server.output.dir", "catalina.base");
 
     private AdapterUrl() {}
 
@@ -46,12 +46,13 @@ final class AdapterUrl {
                 + " property " + PROPERTY + " or the variable " + Variables.URL + " to embedded:DIRECTORY.");
     }
 
-    /** Payara Micro makes a new root directory at each start unless it is given one. */
+    /** Payara Micro and an embedded TomEE make a new directory at each start unless they are given one. */
     private static void checkPermanent(Path directory) throws ResourceAdapterInternalException {
-        if (String.valueOf(directory.getFileName()).matches("payaramicro-.*tmp")) {
+        if (String.valueOf(directory.getFileName()).matches("payaramicro-.*tmp|apache-tomee\\d+-home")) {
             throw cannotStart(directory
-                    + " is a temporary directory, so messages would not survive a restart. Start Payara Micro with"
-                    + " --rootdir, or set the system property " + PROPERTY + " to embedded:DIRECTORY.");
+                    + " is a temporary directory, so messages would not survive a restart. Give the server one of its"
+                    + " own, as Payara Micro's --rootdir does, or set the system property " + PROPERTY
+                    + " to embedded:DIRECTORY.");
         }
     }
 

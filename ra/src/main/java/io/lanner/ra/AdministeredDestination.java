@@ -15,7 +15,13 @@ import java.util.UUID;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** A destination that an administrator or an annotation defines. It is created if it is missing, and given the properties that are set. */
+/**
+ * A destination that an administrator or an annotation defines. It is created if it is missing, and given the properties
+ * that are set.
+ *
+ * <p>{@link QueueProperties} has the list of those, and checks them. Servers want a JavaBean property and an entry in
+ * {@code ra.xml} for each, and the build fails if either is missing.
+ */
 public abstract class AdministeredDestination extends LannerDestination
         implements Referenceable, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
@@ -81,6 +87,62 @@ public abstract class AdministeredDestination extends LannerDestination
 
     public void setDeadLetterQueue(@Nullable String value) {
         set("deadLetterQueue", value);
+    }
+
+    public @Nullable String getKind() {
+        return get("kind");
+    }
+
+    public void setKind(@Nullable String value) {
+        set("kind", value);
+    }
+
+    public @Nullable String getType() {
+        return get("type");
+    }
+
+    public void setType(@Nullable String value) {
+        set("type", value);
+    }
+
+    public @Nullable String getJournal() {
+        return get("journal");
+    }
+
+    public void setJournal(@Nullable String value) {
+        set("journal", value);
+    }
+
+    public @Nullable String getJournalQuota() {
+        return get("journalQuota");
+    }
+
+    public void setJournalQuota(@Nullable String value) {
+        set("journalQuota", value);
+    }
+
+    public @Nullable String getBasePriority() {
+        return get("basePriority");
+    }
+
+    public void setBasePriority(@Nullable String value) {
+        set("basePriority", value);
+    }
+
+    public @Nullable String getPaused() {
+        return get("paused");
+    }
+
+    public void setPaused(@Nullable String value) {
+        set("paused", value);
+    }
+
+    public @Nullable String getSrmp() {
+        return get("srmp");
+    }
+
+    public void setSrmp(@Nullable String value) {
+        set("srmp", value);
     }
 
     @Override

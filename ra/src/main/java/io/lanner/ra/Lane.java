@@ -78,7 +78,7 @@ final class Lane implements Work {
 
     /** Returns the claim to go on from. */
     private CompletableFuture<Boolean> deliverWhileThereAreMessages() throws ResourceException, JMSException {
-        MessageEndpoint endpoint = endpoints.createEndpoint(inbox.xaResource());
+        MessageEndpoint endpoint = endpoints.createEndpoint(isTransacted() ? inbox.xaResource() : null);
         try {
             CompletableFuture<Boolean> next;
             int count = 0;
@@ -92,6 +92,15 @@ final class Lane implements Work {
             return next;
         } finally {
             endpoint.release();
+        }
+    }
+
+    /** Some containers begin a transaction whenever they are given a resource, even for a bean that wants none. */
+    private boolean isTransacted() throws ResourceException {
+        try {
+            return endpoints.isDeliveryTransacted(ON_MESSAGE);
+        } catch (NoSuchMethodException e) {
+            throw new ResourceException("The bean is not a MessageListener", e);
         }
     }
 

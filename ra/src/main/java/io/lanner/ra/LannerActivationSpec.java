@@ -83,6 +83,12 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
         this.adapter = adapter;
     }
 
+    /**
+     * Takes the activation property by which Payara chooses an adapter, since TomEE refuses one that has no setter. WildFly
+     * would take a {@code String} for the other setter's, and passes this over.
+     */
+    public void setResourceAdapter(CharSequence name) {}
+
     public @Nullable String getDestination() {
         return destination;
     }

@@ -5,8 +5,11 @@ import io.lanner.spi.BranchId;
 import io.lanner.spi.Credentials;
 import org.jspecify.annotations.Nullable;
 
-/** The handle to a managed connection, which a session holds for one send or receive. */
-public final class Lease implements Enlistment {
+/**
+ * The handle to a managed connection, which a session holds for one send or receive. TomEE hands out a subclass that
+ * passes on public calls, so the class is not final, and all that a session calls is public.
+ */
+public class Lease implements Enlistment {
     private final @Nullable Credentials credentials;
     private volatile LannerManagedConnection connection;
 
@@ -26,8 +29,7 @@ public final class Lease implements Enlistment {
     }
 
     /** Returns the user that it was lent to, or null for the URL's. */
-    @Nullable
-    Credentials credentials() {
+    public @Nullable Credentials credentials() {
         return credentials;
     }
 

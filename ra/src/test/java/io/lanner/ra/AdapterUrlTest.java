@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AdapterUrlTest {
     private final Properties system = new Properties();
@@ -28,6 +30,23 @@ class AdapterUrlTest {
         system.setProperty("lanner.url", "memory:property");
         assertThat(choose(environment)).isEqualTo("memory:property");
         assertThat(AdapterUrl.choose("memory:own", system, environment)).isEqualTo("memory:own");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jboss.server.data.dir", "com.sun.aas.instanceRoot", "server.output.dir", "catalina.base"})
+    void eachServersOwnDirectoryHoldsTheData(String property) throws ResourceException {
+        system.setProperty("catalina.base", "which Payara sets too");
+        system.setProperty(property, directory.toString());
+
+        assertThat(choose(Map.of())).isEqualTo("embedded:" + directory.resolve("lanner"));
+    }
+
+    @Test
+    void anEmbeddedTomeesTemporaryDirectoryIsRefused() {
+        system.setProperty(
+                "catalina.base", directory.resolve("apache-tomee123-home").toString());
+
+        assertThatThrownBy(() -> choose(Map.of())).hasMessageContaining("is a temporary directory");
     }
 
     @Test

@@ -66,16 +66,24 @@ final class FakeContainer implements AutoCloseable {
             if (method.equals("getEndpointClass")) {
                 return bean.getClass();
             }
+            if (method.equals("isDeliveryTransacted")) {
+                return transacted;
+            }
             if (consume(refuseEndpoints)) {
                 throw new UnavailableException("not yet");
             }
-            return new Endpoint(transacted ? (XAResource) arguments[0] : null, bean);
+            // As in Quarkus, being given a resource is what begins a transaction.
+            return new Endpoint((XAResource) arguments[0], bean);
         });
     }
 
     @Override
     public void close() {
         threads.shutdownNow();
+    }
+
+    static boolean isInTransaction() {
+        return TRANSACTION.get() != null;
     }
 
     static Xid newXid() {

@@ -44,6 +44,18 @@ class InboundTest extends AdapterFixture {
         assertThat(receiveNoWait()).isNull();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBeanRunsInATransactionOnlyIfItWantsOne(boolean transacted) throws Exception {
+        adapter.endpointActivation(
+                container.endpoints(transacted, message -> deliveries.add("" + FakeContainer.isInTransaction())),
+                spec());
+
+        send("order");
+
+        assertThat(nextDelivery()).isEqualTo("" + transacted);
+    }
+
     @Test
     void failuresOfTheContainerCostTheMessageNoAttempt() throws Exception {
         container.rejectWork.set(2);
