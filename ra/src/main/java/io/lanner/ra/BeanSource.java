@@ -3,11 +3,11 @@ package io.lanner.ra;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.jms.Inbox;
-import io.lanner.jms.LannerDestination;
 import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
 import io.lanner.spi.Credentials;
 import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Topic;
 import jakarta.resource.spi.InvalidPropertyException;
@@ -42,6 +42,8 @@ final class BeanSource {
                     clientId,
                     subscription(spec, endpoints),
                     spec.isDurable());
+        } catch (InvalidDestinationRuntimeException e) {
+            throw new InvalidPropertyException("The bean's destination is wrong. " + e.getMessage(), e);
         } catch (JMSRuntimeException e) {
             throw new InvalidPropertyException(
                     "The activation property messageSelector is wrong. " + e.getMessage(), e);
@@ -73,14 +75,14 @@ final class BeanSource {
     private static Destination destination(LannerActivationSpec spec) throws InvalidPropertyException {
         String lookup = spec.getDestinationLookup();
         if (lookup != null) {
-            return lookUp("destinationLookup", lookup, LannerDestination.class);
+            return lookUp("destinationLookup", lookup, Destination.class);
         }
         String name = requireNonNull(spec.getDestination());
         if (spec.usesJndi()
                 .orElseGet(() -> name.startsWith("java:")
                         || name.contains("/")
                         || find(name).orElse("") instanceof Destination)) {
-            return lookUp("destination", name, LannerDestination.class);
+            return lookUp("destination", name, Destination.class);
         }
         try {
             return spec.namesTopic().orElse(false) ? new LannerTopic(name) : new LannerQueue(name);

@@ -13,6 +13,11 @@ public interface Container {
         }
 
         @Override
+        public boolean definesDestinations() {
+            return false;
+        }
+
+        @Override
         public void checkAllowed(String action) {}
     };
 
@@ -22,6 +27,11 @@ public interface Container {
     /** Returns the client id that the factory was configured with, or null to take the URL's. */
     default @Nullable String clientId() {
         return null;
+    }
+
+    /** Tells whether another provider's queue or topic is the server's definition of one, to be created if it is missing. */
+    default boolean definesDestinations() {
+        return true;
     }
 
     /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */

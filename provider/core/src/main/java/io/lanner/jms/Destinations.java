@@ -5,6 +5,8 @@ import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
+import jakarta.jms.TemporaryQueue;
+import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class Destinations {
         return Errors.translate(() -> Address.topic(name));
     }
 
+    /** Returns a destination as Lanner's own. Another provider's queue or topic is taken by its name. */
     static LannerDestination own(@Nullable Destination destination) throws JMSException {
         if (destination instanceof LannerDestination own) {
             return own;
@@ -33,9 +36,22 @@ final class Destinations {
         if (destination == null) {
             throw new InvalidDestinationException("The destination is null.");
         }
-        throw new InvalidDestinationException("The destination " + destination + " is another provider's ("
-                + destination.getClass().getName()
-                + "). Use createQueue, createTopic, or a destination defined for Lanner.");
+        if (!isForeignName(destination)) {
+            throw new InvalidDestinationException("The destination " + destination + " is another provider's ("
+                    + destination.getClass().getName()
+                    + "), and only a queue or topic that is not temporary can be taken by its name.");
+        }
+        return destination instanceof Queue queue
+                ? new LannerQueue(parseQueue(queue.getQueueName()))
+                : new LannerTopic(parseTopic(((Topic) destination).getTopicName()));
+    }
+
+    /** Tells whether a destination is another provider's, and has a name that can mean something here. */
+    static boolean isForeignName(@Nullable Destination destination) {
+        return (destination instanceof Queue || destination instanceof Topic)
+                && !(destination instanceof LannerDestination
+                        || destination instanceof TemporaryQueue
+                        || destination instanceof TemporaryTopic);
     }
 
     /** Returns the address that a header carries. Another provider's destination is taken by its name. */

@@ -33,8 +33,10 @@ public final class Inbox implements AutoCloseable {
             @Nullable String clientId,
             String subscription,
             boolean durable) {
-        /** Refuses a wrong selector, which needs no queue manager to tell. */
+        /** Takes another provider's destination by its name, and refuses what needs no queue manager to tell is wrong. */
         public Source {
+            Destination given = destination;
+            destination = Errors.unchecked(() -> Destinations.own(given));
             Errors.unchecked(() -> Readers.checkedSelector(selector));
         }
     }

@@ -238,10 +238,27 @@ class LannerConnection implements QueueConnection, TopicConnection {
     /** Returns a destination's address, having created it if it may be created. */
     final Address resolve(@Nullable Destination destination) throws JMSException {
         LannerDestination own = Destinations.own(destination);
-        if (!Errors.translate(() -> own.declare(port)) && url().autoCreate()) {
+        if (!Errors.translate(() -> own.declare(port)) && (url().autoCreate() || isServersDefinition(destination))) {
             Errors.await(port.declare(own.address(), QueueProperties.NONE, Declaration.ENSURE));
         }
         return own.address();
+    }
+
+    /** Creates a reply-to destination that the server defines, since the replier will get no more than its name. */
+    final void defineReplyTo(@Nullable Destination replyTo) {
+        if (isServersDefinition(replyTo)) {
+            try {
+                resolve(replyTo);
+            } catch (JMSException e) {
+                // The message itself can still be sent, and whoever replies is told.
+                LOG.log(Level.DEBUG, () -> "Cannot create the reply-to destination " + replyTo, e);
+            }
+        }
+    }
+
+    /** A server makes its own broker's objects for the destinations that it defines, whichever provider is to use them. */
+    private boolean isServersDefinition(@Nullable Destination destination) {
+        return container.definesDestinations() && Destinations.isForeignName(destination);
     }
 
     final synchronized Scope.Local newWork() {

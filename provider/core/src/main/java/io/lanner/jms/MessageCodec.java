@@ -58,6 +58,7 @@ final class MessageCodec {
                 connection.resolve(new LannerQueue(adminQueue.get()));
             }
         }
+        connection.defineReplyTo(own.getJMSReplyTo());
         setAssignedHeaders(message, headers, destination, delivery);
         return envelope;
     }
