@@ -1,11 +1,14 @@
 package io.lanner.ra;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
 import io.lanner.jms.Connector;
+import io.lanner.jms.Container;
 import io.lanner.spi.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -15,25 +18,48 @@ import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicConnectionFactory;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XAJMSContext;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueConnectionFactory;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicConnectionFactory;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The factory that applications find in JNDI. {@link SignOn} says which user a connection gets. */
 public final class ContainerConnectionFactory
-        implements QueueConnectionFactory, TopicConnectionFactory, QueueManagerFactory, Serializable, Referenceable {
+        implements QueueConnectionFactory,
+                TopicConnectionFactory,
+                XAQueueConnectionFactory,
+                XATopicConnectionFactory,
+                QueueManagerFactory,
+                BiFunction<String, Map<String, String>, Object>,
+                Serializable,
+                Referenceable {
     private static final long serialVersionUID = 1L;
 
     private final LannerManagedConnectionFactory factory;
     private final ConnectionManager manager;
+    private final FactoryOptions options;
     private @Nullable Reference reference;
 
     ContainerConnectionFactory(LannerManagedConnectionFactory factory, ConnectionManager manager) {
+        this(factory, manager, FactoryOptions.of(factory));
+    }
+
+    private ContainerConnectionFactory(
+            LannerManagedConnectionFactory factory, ConnectionManager manager, FactoryOptions options) {
         this.factory = factory;
         this.manager = manager;
+        this.options = options;
     }
 
     @Override
@@ -43,8 +69,8 @@ public final class ContainerConnectionFactory
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        PooledContainer container = container(user, password);
-        return connector().connect(container, container.credentials());
+        Access access = access(user, password);
+        return connector().connect(access.container(), access.credentials());
     }
 
     @Override
@@ -82,33 +108,92 @@ public final class ContainerConnectionFactory
         return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
     }
 
-    /** In a container a context joins the JTA transaction or acknowledges by itself, whatever is asked for. */
+    /** Unless the factory stays outside JTA, a context joins the JTA transaction or acknowledges by itself, whatever is asked for. */
     @Override
     public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        boolean forbidden =
-                sessionMode == JMSContext.CLIENT_ACKNOWLEDGE || sessionMode == JMSContext.SESSION_TRANSACTED;
+        boolean forbidden = options.transactional()
+                && (sessionMode == JMSContext.CLIENT_ACKNOWLEDGE || sessionMode == JMSContext.SESSION_TRANSACTED);
         int mode = forbidden ? JMSContext.AUTO_ACKNOWLEDGE : sessionMode;
-        PooledContainer container = container(user, password);
-        try {
-            return connector().createContext(container, mode, container.credentials());
-        } catch (JMSException e) {
-            throw new JMSRuntimeException(e.getMessage(), e.getErrorCode(), e);
-        }
+        Access access = access(user, password);
+        return uncheckedConnector().createContext(access.container(), mode, access.credentials());
+    }
+
+    @Override
+    public XAConnection createXAConnection() throws JMSException {
+        return createXAConnection(null, null);
+    }
+
+    @Override
+    public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        Access access = access(user, password);
+        return connector().connectXa(new UnrestrictedContainer(access.container(), options), access.credentials());
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection() throws JMSException {
+        return createXAQueueConnection(null, null);
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return (XAQueueConnection) createXAConnection(user, password);
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection() throws JMSException {
+        return createXATopicConnection(null, null);
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return (XATopicConnection) createXAConnection(user, password);
+    }
+
+    @Override
+    public XAJMSContext createXAContext() {
+        return createXAContext(null, null);
+    }
+
+    @Override
+    public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
+        Access access = access(user, password);
+        return uncheckedConnector()
+                .createXaContext(new UnrestrictedContainer(access.container(), options), access.credentials());
     }
 
     @Override
     public QueueManager openQueueManager() {
-        PooledContainer container = container(null, null);
+        Access access = access(null, null);
         try {
             return ManagerHandle.inContainer(
                     factory.connector(),
-                    container,
-                    container.credentials(),
+                    access.container(),
+                    access.credentials(),
                     factory.site().scheduler());
         } catch (ResourceException e) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, String.valueOf(e.getMessage()), e);
         }
+    }
+
+    /**
+     * Makes what a server has defined, for Lanner's module in that server and not for applications.
+     *
+     * @param kind {@code queue} or {@code topic}, which is created if it is missing, or {@code factory}, which shares this
+     *     one's pool
+     * @param properties as {@link DefinitionRequest} describes
+     */
+    @Override
+    public Object apply(String kind, Map<String, String> properties) {
+        DefinitionRequest request = new DefinitionRequest(properties);
+        return switch (kind) {
+            case "queue" -> declare(request.configure(new AdministeredQueue()));
+            case "topic" -> declare(request.configure(new AdministeredTopic()));
+            case "factory" -> new ContainerConnectionFactory(factory, manager, request.factoryOptions(factory));
+            default -> throw new IllegalArgumentException("A definition cannot be a " + kind + ".");
+        };
     }
 
     @Override
@@ -122,11 +207,37 @@ public final class ContainerConnectionFactory
     }
 
     LannerManagedConnectionFactory managed() {
-        return factory;
+        return options.identity();
     }
 
-    private PooledContainer container(@Nullable String user, @Nullable String password) {
-        return PooledContainer.signOn(factory, manager, Credentials.of(user, password));
+    private AdministeredDestination declare(AdministeredDestination destination) {
+        try {
+            destination.setResourceAdapter(requireNonNull(factory.getResourceAdapter()));
+            return destination;
+        } catch (ResourceException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    private Access access(@Nullable String user, @Nullable String password) {
+        Credentials given = Credentials.of(user, password);
+        Credentials own = options.identity().credentials();
+        if (!options.transactional()) {
+            return new Access(new UnrestrictedContainer(Container.NONE, options), given != null ? given : own);
+        }
+        // The pool knows only of its own factory's user.
+        boolean asPool = given == null && Objects.equals(own, factory.credentials());
+        PooledContainer container =
+                PooledContainer.signOn(factory, manager, given != null || asPool ? given : own, options);
+        return new Access(container, container.credentials());
+    }
+
+    private Connector uncheckedConnector() {
+        try {
+            return connector();
+        } catch (JMSException e) {
+            throw new JMSRuntimeException(e.getMessage(), e.getErrorCode(), e);
+        }
     }
 
     private Connector connector() throws JMSException {
@@ -136,4 +247,7 @@ public final class ContainerConnectionFactory
             throw PooledContainer.failure("Cannot connect", e);
         }
     }
+
+    /** How one connection takes part in transactions, and whom it signs on as. */
+    private record Access(Container container, @Nullable Credentials credentials) {}
 }

@@ -2,6 +2,7 @@ package io.lanner.ra;
 
 import io.lanner.jms.Container;
 import io.lanner.jms.Enlistment;
+import io.lanner.spi.Address;
 import io.lanner.spi.Credentials;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
@@ -24,19 +25,23 @@ record PooledContainer(
         ConnectionManager manager,
         @Nullable SignOn signOn,
         @Nullable Credentials credentials,
-        boolean assumed)
+        boolean assumed,
+        FactoryOptions options)
         implements Container {
     /** Finds out whom a new connection signs on as. A container tells of its own sign-on only when it lends a connection. */
     static PooledContainer signOn(
-            LannerManagedConnectionFactory factory, ConnectionManager manager, @Nullable Credentials given) {
+            LannerManagedConnectionFactory factory,
+            ConnectionManager manager,
+            @Nullable Credentials given,
+            FactoryOptions options) {
         if (given != null) {
-            return new PooledContainer(factory, manager, new SignOn(given), given, false);
+            return new PooledContainer(factory, manager, new SignOn(given), given, false, options);
         }
         try (Lease lease = (Lease) manager.allocateConnection(factory, null)) {
-            return new PooledContainer(factory, manager, null, lease.credentials(), false);
+            return new PooledContainer(factory, manager, null, lease.credentials(), false, options);
         } catch (ResourceException e) {
             // A connection can be opened in a transaction that has failed. If the manager is why, opening it says so.
-            return new PooledContainer(factory, manager, null, factory.credentials(), true);
+            return new PooledContainer(factory, manager, null, factory.credentials(), true, options);
         }
     }
 
@@ -53,7 +58,12 @@ record PooledContainer(
 
     @Override
     public @Nullable String clientId() {
-        return factory.getClientId();
+        return options.identity().getClientId();
+    }
+
+    @Override
+    public boolean autoCreates(Address destination) {
+        return options.autoCreate().covers(destination);
     }
 
     @Override

@@ -98,14 +98,17 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
 
     /** Refuses a queue's or a topic's own name if it is empty, too long or has a character with a meaning. */
     public static String checkName(String text, String name) {
-        if (name.isEmpty()
-                || name.length() > MAX_NAME_LENGTH
-                || FORBIDDEN.matcher(name).find()) {
+        if (!isName(name)) {
             throw ErrorCode.MQ_ERROR_ILLEGAL_QUEUE_PATHNAME.because("'" + text
                     + "' is not the name of a destination. Write it as orders or" + " .\\private$\\orders, with 1 to "
                     + MAX_NAME_LENGTH + " characters and none of \\ ; + , \" in the name.");
         }
         return name;
+    }
+
+    /** Tells whether a text, just as it is, names a private queue of this machine's and nothing else. */
+    public static boolean isPlainName(String text) {
+        return isName(text) && text.equals(text.strip()) && !text.equalsIgnoreCase(PRIVATE) && !hasMeaning(text);
     }
 
     /** Tells whether this names one of the machine's own queues. */
@@ -161,15 +164,24 @@ public record FormatName(Form form, String location, boolean isPrivate, String q
             return form.prefix + location + "\\" + queue + ending;
         }
         String name = isSystem() ? SYSTEM : queue;
-        boolean needsNoPath = isSystem()
-                || (isPrivate
-                        && !KEYWORD.matcher(name).matches()
-                        && !name.equalsIgnoreCase(SYSTEM)
-                        && !DOT_NET_PREFIX.matcher(name).find());
+        boolean needsNoPath = isSystem() || (isPrivate && !hasMeaning(name));
         if (location.equals(LOCAL) && needsNoPath) {
             return name + ending;
         }
         return form.prefix + location + "\\" + (isPrivate ? PRIVATE + "\\" : "") + name + ending;
+    }
+
+    private static boolean isName(String name) {
+        return !name.isEmpty()
+                && name.length() <= MAX_NAME_LENGTH
+                && !FORBIDDEN.matcher(name).find();
+    }
+
+    /** Tells whether a queue's name would be taken for something else if it had no path. */
+    private static boolean hasMeaning(String name) {
+        return KEYWORD.matcher(name).matches()
+                || name.equalsIgnoreCase(SYSTEM)
+                || DOT_NET_PREFIX.matcher(name).find();
     }
 
     private static Form formOf(String text, String prefix) {

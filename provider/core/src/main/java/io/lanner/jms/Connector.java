@@ -8,6 +8,8 @@ import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XAJMSContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -74,6 +76,14 @@ public final class Connector implements AutoCloseable {
         });
     }
 
+    public XAConnection connectXa(Container container, @Nullable Credentials credentials) throws JMSException {
+        return connectXa(container, Domain.BOTH, credentials);
+    }
+
+    public XAJMSContext createXaContext(Container container, @Nullable Credentials credentials) {
+        return new LannerXaContext(Errors.unchecked(() -> connectXa(container, Domain.BOTH, credentials)));
+    }
+
     /**
      * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. Ordered ones take
      * turns on a transactional queue.
@@ -97,8 +107,10 @@ public final class Connector implements AutoCloseable {
                 new LannerConnection(this, openPort(credentials), container, domain), clientId(container.clientId()));
     }
 
-    LannerXaConnection connectXa(Domain domain, @Nullable Credentials credentials) throws JMSException {
-        return register(new LannerXaConnection(this, openPort(credentials), domain), clientId(null));
+    LannerXaConnection connectXa(Container container, Domain domain, @Nullable Credentials credentials)
+            throws JMSException {
+        return register(
+                new LannerXaConnection(this, openPort(credentials), container, domain), clientId(container.clientId()));
     }
 
     public boolean autoCreates() {

@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.spi.Address;
 import jakarta.jms.JMSException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,11 @@ public interface Container {
     /** Tells whether another provider's queue or topic is the server's definition of one, to be created if it is missing. */
     default boolean definesDestinations() {
         return true;
+    }
+
+    /** Tells whether a missing destination is created at its first use, even if the URL does not say so. */
+    default boolean autoCreates(Address destination) {
+        return false;
     }
 
     /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */

@@ -238,7 +238,8 @@ class LannerConnection implements QueueConnection, TopicConnection {
     /** Returns a destination's address, having created it if it may be created. */
     final Address resolve(@Nullable Destination destination) throws JMSException {
         LannerDestination own = Destinations.own(destination);
-        if (!Errors.translate(() -> own.declare(port)) && (url().autoCreate() || isServersDefinition(destination))) {
+        if (!Errors.translate(() -> own.declare(port))
+                && (url().autoCreate() || container.autoCreates(own.address()) || isServersDefinition(destination))) {
             Errors.await(port.declare(own.address(), QueueProperties.NONE, Declaration.ENSURE));
         }
         return own.address();

@@ -89,7 +89,7 @@ public final class LannerConnectionFactory
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connector.connectXa(Domain.BOTH, Credentials.of(user, password));
+        return connector.connectXa(Container.NONE, Credentials.of(user, password));
     }
 
     @Override
@@ -100,7 +100,7 @@ public final class LannerConnectionFactory
     @Override
     public XAQueueConnection createXAQueueConnection(@Nullable String user, @Nullable String password)
             throws JMSException {
-        return connector.connectXa(Domain.QUEUES, Credentials.of(user, password));
+        return connector.connectXa(Container.NONE, Domain.QUEUES, Credentials.of(user, password));
     }
 
     @Override
@@ -111,7 +111,7 @@ public final class LannerConnectionFactory
     @Override
     public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
             throws JMSException {
-        return connector.connectXa(Domain.TOPICS, Credentials.of(user, password));
+        return connector.connectXa(Container.NONE, Domain.TOPICS, Credentials.of(user, password));
     }
 
     @Override
@@ -141,8 +141,7 @@ public final class LannerConnectionFactory
 
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
-        return new LannerXaContext(
-                Errors.unchecked(() -> connector.connectXa(Domain.BOTH, Credentials.of(user, password))));
+        return connector.createXaContext(Container.NONE, Credentials.of(user, password));
     }
 
     /** Closes this factory's connections, and stops an embedded manager that no other factory uses. */

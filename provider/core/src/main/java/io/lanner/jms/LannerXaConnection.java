@@ -10,8 +10,8 @@ import jakarta.jms.XATopicSession;
 
 /** A connection whose sessions can also be XA sessions. */
 final class LannerXaConnection extends LannerConnection implements XAQueueConnection, XATopicConnection {
-    LannerXaConnection(Connector connector, Port port, Domain domain) {
-        super(connector, port, Container.NONE, domain);
+    LannerXaConnection(Connector connector, Port port, Container container, Domain domain) {
+        super(connector, port, container, domain);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.spi.BranchId;
 import io.lanner.spi.Scope;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueSession;
@@ -9,7 +10,10 @@ import jakarta.jms.TransactionInProgressException;
 import jakarta.jms.XAQueueSession;
 import jakarta.jms.XATopicSession;
 
-/** A session whose work joins the branch that its resource is in. Outside one, it sends and acknowledges at once. */
+/**
+ * A session whose work joins the branch that its resource is in, or else its container's transaction. Outside both, it
+ * sends and acknowledges at once.
+ */
 final class LannerXaSession extends LannerSession implements XAQueueSession, XATopicSession {
     private final LannerXaResource resource;
 
@@ -18,7 +22,10 @@ final class LannerXaSession extends LannerSession implements XAQueueSession, XAT
     }
 
     private LannerXaSession(LannerConnection connection, Scope.Local local, Domain domain, LannerXaResource resource) {
-        super(connection, new SessionWork(connection, local, SessionMode.AUTO, () -> resource::branch), domain);
+        super(
+                connection,
+                new SessionWork(connection, local, SessionMode.AUTO, () -> enlist(connection, resource)),
+                domain);
         this.resource = resource;
     }
 
@@ -59,5 +66,10 @@ final class LannerXaSession extends LannerSession implements XAQueueSession, XAT
     @Override
     public void rollback() throws JMSException {
         throw new TransactionInProgressException("An XA session is rolled back by its transaction manager.");
+    }
+
+    private static Enlistment enlist(LannerConnection connection, LannerXaResource resource) throws JMSException {
+        BranchId branch = resource.branch();
+        return branch != null ? () -> branch : connection.container().enlist();
     }
 }

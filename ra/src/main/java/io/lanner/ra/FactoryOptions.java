@@ -1,0 +1,40 @@
+package io.lanner.ra;
+
+import io.lanner.api.Values;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What sets one of the server's factories apart from the others that share its pool.
+ *
+ * @param identity has the client id and the user, and is what a bean that names the factory goes by
+ * @param transactional whether its work joins JTA transactions
+ */
+record FactoryOptions(LannerManagedConnectionFactory identity, boolean transactional, AutoCreate autoCreate)
+        implements Serializable {
+    static final List<String> PROPERTIES =
+            List.of("clientId", "user", "userName", "password", "transactional", "autoCreate");
+
+    /** Returns the options of a pool's own factory. */
+    static FactoryOptions of(LannerManagedConnectionFactory pooled) {
+        return new FactoryOptions(pooled, true, AutoCreate.NONE);
+    }
+
+    /** Takes the {@link #PROPERTIES} that are set, and the pool's own for the rest. */
+    static FactoryOptions of(LannerManagedConnectionFactory pooled, Map<String, String> properties) {
+        LannerManagedConnectionFactory identity = new LannerManagedConnectionFactory();
+        if (pooled.getResourceAdapter() != null) {
+            identity.setResourceAdapter(pooled.getResourceAdapter());
+        }
+        identity.setClientId(properties.getOrDefault("clientId", pooled.getClientId()));
+        String user = properties.getOrDefault("user", properties.get("userName"));
+        identity.setUser(user != null ? user : pooled.getUser());
+        identity.setPassword(user != null ? properties.get("password") : pooled.getPassword());
+        return new FactoryOptions(
+                identity,
+                Values.choice("transactional", properties.getOrDefault("transactional", "true"), List.of(true, false)),
+                Values.choice(
+                        "autoCreate", properties.getOrDefault("autoCreate", "none"), List.of(AutoCreate.values())));
+    }
+}
