@@ -39,6 +39,7 @@ import picocli.CommandLine.Command;
             ClusterCommand.class,
             ConsoleCommand.class,
             InstallCommand.class,
+            UninstallCommand.class,
             DoctorCommand.class,
             BackupCommand.class,
             StoreCommand.class,

@@ -1,5 +1,7 @@
 package io.lanner.install;
 
+import io.lanner.install.payara.PayaraDomain;
+import io.lanner.install.wildfly.WildFlyServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

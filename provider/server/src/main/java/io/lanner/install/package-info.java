@@ -1,4 +1,4 @@
-/** Sets up WildFly or Payara for Lanner, and checks one. It reads their files, and leaves changes to their tools. */
+/** Installs Lanner in an application server, takes it out again, and checks a server that has it. */
 @NullMarked
 package io.lanner.install;
 

@@ -1,6 +1,8 @@
-package io.lanner.install;
+package io.lanner.install.wildfly;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.install.common.Request;
+import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

@@ -1,5 +1,7 @@
-package io.lanner.install;
+package io.lanner.install.payara;
 
+import io.lanner.install.common.Request;
+import io.lanner.install.common.Workspace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.lanner.install;
+package io.lanner.install.wildfly;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.lanner.install;
+package io.lanner.install.common;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** A part of a server's configuration, for reading. Namespaces are ignored, since each release has new ones. */
-final class Xml {
+public final class Xml {
     private final XPath xpath;
     private final Node node;
 
@@ -30,7 +30,7 @@ final class Xml {
         this.node = node;
     }
 
-    static Xml read(Path file) throws IOException {
+    public static Xml read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
@@ -45,23 +45,23 @@ final class Xml {
         }
     }
 
-    List<Xml> all(String path) {
+    public List<Xml> all(String path) {
         List<Xml> found = new ArrayList<>();
         evaluate(path, XPathNodes.class).forEach(each -> found.add(new Xml(xpath, each)));
         return found;
     }
 
-    boolean has(String path) {
+    public boolean has(String path) {
         return !all(path).isEmpty();
     }
 
     /** Returns the first match's text, or the empty string. */
-    String text(String path) {
+    public String text(String path) {
         return evaluate(path, String.class).strip();
     }
 
     /** Returns the {@code name} and {@code value} attributes of each match. A later one replaces an earlier one. */
-    Map<String, String> properties(String path) {
+    public Map<String, String> properties(String path) {
         Map<String, String> properties = new HashMap<>();
         all(path).forEach(property -> properties.put(property.text("@name"), property.text("@value")));
         return properties;

@@ -1,4 +1,4 @@
-package io.lanner.install;
+package io.lanner.install.common;
 
 import java.io.IOException;
 import java.util.List;
@@ -8,18 +8,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Resolves both servers' {@code ${name}} and {@code ${name:default}} from system properties. */
-record Expressions(Map<String, String> properties) {
+public record Expressions(Map<String, String> properties) {
     private static final Pattern EXPRESSION = Pattern.compile("\\$\\{([^:}]+)(?::([^}]*))?}");
 
     /** Leaves an expression as it is if it has neither a value nor a default. */
-    String resolve(String text) {
+    public String resolve(String text) {
         return EXPRESSION.matcher(text).replaceAll(expression -> {
             String otherwise = Objects.requireNonNullElse(expression.group(2), expression.group());
             return Matcher.quoteReplacement(properties.getOrDefault(expression.group(1), otherwise));
         });
     }
 
-    int port(String text) throws IOException {
+    public int port(String text) throws IOException {
         try {
             return Integer.parseInt(resolve(text));
         } catch (NumberFormatException e) {
@@ -28,7 +28,7 @@ record Expressions(Map<String, String> properties) {
     }
 
     /** Returns where this machine reaches a listener that is bound to an address. */
-    String host(String address) {
+    public String host(String address) {
         String host = resolve(address);
         return List.of("", "0.0.0.0", "::").contains(host) ? "localhost" : host;
     }

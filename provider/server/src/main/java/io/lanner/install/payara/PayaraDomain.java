@@ -1,5 +1,8 @@
-package io.lanner.install;
+package io.lanner.install.payara;
 
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.Expressions;
+import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A Payara domain's own server, as its files showed it when they were read. */
-final class PayaraDomain {
+public final class PayaraDomain {
     static final String DEFAULT_FACTORY = "jms/__defaultConnectionFactory";
     static final String DEFAULT_ADAPTER_PROPERTY = "com.sun.enterprise.connectors.inbound.ramid";
     static final String RECOVERY_ON = "server-config.transaction-service.automatic-recovery=true";
@@ -23,7 +26,7 @@ final class PayaraDomain {
     private final Xml xml;
     private final Expressions expressions;
 
-    PayaraDomain(Path directory) throws IOException {
+    public PayaraDomain(Path directory) throws IOException {
         this.directory = directory;
         this.xml = Xml.read(configuration());
         // From the widest scope to the narrowest, which wins.
@@ -33,11 +36,11 @@ final class PayaraDomain {
         this.expressions = new Expressions(properties);
     }
 
-    static boolean isHome(Path directory) {
+    public static boolean isHome(Path directory) {
         return Files.isRegularFile(directory.resolve("glassfish/lib/client/appserver-cli.jar"));
     }
 
-    static boolean isDomain(Path directory) {
+    public static boolean isDomain(Path directory) {
         return Files.isRegularFile(directory.resolve(CONFIGURATION_FILE));
     }
 
@@ -45,7 +48,7 @@ final class PayaraDomain {
         return home.resolve("glassfish/domains");
     }
 
-    static List<Path> allIn(Path home) throws IOException {
+    public static List<Path> allIn(Path home) throws IOException {
         try (Stream<Path> directories = Files.list(domainsOf(home))) {
             return directories.filter(PayaraDomain::isDomain).sorted().toList();
         }
@@ -108,7 +111,7 @@ final class PayaraDomain {
     }
 
     /** Payara makes its node id from its host, instance and port, so it has no default one to find. */
-    List<String> findings() {
+    public List<String> findings() {
         if (recovers()) {
             return List.of();
         }

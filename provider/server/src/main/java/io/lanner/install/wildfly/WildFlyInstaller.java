@@ -1,7 +1,14 @@
-package io.lanner.install;
+package io.lanner.install.wildfly;
 
-import static io.lanner.install.JBossCli.quote;
+import static io.lanner.install.wildfly.JBossCli.quote;
 
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.Change;
+import io.lanner.install.common.Change.Verb;
+import io.lanner.install.common.Plan;
+import io.lanner.install.common.Report;
+import io.lanner.install.common.Request;
+import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Works out what a standalone WildFly lacks, and has its scanner and {@code jboss-cli} add it. */
-final class WildFlyInstaller {
+public final class WildFlyInstaller {
     private static final String FACTORY = "java:/" + Adapter.FACTORY;
 
     private final Request request;
@@ -22,25 +29,32 @@ final class WildFlyInstaller {
     private final WildFlyServer server;
     private final JBossCli cli;
     private final boolean running;
-    private final Report report;
+    private final Plan plan;
     private final Adapter adapter = new Adapter();
-    private final List<Change> changes = new ArrayList<>();
+    private final List<Edit> changes = new ArrayList<>();
 
-    WildFlyInstaller(Path home, Request request, Workspace workspace) throws IOException {
+    public WildFlyInstaller(Request request, Workspace workspace) throws IOException {
+        Path home = request.home();
         if (request.adminUser() != null || request.adminPasswordFile() != null) {
             throw new IOException("An admin user and password are for Payara. WildFly admits the user that it runs"
                     + " as, and needs no login while it is stopped.");
         }
-        Path base = Installer.instance(home, Objects.requireNonNullElse(request.instance(), Path.of("standalone")));
+        Path base = Request.locate(home, Objects.requireNonNullElse(request.instance(), Path.of("standalone")));
         this.request = request;
         this.workspace = workspace;
         this.server = new WildFlyServer(base, request.configuration());
         this.cli = new JBossCli(home, server, request, workspace);
         this.running = server.hasVisibleProcess() || (server.hasStartupMarker() && cli.isAdminPortOpen());
-        this.report = new Report("WildFly", server.configuration());
+        this.plan = new Plan("WildFly", server.configuration(), request.dryRun());
     }
 
-    Report install() throws IOException {
+    @SuppressWarnings("DoNotCallSuggester")
+    public Report uninstall() throws IOException {
+        // TODO
+        throw new IOException("Uninstalling is not implemented for this server.");
+    }
+
+    public Report install() throws IOException {
         String name = String.valueOf(server.configuration().getFileName());
         if (!server.hasMessageDrivenBeans()) {
             throw new IOException(name + " has no message-driven beans. Use WildFly with standalone-full.xml.");
@@ -66,28 +80,31 @@ final class WildFlyInstaller {
         }
         applyChanges();
         if (!running) {
-            report.remark("Start WildFly with '-c " + name + "'.");
+            plan.remark("Start WildFly with '-c " + name + "'.");
         }
-        return report;
+        return plan.carryOut();
     }
 
     private void deployThrough(DeploymentFolder folder) throws IOException {
         if (folder.deploys(adapter)) {
             return;
         }
-        String description = folder.hasAdapter() ? Report.REPLACED : Report.DEPLOYED;
-        folder.put(adapter);
-        if (running) {
-            folder.awaitDeployment();
-        }
-        report.changed(description);
+        Change description = folder.hasAdapter() ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER;
+        plan.add(description, () -> {
+            folder.put(adapter);
+            if (running) {
+                folder.awaitDeployment();
+            }
+        });
     }
 
     private void planManagedAdapter() throws IOException {
         Optional<String> present = server.managedAdapter();
         if (!present.equals(Optional.of(adapter.sha1()))) {
             adapter.writeTo(workspace.file(Adapter.FILE));
-            plan(present.isPresent() ? Report.REPLACED : Report.DEPLOYED, "deploy --force " + Adapter.FILE);
+            plan(
+                    present.isPresent() ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER,
+                    "deploy --force " + Adapter.FILE);
         }
     }
 
@@ -101,10 +118,10 @@ final class WildFlyInstaller {
                 commands.add(write(address, "recovery-username", "lanner-recovery"));
                 commands.add(write(address, "recovery-password", "none"));
             }
-            changes.add(new Change(
-                    "Turned XA recovery on for the resource adapter '" + factory.activation() + "'.", commands));
+            changes.add(new Edit(
+                    Verb.TURN.of("XA recovery on for the resource adapter '" + factory.activation() + "'"), commands));
             if (running) {
-                report.needRestart();
+                plan.needRestart();
             }
         }
     }
@@ -115,7 +132,7 @@ final class WildFlyInstaller {
         }
         Optional<String> obstacle = obstacleToNewNodeId();
         if (obstacle.isPresent()) {
-            report.remark("The transaction node id is still the default, since a new one could orphan transactions. "
+            plan.remark("The transaction node id is still the default, since a new one could orphan transactions. "
                     + obstacle.get());
             return;
         }
@@ -124,7 +141,7 @@ final class WildFlyInstaller {
         // Still an expression, so that an id on the command line keeps winning.
         String expression = "${" + WildFlyServer.NODE_ID_PROPERTY + ":" + id + "}";
         plan(
-                "Set the transaction node id to " + id + ".",
+                Verb.SET.of("the transaction node id to " + id),
                 write("/subsystem=transactions", "node-identifier", expression));
     }
 
@@ -163,19 +180,19 @@ final class WildFlyInstaller {
         int planned = changes.size();
         if (!server.defaultFactory().equals(FACTORY)) {
             plan(
-                    Report.DEFAULT_FACTORY,
+                    Change.DEFAULT_FACTORY,
                     write("/subsystem=ee/service=default-bindings", "jms-connection-factory", FACTORY));
         }
         if (!server.defaultAdapter().equals(Adapter.FILE)) {
-            plan(Report.DEFAULT_ADAPTER, write("/subsystem=ejb3", "default-resource-adapter-name", Adapter.FILE));
+            plan(Change.DEFAULT_ADAPTER, write("/subsystem=ejb3", "default-resource-adapter-name", Adapter.FILE));
         }
         if (running && changes.size() > planned) {
-            report.remark("Applications keep their provider until they are redeployed or WildFly restarts.");
+            plan.remark("Applications keep their provider until they are redeployed or WildFly restarts.");
         }
     }
 
-    private void plan(String description, String command) {
-        changes.add(new Change(description, List.of(command)));
+    private void plan(Change description, String command) {
+        changes.add(new Edit(description, List.of(command)));
     }
 
     private void applyChanges() throws IOException {
@@ -184,17 +201,18 @@ final class WildFlyInstaller {
         }
         List<String> commands =
                 changes.stream().flatMap(change -> change.commands().stream()).toList();
-        if (running) {
-            cli.changeRunning(commands);
-        } else {
-            cli.changeStopped(commands);
-        }
-        changes.forEach(change -> report.changed(change.description()));
+        plan.add(changes.stream().map(Edit::description).toList(), () -> {
+            if (running) {
+                cli.changeRunning(commands);
+            } else {
+                cli.changeStopped(commands);
+            }
+        });
     }
 
     private static String write(String address, String attribute, String value) {
         return address + ":write-attribute(name=" + attribute + ",value=" + quote(value) + ")";
     }
 
-    private record Change(String description, List<String> commands) {}
+    private record Edit(Change description, List<String> commands) {}
 }

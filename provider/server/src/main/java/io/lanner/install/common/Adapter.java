@@ -1,4 +1,4 @@
-package io.lanner.install;
+package io.lanner.install.common;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,28 +15,33 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
 /** The resource adapter that this jar carries, and its names in a server. */
-final class Adapter {
-    static final String NAME = "lanner";
-    static final String FILE = "lanner.rar";
-    static final String FACTORY = "lanner/ConnectionFactory";
+public final class Adapter {
+    public static final String NAME = "lanner";
+    public static final String FILE = "lanner.rar";
+    public static final String FACTORY = "lanner/ConnectionFactory";
 
     private final byte[] archive;
 
-    Adapter() throws IOException {
-        try (InputStream carried = requireNonNull(Adapter.class.getResourceAsStream(FILE), FILE)) {
-            archive = carried.readAllBytes();
+    public Adapter() throws IOException {
+        archive = carried(FILE);
+    }
+
+    /** Returns a file that the build has put in this jar for a server. */
+    public static byte[] carried(String name) throws IOException {
+        try (InputStream in = requireNonNull(Adapter.class.getResourceAsStream("/io/lanner/install/" + name), name)) {
+            return in.readAllBytes();
         }
     }
 
-    Path writeTo(Path file) throws IOException {
+    public Path writeTo(Path file) throws IOException {
         return Files.write(file, archive);
     }
 
-    boolean isAt(Path file) throws IOException {
+    public boolean isAt(Path file) throws IOException {
         return holds(file, archive);
     }
 
-    boolean isUnpackedIn(Path directory) throws IOException {
+    public boolean isUnpackedIn(Path directory) throws IOException {
         try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (!entry.isDirectory() && !holds(directory.resolve(entry.getName()), zip.readAllBytes())) {
@@ -48,7 +53,7 @@ final class Adapter {
     }
 
     /** Returns the hash by which WildFly's configuration names a deployment's content. */
-    String sha1() {
+    public String sha1() {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(archive));
         } catch (NoSuchAlgorithmException e) {
@@ -56,7 +61,7 @@ final class Adapter {
         }
     }
 
-    private static boolean holds(Path file, byte[] content) throws IOException {
+    public static boolean holds(Path file, byte[] content) throws IOException {
         return Files.isRegularFile(file) && Arrays.equals(Files.readAllBytes(file), content);
     }
 }

@@ -1,5 +1,8 @@
-package io.lanner.install;
+package io.lanner.install.wildfly;
 
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.Expressions;
+import io.lanner.install.common.Xml;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A standalone WildFly with one of its configurations, as its files and its process showed it when they were read. */
-final class WildFlyServer {
+public final class WildFlyServer {
     static final String NODE_ID_PROPERTY = "jboss.tx.node.id";
 
     private static final String FULL_PROFILE = "standalone-full.xml";
@@ -30,7 +33,7 @@ final class WildFlyServer {
     private final Expressions expressions;
 
     /** @param configurationName null for the one in use */
-    WildFlyServer(Path base, @Nullable String configurationName) throws IOException {
+    public WildFlyServer(Path base, @Nullable String configurationName) throws IOException {
         this.base = base;
         this.process = WildFlyProcess.find(base);
         this.configuration = configurationNamed(configurationName != null ? configurationName : configurationInUse());
@@ -44,11 +47,11 @@ final class WildFlyServer {
         this.expressions = new Expressions(properties);
     }
 
-    static boolean isHome(Path directory) {
+    public static boolean isHome(Path directory) {
         return Files.isRegularFile(directory.resolve("jboss-modules.jar"));
     }
 
-    static boolean isBase(Path directory) {
+    public static boolean isBase(Path directory) {
         return Files.isRegularFile(directory.resolve("configuration/mgmt-users.properties"))
                 || Files.isRegularFile(directory.resolve("configuration").resolve(FULL_PROFILE));
     }
@@ -148,7 +151,7 @@ final class WildFlyServer {
                 .toList();
     }
 
-    List<String> findings() {
+    public List<String> findings() {
         List<String> findings = new ArrayList<>();
         for (Factory factory : unrecoveredFactories()) {
             findings.add("XA recovery is turned off for the resource adapter '" + factory.activation() + "' in "

@@ -1,5 +1,7 @@
-package io.lanner.install;
+package io.lanner.install.wildfly;
 
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,21 +1,20 @@
-package io.lanner.install;
+package io.lanner.install.common;
 
+import io.lanner.store.Directories;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** A private temporary directory, in which a server's tools run. */
-final class Workspace implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
     /** As long as Payara's own tool waits for a domain to start. */
-    static final Duration PATIENCE = Duration.ofMinutes(10);
+    public static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private static final boolean WINDOWS = File.separatorChar == '\\';
     private static final int MAX_REASON_LENGTH = 600;
@@ -25,13 +24,13 @@ final class Workspace implements AutoCloseable {
 
     private final Path directory = Files.createTempDirectory("lanner-install-");
 
-    Workspace() throws IOException {}
+    public Workspace() throws IOException {}
 
-    static String script(Path home, String unix, String windows) {
+    public static String script(Path home, String unix, String windows) {
         return home.resolve("bin").resolve(WINDOWS ? windows : unix).toString();
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         return directory.resolve(name);
     }
 
@@ -41,7 +40,7 @@ final class Workspace implements AutoCloseable {
      * @param purpose completes "Cannot"
      * @param optionsVariable the variable from which the tool's script takes options for its JVM
      */
-    String run(String purpose, List<String> command, String optionsVariable) throws IOException {
+    public String run(String purpose, List<String> command, String optionsVariable) throws IOException {
         // Not a pipe, which a server that the tool starts would keep open.
         Path output = file("output");
         ProcessBuilder builder = new ProcessBuilder(command)
@@ -65,7 +64,7 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Puts what a server said on one line. */
-    static IOException failure(String purpose, String reason) {
+    public static IOException failure(String purpose, String reason) {
         String line = reason.strip().replaceAll("\\s+", " ");
         String brief = line.length() > MAX_REASON_LENGTH ? line.substring(0, MAX_REASON_LENGTH) + "..." : line;
         return new IOException("Cannot " + purpose + ". " + brief);
@@ -73,11 +72,7 @@ final class Workspace implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        Directories.delete(directory);
     }
 
     private static int await(Process tool, String purpose) throws IOException {
