@@ -18,7 +18,7 @@ import org.jspecify.annotations.NullMarked;
 /** Reads an object message's body, with only the classes that are trusted by default. */
 @NullMarked
 public final class ObjectTarget implements Target {
-    private final TrustedClasses trusted = new TrustedClasses("");
+    private final TrustedClasses trusted = TrustedClasses.DEFAULT;
 
     @Override
     public List<byte[]> seeds() throws JMSException {

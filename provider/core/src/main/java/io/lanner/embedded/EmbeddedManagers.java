@@ -4,9 +4,11 @@ import io.lanner.engine.Engine;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
+import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +79,11 @@ public final class EmbeddedManagers {
         public Port connect(@Nullable Credentials credentials) {
             Engine engine = shared.manager.engine();
             return credentials == null ? engine.connect() : engine.connect(credentials);
+        }
+
+        @Override
+        public Optional<ObjectInputFilter> trustedClasses() {
+            return shared.manager.trustedClasses();
         }
 
         @Override

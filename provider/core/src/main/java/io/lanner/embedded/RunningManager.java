@@ -16,6 +16,7 @@ import io.lanner.network.RemoteUrl;
 import io.lanner.network.SrmpUrl;
 import io.lanner.spi.SrmpPeer;
 import io.lanner.store.JournalStore;
+import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ final class RunningManager implements AutoCloseable {
     private final SystemClock clock = new SystemClock();
     private final List<Network.Dialer> dialers = new ArrayList<>();
     private final List<SrmpPeer> srmpPeers = new ArrayList<>();
+    private Optional<ObjectInputFilter> trustedClasses = Optional.empty();
     private @Nullable Engine engine;
     private @Nullable Listeners listeners;
     private @Nullable Beans beans;
@@ -39,6 +41,7 @@ final class RunningManager implements AutoCloseable {
         boolean isCommand = role == EmbeddedManagers.Role.COMMAND;
         checkStandsAlone(settings, isCommand);
         return start(manager -> {
+            manager.trustedClasses = settings.trustedClasses();
             EngineSettings wanted = manager.reachOthers(settings, settings.managerName(), !isCommand);
             Log store = JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES);
             manager.engine = Engine.open(store, manager.clock, wanted);
@@ -70,6 +73,10 @@ final class RunningManager implements AutoCloseable {
 
     Engine engine() {
         return requireNonNull(engine);
+    }
+
+    Optional<ObjectInputFilter> trustedClasses() {
+        return trustedClasses;
     }
 
     /** The listeners go first, so that no client hears of the shutdown as a refusal. */

@@ -18,6 +18,8 @@ import io.lanner.network.SrmpUrl;
 import io.lanner.network.UrlParameters;
 import io.lanner.spi.Address;
 import io.lanner.spi.Identity;
+import io.lanner.trust.ClassPatterns;
+import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +68,7 @@ final class Settings {
     private Duration deadLetterRetention = Duration.ZERO;
     private Duration journalRetention = Duration.ZERO;
     private int maxConnections = ListenSettings.DEFAULT_MAX_CONNECTIONS;
+    private Optional<ObjectInputFilter> trustedClasses = Optional.empty();
 
     private Settings(Path directory) {
         this.directory = directory;
@@ -91,6 +94,7 @@ final class Settings {
         simple("tls.keyStore", value -> keyStore = Optional.of(Values.path("The key store", value, directory)));
         simple("tls.keyStorePassword", value -> keyStorePassword = value);
         simple("tls.required", value -> tlsRequired = Values.choice("It", value, List.of(true, false)));
+        simple(ClassPatterns.TRUSTED_CLASSES, value -> trustedClasses = ClassPatterns.parse("It", value));
         srmp = new SrmpSettings(this, directory);
         cluster = new ClusterSettings(this, directory);
         known.put("directory", (name, setting) -> lastChecks.add(() -> setDirectory(setting)));
@@ -144,6 +148,10 @@ final class Settings {
 
     String managerName() {
         return managerName;
+    }
+
+    Optional<ObjectInputFilter> trustedClasses() {
+        return trustedClasses;
     }
 
     int maxConnections() {

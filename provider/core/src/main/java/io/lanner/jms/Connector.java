@@ -4,6 +4,7 @@ import io.lanner.api.Delivery;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.Port;
+import io.lanner.trust.CodeOrigin;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
@@ -13,6 +14,7 @@ import jakarta.jms.XAJMSContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +32,16 @@ public final class Connector implements AutoCloseable {
     private @Nullable Manager manager;
     private boolean closed;
 
+    /** The URL's, and the queue manager's too once that is open. */
+    private volatile TrustedClasses trustedClasses;
+
     public Connector(String url) {
+        this(url, Optional.empty());
+    }
+
+    Connector(String url, Optional<CodeOrigin> factoryMaker) {
         this.url = Errors.unchecked(() -> Errors.translate(() -> FactoryUrl.parse(url)));
+        this.trustedClasses = this.url.trustedClasses().madeBy(factoryMaker);
     }
 
     /** Opens a port of the caller's own with the URL's credentials, as {@link #openPort(Credentials)} does. */
@@ -60,6 +70,7 @@ public final class Connector implements AutoCloseable {
         checkOpen();
         if (manager == null) {
             manager = Errors.translate(url.manager());
+            trustedClasses = trustedClasses.with(manager.trustedClasses());
         }
         Manager held = manager;
         return Errors.translate(() -> held.connect(credentials != null ? credentials : url.credentials()));
@@ -123,6 +134,10 @@ public final class Connector implements AutoCloseable {
 
     FactoryUrl url() {
         return url;
+    }
+
+    TrustedClasses trustedClasses() {
+        return trustedClasses;
     }
 
     synchronized void forget(LannerConnection connection) {

@@ -1,5 +1,7 @@
 package io.lanner.jms;
 
+import static io.lanner.trust.ClassPatterns.TRUSTED_CLASSES;
+
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Values;
@@ -9,6 +11,7 @@ import io.lanner.network.RemoteUrl;
 import io.lanner.network.UrlParameters;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
+import io.lanner.trust.ClassPatterns;
 import jakarta.jms.DeliveryMode;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +37,6 @@ record FactoryUrl(
     private static final String AUTO_CREATE = "autoCreate";
     private static final String DEFAULT_DELIVERY = "defaultDelivery";
     private static final String CLIENT_ID = "clientId";
-    private static final String TRUSTED_CLASSES = "trustedClasses";
     private static final List<String> PARAMETERS = List.of(
             AUTO_CREATE,
             DEFAULT_DELIVERY,
@@ -61,7 +63,7 @@ record FactoryUrl(
                 parameters.isSecondChoice(AUTO_CREATE, "false", "true"),
                 express ? DeliveryMode.NON_PERSISTENT : DeliveryMode.PERSISTENT,
                 parameters.get(CLIENT_ID).orElse(null),
-                parseTrusted(parameters.get(TRUSTED_CLASSES).orElse("")));
+                parseTrusted(location, parameters));
     }
 
     private static Supplier<Manager> parseManager(String location, UrlParameters parameters) {
@@ -79,21 +81,23 @@ record FactoryUrl(
                     "'" + location.replaceFirst("//.*@", "//") + "' is not a Lanner URL."
                             + " Write it as embedded:DIRECTORY, memory:NAME, local:DIRECTORY, lanner://HOST or lanners://HOST.");
         }
+        Path path = parseDirectory(location);
+        return () -> EmbeddedManagers.open(path, EmbeddedManagers.Role.EMBEDDED);
+    }
+
+    private static Path parseDirectory(String location) {
         String directory = location.substring(EMBEDDED.length());
         if (directory.isBlank()) {
             throw invalid("The URL 'embedded:' names no directory. Write it as embedded:DIRECTORY.");
         }
-        Path path = Values.path("The URL's directory", directory, Path.of(""));
-        return () -> EmbeddedManagers.open(path, EmbeddedManagers.Role.EMBEDDED);
+        return Values.path("The URL's directory", directory, Path.of(""));
     }
 
-    private static TrustedClasses parseTrusted(String patterns) {
-        try {
-            return new TrustedClasses(patterns);
-        } catch (IllegalArgumentException e) {
-            throw invalid("The URL's parameter " + TRUSTED_CLASSES + " is not in ObjectInputFilter syntax: "
-                    + e.getMessage());
-        }
+    private static TrustedClasses parseTrusted(String location, UrlParameters parameters) {
+        TrustedClasses trusted = TrustedClasses.DEFAULT.with(parameters
+                .get(TRUSTED_CLASSES)
+                .flatMap(patterns -> ClassPatterns.parse("The URL's parameter " + TRUSTED_CLASSES, patterns)));
+        return UrlParameters.hasScheme(location, EMBEDDED) ? trusted.embeddedIn(parseDirectory(location)) : trusted;
     }
 
     private static MessageQueueException invalid(String message) {

@@ -40,8 +40,7 @@ final class ForeignMessages {
         } else if (foreign instanceof StreamMessage stream) {
             return copyStream(stream);
         } else if (foreign instanceof ObjectMessage object) {
-            LannerObjectMessage copy = new LannerObjectMessage(
-                    LannerMessage.NO_BYTES, connection.url().trustedClasses());
+            LannerObjectMessage copy = new LannerObjectMessage(LannerMessage.NO_BYTES, connection.trustedClasses());
             copy.setObject(object.getObject());
             return copy;
         }

@@ -279,6 +279,10 @@ class LannerConnection implements QueueConnection, TopicConnection {
         return port;
     }
 
+    final TrustedClasses trustedClasses() {
+        return connector.trustedClasses();
+    }
+
     final FactoryUrl url() {
         return connector.url();
     }

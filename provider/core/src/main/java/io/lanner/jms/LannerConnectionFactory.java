@@ -1,6 +1,7 @@
 package io.lanner.jms;
 
 import io.lanner.spi.Credentials;
+import io.lanner.trust.CallingApplication;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -49,7 +50,7 @@ public final class LannerConnectionFactory
      */
     public LannerConnectionFactory(String url) {
         this.url = url;
-        this.connector = new Connector(url);
+        this.connector = new Connector(url, CallingApplication.origin());
     }
 
     @Override

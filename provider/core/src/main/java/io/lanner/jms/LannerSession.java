@@ -107,8 +107,7 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public ObjectMessage createObjectMessage(@Nullable Serializable object) throws JMSException {
         checkOpen();
-        ObjectMessage message =
-                new LannerObjectMessage(LannerMessage.NO_BYTES, connection.url().trustedClasses());
+        ObjectMessage message = new LannerObjectMessage(LannerMessage.NO_BYTES, connection.trustedClasses());
         message.setObject(object);
         return message;
     }

@@ -109,7 +109,7 @@ final class MessageCodec {
             case BYTES -> new LannerBytesMessage(body);
             case MAP -> new LannerMapMessage(new Decoder(body).getMap());
             case STREAM -> new LannerStreamMessage(new Decoder(body).getValues());
-            case OBJECT -> new LannerObjectMessage(body, connection.url().trustedClasses());
+            case OBJECT -> new LannerObjectMessage(body, connection.trustedClasses());
         };
     }
 }

@@ -1,5 +1,8 @@
 package io.lanner.jms;
 
+import io.lanner.trust.CallingApplication;
+import io.lanner.trust.ClassPatterns;
+import io.lanner.trust.CodeOrigin;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.io.ByteArrayInputStream;
@@ -8,11 +11,14 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Deserializes an {@code ObjectMessage}. A sender chooses the classes, and deserializing runs their code, so only the
- * JDK's value and collection types and those that the application names are loaded.
+ * JDK's value and collection types, the calling application's own classes and those that {@code trustedClasses} names
+ * are read. Immutable.
  */
 final class TrustedClasses {
     private static final int MAX_DEPTH = 500;
@@ -20,7 +26,7 @@ final class TrustedClasses {
     /** A stream has at least a byte for each element, and a hash table has a few slots for each entry. */
     private static final int MAX_ELEMENTS_PER_BYTE = 8;
 
-    private static final String JDK_VALUES = String.join(
+    private static final ObjectInputFilter JDK_VALUES = ObjectInputFilter.Config.createFilter(String.join(
             ";",
             "java.lang.Object",
             "java.lang.String",
@@ -49,20 +55,42 @@ final class TrustedClasses {
             "java.net.URI",
             "java.sql.Date",
             "java.sql.Time",
-            "java.sql.Timestamp");
+            "java.sql.Timestamp"));
 
-    private final ObjectInputFilter filter;
+    /** What a factory trusts whose URL names no classes, and that no application made. */
+    static final TrustedClasses DEFAULT =
+            new TrustedClasses(info -> ObjectInputFilter.Status.UNDECIDED, Optional.empty(), Optional.empty());
 
-    TrustedClasses(String patterns) {
-        // The first pattern that matches decides, so the application's come first.
-        String own = patterns.replaceAll("\\s", "");
-        filter = ObjectInputFilter.Config.createFilter(own + ";" + JDK_VALUES + ";!*");
+    private final ObjectInputFilter patterns;
+    private final Optional<CodeOrigin> factoryMaker;
+
+    /** The data directory whose settings count, if the queue manager is an embedded one. */
+    private final Optional<Path> directory;
+
+    private TrustedClasses(ObjectInputFilter patterns, Optional<CodeOrigin> factoryMaker, Optional<Path> directory) {
+        this.patterns = patterns;
+        this.factoryMaker = factoryMaker;
+        this.directory = directory;
+    }
+
+    /** Adds patterns. A class that either these or the earlier ones refuse is refused. */
+    TrustedClasses with(Optional<ObjectInputFilter> more) {
+        return new TrustedClasses(
+                more.map(added -> ObjectInputFilter.merge(patterns, added)).orElse(patterns), factoryMaker, directory);
+    }
+
+    TrustedClasses madeBy(Optional<CodeOrigin> maker) {
+        return new TrustedClasses(patterns, maker, directory);
+    }
+
+    TrustedClasses embeddedIn(Path dataDirectory) {
+        return new TrustedClasses(patterns, factoryMaker, Optional.of(dataDirectory));
     }
 
     @Nullable
     Serializable deserialize(byte[] bytes) throws JMSException {
         Check check = new Check(bytes.length);
-        try (ObjectInputStream in = new CallersInputStream(bytes)) {
+        try (ObjectInputStream in = new CallersInputStream(bytes, check)) {
             ObjectInputFilter processWide = in.getObjectInputFilter();
             in.setObjectInputFilter(processWide == null ? check : ObjectInputFilter.merge(check, processWide));
             return (Serializable) in.readObject();
@@ -73,9 +101,19 @@ final class TrustedClasses {
         }
     }
 
+    /** Says where the patterns are, in words that the operator of an application server can follow too. */
+    private String place() {
+        return directory
+                .map(path -> "in lanner.properties in " + path.toAbsolutePath() + ", or in the factory's URL")
+                .orElse("among the parameters of the factory's URL, which in an application server is the adapter's url"
+                        + " property, the system property lanner.url, or LANNER_URL or its file");
+    }
+
+    /** The check of one stream. */
     private final class Check implements ObjectInputFilter {
         private final long streamBytes;
         private long elements;
+        private @Nullable CallingApplication application;
         private @Nullable String refusal;
 
         Check(long streamBytes) {
@@ -92,34 +130,71 @@ final class TrustedClasses {
             if (elements > streamBytes * MAX_ELEMENTS_PER_BYTE) {
                 return refuse("it declares arrays of " + elements + " elements in " + streamBytes + " bytes.");
             }
-            Status status = filter.checkInput(info);
-            if (status != Status.REJECTED) {
-                return status;
+            Class<?> type = elementType(info.serialClass());
+            Status named = patterns.checkInput(info);
+            if (named == Status.REJECTED) {
+                return refuse("a pattern or a limit of " + ClassPatterns.TRUSTED_CLASSES + " refuses "
+                        + (type == null ? "its size" : "the class " + type.getName()) + ". That is set " + place()
+                        + ".");
             }
-            Class<?> type = info.serialClass();
-            return refuse((type == null ? "its size" : "the class " + type.getTypeName())
-                    + " is not trusted. Allow it with trustedClasses in the URL, as in trustedClasses=com.example.**");
+            if (type == null || type.isPrimitive()) {
+                return Status.UNDECIDED;
+            }
+            if (named == Status.ALLOWED
+                    || JDK_VALUES.checkInput(info) == Status.ALLOWED
+                    || application().owns(type)) {
+                return Status.ALLOWED;
+            }
+            return refuse("the class " + type.getName() + " is neither one of the JDK's value types nor the calling"
+                    + " application's own. To trust it, put " + ClassPatterns.TRUSTED_CLASSES + "=" + type.getName()
+                    + " "
+                    + place() + ". Then restart. Write ; between several classes, or com.example.** for a package.");
+        }
+
+        /** Walks the stack at most once, and not at all for an object of the JDK's types. */
+        CallingApplication application() {
+            if (application == null) {
+                application = new CallingApplication(factoryMaker);
+            }
+            return application;
         }
 
         private Status refuse(String reason) {
             refusal = reason;
             return Status.REJECTED;
         }
+
+        private static @Nullable Class<?> elementType(@Nullable Class<?> type) {
+            return type != null && type.isArray() ? elementType(type.getComponentType()) : type;
+        }
     }
 
-    /** Finds classes as the caller would. In an application server, Lanner's own loader sees none of them. */
+    /**
+     * Finds classes as the caller would. In an application server, Lanner's own loader sees none of them. On a listener's
+     * thread that is the context class loader, so the calling code's loader comes next.
+     */
     private static final class CallersInputStream extends ObjectInputStream {
-        CallersInputStream(byte[] bytes) throws IOException {
+        private final Check check;
+
+        CallersInputStream(byte[] bytes, Check check) throws IOException {
             super(new ByteArrayInputStream(bytes));
+            this.check = check;
         }
 
         @Override
         protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
+            Class<?> found = find(description, Thread.currentThread().getContextClassLoader());
+            if (found == null) {
+                found = find(description, check.application().loader());
+            }
+            return found != null ? found : super.resolveClass(description);
+        }
+
+        private static @Nullable Class<?> find(ObjectStreamClass description, @Nullable ClassLoader loader) {
             try {
-                return Class.forName(
-                        description.getName(), false, Thread.currentThread().getContextClassLoader());
+                return Class.forName(description.getName(), false, loader);
             } catch (ClassNotFoundException e) {
-                return super.resolveClass(description);
+                return null;
             }
         }
     }

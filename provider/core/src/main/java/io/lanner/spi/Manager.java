@@ -1,5 +1,7 @@
 package io.lanner.spi;
 
+import java.io.ObjectInputFilter;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A hold on a queue manager. An embedded one runs until its last hold is closed. */
@@ -11,6 +13,11 @@ public interface Manager extends AutoCloseable {
      * @throws DeniedException if an embedded manager has users, and these are not one's
      */
     Port connect(@Nullable Credentials credentials);
+
+    /** Returns the setting {@code trustedClasses}. Only an embedded manager gives it: no other process decides what this one runs. */
+    default Optional<ObjectInputFilter> trustedClasses() {
+        return Optional.empty();
+    }
 
     @Override
     void close();

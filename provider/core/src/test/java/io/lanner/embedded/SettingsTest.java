@@ -29,6 +29,8 @@ class SettingsTest {
             queue.a.b.retries=3                              | The nearest is queue.a.b.retryDelay.
             listen=18010                                     | Give the address too
             listen=127.0.0.1:70000                           | from 0 to 65535
+            trustedClasses=a.**, b.**                        | write ; between patterns
+            trustedClasses=maxdepth=x                        | not in ObjectInputFilter syntax
             tls.required=no                                  | one of [true, false]
             quota=5   # KB                                   | A comment needs a line of its own
             NAME=b                                           | Line 2 gives it another value

@@ -120,6 +120,6 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     private static LannerObjectMessage objectMessage(byte[] stream) {
-        return new LannerObjectMessage(stream, new TrustedClasses(""));
+        return new LannerObjectMessage(stream, TrustedClasses.DEFAULT);
     }
 }

@@ -163,18 +163,10 @@ class MessageTest extends JmsFixture {
     }
 
     @Test
-    void anApplicationsClassIsReadOnlyOnceItIsTrusted() throws JMSException {
-        ObjectMessage received = roundTrip(session.createObjectMessage(new Order("hood")), ObjectMessage.class);
-        assertThatThrownBy(received::getObject)
-                .isInstanceOf(MessageFormatException.class)
-                .hasMessageContainingAll(Order.class.getName(), "trustedClasses");
-
-        session.createProducer(queue).send(received);
-        try (var trusting = new LannerConnectionFactory(deployment.url("trustedClasses=io.lanner.jms.*"));
-                JMSContext context = trusting.createContext()) {
-            assertThat(context.createConsumer(queue).receiveBodyNoWait(Order.class))
-                    .isEqualTo(new Order("hood"));
-        }
+    void anObjectOfTheCallersOwnClassIsRead() throws JMSException {
+        assertThat(roundTrip(session.createObjectMessage(new Order("hood")), ObjectMessage.class)
+                        .getObject())
+                .isEqualTo(new Order("hood"));
     }
 
     @Test

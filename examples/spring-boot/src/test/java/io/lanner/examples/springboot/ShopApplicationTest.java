@@ -1,19 +1,24 @@
 package io.lanner.examples.springboot;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jms.UncategorizedJmsException;
 import org.springframework.jms.core.JmsTemplate;
 
 class ShopApplicationTest {
+    record Parcel(String content) implements Serializable {}
+
     @TempDir
     Path data;
 
@@ -39,6 +44,19 @@ class ShopApplicationTest {
 
             assertThat(deadLetter.getBody(String.class)).isEqualTo(" ");
             assertThat(deadLetter.getIntProperty("JMS_Lanner_Attempts")).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void springsConverterReadsTheApplicationsClassesAndNotSpringsOwn() {
+        try (ConfigurableApplicationContext shop = start()) {
+            JmsTemplate template = shop.getBean(JmsTemplate.class);
+            template.convertAndSend("parcels", new Parcel("a hood"));
+            template.convertAndSend("parcels", new UncategorizedJmsException("from the converter's own jar"));
+
+            assertThat(template.receiveAndConvert("parcels")).isEqualTo(new Parcel("a hood"));
+            assertThatThrownBy(() -> template.receiveAndConvert("parcels"))
+                    .hasMessageContaining("trustedClasses=" + UncategorizedJmsException.class.getName());
         }
     }
 

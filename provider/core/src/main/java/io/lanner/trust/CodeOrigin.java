@@ -1,0 +1,126 @@
+package io.lanner.trust;
+
+import java.security.CodeSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The jar or directory that a class came from. It is only text, so it keeps no undeployed application loaded.
+ *
+ * @param location the code source's URL, or empty if the class has none
+ * @param organization how the class's package begins, if libraries were merged into that location, and else empty
+ */
+public record CodeOrigin(String location, String organization) {
+    private static final String LANNER = locationOf(CodeOrigin.class);
+
+    /** Spring Boot writes {@code app.jar/!BOOT-INF/classes/!/}, and Payara adds each class's own file. */
+    private static final Pattern PACKAGED_APPLICATION = Pattern.compile("[/!](WEB|BOOT)-INF/classes([/!]|$)");
+
+    private static final Pattern JAR_IN_LIB = Pattern.compile("/lib/[^/]+\\.jar[!/]*$");
+
+    private static final Set<String> BEAN_ANNOTATIONS = Set.of(
+            "jakarta.ejb.MessageDriven", "jakarta.ejb.Stateless", "jakarta.ejb.Stateful", "jakarta.ejb.Singleton");
+
+    /**
+     * Frameworks that read a message for an application, and the servers, runtimes and interceptors that they run in. On a
+     * plain class path, nothing but its name tells such a jar from the application's.
+     */
+    private static final List<String> FRAMEWORKS = List.of(
+            "clojure.",
+            "com.arjuna.",
+            "com.atomikos.",
+            "com.google.common.",
+            "com.google.inject.",
+            "com.ibm.ejs.",
+            "com.ibm.ws.",
+            "com.sun.",
+            "fish.payara.",
+            "groovy.",
+            "io.helidon.",
+            "io.lanner.ra.",
+            "io.micrometer.",
+            "io.micronaut.",
+            "io.netty.",
+            "io.opentelemetry.",
+            "io.quarkus.",
+            "io.smallrye.",
+            "io.undertow.",
+            "io.vertx.",
+            "jakarta.",
+            "kotlin.",
+            "kotlinx.",
+            "org.apache.",
+            "org.codehaus.groovy.",
+            "org.eclipse.jetty.",
+            "org.glassfish.",
+            "org.jboss.",
+            "org.junit.",
+            "org.messaginghub.",
+            "org.springframework.",
+            "org.wildfly.",
+            "reactor.",
+            "scala.");
+
+    /** A jar that has Lanner in it was merged with all its libraries, so only the class's own organization counts. */
+    static CodeOrigin of(Class<?> type) {
+        String location = locationOf(type);
+        return new CodeOrigin(location, location.equals(LANNER) ? organizationOf(type) : "");
+    }
+
+    static boolean isJdkOrLanner(Class<?> type) {
+        String location = locationOf(type);
+        return location.isEmpty()
+                || location.startsWith("jrt:")
+                || (location.equals(LANNER) && type.getName().startsWith("io.lanner."));
+    }
+
+    static boolean isEnterpriseBean(Class<?> type) {
+        return Arrays.stream(type.getDeclaredAnnotations())
+                .anyMatch(annotation ->
+                        BEAN_ANNOTATIONS.contains(annotation.annotationType().getName()));
+    }
+
+    /** Tells whether a class is one that only a server runs. */
+    static boolean isDeployed(Class<?> type) {
+        return isEnterpriseBean(type) || locationOf(type).contains("/WEB-INF/classes");
+    }
+
+    /** Outside a server, an application's own jar is often in a directory named {@code lib}, among its libraries. */
+    static boolean isLibrary(Class<?> type, boolean inServer) {
+        CodeOrigin origin = of(type);
+        if (origin.isPackagedApplication() || origin.isClassesDirectory()) {
+            return false;
+        }
+        return origin.location.contains("/WEB-INF/lib/")
+                || (inServer && JAR_IN_LIB.matcher(origin.location).find())
+                || FRAMEWORKS.stream().anyMatch(type.getName()::startsWith);
+    }
+
+    /** Tells whether this is where a WAR or a Spring Boot jar keeps its own classes. */
+    boolean isPackagedApplication() {
+        return PACKAGED_APPLICATION.matcher(location).find() && !location.equals(LANNER);
+    }
+
+    boolean holds(Class<?> type) {
+        return equals(of(type));
+    }
+
+    private boolean isClassesDirectory() {
+        return location.startsWith("file:") && location.endsWith("/") && !location.equals(LANNER);
+    }
+
+    /** Returns the first two parts of a class's package, as in {@code com.example}. */
+    private static String organizationOf(Class<?> type) {
+        return Arrays.stream(type.getPackageName().split("\\.")).limit(2).collect(Collectors.joining("."));
+    }
+
+    private static String locationOf(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        return source == null || source.getLocation() == null
+                ? ""
+                : source.getLocation().toString();
+    }
+}
