@@ -1,8 +1,8 @@
 package io.lanner.ra;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.jms.Enlistment;
 import io.lanner.jms.LannerQueue;

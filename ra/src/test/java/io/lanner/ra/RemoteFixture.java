@@ -8,12 +8,11 @@ import io.lanner.api.Access;
 import io.lanner.api.Grant;
 import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
+import io.lanner.testing.Ports;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.resource.ResourceException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -69,9 +68,7 @@ abstract class RemoteFixture {
     void startWithAUser() throws IOException {
         lanner.setLevel(Level.FINE);
         lanner.addHandler(recorder);
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+        port = Ports.free();
         Files.writeString(directory.resolve("lanner.properties"), "listen=127.0.0.1:" + port);
         startManager();
         manager.addUser("server", SECRET, Grant.DEFAULT);

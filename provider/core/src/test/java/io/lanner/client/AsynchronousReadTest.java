@@ -1,11 +1,11 @@
 package io.lanner.client;
 
+import static io.lanner.testing.Patience.await;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;

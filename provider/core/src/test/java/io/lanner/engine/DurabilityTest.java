@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;

@@ -1,7 +1,7 @@
 package io.lanner.engine;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.Lookup;
@@ -61,7 +61,7 @@ class ModelTest extends EngineFixture {
             step();
             model.expire();
             // Removals with acknowledgments take a sync, and each may start another.
-            await("step " + step)
+            await().alias("step " + step)
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(1))
                     .pollInSameThread()

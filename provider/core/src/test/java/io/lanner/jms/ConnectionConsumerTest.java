@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.JMSException;

@@ -1,8 +1,8 @@
 package io.lanner.jms;
 
+import static io.lanner.testing.Patience.await;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.testing.Deployment;
 import jakarta.jms.Connection;

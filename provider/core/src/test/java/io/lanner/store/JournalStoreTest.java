@@ -1,9 +1,9 @@
 package io.lanner.store;
 
+import static io.lanner.testing.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;

@@ -1,6 +1,6 @@
 package io.lanner.testing;
 
-import static org.awaitility.Awaitility.await;
+import static io.lanner.testing.Patience.await;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;

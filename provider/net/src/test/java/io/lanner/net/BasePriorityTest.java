@@ -1,7 +1,7 @@
 package io.lanner.net;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;

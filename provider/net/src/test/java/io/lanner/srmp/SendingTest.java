@@ -1,10 +1,10 @@
 package io.lanner.srmp;
 
+import static io.lanner.testing.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
@@ -12,7 +12,6 @@ import jakarta.jms.MapMessage;
 import jakarta.jms.Queue;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -112,9 +111,8 @@ class SendingTest extends SrmpFixture {
         here.killAndRestart();
         assertThat(win.next().element("se:Envelope")).isEqualTo(first.element("se:Envelope"));
         receipt(stream, 1);
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() ->
-                        assertThat(here.manager.outgoing().get(0).problem()).contains("No stream receipt"));
+        await().untilAsserted(() ->
+                assertThat(here.manager.outgoing().get(0).problem()).contains("No stream receipt"));
         assertThat(here.waiting()).isEqualTo(2);
 
         here.jms.createProducer().send(remote("other"), "not held up");
@@ -156,7 +154,7 @@ class SendingTest extends SrmpFixture {
 
         here.killAndRestart();
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> here.waiting() == 0);
+        await().until(() -> here.waiting() == 0);
         assertThat(here.drain("SYSTEM$;DEADXACT")).isEmpty();
     }
 

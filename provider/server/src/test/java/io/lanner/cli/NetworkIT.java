@@ -5,9 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.testing.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +35,7 @@ class NetworkIT {
 
     @Test
     void messagesSentWhileAPeerIsDownSurviveAnExportAndArrive() throws Exception {
-        String address = "127.0.0.1:" + freePort();
+        String address = "127.0.0.1:" + Ports.free();
         String url = "lanner://" + address + "?user=a&password=s3cret%20pass%26word";
         Path b = machine("b", "name=b", "listen=" + address, "queue.orders.kind=transactional");
         String[] settingsOfA = {"name=a", "listen=127.0.0.1:0", "peer.b.url=" + url};
@@ -134,11 +133,5 @@ class NetworkIT {
         List<String> command = Result.command(arguments);
         command.addAll(List.of("--url", url));
         return Result.of(command);
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        }
     }
 }

@@ -1,7 +1,7 @@
 package io.lanner.console;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;

@@ -12,11 +12,8 @@ import io.lanner.spi.Credentials;
 import io.lanner.spi.Manager;
 import io.lanner.spi.PasswordHash;
 import io.lanner.store.Directories;
+import io.lanner.testing.Ports;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +21,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -35,17 +31,13 @@ public final class ClusterLayout {
 
     private static final String LOOPBACK = "127.0.0.1";
 
-    /** Below those that the system hands out, so that no outgoing connection takes a stopped member's. */
-    private static final AtomicInteger NEXT_PORT =
-            new AtomicInteger(20_000 + 300 * (int) (ProcessHandle.current().pid() % 41));
-
-    private record Ports(int clients, int console, int members) {}
+    private record MemberPorts(int clients, int console, int members) {}
 
     private final Path root;
     private final Path keys;
     private final UnaryOperator<String> hostOf;
     private final List<String> settings;
-    private final Map<String, Ports> ports = new LinkedHashMap<>();
+    private final Map<String, MemberPorts> ports = new LinkedHashMap<>();
 
     /**
      * Makes no member yet.
@@ -68,7 +60,7 @@ public final class ClusterLayout {
     /** Adds members, and lists them in every member's settings. */
     public ClusterLayout add(List<String> names) throws IOException {
         for (String name : names) {
-            ports.put(name, new Ports(freePort(), freePort(), freePort()));
+            ports.put(name, new MemberPorts(Ports.free(), Ports.free(), Ports.free()));
         }
         List<MemberAddress> members = ports.keySet().stream()
                 .map(name -> new MemberAddress(name, new Endpoint(hostOf.apply(name), memberPort(name))))
@@ -130,18 +122,5 @@ public final class ClusterLayout {
     public void wipe(String name) throws IOException {
         Directories.delete(DataDirectory.storeIn(data(name)));
         Directories.delete(DataDirectory.clusterIn(data(name)));
-    }
-
-    private static int freePort() {
-        while (true) {
-            try (ServerSocket probe =
-                    new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
-                return probe.getLocalPort();
-            } catch (BindException taken) {
-                // The next is tried.
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
     }
 }
