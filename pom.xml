@@ -22,6 +22,7 @@
     <module>bom</module>
     <module>provider</module>
     <module>ra</module>
+    <module>payara</module>
     <module>examples</module>
     <module>it-tests</module>
   </modules>

@@ -35,6 +35,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-payara</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -100,6 +106,12 @@
                   <artifactId>lanner-ra</artifactId>
                   <type>rar</type>
                   <destFileName>lanner.rar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.lanner</groupId>
+                  <artifactId>lanner-payara</artifactId>
+                  <destFileName>lanner-payara.jar</destFileName>
                   <overWrite>true</overWrite>
                 </artifactItem>
               </artifactItems>

@@ -51,6 +51,11 @@ public final class Xml {
         return found;
     }
 
+    /** Returns the node itself, for whoever edits the document. */
+    public Node node() {
+        return node;
+    }
+
     public boolean has(String path) {
         return !all(path).isEmpty();
     }

@@ -2,27 +2,23 @@ package io.lanner.install.payara;
 
 import io.lanner.install.common.Request;
 import io.lanner.install.common.Workspace;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Payara's own tool, for one domain. A stopped domain is started for the first command, and stopped at the close. */
-final class Asadmin implements Closeable {
+/** Payara's own tool, for one running domain. */
+final class Asadmin {
     private final List<String> tool = new ArrayList<>();
     private final Path domain;
     private final Workspace workspace;
-    private final boolean foundRunning;
-    private boolean started;
 
-    Asadmin(Path home, PayaraDomain domain, Request request, Workspace workspace) throws IOException {
+    Asadmin(PayaraDomain domain, Request request, Workspace workspace) throws IOException {
         this.domain = domain.directory();
         this.workspace = workspace;
-        this.foundRunning = domain.isRunning();
         int port = request.adminPort() != null ? request.adminPort() : domain.adminPort();
-        tool.add(Workspace.script(home, "asadmin", "asadmin.bat"));
+        tool.add(Workspace.script(request.home(), "asadmin", "asadmin.bat"));
         tool.addAll(List.of("--interactive=false", "--terse=true", "--host=" + domain.adminHost(), "--port=" + port));
         if (request.adminUser() != null) {
             tool.add("--user=" + request.adminUser());
@@ -32,30 +28,12 @@ final class Asadmin implements Closeable {
         }
     }
 
-    boolean foundRunning() {
-        return foundRunning;
+    /** The domain keeps its environment, and whatever supervises it. */
+    void restart() throws IOException {
+        run("restart-domain", "--domaindir=" + domain.getParent(), String.valueOf(domain.getFileName()));
     }
 
     void run(String... command) throws IOException {
-        if (!foundRunning && !started) {
-            runOnDomain("start-domain");
-            started = true;
-        }
-        launch(command);
-    }
-
-    @Override
-    public void close() throws IOException {
-        if (started) {
-            runOnDomain("stop-domain");
-        }
-    }
-
-    private void runOnDomain(String command) throws IOException {
-        launch(command, "--domaindir=" + domain.getParent(), String.valueOf(domain.getFileName()));
-    }
-
-    private void launch(String... command) throws IOException {
         List<String> line = Stream.concat(tool.stream(), Stream.of(command)).toList();
         try {
             workspace.run("run Payara's " + command[0], line, "AS_EXTRA_JAVA_OPTS");

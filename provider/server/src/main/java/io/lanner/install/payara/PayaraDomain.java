@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,25 +16,51 @@ import java.util.stream.Stream;
 /** A Payara domain's own server, as its files showed it when they were read. */
 public final class PayaraDomain {
     static final String DEFAULT_FACTORY = "jms/__defaultConnectionFactory";
-    static final String DEFAULT_ADAPTER_PROPERTY = "com.sun.enterprise.connectors.inbound.ramid";
+    static final String FACTORY_INTERFACE = "jakarta.jms.ConnectionFactory";
+    static final String OPENMQ_ADAPTER = "jmsra";
+    static final String DISABLED = "DISABLED";
     static final String RECOVERY_ON = "server-config.transaction-service.automatic-recovery=true";
 
+    static final String CONFIG = "/domain/configs/config[@name='server-config']";
+    static final String SERVER = "/domain/servers/server[@name='server']";
+    static final String RESOURCES = "/domain/resources";
+    static final String BROKER = CONFIG + "/jms-service";
+
+    /** The applications of the domain's own server, without resource adapters and lifecycle modules. */
+    static final String DEPLOYMENTS = "/domain/applications/application[@name=" + SERVER + "/application-ref/@ref]"
+            + "[module and not(property[@name='archiveType' and @value='rar']) and @name!='" + Adapter.NAME + "']";
+
     private static final String CONFIGURATION_FILE = "config/domain.xml";
-    private static final String CONFIG = "/domain/configs/config[@name='server-config']";
     private static final String ADMIN_LISTENER = CONFIG + "//network-listener[@name='admin-listener']";
 
     private final Path directory;
     private final Xml xml;
     private final Expressions expressions;
+    private final Optional<Instant> started;
 
     public PayaraDomain(Path directory) throws IOException {
         this.directory = directory;
         this.xml = Xml.read(configuration());
         // From the widest scope to the narrowest, which wins.
-        Map<String, String> properties = xml.properties("/domain/system-property");
+        Map<String, String> properties = jvmProperties(xml);
+        properties.put("com.sun.aas.instanceRoot", directory.toString());
+        properties.putAll(xml.properties("/domain/system-property"));
         properties.putAll(xml.properties(CONFIG + "/system-property"));
-        properties.putAll(xml.properties("/domain/servers/server[@name='server']/system-property"));
+        properties.putAll(xml.properties(SERVER + "/system-property"));
         this.expressions = new Expressions(properties);
+        this.started = startOf(directory);
+    }
+
+    static String application(String name) {
+        return "/domain/applications/application[@name='" + name + "']";
+    }
+
+    static String pool(String name) {
+        return RESOURCES + "/connector-connection-pool[@name='" + name + "']";
+    }
+
+    static String factory(String name) {
+        return RESOURCES + "/connector-resource[@jndi-name='" + name + "']";
     }
 
     public static boolean isHome(Path directory) {
@@ -62,22 +89,29 @@ public final class PayaraDomain {
         return directory.resolve(CONFIGURATION_FILE);
     }
 
-    Path unpackedAdapter() {
-        return directory.resolve("applications").resolve(Adapter.NAME);
+    boolean isRunning() {
+        return started.isPresent();
     }
 
-    /** A crash leaves the file with the process id, and a later process may have been given that id. */
-    boolean isRunning() throws IOException {
-        Path file = directory.resolve("config/pid");
-        String pid = Files.exists(file) ? Files.readString(file).strip() : "";
-        if (!pid.matches("\\d{1,18}")) {
-            return false;
-        }
-        Instant written = Files.getLastModifiedTime(file).toInstant();
-        return ProcessHandle.of(Long.parseLong(pid))
-                .flatMap(process -> process.info().startInstant())
-                .filter(written::isAfter)
-                .isPresent();
+    /** Returns when its process started, if it is running. */
+    Optional<Instant> started() {
+        return started;
+    }
+
+    boolean has(String path) {
+        return xml.has(path);
+    }
+
+    String text(String path) {
+        return xml.text(path);
+    }
+
+    List<Xml> all(String path) {
+        return xml.all(path);
+    }
+
+    Map<String, String> properties() {
+        return expressions.properties();
     }
 
     String adminHost() {
@@ -89,21 +123,56 @@ public final class PayaraDomain {
     }
 
     boolean hasAdapter() {
-        return xml.has("/domain/applications/application[@name='" + Adapter.NAME + "']");
-    }
-
-    boolean hasPool() {
-        return xml.has("/domain/resources/connector-connection-pool[@name='" + Adapter.NAME + "']");
+        return xml.has(application(Adapter.NAME));
     }
 
     /** Returns the pool behind one of Lanner's or Payara's factories, if that exists. */
     Optional<String> poolOf(String factory) {
-        String pool = xml.text("/domain/resources/connector-resource[@jndi-name='" + factory + "']/@pool-name");
-        return pool.isEmpty() ? Optional.empty() : Optional.of(pool);
+        return Optional.of(xml.text(factory(factory) + "/@pool-name")).filter(pool -> !pool.isEmpty());
     }
 
-    boolean isDefaultAdapter() {
-        return Adapter.NAME.equals(expressions.properties().get(DEFAULT_ADAPTER_PROPERTY));
+    /** Returns a pool's adapter, or the empty string if there is no such pool. */
+    String adapterOf(String pool) {
+        return xml.all(RESOURCES + "/connector-connection-pool").stream()
+                .filter(candidate -> candidate.text("@name").equals(pool))
+                .map(found -> found.text("@resource-adapter-name"))
+                .findFirst()
+                .orElse("");
+    }
+
+    List<String> runningApplications() {
+        return xml
+                .all(DEPLOYMENTS + "[not(@enabled='false')][@name=" + SERVER
+                        + "/application-ref[not(@enabled='false')]/@ref]")
+                .stream()
+                .map(application -> application.text("@name"))
+                .toList();
+    }
+
+    /** Returns EMBEDDED, LOCAL, REMOTE or DISABLED. */
+    String brokerType() {
+        return setting(BROKER + "/@type", "EMBEDDED");
+    }
+
+    boolean isBrokerDisabled() {
+        return brokerType().equals(DISABLED);
+    }
+
+    /** Returns the broker's arguments and properties, one on each line. */
+    String brokerSettings() {
+        StringBuilder settings = new StringBuilder(xml.text(BROKER + "/@start-args"));
+        xml.properties(BROKER + "//property").forEach((name, value) -> settings.append("\n" + name + "=" + value));
+        return settings.toString();
+    }
+
+    OpenMq.Login brokerLogin() {
+        String named = BROKER + "/jms-host[@name=../@default-jms-host]";
+        String host = xml.has(named) ? named : BROKER + "/jms-host[1]";
+        return new OpenMq.Login(
+                expressions.host(xml.text(host + "/@host")),
+                setting(host + "/@port", "7676"),
+                setting(host + "/@admin-user-name", "admin"),
+                setting(host + "/@admin-password", "admin"));
     }
 
     boolean recovers() {
@@ -117,5 +186,31 @@ public final class PayaraDomain {
         }
         return List.of("XA recovery is turned off in " + configuration() + ", so a crash can leave messages in doubt:"
                 + " run 'lanner.jar install' or 'asadmin set " + RECOVERY_ON + "', and restart Payara.");
+    }
+
+    private String setting(String path, String byDefault) {
+        return xml.has(path) ? expressions.resolve(xml.text(path)) : byDefault;
+    }
+
+    private static Map<String, String> jvmProperties(Xml xml) {
+        Map<String, String> properties = new HashMap<>();
+        for (Xml option : xml.all(CONFIG + "/java-config/jvm-options[starts-with(., '-D')]")) {
+            String[] property = option.text(".").substring("-D".length()).split("=", 2);
+            properties.put(property[0], property.length == 2 ? property[1] : "");
+        }
+        return properties;
+    }
+
+    /** A crash leaves the file with the process id, and a later process may have been given that id. */
+    private static Optional<Instant> startOf(Path directory) throws IOException {
+        Path file = directory.resolve("config/pid");
+        String pid = Files.exists(file) ? Files.readString(file).strip() : "";
+        if (!pid.matches("\\d{1,18}")) {
+            return Optional.empty();
+        }
+        Instant written = Files.getLastModifiedTime(file).toInstant();
+        return ProcessHandle.of(Long.parseLong(pid))
+                .flatMap(process -> process.info().startInstant())
+                .filter(written::isAfter);
     }
 }

@@ -1,58 +1,131 @@
 package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
 import io.lanner.install.common.Change.Verb;
+import io.lanner.install.common.Leftovers;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a Payara domain lacks, and has {@code asadmin} add it. */
+/** Checks a Payara domain, and puts the steps of an installation or its undoing in order. Serves one command. */
 public final class PayaraInstaller {
     private final Request request;
     private final Workspace workspace;
     private final PayaraDomain domain;
-    private final Asadmin asadmin;
+    private final DomainFiles files;
+    private final UndoRecord record;
     private final Plan plan;
+    private final PendingEdits edits = new PendingEdits();
+    private final AdapterSetup adapter;
+    private final DefaultProviderSetup defaultProvider;
+    private final Restart restart;
+    private final Survey survey;
 
     public PayaraInstaller(Request request, Workspace workspace) throws IOException {
-        Path home = request.home();
         if (request.configuration() != null) {
             throw new IOException("--config is for WildFly. Choose a Payara domain with --domain.");
         }
         this.request = request;
         this.workspace = workspace;
-        this.domain = new PayaraDomain(chooseDomain(home, request.instance()));
-        this.asadmin = new Asadmin(home, domain, request, workspace);
+        this.domain = new PayaraDomain(chooseDomain(request.home(), request.instance()));
+        this.files = new DomainFiles(domain.directory());
+        this.record = new UndoRecord(domain.configuration());
         this.plan = new Plan("Payara", domain.configuration(), request.dryRun());
-    }
-
-    @SuppressWarnings("DoNotCallSuggester")
-    public Report uninstall() throws IOException {
-        // TODO
-        throw new IOException("Uninstalling is not implemented for this server.");
+        Asadmin asadmin = new Asadmin(domain, request, workspace);
+        this.adapter = new AdapterSetup(domain, record, plan, edits, asadmin);
+        this.defaultProvider = new DefaultProviderSetup(domain, record, edits);
+        this.restart = new Restart(domain, record, asadmin);
+        this.survey = new Survey(domain);
     }
 
     public Report install() throws IOException {
-        deployAdapter();
-        createFactory();
-        turnOnRecovery();
+        boolean needsModule = request.asDefault() || defaultProvider.hasModule();
+        if (needsModule) {
+            checkModuleFits();
+        }
+        OpenMq broker = new OpenMq(request.home(), domain, workspace);
+        boolean leavesBroker = request.asDefault() && !domain.isBrokerDisabled();
         if (request.asDefault()) {
-            makeDefaultFactory();
-            makeDefaultAdapter();
+            broker.checkEmpty();
         }
-        if (!asadmin.foundRunning() && !plan.isEmpty()) {
-            plan.remark(
-                    "Payara takes commands only while it runs, so the domain is started for them and stopped again.");
+        if (leavesBroker || (request.asDefault() && !defaultProvider.hasModule())) {
+            survey.listAffected(plan);
+            survey.listLosses(plan);
         }
-        try (asadmin) {
-            return plan.carryOut();
+
+        boolean needsRestart = adapter.install(workspace);
+        if (needsModule && !files.hasCurrentModule()) {
+            plan.add((files.hasModule() ? Verb.REPLACE : Verb.ADD).of(DomainFiles.MODULE), files::writeModule);
+            needsRestart = true;
+        }
+        if (request.asDefault()) {
+            defaultProvider.install();
+        }
+        if (!edits.isEmpty() || restart.isUnfinished()) {
+            restart.plan(plan, edits, leavesBroker ? broker::checkEmpty : () -> {});
+        } else if (needsRestart && domain.isRunning()) {
+            plan.needRestart();
+        }
+        if (leavesBroker && domain.isRunning()) {
+            plan.add(List.of(), () -> checkNoneArrived(broker));
+        }
+        return plan.carryOut();
+    }
+
+    public Report uninstall() throws IOException {
+        defaultProvider.uninstall();
+        List<String> users = survey.usersOfAdapter();
+        if (users.isEmpty()) {
+            adapter.uninstall();
+        } else {
+            plan.remark(Adapter.FILE + " stays, with its factory and XA recovery, because these resources need it: "
+                    + String.join(", ", users) + ". Delete them and uninstall again to remove it.");
+        }
+        if (!edits.isEmpty() || restart.isUnfinished()) {
+            Leftovers found = leftovers();
+            survey.listAffected(plan);
+            if (request.dryRun() || !domain.isRunning()) {
+                plan.remark(found.remark());
+            }
+            restart.plan(plan, edits, () -> plan.remark(leftovers().remark()));
+        }
+        if (files.hasModule()) {
+            plan.add(Verb.REMOVE.of(DomainFiles.MODULE), files::deleteModule);
+        }
+        if (users.isEmpty()) {
+            plan.add(List.of(), files::deleteAdapter);
+            plan.add(List.of(), record::delete);
+        }
+        return plan.carryOut();
+    }
+
+    private void checkModuleFits() throws IOException {
+        Path module = Files.write(workspace.file(DomainFiles.MODULE_NAME), Adapter.carried(DomainFiles.MODULE_NAME));
+        String classPath = module + File.pathSeparator + request.home().resolve("glassfish/modules") + "/*";
+        workspace.run(
+                "make Lanner the default provider of this version of Payara",
+                List.of(OpenMq.JAVA, "-cp", classPath, "io.lanner.payara.LinkageCheck", module.toString()),
+                "AS_EXTRA_JAVA_OPTS");
+    }
+
+    private Leftovers leftovers() throws IOException {
+        return Leftovers.check(domain.properties(), domain.directory().resolve(Adapter.NAME));
+    }
+
+    /** Disabling the applications does not stop a client in another process. */
+    private static void checkNoneArrived(OpenMq broker) throws IOException {
+        List<String> held = broker.inStores();
+        if (!held.isEmpty()) {
+            throw new IOException("A client reached OpenMQ just before it stopped, and left " + String.join(", ", held)
+                    + ". Move the messages as 'Messages in OpenMQ' in docs/payara.md shows.");
         }
     }
 
@@ -70,86 +143,5 @@ public final class PayaraInstaller {
             throw new IOException(home + " has " + names.size() + " domains " + names + ". Name one with --domain.");
         }
         return domains.get(0);
-    }
-
-    private void deployAdapter() throws IOException {
-        Adapter adapter = new Adapter();
-        String archive = adapter.writeTo(workspace.file(Adapter.FILE)).toString();
-        if (!domain.hasAdapter()) {
-            change(Change.DEPLOY_ADAPTER, "deploy", archive);
-        } else if (!adapter.isUnpackedIn(domain.unpackedAdapter())) {
-            // Payara leaves the applications' beans switched off after this.
-            changeForRestart(Change.REPLACE_ADAPTER, "redeploy", "--name=" + Adapter.NAME, archive);
-        }
-    }
-
-    private void createFactory() throws IOException {
-        if (domain.poolOf(Adapter.FACTORY).isPresent()) {
-            return;
-        }
-        if (!domain.hasPool()) {
-            change(
-                    Verb.CREATE.of("the pool " + Adapter.NAME),
-                    "create-connector-connection-pool",
-                    "--raname=" + Adapter.NAME,
-                    "--connectiondefinition=jakarta.jms.ConnectionFactory",
-                    // Each open transaction holds a connection, and they cost next to nothing.
-                    "--maxpoolsize=1000",
-                    Adapter.NAME);
-        }
-        addFactory(Verb.CREATE.of("the factory " + Adapter.FACTORY), Adapter.FACTORY, Adapter.NAME);
-    }
-
-    private void turnOnRecovery() throws IOException {
-        if (!domain.recovers()) {
-            changeForRestart(Verb.TURN.of("XA recovery on"), "set", PayaraDomain.RECOVERY_ON);
-        }
-    }
-
-    private void makeDefaultFactory() throws IOException {
-        String pool = domain.poolOf(Adapter.FACTORY).orElse(Adapter.NAME);
-        if (domain.poolOf(PayaraDomain.DEFAULT_FACTORY).equals(Optional.of(pool))) {
-            return;
-        }
-        plan.add(Change.DEFAULT_FACTORY, () -> {
-            // Read again, since Payara adds its default factory to a new domain at the first deployment.
-            if (new PayaraDomain(domain.directory())
-                    .poolOf(PayaraDomain.DEFAULT_FACTORY)
-                    .isEmpty()) {
-                // A domain that declares its own jms-service never gets one.
-                asadmin.run("create-connector-resource", "--poolname=" + pool, PayaraDomain.DEFAULT_FACTORY);
-            } else {
-                // Payara does not let this factory be deleted, and keeps it once it has been looked up.
-                asadmin.run(
-                        "set", "resources.connector-resource." + PayaraDomain.DEFAULT_FACTORY + ".pool-name=" + pool);
-            }
-        });
-        if (asadmin.foundRunning()) {
-            plan.needRestart();
-        }
-    }
-
-    private void makeDefaultAdapter() throws IOException {
-        if (!domain.isDefaultAdapter()) {
-            changeForRestart(
-                    Change.DEFAULT_ADAPTER,
-                    "create-system-properties",
-                    PayaraDomain.DEFAULT_ADAPTER_PROPERTY + "=" + Adapter.NAME);
-        }
-    }
-
-    private void addFactory(Change description, String name, String pool) throws IOException {
-        change(description, "create-connector-resource", "--poolname=" + pool, name);
-    }
-
-    private void change(Change description, String... command) throws IOException {
-        plan.add(description, () -> asadmin.run(command));
-    }
-
-    private void changeForRestart(Change description, String... command) throws IOException {
-        change(description, command);
-        if (asadmin.foundRunning()) {
-            plan.needRestart();
-        }
     }
 }

@@ -1,5 +1,7 @@
 package io.lanner.it.server;
 
+import static org.awaitility.Awaitility.await;
+
 import io.lanner.it.xa.Postgres;
 import io.lanner.it.xa.TrippingDataSource;
 import java.io.IOException;
@@ -12,12 +14,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Payara Server. As shipped it listens on every interface and phones home, so that is changed before its first boot. */
-final class Payara extends AppServer {
+public final class Payara extends AppServer {
     private static final int HTTP = 8080;
     private static final int ADMIN = 4848;
+    private static final int BROKER = 7676;
     private static final int[] PORTS = {HTTP, 8181, ADMIN, 3700, 3820, 3920};
     private static final String DATABASE_POOL = "database";
     private static final Pattern APPLICATION = Pattern.compile("<application [^>]*\\bname=\"([^\"]+)\"[^>]*>");
+
+    private static final String NO_BROKER = """
+            <jms-service type="DISABLED" default-jms-host="unused"><jms-host name="unused" host="127.0.0.1"/></jms-service>""";
+
+    /** Payara adds these by itself only along with a broker of its own, which listens on every interface. */
+    private static final String DEFAULT_FACTORY = """
+            <connector-connection-pool name="jms/__defaultConnectionFactory-Connection-Pool" resource-adapter-name="jmsra"
+                connection-definition-name="jakarta.jms.ConnectionFactory" max-pool-size="250" steady-pool-size="1"/>
+            <connector-resource jndi-name="jms/__defaultConnectionFactory" object-type="system-all-req"
+                pool-name="jms/__defaultConnectionFactory-Connection-Pool"/>
+            """;
 
     private final int offset = freeOffset(PORTS);
     private final Path domain = base.resolve("domain1");
@@ -33,18 +47,33 @@ final class Payara extends AppServer {
         return HTTP + offset;
     }
 
-    /** Payara reports its start before it has loaded its applications. */
     @Override
     public void start() throws IOException {
         super.start();
-        Matcher applications = APPLICATION.matcher(Files.readString(configuration()));
-        while (applications.find()) {
-            awaitOutput("Loading application " + applications.group(1) + " done");
-            // It says that before it has started an application's web module.
-            if (applications.group().contains("context-root=")) {
-                awaitOutput("Loading application [" + applications.group(1) + "] at");
-            }
-        }
+        awaitApplications();
+    }
+
+    @Override
+    public String install(LannerJar jar, String... options) throws IOException {
+        return afterAnyRestart(super.install(jar, options));
+    }
+
+    /** Gives a domain that has not started yet OpenMQ and the default factory, and returns the broker's loopback port. */
+    public int enableBroker() throws IOException {
+        int port = BROKER + freeOffset(BROKER);
+        reconfigure(NO_BROKER, """
+                <jms-service type="EMBEDDED" default-jms-host="own"><jms-host name="own" host="127.0.0.1" port="%d"/></jms-service>
+                """.formatted(port));
+        Files.writeString(configuration(), addJvmOption(Files.readString(configuration()), "-Dimq.hostname=127.0.0.1"));
+        String reference = "<resource-ref ref=\"jdbc/__default\" />";
+        reconfigure("</resources>", DEFAULT_FACTORY + "</resources>");
+        reconfigure(reference, reference + "<resource-ref ref=\"jms/__defaultConnectionFactory\"/>");
+        return port;
+    }
+
+    /** Runs {@code create-jms-resource}, with the properties as that takes them. */
+    public void createJmsResource(String jndiName, String type, String properties) throws IOException {
+        admin.run("create-jms-resource", jndiName, Map.of("resType", "jakarta.jms." + type, "property", properties));
     }
 
     @Override
@@ -138,9 +167,7 @@ final class Payara extends AppServer {
         xml = replace(xml, "address=\"0.0.0.0\"", "address=\"127.0.0.1\"");
         xml = replace(xml, "<network-listener port=", "<network-listener address=\"127.0.0.1\" port=");
         xml = replace(xml, ";AUTO_SERVER=TRUE", "");
-        xml = replace(xml, "<config name=\"server-config\">", """
-                <config name="server-config">
-                <jms-service type="DISABLED" default-jms-host="unused"><jms-host name="unused" host="127.0.0.1"/></jms-service>""");
+        xml = replace(xml, "<config name=\"server-config\">", "<config name=\"server-config\">" + NO_BROKER);
         // Each undeployment forces collections. They are slow, and would close files that Lanner had left open.
         xml = addJvmOption(xml, "-XX:+DisableExplicitGC");
         for (String option : jvmOptions) {
@@ -184,6 +211,36 @@ final class Payara extends AppServer {
     @Override
     String startedMarker() {
         return "startup time";
+    }
+
+    private String afterAnyRestart(String report) throws IOException {
+        if (report.contains("Restarted the domain.")) {
+            awaitApplications();
+        }
+        return report;
+    }
+
+    /** Payara reports its start before it has loaded its applications. */
+    private void awaitApplications() throws IOException {
+        Matcher applications = APPLICATION.matcher(Files.readString(configuration()));
+        while (applications.find()) {
+            // A lifecycle module has none.
+            if (applications.group().contains("location=")) {
+                awaitSinceBoot("Loading application " + applications.group(1) + " done");
+            }
+            // It says that before it has started an application's web module.
+            if (applications.group().contains("context-root=")) {
+                awaitSinceBoot("Loading application [" + applications.group(1) + "] at");
+            }
+        }
+    }
+
+    /** A restart goes on in the same output. */
+    private void awaitSinceBoot(String text) {
+        await("'" + text + "' from " + domain).atMost(PATIENCE).until(() -> {
+            String output = output();
+            return output.indexOf(text, output.lastIndexOf("Launching Payara")) >= 0;
+        });
     }
 
     private static String addJvmOption(String xml, String option) {

@@ -34,7 +34,7 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     /** Runs a command to its end, throws unless it succeeds, and returns what it printed. */
-    static String run(ProcessBuilder command) throws IOException {
+    public static String run(ProcessBuilder command) throws IOException {
         Process process = command.redirectErrorStream(true).start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {

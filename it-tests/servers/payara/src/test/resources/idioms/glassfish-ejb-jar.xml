@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE glassfish-ejb-jar PUBLIC "-//GlassFish.org//DTD GlassFish Application Server 3.1 EJB 3.1//EN"
+    "http://glassfish.org/dtds/glassfish-ejb-jar_3_1-1.dtd">
+<glassfish-ejb-jar>
+  <enterprise-beans>
+    <ejb>
+      <ejb-name>Durable</ejb-name>
+      <jndi-name>jms/news</jndi-name>
+      <mdb-connection-factory>
+        <jndi-name>jms/subscriber</jndi-name>
+      </mdb-connection-factory>
+      <jms-durable-subscription-name>headlines</jms-durable-subscription-name>
+      <bean-pool>
+        <steady-pool-size>1</steady-pool-size>
+        <resize-quantity>1</resize-quantity>
+        <max-pool-size>1</max-pool-size>
+      </bean-pool>
+    </ejb>
+    <ejb>
+      <ejb-name>Scoped</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>jmsra</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <message-destination>
+      <message-destination-name>linked</message-destination-name>
+      <jndi-name>jms/linked</jndi-name>
+    </message-destination>
+  </enterprise-beans>
+</glassfish-ejb-jar>

@@ -1,0 +1,186 @@
+package io.lanner.install.payara;
+
+import static io.lanner.install.payara.PayaraDomain.BROKER;
+import static io.lanner.install.payara.PayaraDomain.DEFAULT_FACTORY;
+import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
+import static io.lanner.install.payara.PayaraDomain.SERVER;
+
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.Change;
+import io.lanner.install.common.Change.Verb;
+import io.lanner.install.common.UndoRecord;
+import java.util.Optional;
+
+/**
+ * Plans the edits that make Lanner the default provider, and their undoing. The module has Lanner answer to OpenMQ's
+ * adapter's name, so the domain's resources stay as they are, and both defaults must lead to that name.
+ */
+final class DefaultProviderSetup {
+    static final String MODULE = "lanner-default";
+
+    private static final String MODULE_CLASS = "io.lanner.payara.DefaultProviderModule";
+    private static final String DEFAULT_POOL = DEFAULT_FACTORY + "-Connection-Pool";
+    private static final int DEFAULT_POOL_SIZE = 250;
+    private static final String ADAPTER_PROPERTY = "com.sun.enterprise.connectors.inbound.ramid";
+    private static final String OWN_ADAPTER_PROPERTY = SERVER + "/system-property[@name='" + ADAPTER_PROPERTY + "']";
+
+    // The settings in the record. The empty string stands for one that was not there.
+    private static final String BROKER_TYPE = "broker-type";
+    private static final String FACTORY_POOL = "default-factory-pool";
+    private static final String POOL_ADAPTER = "default-pool-adapter";
+    private static final String BEANS_ADAPTER = "default-adapter";
+
+    private final PayaraDomain domain;
+    private final UndoRecord record;
+    private final PendingEdits edits;
+
+    DefaultProviderSetup(PayaraDomain domain, UndoRecord record, PendingEdits edits) {
+        this.domain = domain;
+        this.record = record;
+        this.edits = edits;
+    }
+
+    boolean hasModule() {
+        return domain.has(PayaraDomain.application(MODULE));
+    }
+
+    void install() {
+        if (!hasModule()) {
+            edits.add(Change.DEFAULT_FACTORY, DefaultProviderSetup::addModule);
+            edits.add(Change.DEFAULT_ADAPTER, DefaultProviderSetup::loadAdapterFirst);
+        }
+        leadDefaultFactoryToModule();
+        leadBeansToModule();
+        if (!domain.isBrokerDisabled()) {
+            edits.remember(BROKER_TYPE, domain.has(BROKER) ? domain.brokerType() : "");
+            edits.add(Verb.TURN.of("OpenMQ off"), DefaultProviderSetup::disableBroker);
+        }
+    }
+
+    void uninstall() {
+        if (hasModule()) {
+            edits.add(Verb.REMOVE.of("Lanner as the default provider"), edit -> edit.removeApplication(MODULE));
+            record.get(BROKER_TYPE).filter(type -> domain.isBrokerDisabled()).ifPresent(this::restoreBroker);
+            record.get(FACTORY_POOL)
+                    .filter(pool -> domain.poolOf(DEFAULT_FACTORY).equals(Optional.of(DEFAULT_POOL)))
+                    .ifPresent(this::restoreDefaultFactory);
+            record.get(BEANS_ADAPTER)
+                    .filter(adapter ->
+                            domain.text(OWN_ADAPTER_PROPERTY + "/@value").equals(OPENMQ_ADAPTER))
+                    .ifPresent(this::restoreBeansAdapter);
+        }
+        if (isDefaultFactoryOnLannersPool()) {
+            edits.add(Verb.RESTORE.of("the pool of " + DEFAULT_FACTORY), DefaultProviderSetup::useDefaultPool);
+        }
+        if (isLannerNamedForBeans()) {
+            restoreBeansAdapter("");
+        }
+    }
+
+    /** A failure is not fatal, so the domain boots even if the jar is missing. */
+    private static void addModule(DomainEdit edit) {
+        edit.addApplication(
+                MODULE,
+                "isLifecycle",
+                "true",
+                "class-name",
+                MODULE_CLASS,
+                "classpath",
+                "${com.sun.aas.instanceRoot}/" + DomainFiles.MODULE,
+                "is-failure-fatal",
+                "false");
+    }
+
+    /** Payara loads adapters before applications only among deployments of the same order. */
+    private static void loadAdapterFirst(DomainEdit edit) {
+        edit.set(PayaraDomain.application(Adapter.NAME), "deployment-order", "0");
+    }
+
+    private static void disableBroker(DomainEdit edit) {
+        String host = "default_JMS_host";
+        if (!edit.has(BROKER)) {
+            edit.add(PayaraDomain.CONFIG, "jms-service", "default-jms-host", host);
+            edit.add(BROKER, "jms-host", "name", host, "host", "localhost");
+        }
+        edit.set(BROKER, "type", PayaraDomain.DISABLED);
+    }
+
+    /** Payara adds its default factory along with its broker, and so not to a domain that has never run. */
+    private void leadDefaultFactoryToModule() {
+        Optional<String> pool = domain.poolOf(DEFAULT_FACTORY);
+        if (pool.isPresent() && domain.adapterOf(pool.get()).equals(OPENMQ_ADAPTER)) {
+            return;
+        }
+        if (!isDefaultFactoryOnLannersPool()) {
+            edits.remember(FACTORY_POOL, pool.orElse(""));
+            edits.remember(POOL_ADAPTER, domain.adapterOf(DEFAULT_POOL));
+        }
+        edits.add(
+                Verb.SET.of("the pool of " + DEFAULT_FACTORY + " to " + DEFAULT_POOL),
+                DefaultProviderSetup::useDefaultPool);
+    }
+
+    private static void useDefaultPool(DomainEdit edit) {
+        edit.addPool(DEFAULT_POOL, OPENMQ_ADAPTER, DEFAULT_POOL_SIZE);
+        edit.addFactory(DEFAULT_FACTORY, DEFAULT_POOL);
+        edit.set(PayaraDomain.factory(DEFAULT_FACTORY), "pool-name", DEFAULT_POOL);
+    }
+
+    private void leadBeansToModule() {
+        if (isLannerNamedForBeans()) {
+            restoreBeansAdapter("");
+        } else if (!domain.properties()
+                .getOrDefault(ADAPTER_PROPERTY, OPENMQ_ADAPTER)
+                .equals(OPENMQ_ADAPTER)) {
+            edits.remember(BEANS_ADAPTER, domain.text(OWN_ADAPTER_PROPERTY + "/@value"));
+            setBeansAdapter(Verb.SET.of("the system property " + ADAPTER_PROPERTY + " to jmsra"), OPENMQ_ADAPTER);
+        }
+    }
+
+    private void restoreBroker(String type) {
+        edits.add(Verb.TURN.of("OpenMQ on again"), edit -> {
+            if (type.isEmpty()) {
+                edit.remove(BROKER);
+            } else {
+                edit.set(BROKER, "type", type);
+            }
+        });
+    }
+
+    private void restoreDefaultFactory(String pool) {
+        boolean poolWasAdded = record.get(POOL_ADAPTER).equals(Optional.of(""));
+        edits.add(Verb.RESTORE.of(DEFAULT_FACTORY), edit -> {
+            if (pool.isEmpty()) {
+                edit.removeFactory(DEFAULT_FACTORY);
+            } else {
+                edit.set(PayaraDomain.factory(DEFAULT_FACTORY), "pool-name", pool);
+            }
+            if (poolWasAdded && !edit.has("//connector-resource[@pool-name='" + DEFAULT_POOL + "']")) {
+                edit.remove(PayaraDomain.pool(DEFAULT_POOL));
+            }
+        });
+    }
+
+    private void restoreBeansAdapter(String adapter) {
+        Change change = (adapter.isEmpty() ? Verb.REMOVE : Verb.RESTORE).of("the system property " + ADAPTER_PROPERTY);
+        setBeansAdapter(change, adapter);
+    }
+
+    private void setBeansAdapter(Change change, String adapter) {
+        edits.add(change, edit -> {
+            edit.remove(OWN_ADAPTER_PROPERTY);
+            if (!adapter.isEmpty()) {
+                edit.add(SERVER, "system-property", "name", ADAPTER_PROPERTY, "value", adapter);
+            }
+        });
+    }
+
+    /** This and the next are how the first release made Lanner the default, with no record. */
+    private boolean isDefaultFactoryOnLannersPool() {
+        return domain.poolOf(DEFAULT_FACTORY).map(domain::adapterOf).equals(Optional.of(Adapter.NAME));
+    }
+
+    private boolean isLannerNamedForBeans() {
+        return domain.text(OWN_ADAPTER_PROPERTY + "/@value").equals(Adapter.NAME);
+    }
+}

@@ -1,0 +1,112 @@
+package io.lanner.install.payara;
+
+import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
+
+import io.lanner.install.common.Adapter;
+import io.lanner.install.common.ArchiveScan;
+import io.lanner.install.common.Plan;
+import io.lanner.install.common.Xml;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Tells the operator what in a domain is written for OpenMQ, and what of that Lanner has no equivalent of. */
+record Survey(PayaraDomain domain) {
+    private static final Set<String> FACTORY_PROPERTIES = Set.of("clientid", "username", "user", "password");
+
+    /** The resources that an application declares are in {@code domain.xml} too. */
+    private static final String DESTINATIONS = "//admin-object-resource[@res-adapter='" + OPENMQ_ADAPTER + "']";
+
+    private static final String POOLS = "//connector-connection-pool[@resource-adapter-name='" + OPENMQ_ADAPTER + "']";
+
+    void listAffected(Plan plan) throws IOException {
+        for (Xml destination : domain.all(DESTINATIONS)) {
+            plan.affects("The " + kindOf(destination) + " " + nameOf(destination) + ", at "
+                    + destination.text("@jndi-name"));
+        }
+        for (Xml factory : domain.all("//connector-resource[@pool-name=" + POOLS + "/@name]")) {
+            plan.affects("The factory " + factory.text("@jndi-name"));
+        }
+        for (Xml application : domain.all(PayaraDomain.DEPLOYMENTS)) {
+            if (usesMessaging(application)) {
+                plan.affects("The deployment " + application.text("@name"));
+            }
+        }
+    }
+
+    void listLosses(Plan plan) {
+        if (!domain.isBrokerDisabled()) {
+            plan.remark("Lanner has no equivalent of OpenMQ's port, so application clients and OpenMQ's own clients"
+                    + " cannot connect. The limits of OpenMQ's physical destinations are not carried over.");
+        }
+        if (domain.brokerType().equals("REMOTE")) {
+            plan.remark("The domain no longer reaches its remote OpenMQ, or that broker's other clients.");
+        }
+        for (Xml pool : domain.all(POOLS)) {
+            List<String> ignored = pool.properties("property").keySet().stream()
+                    .filter(name -> !FACTORY_PROPERTIES.contains(name.toLowerCase(Locale.ROOT)))
+                    .sorted()
+                    .toList();
+            if (!ignored.isEmpty()) {
+                plan.remark("The pool " + pool.text("@name") + " leads to this domain's Lanner, which has no equivalent"
+                        + " of its " + String.join(", ", ignored) + ".");
+            }
+        }
+        Map<String, Set<String>> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Xml destination : domain.all(DESTINATIONS)) {
+            spellings
+                    .computeIfAbsent(kindOf(destination) + nameOf(destination), key -> new TreeSet<>())
+                    .add(nameOf(destination));
+        }
+        spellings.values().stream()
+                .filter(names -> names.size() > 1)
+                .forEach(names -> plan.remark(
+                        "Lanner ignores letter case, so " + String.join(" and ", names) + " become one destination."));
+        if (domain.has("/domain/servers/server[@name!='server']")) {
+            plan.remark("The domain's other instances keep OpenMQ.");
+        }
+    }
+
+    /** Returns the resources, other than install's own, that cannot work without the adapter. */
+    List<String> usersOfAdapter() {
+        String pools = "//connector-connection-pool[@resource-adapter-name='" + Adapter.NAME + "']";
+        String own = "@jndi-name='" + Adapter.FACTORY + "' or @jndi-name='" + PayaraDomain.DEFAULT_FACTORY + "'";
+        return domain
+                .all(pools + "[@name!='" + Adapter.NAME + "']"
+                        + " | //connector-resource[@pool-name=" + pools + "/@name and not(" + own + ")]"
+                        + " | //admin-object-resource[@res-adapter='" + Adapter.NAME + "']")
+                .stream()
+                .map(resource -> resource.text("@jndi-name | @name"))
+                .toList();
+    }
+
+    private boolean usesMessaging(Xml application) throws IOException {
+        String location = application.text("@location").replace("${com.sun.aas.instanceRootURI}", root());
+        if (!location.startsWith("file:") || location.contains("${")) {
+            // It cannot be looked into, so it may.
+            return true;
+        }
+        Path files = Path.of(URI.create(location));
+        return Files.exists(files) && ArchiveScan.usesMessaging(files.toString(), files);
+    }
+
+    private String root() {
+        return domain.directory().toUri().toString();
+    }
+
+    private static String kindOf(Xml destination) {
+        return destination.text("@res-type").endsWith("Topic") ? "topic" : "queue";
+    }
+
+    private static String nameOf(Xml destination) {
+        String name = destination.text("property[@name='Name' or @name='name']/@value");
+        return name.isEmpty() ? "without a name" : name;
+    }
+}
