@@ -182,17 +182,18 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <!-- The two limits only end a hang. On a busy machine the longest test takes over two minutes. -->
           <configuration>
             <properties>
               <configurationParameters>
-                junit.jupiter.execution.timeout.default = 2 m
+                junit.jupiter.execution.timeout.default = 5 m
                 junit.jupiter.execution.timeout.threaddump.enabled = true
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
             <forkCount>${forks}</forkCount>
-            <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
           </configuration>
         </plugin>
         <plugin>

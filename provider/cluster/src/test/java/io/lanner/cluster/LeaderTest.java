@@ -19,8 +19,8 @@ class LeaderTest extends ClusterFixture {
 
     @BeforeEach
     void lead() throws IOException {
-        Seat seat =
-                Seat.of(cluster("shop", "cluster.electionTimeout=200").layout.data("a"));
+        // No shorter election timeout would do: Ratis also steps down when the JVM has paused for twice that.
+        Seat seat = Seat.of(cluster("shop").layout.data("a"));
         seat.files().found("shop", seat.address());
         replica = closing(Replica.open(seat.files().store()));
         Lender lender = new Lender(replica, seat.files().store());
