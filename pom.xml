@@ -23,6 +23,7 @@
     <module>provider</module>
     <module>ra</module>
     <module>payara</module>
+    <module>wildfly</module>
     <module>examples</module>
     <module>it-tests</module>
   </modules>
@@ -42,6 +43,7 @@
     <artemis.version>2.57.0</artemis.version>
     <!-- The one that the journal uses. -->
     <netty.version>4.1.137.Final</netty.version>
+    <wildfly.version>39.0.1.Final</wildfly.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.lanner -XepOpt:NullAway:JSpecifyMode=true</nullaway.options>

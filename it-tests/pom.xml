@@ -21,8 +21,4 @@
     <module>servers</module>
     <module>benchmark</module>
   </modules>
-
-  <properties>
-    <wildfly.version>39.0.1.Final</wildfly.version>
-  </properties>
 </project>
