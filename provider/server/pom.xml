@@ -26,7 +26,7 @@
       <groupId>io.lanner</groupId>
       <artifactId>lanner-cluster</artifactId>
     </dependency>
-    <!-- Carried whole, for the install command, and so not on the class path. -->
+    <!-- These are carried whole, for the install command, and so are not on the class path. -->
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-ra</artifactId>
@@ -37,6 +37,12 @@
     <dependency>
       <groupId>io.lanner</groupId>
       <artifactId>lanner-payara</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-wildfly</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -112,6 +118,12 @@
                   <groupId>io.lanner</groupId>
                   <artifactId>lanner-payara</artifactId>
                   <destFileName>lanner-payara.jar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.lanner</groupId>
+                  <artifactId>lanner-wildfly</artifactId>
+                  <destFileName>lanner-wildfly.jar</destFileName>
                   <overWrite>true</overWrite>
                 </artifactItem>
               </artifactItems>

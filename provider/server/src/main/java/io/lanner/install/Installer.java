@@ -7,6 +7,7 @@ import io.lanner.install.payara.PayaraDomain;
 import io.lanner.install.payara.PayaraInstaller;
 import io.lanner.install.wildfly.WildFlyInstaller;
 import io.lanner.install.wildfly.WildFlyServer;
+import io.lanner.install.wildfly.WildFlyUninstaller;
 import java.io.IOException;
 
 /** Sets up a server, stopped or running. Repeating it changes only what differs, so it also upgrades. */
@@ -26,7 +27,7 @@ public final class Installer {
     public static Report uninstall(Request request) throws IOException {
         try (Workspace workspace = new Workspace()) {
             return isWildFly(request)
-                    ? new WildFlyInstaller(request, workspace).uninstall()
+                    ? new WildFlyUninstaller(request, workspace).uninstall()
                     : new PayaraInstaller(request, workspace).uninstall();
         }
     }

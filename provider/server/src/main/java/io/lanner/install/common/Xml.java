@@ -16,6 +16,7 @@ import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
 import javax.xml.xpath.XPathNodes;
+import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
@@ -54,6 +55,16 @@ public final class Xml {
     /** Returns the node itself, for whoever edits the document. */
     public Node node() {
         return node;
+    }
+
+    /** Returns the name of this element or attribute. */
+    public String name() {
+        return node.getNodeName();
+    }
+
+    /** Returns the namespace that this element declares. */
+    public String namespace() {
+        return node instanceof Element element ? element.getAttribute("xmlns") : "";
     }
 
     public boolean has(String path) {

@@ -11,6 +11,7 @@ import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,13 @@ final class DeploymentFolder {
         // The scanner ignores this name, and so never sees half an archive.
         Path staged = adapter.writeTo(marker("new"));
         Files.move(staged, archive, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    void remove() throws IOException {
+        Files.delete(archive);
+        for (String state : List.of("deployed", "failed", "undeployed")) {
+            Files.deleteIfExists(marker(state));
+        }
     }
 
     /** Waits for a running server's verdict. */

@@ -10,9 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 
-/** WildFly's own tool, for one server. It connects to a running server, and embeds a stopped one. */
+/**
+ * WildFly's own tool, for one server. It connects to a running server. A stopped one is embedded in the tool's process,
+ * which opens no port and starts no application.
+ */
 final class JBossCli {
     private static final int CONNECT_TIMEOUT_MS = 5000;
 
@@ -20,20 +23,110 @@ final class JBossCli {
     private final WildFlyServer server;
     private final Request request;
     private final Workspace workspace;
+    private final boolean running;
 
-    JBossCli(Path home, WildFlyServer server, Request request, Workspace workspace) {
-        this.tool = Workspace.script(home, "jboss-cli.sh", "jboss-cli.bat");
+    JBossCli(WildFlyServer server, Request request, Workspace workspace) throws IOException {
+        if (request.adminUser() != null || request.adminPasswordFile() != null) {
+            throw new IOException("An admin user and password are for Payara. WildFly admits the user that it runs"
+                    + " as, and needs no login while it is stopped.");
+        }
+        this.tool = Workspace.script(request.home(), "jboss-cli.sh", "jboss-cli.bat");
         this.server = server;
         this.request = request;
         this.workspace = workspace;
+        this.running = server.hasVisibleProcess() || (server.hasStartupMarker() && isAdminPortOpen());
     }
 
-    /** Makes any text one value in a command. */
-    static String quote(String text) {
-        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    boolean isServerRunning() {
+        return running;
     }
 
-    boolean isAdminPortOpen() throws IOException {
+    /** Fails if the tool could not change this configuration, or would change another server's. */
+    void checkAccess() throws IOException {
+        Path file = server.configuration();
+        if (running) {
+            Operation read = Operation.of("/core-service=server-environment", "read-attribute")
+                    .with("name", "config-file");
+            Path inUse = Path.of(String.valueOf(ask(
+                            "reach WildFly at " + controller() + " (give --admin-port, or stop it and try again)",
+                            List.of(read))
+                    .get(0)));
+            if (!Files.exists(inUse) || !Files.isSameFile(inUse, file)) {
+                throw new IOException("The WildFly at " + controller() + " runs " + inUse + ", not " + file
+                        + ". Stop it, or correct --config or --admin-port.");
+            }
+            return;
+        }
+        String name = String.valueOf(file.getFileName());
+        // The command that embeds a server takes no quotes and no path.
+        if (!name.matches("[\\w.+-]+") || !file.equals(server.configurationNamed(name))) {
+            throw new IOException("WildFly's tool cannot open " + file + ". Give --config a file's name in "
+                    + server.base() + "/configuration, of letters, digits, dots and dashes.");
+        }
+    }
+
+    void apply(Batch batch) throws IOException {
+        run("change " + server.configuration(), batch.script());
+    }
+
+    /**
+     * Returns the result of each operation, as texts, numbers, lists and maps.
+     *
+     * @param purpose completes "Cannot"
+     */
+    List<Object> ask(String purpose, List<Operation> operations) throws IOException {
+        List<Path> answers = new ArrayList<>();
+        List<String> lines = new ArrayList<>();
+        for (Operation operation : operations) {
+            // Into a file, since the script and the JVM print notices too.
+            Path answer = workspace.file("answer-" + answers.size());
+            Files.deleteIfExists(answer);
+            answers.add(answer);
+            lines.add(operation + " > " + answer.getFileName());
+        }
+        try {
+            run(purpose, lines);
+        } catch (IOException e) {
+            // The tool stops at a refusal, whose reason is then in the last of those files.
+            Path last = answers.stream()
+                    .filter(Files::exists)
+                    .reduce((one, next) -> next)
+                    .orElseThrow(() -> e);
+            throw Workspace.failure(purpose, Files.readString(last));
+        }
+        List<Object> results = new ArrayList<>();
+        for (Path answer : answers) {
+            results.add(
+                    Objects.requireNonNullElse(JSON.std.mapFrom(answer.toFile()).get("result"), ""));
+        }
+        return results;
+    }
+
+    /** Returns once the server is up again in one of WildFly's start modes. */
+    void reload(String startMode) throws IOException {
+        run("reload WildFly", List.of("reload --start-mode=" + startMode));
+    }
+
+    private void run(String purpose, List<String> commands) throws IOException {
+        Path script = workspace.file("script.cli");
+        // The tool's own validation would not know a subsystem that the same script adds. The server validates too.
+        List<String> line = new ArrayList<>(
+                List.of(tool, "--output-json", "--error-on-interact", "--no-operation-validation", "--file=" + script));
+        List<String> lines = new ArrayList<>(commands);
+        if (running) {
+            line.addAll(
+                    List.of("--connect", "--controller=" + controller(), "--timeout=" + Workspace.PATIENCE.toMillis()));
+        } else {
+            line.add("-Djboss.server.base.dir=" + server.base());
+            lines.add(
+                    0, "embed-server --server-config=" + server.configuration().getFileName());
+            lines.add("stop-embedded-server");
+        }
+        Files.write(script, lines);
+        workspace.run(purpose, line, "JAVA_OPTS");
+    }
+
+    private boolean isAdminPortOpen() throws IOException {
         InetSocketAddress address = new InetSocketAddress(server.adminHost(), port());
         try (Socket socket = new Socket()) {
             socket.connect(address, CONNECT_TIMEOUT_MS);
@@ -41,59 +134,6 @@ final class JBossCli {
         } catch (IOException closed) {
             return false;
         }
-    }
-
-    /** Fails unless the admin port is this server's and it runs this configuration, so that no other is changed. */
-    void checkIdentity() throws IOException {
-        String printed = run(
-                "reach WildFly at " + controller() + " (give --admin-port, or stop it and install again)",
-                connection(),
-                List.of("/core-service=server-environment:read-attribute(name=config-file)"));
-        // The script and the JVM may print notices first.
-        Object inUse = JSON.std.mapFrom(printed.substring(printed.indexOf("{"))).get("result");
-        Path file = Path.of(String.valueOf(inUse));
-        if (!Files.exists(file) || !Files.isSameFile(file, server.configuration())) {
-            throw new IOException("The WildFly at " + controller() + " runs " + file + ", not " + server.configuration()
-                    + ". Stop it, or correct --config or --admin-port.");
-        }
-    }
-
-    /** Applies all of the commands or none. */
-    void changeRunning(List<String> commands) throws IOException {
-        run("change WildFly", connection(), batch(commands));
-    }
-
-    /** Does the same in the tool's own process, which opens no port and starts no application. */
-    void changeStopped(List<String> commands) throws IOException {
-        Path file = server.configuration();
-        String name = String.valueOf(file.getFileName());
-        // This command takes no quotes and no path.
-        if (!name.matches("[\\w.+-]+") || !file.equals(server.configurationNamed(name))) {
-            throw new IOException("WildFly's tool cannot open " + file + ". Give --config a file's name in "
-                    + server.base() + "/configuration, of letters, digits, dots and dashes.");
-        }
-        List<String> lines = new ArrayList<>(List.of("embed-server --server-config=" + name));
-        lines.addAll(batch(commands));
-        lines.add("stop-embedded-server");
-        run("change " + file, List.of("-Djboss.server.base.dir=" + server.base()), lines);
-    }
-
-    private static List<String> batch(List<String> commands) {
-        return Stream.of(List.of("batch"), commands, List.of("run-batch"))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    private String run(String purpose, List<String> options, List<String> lines) throws IOException {
-        Path script = Files.write(workspace.file("install.cli"), lines);
-        List<String> command =
-                new ArrayList<>(List.of(tool, "--output-json", "--error-on-interact", "--file=" + script));
-        command.addAll(options);
-        return workspace.run(purpose, command, "JAVA_OPTS");
-    }
-
-    private List<String> connection() throws IOException {
-        return List.of("--connect", "--controller=" + controller());
     }
 
     private String controller() throws IOException {

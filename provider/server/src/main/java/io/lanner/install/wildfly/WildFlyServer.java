@@ -1,7 +1,10 @@
 package io.lanner.install.wildfly;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.Expressions;
+import io.lanner.install.common.Request;
 import io.lanner.install.common.Xml;
 import java.io.File;
 import java.io.IOException;
@@ -20,11 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** A standalone WildFly with one of its configurations, as its files and its process showed it when they were read. */
 public final class WildFlyServer {
     static final String NODE_ID_PROPERTY = "jboss.tx.node.id";
+    static final String DATA_DIRECTORY = "jboss.server.data.dir";
 
     private static final String FULL_PROFILE = "standalone-full.xml";
     private static final String SUBSYSTEMS = "/server/profile/subsystem";
     private static final String BEANS = SUBSYSTEMS + "/mdb";
     private static final String SOCKETS = "/server/socket-binding-group";
+    private static final String EXTENSION = "/server/extensions/extension[@module='" + ExtensionModule.NAME + "']";
+    private static final String ACTIVATIONS =
+            SUBSYSTEMS + "/resource-adapters/resource-adapter[normalize-space(archive)='" + Adapter.FILE + "']";
+    private static final String MESSAGING = "urn:jboss:domain:messaging-activemq:";
+    private static final String LANNER = "urn:lanner:";
 
     private final Path base;
     private final Optional<WildFlyProcess> process;
@@ -45,6 +54,12 @@ public final class WildFlyServer {
         process.ifPresent(running -> properties.putAll(running.systemProperties()));
         properties.putAll(xml.properties("/server/system-properties/property"));
         this.expressions = new Expressions(properties);
+    }
+
+    static WildFlyServer of(Request request) throws IOException {
+        Path base =
+                Request.locate(request.home(), Objects.requireNonNullElse(request.instance(), Path.of("standalone")));
+        return new WildFlyServer(base, request.configuration());
     }
 
     public static boolean isHome(Path directory) {
@@ -91,12 +106,109 @@ public final class WildFlyServer {
         return xml.has(BEANS);
     }
 
-    String defaultAdapter() {
-        return setting(BEANS + "/resource-adapter-ref/@resource-adapter-name");
+    /** Returns a setting as it is written, or nothing. */
+    String value(DefaultSetting setting) {
+        return xml.text(SUBSYSTEMS + "/" + setting.path);
     }
 
-    String defaultFactory() {
-        return setting(SUBSYSTEMS + "/default-bindings/@jms-connection-factory");
+    String resolve(String text) {
+        return expressions.resolve(text);
+    }
+
+    Map<String, String> systemProperties() {
+        return expressions.properties();
+    }
+
+    Path dataDirectory() {
+        return directory(DATA_DIRECTORY, "data");
+    }
+
+    /** Resolves a path of the configuration's against one of WildFly's named ones, if all of it is known here. */
+    Optional<Path> path(String text, String relativeTo) {
+        String path = resolve(text);
+        if (path.contains("${")) {
+            return Optional.empty();
+        }
+        if (relativeTo.isEmpty() || Path.of(path).isAbsolute()) {
+            return Optional.of(Path.of(path)).filter(Path::isAbsolute);
+        }
+        Optional<Path> root = switch (relativeTo) {
+            case DATA_DIRECTORY -> Optional.of(dataDirectory());
+            case "jboss.server.base.dir" -> Optional.of(base);
+            default ->
+                xml.all("/server/paths/path").stream()
+                        .filter(named -> named.text("@name").equals(relativeTo))
+                        .findFirst()
+                        .flatMap(named -> path(named.text("@path"), named.text("@relative-to")));
+        };
+        return root.map(directory -> directory.resolve(path));
+    }
+
+    /** Tells whether a socket binding is one of the server's own, and not another machine's. */
+    boolean listensOn(String socketBinding) {
+        return xml.all(SOCKETS + "/socket-binding").stream()
+                .anyMatch(socket -> socket.text("@name").equals(socketBinding));
+    }
+
+    List<EmbeddedBroker> brokers() {
+        return inSubsystem(MESSAGING, "server").stream()
+                .map(broker -> new EmbeddedBroker(this, broker))
+                .toList();
+    }
+
+    List<Xml> bridges() {
+        return inSubsystem(MESSAGING, "jms-bridge");
+    }
+
+    boolean hasExtension() {
+        return xml.has(EXTENSION);
+    }
+
+    boolean hasSubsystem() {
+        return !subsystem(LANNER).isEmpty();
+    }
+
+    /** Returns what Lanner's subsystem has. */
+    List<Binding> bindings() {
+        return inSubsystem(LANNER, "*").stream().map(Binding::read).toList();
+    }
+
+    /** Returns another configuration in the same directory that names Lanner's extension. */
+    Optional<Path> otherConfigurationWithExtension() throws IOException {
+        try (Stream<Path> files = Files.list(configurationNamed(""))) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(".xml")).toList()) {
+                if (!Files.isSameFile(file, configuration)
+                        && Files.readString(file, ISO_8859_1).contains('"' + ExtensionModule.NAME + '"')) {
+                    return Optional.of(file);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns where each deployment is, by its name. */
+    Map<String, Path> deployments() throws IOException {
+        Map<String, Path> deployments = new HashMap<>();
+        for (Xml scanner : xml.all(SUBSYSTEMS + "/deployment-scanner")) {
+            Optional<Path> folder =
+                    path(scanner.text("@path"), scanner.text("@relative-to")).filter(Files::isDirectory);
+            try (Stream<Path> files = folder.isPresent() ? Files.list(folder.get()) : Stream.empty()) {
+                files.forEach(file -> deployments.put(file.getFileName().toString(), file));
+            }
+        }
+        for (Xml deployment : xml.all("/server/deployments/deployment")) {
+            String hash = deployment.text("content/@sha1");
+            Optional<Path> content = hash.length() > 2
+                    ? path("content/" + hash.substring(0, 2) + "/" + hash.substring(2) + "/content", DATA_DIRECTORY)
+                    : path(deployment.text("*/@path"), deployment.text("*/@relative-to"));
+            content.filter(Files::exists).ifPresent(path -> deployments.put(deployment.text("@runtime-name"), path));
+        }
+        return deployments;
+    }
+
+    boolean hasOwnActivations() {
+        return xml.has(ACTIVATIONS);
     }
 
     /** Returns the hash of the adapter, if it was deployed through the management interface. */
@@ -128,20 +240,15 @@ public final class WildFlyServer {
         String transactions = SUBSYSTEMS + "[core-environment]";
         String root = setting(transactions + "/object-store/@relative-to");
         String path = setting(transactions + "/object-store/@path");
-        if (xml.has(transactions + "/*[self::use-journal-store or self::jdbc-store]")
-                || !List.of("", "jboss.server.data.dir").contains(root)
-                || path.contains("${")) {
+        if (xml.has(transactions + "/*[self::use-journal-store or self::jdbc-store]")) {
             return Optional.empty();
         }
-        return Optional.of(
-                directory("jboss.server.data.dir", "data").resolve(path.isEmpty() ? "tx-object-store" : path));
+        return path(path.isEmpty() ? "tx-object-store" : path, root.isEmpty() ? DATA_DIRECTORY : root);
     }
 
     /** The RAR's own factory is always recovered, so this looks at activations that an operator has added. */
     List<Factory> unrecoveredFactories() {
-        String activations =
-                SUBSYSTEMS + "/resource-adapters/resource-adapter[normalize-space(archive)='" + Adapter.FILE + "']";
-        return xml.all(activations).stream()
+        return xml.all(ACTIVATIONS).stream()
                 .map(activation -> activation.all("connection-definitions/connection-definition"))
                 // Any one factory recovers all of its queue manager's branches.
                 .filter(factories -> !factories.isEmpty() && factories.stream().noneMatch(this::isRecovered))
@@ -157,6 +264,12 @@ public final class WildFlyServer {
             findings.add("XA recovery is turned off for the resource adapter '" + factory.activation() + "' in "
                     + configuration + ", so a crash can leave messages in doubt: run 'lanner.jar install', and"
                     + " restart WildFly.");
+        }
+        if (resolve(value(DefaultSetting.ADAPTER)).equals(Adapter.FILE)
+                && !brokers().isEmpty()) {
+            findings.add("Lanner is the default for beans in " + configuration
+                    + ", but WildFly's own broker is there too, so"
+                    + " a message can go where no bean reads it: run 'lanner.jar install --default'.");
         }
         if (hasDefaultNodeId()) {
             findings.add("The transaction node id in " + configuration + " is the default, so servers that share a"
@@ -195,6 +308,18 @@ public final class WildFlyServer {
             }
         }
         return FULL_PROFILE;
+    }
+
+    private List<Xml> subsystem(String namespace) {
+        return xml.all(SUBSYSTEMS).stream()
+                .filter(subsystem -> subsystem.namespace().startsWith(namespace))
+                .toList();
+    }
+
+    private List<Xml> inSubsystem(String namespace, String path) {
+        return subsystem(namespace).stream()
+                .flatMap(subsystem -> subsystem.all(path).stream())
+                .toList();
     }
 
     private Path directory(String property, String usual) {

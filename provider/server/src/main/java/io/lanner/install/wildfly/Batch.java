@@ -1,0 +1,44 @@
+package io.lanner.install.wildfly;
+
+import io.lanner.install.common.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Changes to the configuration that WildFly makes all together or not at all. */
+final class Batch {
+    private final List<Change> changes = new ArrayList<>();
+    private final List<String> commands = new ArrayList<>();
+    private final List<String> before = new ArrayList<>();
+
+    /** Adds an operation that the others need done, and that does no harm if they fail. */
+    void prepare(Operation operation) {
+        before.add(operation.toString());
+    }
+
+    void add(Change change, Operation... operations) {
+        add(change, List.of(operations));
+    }
+
+    void add(Change change, List<Operation> operations) {
+        changes.add(change);
+        operations.forEach(operation -> commands.add(operation.toString()));
+    }
+
+    /** Adds one of the tool's own commands. */
+    void addCommand(Change change, String command) {
+        changes.add(change);
+        commands.add(command);
+    }
+
+    List<Change> changes() {
+        return List.copyOf(changes);
+    }
+
+    /** Returns the lines for {@code jboss-cli}. */
+    List<String> script() {
+        return Stream.of(before, List.of("batch"), commands, List.of("run-batch"))
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,119 @@
+package io.lanner.install.wildfly;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import io.lanner.install.common.UndoRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One of WildFly's own brokers as the operations that add it again. WildFly describes those, and the undo record keeps them. */
+record BrokerRecord(String name, List<Operation> operations) {
+    private static final String KEY = "broker.";
+
+    /** Saves each of the server's brokers. */
+    static void save(JBossCli cli, UndoRecord record) throws IOException {
+        Map<String, List<Object>> byBroker = new HashMap<>();
+        Operation describe = Operation.of(EmbeddedBroker.SUBSYSTEM, "describe");
+        for (Object described : (List<?>) cli.ask("read the settings of WildFly's own broker", List.of(describe))
+                .get(0)) {
+            Map<?, ?> operation = (Map<?, ?>) described;
+            operation.values().removeIf(value -> value == null);
+            if (operation.get("address") instanceof List<?> address
+                    && address.size() > 1
+                    && ((Map<?, ?>) address.get(1)).get("server") instanceof String broker) {
+                byBroker.computeIfAbsent(KEY + broker, key -> new ArrayList<>()).add(operation);
+            }
+        }
+        Map<String, String> texts = new HashMap<>();
+        for (Map.Entry<String, List<Object>> broker : byBroker.entrySet()) {
+            texts.put(broker.getKey(), JSON.std.asString(broker.getValue()));
+        }
+        record.save(texts);
+    }
+
+    static List<BrokerRecord> allIn(UndoRecord record) throws IOException {
+        List<BrokerRecord> brokers = new ArrayList<>();
+        for (Map.Entry<String, String> saved : record.under(KEY).entrySet()) {
+            List<Operation> operations = JSON.std.listFrom(saved.getValue()).stream()
+                    .map(operation -> parse((Map<?, ?>) operation))
+                    .toList();
+            brokers.add(new BrokerRecord(saved.getKey(), operations));
+        }
+        return brokers;
+    }
+
+    /** Tells whether it had a binding's destination or factory. */
+    boolean had(Binding binding) {
+        return operations.stream().anyMatch(operation -> adds(operation, binding));
+    }
+
+    /** Returns its operations, with the destinations that Lanner's subsystem has now, under the names that they have now. */
+    List<Operation> restore(List<Binding> current) {
+        List<Operation> restoring = new ArrayList<>();
+        for (Operation operation : operations) {
+            Optional<Binding> now =
+                    current.stream().filter(binding -> adds(operation, binding)).findAny();
+            if (!isChild(operation, Binding.QUEUE) && !isChild(operation, Binding.TOPIC)) {
+                restoring.add(operation);
+            } else if (now.isPresent()) {
+                restoring.add(operation.with("entries", now.get().entries()));
+            }
+        }
+        return restoring;
+    }
+
+    /** Returns the operation that gives it something that was added to Lanner's subsystem, if it can have that. */
+    Optional<Operation> adopt(Binding binding) {
+        if (!binding.type().equals(Binding.FACTORY)) {
+            return Optional.of(add(binding.type(), binding));
+        }
+        boolean pooled = !"false".equalsIgnoreCase(binding.properties().get("transactional"));
+        return operations.stream()
+                .filter(operation -> operation.parameters().containsKey("connectors")
+                        && isChild(operation, "pooled-" + Binding.FACTORY))
+                .findFirst()
+                .map(model -> add((pooled ? "pooled-" : "") + Binding.FACTORY, binding)
+                        .with("connectors", model.parameters().getOrDefault("connectors", List.of())))
+                .map(add -> Optional.ofNullable(binding.properties().get("clientId"))
+                        .map(id -> add.with("client-id", id))
+                        .orElse(add));
+    }
+
+    private Operation add(String type, Binding binding) {
+        return Operation.of(addressOf(type, binding.name()), "add").with("entries", binding.entries());
+    }
+
+    private boolean adds(Operation operation, Binding binding) {
+        return Set.of(addressOf(binding.type(), binding.name()), addressOf("pooled-" + binding.type(), binding.name()))
+                .contains(operation.address());
+    }
+
+    private boolean isChild(Operation operation, String type) {
+        return operation.address().startsWith(EmbeddedBroker.addressOf(name) + "/" + type + "=");
+    }
+
+    private String addressOf(String type, String child) {
+        return Operation.child(EmbeddedBroker.addressOf(name), type, child);
+    }
+
+    private static Operation parse(Map<?, ?> described) {
+        Map<String, Object> parameters = new LinkedHashMap<>();
+        described.forEach((key, value) -> parameters.put(key.toString(), value));
+        String name = String.valueOf(parameters.remove("operation"));
+        String address = EmbeddedBroker.SUBSYSTEM;
+        if (parameters.remove("address") instanceof List<?> elements) {
+            for (Object element : elements.subList(1, elements.size())) {
+                Map.Entry<?, ?> child =
+                        ((Map<?, ?>) element).entrySet().iterator().next();
+                address = Operation.child(
+                        address, child.getKey().toString(), child.getValue().toString());
+            }
+        }
+        return new Operation(address, name, parameters);
+    }
+}

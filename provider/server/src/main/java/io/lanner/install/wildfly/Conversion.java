@@ -1,0 +1,226 @@
+package io.lanner.install.wildfly;
+
+import io.lanner.install.common.Xml;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The configuration of WildFly's own brokers in Lanner's terms, and what is in it that Lanner has nothing for. */
+final class Conversion {
+    /** What means something to applications or remote clients. The rest only tunes the broker, or describes its files. */
+    private static final Set<String> NO_EQUIVALENT = Set.of(
+            "queue",
+            "divert",
+            "bridge",
+            "grouping-handler",
+            "cluster-connection",
+            "security-setting",
+            "legacy-connection-factory",
+            "connector-service",
+            "http-acceptor",
+            "remote-acceptor",
+            "acceptor",
+            "incoming-interceptors",
+            "outgoing-interceptors");
+
+    /** These tune paging and statistics. Lanner keeps any backlog on disk, and always counts. */
+    private static final Set<String> NEEDLESS_SETTINGS = Set.of(
+            "name",
+            "page-size-bytes",
+            "page-max-cache-size",
+            "max-read-page-bytes",
+            "message-counter-history-day-limit",
+            "redistribution-delay");
+
+    private static final String QUEUE_PREFIX = "jms.queue.";
+
+    private final WildFlyServer server;
+    private final List<Binding> bindings = new ArrayList<>();
+    private final List<String> lacking = new ArrayList<>();
+    private boolean createsQueues;
+    private boolean createsTopics = true;
+
+    /** Fails if an application would get other messages than it does now. */
+    Conversion(WildFlyServer server) throws IOException {
+        this.server = server;
+        for (EmbeddedBroker broker : server.brokers()) {
+            for (Xml element : broker.xml().all("*")) {
+                convert(broker.xml(), element);
+            }
+        }
+    }
+
+    List<Binding> bindings() {
+        return List.copyOf(bindings);
+    }
+
+    /** Returns what has no equivalent, each in a few words. */
+    List<String> lacking() {
+        return List.copyOf(lacking);
+    }
+
+    /** Returns the value of the subsystem's attribute {@code auto-create}. */
+    String autoCreate() {
+        if (createsQueues) {
+            return "all";
+        }
+        return createsTopics ? "topics" : "none";
+    }
+
+    private void convert(Xml broker, Xml element) throws IOException {
+        String type = element.name();
+        switch (type) {
+            case Binding.QUEUE, Binding.TOPIC -> convertDestination(element);
+            case Binding.FACTORY, "pooled-connection-factory" -> convertFactory(broker, element);
+            case Binding.SETTING -> convertSetting(element);
+            default -> {
+                if (NO_EQUIVALENT.contains(type) || type.matches("(replication|shared-store|live)-.*")) {
+                    lacking.add(("the " + type + " " + element.text("@name")).strip());
+                }
+            }
+        }
+    }
+
+    private void convertDestination(Xml destination) throws IOException {
+        String name = destination.text("@name");
+        if (!destination.text("@selector").isEmpty()) {
+            throw new IOException(
+                    "The queue " + name + " has a selector, which a queue of Lanner's cannot have. Give the"
+                            + " selector to its consumers instead, and install again.");
+        }
+        if (destination.has("@legacy-entries")) {
+            lacking.add("the legacy-entries of " + name);
+        }
+        add(new Binding(destination.name(), name, words(destination, "@entries"), Map.of()));
+    }
+
+    private void convertFactory(Xml broker, Xml factory) throws IOException {
+        String name = factory.text("@name");
+        List<String> entries = words(factory, "@entries");
+        List<String> local = entries.stream()
+                .filter(entry -> !entry.startsWith("java:jboss/exported/"))
+                .toList();
+        if (local.size() < entries.size()) {
+            lacking.add("the factory " + name + " for remote clients, which need a lanner:// URL instead");
+        }
+        if (local.isEmpty()) {
+            return;
+        }
+        if (!leadsHere(broker, factory)) {
+            throw new IOException(
+                    "The factory " + name + " leads to another machine's broker, and would go with WildFly's"
+                            + " own. Define it and its connectors directly under " + EmbeddedBroker.SUBSYSTEM
+                            + ", and install again.");
+        }
+        Map<String, String> properties = new TreeMap<>();
+        if (factory.name().equals(Binding.FACTORY)
+                || factory.text("@transaction").equals("none")) {
+            properties.put("transactional", "false");
+        }
+        if (factory.has("@client-id")) {
+            properties.put("clientId", factory.text("@client-id"));
+        }
+        for (String attribute : List.of("user", "group-id", "auto-group")) {
+            if (factory.has("@" + attribute)) {
+                lacking.add("the " + attribute + " of the factory " + name);
+            }
+        }
+        add(new Binding(Binding.FACTORY, name, local, properties));
+    }
+
+    /** A connector leads to this server if it is in the JVM, or has the address of one of the server's own sockets. */
+    private boolean leadsHere(Xml broker, Xml factory) {
+        List<String> own = broker.all("*[contains(name(), 'connector')]").stream()
+                .filter(connector -> connector.name().equals("in-vm-connector")
+                        || server.listensOn(connector.text("@socket-binding")))
+                .map(connector -> connector.text("@name"))
+                .toList();
+        return factory.has("@connectors") && own.containsAll(words(factory, "@connectors"));
+    }
+
+    private void convertSetting(Xml setting) throws IOException {
+        String pattern = setting.text("@name");
+        Map<String, String> properties = new TreeMap<>();
+        for (Xml attribute : setting.all("@*")) {
+            if (!convertSetting(setting, attribute.name(), server.resolve(attribute.text(".")), properties)) {
+                lacking.add("the " + attribute.name() + " of the addresses " + pattern);
+            }
+        }
+        if (!properties.isEmpty()) {
+            add(new Binding(Binding.SETTING, pattern, List.of(), properties));
+        }
+    }
+
+    /** Tells whether Lanner then does what the attribute asks. */
+    private boolean convertSetting(Xml setting, String attribute, String value, Map<String, String> properties) {
+        String policy = server.resolve(setting.text("@address-full-policy"));
+        boolean forAll = setting.text("@name").equals("#");
+        boolean isNumber = value.matches("-?\\d{1,18}");
+        switch (attribute) {
+            case "dead-letter-address" -> {
+                return value.startsWith(QUEUE_PREFIX)
+                        && put(properties, "deadLetterQueue", value.substring(QUEUE_PREFIX.length()));
+            }
+            // For no limit, Artemis has -1 and Lanner has 0.
+            case "max-delivery-attempts" -> {
+                return isNumber && put(properties, "maxDeliveries", Math.max(0, Long.parseLong(value)));
+            }
+            case "redelivery-delay" -> {
+                return isNumber && put(properties, "retryDelay", value);
+            }
+            case "max-size-bytes" -> {
+                // Unless sends are to fail there, this is only where paging begins.
+                return !policy.equals("FAIL")
+                        || (isNumber
+                                && put(
+                                        properties,
+                                        "quota",
+                                        value.startsWith("-") ? "unlimited" : (Long.parseLong(value) + 1023) / 1024));
+            }
+            case "address-full-policy" -> {
+                return policy.equals("PAGE") || (policy.equals("FAIL") && setting.has("@max-size-bytes"));
+            }
+            case "auto-create-queues", "auto-create-jms-queues" -> {
+                createsQueues |= value.equals("true");
+                return forAll || !value.equals("true");
+            }
+            case "auto-create-addresses" -> {
+                createsTopics &= !forAll || value.equals("true");
+                return forAll;
+            }
+            default -> {
+                return NEEDLESS_SETTINGS.contains(attribute);
+            }
+        }
+    }
+
+    private static boolean put(Map<String, String> properties, String name, Object value) {
+        properties.put(name, value.toString());
+        return true;
+    }
+
+    private void add(Binding binding) throws IOException {
+        boolean ignoresCase = binding.type().startsWith("jms-");
+        for (Binding other : bindings) {
+            if (other.isSameAs(binding) && !ignoresCase && other.equals(binding)) {
+                return;
+            }
+            if (other.isSameAs(binding)
+                    || (ignoresCase
+                            && other.type().equals(binding.type())
+                            && other.name().equalsIgnoreCase(binding.name()))) {
+                throw new IOException(
+                        "The " + binding.type() + "s " + other.name() + " and " + binding.name() + " would be"
+                                + " one in Lanner, which is a single broker and ignores letter case. Rename one, and install again.");
+            }
+        }
+        bindings.add(binding);
+    }
+
+    private static List<String> words(Xml element, String attribute) {
+        return List.of(element.text(attribute).split("\\s+"));
+    }
+}

@@ -1,0 +1,66 @@
+package io.lanner.install.wildfly;
+
+import io.lanner.install.common.Workspace;
+import io.lanner.install.common.Xml;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One Artemis server in WildFly's messaging subsystem. */
+record EmbeddedBroker(WildFlyServer server, Xml xml) {
+    static final String SUBSYSTEM = "/subsystem=messaging-activemq";
+
+    static String addressOf(String name) {
+        return Operation.child(SUBSYSTEM, "server", name);
+    }
+
+    String name() {
+        return xml.text("@name");
+    }
+
+    String address() {
+        return addressOf(name());
+    }
+
+    /** Asks the running broker, which also knows of the messages that are not persistent. */
+    Backlog ask(JBossCli cli) throws IOException {
+        List<Object> answers = cli.ask(
+                "tell whether WildFly's own broker holds messages",
+                List.of(
+                        Operation.of(address() + "/runtime-queue=*", "read-attribute")
+                                .with("name", "message-count"),
+                        Operation.of(address(), "list-prepared-transactions")));
+        Map<String, Long> messages = new HashMap<>();
+        for (Object each : (List<?>) answers.get(0)) {
+            Map<?, ?> answer = (Map<?, ?>) each;
+            if (answer.get("address") instanceof List<?> address && answer.get("result") instanceof Number count) {
+                messages.put(
+                        String.valueOf(((Map<?, ?>) address.get(address.size() - 1)).get("runtime-queue")),
+                        count.longValue());
+            }
+        }
+        return new Backlog(messages, answers.get(1) instanceof List<?> prepared ? prepared.size() : 0);
+    }
+
+    /** Reads the stopped broker's files, and returns nothing if it keeps its messages where they cannot be found. */
+    Optional<Backlog> read(Workspace workspace) throws IOException {
+        Optional<Path> bindings = directory("bindings");
+        Optional<Path> journal = directory("journal");
+        Optional<Path> paging = directory("paging");
+        if (xml.has("journal/@datasource") || bindings.isEmpty() || journal.isEmpty() || paging.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new BrokerJournal(bindings.get(), journal.get(), paging.get()).read(workspace.file("journal")));
+    }
+
+    private Optional<Path> directory(String kind) {
+        String path = xml.text(kind + "-directory/@path");
+        String root = xml.text(kind + "-directory/@relative-to");
+        return server.path(
+                path.isEmpty() ? "activemq/" + kind : path, root.isEmpty() ? WildFlyServer.DATA_DIRECTORY : root);
+    }
+}

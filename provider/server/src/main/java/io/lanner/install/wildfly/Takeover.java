@@ -1,0 +1,138 @@
+package io.lanner.install.wildfly;
+
+import io.lanner.install.common.Change;
+import io.lanner.install.common.Change.Verb;
+import io.lanner.install.common.Plan;
+import io.lanner.install.common.UndoRecord;
+import io.lanner.install.common.Workspace;
+import io.lanner.install.common.Xml;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What {@code --default} adds to an installation: Lanner's subsystem takes the place of WildFly's own brokers. */
+final class Takeover {
+    static final String EXTENSION = "/extension=" + ExtensionModule.NAME;
+
+    private final WildFlyServer server;
+    private final JBossCli cli;
+    private final Workspace workspace;
+    private final Conversion conversion;
+
+    /** What the settings are that this changes. */
+    private final Map<String, String> previous = new HashMap<>();
+
+    Takeover(WildFlyServer server, JBossCli cli, Workspace workspace) throws IOException {
+        this.server = server;
+        this.cli = cli;
+        this.workspace = workspace;
+        this.conversion = new Conversion(server);
+    }
+
+    /** Adds its changes to a batch, and tells whether there are any. */
+    boolean planIn(Batch batch, Plan plan) throws IOException {
+        int planned = batch.changes().size();
+        List<Binding> added = conversion.bindings().stream()
+                .filter(binding -> server.bindings().stream().noneMatch(binding::isSameAs))
+                .toList();
+        if (!server.hasSubsystem()) {
+            if (!server.hasExtension()) {
+                batch.prepare(Operation.of(EXTENSION, "add"));
+            }
+            batch.add(
+                    Verb.ADD.of("the subsystem lanner"),
+                    Operation.of(Binding.SUBSYSTEM, "add").with("auto-create", conversion.autoCreate()));
+        }
+        for (EmbeddedBroker broker : server.brokers()) {
+            batch.add(
+                    Verb.REMOVE.of("WildFly's own broker '" + broker.name() + "'"),
+                    Operation.of(broker.address(), "remove"));
+        }
+        if (!added.isEmpty()) {
+            batch.add(
+                    Verb.MOVE.of("its queues, topics, factories and address settings to Lanner"),
+                    added.stream().map(Binding::add).toList());
+        }
+        planDefaults(batch, added);
+        if (batch.changes().size() == planned) {
+            return false;
+        }
+        describe(added, plan);
+        return true;
+    }
+
+    /** Fails while a running broker holds anything. */
+    void checkRunningBrokers() throws IOException {
+        for (EmbeddedBroker broker : server.brokers()) {
+            broker.ask(cli).refuseUnlessEmpty();
+        }
+    }
+
+    /** Does the same for stopped ones. Only a broker that has just been asked may keep its messages out of sight. */
+    void checkStoppedBrokers() throws IOException {
+        for (EmbeddedBroker broker : server.brokers()) {
+            Optional<Backlog> backlog = broker.read(workspace);
+            if (backlog.isEmpty() && !cli.isServerRunning()) {
+                throw new IOException(
+                        "Cannot tell whether WildFly's own broker holds messages, since it keeps them in a"
+                                + " database or in a place that only the server knows. Install while WildFly runs.");
+            }
+            backlog.orElse(Backlog.NONE).refuseUnlessEmpty();
+        }
+    }
+
+    /** Writes down what uninstall needs. */
+    void saveForUndo() throws IOException {
+        UndoRecord record = new UndoRecord(server.configuration());
+        if (!server.brokers().isEmpty()) {
+            BrokerRecord.save(cli, record);
+        }
+        record.save(previous);
+    }
+
+    private void planDefaults(Batch batch, List<Binding> added) {
+        String factory = server.resolve(server.value(DefaultSetting.FACTORY));
+        if (binds(added, factory)) {
+            // The name stays, and leads to Lanner.
+            batch.add(Change.DEFAULT_FACTORY);
+        } else if (!binds(server.bindings(), factory)) {
+            planDefault(batch, DefaultSetting.FACTORY, Change.DEFAULT_FACTORY);
+        }
+        planDefault(batch, DefaultSetting.ADAPTER, Change.DEFAULT_ADAPTER);
+    }
+
+    private void planDefault(Batch batch, DefaultSetting setting, Change change) {
+        if (!server.resolve(server.value(setting)).equals(setting.lanner)) {
+            previous.put(setting.key(), server.value(setting));
+            batch.add(change, setting.set(setting.lanner));
+        }
+    }
+
+    private void describe(List<Binding> added, Plan plan) throws IOException {
+        added.forEach(binding -> plan.affects(binding.toString()));
+        for (Xml bridge : server.bridges()) {
+            // One that has moved a backlog would find Lanner at both of its ends.
+            if (!bridge.has("*/*[contains(name(), 'context')]")
+                    && bridge.text("source/@destination").equals(bridge.text("target/@destination"))) {
+                throw new IOException("The jms-bridge " + bridge.text("@name")
+                        + " would send a queue's messages back to" + " it for ever. Remove it, and install again.");
+            }
+            plan.affects("The jms-bridge " + bridge.text("@name") + ", where it uses one of these names");
+        }
+        Deployments deployments = Deployments.of(server);
+        deployments.refuseQueueSelectors();
+        deployments.byName().keySet().forEach(name -> plan.affects("The deployment " + name));
+        if (!conversion.lacking().isEmpty()) {
+            plan.remark("These have no equivalent in Lanner, and end with WildFly's own broker: "
+                    + String.join("; ", conversion.lacking()) + ".");
+        }
+    }
+
+    private boolean binds(List<Binding> bindings, String jndiName) {
+        return bindings.stream()
+                .flatMap(binding -> binding.entries().stream())
+                .anyMatch(entry -> server.resolve(entry).equals(jndiName));
+    }
+}
