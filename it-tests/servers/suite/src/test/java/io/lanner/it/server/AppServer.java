@@ -94,9 +94,11 @@ public abstract class AppServer implements AutoCloseable {
     }
 
     public String install(LannerJar jar, String... options) throws IOException {
-        List<String> command = jar.command("install", home.toString(), instanceOption());
-        command.addAll(List.of(options));
-        return ServerProcess.run(command(command));
+        return change(jar, "install", options);
+    }
+
+    public String uninstall(String... options) throws IOException {
+        return change(LannerJar.BUILT, "uninstall", options);
     }
 
     /** Installs the adapter by hand, as the manual describes. */
@@ -226,6 +228,12 @@ public abstract class AppServer implements AutoCloseable {
                 .orElseThrow();
         IntStream.of(ports).forEach(port -> RESERVED_PORTS.add(port + free));
         return free;
+    }
+
+    private String change(LannerJar jar, String verb, String... options) throws IOException {
+        List<String> command = jar.command(verb, home.toString(), instanceOption());
+        command.addAll(List.of(options));
+        return ServerProcess.run(command(command));
     }
 
     static String replace(String xml, String shipped, String wanted) {
