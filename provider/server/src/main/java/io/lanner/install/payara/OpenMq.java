@@ -37,7 +37,7 @@ final class OpenMq {
 
     /** A row of {@code list dst}, whose last columns are Count, Remote, UnAck, InDelay and Avg Size. */
     private static final Pattern DESTINATION =
-            Pattern.compile("(?m)^(\\S+) +(Queue|Topic) .* (\\d+) +\\d+ +\\d+ +\\d+ +[\\d.E]+ *$");
+            Pattern.compile("(?m)^(\\S+) +(?:Queue|Topic) .* (\\d+) +\\d+ +\\d+ +\\d+ +[\\d.E]+ *$");
 
     private static final Pattern PREPARED = Pattern.compile("(?m)^ *\\d+ +PREPARED ");
 
@@ -63,7 +63,7 @@ final class OpenMq {
             throw Workspace.failure(PURPOSE, "Its store is not in the domain's directory, so start the domain first.");
         }
         if (!held.isEmpty()) {
-            throw new IOException("OpenMQ holds " + String.join(", ", held) + ", which would be stranded. Let the"
+            throw new IOException("OpenMQ holds " + String.join(" and ", held) + ", which would be stranded. Let the"
                     + " running domain consume the messages and recover the branches, or move the messages to Lanner"
                     + " as 'Messages in OpenMQ' in docs/payara.md shows. Then install again.");
         }
@@ -168,13 +168,15 @@ final class OpenMq {
         if (!row.find()) {
             throw Workspace.failure(PURPOSE, destinations);
         }
+        List<String> backlog = new ArrayList<>();
         do {
-            long messages = Long.parseLong(row.group(3));
-            if (messages > 0) {
-                held.add(Leftovers.count(messages, "message", "s") + " in the "
-                        + (row.group(2).equals("Queue") ? "queue " : "topic ") + row.group(1));
+            if (!row.group(2).equals("0")) {
+                backlog.add(row.group(2) + " in " + row.group(1));
             }
         } while (row.find());
+        if (!backlog.isEmpty()) {
+            held.add("messages (" + String.join(", ", backlog) + ")");
+        }
         long prepared = PREPARED.matcher(list("txn", login)).results().count();
         if (prepared > 0) {
             held.add(Leftovers.count(prepared, "prepared transaction branch", "es"));

@@ -124,8 +124,9 @@ public final class PayaraInstaller {
     private static void checkNoneArrived(OpenMq broker) throws IOException {
         List<String> held = broker.inStores();
         if (!held.isEmpty()) {
-            throw new IOException("A client reached OpenMQ just before it stopped, and left " + String.join(", ", held)
-                    + ". Move the messages as 'Messages in OpenMQ' in docs/payara.md shows.");
+            throw new IOException(
+                    "A client reached OpenMQ just before it stopped, and left " + String.join(" and ", held)
+                            + ". Move the messages as 'Messages in OpenMQ' in docs/payara.md shows.");
         }
     }
 

@@ -141,8 +141,7 @@ class StoppedDomainIT {
     void messagesInOpenMqAreRefusedUntilTheManualsProgramHasMovedThem() throws Exception {
         try (ServerProcess broker = startBroker()) {
             sendToOpenMq("first", "second");
-            assertThatThrownBy(() -> Installer.install(request(HOME)))
-                    .hasMessageContaining("2 messages in the queue orders");
+            assertThatThrownBy(() -> Installer.install(request(HOME))).hasMessageContaining("(2 in orders)");
 
             Path program = Files.writeString(directory.resolve("Move.java"), Manual.block("docs/payara.md", "java"));
             String classPath = String.join(

@@ -17,18 +17,17 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A server that is in use moves from its own broker to Lanner, back, and there again. Its application names no provider, and
  * is deployed once, at the beginning. The steps run in order, to spare server starts.
  */
-@EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MigrationIT {
     private static final String LANNER = "Lanner";
-    private static final Idioms IDIOMS = new WildFlyIdioms();
+    private static final Idioms IDIOMS =
+            System.getProperty("lanner.server").equals("wildfly") ? new WildFlyIdioms() : new PayaraIdioms();
 
     @TempDir
     private static Path directory;

@@ -35,6 +35,7 @@ record Shop(AppServer server, String root) {
               <jms-connection-factory>
                 <name>java:app/jms/described</name>
                 <property><name>connectors</name><value>in-vm</value></property>
+                <transactional>true</transactional>
               </jms-connection-factory>
               <jms-destination>
                 <name>java:app/jms/returns</name>

@@ -58,6 +58,11 @@ public final class Payara extends AppServer {
         return afterAnyRestart(super.install(jar, options));
     }
 
+    @Override
+    public String uninstall(String... options) throws IOException {
+        return afterAnyRestart(super.uninstall(options));
+    }
+
     /** Gives a domain that has not started yet OpenMQ and the default factory, and returns the broker's loopback port. */
     public int enableBroker() throws IOException {
         int port = BROKER + freeOffset(BROKER);

@@ -3,7 +3,7 @@
   <enterprise-beans>
     <message-driven>
       <ejb-name>Physical</ejb-name>
-      <ejb-class>io.lanner.it.payara.app.EchoBean</ejb-class>
+      <ejb-class>io.lanner.it.shop.payara.DescribedBean</ejb-class>
       <activation-config>
         <activation-config-property>
           <activation-config-property-name>destination</activation-config-property-name>
@@ -13,15 +13,11 @@
           <activation-config-property-name>destinationType</activation-config-property-name>
           <activation-config-property-value>jakarta.jms.Queue</activation-config-property-value>
         </activation-config-property>
-        <activation-config-property>
-          <activation-config-property-name>resourceAdapter</activation-config-property-name>
-          <activation-config-property-value>jmsra</activation-config-property-value>
-        </activation-config-property>
       </activation-config>
     </message-driven>
     <message-driven>
       <ejb-name>Scoped</ejb-name>
-      <ejb-class>io.lanner.it.payara.app.EchoBean</ejb-class>
+      <ejb-class>io.lanner.it.shop.payara.DescribedBean</ejb-class>
       <activation-config>
         <activation-config-property>
           <activation-config-property-name>destinationLookup</activation-config-property-name>
@@ -31,12 +27,12 @@
     </message-driven>
     <message-driven>
       <ejb-name>Defined</ejb-name>
-      <ejb-class>io.lanner.it.payara.app.EchoBean</ejb-class>
+      <ejb-class>io.lanner.it.shop.payara.DescribedBean</ejb-class>
       <mapped-name>java:module/jms/defined</mapped-name>
     </message-driven>
     <message-driven>
       <ejb-name>Durable</ejb-name>
-      <ejb-class>io.lanner.it.payara.app.EchoBean</ejb-class>
+      <ejb-class>io.lanner.it.shop.payara.DescribedBean</ejb-class>
       <activation-config>
         <activation-config-property>
           <activation-config-property-name>subscriptionDurability</activation-config-property-name>
@@ -46,7 +42,7 @@
     </message-driven>
     <message-driven>
       <ejb-name>Linked</ejb-name>
-      <ejb-class>io.lanner.it.payara.app.EchoBean</ejb-class>
+      <ejb-class>io.lanner.it.shop.payara.DescribedBean</ejb-class>
       <message-destination-type>jakarta.jms.Queue</message-destination-type>
       <message-destination-link>linked</message-destination-link>
     </message-driven>

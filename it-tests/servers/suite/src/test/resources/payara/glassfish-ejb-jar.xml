@@ -5,11 +5,11 @@
   <enterprise-beans>
     <ejb>
       <ejb-name>Durable</ejb-name>
-      <jndi-name>jms/news</jndi-name>
+      <jndi-name>jms/headlines</jndi-name>
       <mdb-connection-factory>
         <jndi-name>jms/subscriber</jndi-name>
       </mdb-connection-factory>
-      <jms-durable-subscription-name>headlines</jms-durable-subscription-name>
+      <jms-durable-subscription-name>digest</jms-durable-subscription-name>
       <bean-pool>
         <steady-pool-size>1</steady-pool-size>
         <resize-quantity>1</resize-quantity>
