@@ -14,7 +14,7 @@ import java.lang.System.Logger.Level;
 @MessageDriven(
         activationConfig = {
             @ActivationConfigProperty(propertyName = "destination", propertyValue = "orders"),
-            @ActivationConfigProperty(propertyName = "resourceAdapter", propertyValue = "lanner")
+            @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue")
         })
 public class OrderBean implements MessageListener {
     private static final Logger LOG = System.getLogger(OrderBean.class.getName());

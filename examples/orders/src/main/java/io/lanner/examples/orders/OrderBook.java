@@ -8,6 +8,7 @@ import jakarta.ejb.LockType;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,8 +29,10 @@ public class OrderBook {
 
     @PostConstruct
     void createTable() {
-        update("CREATE TABLE IF NOT EXISTS booked_order (id VARCHAR(64) PRIMARY KEY, item VARCHAR(" + MAX_ITEM_LENGTH
-                + ") NOT NULL)");
+        if (!hasTable()) {
+            update("CREATE TABLE booked_order (id VARCHAR(64) PRIMARY KEY, item VARCHAR(" + MAX_ITEM_LENGTH
+                    + ") NOT NULL)");
+        }
     }
 
     public void add(String id, String item) {
@@ -45,6 +48,19 @@ public class OrderBook {
                 items.add(rows.getString("item"));
             }
             return items;
+        } catch (SQLException e) {
+            throw new EJBException(e);
+        }
+    }
+
+    /** Derby, which is GlassFish's database, has no {@code IF NOT EXISTS}. */
+    private boolean hasTable() {
+        try (Connection connection = database.getConnection()) {
+            DatabaseMetaData schema = connection.getMetaData();
+            String name = schema.storesUpperCaseIdentifiers() ? "BOOKED_ORDER" : "booked_order";
+            try (ResultSet tables = schema.getTables(null, null, name, null)) {
+                return tables.next();
+            }
         } catch (SQLException e) {
             throw new EJBException(e);
         }

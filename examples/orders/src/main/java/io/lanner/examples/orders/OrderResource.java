@@ -1,8 +1,9 @@
 package io.lanner.examples.orders;
 
+import jakarta.annotation.Resource;
+import jakarta.ejb.SessionContext;
 import jakarta.ejb.Stateless;
 import jakarta.inject.Inject;
-import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
@@ -12,28 +13,37 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 
-/** Takes orders, one item in each request's body, and lists those that have been booked. */
+/** Takes orders, one item on each line of a request's body, and lists those that have been booked. */
 @Stateless
 @Path("orders")
 public class OrderResource {
     @Inject
-    @JMSConnectionFactory("lanner/ConnectionFactory")
     private JMSContext jms;
 
     @Inject
     private OrderBook book;
 
-    /** The send belongs to this method's JTA transaction, so the order is on disk before the caller gets its answer. */
+    @Resource
+    @SuppressWarnings("NullAway.Init") // The container sets it.
+    private SessionContext context;
+
+    /**
+     * The sends belong to this method's JTA transaction. So the orders are on disk before the caller gets its answer, and
+     * one bad item takes back those before it.
+     */
     @POST
     @Consumes(MediaType.TEXT_PLAIN)
-    public Response place(String item) {
-        if (item.isBlank() || item.length() > OrderBook.MAX_ITEM_LENGTH) {
-            return Response.status(Response.Status.BAD_REQUEST)
-                    .type(MediaType.TEXT_PLAIN)
-                    .entity("Name an item of 1 to " + OrderBook.MAX_ITEM_LENGTH + " characters.")
-                    .build();
+    public Response place(String items) {
+        for (String item : items.strip().split("\\R", -1)) {
+            if (item.isBlank() || item.length() > OrderBook.MAX_ITEM_LENGTH) {
+                context.setRollbackOnly();
+                return Response.status(Response.Status.BAD_REQUEST)
+                        .type(MediaType.TEXT_PLAIN)
+                        .entity("Name an item of 1 to " + OrderBook.MAX_ITEM_LENGTH + " characters on each line.")
+                        .build();
+            }
+            jms.createProducer().send(jms.createQueue("orders"), item.strip());
         }
-        jms.createProducer().send(jms.createQueue("orders"), item.strip());
         return Response.accepted().build();
     }
 

@@ -7,6 +7,7 @@ import io.lanner.it.app.PortableBean;
 import io.lanner.it.app.PortableServlet;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.LannerJar;
+import io.lanner.it.server.OrderService;
 import io.lanner.it.server.WildFly;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,6 +108,25 @@ class InstallIT {
 
         assertThat(server.get("/portable/provider")).isEqualTo("Lanner");
         assertARepeatChangesNothing("--default");
+    }
+
+    @Test
+    @Order(4)
+    void theExampleBooksOrdersInTheServersDatabase() throws Exception {
+        server.deploy(OrderService.WAR);
+        try {
+            OrderService orders = new OrderService(server.httpPort());
+
+            assertThat(orders.place(" ")).isEqualTo(400);
+            assertThat(orders.place("a glove that is taken back\n\njesses")).isEqualTo(400);
+            assertThat(orders.place("bells")).isEqualTo(202);
+            assertThat(orders.place("a hood'); DROP TABLE booked_order; --")).isEqualTo(202);
+
+            assertThat(orders.awaitBooked(2)).containsExactly("a hood'); DROP TABLE booked_order; --", "bells");
+            assertThat(OrderService.awaitEmptyQueue(queues)).isEqualTo(2);
+        } finally {
+            server.undeploy(OrderService.WAR);
+        }
     }
 
     @Test

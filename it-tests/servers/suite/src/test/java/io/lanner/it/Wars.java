@@ -5,8 +5,7 @@ import io.lanner.it.app.Sender;
 import io.lanner.it.app.Sightings;
 import io.lanner.it.app.XaTrace;
 import io.lanner.it.server.AppServer;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.lanner.it.server.Manual;
 import java.nio.file.Path;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
@@ -43,14 +42,12 @@ final class Wars {
                 .addClasses(Sender.class, Sightings.class, RecordingListener.class, XaTrace.class)
                 .addClasses(beans)
                 .addAsWebInfResource(EXAMPLE_DESCRIPTORS.resolve("beans.xml").toFile())
-                .addAsWebInfResource(
-                        EXAMPLE_DESCRIPTORS.resolve("jboss-ejb3.xml").toFile());
+                .addAsWebInfResource(new StringAsset(Manual.adapterBinding()), "jboss-ejb3.xml");
     }
 
     /** Puts the RAR and an application in one archive. Within it, the adapter's name starts with a hash. */
-    static EnterpriseArchive ear(String name, Class<?>... beans) throws IOException {
-        String binding = Files.readString(EXAMPLE_DESCRIPTORS.resolve("jboss-ejb3.xml"))
-                .replace(">lanner.rar<", ">#lanner.rar<");
+    static EnterpriseArchive ear(String name, Class<?>... beans) {
+        String binding = Manual.adapterBinding().replace(">lanner.rar<", ">#lanner.rar<");
         WebArchive war = of(name, beans);
         war.delete("WEB-INF/jboss-ejb3.xml");
         war.addAsWebInfResource(new StringAsset(binding), "jboss-ejb3.xml");

@@ -6,6 +6,7 @@ import io.lanner.it.benchmark.load.Workload;
 import io.lanner.it.benchmark.provider.Contender;
 import io.lanner.it.benchmark.provider.RunSettings;
 import io.lanner.it.server.AppServer;
+import io.lanner.it.server.Manual;
 import io.lanner.it.server.WildFly;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,9 +71,7 @@ public record BeanRelay(int messages) implements Workload {
         String factory = lanner ? "java:/lanner/ConnectionFactory" : "java:/JmsXA";
         war.addAsWebInfResource(new StringAsset(NAME_THE_FACTORY.formatted(factory)), "jboss-web.xml");
         if (lanner) {
-            Path binding = Path.of(
-                    System.getProperty("lanner.root"), "examples/orders/src/main/webapp/WEB-INF/jboss-ejb3.xml");
-            war.addAsWebInfResource(binding.toFile());
+            war.addAsWebInfResource(new StringAsset(Manual.adapterBinding()), "jboss-ejb3.xml");
         }
         Path file = directory.resolve("relay.war");
         war.as(ZipExporter.class).exportTo(file.toFile());

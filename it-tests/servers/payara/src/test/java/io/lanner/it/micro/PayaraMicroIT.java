@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The example on Payara Micro, set up by the manual's commands. */
 class PayaraMicroIT {
+    private static final String PAGE = "docs/other-servers.md";
     private static final int HTTP = 8090;
     private static final String LOOPBACK_ONLY = """
             set configs.config.server-config.network-config.network-listeners.network-listener.http-listener.address=127.0.0.1
@@ -49,7 +50,10 @@ class PayaraMicroIT {
 
     private ServerProcess start(String... options) throws IOException {
         Path before = Files.writeString(directory.resolve("preboot"), LOOPBACK_ONLY);
-        Path after = Files.writeString(directory.resolve("postboot"), Manual.block("docs/servers.md", "asadmin"));
+        Path after = Files.writeString(directory.resolve("postboot"), Manual.blockAfter(PAGE, "the file `postboot`"));
+        Files.writeString(directory.resolve("web.xml"), Manual.blockAfter(PAGE, "This is `web.xml`"));
+        Files.copy(AppServer.ADAPTER, directory.resolve("lanner.rar"));
+        Files.copy(OrderService.WAR, directory.resolve("orders.war"));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Djava.io.tmpdir=" + directory,
@@ -67,7 +71,6 @@ class PayaraMicroIT {
         command.addAll(1, AppServer.QUICK_START);
         command.addAll(List.of(options));
         Path log = Path.of("target", "micro-" + options.length + ".log");
-        return new ServerProcess(
-                new ProcessBuilder(command).directory(Manual.root().toFile()), log);
+        return new ServerProcess(new ProcessBuilder(command).directory(directory.toFile()), log);
     }
 }

@@ -10,8 +10,8 @@ public final class Demo {
 
     public static void main(String[] args) throws Exception {
         try (AppServer server = AppServer.create()) {
-            System.out.println("Running lanner.jar install");
-            server.install().lines().forEach(line -> System.out.println("  " + line));
+            System.out.println("Running lanner.jar install --default");
+            server.install("--default").lines().forEach(line -> System.out.println("  " + line));
             System.out.println("Starting WildFly from " + server.home);
             server.start();
             System.out.println("Deploying orders.war");

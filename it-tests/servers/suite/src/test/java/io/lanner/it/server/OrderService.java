@@ -2,6 +2,8 @@ package io.lanner.it.server;
 
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -39,6 +41,16 @@ public final class OrderService {
                                 .lines()
                                 .toList(),
                         items -> items.size() >= count);
+    }
+
+    /** Waits until the example's queue in a running server's data directory is empty, and returns how many it gave out. */
+    public static long awaitEmptyQueue(Path data) {
+        try (QueueManager manager = Lanner.connect("local:" + data)) {
+            return await().atMost(AppServer.PATIENCE)
+                    .until(() -> manager.refresh("orders"), queue -> queue.messages() == 0)
+                    .departures()
+                    .received();
+        }
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
