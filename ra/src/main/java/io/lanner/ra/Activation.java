@@ -38,33 +38,31 @@ final class Activation {
     private int running;
     private volatile boolean stopping;
 
-    private Activation(Site site, MessageEndpointFactory endpoints, LannerActivationSpec spec)
+    private Activation(Site site, MessageEndpointFactory endpoints, BeanSource bean)
             throws ResourceException, JMSException {
         this.site = site;
         this.endpoints = endpoints;
-        this.source = BeanSource.resolve(spec, endpoints);
-        this.credentials = BeanSource.credentials(spec);
-        this.sessions = spec.sessions();
-        this.ordered = spec.keepsOrder();
-        this.description = source.destination() + " to " + BeanSource.beanName(endpoints);
+        this.source = bean.resolve();
+        this.credentials = bean.credentials();
+        this.sessions = bean.spec().sessions();
+        this.ordered = bean.spec().keepsOrder();
+        this.description = source.destination() + " to " + bean.name();
         this.opening = site.errand("deliver " + description, credentials, this::openLanes);
     }
 
-    /** Runs on the container's deploying thread, the only one that can look up {@code java:app} names. */
-    static Activation start(Site adaptersOwn, MessageEndpointFactory endpoints, LannerActivationSpec spec)
-            throws ResourceException {
-        Optional<LannerManagedConnectionFactory> factory = BeanSource.factory(spec);
-        Activation activation = null;
+    /** Throws what is wrong with the bean itself. It waits for whatever the queue manager's operator has to mend. */
+    static Activation start(Site adaptersOwn, MessageEndpointFactory endpoints, BeanSource bean)
+            throws ResourceException, JMSException {
+        bean.spec().check();
+        Optional<LannerManagedConnectionFactory> factory = bean.factory();
+        Activation activation =
+                new Activation(factory.isPresent() ? factory.get().site() : adaptersOwn, endpoints, bean);
         try {
-            activation = new Activation(factory.isPresent() ? factory.get().site() : adaptersOwn, endpoints, spec);
             activation.opening.begin();
             return activation;
         } catch (JMSException | RuntimeException e) {
-            if (activation != null) {
-                activation.stop(Duration.ZERO);
-            }
-            throw new ResourceException(
-                    "Cannot deliver to " + BeanSource.beanName(endpoints) + ". " + e.getMessage(), e);
+            activation.stop(Duration.ZERO);
+            throw e;
         }
     }
 

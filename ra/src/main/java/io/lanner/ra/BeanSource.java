@@ -14,17 +14,38 @@ import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.util.Optional;
 import java.util.UUID;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a bean receives, from its activation properties and JNDI. */
+/** Works out what a bean receives, from its activation properties and JNDI. Each call looks at JNDI again. */
 final class BeanSource {
-    private BeanSource() {}
+    private static final String APPLICATION_NAME = "java:app/AppName";
 
-    static Inbox.Source resolve(LannerActivationSpec spec, MessageEndpointFactory endpoints)
-            throws InvalidPropertyException {
-        Destination destination = destination(spec);
+    private final LannerActivationSpec spec;
+    private final String name;
+    private final BeanLookups jndi;
+
+    /** Runs on the deploying thread. */
+    BeanSource(LannerActivationSpec spec, MessageEndpointFactory endpoints) {
+        Class<?> bean = endpoints.getEndpointClass();
+        this.spec = spec;
+        this.name = bean == null ? "a bean" : bean.getName();
+        this.jndi = new BeanLookups(
+                spec.getDestinationLookup(),
+                spec.getDestination(),
+                spec.getConnectionFactoryLookup(),
+                APPLICATION_NAME);
+    }
+
+    LannerActivationSpec spec() {
+        return spec;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Inbox.Source resolve() throws InvalidPropertyException {
+        Destination destination = destination();
         boolean isTopic = destination instanceof Topic;
         if (spec.namesTopic().orElse(isTopic) != isTopic || (spec.isDurable() && !isTopic)) {
             throw new InvalidPropertyException("'" + destination + "' is a " + (isTopic ? "topic" : "queue")
@@ -33,14 +54,14 @@ final class BeanSource {
         }
         String clientId = spec.getClientId() != null
                 ? spec.getClientId()
-                : factory(spec).map(LannerManagedConnectionFactory::getClientId).orElse(null);
+                : factory().map(LannerManagedConnectionFactory::getClientId).orElse(null);
         try {
             return new Inbox.Source(
                     destination,
                     spec.destinationProperties(),
                     spec.getMessageSelector(),
                     clientId,
-                    subscription(spec, endpoints),
+                    subscription(),
                     spec.isDurable());
         } catch (InvalidDestinationRuntimeException e) {
             throw new InvalidPropertyException("The bean's destination is wrong. " + e.getMessage(), e);
@@ -51,61 +72,67 @@ final class BeanSource {
     }
 
     /** Returns the user that the bean names, or else its factory's, or else null for the URL's. */
-    static @Nullable Credentials credentials(LannerActivationSpec spec) throws InvalidPropertyException {
+    @Nullable
+    Credentials credentials() throws InvalidPropertyException {
         Credentials own = spec.credentials();
         return own != null
                 ? own
-                : factory(spec).map(LannerManagedConnectionFactory::credentials).orElse(null);
+                : factory().map(LannerManagedConnectionFactory::credentials).orElse(null);
     }
 
     /** Returns the factory that the bean names, if it names one. */
-    static Optional<LannerManagedConnectionFactory> factory(LannerActivationSpec spec) throws InvalidPropertyException {
-        String name = spec.getConnectionFactoryLookup();
-        return name == null
+    Optional<LannerManagedConnectionFactory> factory() throws InvalidPropertyException {
+        String lookup = spec.getConnectionFactoryLookup();
+        return lookup == null
                 ? Optional.empty()
-                : Optional.of(lookUp("connectionFactoryLookup", name, ContainerConnectionFactory.class)
+                : Optional.of(lookUp("connectionFactoryLookup", lookup, ContainerConnectionFactory.class)
                         .managed());
     }
 
-    static String beanName(MessageEndpointFactory endpoints) {
-        Class<?> bean = endpoints.getEndpointClass();
-        return bean == null ? "a bean" : bean.getName();
-    }
-
-    private static Destination destination(LannerActivationSpec spec) throws InvalidPropertyException {
+    private Destination destination() throws InvalidPropertyException {
         String lookup = spec.getDestinationLookup();
         if (lookup != null) {
             return lookUp("destinationLookup", lookup, Destination.class);
         }
-        String name = requireNonNull(spec.getDestination());
-        if (spec.usesJndi()
-                .orElseGet(() -> name.startsWith("java:")
-                        || name.contains("/")
-                        || find(name).orElse("") instanceof Destination)) {
-            return lookUp("destination", name, Destination.class);
+        String given = requireNonNull(spec.getDestination());
+        if (!spec.usesJndi().orElse(true)) {
+            return named(given);
         }
+        Optional<Object> bound = jndi.find(given);
+        if (bound.isEmpty() && spec.namesTopic().isPresent() && Server.isWildFly()) {
+            // As Artemis has it, whatever useJNDI says. OpenMQ has no such rule, and refuses a name with a slash.
+            return named(given.substring(given.lastIndexOf('/') + 1));
+        }
+        boolean isJndiName = spec.usesJndi().isPresent()
+                || given.startsWith("java:")
+                || given.contains("/")
+                || bound.orElse("") instanceof Destination;
+        return isJndiName ? lookUp("destination", given, Destination.class) : named(given);
+    }
+
+    private Destination named(String destination) throws InvalidPropertyException {
         try {
-            return spec.namesTopic().orElse(false) ? new LannerTopic(name) : new LannerQueue(name);
+            return spec.namesTopic().orElse(false) ? new LannerTopic(destination) : new LannerQueue(destination);
         } catch (JMSRuntimeException e) {
             throw new InvalidPropertyException("The activation property destination is wrong. " + e.getMessage(), e);
         }
     }
 
     /** The activation's name would not do for a default, since WildFly gives every bean the same. */
-    private static String subscription(LannerActivationSpec spec, MessageEndpointFactory endpoints) {
-        String name = spec.getSubscriptionName();
-        if (name != null) {
-            return name;
+    private String subscription() throws InvalidPropertyException {
+        String given = spec.getSubscriptionName();
+        if (given != null) {
+            return given;
         }
         if (!spec.isDurable()) {
             return UUID.randomUUID().toString();
         }
-        return find("java:app/AppName").orElse("") + "/" + beanName(endpoints);
+        return jndi.find(APPLICATION_NAME).orElse("") + "/" + name;
     }
 
-    private static <T> T lookUp(String property, String name, Class<T> type) throws InvalidPropertyException {
-        String problem = "The activation property " + property + " is '" + name + "', ";
-        Object found = find(name)
+    private <T> T lookUp(String property, String jndiName, Class<T> type) throws InvalidPropertyException {
+        String problem = "The activation property " + property + " is '" + jndiName + "', ";
+        Object found = jndi.find(jndiName)
                 .orElseThrow(() -> new InvalidPropertyException(problem + "and JNDI has no such name. Define it"
                         + (property.equals("destination")
                                 ? ", or set useJNDI=false if that is the destination's own name."
@@ -115,14 +142,5 @@ final class BeanSource {
                     + found.getClass().getName() + ". Define it for the resource adapter 'lanner'.");
         }
         return type.cast(found);
-    }
-
-    @SuppressWarnings("BanJNDI") // The name comes from the deployment, not from a message.
-    private static Optional<Object> find(String name) {
-        try {
-            return Optional.ofNullable(InitialContext.doLookup(name));
-        } catch (NamingException e) {
-            return Optional.empty();
-        }
     }
 }

@@ -17,7 +17,7 @@ final class Errand implements AutoCloseable {
         void run() throws JMSException;
     }
 
-    private static final long PAUSE_MS = 2000;
+    static final long PAUSE_MS = 2000;
 
     private final String purpose;
     private final Task task;
@@ -26,16 +26,18 @@ final class Errand implements AutoCloseable {
     private final Port lookout;
 
     private final Obstacles obstacles;
+    private final ProblemReport problem;
     private final Scheduler scheduler;
     private final AtomicBoolean due = new AtomicBoolean();
     private volatile boolean closed;
 
     /** Takes over a port. The purpose follows "Cannot" in the log. */
-    Errand(String purpose, Task task, Port lookout, Obstacles obstacles, Scheduler scheduler) {
+    Errand(String purpose, Task task, Port lookout, Obstacles obstacles, ProblemReport problem, Scheduler scheduler) {
         this.purpose = purpose;
         this.task = task;
         this.lookout = lookout;
         this.obstacles = obstacles;
+        this.problem = problem;
         this.scheduler = scheduler;
     }
 
@@ -58,7 +60,7 @@ final class Errand implements AutoCloseable {
     /** Reports a failure, and has the task run again after a pause. It does not block. */
     void repeat(Throwable failure) {
         if (!closed) {
-            obstacles.report(lookout, purpose, failure);
+            obstacles.report(lookout, purpose, failure).ifPresent(text -> problem.report(text, scheduler));
             schedule(PAUSE_MS);
         }
     }
@@ -67,6 +69,7 @@ final class Errand implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        problem.close();
         lookout.close();
     }
 
@@ -103,6 +106,7 @@ final class Errand implements AutoCloseable {
         if (!closed) {
             task.run();
             obstacles.reached();
+            problem.withdraw();
         }
     }
 }

@@ -26,6 +26,7 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private static final int MAX_SESSIONS = 1000;
 
     private transient @Nullable ResourceAdapter adapter;
+    private transient volatile boolean refused;
     private @Nullable String destination;
     private @Nullable String destinationLookup;
     private @Nullable String destinationType;
@@ -42,8 +43,26 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private @Nullable String maximumRedeliveries;
     private @Nullable String initialRedeliveryDelay;
 
+    /** Passes anything while the server is starting. The activation checks again, and can wait instead of failing. */
     @Override
     public void validate() throws InvalidPropertyException {
+        if (!Server.isStarting()) {
+            refused = true;
+            check();
+            refused = false;
+        }
+    }
+
+    /** Tells whether the last attempt to activate with it failed a deployment. */
+    boolean wasRefused() {
+        return refused;
+    }
+
+    void markRefused(boolean value) {
+        refused = value;
+    }
+
+    void check() throws InvalidPropertyException {
         if (destination == null && destinationLookup == null) {
             throw new InvalidPropertyException(
                     "The bean names no destination. Set the activation property destination or destinationLookup.");

@@ -7,9 +7,10 @@ import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
-import jakarta.resource.spi.UnavailableException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.io.Serializable;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Map;
@@ -25,11 +26,25 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     static final String CANNOT_START = "Lanner cannot start. ";
 
     private static final long serialVersionUID = 1L;
+    private static final Logger LOG = System.getLogger(LannerResourceAdapter.class.getName());
+    private static final String NOT_RUNNING = "The Lanner resource adapter is not running.";
 
-    private final ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
-    private String url = "";
+    private final transient ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
+    private final transient DeferredSteps deferred = new DeferredSteps(() -> site().openPort());
+
+    /** An activation's name would not do as a key: WildFly gives every bean the same. */
+    private final transient Map<Endpoint, Activation> activations = new ConcurrentHashMap<>();
+
+    private transient String url = "";
     private int deactivationTimeoutSeconds = 30;
-    private transient volatile @Nullable Running running;
+
+    /** Null while it is not running. */
+    private transient volatile @Nullable Scheduler scheduler;
+
+    /** Null until it has opened its queue manager, which can be long after its start. */
+    private transient volatile @Nullable Site site;
+
+    private transient volatile String whyNoSite = NOT_RUNNING;
 
     public String getUrl() {
         return url;
@@ -49,33 +64,38 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     @Override
     public synchronized void start(BootstrapContext context) throws ResourceAdapterInternalException {
-        Site site = null;
         try {
-            site = new Site(AdapterUrl.choose(url, System.getProperties(), System.getenv()), context);
+            Scheduler started = new Scheduler(context.getWorkManager(), context.createTimer());
+            scheduler = started;
+            deferred.attempt(Site.class, () -> openSite(started));
             while (!undeclared.isEmpty()) {
-                site.define(undeclared.remove());
+                declare(undeclared.remove());
             }
-            running = new Running(site, new ConcurrentHashMap<>());
-        } catch (JMSException | UnavailableException | RuntimeException e) {
+            deferred.start(started);
+        } catch (ResourceException | RuntimeException e) {
             // WildFly does not call stop() after a failed start.
-            if (site != null) {
-                site.close();
-            }
-            throw new ResourceAdapterInternalException(CANNOT_START + e.getMessage(), e);
+            stop();
+            throw cannotStart(e);
         }
     }
 
     @Override
     public void stop() {
-        Running stopping = running;
-        if (stopping == null) {
-            return;
-        }
+        deferred.stop();
         // Payara can stop an adapter without deactivating its beans.
-        stopping.activations().values().forEach(Activation::stopClaiming);
-        stopping.activations().values().forEach(this::deactivate);
-        running = null;
-        stopping.site().close();
+        activations.values().forEach(Activation::stopClaiming);
+        activations.keySet().forEach(this::deactivate);
+        Scheduler started = scheduler;
+        Site opened = site;
+        scheduler = null;
+        site = null;
+        whyNoSite = NOT_RUNNING;
+        if (opened != null) {
+            opened.close();
+        }
+        if (started != null) {
+            started.close();
+        }
     }
 
     @Override
@@ -84,29 +104,30 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
             throw new NotSupportedException(
                     "Lanner cannot activate a " + spec.getClass().getName());
         }
-        // Payara does not validate.
-        settings.validate();
-        Running current = running();
-        Activation activation = Activation.start(current.site(), endpoints, settings);
-        Activation previous = current.activations().put(new Endpoint(endpoints, spec), activation);
-        if (previous != null) {
-            deactivate(previous);
+        BeanSource bean = new BeanSource(settings, endpoints);
+        if (settings.wasRefused() && Server.isStarting()) {
+            // WildFly resumes even a bean whose deployment has failed, and which can take no message.
+            LOG.log(Level.WARNING, "Not delivering to " + bean.name() + ", whose deployment failed. Deploy it again.");
+            return;
         }
+        Endpoint endpoint = new Endpoint(endpoints, spec);
+        settings.markRefused(true);
+        deferred.attempt(endpoint, () -> activate(endpoint, bean));
+        settings.markRefused(false);
     }
 
     @Override
     public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
-        Running current = running;
-        Activation activation = current == null ? null : current.activations().remove(new Endpoint(endpoints, spec));
-        if (activation != null) {
-            deactivate(activation);
-        }
+        Endpoint endpoint = new Endpoint(endpoints, spec);
+        deferred.cancel(endpoint);
+        deactivate(endpoint);
     }
 
-    /** Returns one resource, which lists every prepared branch that the URL's user may complete. */
+    /** Returns one resource, which lists every prepared branch that the URL's user may complete, or none yet. */
     @Override
-    public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
-        return new XAResource[] {site().recovery()};
+    public XAResource[] getXAResources(ActivationSpec[] specs) {
+        Site opened = site;
+        return opened == null ? new XAResource[0] : new XAResource[] {opened.recovery()};
     }
 
     @Override
@@ -123,36 +144,64 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     /** Applies a definition now, or at the start if that has not come yet. */
     synchronized void declare(AdministeredDestination destination) throws ResourceException {
-        Running current = running;
-        if (current == null) {
+        if (scheduler == null) {
             undeclared.add(destination);
-            return;
-        }
-        try {
-            current.site().define(destination);
-        } catch (JMSException | CompletionException e) {
-            throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
+        } else {
+            deferred.attempt(destination, () -> define(destination));
         }
     }
 
     Site site() throws ResourceException {
-        return running().site();
-    }
-
-    private Running running() throws ResourceException {
-        Running current = running;
-        if (current == null) {
-            throw new jakarta.resource.spi.IllegalStateException("The Lanner resource adapter is not running.");
+        Site opened = site;
+        if (opened == null) {
+            throw new jakarta.resource.spi.IllegalStateException(whyNoSite);
         }
-        return current;
+        return opened;
     }
 
-    private void deactivate(Activation activation) {
-        activation.stop(Duration.ofSeconds(deactivationTimeoutSeconds));
+    private void openSite(Scheduler started) throws ResourceAdapterInternalException {
+        try {
+            site = new Site(AdapterUrl.choose(url, System.getProperties(), System.getenv()), started);
+        } catch (ResourceAdapterInternalException | JMSException | RuntimeException e) {
+            ResourceAdapterInternalException failure = cannotStart(e);
+            whyNoSite = String.valueOf(failure.getMessage());
+            throw failure;
+        }
     }
 
-    private record Running(Site site, Map<Endpoint, Activation> activations) {}
+    private void define(AdministeredDestination destination) throws ResourceException {
+        try {
+            site().define(destination);
+        } catch (ResourceException | JMSException | CompletionException e) {
+            throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
+        }
+    }
 
-    /** An activation's name would not do as a key: WildFly gives every bean the same. */
+    private void activate(Endpoint endpoint, BeanSource bean) throws ResourceException {
+        Activation previous;
+        try {
+            previous = activations.put(endpoint, Activation.start(site(), endpoint.factory(), bean));
+        } catch (ResourceException | JMSException | RuntimeException e) {
+            throw new ResourceException("Cannot deliver to " + bean.name() + ". " + e.getMessage(), e);
+        }
+        stop(previous);
+    }
+
+    private void deactivate(Endpoint endpoint) {
+        stop(activations.remove(endpoint));
+    }
+
+    private void stop(@Nullable Activation activation) {
+        if (activation != null) {
+            activation.stop(Duration.ofSeconds(deactivationTimeoutSeconds));
+        }
+    }
+
+    private static ResourceAdapterInternalException cannotStart(Exception cause) {
+        return cause instanceof ResourceAdapterInternalException worded
+                ? worded
+                : new ResourceAdapterInternalException(CANNOT_START + cause.getMessage(), cause);
+    }
+
     private record Endpoint(MessageEndpointFactory factory, ActivationSpec spec) {}
 }

@@ -10,8 +10,7 @@ import io.lanner.spi.UnreachableException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
@@ -22,14 +21,10 @@ final class Obstacles {
     /** How long a deployment waits for a remote manager that neither answers nor refuses. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private static final Duration REMINDER = Duration.ofHours(1);
     private static final String AWAY = "away";
 
     private final String location;
-
-    /** When each was last reported. Guarded by this. */
-    private final Map<String, Long> reportedNs = new HashMap<>();
-
+    private final Reminders reminders = new Reminders();
     private volatile boolean away;
 
     /** Takes the manager's URL without its parameters, among which is a password. */
@@ -60,25 +55,21 @@ final class Obstacles {
         return false;
     }
 
-    void report(Port port, String purpose, Throwable failure) {
+    /** Logs a failure. Returns its text if the queue manager is there to be told of it. */
+    Optional<String> report(Port port, String purpose, Throwable failure) {
         Throwable cause = refusalIn(failure);
         boolean unreachable = cause instanceof UnreachableException;
         away = unreachable;
         String user = port.user().isEmpty() ? "" : " as the user '" + port.user() + "'";
         String text = "Cannot " + purpose + " at " + location + user + ", and will keep trying. " + cause.getMessage();
-        LOG.log(isNews(unreachable ? AWAY : user + cause.getMessage()) ? Level.WARNING : Level.DEBUG, text);
+        LOG.log(reminders.isDue(unreachable ? AWAY : user + cause.getMessage()) ? Level.WARNING : Level.DEBUG, text);
+        return unreachable ? Optional.empty() : Optional.of(text);
     }
 
     /** Notes that the manager has answered, which makes its next absence news. */
-    synchronized void reached() {
+    void reached() {
         away = false;
-        reportedNs.remove(AWAY);
-    }
-
-    private synchronized boolean isNews(String obstacle) {
-        long nowNs = System.nanoTime();
-        reportedNs.values().removeIf(thenNs -> nowNs - thenNs > REMINDER.toNanos());
-        return reportedNs.putIfAbsent(obstacle, nowNs) == null;
+        reminders.forget(AWAY);
     }
 
     /** Returns the queue manager's own word on a failure, if it has one. */

@@ -6,8 +6,6 @@ import io.lanner.network.UrlParameters;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Port;
 import jakarta.jms.JMSException;
-import jakarta.resource.spi.BootstrapContext;
-import jakarta.resource.spi.UnavailableException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -29,20 +27,21 @@ final class Site implements AutoCloseable {
     /** Has nothing to do but report a manager that is away or a wrong password, even if no bean would. */
     private final Errand signOn;
 
-    /** Starts an embedded manager, so that a locked or damaged store fails the deployment. */
-    Site(String url, BootstrapContext context) throws JMSException, UnavailableException {
+    /** Starts an embedded manager, so that a locked or damaged store shows at once. */
+    Site(String url, Scheduler scheduler) throws JMSException {
         this.url = url;
+        this.scheduler = scheduler;
         this.connector = new Connector(url);
         this.obstacles = alike().findAny()
                 .map(site -> site.obstacles)
                 .orElseGet(() -> new Obstacles(UrlParameters.location(url)));
         try {
-            Port port = connector.openPortAtOnce(null);
+            Port port = openPort();
             this.recovery = new LannerXaResource(port);
-            this.scheduler = new Scheduler(context.getWorkManager(), context.createTimer());
-            this.signOn = new Errand("sign on", () -> {}, port, obstacles, scheduler);
+            this.signOn =
+                    new Errand("sign on", () -> {}, port, obstacles, new ProblemReport(this::openPort), scheduler);
             signOn.begin();
-        } catch (JMSException | UnavailableException | RuntimeException e) {
+        } catch (JMSException | RuntimeException e) {
             connector.close();
             throw e;
         }
@@ -51,6 +50,11 @@ final class Site implements AutoCloseable {
 
     Connector connector() {
         return connector;
+    }
+
+    /** Opens a port as the URL's user, without waiting for a remote manager. */
+    Port openPort() throws JMSException {
+        return connector.openPortAtOnce(null);
     }
 
     XAResource recovery() {
@@ -63,7 +67,13 @@ final class Site implements AutoCloseable {
 
     /** Returns an errand that has not begun, for a user or else the URL's. */
     Errand errand(String purpose, @Nullable Credentials credentials, Errand.Task task) throws JMSException {
-        return new Errand(purpose, task, connector.openPortAtOnce(credentials), obstacles, scheduler);
+        return new Errand(
+                purpose,
+                task,
+                connector.openPortAtOnce(credentials),
+                obstacles,
+                new ProblemReport(this::openPort),
+                scheduler);
     }
 
     void define(AdministeredDestination destination) throws JMSException {
@@ -80,7 +90,6 @@ final class Site implements AutoCloseable {
         OPEN.remove(this);
         definitions.close();
         signOn.close();
-        scheduler.close();
         connector.close();
     }
 

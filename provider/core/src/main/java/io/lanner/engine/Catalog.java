@@ -77,9 +77,12 @@ final class Catalog {
         byNumber.remove(queue.number);
     }
 
-    ManagerInfo describeManager() {
-        List<String> warnings = Stream.concat(
-                        engine.clones.warnings().stream(), engine.directory.publisher.warning().stream())
+    ManagerInfo describeManager(Client viewer) {
+        List<String> warnings = Stream.of(
+                        engine.clones.warnings().stream(),
+                        engine.directory.publisher.warning().stream(),
+                        engine.clients.problems.seenBy(viewer))
+                .flatMap(each -> each)
                 .toList();
         return new ManagerInfo(managerName, engine.id, engine.quotas.quotaKb, engine.quotas.chargedBytes(), warnings);
     }

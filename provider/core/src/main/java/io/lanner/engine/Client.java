@@ -152,7 +152,12 @@ final class Client implements Guest.TicketPort, User.Ending {
 
     @Override
     public CompletableFuture<ManagerInfo> describeManager() {
-        return serve(() -> completedFuture(engine.catalog.describeManager()));
+        return serve(() -> completedFuture(engine.catalog.describeManager(this)));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportProblem(String text) {
+        return run(() -> engine.clients.problems.report(this, text));
     }
 
     @Override

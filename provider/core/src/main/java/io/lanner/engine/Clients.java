@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** What the engine knows of its clients as a whole: the ids in use, and who wants to hear of a failure. */
+/** What the engine knows of its clients as a whole: the ids in use, their problems, and who wants to hear of a failure. */
 final class Clients {
     private static final int EXCLUSIVE = -1;
+
+    final ClientProblems problems = new ClientProblems();
 
     private final Guard guard;
 
@@ -63,5 +65,6 @@ final class Clients {
     void closed(Client client) {
         ids.computeIfPresent(client.clientId(), (id, users) -> users > 1 ? users - 1 : null);
         watchers.remove(client);
+        problems.withdraw(client);
     }
 }

@@ -33,8 +33,12 @@ final class Rights {
         }
     }
 
+    boolean isAdministrator() {
+        return user.hasEverywhere(Right.ADMINISTER);
+    }
+
     void checkAdministrator() {
-        if (!user.hasEverywhere(Right.ADMINISTER)) {
+        if (!isAdministrator()) {
             throw denied(Right.ADMINISTER, Grant.EVERYWHERE);
         }
     }

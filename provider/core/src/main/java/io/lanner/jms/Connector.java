@@ -165,7 +165,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Returns a configured client id, or else the URL's, or else an empty string. */
-    private String clientId(@Nullable String configured) {
+    public String clientId(@Nullable String configured) {
         return configured != null ? configured : Objects.toString(url.clientId(), "");
     }
 

@@ -39,6 +39,10 @@ public final class Inbox implements AutoCloseable {
             destination = Errors.unchecked(() -> Destinations.own(given));
             Errors.unchecked(() -> Readers.checkedSelector(selector));
         }
+
+        public Source withSubscription(String name) {
+            return new Source(destination, properties, selector, clientId, name, durable);
+        }
     }
 
     Inbox(LannerConnection connection, Source source, boolean ordered) throws JMSException {

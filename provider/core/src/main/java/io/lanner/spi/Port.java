@@ -69,6 +69,12 @@ public interface Port extends AutoCloseable {
 
     CompletableFuture<ManagerInfo> describeManager();
 
+    /**
+     * Shows a problem of this client's among the manager's warnings, in place of its last. It goes when the port closes or
+     * loses its connection, so a client repeats it for as long as it lasts. Only administrators and the same user see it.
+     */
+    CompletableFuture<Void> reportProblem(String text);
+
     CompletableFuture<Void> setQuota(long kb);
 
     /** Returns the public queues that the directory knows. */

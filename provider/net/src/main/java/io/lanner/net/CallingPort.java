@@ -55,6 +55,11 @@ abstract class CallingPort implements Port {
     }
 
     @Override
+    public final CompletableFuture<Void> reportProblem(String text) {
+        return repeatable(Operations.REPORT_PROBLEM.with(text));
+    }
+
+    @Override
     public final CompletableFuture<ManagerInfo> describeManager() {
         return repeatable(Operations.DESCRIBE_MANAGER.with());
     }

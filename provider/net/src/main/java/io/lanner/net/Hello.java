@@ -5,7 +5,7 @@ import io.netty.handler.codec.CorruptedFrameException;
 
 /** The versions of the protocol that one end speaks. Every version begins with these fields, and may add others. */
 record Hello(int lowest, int highest) {
-    static final Hello OURS = new Hello(1, 1);
+    static final Hello OURS = new Hello(2, 2);
 
     /** "LANR" in ASCII. */
     private static final int MAGIC = 0x4C414E52;

@@ -73,7 +73,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Every operation of version 1: its code, its arguments, its answer, and the method that serves it. */
+/** Every operation of version 2: its code, its arguments, its answer, and the method that serves it. */
 final class Operations {
     private static final Operation<?>[] BY_CODE = new Operation<?>[1 << Byte.SIZE];
 
@@ -82,6 +82,7 @@ final class Operations {
     static final Of1<Address, Void> CREATE_TEMPORARY = add(new Of1<>(3, TEMPORARY, NOTHING, Port::createTemporary));
     static final Of1<Address, Void> DELETE_TEMPORARY = add(new Of1<>(4, TEMPORARY, NOTHING, Port::deleteTemporary));
     static final Of1<String, Void> UNSUBSCRIBE = add(new Of1<>(5, STRING, NOTHING, Port::unsubscribe));
+    static final Of1<String, Void> REPORT_PROBLEM = add(new Of1<>(6, STRING, NOTHING, Port::reportProblem));
 
     static final Of1<Address, Void> CHECK_SEND = add(new Of1<>(10, ADDRESS, NOTHING, Port::checkSend));
     static final Of4<Scope, Address, Envelope, Delivery, Void> SEND =

@@ -34,7 +34,7 @@ class HandshakeTest extends NetFixture {
         RawSocket client = closing(new RawSocket(manager.port()));
         client.hello(1, 7);
 
-        assertThat(client.read().text()).isEqualTo("LANR\0\1\0\1");
+        assertThat(client.read().text()).isEqualTo("LANR\0\2\0\2");
         client.login(ListeningManager.USER);
         assertThat(client.read().kind()).isEqualTo('W');
     }
@@ -42,7 +42,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aClientWithNoVersionInCommonLearnsTheListenersAndIsClosed() throws IOException {
         RawSocket client = closing(new RawSocket(manager.port()));
-        client.hello(2, 3);
+        client.hello(1, 1);
 
         assertThat(client.read().kind()).isEqualTo('H');
         client.assertEnds();
@@ -55,9 +55,9 @@ class HandshakeTest extends NetFixture {
         RawSocket listener = closing(new RawSocket(server.accept()));
         assertThat(listener.read().kind()).isEqualTo('H');
 
-        listener.hello(2, 3);
+        listener.hello(3, 4);
 
-        assertThat(failure(dialed)).hasMessageContainingAll("versions 2 to 3", "version 1", "Upgrade");
+        assertThat(failure(dialed)).hasMessageContainingAll("versions 3 to 4", "version 2", "Upgrade");
         listener.assertEnds();
     }
 
@@ -90,7 +90,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aCallBeforeALoginClosesTheConnection() throws IOException {
         RawSocket client = closing(new RawSocket(manager.port()));
-        client.hello(1, 1);
+        client.hello(2, 2);
         client.read();
 
         client.send('C', RawSocket.queue(RawSocket.call(1, 42), "orders"));
@@ -124,7 +124,7 @@ class HandshakeTest extends NetFixture {
         List<RawSocket> idle = new ArrayList<>();
         for (int i = 0; i < Admissions.MAX_VISITORS; i++) {
             RawSocket socket = closing(new RawSocket(manager.port()));
-            socket.hello(1, 1);
+            socket.hello(2, 2);
             socket.read();
             idle.add(socket);
         }

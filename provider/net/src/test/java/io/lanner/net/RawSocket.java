@@ -79,7 +79,7 @@ final class RawSocket implements AutoCloseable {
     }
 
     RawSocket admitted() throws IOException {
-        hello(1, 1);
+        hello(2, 2);
         assertThat(read().kind()).isEqualTo('H');
         login(ListeningManager.USER);
         assertThat(read().kind()).isEqualTo('W');
@@ -89,7 +89,7 @@ final class RawSocket implements AutoCloseable {
     /** Plays the listener's part in a handshake. */
     RawSocket admitting() throws IOException {
         assertThat(read().kind()).isEqualTo('H');
-        hello(1, 1);
+        hello(2, 2);
         assertThat(read().kind()).isEqualTo('L');
         UUID id = UUID.randomUUID();
         send(

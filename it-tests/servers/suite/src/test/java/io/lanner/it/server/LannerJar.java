@@ -1,5 +1,7 @@
 package io.lanner.it.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -21,6 +23,14 @@ public record LannerJar(Path file) {
             Files.writeString(adapter.getPath("META-INF/ra.xml"), "<!-- The next one. -->", StandardOpenOption.APPEND);
         }
         return new LannerJar(copy);
+    }
+
+    /** Returns what {@code doctor} prints, whether or not it finds anything. */
+    public String doctor(Path data) throws IOException {
+        Process doctor = new ProcessBuilder(command("doctor", "--data", data.toString()))
+                .redirectErrorStream(true)
+                .start();
+        return new String(doctor.getInputStream().readAllBytes(), UTF_8);
     }
 
     List<String> command(String... arguments) {

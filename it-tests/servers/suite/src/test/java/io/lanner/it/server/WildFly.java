@@ -106,13 +106,24 @@ public final class WildFly extends AppServer {
         reconfigure("</extensions>", "</extensions>" + properties);
     }
 
+    /** Runs one of {@code jboss-cli}'s commands, and throws if it fails. */
+    public void manage(String operation) throws IOException {
+        String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
+        ProcessBuilder command =
+                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=" + operation));
+        command.environment().put("JAVA_OPTS", String.join(" ", QUICK_START));
+        ServerProcess.run(command);
+    }
+
+    /** Takes an archive that was refused out of the scanner's folder. */
+    public void removeFailed(Path archive) throws IOException {
+        Files.delete(marker(archive, ""));
+        Files.deleteIfExists(marker(archive, ".failed"));
+    }
+
     @Override
     void requestStop() throws IOException {
-        String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
-        ProcessBuilder shutdown =
-                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=:shutdown"));
-        shutdown.environment().put("JAVA_OPTS", String.join(" ", QUICK_START));
-        ServerProcess.run(shutdown);
+        manage(":shutdown");
     }
 
     @Override

@@ -1,0 +1,151 @@
+package io.lanner.ra;
+
+import io.lanner.spi.Port;
+import jakarta.resource.ResourceException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of an adapter's work that failed while the server was starting, and must not fail that. They are tried again
+ * until they succeed, in the order that they came, so that a bean follows its queue manager and its definitions.
+ * Thread-safe; its monitor is not held during an attempt.
+ */
+final class DeferredSteps {
+    /** One attempt. A failure's message says what could not be done, and why. */
+    interface Step {
+        void run() throws ResourceException;
+    }
+
+    private static final Logger LOG = System.getLogger(DeferredSteps.class.getName());
+
+    private final Callable<Port> ports;
+    private final Map<Object, Deferred> waiting = new LinkedHashMap<>();
+
+    /** Null while the adapter is not running. */
+    private volatile @Nullable Scheduler scheduler;
+
+    private boolean scheduled;
+
+    /** Takes the way to the queue manager that is to hear of failures. */
+    DeferredSteps(Callable<Port> ports) {
+        this.ports = ports;
+    }
+
+    /** Runs a step, in place of any that waits under the same key. It throws a failure unless the server is starting. */
+    void attempt(Object key, Step step) throws ResourceException {
+        cancel(key);
+        try {
+            step.run();
+        } catch (ResourceException | RuntimeException e) {
+            if (!Server.isStarting()) {
+                throw e;
+            }
+            Deferred deferred = new Deferred(key, step);
+            deferred.failed(e);
+            add(deferred);
+        }
+    }
+
+    /** Has a step run after a pause, until it succeeds. */
+    void defer(Step step) {
+        add(new Deferred(step, step));
+    }
+
+    /** Waits for an attempt under way, so that the caller can undo one that succeeds. */
+    void cancel(Object key) {
+        Deferred deferred;
+        synchronized (this) {
+            deferred = waiting.get(key);
+        }
+        if (deferred != null) {
+            deferred.end();
+        }
+    }
+
+    synchronized void start(Scheduler running) {
+        scheduler = running;
+        scheduled = false;
+        schedule();
+    }
+
+    void stop() {
+        scheduler = null;
+        snapshot().forEach(Deferred::end);
+    }
+
+    private synchronized void add(Deferred deferred) {
+        waiting.put(deferred.key, deferred);
+        schedule();
+    }
+
+    private synchronized void remove(Deferred deferred) {
+        waiting.remove(deferred.key, deferred);
+    }
+
+    private synchronized List<Deferred> snapshot() {
+        return List.copyOf(waiting.values());
+    }
+
+    private synchronized void schedule() {
+        Scheduler running = scheduler;
+        if (running != null && !scheduled && !waiting.isEmpty()) {
+            scheduled = true;
+            running.after(Errand.PAUSE_MS, () -> running.execute(this::attemptAll));
+        }
+    }
+
+    private void attemptAll() {
+        try {
+            snapshot().forEach(Deferred::attempt);
+        } finally {
+            synchronized (this) {
+                scheduled = false;
+                schedule();
+            }
+        }
+    }
+
+    /** Its monitor keeps an attempt apart from its end. */
+    private final class Deferred {
+        private final Object key;
+        private final Step step;
+        private final ProblemReport problem = new ProblemReport(ports);
+        private final Reminders reminders = new Reminders();
+        private boolean ended;
+
+        Deferred(Object key, Step step) {
+            this.key = key;
+            this.step = step;
+        }
+
+        synchronized void attempt() {
+            if (ended) {
+                return;
+            }
+            try {
+                step.run();
+                end();
+            } catch (ResourceException | RuntimeException e) {
+                failed(e);
+            }
+        }
+
+        synchronized void failed(Exception failure) {
+            String cause = failure instanceof ResourceException ? failure.getMessage() : failure.toString();
+            String text = cause + " Lanner will keep trying.";
+            LOG.log(reminders.isDue(text) ? Level.WARNING : Level.DEBUG, text);
+            problem.report(text, Runnable::run);
+        }
+
+        synchronized void end() {
+            ended = true;
+            problem.close();
+            remove(this);
+        }
+    }
+}
