@@ -10,17 +10,17 @@ import jakarta.jms.MessageListener;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
-import jakarta.resource.spi.work.Work;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /**
  * One message at a time to one endpoint. A lane is either waiting for a message, which takes no thread, or running as
  * {@code Work} for as long as there are messages. It is never both, so its state needs no lock.
  */
-final class Lane implements Work {
+final class Lane implements Scheduler.Task {
     private static final Logger LOG = System.getLogger(Lane.class.getName());
     private static final Method ON_MESSAGE = onMessage();
 
@@ -50,22 +50,18 @@ final class Lane implements Work {
     }
 
     @Override
-    public void run() {
+    public void run(BooleanSupplier released) {
         if (!activation.enter()) {
             return;
         }
         try {
-            runWhen(deliverWhileThereAreMessages());
+            runWhen(deliverWhileThereAreMessages(released));
         } catch (ResourceException | JMSException | RuntimeException | Error e) {
             pause(e);
         } finally {
             activation.leave();
         }
     }
-
-    /** WildFly calls this after every run, when the lane's next claim is already under way and must stand. */
-    @Override
-    public void release() {}
 
     /** Stops waiting, and gives back a message that has not been delivered. */
     void stopWaiting() {
@@ -77,7 +73,8 @@ final class Lane implements Work {
     }
 
     /** Returns the claim to go on from. */
-    private CompletableFuture<Boolean> deliverWhileThereAreMessages() throws ResourceException, JMSException {
+    private CompletableFuture<Boolean> deliverWhileThereAreMessages(BooleanSupplier released)
+            throws ResourceException, JMSException {
         MessageEndpoint endpoint = endpoints.createEndpoint(isTransacted() ? inbox.xaResource() : null);
         try {
             CompletableFuture<Boolean> next;
@@ -88,7 +85,7 @@ final class Lane implements Work {
                 pauses.reset();
                 next = activation.isStopping() ? completedFuture(false) : inbox.claim();
                 count++;
-            } while (accepted && count < MESSAGES_PER_RUN && next.getNow(false));
+            } while (accepted && count < MESSAGES_PER_RUN && !released.getAsBoolean() && next.getNow(false));
             return next;
         } finally {
             endpoint.release();

@@ -44,9 +44,16 @@ final class LannerManagedConnection implements ManagedConnection {
         this.localTransaction = new OnePhaseTransaction(resource);
     }
 
+    /** Refuses another user, as a pool that does no matching may ask for. */
     @Override
-    public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
-        Lease lease = new Lease(this, SignOn.choose(subject, request, factory));
+    public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
+            throws ResourceException {
+        if (!Objects.equals(credentials, SignOn.choose(subject, request, factory))) {
+            throw new jakarta.resource.spi.SecurityException(
+                    "This pooled connection is another user's, and cannot sign on again. Turn on the pool's matching of"
+                            + " connections.");
+        }
+        Lease lease = new Lease(this, credentials);
         leases.add(lease);
         return lease;
     }
@@ -122,16 +129,30 @@ final class LannerManagedConnection implements ManagedConnection {
         return branch;
     }
 
+    /** A dead connection is reported here, on its borrower's thread, so that the pool destroys it and does not take it back. */
     void close(Lease lease) {
-        if (leases.remove(lease)) {
-            ConnectionEvent event = new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED);
-            event.setConnectionHandle(lease);
-            listeners.forEach(listener -> listener.connectionClosed(event));
+        if (!leases.remove(lease)) {
+            return;
+        }
+        boolean usable = isUsable();
+        ConnectionEvent event = usable
+                ? new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED)
+                : new ConnectionEvent(
+                        this,
+                        ConnectionEvent.CONNECTION_ERROR_OCCURRED,
+                        new ResourceException("The queue manager has ended this connection."));
+        event.setConnectionHandle(lease);
+        for (ConnectionEventListener listener : listeners) {
+            if (usable) {
+                listener.connectionClosed(event);
+            } else {
+                listener.connectionErrorOccurred(event);
+            }
         }
     }
 
     /** A remote port outlasts an outage, and then gives a new watch. An embedded one ends when its user is changed. */
-    private boolean isUsable() {
+    boolean isUsable() {
         if (watch.isDone()) {
             watch = port.watch();
         }

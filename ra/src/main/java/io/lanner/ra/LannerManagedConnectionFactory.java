@@ -11,14 +11,17 @@ import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterAssociation;
+import jakarta.resource.spi.ValidatingManagedConnectionFactory;
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the connections that the container pools and enlists. Any one that is of the right user matches a request. */
-public sealed class LannerManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
+public sealed class LannerManagedConnectionFactory
+        implements ManagedConnectionFactory, ValidatingManagedConnectionFactory, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
     /** A container finds a connection definition by its class, so each of the factory's interfaces needs one. */
@@ -109,6 +112,18 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
     }
 
     @Override
+    @SuppressWarnings("rawtypes") // As ValidatingManagedConnectionFactory declares it.
+    public Set<ManagedConnection> getInvalidConnections(Set candidates) {
+        Set<ManagedConnection> invalid = new HashSet<>();
+        for (Object candidate : candidates) {
+            if (candidate instanceof LannerManagedConnection connection && !connection.isUsable()) {
+                invalid.add(connection);
+            }
+        }
+        return invalid;
+    }
+
+    @Override
     public @Nullable PrintWriter getLogWriter() {
         return logWriter;
     }
@@ -131,6 +146,7 @@ public sealed class LannerManagedConnectionFactory implements ManagedConnectionF
     @Override
     public final boolean equals(@Nullable Object other) {
         return other instanceof LannerManagedConnectionFactory that
+                && getClass() == that.getClass()
                 && Objects.equals(adapter, that.adapter)
                 && Objects.equals(clientId, that.clientId)
                 && Objects.equals(credentials(), that.credentials());

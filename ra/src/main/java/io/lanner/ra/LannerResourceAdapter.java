@@ -13,10 +13,14 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,10 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private static final Logger LOG = System.getLogger(LannerResourceAdapter.class.getName());
     private static final String NOT_RUNNING = "The Lanner resource adapter is not running.";
 
+    /** Those that are running, oldest first, for a deserialized factory to find its own among. */
+    private static final List<LannerResourceAdapter> RUNNING = new CopyOnWriteArrayList<>();
+
+    private final transient UUID id = UUID.randomUUID();
     private final transient ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
     private final transient DeferredSteps deferred = new DeferredSteps(() -> site().openPort());
 
@@ -72,6 +80,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
                 declare(undeclared.remove());
             }
             deferred.start(started);
+            RUNNING.add(this);
         } catch (ResourceException | RuntimeException e) {
             // WildFly does not call stop() after a failed start.
             stop();
@@ -81,6 +90,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     @Override
     public void stop() {
+        RUNNING.removeIf(adapter -> adapter.id.equals(id));
         deferred.stop();
         // Payara can stop an adapter without deactivating its beans.
         activations.values().forEach(Activation::stopClaiming);
@@ -201,6 +211,25 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         return cause instanceof ResourceAdapterInternalException worded
                 ? worded
                 : new ResourceAdapterInternalException(CANNOT_START + cause.getMessage(), cause);
+    }
+
+    private Object writeReplace() {
+        return new SerialForm(id, url.isEmpty());
+    }
+
+    /**
+     * What stands for an adapter in a passivated bean's factory. It leaves out the URL, which may hold a password.
+     *
+     * @param usesServersUrl whether it has no URL of its own, so that after a restart or a failover its like will do
+     */
+    private record SerialForm(UUID id, boolean usesServersUrl) implements Serializable {
+        private Object readResolve() {
+            return Stream.concat(
+                            RUNNING.stream().filter(adapter -> adapter.id.equals(id)),
+                            RUNNING.stream().filter(adapter -> usesServersUrl && adapter.url.isEmpty()))
+                    .findFirst()
+                    .orElseGet(LannerResourceAdapter::new);
+        }
     }
 
     private record Endpoint(MessageEndpointFactory factory, ActivationSpec spec) {}

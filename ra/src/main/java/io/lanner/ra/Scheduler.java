@@ -1,10 +1,15 @@
 package io.lanner.ra;
 
 import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkAdapter;
+import jakarta.resource.spi.work.WorkEvent;
+import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -12,6 +17,12 @@ import java.util.function.Consumer;
  * thread or the committer's, and a busy {@code WorkManager} may block its caller.
  */
 final class Scheduler implements Executor {
+    /** Work that may go on for a while. */
+    interface Task {
+        /** Takes what tells whether the container has asked for its thread back. */
+        void run(BooleanSupplier released);
+    }
+
     private static final long RETRY_MS = 100;
     private final WorkManager workManager;
     private final Timer timer;
@@ -29,25 +40,18 @@ final class Scheduler implements Executor {
             callback.run();
             return;
         }
-        Work work = new Work() {
-            @Override
-            public void run() {
-                callback.run();
-            }
-
-            @Override
-            public void release() {}
-        };
-        submit(work, rejection -> after(closed ? 0 : RETRY_MS, () -> execute(callback)));
+        submit(released -> callback.run(), rejection -> after(closed ? 0 : RETRY_MS, () -> execute(callback)));
     }
 
-    void submit(Work work, Consumer<Throwable> rejected) {
+    /** Either runs a task or tells that the container has rejected it, which it may do after accepting it. */
+    void submit(Task task, Consumer<Throwable> rejected) {
+        Submission submission = new Submission(task, rejected);
         after(0, () -> {
             try {
-                workManager.scheduleWork(work);
+                workManager.scheduleWork(submission, WorkManager.INDEFINITE, null, submission);
             } catch (Throwable e) {
                 // Whatever escaped would end the timer, and with it every bean's deliveries.
-                rejected.accept(e);
+                submission.reject(e);
             }
         });
     }
@@ -71,5 +75,52 @@ final class Scheduler implements Executor {
         closed = true;
         // After the tasks that are due, which may have completions to pass on.
         after(0, timer::cancel);
+    }
+
+    /** One run of a task. WildFly releases each after it has ended, which must not touch the next. */
+    private static final class Submission extends WorkAdapter implements Work {
+        private final Task task;
+        private final Consumer<Throwable> rejected;
+
+        /** A container may both throw and tell its listener. */
+        private final AtomicBoolean settled = new AtomicBoolean();
+
+        private volatile boolean released;
+
+        Submission(Task task, Consumer<Throwable> rejected) {
+            this.task = task;
+            this.rejected = rejected;
+        }
+
+        @Override
+        public void run() {
+            if (settled.compareAndSet(false, true)) {
+                task.run(() -> released);
+            }
+        }
+
+        @Override
+        public void release() {
+            released = true;
+        }
+
+        @Override
+        public void workRejected(WorkEvent event) {
+            reject(new WorkException("The container did not run the work", event.getException()));
+        }
+
+        /** Work that the container fails to set up is completed without having run. */
+        @Override
+        public void workCompleted(WorkEvent event) {
+            if (!settled.get()) {
+                workRejected(event);
+            }
+        }
+
+        void reject(Throwable cause) {
+            if (settled.compareAndSet(false, true)) {
+                rejected.accept(cause);
+            }
+        }
     }
 }

@@ -5,6 +5,8 @@ import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.security.PasswordCredential;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +23,17 @@ record SignOn(Credentials credentials) implements ConnectionRequestInfo {
         if (request instanceof SignOn given) {
             return given.credentials();
         }
-        return Optional.ofNullable(subject).flatMap(SignOn::containersOwn).orElse(factory.credentials());
+        return Optional.ofNullable(subject)
+                .flatMap(given -> containersOwn(given, factory))
+                .orElse(factory.credentials());
     }
 
-    private static Optional<Credentials> containersOwn(Subject subject) {
-        return subject.getPrivateCredentials(PasswordCredential.class).stream()
+    /** A subject may hold the passwords of other factories too. One that names no factory is for any. */
+    private static Optional<Credentials> containersOwn(Subject subject, LannerManagedConnectionFactory factory) {
+        Set<PasswordCredential> all = subject.getPrivateCredentials(PasswordCredential.class);
+        return Stream.concat(
+                        all.stream().filter(given -> factory.equals(given.getManagedConnectionFactory())),
+                        all.stream().filter(given -> given.getManagedConnectionFactory() == null))
                 .map(given -> Credentials.of(given.getUserName(), new String(given.getPassword())))
                 .filter(Objects::nonNull)
                 .filter(credentials -> !credentials.equals(PLACEHOLDER))

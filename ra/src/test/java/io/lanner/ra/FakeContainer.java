@@ -11,7 +11,10 @@ import jakarta.resource.spi.UnavailableException;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkAdapter;
+import jakarta.resource.spi.work.WorkEvent;
 import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkListener;
 import jakarta.resource.spi.work.WorkManager;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -26,9 +29,14 @@ import javax.transaction.xa.Xid;
 /** A container that fails where a test tells it to, which a real one cannot be made to do. */
 final class FakeContainer implements AutoCloseable {
     final AtomicInteger rejectWork = new AtomicInteger();
+    final AtomicInteger rejectAcceptedWork = new AtomicInteger();
+    final AtomicInteger failToSetUpWork = new AtomicInteger();
     final AtomicInteger refuseEndpoints = new AtomicInteger();
     final AtomicInteger failBeforeDelivery = new AtomicInteger();
     final AtomicInteger deliveriesBegun = new AtomicInteger();
+
+    /** The work that began last. */
+    volatile Work running;
 
     /** The transaction that each thread is in. */
     private static final ThreadLocal<Xid> TRANSACTION = new ThreadLocal<>();
@@ -48,10 +56,21 @@ final class FakeContainer implements AutoCloseable {
                 throw new WorkException("busy");
             }
             Work work = (Work) arguments[0];
+            WorkListener listener = arguments.length > 1 ? (WorkListener) arguments[3] : new WorkAdapter();
             threads.execute(() -> {
-                work.run();
+                if (consume(rejectAcceptedWork)) {
+                    listener.workRejected(
+                            new WorkEvent(this, WorkEvent.WORK_REJECTED, work, new WorkException("late")));
+                    return;
+                }
+                WorkException failure = consume(failToSetUpWork) ? new WorkException("no context") : null;
+                if (failure == null) {
+                    running = work;
+                    work.run();
+                }
                 // As WildFly does.
                 work.release();
+                listener.workCompleted(new WorkEvent(this, WorkEvent.WORK_COMPLETED, work, failure));
             });
             return null;
         });

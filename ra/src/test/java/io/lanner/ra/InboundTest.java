@@ -2,6 +2,7 @@ package io.lanner.ra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
@@ -13,9 +14,12 @@ import jakarta.jms.XAJMSContext;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.resource.spi.work.Work;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -67,6 +71,37 @@ class InboundTest extends AdapterFixture {
 
         assertThat(nextDelivery()).isEqualTo("patient 1");
         assertThat(container.failBeforeDelivery).hasValue(0);
+    }
+
+    @Test
+    void workThatIsAcceptedAndThenNotRunStrandsNoMessage() throws Exception {
+        container.rejectAcceptedWork.set(1);
+        container.failToSetUpWork.set(1);
+        LannerActivationSpec spec = spec();
+        spec.setMaxSessions("1");
+        adapter.endpointActivation(container.endpoints(true, this::record), spec);
+
+        send("patient");
+
+        assertThat(nextDelivery()).isEqualTo("patient 1");
+        assertThat(container.failToSetUpWork).hasValue(0);
+    }
+
+    @Test
+    void releasedWorkGivesItsThreadBackAfterTheDeliveryUnderWay() throws Exception {
+        List.of("first", "second", "third").forEach(this::send);
+        BlockingQueue<Work> runs = new LinkedBlockingQueue<>();
+        LannerActivationSpec spec = spec();
+        spec.setMaxSessions("1");
+        adapter.endpointActivation(
+                container.endpoints(true, message -> {
+                    container.running.release();
+                    runs.add(container.running);
+                }),
+                spec);
+
+        await().until(() -> runs.size() == 3);
+        assertThat(runs).doesNotHaveDuplicates();
     }
 
     @Test

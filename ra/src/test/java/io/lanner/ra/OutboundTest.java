@@ -207,6 +207,9 @@ class OutboundTest extends AdapterFixture {
         other.setResourceAdapter(twin);
 
         assertThat(other).isEqualTo(managed).hasSameHashCodeAs(managed);
+        LannerManagedConnectionFactory forQueues = new LannerManagedConnectionFactory.ForQueues();
+        forQueues.setResourceAdapter(adapter);
+        assertThat(forQueues).isNotEqualTo(managed);
         other.setClientId("different");
         assertThat(other).isNotEqualTo(managed);
         assertThat(spec()).isNotEqualTo(spec());

@@ -9,6 +9,7 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.api.Right;
+import io.lanner.jms.Enlistment;
 import io.lanner.jms.LannerQueue;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
@@ -16,9 +17,15 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Queue;
 import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionEventListener;
+import jakarta.resource.spi.ManagedConnection;
+import jakarta.resource.spi.security.PasswordCredential;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -154,6 +161,55 @@ class SignOnTest extends RemoteFixture {
         pool.lastLent.getLocalTransaction().commit();
 
         assertThat(nextDelivery()).isEqualTo("after the change");
+    }
+
+    @Test
+    void onlyThisFactorysPasswordIsTakenFromTheContainer() throws Exception {
+        FakePool pool = new FakePool(startAdapter(embeddedUrl()));
+        PasswordCredential others = new PasswordCredential("server", SECRET.toCharArray());
+        others.setManagedConnectionFactory(new LannerManagedConnectionFactory());
+        pool.subject = new Subject();
+        pool.subject.getPrivateCredentials().add(others);
+        pool.factory().createConnection();
+        assertThat(pool.lastLent.getMetaData().getUserName()).isEmpty();
+
+        PasswordCredential own = new PasswordCredential("clerk", SECRET.toCharArray());
+        own.setManagedConnectionFactory(pool.managed);
+        pool.subject.getPrivateCredentials().add(own);
+        assertIsTheClerks(pool.factory().createContext());
+    }
+
+    @Test
+    void aPoolThatDoesNotMatchCannotLendOneUsersConnectionToAnother() throws Exception {
+        ManagedConnection servers = new FakePool(startAdapter(embeddedUrl()))
+                .managed.createManagedConnection(FakePool.subject("server", SECRET), null);
+
+        assertThatThrownBy(() -> servers.getConnection(FakePool.subject("clerk", SECRET), null))
+                .isInstanceOf(jakarta.resource.spi.SecurityException.class);
+    }
+
+    @Test
+    void thePoolLearnsOfAConnectionThatTheManagerHasEnded() throws Exception {
+        LannerManagedConnectionFactory embedded =
+                new FakePool(startAdapter(embeddedUrl() + "?user=clerk&password=" + SECRET)).managed;
+        ManagedConnection ended = embedded.createManagedConnection(null, null);
+        assertThat(eventOfALoan(ended)).isEqualTo("connectionClosed");
+        manager.setGrants("clerk", Grant.DEFAULT);
+        ManagedConnection fresh = embedded.createManagedConnection(null, null);
+
+        patiently().until(() -> !embedded.getInvalidConnections(Set.of(ended)).isEmpty());
+        assertThat(embedded.getInvalidConnections(Set.of(ended, fresh))).containsExactly(ended);
+        assertThat(eventOfALoan(ended)).isEqualTo("connectionErrorOccurred");
+    }
+
+    private static String eventOfALoan(ManagedConnection connection) throws ResourceException {
+        List<String> events = new ArrayList<>();
+        connection.addConnectionEventListener((ConnectionEventListener) Proxy.newProxyInstance(
+                SignOnTest.class.getClassLoader(),
+                new Class<?>[] {ConnectionEventListener.class},
+                (proxy, method, arguments) -> events.add(method.getName())));
+        ((Enlistment) connection.getConnection(null, null)).close();
+        return String.join(" ", events);
     }
 
     private LannerResourceAdapter startAdapter(boolean remote) throws ResourceException {
