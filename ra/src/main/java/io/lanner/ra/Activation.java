@@ -26,6 +26,7 @@ final class Activation {
     private final Site site;
     private final MessageEndpointFactory endpoints;
     private final Inbox.Source source;
+    private final Optional<DefaultSubscription> defaultSubscription;
     private final @Nullable Credentials credentials;
     private final int sessions;
     private final boolean ordered;
@@ -43,6 +44,7 @@ final class Activation {
         this.site = site;
         this.endpoints = endpoints;
         this.source = bean.resolve();
+        this.defaultSubscription = bean.defaultSubscription();
         this.credentials = bean.credentials();
         this.sessions = bean.spec().sessions();
         this.ordered = bean.spec().keepsOrder();
@@ -122,12 +124,19 @@ final class Activation {
     }
 
     private void openLanes() throws JMSException {
+        Inbox.Source chosen;
         try (Port port = site.connector().openPort(credentials)) {
             site.hastenDefinitions(port);
+            chosen = defaultSubscription
+                    .map(subscription -> subscription.choose(
+                            Threads.await(port.operator().listTopics()),
+                            site.connector().clientId(source.clientId())))
+                    .map(source::withSubscription)
+                    .orElse(source);
         }
         for (int missing = sessions - lanes().size(); missing > 0; missing--) {
             Lane lane = new Lane(
-                    this, site.connector().openInbox(source, ordered, credentials), endpoints, site.scheduler());
+                    this, site.connector().openInbox(chosen, ordered, credentials), endpoints, site.scheduler());
             if (!add(lane)) {
                 lane.close();
                 return;

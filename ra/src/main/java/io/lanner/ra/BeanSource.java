@@ -89,6 +89,16 @@ final class BeanSource {
                         .managed());
     }
 
+    /** The activation's name would not do for a default, since WildFly gives every bean the same. */
+    Optional<DefaultSubscription> defaultSubscription() throws InvalidPropertyException {
+        return spec.isDurable() && spec.getSubscriptionName() == null
+                ? Optional.of(new DefaultSubscription(
+                        new ApplicationName(
+                                jndi.find(APPLICATION_NAME).orElse("").toString()),
+                        name))
+                : Optional.empty();
+    }
+
     private Destination destination() throws InvalidPropertyException {
         String lookup = spec.getDestinationLookup();
         if (lookup != null) {
@@ -118,16 +128,13 @@ final class BeanSource {
         }
     }
 
-    /** The activation's name would not do for a default, since WildFly gives every bean the same. */
     private String subscription() throws InvalidPropertyException {
         String given = spec.getSubscriptionName();
-        if (given != null) {
-            return given;
-        }
-        if (!spec.isDurable()) {
-            return UUID.randomUUID().toString();
-        }
-        return jndi.find(APPLICATION_NAME).orElse("") + "/" + name;
+        return given != null
+                ? given
+                : defaultSubscription()
+                        .map(DefaultSubscription::name)
+                        .orElseGet(() -> UUID.randomUUID().toString());
     }
 
     private <T> T lookUp(String property, String jndiName, Class<T> type) throws InvalidPropertyException {

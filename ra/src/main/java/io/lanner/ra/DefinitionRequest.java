@@ -78,7 +78,7 @@ final class DefinitionRequest {
     private String derivedName() {
         Stream<String> deployment = Stream.of("application", "module")
                 .map(part -> request.getOrDefault(OWN_KEYS + part, ""))
-                .map(part -> part.replaceFirst("[-_]v?\\d+(\\.\\d+)+([-._].*)?$", ""));
+                .map(part -> new ApplicationName(part).unversioned());
         return Stream.concat(deployment, Stream.of(request.getOrDefault(OWN_KEYS + "path", "")))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("/"));
