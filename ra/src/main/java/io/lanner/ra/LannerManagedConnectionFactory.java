@@ -1,6 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.jms.Connector;
+import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.spi.Credentials;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
@@ -90,12 +91,10 @@ public sealed class LannerManagedConnectionFactory
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
-        try {
-            Credentials credentials = SignOn.choose(subject, request, this);
-            return new LannerManagedConnection(this, connector().openPortAtOnce(credentials), credentials);
-        } catch (JMSException e) {
-            throw new ResourceException(e.getMessage(), e);
-        }
+        Credentials credentials = SignOn.choose(subject, request, this);
+        return RecoveryConnection.isWanted()
+                ? new RecoveryConnection(() -> connect(credentials), adapter()::defer)
+                : connect(credentials);
     }
 
     @Override
@@ -168,9 +167,21 @@ public sealed class LannerManagedConnectionFactory
     }
 
     Site site() throws ResourceException {
+        return adapter().site();
+    }
+
+    private ManagedConnection connect(@Nullable Credentials credentials) throws ResourceException {
+        try {
+            return new LannerManagedConnection(this, connector().openPortAtOnce(credentials), credentials);
+        } catch (JMSException e) {
+            throw new ResourceException(e.getMessage(), e);
+        }
+    }
+
+    private LannerResourceAdapter adapter() throws ResourceException {
         if (adapter == null) {
             throw new jakarta.resource.spi.IllegalStateException("The connection factory has no resource adapter.");
         }
-        return adapter.site();
+        return adapter;
     }
 }

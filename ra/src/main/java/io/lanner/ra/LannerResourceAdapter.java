@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.ra.recovery.RecoveryConnection;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -159,6 +160,11 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         } else {
             deferred.attempt(destination, () -> define(destination));
         }
+    }
+
+    /** Has a step of recovery run until it succeeds. */
+    void defer(RecoveryConnection.Step step) {
+        deferred.defer(step::run);
     }
 
     Site site() throws ResourceException {

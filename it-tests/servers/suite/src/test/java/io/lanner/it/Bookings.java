@@ -79,6 +79,11 @@ final class Bookings implements AutoCloseable {
                 .untilAsserted(() -> assertThat(booked()).containsExactlyInAnyOrderElementsOf(prepared));
     }
 
+    /** Waits until the server's recovery has left nothing in doubt in the database. */
+    void awaitDatabaseRecovered() {
+        await().atMost(AppServer.PATIENCE).until(() -> postgres.inDoubt() == 0);
+    }
+
     /** Looks at the database, and at the data directory of a queue manager that is not running. */
     void assertEachStoppedAtItsStep(Path data) throws Exception {
         assertThat(postgres.inDoubt()).as("in doubt in PostgreSQL").isEqualTo(count(Step::leavesDatabaseInDoubt));

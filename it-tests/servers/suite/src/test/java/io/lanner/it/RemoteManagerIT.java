@@ -168,15 +168,22 @@ class RemoteManagerIT {
 
     @Test
     @Order(6)
-    void recoveryCompletesBranchesAfterBothHaveCrashed() throws Exception {
+    void recoveryCompletesBranchesAfterBothHaveCrashedHoweverLateTheManagerStarts() throws Exception {
         try (Bookings bookings = new Bookings(server, directory)) {
             bookings.deploy();
             awaitBean(server, BookingBean.ORDERS);
             bookings.killAtEachStep();
             manager.kill();
             bookings.assertEachStoppedAtItsStep(manager.data());
-            manager.start();
             server.start();
+            bookings.awaitDatabaseRecovered();
+            if (!(server instanceof WildFly)) {
+                // Payara has made its one pass and emptied its log, so this boot knows of no decision.
+                server.kill();
+                server.start();
+                server.awaitOutput("Cannot complete the transactions that were in doubt");
+            }
+            manager.start();
 
             bookings.assertRecovered();
             bookings.undeploy();
