@@ -50,6 +50,8 @@ final class BeanLookups {
             return new Answer(InitialContext.doLookup(name), null);
         } catch (NamingException e) {
             return new Answer(null, refusalIn(e));
+        } catch (RuntimeException e) {
+            return new Answer(null, new ResourceException(e.toString(), e));
         } finally {
             thread.setContextClassLoader(own);
         }

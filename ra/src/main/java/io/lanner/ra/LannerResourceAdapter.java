@@ -115,12 +115,15 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
             throw new NotSupportedException(
                     "Lanner cannot activate a " + spec.getClass().getName());
         }
-        BeanSource bean = new BeanSource(settings, endpoints);
         if (settings.wasRefused() && Server.isStarting()) {
             // WildFly resumes even a bean whose deployment has failed, and which can take no message.
-            LOG.log(Level.WARNING, "Not delivering to " + bean.name() + ", whose deployment failed. Deploy it again.");
+            LOG.log(
+                    Level.WARNING,
+                    "Not delivering to " + BeanSource.nameOf(endpoints)
+                            + ", whose deployment failed. Deploy it again.");
             return;
         }
+        BeanSource bean = new BeanSource(settings, endpoints);
         Endpoint endpoint = new Endpoint(endpoints, spec);
         settings.markRefused(true);
         deferred.attempt(endpoint, () -> activate(endpoint, bean));

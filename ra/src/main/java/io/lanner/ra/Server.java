@@ -34,7 +34,7 @@ final class Server {
     private static Optional<String> wildFlyState() {
         try {
             return Optional.of(String.valueOf(ManagementFactory.getPlatformMBeanServer()
-                    .getAttribute(new ObjectName("jboss.root:type=state"), "RuntimeConfigurationState")));
+                    .getAttribute(new ObjectName("jboss.root:type=state"), "ProcessState")));
         } catch (JMException anotherServer) {
             return Optional.empty();
         }

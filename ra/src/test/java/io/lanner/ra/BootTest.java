@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public class BootTest extends RemoteFixture {
     /** The part of WildFly's MBean that the adapter reads. */
     public interface State {
-        String getRuntimeConfigurationState();
+        String getProcessState();
     }
 
     private static final String STATE = "jboss.root:type=state";
