@@ -40,12 +40,12 @@ final class WaitingBean {
     static void reloadAndResume() throws IOException {
         WildFly server = (WildFly) SharedServer.server();
         server.removeFailed(beanWar("refused"));
-        server.manage("reload");
+        server.reload("normal");
         // WildFly resumes the refused bean too, through the adapter that the reload has stopped.
         server.awaitOutput("whose deployment failed");
         awaitReported(true);
 
-        server.manage("reload --start-mode=suspend");
+        server.reload("suspend");
         awaitReported(false);
         server.manage(":resume");
         awaitReported(true);

@@ -115,6 +115,13 @@ public final class WildFly extends AppServer {
         ServerProcess.run(command);
     }
 
+    /** Reloads it in the start mode normal or suspend, and returns once it has started again. */
+    public void reload(String startMode) throws IOException {
+        long starts = starts();
+        manage(":reload(start-mode=" + startMode + ")");
+        await().atMost(PATIENCE).until(() -> starts() > starts);
+    }
+
     /** Takes an archive that was refused out of the scanner's folder. */
     public void removeFailed(Path archive) throws IOException {
         Files.delete(marker(archive, ""));
@@ -176,6 +183,10 @@ public final class WildFly extends AppServer {
     @Override
     String startedMarker() {
         return "WFLYSRV0025";
+    }
+
+    private long starts() throws IOException {
+        return output().lines().filter(line -> line.contains(startedMarker())).count();
     }
 
     private static void awaitScanner(Callable<Boolean> done) {
