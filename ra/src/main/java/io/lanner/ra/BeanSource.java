@@ -26,18 +26,14 @@ final class BeanSource {
 
     /** Runs on the deploying thread. */
     BeanSource(LannerActivationSpec spec, MessageEndpointFactory endpoints) {
+        Class<?> bean = endpoints.getEndpointClass();
         this.spec = spec;
-        this.name = nameOf(endpoints);
+        this.name = bean == null ? "a bean" : bean.getName();
         this.jndi = new BeanLookups(
                 spec.getDestinationLookup(),
                 spec.getDestination(),
                 spec.getConnectionFactoryLookup(),
                 APPLICATION_NAME);
-    }
-
-    static String nameOf(MessageEndpointFactory endpoints) {
-        Class<?> bean = endpoints.getEndpointClass();
-        return bean == null ? "a bean" : bean.getName();
     }
 
     LannerActivationSpec spec() {

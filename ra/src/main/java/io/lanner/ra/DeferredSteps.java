@@ -136,6 +136,10 @@ final class DeferredSteps {
         }
 
         synchronized void failed(Exception failure) {
+            if (Obstacles.isAbsence(failure)) {
+                // The adapter's sign-on has logged that, and there is no manager to tell.
+                return;
+            }
             String cause = failure instanceof ResourceException ? failure.getMessage() : failure.toString();
             String text = cause + " Lanner will keep trying.";
             LOG.log(reminders.isDue(text) ? Level.WARNING : Level.DEBUG, text);

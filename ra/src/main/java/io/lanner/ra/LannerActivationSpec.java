@@ -26,7 +26,6 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private static final int MAX_SESSIONS = 1000;
 
     private transient @Nullable ResourceAdapter adapter;
-    private transient volatile boolean refused;
     private @Nullable String destination;
     private @Nullable String destinationLookup;
     private @Nullable String destinationType;
@@ -43,23 +42,12 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private @Nullable String maximumRedeliveries;
     private @Nullable String initialRedeliveryDelay;
 
-    /** Passes anything while the server is starting. The activation checks again, and can wait instead of failing. */
+    /** Leaves it to the activation while a server starts, and on WildFly, where a refusal needs {@link Server#forget}. */
     @Override
     public void validate() throws InvalidPropertyException {
-        if (!Server.isStarting()) {
-            refused = true;
+        if (!Server.isWildFly() && !Server.isStarting()) {
             check();
-            refused = false;
         }
-    }
-
-    /** Tells whether the last attempt to activate with it failed a deployment. */
-    boolean wasRefused() {
-        return refused;
-    }
-
-    void markRefused(boolean value) {
-        refused = value;
     }
 
     void check() throws InvalidPropertyException {

@@ -10,8 +10,6 @@ import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.io.Serializable;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -31,7 +29,6 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     static final String CANNOT_START = "Lanner cannot start. ";
 
     private static final long serialVersionUID = 1L;
-    private static final Logger LOG = System.getLogger(LannerResourceAdapter.class.getName());
     private static final String NOT_RUNNING = "The Lanner resource adapter is not running.";
 
     /** Those that are running, oldest first, for a deserialized factory to find its own among. */
@@ -115,19 +112,14 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
             throw new NotSupportedException(
                     "Lanner cannot activate a " + spec.getClass().getName());
         }
-        if (settings.wasRefused() && Server.isStarting()) {
-            // WildFly resumes even a bean whose deployment has failed, and which can take no message.
-            LOG.log(
-                    Level.WARNING,
-                    "Not delivering to " + BeanSource.nameOf(endpoints)
-                            + ", whose deployment failed. Deploy it again.");
-            return;
-        }
         BeanSource bean = new BeanSource(settings, endpoints);
         Endpoint endpoint = new Endpoint(endpoints, spec);
-        settings.markRefused(true);
-        deferred.attempt(endpoint, () -> activate(endpoint, bean));
-        settings.markRefused(false);
+        try {
+            deferred.attempt(endpoint, () -> activate(endpoint, bean));
+        } catch (ResourceException e) {
+            Server.forget(endpoints);
+            throw e;
+        }
     }
 
     @Override

@@ -40,6 +40,11 @@ final class Obstacles {
                         && refusal.errorCode() == ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE);
     }
 
+    /** Tells whether a failure is that a remote queue manager cannot be reached. */
+    static boolean isAbsence(Throwable failure) {
+        return refusalIn(failure) instanceof UnreachableException;
+    }
+
     /** Waits a moment for a port to be admitted, unless the manager is known to be away, and tells whether it was. */
     boolean admits(Port port, String purpose) {
         try {
@@ -58,7 +63,7 @@ final class Obstacles {
     /** Logs a failure. Returns its text if the queue manager is there to be told of it. */
     Optional<String> report(Port port, String purpose, Throwable failure) {
         Throwable cause = refusalIn(failure);
-        boolean unreachable = cause instanceof UnreachableException;
+        boolean unreachable = isAbsence(failure);
         away = unreachable;
         String user = port.user().isEmpty() ? "" : " as the user '" + port.user() + "'";
         String text = "Cannot " + purpose + " at " + location + user + ", and will keep trying. " + cause.getMessage();

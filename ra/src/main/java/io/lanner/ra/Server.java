@@ -1,12 +1,19 @@
 package io.lanner.ra;
 
+import static java.util.Objects.requireNonNull;
+
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/** What the adapter needs to know of its application server, and Jakarta Connectors does not tell it. */
+/** What the adapter needs of its application server, and Jakarta Connectors does not offer. */
 final class Server {
     /**
      * The code that starts what was deployed earlier. Only the stack shows it: WildFly's state is already normal when it
@@ -17,6 +24,9 @@ final class Server {
             "com.sun.enterprise.v3.server.AppServerStartup",
             "com.sun.enterprise.v3.server.ApplicationLoaderService");
 
+    private static final String WILDFLY_BEAN = "org.jboss.as.ejb3.component.messagedriven.MessageDrivenComponent";
+    private static final Logger LOG = System.getLogger(Server.class.getName());
+
     private Server() {}
 
     static boolean isWildFly() {
@@ -26,9 +36,42 @@ final class Server {
     /** Tells whether the caller is part of a boot, a reload or a resume, where a failure can cost the whole server. */
     static boolean isStarting() {
         return wildFlyState().filter("starting"::equalsIgnoreCase).isPresent()
-                || StackWalker.getInstance()
-                        .walk(frames -> frames.anyMatch(
-                                frame -> STARTING_CODE.stream().anyMatch(frame.getClassName()::startsWith)));
+                || isCalledFrom(frame -> STARTING_CODE.stream().anyMatch(frame.getClassName()::startsWith));
+    }
+
+    /**
+     * Has WildFly forget a bean whose deployment is about to fail. It would go on resuming the bean, even after that was
+     * undeployed, and at its next reload that ends the server, whatever the adapter answers. There is no public way.
+     */
+    static void forget(MessageEndpointFactory endpoints) {
+        if (!isCalledFrom(frame -> frame.getClassName().equals(WILDFLY_BEAN)
+                && frame.getMethodName().equals("start"))) {
+            return;
+        }
+        try {
+            Object bean = field(field(endpoints, "service"), "this$0");
+            Object controller = field(bean, "suspendController");
+            Object activity = field(bean, "serverActivity");
+            controller
+                    .getClass()
+                    .getMethod("unRegisterActivity", activity.getClass().getInterfaces()[0])
+                    .invoke(controller, activity);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "WildFly may not survive a reload after this deployment fails. Restart it instead.",
+                    e);
+        }
+    }
+
+    private static Object field(Object owner, String name) throws ReflectiveOperationException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return requireNonNull(field.get(owner));
+    }
+
+    private static boolean isCalledFrom(Predicate<StackWalker.StackFrame> caller) {
+        return StackWalker.getInstance().walk(frames -> frames.anyMatch(caller));
     }
 
     private static Optional<String> wildFlyState() {

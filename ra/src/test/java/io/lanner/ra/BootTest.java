@@ -158,23 +158,15 @@ public class BootTest extends RemoteFixture {
     }
 
     @Test
-    void aServerThatIsUpRefusesAWrongBeanAndDoesNotResumeItLater() throws Exception {
+    void aServerThatIsUpRefusesAWrongBeanAtOnce() throws Exception {
         state = "ok";
         LannerResourceAdapter adapter = startAdapter(embeddedUrl());
         LannerActivationSpec spec = new LannerActivationSpec();
-        assertThatThrownBy(spec::validate).hasMessageContaining("names no destination");
         spec.setDestinationLookup("jms/late");
-        spec.validate();
+
         assertThatThrownBy(() -> adapter.endpointActivation(bean, spec))
                 .isInstanceOf(ResourceException.class)
                 .hasMessageContaining("JNDI has no such name");
-
-        jndi.bind("jms/late", new LannerQueue("orders"));
-        state = "starting";
-        spec.validate();
-        adapter.endpointActivation(bean, spec);
-
-        assertThat(manager.exists("orders")).isFalse();
         assertThat(warnings()).isEmpty();
     }
 

@@ -183,6 +183,11 @@ class InboundTest extends AdapterFixture {
     }
 
     @Test
+    void validationNamesAWrongProperty() {
+        assertThatThrownBy(new LannerActivationSpec()::validate).hasMessageContaining("names no destination");
+    }
+
+    @Test
     void aFailedStartNamesTheCauseAndLeavesTheDirectoryFree(@TempDir Path other) throws Exception {
         Path settings = Files.writeString(other.resolve("lanner.properties"), "nonsense=1");
         LannerResourceAdapter second = new LannerResourceAdapter();

@@ -57,6 +57,7 @@ final class RecoveryResource implements XAResource {
         } catch (XAException e) {
             Coordinators server = Coordinators.ofBootPass().orElseThrow(() -> e);
             standIns = server.unfinished();
+            LOG.log(Level.INFO, "Recovery will be finished once the queue manager is there. " + e.getMessage());
             retries.accept(() -> finishPass(server));
             return standIns.toArray(Xid[]::new);
         }

@@ -181,9 +181,10 @@ class RemoteManagerIT {
                 // Payara has made its one pass and emptied its log, so this boot knows of no decision.
                 server.kill();
                 server.start();
-                server.awaitOutput("Cannot complete the transactions that were in doubt");
+                server.awaitOutput("Recovery will be finished once the queue manager is there");
             }
             manager.start();
+            awaitBean(server, BookingBean.ORDERS);
 
             bookings.assertRecovered();
             bookings.undeploy();

@@ -39,10 +39,9 @@ final class WaitingBean {
 
     static void reloadAndResume() throws IOException {
         WildFly server = (WildFly) SharedServer.server();
+        // Left to itself, WildFly would resume the refused bean, and exit.
         server.removeFailed(beanWar("refused"));
         server.reload("normal");
-        // WildFly resumes the refused bean too, through the adapter that the reload has stopped.
-        server.awaitOutput("whose deployment failed");
         awaitReported(true);
 
         server.reload("suspend");
