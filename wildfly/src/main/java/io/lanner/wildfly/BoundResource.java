@@ -77,7 +77,13 @@ final class BoundResource extends SimpleResourceDefinition {
         } else {
             properties.put(Definition.NAME, context.getCurrentAddressValue());
         }
-        Binders.of(ENTRIES.unwrap(context, model))
-                .installPassive(context.getCapabilityServiceTarget(), new Definition(kind, properties), catalog);
+        try {
+            Binders.of(ENTRIES.unwrap(context, model))
+                    .installPassive(context.getCapabilityServiceTarget(), new Definition(kind, properties), catalog);
+        } catch (RuntimeException e) {
+            // A name may be taken or malformed. At boot, any other kind of exception would end the server.
+            throw new OperationFailedException(
+                    "The entries of " + context.getCurrentAddressValue() + " cannot be bound. " + e.getMessage(), e);
+        }
     }
 }

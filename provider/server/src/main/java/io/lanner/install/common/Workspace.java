@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A private temporary directory, in which a server's tools run. */
@@ -41,6 +42,12 @@ public final class Workspace implements AutoCloseable {
      * @param optionsVariable the variable from which the tool's script takes options for its JVM
      */
     public String run(String purpose, List<String> command, String optionsVariable) throws IOException {
+        return run(purpose, command, optionsVariable, Optional.empty());
+    }
+
+    /** Does the same, but does not let the tool wait for a server whose process has ended. */
+    public String run(String purpose, List<String> command, String optionsVariable, Optional<ProcessHandle> server)
+            throws IOException {
         // Not a pipe, which a server that the tool starts would keep open.
         Path output = file("output");
         ProcessBuilder builder = new ProcessBuilder(command)
@@ -55,7 +62,7 @@ public final class Workspace implements AutoCloseable {
         // It may name another installation, whose modules WildFly's script would then use.
         environment.remove("JBOSS_HOME");
 
-        int exitCode = await(builder.start(), purpose);
+        int exitCode = await(builder.start(), purpose, server);
         String printed = new String(Files.readAllBytes(output), Charset.defaultCharset());
         if (exitCode != 0) {
             throw failure(purpose, printed);
@@ -75,11 +82,17 @@ public final class Workspace implements AutoCloseable {
         Directories.delete(directory);
     }
 
-    private static int await(Process tool, String purpose) throws IOException {
+    private static int await(Process tool, String purpose, Optional<ProcessHandle> server) throws IOException {
         try {
             tool.getOutputStream().close();
-            if (!tool.waitFor(PATIENCE.toMinutes(), TimeUnit.MINUTES)) {
-                throw failure(purpose, "The server's tool did not end within " + PATIENCE.toMinutes() + " minutes.");
+            for (long waited = 1; !tool.waitFor(1, TimeUnit.SECONDS); waited++) {
+                if (server.isPresent() && !server.get().isAlive()) {
+                    throw failure(purpose, "The server has ended. See its log.");
+                }
+                if (waited >= PATIENCE.toSeconds()) {
+                    throw failure(
+                            purpose, "The server's tool did not end within " + PATIENCE.toMinutes() + " minutes.");
+                }
             }
             return tool.exitValue();
         } catch (InterruptedException e) {

@@ -15,6 +15,7 @@ record Binding(String type, String name, List<String> entries, Map<String, Strin
     static final String QUEUE = "jms-queue";
     static final String TOPIC = "jms-topic";
     static final String FACTORY = "connection-factory";
+    static final String POOLED_FACTORY = "pooled-" + FACTORY;
     static final String SETTING = "address-setting";
 
     static Binding read(Xml element) {

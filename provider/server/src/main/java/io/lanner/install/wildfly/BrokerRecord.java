@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One of WildFly's own brokers as the operations that add it again. WildFly describes those, and the undo record keeps them. */
 record BrokerRecord(String name, List<Operation> operations) {
@@ -52,16 +53,25 @@ record BrokerRecord(String name, List<Operation> operations) {
         return operations.stream().anyMatch(operation -> adds(operation, binding));
     }
 
-    /** Returns its operations, with the destinations that Lanner's subsystem has now, under the names that they have now. */
+    /** Returns its operations, with the JNDI names that Lanner's subsystem has now. A name that was bound twice would end the boot. */
     List<Operation> restore(List<Binding> current) {
         List<Operation> restoring = new ArrayList<>();
         for (Operation operation : operations) {
-            Optional<Binding> now =
-                    current.stream().filter(binding -> adds(operation, binding)).findAny();
-            if (!isChild(operation, Binding.QUEUE) && !isChild(operation, Binding.TOPIC)) {
+            if (!(operation.parameters().get("entries") instanceof List<?> saved) || !isConverted(operation)) {
                 restoring.add(operation);
-            } else if (now.isPresent()) {
-                restoring.add(operation.with("entries", now.get().entries()));
+                continue;
+            }
+            List<Object> entries = new ArrayList<>();
+            current.stream()
+                    .filter(binding -> adds(operation, binding))
+                    .forEach(binding -> entries.addAll(binding.entries()));
+            if (!isChild(operation, Binding.QUEUE) && !isChild(operation, Binding.TOPIC)) {
+                saved.stream()
+                        .filter(entry -> Conversion.isForRemoteClients(entry.toString()) && !entries.contains(entry))
+                        .forEach(entries::add);
+            }
+            if (!entries.isEmpty()) {
+                restoring.add(operation.with("entries", entries));
             }
         }
         return restoring;
@@ -74,10 +84,10 @@ record BrokerRecord(String name, List<Operation> operations) {
         }
         boolean pooled = !"false".equalsIgnoreCase(binding.properties().get("transactional"));
         return operations.stream()
-                .filter(operation -> operation.parameters().containsKey("connectors")
-                        && isChild(operation, "pooled-" + Binding.FACTORY))
+                .filter(operation ->
+                        operation.parameters().containsKey("connectors") && isChild(operation, Binding.POOLED_FACTORY))
                 .findFirst()
-                .map(model -> add((pooled ? "pooled-" : "") + Binding.FACTORY, binding)
+                .map(model -> add(pooled ? Binding.POOLED_FACTORY : Binding.FACTORY, binding)
                         .with("connectors", model.parameters().getOrDefault("connectors", List.of())))
                 .map(add -> Optional.ofNullable(binding.properties().get("clientId"))
                         .map(id -> add.with("client-id", id))
@@ -91,6 +101,11 @@ record BrokerRecord(String name, List<Operation> operations) {
     private boolean adds(Operation operation, Binding binding) {
         return Set.of(addressOf(binding.type(), binding.name()), addressOf("pooled-" + binding.type(), binding.name()))
                 .contains(operation.address());
+    }
+
+    private boolean isConverted(Operation operation) {
+        return Stream.of(Binding.QUEUE, Binding.TOPIC, Binding.FACTORY, Binding.POOLED_FACTORY)
+                .anyMatch(type -> isChild(operation, type));
     }
 
     private boolean isChild(Operation operation, String type) {

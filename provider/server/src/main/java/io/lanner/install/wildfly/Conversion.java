@@ -53,6 +53,11 @@ final class Conversion {
         }
     }
 
+    /** Tells whether a factory's JNDI name is one that other JVMs look up, which Lanner's factories cannot serve. */
+    static boolean isForRemoteClients(String entry) {
+        return entry.startsWith("java:jboss/exported/");
+    }
+
     List<Binding> bindings() {
         return List.copyOf(bindings);
     }
@@ -74,7 +79,7 @@ final class Conversion {
         String type = element.name();
         switch (type) {
             case Binding.QUEUE, Binding.TOPIC -> convertDestination(element);
-            case Binding.FACTORY, "pooled-connection-factory" -> convertFactory(broker, element);
+            case Binding.FACTORY, Binding.POOLED_FACTORY -> convertFactory(broker, element);
             case Binding.SETTING -> convertSetting(element);
             default -> {
                 if (NO_EQUIVALENT.contains(type) || type.matches("(replication|shared-store|live)-.*")) {
@@ -100,9 +105,8 @@ final class Conversion {
     private void convertFactory(Xml broker, Xml factory) throws IOException {
         String name = factory.text("@name");
         List<String> entries = words(factory, "@entries");
-        List<String> local = entries.stream()
-                .filter(entry -> !entry.startsWith("java:jboss/exported/"))
-                .toList();
+        List<String> local =
+                entries.stream().filter(entry -> !isForRemoteClients(entry)).toList();
         if (local.size() < entries.size()) {
             lacking.add("the factory " + name + " for remote clients, which need a lanner:// URL instead");
         }

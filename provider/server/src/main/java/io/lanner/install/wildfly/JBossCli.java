@@ -34,7 +34,7 @@ final class JBossCli {
         this.server = server;
         this.request = request;
         this.workspace = workspace;
-        this.running = server.hasVisibleProcess() || (server.hasStartupMarker() && isAdminPortOpen());
+        this.running = server.visibleProcess().isPresent() || (server.hasStartupMarker() && isAdminPortOpen());
     }
 
     boolean isServerRunning() {
@@ -123,7 +123,7 @@ final class JBossCli {
             lines.add("stop-embedded-server");
         }
         Files.write(script, lines);
-        workspace.run(purpose, line, "JAVA_OPTS");
+        workspace.run(purpose, line, "JAVA_OPTS", server.visibleProcess());
     }
 
     private boolean isAdminPortOpen() throws IOException {

@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a running WildFly was told on its command line, which overrides its configuration. */
-record WildFlyProcess(List<String> arguments) {
+record WildFlyProcess(ProcessHandle handle, List<String> arguments) {
     /** Finds nothing where the system hides the arguments, as Windows does and a container's boundary. */
     static Optional<WildFlyProcess> find(Path base) {
         return ProcessHandle.allProcesses()
-                .flatMap(process -> process.info().arguments().stream())
-                .map(arguments -> new WildFlyProcess(List.of(arguments)))
+                .flatMap(process -> process.info().arguments().stream()
+                        .map(arguments -> new WildFlyProcess(process, List.of(arguments))))
                 .filter(process -> process.runsFrom(base))
                 .findAny();
     }

@@ -83,8 +83,8 @@ public final class WildFlyServer {
         return base.resolve("configuration").resolve(name);
     }
 
-    boolean hasVisibleProcess() {
-        return process.isPresent();
+    Optional<ProcessHandle> visibleProcess() {
+        return process.map(WildFlyProcess::handle);
     }
 
     /** WildFly removes this file as it stops, so it is there while it runs and after a crash. */
@@ -264,6 +264,11 @@ public final class WildFlyServer {
             findings.add("XA recovery is turned off for the resource adapter '" + factory.activation() + "' in "
                     + configuration + ", so a crash can leave messages in doubt: run 'lanner.jar install', and"
                     + " restart WildFly.");
+        }
+        if (xml.has(ACTIVATIONS + "[@id='" + Adapter.NAME + "' or @id='" + Adapter.FILE + "']")) {
+            findings.add(
+                    "An activation of " + Adapter.FILE + " in " + configuration + " has the adapter's own name for its"
+                            + " id, so WildFly cannot start it: give it another, such as lanner-queues.");
         }
         if (resolve(value(DefaultSetting.ADAPTER)).equals(Adapter.FILE)
                 && !brokers().isEmpty()) {
