@@ -1,5 +1,6 @@
 package io.lanner.install.wildfly;
 
+import io.lanner.install.common.Adapter;
 import io.lanner.install.common.Change;
 import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
@@ -83,6 +84,17 @@ final class Takeover {
         }
     }
 
+    /** Fails for a bridge from the broker to Lanner. With Lanner at both of its ends, it could feed itself for ever. */
+    void checkBridges() throws IOException {
+        for (Xml bridge : server.bridges()) {
+            if (!bridge.has("*/*[contains(name(), 'context')]")
+                    && bridge.text("target/@connection-factory").endsWith(Adapter.FACTORY)) {
+                throw new IOException("The jms-bridge " + bridge.text("@name") + " leads to Lanner, which would be its"
+                        + " source too. Remove it, and install again.");
+            }
+        }
+    }
+
     /** Writes down what uninstall needs. */
     void saveForUndo() throws IOException {
         UndoRecord record = new UndoRecord(server.configuration());
@@ -113,12 +125,6 @@ final class Takeover {
     private void describe(List<Binding> added, Plan plan) throws IOException {
         added.forEach(binding -> plan.affects(binding.toString()));
         for (Xml bridge : server.bridges()) {
-            // One that has moved a backlog would find Lanner at both of its ends.
-            if (!bridge.has("*/*[contains(name(), 'context')]")
-                    && bridge.text("source/@destination").equals(bridge.text("target/@destination"))) {
-                throw new IOException("The jms-bridge " + bridge.text("@name")
-                        + " would send a queue's messages back to" + " it for ever. Remove it, and install again.");
-            }
             plan.affects("The jms-bridge " + bridge.text("@name") + ", where it uses one of these names");
         }
         Deployments deployments = Deployments.of(server);

@@ -128,15 +128,19 @@ public final class WildFlyInstaller {
     }
 
     private void planSwitch(Takeover takeover) throws IOException {
-        if (!running) {
+        if (running) {
+            takeover.checkRunningBrokers();
+        } else {
             takeover.checkStoppedBrokers();
+        }
+        takeover.checkBridges();
+        if (!running) {
             plan.add(batch.changes(), () -> {
                 takeover.saveForUndo();
                 cli.apply(batch);
             });
             return;
         }
-        takeover.checkRunningBrokers();
         List<Change> changes = new ArrayList<>(batch.changes());
         changes.add(Switchover.RELOAD);
         plan.add(changes, () -> {

@@ -16,8 +16,10 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** WildFly's JNDI names, its broker's configuration, and {@code *-jms.xml} in a WAR, in an EAR and alone. */
 final class WildFlyIdioms implements Idioms {
+    /** With these sizes the broker pages all but the first of the parked messages. */
     private static final String BROKER = """
             <address-setting name="jms.queue.failing.#" max-delivery-attempts="2"/>
+            <address-setting name="jms.queue.parked" max-size-bytes="2" page-size-bytes="1"/>
             <jms-queue name="incoming" entries="jms/queue/incoming java:jboss/exported/jms/queue/incoming"/>
             <jms-queue name="nowhere" entries="jms/queue/elsewhere"/>
             <jms-queue name="$odd `name`, &quot;quoted&quot; größer" entries="java:/jms/queue/odd"/>

@@ -17,7 +17,7 @@ public final class Manual {
     }
 
     /** Returns the rest of each indented line of a page that starts with a program's name. */
-    static List<String> commands(String page, String program) throws IOException {
+    public static List<String> commands(String page, String program) throws IOException {
         String start = "    " + program;
         return Files.readAllLines(root().resolve(page)).stream()
                 .filter(line -> line.startsWith(start))
