@@ -21,13 +21,13 @@ record Binders(List<ContextNames.BindInfo> entries) {
     }
 
     /** Installs them as passive, so that the adapter can be missing or be replaced without that counting as their failure. */
-    void installPassive(ServiceTarget target, Definition definition, Catalog catalog) {
+    void installPassive(ServiceTarget target, Definition definition, DefinitionResolver resolver) {
         for (ContextNames.BindInfo name : entries) {
             BinderService binder = new BinderService(name.getBindName());
             ServiceBuilder<?> builder = target.addService(name.getBinderServiceName(), binder);
             builder.addDependency(
                     name.getParentContextServiceName(), ServiceBasedNamingStore.class, binder.getNamingStoreInjector());
-            catalog.supply(definition, builder, binder.getManagedObjectInjector());
+            resolver.supply(definition, builder, binder.getManagedObjectInjector());
             builder.setInitialMode(ServiceController.Mode.PASSIVE).install();
         }
     }

@@ -34,13 +34,13 @@ final class BoundResource extends SimpleResourceDefinition {
             .setRestartAllServices()
             .build();
 
-    BoundResource(Definition.Kind kind, Catalog catalog) {
+    BoundResource(Definition.Kind kind, DefinitionResolver resolver) {
         super(new Parameters(PathElement.pathElement(kind.resource), LannerExtension.descriptions(kind.resource))
                 .setAddHandler(new AbstractAddStepHandler() {
                     @Override
                     protected void performRuntime(OperationContext context, ModelNode operation, ModelNode model)
                             throws OperationFailedException {
-                        bind(kind, catalog, context, model);
+                        bind(kind, resolver, context, model);
                     }
                 })
                 .setRemoveHandler(new AbstractRemoveStepHandler() {
@@ -48,7 +48,7 @@ final class BoundResource extends SimpleResourceDefinition {
                     protected void performRuntime(OperationContext context, ModelNode operation, ModelNode model)
                             throws OperationFailedException {
                         if (kind == Definition.Kind.FACTORY) {
-                            catalog.adapterNames().remove(context.getCurrentAddressValue());
+                            resolver.adapterNames().remove(context.getCurrentAddressValue());
                         }
                         Binders.of(ENTRIES.unwrap(context, model)).names().forEach(context::removeService);
                     }
@@ -56,7 +56,7 @@ final class BoundResource extends SimpleResourceDefinition {
                     @Override
                     protected void recoverServices(OperationContext context, ModelNode operation, ModelNode model)
                             throws OperationFailedException {
-                        bind(kind, catalog, context, model);
+                        bind(kind, resolver, context, model);
                     }
                 }));
     }
@@ -68,18 +68,19 @@ final class BoundResource extends SimpleResourceDefinition {
         }
     }
 
-    private static void bind(Definition.Kind kind, Catalog catalog, OperationContext context, ModelNode model)
+    private static void bind(
+            Definition.Kind kind, DefinitionResolver resolver, OperationContext context, ModelNode model)
             throws OperationFailedException {
         Map<String, String> properties = new HashMap<>(PROPERTIES.unwrap(context, model));
         properties.put(Definition.FOREIGN, Definition.STRICT);
         if (kind == Definition.Kind.FACTORY) {
-            catalog.adapterNames().add(context.getCurrentAddressValue());
+            resolver.adapterNames().add(context.getCurrentAddressValue());
         } else {
             properties.put(Definition.NAME, context.getCurrentAddressValue());
         }
         try {
             Binders.of(ENTRIES.unwrap(context, model))
-                    .installPassive(context.getCapabilityServiceTarget(), new Definition(kind, properties), catalog);
+                    .installPassive(context.getCapabilityServiceTarget(), new Definition(kind, properties), resolver);
         } catch (RuntimeException e) {
             // A name may be taken or malformed. At boot, any other kind of exception would end the server.
             throw new OperationFailedException(

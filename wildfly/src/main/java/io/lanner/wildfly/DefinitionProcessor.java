@@ -21,10 +21,10 @@ import org.jboss.as.server.deployment.DeploymentUnitProcessor;
  * that two applications can share.
  */
 final class DefinitionProcessor implements DeploymentUnitProcessor {
-    private final Catalog catalog;
+    private final DefinitionResolver resolver;
 
-    DefinitionProcessor(Catalog catalog) {
-        this.catalog = catalog;
+    DefinitionProcessor(DefinitionResolver resolver) {
+        this.resolver = resolver;
     }
 
     @Override
@@ -40,8 +40,8 @@ final class DefinitionProcessor implements DeploymentUnitProcessor {
         for (ComponentDescription component : module.getComponentDescriptions()) {
             replaceIn(component.getBindingConfigurations());
             if (component instanceof MessageDrivenComponentDescription bean
-                    && catalog.standsInFor(bean.getResourceAdapterName())) {
-                bean.setResourceAdapterName(Catalog.ADAPTER);
+                    && resolver.standsInFor(bean.getResourceAdapterName())) {
+                bean.setResourceAdapterName(DefinitionResolver.ADAPTER);
             }
         }
     }
@@ -58,7 +58,7 @@ final class DefinitionProcessor implements DeploymentUnitProcessor {
                 definition = factory(source);
             }
             definition.ifPresent(
-                    found -> each.set(new BindingConfiguration(name, new DefinitionSource(name, found, catalog))));
+                    found -> each.set(new BindingConfiguration(name, new DefinitionSource(name, found, resolver))));
         }
     }
 
@@ -92,11 +92,11 @@ final class DefinitionProcessor implements DeploymentUnitProcessor {
     }
 
     private boolean isOurs(String adapter) {
-        return adapter.isEmpty() || isLanner(adapter) || catalog.standsInFor(adapter);
+        return adapter.isEmpty() || isLanner(adapter) || resolver.standsInFor(adapter);
     }
 
     private static boolean isLanner(String adapter) {
-        return adapter.equals(Catalog.ADAPTER) || adapter.equals(Catalog.ADAPTER + ".rar");
+        return adapter.equals(DefinitionResolver.ADAPTER) || adapter.equals(DefinitionResolver.ADAPTER + ".rar");
     }
 
     private static Map<String, String> properties(Object source, boolean namesLanner) {

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionSource extends InjectionSource {
     private final String jndiName;
     private final Definition definition;
-    private final Catalog catalog;
+    private final DefinitionResolver resolver;
 
-    DefinitionSource(String jndiName, Definition definition, Catalog catalog) {
+    DefinitionSource(String jndiName, Definition definition, DefinitionResolver resolver) {
         this.jndiName = jndiName;
         this.definition = definition;
-        this.catalog = catalog;
+        this.resolver = resolver;
     }
 
     @Override
@@ -31,7 +31,7 @@ final class DefinitionSource extends InjectionSource {
             Injector<ManagedReferenceFactory> target) {
         boolean unnamed = definition.kind() != Definition.Kind.FACTORY
                 && !definition.properties().containsKey(Definition.NAME);
-        catalog.supply(unnamed ? withScope(context) : definition, binding, target);
+        resolver.supply(unnamed ? withScope(context) : definition, binding, target);
     }
 
     /** WildFly compares the sources when a name is defined twice. */

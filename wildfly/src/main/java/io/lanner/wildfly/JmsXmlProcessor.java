@@ -11,10 +11,10 @@ import org.jboss.dmr.ModelNode;
 
 /** Binds the destinations of a deployment's {@code *-jms.xml} files, and keeps WildFly from giving them to its broker. */
 final class JmsXmlProcessor implements DeploymentUnitProcessor {
-    private final Catalog catalog;
+    private final DefinitionResolver resolver;
 
-    JmsXmlProcessor(Catalog catalog) {
-        this.catalog = catalog;
+    JmsXmlProcessor(DefinitionResolver resolver) {
+        this.resolver = resolver;
     }
 
     /** WildFly's broker drops what a queue's selector does not match, and ignoring one would deliver that. */
@@ -48,7 +48,7 @@ final class JmsXmlProcessor implements DeploymentUnitProcessor {
             binders.installPassive(
                     context.getServiceTarget(),
                     new Definition(kind, Map.of(Definition.NAME, name, Definition.FOREIGN, Definition.LENIENT)),
-                    catalog);
+                    resolver);
             // The deployment's components then start only once these are bound.
             binders.names()
                     .forEach(binder ->

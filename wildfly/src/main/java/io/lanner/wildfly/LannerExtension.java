@@ -19,12 +19,12 @@ public final class LannerExtension implements Extension {
     @Override
     public void initialize(ExtensionContext context) {
         SubsystemRegistration subsystem = context.registerSubsystem(SUBSYSTEM, ModelVersion.create(1));
-        Catalog catalog = new Catalog();
-        ManagementResourceRegistration root = subsystem.registerSubsystemModel(new SubsystemResource(catalog));
+        DefinitionResolver resolver = new DefinitionResolver();
+        ManagementResourceRegistration root = subsystem.registerSubsystemModel(new SubsystemResource(resolver));
         root.registerOperationHandler(
                 GenericSubsystemDescribeHandler.DEFINITION, GenericSubsystemDescribeHandler.INSTANCE);
         for (Definition.Kind kind : Definition.Kind.values()) {
-            root.registerSubModel(new BoundResource(kind, catalog));
+            root.registerSubModel(new BoundResource(kind, resolver));
         }
         root.registerSubModel(new AddressSettingResource());
         subsystem.registerXMLElementWriter(new SubsystemXml());

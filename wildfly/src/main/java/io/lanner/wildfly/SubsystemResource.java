@@ -32,9 +32,9 @@ final class SubsystemResource extends SimpleResourceDefinition {
             .setRestartAllServices()
             .build();
 
-    SubsystemResource(Catalog catalog) {
+    SubsystemResource(DefinitionResolver resolver) {
         super(new Parameters(PATH, LannerExtension.descriptions())
-                .setAddHandler(new Add(catalog))
+                .setAddHandler(new Add(resolver))
                 .setRemoveHandler(ReloadRequiredRemoveStepHandler.INSTANCE));
     }
 
@@ -44,10 +44,10 @@ final class SubsystemResource extends SimpleResourceDefinition {
     }
 
     private static final class Add extends AbstractBoottimeAddStepHandler {
-        private final Catalog catalog;
+        private final DefinitionResolver resolver;
 
-        Add(Catalog catalog) {
-            this.catalog = catalog;
+        Add(DefinitionResolver resolver) {
+            this.resolver = resolver;
         }
 
         @Override
@@ -58,7 +58,7 @@ final class SubsystemResource extends SimpleResourceDefinition {
                     context.readResource(PathAddress.EMPTY_ADDRESS).getChildren(AddressSettingResource.TYPE)) {
                 settings.put(setting.getName(), BoundResource.PROPERTIES.unwrap(context, setting.getModel()));
             }
-            catalog.configure(
+            resolver.configure(
                     new AddressSettings(settings),
                     AUTO_CREATE.resolveModelAttribute(context, model).asString());
             context.addStep(
@@ -69,12 +69,12 @@ final class SubsystemResource extends SimpleResourceDefinition {
                                     LannerExtension.SUBSYSTEM,
                                     Phase.POST_MODULE,
                                     Phase.POST_MODULE_RESOURCE_DEF_XML_JMS_CONNECTION_FACTORY + 1,
-                                    new DefinitionProcessor(catalog));
+                                    new DefinitionProcessor(resolver));
                             target.addDeploymentProcessor(
                                     LannerExtension.SUBSYSTEM,
                                     Phase.INSTALL,
                                     Phase.INSTALL_MODULE_JNDI_BINDINGS - 1,
-                                    new JmsXmlProcessor(catalog));
+                                    new JmsXmlProcessor(resolver));
                         }
                     },
                     OperationContext.Stage.RUNTIME);

@@ -12,15 +12,15 @@ final class Batch {
     private final List<String> before = new ArrayList<>();
 
     /** Adds an operation that the others need done, and that does no harm if they fail. */
-    void prepare(Operation operation) {
+    void prepare(CliOperation operation) {
         before.add(operation.toString());
     }
 
-    void add(Change change, Operation... operations) {
+    void add(Change change, CliOperation... operations) {
         add(change, List.of(operations));
     }
 
-    void add(Change change, List<Operation> operations) {
+    void add(Change change, List<CliOperation> operations) {
         changes.add(change);
         operations.forEach(operation -> commands.add(operation.toString()));
     }

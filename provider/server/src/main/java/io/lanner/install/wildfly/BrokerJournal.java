@@ -45,7 +45,7 @@ record BrokerJournal(Path bindings, Path journal, Path paging) {
     private record Position(long queue, long number) {}
 
     /** @param scratch a directory for copies, since loading a journal also repairs it */
-    Backlog read(Path scratch) throws IOException {
+    BrokerBacklog read(Path scratch) throws IOException {
         List<PreparedTransactionInfo> prepared = new ArrayList<>();
         List<Queue> queues = load(bindings, "activemq-bindings", "bindings", scratch, new ArrayList<>()).stream()
                 .filter(record -> record.userRecordType == QUEUE)
@@ -80,7 +80,7 @@ record BrokerJournal(Path bindings, Path journal, Path paging) {
                 }
             });
         }
-        return new Backlog(messages, prepared.size());
+        return new BrokerBacklog(messages, prepared.size());
     }
 
     private static List<RecordInfo> load(

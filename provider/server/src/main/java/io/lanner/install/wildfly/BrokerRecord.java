@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One of WildFly's own brokers as the operations that add it again. WildFly describes those, and the undo record keeps them. */
-record BrokerRecord(String name, List<Operation> operations) {
+record BrokerRecord(String name, List<CliOperation> operations) {
     private static final String KEY = "broker.";
 
     /** Saves each of the server's brokers. */
     static void save(JBossCli cli, UndoRecord record) throws IOException {
         Map<String, List<Object>> byBroker = new HashMap<>();
-        Operation describe = Operation.of(EmbeddedBroker.SUBSYSTEM, "describe");
+        CliOperation describe = CliOperation.of(EmbeddedBroker.SUBSYSTEM, "describe");
         for (Object described : (List<?>) cli.ask("read the settings of WildFly's own broker", List.of(describe))
                 .get(0)) {
             Map<?, ?> operation = (Map<?, ?>) described;
@@ -40,7 +40,7 @@ record BrokerRecord(String name, List<Operation> operations) {
     static List<BrokerRecord> allIn(UndoRecord record) throws IOException {
         List<BrokerRecord> brokers = new ArrayList<>();
         for (Map.Entry<String, String> saved : record.under(KEY).entrySet()) {
-            List<Operation> operations = JSON.std.listFrom(saved.getValue()).stream()
+            List<CliOperation> operations = JSON.std.listFrom(saved.getValue()).stream()
                     .map(operation -> parse((Map<?, ?>) operation))
                     .toList();
             brokers.add(new BrokerRecord(saved.getKey(), operations));
@@ -49,14 +49,14 @@ record BrokerRecord(String name, List<Operation> operations) {
     }
 
     /** Tells whether it had a binding's destination or factory. */
-    boolean had(Binding binding) {
+    boolean had(SubsystemItem binding) {
         return operations.stream().anyMatch(operation -> adds(operation, binding));
     }
 
     /** Returns its operations, with the JNDI names that Lanner's subsystem has now. A name that was bound twice would end the boot. */
-    List<Operation> restore(List<Binding> current) {
-        List<Operation> restoring = new ArrayList<>();
-        for (Operation operation : operations) {
+    List<CliOperation> restore(List<SubsystemItem> current) {
+        List<CliOperation> restoring = new ArrayList<>();
+        for (CliOperation operation : operations) {
             if (!(operation.parameters().get("entries") instanceof List<?> saved) || !isConverted(operation)) {
                 restoring.add(operation);
                 continue;
@@ -65,7 +65,7 @@ record BrokerRecord(String name, List<Operation> operations) {
             current.stream()
                     .filter(binding -> adds(operation, binding))
                     .forEach(binding -> entries.addAll(binding.entries()));
-            if (!isChild(operation, Binding.QUEUE) && !isChild(operation, Binding.TOPIC)) {
+            if (!isChild(operation, SubsystemItem.QUEUE) && !isChild(operation, SubsystemItem.TOPIC)) {
                 saved.stream()
                         .filter(entry -> Conversion.isForRemoteClients(entry.toString()) && !entries.contains(entry))
                         .forEach(entries::add);
@@ -78,45 +78,45 @@ record BrokerRecord(String name, List<Operation> operations) {
     }
 
     /** Returns the operation that gives it something that was added to Lanner's subsystem, if it can have that. */
-    Optional<Operation> adopt(Binding binding) {
-        if (!binding.type().equals(Binding.FACTORY)) {
+    Optional<CliOperation> adopt(SubsystemItem binding) {
+        if (!binding.type().equals(SubsystemItem.FACTORY)) {
             return Optional.of(add(binding.type(), binding));
         }
         boolean pooled = !"false".equalsIgnoreCase(binding.properties().get("transactional"));
         return operations.stream()
-                .filter(operation ->
-                        operation.parameters().containsKey("connectors") && isChild(operation, Binding.POOLED_FACTORY))
+                .filter(operation -> operation.parameters().containsKey("connectors")
+                        && isChild(operation, SubsystemItem.POOLED_FACTORY))
                 .findFirst()
-                .map(model -> add(pooled ? Binding.POOLED_FACTORY : Binding.FACTORY, binding)
+                .map(model -> add(pooled ? SubsystemItem.POOLED_FACTORY : SubsystemItem.FACTORY, binding)
                         .with("connectors", model.parameters().getOrDefault("connectors", List.of())))
                 .map(add -> Optional.ofNullable(binding.properties().get("clientId"))
                         .map(id -> add.with("client-id", id))
                         .orElse(add));
     }
 
-    private Operation add(String type, Binding binding) {
-        return Operation.of(addressOf(type, binding.name()), "add").with("entries", binding.entries());
+    private CliOperation add(String type, SubsystemItem binding) {
+        return CliOperation.of(addressOf(type, binding.name()), "add").with("entries", binding.entries());
     }
 
-    private boolean adds(Operation operation, Binding binding) {
+    private boolean adds(CliOperation operation, SubsystemItem binding) {
         return Set.of(addressOf(binding.type(), binding.name()), addressOf("pooled-" + binding.type(), binding.name()))
                 .contains(operation.address());
     }
 
-    private boolean isConverted(Operation operation) {
-        return Stream.of(Binding.QUEUE, Binding.TOPIC, Binding.FACTORY, Binding.POOLED_FACTORY)
+    private boolean isConverted(CliOperation operation) {
+        return Stream.of(SubsystemItem.QUEUE, SubsystemItem.TOPIC, SubsystemItem.FACTORY, SubsystemItem.POOLED_FACTORY)
                 .anyMatch(type -> isChild(operation, type));
     }
 
-    private boolean isChild(Operation operation, String type) {
+    private boolean isChild(CliOperation operation, String type) {
         return operation.address().startsWith(EmbeddedBroker.addressOf(name) + "/" + type + "=");
     }
 
     private String addressOf(String type, String child) {
-        return Operation.child(EmbeddedBroker.addressOf(name), type, child);
+        return CliOperation.child(EmbeddedBroker.addressOf(name), type, child);
     }
 
-    private static Operation parse(Map<?, ?> described) {
+    private static CliOperation parse(Map<?, ?> described) {
         Map<String, Object> parameters = new LinkedHashMap<>();
         described.forEach((key, value) -> parameters.put(key.toString(), value));
         String name = String.valueOf(parameters.remove("operation"));
@@ -125,10 +125,10 @@ record BrokerRecord(String name, List<Operation> operations) {
             for (Object element : elements.subList(1, elements.size())) {
                 Map.Entry<?, ?> child =
                         ((Map<?, ?>) element).entrySet().iterator().next();
-                address = Operation.child(
+                address = CliOperation.child(
                         address, child.getKey().toString(), child.getValue().toString());
             }
         }
-        return new Operation(address, name, parameters);
+        return new CliOperation(address, name, parameters);
     }
 }

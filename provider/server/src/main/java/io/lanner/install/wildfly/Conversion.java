@@ -38,7 +38,7 @@ final class Conversion {
     private static final String QUEUE_PREFIX = "jms.queue.";
 
     private final WildFlyServer server;
-    private final List<Binding> bindings = new ArrayList<>();
+    private final List<SubsystemItem> bindings = new ArrayList<>();
     private final List<String> lacking = new ArrayList<>();
     private boolean createsQueues;
     private boolean createsTopics = true;
@@ -58,7 +58,7 @@ final class Conversion {
         return entry.startsWith("java:jboss/exported/");
     }
 
-    List<Binding> bindings() {
+    List<SubsystemItem> bindings() {
         return List.copyOf(bindings);
     }
 
@@ -78,9 +78,9 @@ final class Conversion {
     private void convert(Xml broker, Xml element) throws IOException {
         String type = element.name();
         switch (type) {
-            case Binding.QUEUE, Binding.TOPIC -> convertDestination(element);
-            case Binding.FACTORY, Binding.POOLED_FACTORY -> convertFactory(broker, element);
-            case Binding.SETTING -> convertSetting(element);
+            case SubsystemItem.QUEUE, SubsystemItem.TOPIC -> convertDestination(element);
+            case SubsystemItem.FACTORY, SubsystemItem.POOLED_FACTORY -> convertFactory(broker, element);
+            case SubsystemItem.SETTING -> convertSetting(element);
             default -> {
                 if (NO_EQUIVALENT.contains(type) || type.matches("(replication|shared-store|live)-.*")) {
                     lacking.add(("the " + type + " " + element.text("@name")).strip());
@@ -99,7 +99,7 @@ final class Conversion {
         if (destination.has("@legacy-entries")) {
             lacking.add("the legacy-entries of " + name);
         }
-        add(new Binding(destination.name(), name, words(destination, "@entries"), Map.of()));
+        add(new SubsystemItem(destination.name(), name, words(destination, "@entries"), Map.of()));
     }
 
     private void convertFactory(Xml broker, Xml factory) throws IOException {
@@ -120,7 +120,7 @@ final class Conversion {
                             + ", and install again.");
         }
         Map<String, String> properties = new TreeMap<>();
-        if (factory.name().equals(Binding.FACTORY)
+        if (factory.name().equals(SubsystemItem.FACTORY)
                 || factory.text("@transaction").equals("none")) {
             properties.put("transactional", "false");
         }
@@ -132,7 +132,7 @@ final class Conversion {
                 lacking.add("the " + attribute + " of the factory " + name);
             }
         }
-        add(new Binding(Binding.FACTORY, name, local, properties));
+        add(new SubsystemItem(SubsystemItem.FACTORY, name, local, properties));
     }
 
     /** A connector leads to this server if it is in the JVM, or has the address of one of the server's own sockets. */
@@ -154,7 +154,7 @@ final class Conversion {
             }
         }
         if (!properties.isEmpty()) {
-            add(new Binding(Binding.SETTING, pattern, List.of(), properties));
+            add(new SubsystemItem(SubsystemItem.SETTING, pattern, List.of(), properties));
         }
     }
 
@@ -206,9 +206,9 @@ final class Conversion {
         return true;
     }
 
-    private void add(Binding binding) throws IOException {
+    private void add(SubsystemItem binding) throws IOException {
         boolean ignoresCase = binding.type().startsWith("jms-");
-        for (Binding other : bindings) {
+        for (SubsystemItem other : bindings) {
             if (other.isSameAs(binding) && !ignoresCase && other.equals(binding)) {
                 return;
             }

@@ -43,9 +43,9 @@ enum DefaultSetting {
     }
 
     /** Takes an empty value for none. */
-    Operation set(String value) {
+    CliOperation set(String value) {
         return value.isEmpty()
-                ? Operation.of(address, "undefine-attribute").with("name", attribute)
-                : Operation.write(address, attribute, value);
+                ? CliOperation.of(address, "undefine-attribute").with("name", attribute)
+                : CliOperation.write(address, attribute, value);
     }
 }

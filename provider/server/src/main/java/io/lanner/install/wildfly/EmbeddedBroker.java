@@ -14,7 +14,7 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
     static final String SUBSYSTEM = "/subsystem=messaging-activemq";
 
     static String addressOf(String name) {
-        return Operation.child(SUBSYSTEM, "server", name);
+        return CliOperation.child(SUBSYSTEM, "server", name);
     }
 
     String name() {
@@ -26,13 +26,13 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
     }
 
     /** Asks the running broker, which also knows of the messages that are not persistent. */
-    Backlog ask(JBossCli cli) throws IOException {
+    BrokerBacklog ask(JBossCli cli) throws IOException {
         List<Object> answers = cli.ask(
                 "tell whether WildFly's own broker holds messages",
                 List.of(
-                        Operation.of(address() + "/runtime-queue=*", "read-attribute")
+                        CliOperation.of(address() + "/runtime-queue=*", "read-attribute")
                                 .with("name", "message-count"),
-                        Operation.of(address(), "list-prepared-transactions")));
+                        CliOperation.of(address(), "list-prepared-transactions")));
         Map<String, Long> messages = new HashMap<>();
         for (Object each : (List<?>) answers.get(0)) {
             Map<?, ?> answer = (Map<?, ?>) each;
@@ -42,11 +42,11 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
                         count.longValue());
             }
         }
-        return new Backlog(messages, answers.get(1) instanceof List<?> prepared ? prepared.size() : 0);
+        return new BrokerBacklog(messages, answers.get(1) instanceof List<?> prepared ? prepared.size() : 0);
     }
 
     /** Reads the stopped broker's files, and returns nothing if it keeps its messages where they cannot be found. */
-    Optional<Backlog> read(Workspace workspace) throws IOException {
+    Optional<BrokerBacklog> read(Workspace workspace) throws IOException {
         Optional<Path> bindings = directory("bindings");
         Optional<Path> journal = directory("journal");
         Optional<Path> paging = directory("paging");

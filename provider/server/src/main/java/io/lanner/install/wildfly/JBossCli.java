@@ -45,7 +45,7 @@ final class JBossCli {
     void checkAccess() throws IOException {
         Path file = server.configuration();
         if (running) {
-            Operation read = Operation.of("/core-service=server-environment", "read-attribute")
+            CliOperation read = CliOperation.of("/core-service=server-environment", "read-attribute")
                     .with("name", "config-file");
             Path inUse = Path.of(String.valueOf(ask(
                             "reach WildFly at " + controller() + " (give --admin-port, or stop it and try again)",
@@ -74,10 +74,10 @@ final class JBossCli {
      *
      * @param purpose completes "Cannot"
      */
-    List<Object> ask(String purpose, List<Operation> operations) throws IOException {
+    List<Object> ask(String purpose, List<CliOperation> operations) throws IOException {
         List<Path> answers = new ArrayList<>();
         List<String> lines = new ArrayList<>();
-        for (Operation operation : operations) {
+        for (CliOperation operation : operations) {
             // Into a file, since the script and the JVM print notices too.
             Path answer = workspace.file("answer-" + answers.size());
             Files.deleteIfExists(answer);

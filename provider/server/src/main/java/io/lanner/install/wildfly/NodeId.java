@@ -28,7 +28,7 @@ record NodeId(WildFlyServer server, boolean running) {
         String expression = "${" + WildFlyServer.NODE_ID_PROPERTY + ":" + id + "}";
         batch.add(
                 Verb.SET.of("the transaction node id to " + id),
-                Operation.write("/subsystem=transactions", "node-identifier", expression));
+                CliOperation.write("/subsystem=transactions", "node-identifier", expression));
     }
 
     /** Recovery rolls back only branches with its own id, so none may be left with the old one, now or later. */

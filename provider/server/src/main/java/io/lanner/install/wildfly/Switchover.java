@@ -36,12 +36,12 @@ final class Switchover {
             change.run();
             return;
         }
-        cli.ask("suspend WildFly", List.of(Operation.of("", "suspend").with("suspend-timeout", SUSPEND_SECONDS)));
+        cli.ask("suspend WildFly", List.of(CliOperation.of("", "suspend").with("suspend-timeout", SUSPEND_SECONDS)));
         try {
             lastCheck.run();
         } catch (IOException | RuntimeException e) {
             if (mode.equals("normal")) {
-                cli.ask("resume WildFly", List.of(Operation.of("", "resume")));
+                cli.ask("resume WildFly", List.of(CliOperation.of("", "resume")));
             }
             throw e;
         }
@@ -54,8 +54,9 @@ final class Switchover {
     }
 
     private String startMode() throws IOException {
-        Operation read =
-                Operation.of("", "read-resource").with("include-runtime", true).with("attributes-only", true);
+        CliOperation read = CliOperation.of("", "read-resource")
+                .with("include-runtime", true)
+                .with("attributes-only", true);
         Map<?, ?> server =
                 (Map<?, ?>) cli.ask("read WildFly's state", List.of(read)).get(0);
         if ("ADMIN_ONLY".equals(server.get("running-mode"))) {

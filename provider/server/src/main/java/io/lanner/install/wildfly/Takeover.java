@@ -35,26 +35,26 @@ final class Takeover {
     /** Adds its changes to a batch, and tells whether there are any. */
     boolean planIn(Batch batch, Plan plan) throws IOException {
         int planned = batch.changes().size();
-        List<Binding> added = conversion.bindings().stream()
+        List<SubsystemItem> added = conversion.bindings().stream()
                 .filter(binding -> server.bindings().stream().noneMatch(binding::isSameAs))
                 .toList();
         if (!server.hasSubsystem()) {
             if (!server.hasExtension()) {
-                batch.prepare(Operation.of(EXTENSION, "add"));
+                batch.prepare(CliOperation.of(EXTENSION, "add"));
             }
             batch.add(
                     Verb.ADD.of("the subsystem lanner"),
-                    Operation.of(Binding.SUBSYSTEM, "add").with("auto-create", conversion.autoCreate()));
+                    CliOperation.of(SubsystemItem.SUBSYSTEM, "add").with("auto-create", conversion.autoCreate()));
         }
         for (EmbeddedBroker broker : server.brokers()) {
             batch.add(
                     Verb.REMOVE.of("WildFly's own broker '" + broker.name() + "'"),
-                    Operation.of(broker.address(), "remove"));
+                    CliOperation.of(broker.address(), "remove"));
         }
         if (!added.isEmpty()) {
             batch.add(
                     Verb.MOVE.of("its queues, topics, factories and address settings to Lanner"),
-                    added.stream().map(Binding::add).toList());
+                    added.stream().map(SubsystemItem::add).toList());
         }
         planDefaults(batch, added);
         if (batch.changes().size() == planned) {
@@ -74,13 +74,13 @@ final class Takeover {
     /** Does the same for stopped ones. Only a broker that has just been asked may keep its messages out of sight. */
     void checkStoppedBrokers() throws IOException {
         for (EmbeddedBroker broker : server.brokers()) {
-            Optional<Backlog> backlog = broker.read(workspace);
+            Optional<BrokerBacklog> backlog = broker.read(workspace);
             if (backlog.isEmpty() && !cli.isServerRunning()) {
                 throw new IOException(
                         "Cannot tell whether WildFly's own broker holds messages, since it keeps them in a"
                                 + " database or in a place that only the server knows. Install while WildFly runs.");
             }
-            backlog.orElse(Backlog.NONE).refuseUnlessEmpty();
+            backlog.orElse(BrokerBacklog.NONE).refuseUnlessEmpty();
         }
     }
 
@@ -104,7 +104,7 @@ final class Takeover {
         record.save(previous);
     }
 
-    private void planDefaults(Batch batch, List<Binding> added) {
+    private void planDefaults(Batch batch, List<SubsystemItem> added) {
         String factory = server.resolve(server.value(DefaultSetting.FACTORY));
         if (binds(added, factory)) {
             // The name stays, and leads to Lanner.
@@ -122,7 +122,7 @@ final class Takeover {
         }
     }
 
-    private void describe(List<Binding> added, Plan plan) throws IOException {
+    private void describe(List<SubsystemItem> added, Plan plan) throws IOException {
         added.forEach(binding -> plan.affects(binding.toString()));
         for (Xml bridge : server.bridges()) {
             plan.affects("The jms-bridge " + bridge.text("@name") + ", where it uses one of these names");
@@ -136,7 +136,7 @@ final class Takeover {
         }
     }
 
-    private boolean binds(List<Binding> bindings, String jndiName) {
+    private boolean binds(List<SubsystemItem> bindings, String jndiName) {
         return bindings.stream()
                 .flatMap(binding -> binding.entries().stream())
                 .anyMatch(entry -> server.resolve(entry).equals(jndiName));

@@ -112,15 +112,16 @@ public final class WildFlyInstaller {
 
     private void planRecovery() {
         for (WildFlyServer.Factory factory : server.unrecoveredFactories()) {
-            String address = Operation.child(
-                    Operation.child("/subsystem=resource-adapters", "resource-adapter", factory.activation()),
+            String address = CliOperation.child(
+                    CliOperation.child("/subsystem=resource-adapters", "resource-adapter", factory.activation()),
                     "connection-definitions",
                     factory.name());
-            List<Operation> operations = new ArrayList<>(List.of(Operation.write(address, "no-recovery", "false")));
+            List<CliOperation> operations =
+                    new ArrayList<>(List.of(CliOperation.write(address, "no-recovery", "false")));
             if (!factory.hasCredential()) {
                 // The placeholder that the RAR's own factory has, and that Lanner takes for no credential.
-                operations.add(Operation.write(address, "recovery-username", "lanner-recovery"));
-                operations.add(Operation.write(address, "recovery-password", "none"));
+                operations.add(CliOperation.write(address, "recovery-username", "lanner-recovery"));
+                operations.add(CliOperation.write(address, "recovery-password", "none"));
             }
             batch.add(
                     Verb.TURN.of("XA recovery on for the resource adapter '" + factory.activation() + "'"), operations);

@@ -169,8 +169,8 @@ public final class WildFlyServer {
     }
 
     /** Returns what Lanner's subsystem has. */
-    List<Binding> bindings() {
-        return inSubsystem(LANNER, "*").stream().map(Binding::read).toList();
+    List<SubsystemItem> bindings() {
+        return inSubsystem(LANNER, "*").stream().map(SubsystemItem::read).toList();
     }
 
     /** Returns another configuration in the same directory that names Lanner's extension. */

@@ -41,8 +41,8 @@ public final class WildFlyUninstaller {
         if (reasonToKeep.isEmpty() && server.managedAdapter().isPresent()) {
             batch.add(
                     Change.REMOVE_ADAPTER,
-                    Operation.of("/deployment=" + Adapter.FILE, "undeploy"),
-                    Operation.of("/deployment=" + Adapter.FILE, "remove"));
+                    CliOperation.of("/deployment=" + Adapter.FILE, "undeploy"),
+                    CliOperation.of("/deployment=" + Adapter.FILE, "remove"));
         }
         Optional<DeploymentFolder> folder = server.scannedDirectory()
                 .map(DeploymentFolder::new)
@@ -64,13 +64,13 @@ public final class WildFlyUninstaller {
 
     private void planSubsystem() throws IOException {
         if (server.hasSubsystem()) {
-            batch.add(Verb.REMOVE.of("the subsystem lanner"), Operation.of(Binding.SUBSYSTEM, "remove"));
+            batch.add(Verb.REMOVE.of("the subsystem lanner"), CliOperation.of(SubsystemItem.SUBSYSTEM, "remove"));
             planBrokers();
         }
         if (server.hasExtension()) {
             batch.add(
                     Verb.REMOVE.of("the extension " + ExtensionModule.NAME),
-                    Operation.of(Takeover.EXTENSION, "remove"));
+                    CliOperation.of(Takeover.EXTENSION, "remove"));
         }
     }
 
@@ -80,18 +80,18 @@ public final class WildFlyUninstaller {
                 .filter(saved -> server.brokers().stream()
                         .noneMatch(broker -> broker.name().equals(saved.name())))
                 .toList();
-        List<Binding> bindings = server.bindings();
-        List<Operation> adopted = new ArrayList<>();
-        for (Binding binding : bindings) {
+        List<SubsystemItem> bindings = server.bindings();
+        List<CliOperation> adopted = new ArrayList<>();
+        for (SubsystemItem binding : bindings) {
             boolean known = brokers.stream().anyMatch(broker -> broker.had(binding));
-            Optional<Operation> adoption = brokers.stream()
+            Optional<CliOperation> adoption = brokers.stream()
                     .findFirst()
-                    .filter(broker -> !known && !binding.type().equals(Binding.SETTING))
+                    .filter(broker -> !known && !binding.type().equals(SubsystemItem.SETTING))
                     .flatMap(broker -> broker.adopt(binding));
             adoption.ifPresent(adopted::add);
             if (!known && adoption.isEmpty()) {
                 plan.remark(binding + ", ends with Lanner's subsystem.");
-            } else if (!binding.type().equals(Binding.SETTING)) {
+            } else if (!binding.type().equals(SubsystemItem.SETTING)) {
                 plan.affects(binding.toString());
             }
         }

@@ -68,7 +68,8 @@ class MigrationIT {
         crashAfterTheDecision();
         Map<Path, String> before = files();
         assertThatThrownBy(() -> server.install("--default"))
-                .hasMessageContaining("in parked")
+                // A broker may count the prepared one too.
+                .hasMessageFindingMatch("[23] in parked")
                 .hasMessageContaining("1 prepared transaction branch");
         assertThat(files()).isEqualTo(before);
 

@@ -108,11 +108,12 @@ public final class WildFly extends AppServer {
 
     /** Runs one of {@code jboss-cli}'s commands, and throws if it fails. */
     public void manage(String operation) throws IOException {
-        String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
-        ProcessBuilder command =
-                command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), "--command=" + operation));
-        command.environment().put("JAVA_OPTS", String.join(" ", QUICK_START));
-        ServerProcess.run(command);
+        runCli("--command=" + operation);
+    }
+
+    /** Runs a file of them. */
+    public void manage(Path commands) throws IOException {
+        runCli("--file=" + commands);
     }
 
     /** Reloads it in the start mode normal or suspend, and returns once it has started again. */
@@ -183,6 +184,13 @@ public final class WildFly extends AppServer {
     @Override
     String startedMarker() {
         return "WFLYSRV0025";
+    }
+
+    private void runCli(String work) throws IOException {
+        String cli = script("bin/jboss-cli.sh", "bin/jboss-cli.bat");
+        ProcessBuilder command = command(List.of(cli, "--connect", "--controller=127.0.0.1:" + adminPort(), work));
+        command.environment().put("JAVA_OPTS", String.join(" ", QUICK_START));
+        ServerProcess.run(command);
     }
 
     private long starts() throws IOException {

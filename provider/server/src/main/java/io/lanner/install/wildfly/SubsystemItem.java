@@ -10,7 +10,7 @@ import java.util.Map;
  * @param type the subsystem's word for it, which for a destination is the messaging subsystem's too
  * @param entries its JNDI names
  */
-record Binding(String type, String name, List<String> entries, Map<String, String> properties) {
+record SubsystemItem(String type, String name, List<String> entries, Map<String, String> properties) {
     static final String SUBSYSTEM = "/subsystem=lanner";
     static final String QUEUE = "jms-queue";
     static final String TOPIC = "jms-topic";
@@ -18,20 +18,20 @@ record Binding(String type, String name, List<String> entries, Map<String, Strin
     static final String POOLED_FACTORY = "pooled-" + FACTORY;
     static final String SETTING = "address-setting";
 
-    static Binding read(Xml element) {
-        return new Binding(
+    static SubsystemItem read(Xml element) {
+        return new SubsystemItem(
                 element.name(),
                 element.text("@name"),
                 element.all("entry").stream().map(entry -> entry.text("@name")).toList(),
                 element.properties("property"));
     }
 
-    boolean isSameAs(Binding other) {
+    boolean isSameAs(SubsystemItem other) {
         return type.equals(other.type) && name.equals(other.name);
     }
 
-    Operation add() {
-        Operation add = Operation.of(Operation.child(SUBSYSTEM, type, name), "add");
+    CliOperation add() {
+        CliOperation add = CliOperation.of(CliOperation.child(SUBSYSTEM, type, name), "add");
         add = entries.isEmpty() ? add : add.with("entries", entries);
         return properties.isEmpty() ? add : add.with("properties", properties);
     }

@@ -15,12 +15,12 @@ import java.util.TreeMap;
  * @param messages by queue or subscription
  * @param prepared how many XA branches wait for their transaction manager
  */
-record Backlog(Map<String, Long> messages, int prepared) {
-    static final Backlog NONE = new Backlog(Map.of(), 0);
+record BrokerBacklog(Map<String, Long> messages, int prepared) {
+    static final BrokerBacklog NONE = new BrokerBacklog(Map.of(), 0);
 
     private static final int MAX_NAMED = 20;
 
-    Backlog {
+    BrokerBacklog {
         messages = new TreeMap<>(messages);
         messages.values().removeIf(number -> number <= 0);
     }

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 
 /** One of WildFly's management operations. Its text is a line for {@code jboss-cli}, in which any value stays a value. */
-record Operation(String address, String name, Map<String, Object> parameters) {
-    static Operation of(String address, String name) {
-        return new Operation(address, name, Map.of());
+record CliOperation(String address, String name, Map<String, Object> parameters) {
+    static CliOperation of(String address, String name) {
+        return new CliOperation(address, name, Map.of());
     }
 
-    static Operation write(String address, String attribute, String value) {
+    static CliOperation write(String address, String attribute, String value) {
         return of(address, "write-attribute").with("name", attribute).with("value", value);
     }
 
@@ -22,10 +22,10 @@ record Operation(String address, String name, Map<String, Object> parameters) {
     }
 
     /** Takes a text, a number, a list or a map, as WildFly's JSON has them. */
-    Operation with(String parameter, Object value) {
+    CliOperation with(String parameter, Object value) {
         Map<String, Object> all = new LinkedHashMap<>(parameters);
         all.put(parameter, value);
-        return new Operation(address, name, all);
+        return new CliOperation(address, name, all);
     }
 
     @Override
@@ -38,7 +38,7 @@ record Operation(String address, String name, Map<String, Object> parameters) {
 
     private static String text(Object value) {
         if (value instanceof List<?> list) {
-            return list.stream().map(Operation::text).collect(joining(",", "[", "]"));
+            return list.stream().map(CliOperation::text).collect(joining(",", "[", "]"));
         }
         if (!(value instanceof Map<?, ?> map)) {
             return quote(value.toString());

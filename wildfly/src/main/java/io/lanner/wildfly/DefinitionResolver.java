@@ -15,7 +15,7 @@ import org.jboss.msc.service.ServiceName;
 
 /** Turns definitions into the adapter's objects, with what the subsystem's configuration adds to them. Thread-safe. */
 @SuppressWarnings("deprecation") // WildFly's bindings are made with the service container's older interfaces.
-final class Catalog {
+final class DefinitionResolver {
     static final String ADAPTER = "lanner";
 
     private static final ServiceName ADAPTER_SERVICE = ServiceName.JBOSS.append("ra", ADAPTER);
