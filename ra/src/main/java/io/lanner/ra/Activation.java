@@ -1,6 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.jms.Inbox;
+import io.lanner.ra.work.Errand;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Port;
 import io.lanner.support.Threads;

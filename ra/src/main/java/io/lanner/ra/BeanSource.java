@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.jms.Inbox;
 import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
+import io.lanner.ra.server.ApplicationName;
+import io.lanner.ra.server.Server;
 import io.lanner.spi.Credentials;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationRuntimeException;

@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.ra.server.ApplicationName;
 import io.lanner.spi.TopicInfo;
 import java.util.Comparator;
 import java.util.List;

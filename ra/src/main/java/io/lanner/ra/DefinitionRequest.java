@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.QueueProperties;
+import io.lanner.ra.server.ApplicationName;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.ra.work.Errand;
 import io.lanner.spi.Port;
 import jakarta.jms.JMSException;
 import java.lang.System.Logger;

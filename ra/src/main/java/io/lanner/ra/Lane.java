@@ -3,6 +3,7 @@ package io.lanner.ra;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.jms.Inbox;
+import io.lanner.ra.work.Scheduler;
 import io.lanner.support.Pauses;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

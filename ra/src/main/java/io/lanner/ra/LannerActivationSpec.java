@@ -3,6 +3,7 @@ package io.lanner.ra;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
+import io.lanner.ra.server.Server;
 import io.lanner.spi.Credentials;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.InvalidPropertyException;

@@ -1,6 +1,9 @@
 package io.lanner.ra;
 
 import io.lanner.ra.recovery.RecoveryConnection;
+import io.lanner.ra.server.Server;
+import io.lanner.ra.work.DeferredSteps;
+import io.lanner.ra.work.Scheduler;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;

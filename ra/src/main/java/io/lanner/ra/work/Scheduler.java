@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
 import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkAdapter;
@@ -16,9 +16,9 @@ import java.util.function.Consumer;
  * Gets work onto the container's threads. It goes by way of a timer's thread, because a claim completes on a sender's
  * thread or the committer's, and a busy {@code WorkManager} may block its caller.
  */
-final class Scheduler implements Executor {
+public final class Scheduler implements Executor {
     /** Work that may go on for a while. */
-    interface Task {
+    public interface Task {
         /** Takes what tells whether the container has asked for its thread back. */
         void run(BooleanSupplier released);
     }
@@ -28,7 +28,7 @@ final class Scheduler implements Executor {
     private final Timer timer;
     private volatile boolean closed;
 
-    Scheduler(WorkManager workManager, Timer timer) {
+    public Scheduler(WorkManager workManager, Timer timer) {
         this.workManager = workManager;
         this.timer = timer;
     }
@@ -44,7 +44,7 @@ final class Scheduler implements Executor {
     }
 
     /** Either runs a task or tells that the container has rejected it, which it may do after accepting it. */
-    void submit(Task task, Consumer<Throwable> rejected) {
+    public void submit(Task task, Consumer<Throwable> rejected) {
         Submission submission = new Submission(task, rejected);
         after(0, () -> {
             try {
@@ -57,7 +57,7 @@ final class Scheduler implements Executor {
     }
 
     /** Runs a short task later, unless the adapter has stopped. */
-    void after(long delayMs, Runnable task) {
+    public void after(long delayMs, Runnable task) {
         TimerTask timed = new TimerTask() {
             @Override
             public void run() {
@@ -71,7 +71,7 @@ final class Scheduler implements Executor {
         }
     }
 
-    void close() {
+    public void close() {
         closed = true;
         // After the tasks that are due, which may have completions to pass on.
         after(0, timer::cancel);

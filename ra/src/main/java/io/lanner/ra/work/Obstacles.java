@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
 /** What keeps errands from one queue manager. It lets each obstacle cost one wait and one warning, however many errands meet it. Thread-safe. */
-final class Obstacles {
+public final class Obstacles {
     private static final Logger LOG = System.getLogger(Obstacles.class.getName());
 
     /** How long a deployment waits for a remote manager that neither answers nor refuses. */
@@ -28,7 +28,7 @@ final class Obstacles {
     private volatile boolean away;
 
     /** Takes the manager's URL without its parameters, among which is a password. */
-    Obstacles(String location) {
+    public Obstacles(String location) {
         this.location = location;
     }
 

@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.Port;
@@ -11,9 +11,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Something that a deployment needs done at the queue manager: at once if that is possible, and otherwise as soon as it is.
  * Waiting takes no thread. Thread-safe; its monitor keeps two attempts apart.
  */
-final class Errand implements AutoCloseable {
+public final class Errand implements AutoCloseable {
     /** One attempt. */
-    interface Task {
+    public interface Task {
         void run() throws JMSException;
     }
 
@@ -32,7 +32,8 @@ final class Errand implements AutoCloseable {
     private volatile boolean closed;
 
     /** Takes over a port. The purpose follows "Cannot" in the log. */
-    Errand(String purpose, Task task, Port lookout, Obstacles obstacles, ProblemReport problem, Scheduler scheduler) {
+    public Errand(
+            String purpose, Task task, Port lookout, Obstacles obstacles, ProblemReport problem, Scheduler scheduler) {
         this.purpose = purpose;
         this.task = task;
         this.lookout = lookout;
@@ -42,7 +43,7 @@ final class Errand implements AutoCloseable {
     }
 
     /** Makes the first attempt on the deploying thread, and throws a failure that is the deployment's own. */
-    void begin() throws JMSException {
+    public void begin() throws JMSException {
         if (!obstacles.admits(lookout, purpose)) {
             schedule(0);
             return;
@@ -58,7 +59,7 @@ final class Errand implements AutoCloseable {
     }
 
     /** Reports a failure, and has the task run again after a pause. It does not block. */
-    void repeat(Throwable failure) {
+    public void repeat(Throwable failure) {
         if (!closed) {
             obstacles.report(lookout, purpose, failure).ifPresent(text -> problem.report(text, scheduler));
             schedule(PAUSE_MS);

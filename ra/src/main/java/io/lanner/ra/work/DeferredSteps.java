@@ -1,5 +1,6 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
+import io.lanner.ra.server.Server;
 import io.lanner.spi.Port;
 import jakarta.resource.ResourceException;
 import java.lang.System.Logger;
@@ -15,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * until they succeed, in the order that they came, so that a bean follows its queue manager and its definitions.
  * Thread-safe; its monitor is not held during an attempt.
  */
-final class DeferredSteps {
+public final class DeferredSteps {
     /** One attempt. A failure's message says what could not be done, and why. */
-    interface Step {
+    public interface Step {
         void run() throws ResourceException;
     }
 
@@ -32,12 +33,12 @@ final class DeferredSteps {
     private boolean scheduled;
 
     /** Takes the way to the queue manager that is to hear of failures. */
-    DeferredSteps(Callable<Port> ports) {
+    public DeferredSteps(Callable<Port> ports) {
         this.ports = ports;
     }
 
     /** Runs a step, in place of any that waits under the same key. It throws a failure unless the server is starting. */
-    void attempt(Object key, Step step) throws ResourceException {
+    public void attempt(Object key, Step step) throws ResourceException {
         cancel(key);
         try {
             step.run();
@@ -52,12 +53,12 @@ final class DeferredSteps {
     }
 
     /** Has a step run after a pause, until it succeeds. */
-    void defer(Step step) {
+    public void defer(Step step) {
         add(new Deferred(step, step));
     }
 
     /** Waits for an attempt under way, so that the caller can undo one that succeeds. */
-    void cancel(Object key) {
+    public void cancel(Object key) {
         Deferred deferred;
         synchronized (this) {
             deferred = waiting.get(key);
@@ -67,13 +68,13 @@ final class DeferredSteps {
         }
     }
 
-    synchronized void start(Scheduler running) {
+    public synchronized void start(Scheduler running) {
         scheduler = running;
         scheduled = false;
         schedule();
     }
 
-    void stop() {
+    public void stop() {
         scheduler = null;
         snapshot().forEach(Deferred::end);
     }

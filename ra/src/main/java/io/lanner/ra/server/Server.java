@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.server;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +14,7 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 
 /** What the adapter needs of its application server, and Jakarta Connectors does not offer. */
-final class Server {
+public final class Server {
     /**
      * The code that starts what was deployed earlier. Only the stack shows it: WildFly's state is already normal when it
      * resumes its beans, and Payara's is already started when it loads its applications.
@@ -29,12 +29,12 @@ final class Server {
 
     private Server() {}
 
-    static boolean isWildFly() {
+    public static boolean isWildFly() {
         return wildFlyState().isPresent();
     }
 
     /** Tells whether the caller is part of a boot, a reload or a resume, where a failure can cost the whole server. */
-    static boolean isStarting() {
+    public static boolean isStarting() {
         return wildFlyState().filter("starting"::equalsIgnoreCase).isPresent()
                 || isCalledFrom(frame -> STARTING_CODE.stream().anyMatch(frame.getClassName()::startsWith));
     }
@@ -43,7 +43,7 @@ final class Server {
      * Has WildFly forget a bean whose deployment is about to fail. It would go on resuming the bean, even after that was
      * undeployed, and at its next reload that ends the server, whatever the adapter answers. There is no public way.
      */
-    static void forget(MessageEndpointFactory endpoints) {
+    public static void forget(MessageEndpointFactory endpoints) {
         if (!isCalledFrom(frame -> frame.getClassName().equals(WILDFLY_BEAN)
                 && frame.getMethodName().equals("start"))) {
             return;

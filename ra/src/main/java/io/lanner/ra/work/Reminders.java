@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.work;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps one problem among the queue manager's warnings, where {@code doctor} finds it. Its owner reports each failed
  * attempt, which also puts the problem back after a lost connection. Thread-safe; its monitor guards the port.
  */
-final class ProblemReport implements AutoCloseable {
+public final class ProblemReport implements AutoCloseable {
     private static final Logger LOG = System.getLogger(ProblemReport.class.getName());
 
     private final Callable<Port> ports;
@@ -26,7 +26,7 @@ final class ProblemReport implements AutoCloseable {
     private CompletableFuture<Void> answer = completedFuture(null);
     private boolean closed;
 
-    ProblemReport(Callable<Port> ports) {
+    public ProblemReport(Callable<Port> ports) {
         this.ports = ports;
     }
 
