@@ -38,6 +38,15 @@ class InstallIT {
             <connector-resource jndi-name="jms/__defaultConnectionFactory" pool-name="own" object-type="system-all-req"/>
             """;
 
+    /** Payara refuses to disable an application that has failed to load, and that must not stop install. */
+    private static final String BROKEN_APPLICATION = """
+            <applications>
+              <application name="broken" object-type="user" location="${com.sun.aas.instanceRootURI}/applications/broken/">
+                <module name="broken"><engine sniffer="web"/></module>
+              </application>
+            </applications>
+            """;
+
     @TempDir
     private static Path directory;
 
@@ -52,6 +61,8 @@ class InstallIT {
             String reference = "<resource-ref ref=\"jdbc/__default\" />";
             server.reconfigure("</resources>", PAYARAS_OWN_FACTORY + "</resources>");
             server.reconfigure(reference, reference + "<resource-ref ref=\"jms/__defaultConnectionFactory\"/>");
+            server.reconfigure("</servers>", "</servers>" + BROKEN_APPLICATION);
+            server.reconfigure("</server>", "<application-ref ref=\"broken\" virtual-servers=\"server\"/></server>");
         }
         nextRelease = LannerJar.BUILT.nextRelease(directory);
         queues = directory.resolve("queues");

@@ -78,11 +78,14 @@ final class AdapterSetup {
         if (!domain.isRunning()) {
             plan.add(List.of(), files::writeAdapter);
         }
+        // Payara would otherwise forget the order when it replaces the adapter.
+        String order = domain.setting(PayaraDomain.application(Adapter.NAME) + "/@deployment-order", "100");
         change(
                 replaces ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER,
                 AdapterSetup::register,
                 replaces ? "redeploy" : "deploy",
                 "--name=" + Adapter.NAME,
+                "--deploymentorder=" + order,
                 new Adapter().writeTo(workspace.file(Adapter.FILE)).toString());
     }
 

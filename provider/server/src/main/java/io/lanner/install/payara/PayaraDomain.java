@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +107,11 @@ public final class PayaraDomain {
         return xml.text(path);
     }
 
+    /** Returns a value with its system properties resolved. */
+    String setting(String path, String byDefault) {
+        return xml.has(path) ? expressions.resolve(xml.text(path)) : byDefault;
+    }
+
     List<Xml> all(String path) {
         return xml.all(path);
     }
@@ -181,15 +187,16 @@ public final class PayaraDomain {
 
     /** Payara makes its node id from its host, instance and port, so it has no default one to find. */
     public List<String> findings() {
-        if (recovers()) {
-            return List.of();
+        List<String> findings = new ArrayList<>();
+        if (!recovers()) {
+            findings.add("XA recovery is turned off in " + configuration() + ", so a crash can leave messages in doubt:"
+                    + " run 'lanner.jar install' or 'asadmin set " + RECOVERY_ON + "', and restart Payara.");
         }
-        return List.of("XA recovery is turned off in " + configuration() + ", so a crash can leave messages in doubt:"
-                + " run 'lanner.jar install' or 'asadmin set " + RECOVERY_ON + "', and restart Payara.");
-    }
-
-    private String setting(String path, String byDefault) {
-        return xml.has(path) ? expressions.resolve(xml.text(path)) : byDefault;
+        if (xml.has(application(DefaultProviderSetup.MODULE)) && !new DomainFiles(directory).hasModule()) {
+            findings.add(directory.resolve(DomainFiles.MODULE) + " is missing, so Lanner is not the default provider:"
+                    + " run 'lanner.jar install --default', and restart Payara.");
+        }
+        return findings;
     }
 
     private static Map<String, String> jvmProperties(Xml xml) {

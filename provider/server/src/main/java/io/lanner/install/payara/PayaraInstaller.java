@@ -42,7 +42,7 @@ public final class PayaraInstaller {
         Asadmin asadmin = new Asadmin(domain, request, workspace);
         this.adapter = new AdapterSetup(domain, record, plan, edits, asadmin);
         this.defaultProvider = new DefaultProviderSetup(domain, record, edits);
-        this.restart = new Restart(domain, record, asadmin);
+        this.restart = new Restart(domain, record, plan, edits, asadmin);
         this.survey = new Survey(domain);
     }
 
@@ -61,6 +61,7 @@ public final class PayaraInstaller {
             survey.listLosses(plan);
         }
 
+        restart.planLastCheck(leavesBroker ? broker::checkEmpty : () -> {});
         boolean needsRestart = adapter.install(workspace);
         if (needsModule && !files.hasCurrentModule()) {
             plan.add((files.hasModule() ? Verb.REPLACE : Verb.ADD).of(DomainFiles.MODULE), files::writeModule);
@@ -69,15 +70,15 @@ public final class PayaraInstaller {
         if (request.asDefault()) {
             defaultProvider.install();
         }
-        if (!edits.isEmpty() || restart.isUnfinished()) {
-            restart.plan(plan, edits, leavesBroker ? broker::checkEmpty : () -> {});
+        if (restart.isNeeded()) {
+            restart.planSwitch();
         } else if (needsRestart && domain.isRunning()) {
             plan.needRestart();
         }
         if (leavesBroker && domain.isRunning()) {
             plan.add(List.of(), () -> checkNoneArrived(broker));
         }
-        return plan.carryOut();
+        return restart.carryOut();
     }
 
     public Report uninstall() throws IOException {
@@ -89,13 +90,14 @@ public final class PayaraInstaller {
             plan.remark(Adapter.FILE + " stays, with its factory and XA recovery, because these resources need it: "
                     + String.join(", ", users) + ". Delete them and uninstall again to remove it.");
         }
-        if (!edits.isEmpty() || restart.isUnfinished()) {
+        if (restart.isNeeded()) {
             Leftovers found = leftovers();
             survey.listAffected(plan);
             if (request.dryRun() || !domain.isRunning()) {
                 plan.remark(found.remark());
             }
-            restart.plan(plan, edits, () -> plan.remark(leftovers().remark()));
+            restart.planLastCheck(() -> plan.remark(leftovers().remark()));
+            restart.planSwitch();
         }
         if (files.hasModule()) {
             plan.add(Verb.REMOVE.of(DomainFiles.MODULE), files::deleteModule);
@@ -104,7 +106,7 @@ public final class PayaraInstaller {
             plan.add(List.of(), files::deleteAdapter);
             plan.add(List.of(), record::delete);
         }
-        return plan.carryOut();
+        return restart.carryOut();
     }
 
     private void checkModuleFits() throws IOException {

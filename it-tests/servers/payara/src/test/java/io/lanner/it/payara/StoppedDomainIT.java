@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.install.Installer;
+import io.lanner.install.ServerChecks;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
 import io.lanner.it.server.AppServer;
@@ -119,6 +120,20 @@ class StoppedDomainIT {
 
         Files.delete(obstacle);
         assertThat(Installer.install(request(HOME)).changes()).contains("Deployed lanner.rar.", "Turned OpenMQ off.");
+    }
+
+    @Test
+    void aMissingModuleIsReportedAndPutBack() throws IOException {
+        Installer.install(request(HOME));
+        Files.delete(domain.resolve("lib/lanner/lanner-payara.jar"));
+        assertThat(ServerChecks.of(server.dataDirectory(), null))
+                .singleElement()
+                .asString()
+                .contains("lanner-payara.jar is missing");
+
+        Installer.install(request(HOME));
+
+        assertThat(ServerChecks.of(server.dataDirectory(), null)).isEmpty();
     }
 
     @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.it.server.AppServer;
+import io.lanner.it.shop.payara.FarewellListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -79,6 +82,21 @@ class MigrationIT {
 
     @Test
     @Order(3)
+    @EnabledIfSystemProperty(named = "lanner.server", matches = "payara")
+    void aMessageThatIsSentAfterTheFirstCheckStopsInstallToo() throws IOException {
+        WebArchive application = ShrinkWrap.create(WebArchive.class, "late.war").addClass(FarewellListener.class);
+        Path late = Shop.deploy(server, application, directory);
+
+        assertThatThrownBy(() -> server.install("--default")).hasMessageContaining("1 in farewells");
+
+        assertThat(server.configuration()).content().doesNotContain("name=\"lanner");
+        assertRunsOn(IDIOMS.ownProvider());
+        server.undeploy(late);
+        assertThat(shop.receive("named farewells", 2)).isEqualTo("late, late");
+    }
+
+    @Test
+    @Order(4)
     void afterInstallOnTheRunningServerItRunsOnLanner() throws IOException {
         assertThat(server.install("--default"))
                 .contains("The deployment shop", "The queue incoming", "needs no restart");
@@ -88,7 +106,7 @@ class MigrationIT {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void uninstallRefusesWhileLannerHoldsAPreparedBranchAndRecoveryCommitsThat() throws IOException {
         crashAfterTheDecision();
         String before = Files.readString(server.configuration());
@@ -102,7 +120,7 @@ class MigrationIT {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
     void afterUninstallItRunsOnTheOldBrokerAndTheDataStays() throws IOException {
         shop.send(Shop.PARKED, "kept");
 
@@ -113,7 +131,7 @@ class MigrationIT {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void aDryRunSaysWhatWouldChangeAndChangesNothing() throws IOException {
         server.stop();
         Map<Path, String> before = files();
@@ -125,7 +143,7 @@ class MigrationIT {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void afterInstallOnTheStoppedServerItRunsOnLannerAgain() throws IOException {
         server.install("--default");
         server.start();
@@ -135,7 +153,7 @@ class MigrationIT {
     }
 
     @Test
-    @Order(8)
+    @Order(9)
     void aSecondApplicationWithTheSameNamesHasItsOwnQueuesInEveryRelease() throws IOException {
         String own = "java:app/jms/unnamed";
         shop.send(own, "the shop's");

@@ -55,7 +55,12 @@ public final class Payara extends AppServer {
 
     @Override
     public String install(LannerJar jar, String... options) throws IOException {
-        return afterAnyRestart(super.install(jar, options));
+        try {
+            return afterAnyRestart(super.install(jar, options));
+        } catch (IOException refusal) {
+            afterAnyRestart(String.valueOf(refusal.getMessage()));
+            throw refusal;
+        }
     }
 
     @Override
@@ -219,7 +224,7 @@ public final class Payara extends AppServer {
     }
 
     private String afterAnyRestart(String report) throws IOException {
-        if (report.contains("Restarted the domain.")) {
+        if (report.contains("Restarted the domain")) {
             awaitApplications();
         }
         return report;
@@ -229,8 +234,8 @@ public final class Payara extends AppServer {
     private void awaitApplications() throws IOException {
         Matcher applications = APPLICATION.matcher(Files.readString(configuration()));
         while (applications.find()) {
-            // A lifecycle module has none.
-            if (applications.group().contains("location=")) {
+            // A lifecycle module has no files, and an application without them fails.
+            if (Files.isDirectory(domain.resolve("applications").resolve(applications.group(1)))) {
                 awaitSinceBoot("Loading application " + applications.group(1) + " done");
             }
             // It says that before it has started an application's web module.
