@@ -13,6 +13,18 @@
   <packaging>rar</packaging>
   <name>Lanner resource adapter</name>
 
+  <!-- The RAR leaves out what is optional. The shade plugin puts these in, with what only they need. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.artemis</groupId>
+        <artifactId>artemis-journal</artifactId>
+        <version>${artemis.version}</version>
+        <optional>true</optional>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.lanner</groupId>
@@ -44,11 +56,18 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Without a provider, Payara loses what the journal logs. WildFly substitutes its own. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <!-- Without a provider, what the journal logs is lost. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
@@ -72,6 +91,59 @@
                   <Automatic-Module-Name>io.lanner.ra</Automatic-Module-Name>
                 </manifestEntries>
               </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!--
+        The journal gets an SLF4J of its own. Payara 7 clears the provider of any that an application can see, at each
+        deployment, and a class that asks for a logger after that can never be loaded.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/lanner/artemis-journal-${artemis.version}-shaded.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.artemis:*</include>
+                  <include>org.jctools:*</include>
+                  <include>org.slf4j:*</include>
+                </includes>
+                <excludes>
+                  <exclude>io.lanner:*</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>io.lanner.shaded.slf4j</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+              <filters>
+                <!-- The RAR has the notices. -->
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
             </configuration>
           </execution>
         </executions>
