@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * transaction. A session therefore follows its caller from one transaction to the next, however early it was opened,
  * and one that is never closed keeps nothing from the pool.
  *
- * @param signOn the user that the application gave, or null
+ * @param signOn the user that the application gave, or {@link SignOn#NONE}
  * @param credentials whom the connection signs on as, or null for the URL's user
  * @param assumed whether the container could not be asked for those
  */
 record PooledContainer(
         LannerManagedConnectionFactory factory,
         ConnectionManager manager,
-        @Nullable SignOn signOn,
+        SignOn signOn,
         @Nullable Credentials credentials,
         boolean assumed,
         FactoryOptions options)
@@ -37,11 +37,11 @@ record PooledContainer(
         if (given != null) {
             return new PooledContainer(factory, manager, new SignOn(given), given, false, options);
         }
-        try (Lease lease = (Lease) manager.allocateConnection(factory, null)) {
-            return new PooledContainer(factory, manager, null, lease.credentials(), false, options);
+        try (Lease lease = (Lease) manager.allocateConnection(factory, SignOn.NONE)) {
+            return new PooledContainer(factory, manager, SignOn.NONE, lease.credentials(), false, options);
         } catch (ResourceException e) {
             // A connection can be opened in a transaction that has failed. If the manager is why, opening it says so.
-            return new PooledContainer(factory, manager, null, factory.credentials(), true, options);
+            return new PooledContainer(factory, manager, SignOn.NONE, factory.credentials(), true, options);
         }
     }
 

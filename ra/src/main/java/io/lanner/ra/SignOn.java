@@ -11,7 +11,10 @@ import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /** An application's request for a connection as a user of its own choice. */
-record SignOn(Credentials credentials) implements ConnectionRequestInfo {
+record SignOn(@Nullable Credentials credentials) implements ConnectionRequestInfo {
+    /** Names no user. Payara refuses a null request through a {@code resource-ref} whose {@code res-auth} is not Container. */
+    static final SignOn NONE = new SignOn(null);
+
     /** What {@code ironjacamar.xml} has WildFly's recovery give. */
     private static final Credentials PLACEHOLDER = new Credentials("lanner-recovery", "none");
 
@@ -20,7 +23,7 @@ record SignOn(Credentials credentials) implements ConnectionRequestInfo {
             @Nullable Subject subject,
             @Nullable ConnectionRequestInfo request,
             LannerManagedConnectionFactory factory) {
-        if (request instanceof SignOn given) {
+        if (request instanceof SignOn given && given.credentials() != null) {
             return given.credentials();
         }
         return Optional.ofNullable(subject)
