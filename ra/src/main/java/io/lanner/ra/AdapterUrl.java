@@ -3,6 +3,7 @@ package io.lanner.ra;
 import io.lanner.api.MessageQueueException;
 import io.lanner.support.Variables;
 import jakarta.resource.spi.ResourceAdapterInternalException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,9 @@ final class AdapterUrl {
             String directory = system.getProperty(property);
             if (directory != null) {
                 checkPermanent(Path.of(directory));
-                return "embedded:" + Path.of(directory, "lanner");
+                Path data = Path.of(directory, "lanner");
+                checkNotUnpacked(data);
+                return "embedded:" + data;
             }
         }
         throw cannotStart("It does not know this server's data directory. Set the adapter's url property, the system"
@@ -53,6 +56,15 @@ final class AdapterUrl {
                     + " is a temporary directory, so messages would not survive a restart. Give the server one of its"
                     + " own, as Payara Micro's --rootdir does, or set the system property " + PROPERTY
                     + " to embedded:DIRECTORY.");
+        }
+    }
+
+    /** TomEE unpacks {@code lanner.rar} into {@code lanner} beside it, and deletes that directory at an upgrade. */
+    private static void checkNotUnpacked(Path data) throws ResourceAdapterInternalException {
+        if (Files.exists(data.resolve("META-INF/ra.xml"))) {
+            throw cannotStart("The server has unpacked the adapter into " + data
+                    + ", and would delete messages there at an upgrade. Move lanner.rar to another directory, such as"
+                    + " apps, and remove the jars and META-INF that were unpacked.");
         }
     }
 

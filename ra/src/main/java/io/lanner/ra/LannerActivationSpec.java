@@ -93,9 +93,13 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
 
     /**
      * Takes the activation property by which Payara chooses an adapter, since TomEE refuses one that has no setter. WildFly
-     * would take a {@code String} for the other setter's, and passes this over.
+     * would take a {@code String} for the other setter's, and TomEE converts text to no other type but {@code Object}.
      */
-    public void setResourceAdapter(CharSequence name) {}
+    public void setResourceAdapter(Object nameOrAdapter) {
+        if (nameOrAdapter instanceof ResourceAdapter given) {
+            adapter = given;
+        }
+    }
 
     public @Nullable String getDestination() {
         return destination;

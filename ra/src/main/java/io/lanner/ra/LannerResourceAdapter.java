@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.ra.recovery.GeronimoRecovery;
 import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.ra.server.Server;
 import io.lanner.ra.work.DeferredSteps;
@@ -76,7 +77,10 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         try {
             Scheduler started = new Scheduler(context.getWorkManager(), context.createTimer());
             scheduler = started;
-            deferred.attempt(Site.class, () -> openSite(started));
+            deferred.attempt(Site.class, () -> {
+                openSite(started);
+                GeronimoRecovery.register(context, site().recovery());
+            });
             while (!undeclared.isEmpty()) {
                 declare(undeclared.remove());
             }

@@ -50,6 +50,15 @@ class AdapterUrlTest {
     }
 
     @Test
+    void theDirectoryThatTheAdapterWasUnpackedIntoIsRefused() throws IOException {
+        system.setProperty("catalina.base", directory.toString());
+        Files.createFile(
+                Files.createDirectories(directory.resolve("lanner/META-INF")).resolve("ra.xml"));
+
+        assertThatThrownBy(() -> choose(Map.of())).hasMessageContaining("has unpacked the adapter into");
+    }
+
+    @Test
     void aFileGivesTheUrlWithoutItsLineEnd() throws IOException, ResourceException {
         Path file = Files.writeString(directory.resolve("url"), "\uFEFFmemory:file\r\n");
 
