@@ -338,5 +338,12 @@
         <skipTests>true</skipTests>
       </properties>
     </profile>
+    <!-- Runs the tests on Open Liberty, GlassFish, OpenEJB and Payara Micro 7 instead of the others. -->
+    <profile>
+      <id>other-servers</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

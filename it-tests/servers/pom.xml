@@ -19,6 +19,7 @@
     <module>suite</module>
     <module>wildfly</module>
     <module>payara</module>
+    <module>others</module>
   </modules>
 
   <properties>

@@ -7,6 +7,8 @@ import jakarta.ejb.Lock;
 import jakarta.ejb.LockType;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -23,11 +25,13 @@ import javax.sql.DataSource;
 public class OrderBook {
     static final int MAX_ITEM_LENGTH = 200;
 
-    @Resource(lookup = "java:comp/DefaultDataSource")
+    @Resource
     @SuppressWarnings("NullAway.Init") // The container sets it.
     private DataSource database;
 
+    /** GlassFish would hold a transaction back until its recovery, which comes after the applications have started. */
     @PostConstruct
+    @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void createTable() {
         if (!hasTable()) {
             update("CREATE TABLE booked_order (id VARCHAR(64) PRIMARY KEY, item VARCHAR(" + MAX_ITEM_LENGTH

@@ -236,7 +236,7 @@ public abstract class AppServer implements AutoCloseable {
         return ServerProcess.run(command(command));
     }
 
-    static String replace(String xml, String shipped, String wanted) {
+    public static String replace(String xml, String shipped, String wanted) {
         if (!xml.contains(shipped)) {
             throw new IllegalStateException("The server's configuration has no " + shipped);
         }
@@ -247,7 +247,7 @@ public abstract class AppServer implements AutoCloseable {
         return "<%s name=\"%s\" value=\"%s\"/>".formatted(element, name, value.replace("&", "&amp;"));
     }
 
-    static void copyTree(Path from, Path to) throws IOException {
+    public static void copyTree(Path from, Path to) throws IOException {
         try (Stream<Path> files = Files.walk(from)) {
             for (Path file : files.toList()) {
                 Files.copy(file, to.resolve(from.relativize(file).toString()), StandardCopyOption.REPLACE_EXISTING);
@@ -271,7 +271,7 @@ public abstract class AppServer implements AutoCloseable {
         return Stream.concat(options.stream(), Stream.of(more)).toList();
     }
 
-    private static void deleteTree(Path directory) throws IOException {
+    public static void deleteTree(Path directory) throws IOException {
         if (Files.exists(directory)) {
             try (Stream<Path> files = Files.walk(directory)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -75,9 +75,7 @@ public final class Payara extends AppServer {
                 <jms-service type="EMBEDDED" default-jms-host="own"><jms-host name="own" host="127.0.0.1" port="%d"/></jms-service>
                 """.formatted(port));
         Files.writeString(configuration(), addJvmOption(Files.readString(configuration()), "-Dimq.hostname=127.0.0.1"));
-        String reference = "<resource-ref ref=\"jdbc/__default\" />";
-        reconfigure("</resources>", DEFAULT_FACTORY + "</resources>");
-        reconfigure(reference, reference + "<resource-ref ref=\"jms/__defaultConnectionFactory\"/>");
+        Files.writeString(configuration(), addDefaultFactory(Files.readString(configuration())));
         return port;
     }
 
@@ -253,7 +251,14 @@ public final class Payara extends AppServer {
         });
     }
 
-    private static String addJvmOption(String xml, String option) {
+    /** Adds OpenMQ's default factory to a {@code domain.xml}. */
+    public static String addDefaultFactory(String xml) {
+        String reference = "<resource-ref ref=\"jdbc/__default\" />";
+        String withFactory = replace(xml, "</resources>", DEFAULT_FACTORY + "</resources>");
+        return replace(withFactory, reference, reference + "<resource-ref ref=\"jms/__defaultConnectionFactory\"/>");
+    }
+
+    public static String addJvmOption(String xml, String option) {
         return replace(xml, "</java-config>", "<jvm-options>" + option + "</jvm-options></java-config>");
     }
 

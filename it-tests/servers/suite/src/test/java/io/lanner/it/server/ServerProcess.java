@@ -43,7 +43,7 @@ public final class ServerProcess implements AutoCloseable {
         return printed;
     }
 
-    void awaitExit() {
+    public void awaitExit() {
         await("the end of the server; see " + output).atMost(AppServer.PATIENCE).until(() -> !process.isAlive());
     }
 

@@ -4,7 +4,7 @@ import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /** A resource that ends the JVM when it is told to commit, so the transaction is decided and the others are only prepared. */
-final class Halting implements XAResource {
+public final class Halting implements XAResource {
     @Override
     public void commit(Xid xid, boolean onePhase) {
         Runtime.getRuntime().halt(1);
