@@ -44,7 +44,7 @@ final class Activation {
             throws ResourceException, JMSException {
         this.site = site;
         this.endpoints = endpoints;
-        this.source = bean.resolve();
+        this.source = bean.resolve(site::has);
         this.defaultSubscription = bean.defaultSubscription();
         this.credentials = bean.credentials();
         this.sessions = bean.spec().sessions();

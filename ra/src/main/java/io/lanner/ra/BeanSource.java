@@ -16,6 +16,7 @@ import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a bean receives, from its activation properties and JNDI. Each call looks at JNDI again. */
@@ -46,8 +47,21 @@ final class BeanSource {
         return name;
     }
 
-    Inbox.Source resolve() throws InvalidPropertyException {
-        Destination destination = destination();
+    /** Tells whether the bean gives a JNDI name that is not bound, and may be by a later deployment. */
+    boolean awaitsBinding() {
+        String given = spec.getDestinationLookup() != null ? spec.getDestinationLookup() : spec.getDestination();
+        boolean isJndiName = spec.getDestinationLookup() != null
+                || (spec.usesJndi().orElse(true) && String.valueOf(given).contains("/"));
+        try {
+            return isJndiName && jndi.find(requireNonNull(given)).isEmpty();
+        } catch (InvalidPropertyException refusedDefinition) {
+            return true;
+        }
+    }
+
+    /** @param exists tells whether the queue manager has a destination */
+    Inbox.Source resolve(Predicate<Destination> exists) throws InvalidPropertyException {
+        Destination destination = destination(exists);
         boolean isTopic = destination instanceof Topic;
         if (spec.namesTopic().orElse(isTopic) != isTopic || (spec.isDurable() && !isTopic)) {
             throw new InvalidPropertyException("'" + destination + "' is a " + (isTopic ? "topic" : "queue")
@@ -101,25 +115,33 @@ final class BeanSource {
                 : Optional.empty();
     }
 
-    private Destination destination() throws InvalidPropertyException {
+    private Destination destination(Predicate<Destination> exists) throws InvalidPropertyException {
         String lookup = spec.getDestinationLookup();
         if (lookup != null) {
-            return lookUp("destinationLookup", lookup, Destination.class);
+            // This one is a JNDI name by its definition, so a mistyped one must not create a queue.
+            Optional<Destination> standIn = standInFor(lookup).filter(exists);
+            return standIn.isPresent() ? standIn.get() : lookUp("destinationLookup", lookup, Destination.class);
         }
         String given = requireNonNull(spec.getDestination());
         if (!spec.usesJndi().orElse(true)) {
             return named(given);
         }
-        Optional<Object> bound = jndi.find(given);
-        if (bound.isEmpty() && spec.namesTopic().isPresent() && Server.isWildFly()) {
-            // As Artemis has it, whatever useJNDI says. OpenMQ has no such rule, and refuses a name with a slash.
-            return named(given.substring(given.lastIndexOf('/') + 1));
+        Optional<Destination> standIn = standInFor(given);
+        if (standIn.isPresent()) {
+            return standIn.get();
         }
         boolean isJndiName = spec.usesJndi().isPresent()
                 || given.startsWith("java:")
                 || given.contains("/")
-                || bound.orElse("") instanceof Destination;
+                || jndi.find(given).orElse("") instanceof Destination;
         return isJndiName ? lookUp("destination", given, Destination.class) : named(given);
+    }
+
+    /** Returns what WildFly's Artemis takes an unbound name for. OpenMQ has no such rule, and refuses a name with a slash. */
+    private Optional<Destination> standInFor(String jndiName) throws InvalidPropertyException {
+        return jndi.find(jndiName).isEmpty() && spec.namesTopic().isPresent() && Server.isWildFly()
+                ? Optional.of(named(jndiName.substring(jndiName.lastIndexOf('/') + 1)))
+                : Optional.empty();
     }
 
     private Destination named(String destination) throws InvalidPropertyException {

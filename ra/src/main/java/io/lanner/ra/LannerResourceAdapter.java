@@ -4,6 +4,7 @@ import io.lanner.ra.recovery.GeronimoRecovery;
 import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.ra.server.Server;
 import io.lanner.ra.work.DeferredSteps;
+import io.lanner.ra.work.Errand;
 import io.lanner.ra.work.Scheduler;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
@@ -196,13 +197,42 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     }
 
     private void activate(Endpoint endpoint, BeanSource bean) throws ResourceException {
-        Activation previous;
+        boolean provisional = bean.awaitsBinding();
+        Activation activation = start(endpoint, bean);
+        stop(activations.put(endpoint, activation));
+        if (provisional) {
+            followBinding(endpoint, bean, activation);
+        }
+    }
+
+    /** Moves a bean to the destination that its JNDI name gets later, since that is where its senders then send. */
+    private void followBinding(Endpoint endpoint, BeanSource bean, Activation provisional) {
+        Scheduler running = scheduler;
+        if (running == null || provisional.isStopping()) {
+            return;
+        }
+        running.after(
+                Errand.PAUSE_MS,
+                () -> running.execute(() -> {
+                    if (provisional.isStopping() || bean.awaitsBinding()) {
+                        followBinding(endpoint, bean, provisional);
+                        return;
+                    }
+                    deferred.defer(() -> {
+                        if (!provisional.isStopping()) {
+                            Activation next = start(endpoint, bean);
+                            stop(activations.replace(endpoint, provisional, next) ? provisional : next);
+                        }
+                    });
+                }));
+    }
+
+    private Activation start(Endpoint endpoint, BeanSource bean) throws ResourceException {
         try {
-            previous = activations.put(endpoint, Activation.start(site(), endpoint.factory(), bean));
+            return Activation.start(site(), endpoint.factory(), bean);
         } catch (ResourceException | JMSException | RuntimeException e) {
             throw new ResourceException("Cannot deliver to " + bean.name() + ". " + e.getMessage(), e);
         }
-        stop(previous);
     }
 
     private void deactivate(Endpoint endpoint) {

@@ -7,10 +7,14 @@ import io.lanner.ra.work.Errand;
 import io.lanner.ra.work.Obstacles;
 import io.lanner.ra.work.ProblemReport;
 import io.lanner.ra.work.Scheduler;
+import io.lanner.spi.Address;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Port;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.Topic;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
@@ -59,6 +63,18 @@ final class Site implements AutoCloseable {
     /** Opens a port as the URL's user, without waiting for a remote manager. */
     Port openPort() throws JMSException {
         return connector.openPortAtOnce(null);
+    }
+
+    /** Tells whether the queue manager is there, and has a queue or topic. */
+    boolean has(Destination destination) {
+        try (Port port = connector.openPort()) {
+            String name = destination.toString();
+            port.checkSend(destination instanceof Topic ? Address.topic(name) : Address.queue(name))
+                    .join();
+            return true;
+        } catch (JMSException | CompletionException e) {
+            return false;
+        }
     }
 
     XAResource recovery() {

@@ -188,6 +188,37 @@ public class BootTest extends RemoteFixture {
     }
 
     @Test
+    void onWildFlyABeanMovesToTheDestinationThatItsNameGetsLater() throws Exception {
+        state = "ok";
+        LannerActivationSpec spec = new LannerActivationSpec();
+        spec.setDestination("java:/jms/queue/late");
+        spec.setDestinationType("jakarta.jms.Queue");
+        startAdapter(remoteUrl()).endpointActivation(bean, spec);
+
+        manager.create("orders");
+        send("orders", "order");
+        jndi.bind("java:/jms/queue/late", new LannerQueue("orders"));
+
+        assertThat(nextDelivery()).isEqualTo("order");
+    }
+
+    @Test
+    void onWildFlyAnUnboundLookupIsItsLastPartOnlyIfThatExists() throws Exception {
+        state = "ok";
+        LannerResourceAdapter adapter = startAdapter(remoteUrl());
+        LannerActivationSpec spec = new LannerActivationSpec();
+        spec.setDestinationLookup("queue/orders");
+        spec.setDestinationType("jakarta.jms.Queue");
+        assertThatThrownBy(() -> adapter.endpointActivation(bean, spec)).hasMessageContaining("JNDI has no such name");
+
+        manager.create("orders");
+        adapter.endpointActivation(bean, spec);
+
+        send("orders", "order");
+        assertThat(nextDelivery()).isEqualTo("order");
+    }
+
+    @Test
     void aBeanWithoutTheRightIsReportedToItsServersUserAndToNoOther() throws Exception {
         manager.addUser("clerk", SECRET, List.of(new Grant(Right.SEND, "notes")));
         LannerActivationSpec spec = spec();

@@ -17,7 +17,7 @@ public final class Errand implements AutoCloseable {
         void run() throws JMSException;
     }
 
-    static final long PAUSE_MS = 2000;
+    public static final long PAUSE_MS = 2000;
 
     private final String purpose;
     private final Task task;
