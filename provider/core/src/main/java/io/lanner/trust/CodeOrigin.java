@@ -19,7 +19,12 @@ public record CodeOrigin(String location, String organization) {
     /** Spring Boot writes {@code app.jar/!BOOT-INF/classes/!/}, and Payara adds each class's own file. */
     private static final Pattern PACKAGED_APPLICATION = Pattern.compile("[/!](WEB|BOOT)-INF/classes([/!]|$)");
 
-    private static final Pattern JAR_IN_LIB = Pattern.compile("/lib/[^/]+\\.jar[!/]*$");
+    /** A jar in an application's or a server's {@code lib}, or among the server's modules. */
+    private static final Pattern SHARED_JAR = Pattern.compile("(/lib/[^/]+|/modules/.+)\\.jar[!/]*$");
+
+    /** Many organizations share the first two parts of these packages. */
+    private static final Pattern SHARED_DOMAIN = Pattern.compile(
+            "((io|com)\\.(github|gitlab)|org\\.bitbucket|net\\.(sf|sourceforge)|[a-z]{2}\\.(ac|co|com|edu|go|gov|ne|net|or|org))\\..*");
 
     private static final Set<String> BEAN_ANNOTATIONS = Set.of(
             "jakarta.ejb.MessageDriven", "jakarta.ejb.Stateless", "jakarta.ejb.Stateful", "jakarta.ejb.Singleton");
@@ -95,7 +100,7 @@ public record CodeOrigin(String location, String organization) {
             return false;
         }
         return origin.location.contains("/WEB-INF/lib/")
-                || (inServer && JAR_IN_LIB.matcher(origin.location).find())
+                || (inServer && SHARED_JAR.matcher(origin.location).find())
                 || FRAMEWORKS.stream().anyMatch(type.getName()::startsWith);
     }
 
@@ -112,9 +117,12 @@ public record CodeOrigin(String location, String organization) {
         return location.startsWith("file:") && location.endsWith("/") && !location.equals(LANNER);
     }
 
-    /** Returns the first two parts of a class's package, as in {@code com.example}. */
+    /** Returns the beginning of a class's package, as in {@code com.example} or {@code uk.co.example}. */
     private static String organizationOf(Class<?> type) {
-        return Arrays.stream(type.getPackageName().split("\\.")).limit(2).collect(Collectors.joining("."));
+        String name = type.getPackageName();
+        return Arrays.stream(name.split("\\."))
+                .limit(SHARED_DOMAIN.matcher(name).matches() ? 3 : 2)
+                .collect(Collectors.joining("."));
     }
 
     private static String locationOf(Class<?> type) {

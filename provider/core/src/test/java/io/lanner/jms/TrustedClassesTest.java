@@ -85,6 +85,7 @@ class TrustedClassesTest extends JmsFixture {
             shop/BOOT-INF/classes/     | shop/BOOT-INF/lib/tools.jar    | com.shop.Shop | onFrameworksThread
             a.ear/a/WEB-INF/classes/   | a.ear/lib/tools.jar            | com.shop.Shop | throughLibrary
             a.ear/beans.jar            | a.ear/lib/tools.jar            | com.shop.Bean | throughLibrary
+            a.ear/beans.jar            | modules/tools/main/tools.jar   | com.shop.Bean | throughLibrary
             shop.war/WEB-INF/lib/a.jar | shop.war/WEB-INF/lib/tools.jar | com.shop.Bean | getObject
             """)
     void theApplicationsModuleIsFoundHoweverItIsPackaged(String application, String library, String caller, String way)
