@@ -39,10 +39,20 @@ final class DefinitionProcessor implements DeploymentUnitProcessor {
         }
         for (ComponentDescription component : module.getComponentDescriptions()) {
             replaceIn(component.getBindingConfigurations());
-            if (component instanceof MessageDrivenComponentDescription bean
-                    && resolver.standsInFor(bean.getResourceAdapterName())) {
+            if (component instanceof MessageDrivenComponentDescription bean && isOurs(bean.getResourceAdapterName())) {
+                refuseRemoteBroker(bean);
                 bean.setResourceAdapterName(DefinitionResolver.ADAPTER);
             }
+        }
+    }
+
+    /** Lanner would ignore the properties, and the bean would read an empty queue here in place of the remote one. */
+    private static void refuseRemoteBroker(MessageDrivenComponentDescription bean)
+            throws DeploymentUnitProcessingException {
+        if (bean.getActivationProps().getProperty("connectorClassName", "").endsWith("NettyConnectorFactory")) {
+            throw new DeploymentUnitProcessingException(
+                    "The bean " + bean.getComponentName() + " has a connector to a remote"
+                            + " Artemis, but its adapter is Lanner. Name a pooled-connection-factory for that broker as its adapter.");
         }
     }
 

@@ -19,6 +19,11 @@ public record Expressions(Map<String, String> properties) {
         });
     }
 
+    /** Tells whether a text needs only known properties. A default may not be the value that the server gets. */
+    public boolean knows(String text) {
+        return EXPRESSION.matcher(text).results().allMatch(expression -> properties.containsKey(expression.group(1)));
+    }
+
     public int port(String text) throws IOException {
         try {
             return Integer.parseInt(resolve(text));

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -39,18 +40,27 @@ public record Leftovers(String location, boolean found, long messages, long prep
      *
      * @param systemProperties the server's
      * @param usualDirectory where the manager is if nothing names another
-     * @throws IOException if it cannot be read, or holds a branch that only the adapter could complete
+     * @param started what the server logs when it has started the adapter
+     * @throws IOException if it cannot be found or read, or holds a branch that only the adapter could complete
      */
-    public static Leftovers check(Map<String, String> systemProperties, Path usualDirectory) throws IOException {
+    public static Leftovers check(
+            Map<String, String> systemProperties, Path usualDirectory, ServerLog log, String started)
+            throws IOException {
         String configured = systemProperties.getOrDefault("lanner.url", "").strip();
+        String unknown = "Cannot tell whether Lanner holds a prepared transaction. ";
         Leftovers leftovers;
         try {
-            leftovers = at(
-                    configured.isEmpty()
-                            ? Variables.url(System.getenv()).orElse(EMBEDDED + usualDirectory)
-                            : new Expressions(systemProperties).resolve(configured));
+            Optional<String> url = configured.isEmpty()
+                    ? Variables.url(System.getenv())
+                    : Optional.of(new Expressions(systemProperties).resolve(configured));
+            if (url.isEmpty() && !DataDirectory.hasStore(usualDirectory) && log.mentions(started)) {
+                throw new IOException(
+                        unknown + "It has run, but has no data in " + usualDirectory + ". Set " + Variables.URL
+                                + " to the server's queue manager, as in embedded:DIRECTORY, and uninstall again.");
+            }
+            leftovers = at(url.orElse(EMBEDDED + usualDirectory));
         } catch (MessageQueueException e) {
-            throw new IOException("Cannot tell whether Lanner holds a prepared transaction. " + e.getMessage(), e);
+            throw new IOException(unknown + e.getMessage(), e);
         }
         if (leftovers.prepared > 0) {
             throw new IOException("Lanner holds " + count(leftovers.prepared, "prepared transaction branch", "es")
@@ -69,8 +79,7 @@ public record Leftovers(String location, boolean found, long messages, long prep
     public String remark() {
         return found
                 ? "Lanner's data stays in " + location + ", with " + count(messages, "message", "s") + "."
-                : "Lanner has no data in " + location + ". If the server has a " + Variables.URL
-                        + ", its data stays where that says.";
+                : "Lanner has no data in " + location + ".";
     }
 
     private static Leftovers at(String url) {

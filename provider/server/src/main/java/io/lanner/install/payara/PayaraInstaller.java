@@ -6,6 +6,7 @@ import io.lanner.install.common.Leftovers;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.ServerLog;
 import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
 import java.io.File;
@@ -119,7 +120,11 @@ public final class PayaraInstaller {
     }
 
     private Leftovers leftovers() throws IOException {
-        return Leftovers.check(domain.properties(), domain.directory().resolve(Adapter.NAME));
+        return Leftovers.check(
+                domain.properties(),
+                domain.directory().resolve(Adapter.NAME),
+                new ServerLog(domain.directory().resolve("logs")),
+                "Loading application " + Adapter.NAME + " done");
     }
 
     /** Disabling the applications does not stop a client in another process. */

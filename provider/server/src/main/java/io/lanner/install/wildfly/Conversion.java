@@ -3,6 +3,7 @@ package io.lanner.install.wildfly;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,12 +49,12 @@ final class Conversion {
         this.server = server;
         for (EmbeddedBroker broker : server.brokers()) {
             for (Xml element : broker.xml().all("*")) {
-                convert(broker.xml(), element);
+                convert(broker, element);
             }
         }
     }
 
-    /** Tells whether a factory's JNDI name is one that other JVMs look up, which Lanner's factories cannot serve. */
+    /** Tells whether a factory's JNDI name is one that other JVMs look up. Lanner's factory serves only the server's own applications. */
     static boolean isForRemoteClients(String entry) {
         return entry.startsWith("java:jboss/exported/");
     }
@@ -75,7 +76,7 @@ final class Conversion {
         return createsTopics ? "topics" : "none";
     }
 
-    private void convert(Xml broker, Xml element) throws IOException {
+    private void convert(EmbeddedBroker broker, Xml element) throws IOException {
         String type = element.name();
         switch (type) {
             case SubsystemItem.QUEUE, SubsystemItem.TOPIC -> convertDestination(element);
@@ -102,16 +103,16 @@ final class Conversion {
         add(new SubsystemItem(destination.name(), name, words(destination, "@entries"), Map.of()));
     }
 
-    private void convertFactory(Xml broker, Xml factory) throws IOException {
+    private void convertFactory(EmbeddedBroker broker, Xml factory) throws IOException {
         String name = factory.text("@name");
         List<String> entries = words(factory, "@entries");
-        List<String> local =
-                entries.stream().filter(entry -> !isForRemoteClients(entry)).toList();
-        if (local.size() < entries.size()) {
+        if (entries.stream().anyMatch(Conversion::isForRemoteClients)) {
             lacking.add("the factory " + name + " for remote clients, which need a lanner:// URL instead");
-        }
-        if (local.isEmpty()) {
-            return;
+            // Such a factory often has the server's public address. If it has a local one, applications here may use
+            // it.
+            if (entries.stream().allMatch(Conversion::isForRemoteClients) && !leadsHere(broker, factory)) {
+                return;
+            }
         }
         if (!leadsHere(broker, factory)) {
             throw new IOException(
@@ -132,17 +133,12 @@ final class Conversion {
                 lacking.add("the " + attribute + " of the factory " + name);
             }
         }
-        add(new SubsystemItem(SubsystemItem.FACTORY, name, local, properties));
+        add(new SubsystemItem(SubsystemItem.FACTORY, name, entries, properties));
     }
 
-    /** A connector leads to this server if it is in the JVM, or has the address of one of the server's own sockets. */
-    private boolean leadsHere(Xml broker, Xml factory) {
-        List<String> own = broker.all("*[contains(name(), 'connector')]").stream()
-                .filter(connector -> connector.name().equals("in-vm-connector")
-                        || server.listensOn(connector.text("@socket-binding")))
-                .map(connector -> connector.text("@name"))
-                .toList();
-        return factory.has("@connectors") && own.containsAll(words(factory, "@connectors"));
+    private static boolean leadsHere(EmbeddedBroker broker, Xml factory) {
+        return factory.has("@connectors")
+                && Collections.disjoint(broker.remoteConnectors(), words(factory, "@connectors"));
     }
 
     private void convertSetting(Xml setting) throws IOException {
@@ -163,6 +159,8 @@ final class Conversion {
         String policy = server.resolve(setting.text("@address-full-policy"));
         boolean forAll = setting.text("@name").equals("#");
         boolean isNumber = value.matches("-?\\d{1,18}");
+        // An expression stays one wherever both brokers mean the same by its value.
+        String written = setting.text("@" + attribute);
         switch (attribute) {
             case "dead-letter-address" -> {
                 return value.startsWith(QUEUE_PREFIX)
@@ -170,10 +168,10 @@ final class Conversion {
             }
             // For no limit, Artemis has -1 and Lanner has 0.
             case "max-delivery-attempts" -> {
-                return isNumber && put(properties, "maxDeliveries", Math.max(0, Long.parseLong(value)));
+                return isNumber && put(properties, "maxDeliveries", value.startsWith("-") ? "0" : written);
             }
             case "redelivery-delay" -> {
-                return isNumber && put(properties, "retryDelay", value);
+                return isNumber && put(properties, "retryDelay", written);
             }
             case "max-size-bytes" -> {
                 // Unless sends are to fail there, this is only where paging begins.

@@ -3,6 +3,7 @@ package io.lanner.install.wildfly;
 import io.lanner.install.common.Workspace;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.Optional;
 /** One Artemis server in WildFly's messaging subsystem. */
 record EmbeddedBroker(WildFlyServer server, Xml xml) {
     static final String SUBSYSTEM = "/subsystem=messaging-activemq";
+
+    /** The code of the line that Artemis logs once it has loaded its journal. */
+    private static final String STARTED = "AMQ221007";
 
     static String addressOf(String name) {
         return CliOperation.child(SUBSYSTEM, "server", name);
@@ -23,6 +27,16 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
 
     String address() {
         return addressOf(name());
+    }
+
+    /** Returns its discovery groups, and its connectors that lead neither into the JVM nor to one of the server's sockets. */
+    List<String> remoteConnectors() {
+        return xml.all("*[contains(name(), 'connector') or contains(name(), 'discovery-group')]").stream()
+                .filter(connector -> !connector.name().equals("in-vm-connector"))
+                .filter(connector ->
+                        connector.name().endsWith("group") || !server.listensOn(connector.text("@socket-binding")))
+                .map(connector -> connector.text("@name"))
+                .toList();
     }
 
     /** Asks the running broker, which also knows of the messages that are not persistent. */
@@ -47,10 +61,16 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
 
     /** Reads the stopped broker's files, and returns nothing if it keeps its messages where they cannot be found. */
     Optional<BrokerBacklog> read(Workspace workspace) throws IOException {
+        if (server.resolve(xml.text("@persistence-enabled")).equals("false")) {
+            return Optional.of(BrokerBacklog.NONE);
+        }
         Optional<Path> bindings = directory("bindings");
         Optional<Path> journal = directory("journal");
         Optional<Path> paging = directory("paging");
         if (xml.has("journal/@datasource") || bindings.isEmpty() || journal.isEmpty() || paging.isEmpty()) {
+            return Optional.empty();
+        }
+        if (Files.notExists(journal.get()) && server.log().mentions(STARTED)) {
             return Optional.empty();
         }
         return Optional.of(

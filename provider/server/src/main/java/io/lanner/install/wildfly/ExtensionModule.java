@@ -1,5 +1,6 @@
 package io.lanner.install.wildfly;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.install.common.Adapter;
@@ -12,6 +13,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -92,19 +94,39 @@ final class ExtensionModule {
         }
     }
 
-    /** Tells whether another configuration that install has set up is still there. */
-    boolean hasOtherUsers() throws IOException {
-        if (Files.notExists(users)) {
-            return false;
+    /**
+     * Tells whether another configuration needs it. That is one that install has set up, or a copy of one in the installation
+     * or beside this base directory, which is how a second server is usually made.
+     */
+    boolean hasOtherUsers(Path base) throws IOException {
+        List<Path> others = new ArrayList<>();
+        for (Path use : filesIn(users)) {
+            others.add(Path.of(Files.readString(use)));
         }
-        try (Stream<Path> uses = Files.list(users)) {
-            for (Path use : uses.toList()) {
-                if (!use.equals(ownUse) && Files.exists(Path.of(Files.readString(use)))) {
-                    return true;
-                }
+        for (Path parent : List.of(home, base.resolve(".."))) {
+            for (Path otherBase : filesIn(parent)) {
+                others.addAll(namedIn(otherBase));
+            }
+        }
+        for (Path other : others) {
+            if (Files.exists(other) && !Files.isSameFile(other, configuration)) {
+                return true;
             }
         }
         return false;
+    }
+
+    /** Returns the configurations of a base directory that name it. */
+    static List<Path> namedIn(Path base) throws IOException {
+        List<Path> naming = new ArrayList<>();
+        for (Path file : filesIn(base.resolve("configuration"))) {
+            if (file.toString().endsWith(".xml")
+                    && Files.isReadable(file)
+                    && Files.readString(file, ISO_8859_1).contains('"' + NAME + '"')) {
+                naming.add(file);
+            }
+        }
+        return naming;
     }
 
     void release() throws IOException {
@@ -126,6 +148,15 @@ final class ExtensionModule {
         replace(target.resolve(JAR), jar);
         try (FileSystem contents = FileSystems.newFileSystem(target.resolve(JAR))) {
             replace(target.resolve(DESCRIPTOR), Files.readAllBytes(contents.getPath("META-INF", DESCRIPTOR)));
+        }
+    }
+
+    private static List<Path> filesIn(Path directory) throws IOException {
+        if (!Files.isDirectory(directory) || !Files.isReadable(directory)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.toList();
         }
     }
 

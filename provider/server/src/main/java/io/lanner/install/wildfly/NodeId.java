@@ -41,6 +41,10 @@ record NodeId(WildFlyServer server, boolean running) {
             return Optional.of("Lanner cannot read this kind of transaction log: once it is empty, set "
                     + WildFlyServer.NODE_ID_PROPERTY + " yourself.");
         }
+        if (Files.notExists(server.dataDirectory()) && server.log().mentions("WFLYSRV0025")) {
+            return Optional.of("WildFly has run with another data directory: once its transaction log is empty, set "
+                    + WildFlyServer.NODE_ID_PROPERTY + " yourself.");
+        }
         String remedy = "let it run until it has recovered, stop it, and install again.";
         // A branch that was prepared but not yet decided at a crash has no record in the log.
         if (server.hasStartupMarker()) {

@@ -104,7 +104,13 @@ final class Takeover {
         record.save(previous);
     }
 
-    private void planDefaults(Batch batch, List<SubsystemItem> added) {
+    private void planDefaults(Batch batch, List<SubsystemItem> added) throws IOException {
+        String adapter = server.resolve(server.value(DefaultSetting.ADAPTER)).replaceFirst("\\.rar$", "");
+        if (server.externalAdapters().contains(adapter)) {
+            throw new IOException(
+                    "WildFly's default adapter, " + adapter + ", leads to another machine's broker. Its beans would"
+                            + " move to Lanner while its senders stay. Remove that pooled-connection-factory, and install again.");
+        }
         String factory = server.resolve(server.value(DefaultSetting.FACTORY));
         if (binds(added, factory)) {
             // The name stays, and leads to Lanner.
@@ -128,7 +134,9 @@ final class Takeover {
             plan.affects("The jms-bridge " + bridge.text("@name") + ", where it uses one of these names");
         }
         Deployments deployments = Deployments.of(server);
-        deployments.refuseQueueSelectors();
+        deployments.check(server.brokers().stream()
+                .flatMap(broker -> broker.remoteConnectors().stream())
+                .toList());
         deployments.byName().keySet().forEach(name -> plan.affects("The deployment " + name));
         if (!conversion.lacking().isEmpty()) {
             plan.remark("These have no equivalent in Lanner, and end with WildFly's own broker: "

@@ -1,10 +1,9 @@
 package io.lanner.install.wildfly;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.Expressions;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.ServerLog;
 import io.lanner.install.common.Xml;
 import java.io.File;
 import java.io.IOException;
@@ -119,6 +118,10 @@ public final class WildFlyServer {
         return expressions.properties();
     }
 
+    ServerLog log() {
+        return new ServerLog(directory("jboss.server.log.dir", "log"));
+    }
+
     Path dataDirectory() {
         return directory(DATA_DIRECTORY, "data");
     }
@@ -126,7 +129,7 @@ public final class WildFlyServer {
     /** Resolves a path of the configuration's against one of WildFly's named ones, if all of it is known here. */
     Optional<Path> path(String text, String relativeTo) {
         String path = resolve(text);
-        if (path.contains("${")) {
+        if (!expressions.knows(text)) {
             return Optional.empty();
         }
         if (relativeTo.isEmpty() || Path.of(path).isAbsolute()) {
@@ -160,6 +163,13 @@ public final class WildFlyServer {
         return inSubsystem(MESSAGING, "jms-bridge");
     }
 
+    /** Returns the pooled factories for other machines' brokers, which are adapters too. */
+    List<String> externalAdapters() {
+        return inSubsystem(MESSAGING, SubsystemItem.POOLED_FACTORY).stream()
+                .map(factory -> factory.text("@name"))
+                .toList();
+    }
+
     boolean hasExtension() {
         return xml.has(EXTENSION);
     }
@@ -173,18 +183,11 @@ public final class WildFlyServer {
         return inSubsystem(LANNER, "*").stream().map(SubsystemItem::read).toList();
     }
 
-    /** Returns another configuration in the same directory that names Lanner's extension. */
-    Optional<Path> otherConfigurationWithExtension() throws IOException {
-        try (Stream<Path> files = Files.list(configurationNamed(""))) {
-            for (Path file :
-                    files.filter(each -> each.toString().endsWith(".xml")).toList()) {
-                if (!Files.isSameFile(file, configuration)
-                        && Files.readString(file, ISO_8859_1).contains('"' + ExtensionModule.NAME + '"')) {
-                    return Optional.of(file);
-                }
-            }
-        }
-        return Optional.empty();
+    /** Returns the other configurations of this base directory that name Lanner's extension. */
+    List<Path> otherConfigurationsWithExtension() throws IOException {
+        return ExtensionModule.namedIn(base).stream()
+                .filter(file -> !file.equals(configuration))
+                .toList();
     }
 
     /** Returns where each deployment is, by its name. */

@@ -64,6 +64,11 @@ public final class WildFlyUninstaller {
 
     private void planSubsystem() throws IOException {
         if (server.hasSubsystem()) {
+            if (Files.notExists(record.file()) && server.brokers().isEmpty()) {
+                throw new IOException(
+                        "Cannot put WildFly's own broker back, since " + record.file() + " is missing. Copy"
+                                + " it from the configuration that install changed, or create it empty to go on with no broker.");
+            }
             batch.add(Verb.REMOVE.of("the subsystem lanner"), CliOperation.of(SubsystemItem.SUBSYSTEM, "remove"));
             planBrokers();
         }
@@ -119,7 +124,8 @@ public final class WildFlyUninstaller {
                     + " Remove that, and uninstall again.");
         }
         // The configurations of one base directory share its deployment folder.
-        return server.otherConfigurationWithExtension()
+        return server.otherConfigurationsWithExtension().stream()
+                .findFirst()
                 .filter(other -> server.managedAdapter().isEmpty())
                 .map(other -> Adapter.FILE + " stays, since " + other + " uses it too.");
     }
@@ -153,10 +159,10 @@ public final class WildFlyUninstaller {
         if (Files.exists(record.file())) {
             plan.add(List.of(), record::delete);
         }
-        if (!module.isClaimed()) {
+        if (!module.exists() || !(module.isClaimed() || server.hasExtension())) {
             return;
         }
-        if (module.hasOtherUsers() || server.otherConfigurationWithExtension().isPresent()) {
+        if (module.hasOtherUsers(server.base())) {
             plan.add(List.of(), module::release);
             plan.remark("The module in " + module.directory() + " stays, since another configuration needs it.");
         } else {
@@ -165,6 +171,10 @@ public final class WildFlyUninstaller {
     }
 
     private Leftovers checkLeftovers() throws IOException {
-        return Leftovers.check(server.systemProperties(), server.dataDirectory().resolve(Adapter.NAME));
+        return Leftovers.check(
+                server.systemProperties(),
+                server.dataDirectory().resolve(Adapter.NAME),
+                server.log(),
+                "[" + DefaultSetting.FACTORY.lanner + "]");
     }
 }

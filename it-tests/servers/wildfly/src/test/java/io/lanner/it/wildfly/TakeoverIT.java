@@ -40,7 +40,9 @@ class TakeoverIT {
                 """);
 
         assertThat(server.install("--default", "--dry-run"))
-                .contains("jms.queue.a.*, as {maxDeliveries=0, quota=3, retryDelay=900}", "#, as {deadLetterQueue=DLQ}")
+                .contains(
+                        "jms.queue.a.*, as {maxDeliveries=0, quota=3, retryDelay=${delay:900}}",
+                        "#, as {deadLetterQueue=DLQ}")
                 .contains(
                         "the last-value-queue of the addresses jms.queue.a.*",
                         "the divert copy",
@@ -71,11 +73,44 @@ class TakeoverIT {
         assertRefused("red-jms.xml defines a queue with a selector");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            web.xml     | <jms-connection-factory><property><name>connectors</name><value>far</value></property>
+            ejb-jar.xml | <message-driven> connectorClassName NettyConnectorFactory connectionParameters host=far
+            """)
+    void aDeploymentThatReachesAnotherBrokerThroughThisOneIsRefused(String file, String excerpt) throws IOException {
+        addToBroker("<remote-connector name=\"far\" socket-binding=\"mail-smtp\"/>");
+        Files.writeString(
+                Files.createDirectories(deployments().resolve("far.war/WEB-INF"))
+                        .resolve(file),
+                excerpt);
+
+        assertRefused("far.war reaches another machine's broker");
+    }
+
+    @Test
+    void aDefaultAdapterForAnotherBrokerIsRefused() throws IOException {
+        String broker = "<server name=\"default\">";
+        server.reconfigure(broker, "<pooled-connection-factory name=\"far\" entries=\"far\"/>" + broker);
+        server.reconfigure(SHIPPED_ADAPTER, "far");
+
+        assertRefused("Its beans would move to Lanner while its senders stay");
+    }
+
+    @Test
+    void aStoreThatWasInUseAndIsNotInItsUsualPlaceDoesNotPassForEmpty() throws IOException {
+        Files.writeString(
+                Files.createDirectories(deployments().resolveSibling("log")).resolve("server.log.2026-01-01"),
+                "AMQ221007: Server is now active\nBound Jakarta Connectors ConnectionFactory [java:/lanner/ConnectionFactory]");
+
+        assertRefused("Install while WildFly runs");
+        Files.writeString(deployments().resolve("lanner.rar"), "An adapter");
+        assertThatThrownBy(server::uninstall).hasMessageContaining("Set LANNER_URL");
+    }
+
     @Test
     void aWildFlyThatLacksWhatTheExtensionUsesIsRefused(@TempDir Path other) throws IOException {
-        Files.copy(HOME.resolve("jboss-modules.jar"), other.resolve("jboss-modules.jar"));
-        Path modules = Files.createDirectory(other.resolve("modules"));
-        Files.createSymbolicLink(modules.resolve("system"), HOME.resolve("modules/system"));
+        Path modules = installationIn(other);
         // This one hides the real module, and has none of its classes.
         Files.writeString(
                 Files.createDirectories(modules.resolve("org/jboss/as/ejb3/main"))
@@ -88,6 +123,21 @@ class TakeoverIT {
                 .hasMessageContaining("MessageDrivenComponentDescription");
         assertThat(modules.resolve("io")).doesNotExist();
         assertThat(deployments().resolve("lanner.rar")).doesNotExist();
+    }
+
+    @Test
+    void theModuleGoesWithTheLastServerThatNeedsIt(@TempDir Path other) throws IOException {
+        Path modules = installationIn(other);
+        Path first = deployments().getParent();
+        Path copy = other.resolve("node2");
+        Installer.install(new Request(other, first, null, true, false, null, null, null));
+        AppServer.copyTree(first, copy);
+
+        Installer.uninstall(new Request(other, first, null, false, false, null, null, null));
+        assertThat(modules.resolve("io/lanner/wildfly/main/module.xml")).exists();
+
+        Installer.uninstall(new Request(other, copy, null, false, false, null, null, null));
+        assertThat(modules.resolve("io")).doesNotExist();
     }
 
     @Test
@@ -121,6 +171,11 @@ class TakeoverIT {
         server.reconfigure("resource-adapter-name=\"lanner.rar\"", "resource-adapter-name=\"another.rar\"");
         server.reconfigure("scan-interval=\"50\"", "scan-interval=\"51\"");
 
+        Path record = server.configuration().resolveSibling("standalone-full.xml.lanner-undo");
+        Path aside = Files.move(record, record.resolveSibling("aside"));
+        assertThatThrownBy(server::uninstall).hasMessageContaining(record + " is missing");
+        Files.move(aside, record);
+
         assertThat(server.uninstall()).contains("Restored WildFly's own broker", "Removed lanner.rar.");
 
         assertThat(server.configuration())
@@ -130,6 +185,15 @@ class TakeoverIT {
                 .contains("<jms-queue name=\"later\" entries=\"java:/later\"/>", "java:/dead java:/jms/queue/DLQ")
                 .containsPattern("<pooled-connection-factory name=\"till\"[^>]*client-id=\"7\"")
                 .contains(brokerLinesAsShipped());
+    }
+
+    /** Makes a WildFly whose modules no other test changes, and returns their directory. */
+    private static Path installationIn(Path other) throws IOException {
+        Files.copy(HOME.resolve("jboss-modules.jar"), other.resolve("jboss-modules.jar"));
+        Path modules = Files.createDirectory(other.resolve("modules"));
+        Files.createSymbolicLink(modules.resolve("system"), HOME.resolve("modules/system"));
+        AppServer.copyTree(HOME.resolve("bin"), other.resolve("bin"));
+        return modules;
     }
 
     private static String[] brokerLinesAsShipped() throws IOException {
