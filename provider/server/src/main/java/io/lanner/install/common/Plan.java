@@ -15,7 +15,7 @@ public final class Plan {
         void run() throws IOException;
     }
 
-    private record Step(List<Change> changes, Action action) {}
+    private record Step(List<ServerChange> changes, Action action) {}
 
     private final String server;
     private final Path configuration;
@@ -31,12 +31,12 @@ public final class Plan {
         this.dryRun = dryRun;
     }
 
-    public void add(Change change, Action action) {
+    public void add(ServerChange change, Action action) {
         add(List.of(change), action);
     }
 
     /** Adds a step that makes several changes at once, or none that is worth telling. */
-    public void add(List<Change> changes, Action action) {
+    public void add(List<ServerChange> changes, Action action) {
         steps.add(new Step(List.copyOf(changes), action));
     }
 

@@ -1,9 +1,9 @@
 package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
@@ -66,7 +66,7 @@ final class AdapterSetup {
             edits.add(Verb.REMOVE.of("the pool " + Adapter.NAME), edit -> edit.remove(PayaraDomain.pool(Adapter.NAME)));
         }
         if (domain.hasAdapter()) {
-            edits.add(Change.REMOVE_ADAPTER, edit -> edit.removeApplication(Adapter.NAME));
+            edits.add(ServerChange.REMOVE_ADAPTER, edit -> edit.removeApplication(Adapter.NAME));
         }
         record.get(RECOVERY)
                 .filter(previous -> domain.recovers())
@@ -81,7 +81,7 @@ final class AdapterSetup {
         // Payara would otherwise forget the order when it replaces the adapter.
         String order = domain.setting(PayaraDomain.application(Adapter.NAME) + "/@deployment-order", "100");
         change(
-                replaces ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER,
+                replaces ? ServerChange.REPLACE_ADAPTER : ServerChange.DEPLOY_ADAPTER,
                 AdapterSetup::register,
                 replaces ? "redeploy" : "deploy",
                 "--name=" + Adapter.NAME,
@@ -123,7 +123,7 @@ final class AdapterSetup {
     }
 
     /** A running domain takes a command. A stopped one is not started for it, which would run its applications. */
-    private void change(Change change, Consumer<DomainEdit> edit, String... command) {
+    private void change(ServerChange change, Consumer<DomainEdit> edit, String... command) {
         if (domain.isRunning()) {
             plan.add(change, () -> asadmin.run(command));
         } else {

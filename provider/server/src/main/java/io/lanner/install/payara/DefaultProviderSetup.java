@@ -6,8 +6,8 @@ import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
 import static io.lanner.install.payara.PayaraDomain.SERVER;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import java.util.Optional;
 
@@ -46,8 +46,8 @@ final class DefaultProviderSetup {
 
     void install() {
         if (!hasModule()) {
-            edits.add(Change.DEFAULT_FACTORY, DefaultProviderSetup::addModule);
-            edits.add(Change.DEFAULT_ADAPTER, DefaultProviderSetup::loadAdapterFirst);
+            edits.add(ServerChange.DEFAULT_FACTORY, DefaultProviderSetup::addModule);
+            edits.add(ServerChange.DEFAULT_ADAPTER, DefaultProviderSetup::loadAdapterFirst);
         }
         leadDefaultFactoryToModule();
         leadBeansToModule();
@@ -162,11 +162,12 @@ final class DefaultProviderSetup {
     }
 
     private void restoreBeansAdapter(String adapter) {
-        Change change = (adapter.isEmpty() ? Verb.REMOVE : Verb.RESTORE).of("the system property " + ADAPTER_PROPERTY);
+        ServerChange change =
+                (adapter.isEmpty() ? Verb.REMOVE : Verb.RESTORE).of("the system property " + ADAPTER_PROPERTY);
         setBeansAdapter(change, adapter);
     }
 
-    private void setBeansAdapter(Change change, String adapter) {
+    private void setBeansAdapter(ServerChange change, String adapter) {
         edits.add(change, edit -> {
             edit.remove(OWN_ADAPTER_PROPERTY);
             if (!adapter.isEmpty()) {

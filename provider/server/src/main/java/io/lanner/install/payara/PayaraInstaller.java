@@ -1,11 +1,11 @@
 package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Leftovers;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.ServerLog;
 import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
@@ -28,7 +28,7 @@ public final class PayaraInstaller {
     private final AdapterSetup adapter;
     private final DefaultProviderSetup defaultProvider;
     private final Restart restart;
-    private final Survey survey;
+    private final DomainSurvey survey;
 
     public PayaraInstaller(Request request, Workspace workspace) throws IOException {
         if (request.configuration() != null) {
@@ -44,7 +44,7 @@ public final class PayaraInstaller {
         this.adapter = new AdapterSetup(domain, record, plan, edits, asadmin);
         this.defaultProvider = new DefaultProviderSetup(domain, record, edits);
         this.restart = new Restart(domain, record, plan, edits, asadmin);
-        this.survey = new Survey(domain);
+        this.survey = new DomainSurvey(domain);
     }
 
     public Report install() throws IOException {

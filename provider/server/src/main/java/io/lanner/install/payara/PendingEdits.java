@@ -1,6 +1,6 @@
 package io.lanner.install.payara;
 
-import io.lanner.install.common.Change;
+import io.lanner.install.common.ServerChange;
 import io.lanner.install.common.UndoRecord;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,11 +12,11 @@ import java.util.function.Consumer;
 
 /** Collects what a plan changes in {@code domain.xml}, to write it in one step. */
 final class PendingEdits {
-    private final List<Change> changes = new ArrayList<>();
+    private final List<ServerChange> changes = new ArrayList<>();
     private final List<Consumer<DomainEdit>> edits = new ArrayList<>();
     private final Map<String, String> previous = new HashMap<>();
 
-    void add(Change change, Consumer<DomainEdit> edit) {
+    void add(ServerChange change, Consumer<DomainEdit> edit) {
         changes.add(change);
         edits.add(edit);
     }
@@ -26,7 +26,7 @@ final class PendingEdits {
         previous.put(setting, value);
     }
 
-    List<Change> changes() {
+    List<ServerChange> changes() {
         return List.copyOf(changes);
     }
 

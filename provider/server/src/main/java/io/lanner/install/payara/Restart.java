@@ -1,8 +1,8 @@
 package io.lanner.install.payara;
 
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import java.io.IOException;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.lanner.install.wildfly;
 
-import io.lanner.install.common.Change;
+import io.lanner.install.common.ServerChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Changes to the configuration that WildFly makes all together or not at all. */
 final class Batch {
-    private final List<Change> changes = new ArrayList<>();
+    private final List<ServerChange> changes = new ArrayList<>();
     private final List<String> commands = new ArrayList<>();
     private final List<String> before = new ArrayList<>();
 
@@ -16,22 +16,22 @@ final class Batch {
         before.add(operation.toString());
     }
 
-    void add(Change change, CliOperation... operations) {
+    void add(ServerChange change, CliOperation... operations) {
         add(change, List.of(operations));
     }
 
-    void add(Change change, List<CliOperation> operations) {
+    void add(ServerChange change, List<CliOperation> operations) {
         changes.add(change);
         operations.forEach(operation -> commands.add(operation.toString()));
     }
 
     /** Adds one of the tool's own commands. */
-    void addCommand(Change change, String command) {
+    void addCommand(ServerChange change, String command) {
         changes.add(change);
         commands.add(command);
     }
 
-    List<Change> changes() {
+    List<ServerChange> changes() {
         return List.copyOf(changes);
     }
 

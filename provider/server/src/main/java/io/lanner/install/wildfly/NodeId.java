@@ -1,7 +1,7 @@
 package io.lanner.install.wildfly;
 
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
+import io.lanner.install.common.ServerChange.Verb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

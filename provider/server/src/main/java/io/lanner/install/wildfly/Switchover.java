@@ -1,8 +1,8 @@
 package io.lanner.install.wildfly;
 
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +12,7 @@ import java.util.Map;
  * operator's restart, whatever was sent until then would stay with the old provider.
  */
 final class Switchover {
-    static final Change RELOAD =
+    static final ServerChange RELOAD =
             Verb.RELOAD.of("WildFly, so that no message goes to the old provider after the change");
 
     /** How long requests under way may take to end. */

@@ -1,9 +1,9 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
 import io.lanner.install.common.Xml;
@@ -114,14 +114,14 @@ final class Takeover {
         String factory = server.resolve(server.value(DefaultSetting.FACTORY));
         if (binds(added, factory)) {
             // The name stays, and leads to Lanner.
-            batch.add(Change.DEFAULT_FACTORY);
+            batch.add(ServerChange.DEFAULT_FACTORY);
         } else if (!binds(server.bindings(), factory)) {
-            planDefault(batch, DefaultSetting.FACTORY, Change.DEFAULT_FACTORY);
+            planDefault(batch, DefaultSetting.FACTORY, ServerChange.DEFAULT_FACTORY);
         }
-        planDefault(batch, DefaultSetting.ADAPTER, Change.DEFAULT_ADAPTER);
+        planDefault(batch, DefaultSetting.ADAPTER, ServerChange.DEFAULT_ADAPTER);
     }
 
-    private void planDefault(Batch batch, DefaultSetting setting, Change change) {
+    private void planDefault(Batch batch, DefaultSetting setting, ServerChange change) {
         if (!server.resolve(server.value(setting)).equals(setting.lanner)) {
             previous.put(setting.key(), server.value(setting));
             batch.add(change, setting.set(setting.lanner));

@@ -1,11 +1,11 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -94,14 +94,14 @@ public final class WildFlyInstaller {
         } else if (!managed.equals(Optional.of(adapter.sha1()))) {
             adapter.writeTo(workspace.file(Adapter.FILE));
             batch.addCommand(
-                    managed.isPresent() ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER,
+                    managed.isPresent() ? ServerChange.REPLACE_ADAPTER : ServerChange.DEPLOY_ADAPTER,
                     "deploy --force " + Adapter.FILE);
         }
     }
 
     private void planAdapterIn(DeploymentFolder folder) throws IOException {
         if (!folder.deploys(adapter)) {
-            plan.add(folder.hasAdapter() ? Change.REPLACE_ADAPTER : Change.DEPLOY_ADAPTER, () -> {
+            plan.add(folder.hasAdapter() ? ServerChange.REPLACE_ADAPTER : ServerChange.DEPLOY_ADAPTER, () -> {
                 folder.put(adapter);
                 if (running) {
                     folder.awaitDeployment();
@@ -142,7 +142,7 @@ public final class WildFlyInstaller {
             });
             return;
         }
-        List<Change> changes = new ArrayList<>(batch.changes());
+        List<ServerChange> changes = new ArrayList<>(batch.changes());
         changes.add(Switchover.RELOAD);
         plan.add(changes, () -> {
             takeover.saveForUndo();

@@ -1,12 +1,12 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Change;
-import io.lanner.install.common.Change.Verb;
 import io.lanner.install.common.Leftovers;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Report;
 import io.lanner.install.common.Request;
+import io.lanner.install.common.ServerChange;
+import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public final class WildFlyUninstaller {
         Optional<String> reasonToKeep = reasonToKeepAdapter();
         if (reasonToKeep.isEmpty() && server.managedAdapter().isPresent()) {
             batch.add(
-                    Change.REMOVE_ADAPTER,
+                    ServerChange.REMOVE_ADAPTER,
                     CliOperation.of("/deployment=" + Adapter.FILE, "undeploy"),
                     CliOperation.of("/deployment=" + Adapter.FILE, "remove"));
         }
@@ -131,8 +131,8 @@ public final class WildFlyUninstaller {
     }
 
     private void planChanges(boolean switches, Optional<DeploymentFolder> folder) {
-        List<Change> changes = new ArrayList<>(batch.changes());
-        folder.ifPresent(scanned -> changes.add(Change.REMOVE_ADAPTER));
+        List<ServerChange> changes = new ArrayList<>(batch.changes());
+        folder.ifPresent(scanned -> changes.add(ServerChange.REMOVE_ADAPTER));
         Plan.Action change = () -> {
             if (!batch.changes().isEmpty()) {
                 cli.apply(batch);

@@ -3,12 +3,13 @@ package io.lanner.install.common;
 import java.util.Locale;
 
 /** Describes one change to a server, both as done and as a dry run announces it. */
-public record Change(Verb verb, String object) {
-    public static final Change DEPLOY_ADAPTER = Verb.DEPLOY.of(Adapter.FILE);
-    public static final Change REPLACE_ADAPTER = Verb.REPLACE.of(Adapter.FILE);
-    public static final Change REMOVE_ADAPTER = Verb.REMOVE.of(Adapter.FILE);
-    public static final Change DEFAULT_FACTORY = Verb.MAKE.of("Lanner the default connection factory");
-    public static final Change DEFAULT_ADAPTER = Verb.MAKE.of("Lanner the default adapter for message-driven beans");
+public record ServerChange(Verb verb, String object) {
+    public static final ServerChange DEPLOY_ADAPTER = Verb.DEPLOY.of(Adapter.FILE);
+    public static final ServerChange REPLACE_ADAPTER = Verb.REPLACE.of(Adapter.FILE);
+    public static final ServerChange REMOVE_ADAPTER = Verb.REMOVE.of(Adapter.FILE);
+    public static final ServerChange DEFAULT_FACTORY = Verb.MAKE.of("Lanner the default connection factory");
+    public static final ServerChange DEFAULT_ADAPTER =
+            Verb.MAKE.of("Lanner the default adapter for message-driven beans");
 
     /** Begins a description. */
     public enum Verb {
@@ -32,8 +33,8 @@ public record Change(Verb verb, String object) {
         }
 
         /** Takes the rest of the sentence, without its full stop. */
-        public Change of(String object) {
-            return new Change(this, object);
+        public ServerChange of(String object) {
+            return new ServerChange(this, object);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Tells the operator what in a domain is written for OpenMQ, and what of that Lanner has no equivalent of. */
-record Survey(PayaraDomain domain) {
+record DomainSurvey(PayaraDomain domain) {
     private static final Set<String> FACTORY_PROPERTIES = Set.of("clientid", "username", "user", "password");
 
     /** The resources that an application declares are in {@code domain.xml} too. */
