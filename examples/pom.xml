@@ -18,6 +18,7 @@
     <module>forwarding</module>
     <module>msmq</module>
     <module>narayana</module>
+    <module>openmq</module>
     <module>orders</module>
     <module>quickstart</module>
     <module>spring-boot</module>

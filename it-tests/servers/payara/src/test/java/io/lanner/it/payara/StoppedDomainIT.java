@@ -158,7 +158,7 @@ class StoppedDomainIT {
             sendToOpenMq("first", "second");
             assertThatThrownBy(() -> Installer.install(request(HOME))).hasMessageContaining("(2 in orders)");
 
-            Path program = Files.writeString(directory.resolve("Move.java"), Manual.block("docs/payara.md", "java"));
+            Path program = Manual.root().resolve("examples/openmq/src/main/java/io/lanner/examples/openmq/Move.java");
             String classPath = String.join(
                     File.pathSeparator, LannerJar.BUILT.file().toString(), library("imq.jar"), library("jms.jar"));
             ServerProcess.run(new ProcessBuilder(

@@ -44,11 +44,4 @@ public final class Manual {
     public static String adapterBinding() {
         return blockAfter("docs/servers.md", "This `WEB-INF/jboss-ejb3.xml`");
     }
-
-    /** Returns a page's first fenced block in a language. */
-    public static String block(String page, String language) throws IOException {
-        return Files.readString(root().resolve(page))
-                .split("```" + language + "\n", 2)[1]
-                .split("```", 2)[0];
-    }
 }
