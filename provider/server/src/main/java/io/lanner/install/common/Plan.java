@@ -54,6 +54,14 @@ public final class Plan {
         remarks.add(remark);
     }
 
+    /** Names the old broker's durable subscriptions, if it has any. It does not record enough of one to make it in Lanner. */
+    public void remarkOnSubscriptions(List<String> names) {
+        if (!names.isEmpty()) {
+            remark("These durable subscriptions begin anew when their subscribers first connect to Lanner, so hold back"
+                    + " their publishers until then: " + String.join(", ", names) + ".");
+        }
+    }
+
     public void needRestart() {
         restartNeeded = true;
     }
