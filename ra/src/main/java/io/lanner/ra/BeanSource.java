@@ -51,7 +51,7 @@ final class BeanSource {
     boolean awaitsBinding() {
         String given = spec.getDestinationLookup() != null ? spec.getDestinationLookup() : spec.getDestination();
         boolean isJndiName = spec.getDestinationLookup() != null
-                || (spec.usesJndi().orElse(true) && String.valueOf(given).contains("/"));
+                || spec.usesJndi().orElse(String.valueOf(given).contains("/"));
         try {
             return isJndiName && jndi.find(requireNonNull(given)).isEmpty();
         } catch (InvalidPropertyException refusedDefinition) {

@@ -167,7 +167,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     /** Has a step of recovery run until it succeeds. */
     void defer(RecoveryConnection.Step step) {
-        deferred.defer(step::run);
+        deferred.defer(step, step::run);
     }
 
     Site site() throws ResourceException {
@@ -218,7 +218,8 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
                         followBinding(endpoint, bean, provisional);
                         return;
                     }
-                    deferred.defer(() -> {
+                    // Under the endpoint, so that its deactivation waits for an attempt.
+                    deferred.defer(endpoint, () -> {
                         if (!provisional.isStopping()) {
                             Activation next = start(endpoint, bean);
                             stop(activations.replace(endpoint, provisional, next) ? provisional : next);

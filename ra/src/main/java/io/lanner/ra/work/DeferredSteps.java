@@ -53,8 +53,8 @@ public final class DeferredSteps {
     }
 
     /** Has a step run after a pause, until it succeeds. */
-    public void defer(Step step) {
-        add(new Deferred(step, step));
+    public void defer(Object key, Step step) {
+        add(new Deferred(key, step));
     }
 
     /** Waits for an attempt under way, so that the caller can undo one that succeeds. */
