@@ -13,16 +13,22 @@ import java.util.TreeMap;
  * What WildFly's own broker holds, and would take with it.
  *
  * @param messages by queue or subscription
+ * @param subscriptions the names of the durable ones
  * @param prepared how many XA branches wait for their transaction manager
  */
-record BrokerBacklog(Map<String, Long> messages, int prepared) {
-    static final BrokerBacklog NONE = new BrokerBacklog(Map.of(), 0);
+record BrokerBacklog(Map<String, Long> messages, List<String> subscriptions, int prepared) {
+    static final BrokerBacklog NONE = new BrokerBacklog(Map.of(), List.of(), 0);
 
     private static final int MAX_NAMED = 20;
 
     BrokerBacklog {
         messages = new TreeMap<>(messages);
         messages.values().removeIf(number -> number <= 0);
+    }
+
+    /** Tells whether one of Artemis's durable queues is a subscription. It keeps one more for the topic itself. */
+    static boolean isSubscription(String queue, String address) {
+        return address.startsWith("jms.topic.") && !queue.equals(address);
     }
 
     void refuseUnlessEmpty() throws IOException {

@@ -80,7 +80,13 @@ record BrokerJournal(Path bindings, Path journal, Path paging) {
                 }
             });
         }
-        return new BrokerBacklog(messages, prepared.size());
+        return new BrokerBacklog(
+                messages,
+                queues.stream()
+                        .filter(queue -> BrokerBacklog.isSubscription(queue.name(), queue.address()))
+                        .map(Queue::name)
+                        .toList(),
+                prepared.size());
     }
 
     private static List<RecordInfo> load(

@@ -5,6 +5,7 @@ import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,19 +45,27 @@ record EmbeddedBroker(WildFlyServer server, Xml xml) {
         List<Object> answers = cli.ask(
                 "tell whether WildFly's own broker holds messages",
                 List.of(
-                        CliOperation.of(address() + "/runtime-queue=*", "read-attribute")
-                                .with("name", "message-count"),
+                        CliOperation.of(address() + "/runtime-queue=*", "read-resource")
+                                .with("include-runtime", true),
                         CliOperation.of(address(), "list-prepared-transactions")));
         Map<String, Long> messages = new HashMap<>();
+        List<String> subscriptions = new ArrayList<>();
         for (Object each : (List<?>) answers.get(0)) {
             Map<?, ?> answer = (Map<?, ?>) each;
-            if (answer.get("address") instanceof List<?> address && answer.get("result") instanceof Number count) {
-                messages.put(
-                        String.valueOf(((Map<?, ?>) address.get(address.size() - 1)).get("runtime-queue")),
-                        count.longValue());
+            // A temporary queue can be gone before it is read.
+            if (answer.get("address") instanceof List<?> address
+                    && answer.get("result") instanceof Map<?, ?> queue
+                    && queue.get("message-count") instanceof Number count) {
+                String name = String.valueOf(((Map<?, ?>) address.get(address.size() - 1)).get("runtime-queue"));
+                messages.put(name, count.longValue());
+                if (Boolean.TRUE.equals(queue.get("durable"))
+                        && BrokerBacklog.isSubscription(name, String.valueOf(queue.get("queue-address")))) {
+                    subscriptions.add(name);
+                }
             }
         }
-        return new BrokerBacklog(messages, answers.get(1) instanceof List<?> prepared ? prepared.size() : 0);
+        return new BrokerBacklog(
+                messages, subscriptions, answers.get(1) instanceof List<?> prepared ? prepared.size() : 0);
     }
 
     /** Reads the stopped broker's files, and returns nothing if it keeps its messages where they cannot be found. */

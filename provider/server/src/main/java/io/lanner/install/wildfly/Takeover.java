@@ -8,6 +8,7 @@ import io.lanner.install.common.UndoRecord;
 import io.lanner.install.common.Workspace;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,24 +65,31 @@ final class Takeover {
         return true;
     }
 
-    /** Fails while a running broker holds anything. */
-    void checkRunningBrokers() throws IOException {
+    /** Fails while a running broker holds anything, and returns the durable subscriptions. */
+    List<String> checkRunningBrokers() throws IOException {
+        List<String> subscriptions = new ArrayList<>();
         for (EmbeddedBroker broker : server.brokers()) {
-            broker.ask(cli).refuseUnlessEmpty();
+            BrokerBacklog backlog = broker.ask(cli);
+            backlog.refuseUnlessEmpty();
+            subscriptions.addAll(backlog.subscriptions());
         }
+        return subscriptions;
     }
 
     /** Does the same for stopped ones. Only a broker that has just been asked may keep its messages out of sight. */
-    void checkStoppedBrokers() throws IOException {
+    List<String> checkStoppedBrokers() throws IOException {
+        List<String> subscriptions = new ArrayList<>();
         for (EmbeddedBroker broker : server.brokers()) {
-            Optional<BrokerBacklog> backlog = broker.read(workspace);
-            if (backlog.isEmpty() && !cli.isServerRunning()) {
-                throw new IOException(
-                        "Cannot tell whether WildFly's own broker holds messages, since it keeps them in a"
-                                + " database or in a place that only the server knows. Install while WildFly runs.");
-            }
-            backlog.orElse(BrokerBacklog.NONE).refuseUnlessEmpty();
+            BrokerBacklog backlog = broker.read(workspace)
+                    .or(() -> Optional.of(BrokerBacklog.NONE).filter(none -> cli.isServerRunning()))
+                    .orElseThrow(
+                            () -> new IOException(
+                                    "Cannot tell whether WildFly's own broker holds messages, since it"
+                                            + " keeps them in a database or in a place that only the server knows. Install while WildFly runs."));
+            backlog.refuseUnlessEmpty();
+            subscriptions.addAll(backlog.subscriptions());
         }
+        return subscriptions;
     }
 
     /** Fails for a bridge from the broker to Lanner. With Lanner at both of its ends, it could feed itself for ever. */

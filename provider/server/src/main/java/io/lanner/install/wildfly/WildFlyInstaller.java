@@ -129,11 +129,7 @@ public final class WildFlyInstaller {
     }
 
     private void planSwitch(Takeover takeover) throws IOException {
-        if (running) {
-            takeover.checkRunningBrokers();
-        } else {
-            takeover.checkStoppedBrokers();
-        }
+        plan.remarkOnSubscriptions(running ? takeover.checkRunningBrokers() : takeover.checkStoppedBrokers());
         takeover.checkBridges();
         if (!running) {
             plan.add(batch.changes(), () -> {

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MigrationIT {
     private static final String LANNER = "Lanner";
+    private static final String DURABLE = "durable subscriptions begin anew.*until then: \\S";
     private static final Idioms IDIOMS =
             System.getProperty("lanner.server").equals("wildfly") ? new WildFlyIdioms() : new PayaraIdioms();
 
@@ -99,7 +100,8 @@ class MigrationIT {
     @Order(4)
     void afterInstallOnTheRunningServerItRunsOnLanner() throws IOException {
         assertThat(server.install("--default"))
-                .contains("The deployment shop", "The queue incoming", "needs no restart");
+                .contains("The deployment shop", "The queue incoming", "needs no restart")
+                .containsPattern(DURABLE);
 
         assertRunsOn(LANNER);
         assertThat(server.install("--default")).contains("Changed nothing.");
@@ -137,7 +139,8 @@ class MigrationIT {
         Map<Path, String> before = files();
 
         assertThat(server.install("--default", "--dry-run"))
-                .contains("The deployment shop", "The queue incoming", "Would deploy lanner.rar.", "dry run");
+                .contains("The deployment shop", "The queue incoming", "Would deploy lanner.rar.", "dry run")
+                .containsPattern(DURABLE);
 
         assertThat(files()).isEqualTo(before);
     }

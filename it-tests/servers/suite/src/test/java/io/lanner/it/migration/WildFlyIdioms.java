@@ -1,6 +1,7 @@
 package io.lanner.it.migration;
 
 import io.lanner.it.server.AppServer;
+import io.lanner.it.shop.ArchiveBean;
 import io.lanner.it.shop.DlqBean;
 import io.lanner.it.shop.FailingBean;
 import io.lanner.it.shop.Stall;
@@ -71,7 +72,7 @@ final class WildFlyIdioms implements Idioms {
     @Override
     public void extend(WebArchive application) {
         application
-                .addClasses(UnboundBean.class, FailingBean.class, DlqBean.class)
+                .addClasses(UnboundBean.class, ArchiveBean.class, FailingBean.class, DlqBean.class)
                 .addAsWebInfResource(new StringAsset(JMS_XML.formatted("inWar")), "shop-jms.xml")
                 .addAsWebInfResource(new StringAsset(TIED_BEAN), "jboss-ejb3.xml");
     }
@@ -100,6 +101,7 @@ final class WildFlyIdioms implements Idioms {
             shop.checkJoinsTransactions("java:/JmsXA", queue);
         }
         shop.checkBean("named nowhere", UnboundBean.class);
+        shop.checkBean("java:app/jms/minutes", ArchiveBean.class);
         shop.checkBean("java:app/jms/failing", DlqBean.class);
     }
 }
