@@ -135,6 +135,10 @@
               <config-property-type>java.lang.String</config-property-type>
             </config-property>
             <config-property>
+              <config-property-name>beanPoolSize</config-property-name>
+              <config-property-type>java.lang.String</config-property-type>
+            </config-property>
+            <config-property>
               <config-property-name>acknowledgeMode</config-property-name>
               <config-property-type>java.lang.String</config-property-type>
             </config-property>

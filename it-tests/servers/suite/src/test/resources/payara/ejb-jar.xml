@@ -10,6 +10,10 @@
           <activation-config-property-value>Physical</activation-config-property-value>
         </activation-config-property>
         <activation-config-property>
+          <activation-config-property-name>addressList</activation-config-property-name>
+          <activation-config-property-value>mq://127.0.0.1:BROKER_PORT/</activation-config-property-value>
+        </activation-config-property>
+        <activation-config-property>
           <activation-config-property-name>destinationType</activation-config-property-name>
           <activation-config-property-value>jakarta.jms.Queue</activation-config-property-value>
         </activation-config-property>

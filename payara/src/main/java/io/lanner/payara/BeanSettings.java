@@ -1,16 +1,40 @@
 package io.lanner.payara;
 
+import com.sun.enterprise.config.serverbeans.Config;
+import com.sun.enterprise.connectors.jms.config.JmsService;
 import com.sun.enterprise.deployment.EjbMessageBeanDescriptor;
 import com.sun.enterprise.deployment.EnvironmentProperty;
 import com.sun.enterprise.deployment.MessageDestinationDescriptor;
 import com.sun.enterprise.deployment.runtime.BeanPoolDescriptor;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.glassfish.api.admin.ServerEnvironment;
+import org.glassfish.config.support.TranslatedConfigView;
+import org.glassfish.internal.api.Globals;
 import org.jspecify.annotations.Nullable;
 
 /** What a message-driven bean says outside its activation properties, which Payara passes on to OpenMQ alone. */
 record BeanSettings(EjbMessageBeanDescriptor bean) {
-    /** How many messages Lanner delivers at once by default. Only a smaller pool is a limit that it must be told of. */
-    private static final int USUAL_SESSIONS = 15;
+    /** An entry of OpenMQ's address list, with its host and port. */
+    private static final Pattern ADDRESS = Pattern.compile("(?:\\w+://)?([^:/?]*)(?::(\\d+))?(?:[/?].*)?");
+
+    /** Fails a bean that reads another broker than the domain's own, as it would wait on an empty queue here. */
+    void checkBroker() {
+        values("addressList")
+                .map(TranslatedConfigView::expandValue)
+                .flatMap(Pattern.compile(",")::splitAsStream)
+                .map(String::strip)
+                .filter(address -> !isDomainsOwn(address))
+                .findFirst()
+                .ifPresent(address -> {
+                    throw new IllegalArgumentException(
+                            "The addressList of the bean " + bean.getName() + " has " + address
+                                    + ", which is not this domain's broker. Remove that property to read from Lanner, or name"
+                                    + " a resource adapter that you have deployed for that broker.");
+                });
+    }
 
     /** Adds Lanner's property for each such setting, unless the bean has that already. */
     void addActivationProperties(@Nullable BeanPoolDescriptor pool) {
@@ -19,8 +43,8 @@ record BeanSettings(EjbMessageBeanDescriptor bean) {
         }
         offer("connectionFactoryLookup", factoryName());
         offer("subscriptionName", bean.getDurableSubscriptionName());
-        if (pool != null && pool.getMaxPoolSize() < USUAL_SESSIONS && !has("endpointPoolMaxSize")) {
-            offer("maxSessions", String.valueOf(pool.getMaxPoolSize()));
+        if (pool != null && pool.getMaxPoolSize() > 0) {
+            offer("beanPoolSize", String.valueOf(pool.getMaxPoolSize()));
         }
     }
 
@@ -45,11 +69,29 @@ record BeanSettings(EjbMessageBeanDescriptor bean) {
         }
     }
 
+    private static boolean isDomainsOwn(String address) {
+        Matcher parts = ADDRESS.matcher(address);
+        JmsService broker = Globals.getDefaultHabitat()
+                .getService(Config.class, ServerEnvironment.DEFAULT_INSTANCE_NAME)
+                .getExtensionByType(JmsService.class);
+        return parts.matches()
+                && broker.getJmsHost().stream()
+                        .anyMatch(own -> Objects.requireNonNullElse(parts.group(2), "7676")
+                                        .equals(own.getPort())
+                                && Stream.of("", "localhost", "127.0.0.1", own.getHost())
+                                        .anyMatch(parts.group(1)::equalsIgnoreCase));
+    }
+
     private boolean has(String property) {
+        return values(property).findAny().isPresent();
+    }
+
+    private Stream<String> values(String property) {
         return Stream.concat(
                         bean.getActivationConfigProperties().stream(),
                         bean.getRuntimeActivationConfigProperties().stream())
-                .anyMatch(given -> property.equalsIgnoreCase(given.getName()) && isGiven(given.getValue()));
+                .filter(given -> property.equalsIgnoreCase(given.getName()) && isGiven(given.getValue()))
+                .map(EnvironmentProperty::getValue);
     }
 
     private static boolean isGiven(@Nullable String value) {

@@ -81,7 +81,9 @@ final class JmsraAlias extends ActiveOutboundResourceAdapter implements ActiveIn
 
     @Override
     public void updateMDBRuntimeInfo(EjbMessageBeanDescriptor bean, @Nullable BeanPoolDescriptor pool) {
-        new BeanSettings(bean).addActivationProperties(pool);
+        BeanSettings settings = new BeanSettings(bean);
+        settings.checkBroker();
+        settings.addActivationProperties(pool);
     }
 
     @Override

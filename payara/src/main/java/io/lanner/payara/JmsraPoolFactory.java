@@ -22,13 +22,14 @@ final class JmsraPoolFactory implements ManagedConnectionFactory {
         this.lanner = lanner;
     }
 
-    /** Its connections create a destination on first use, as OpenMQ's do. */
+    /** Its connections create a destination on first use, as OpenMQ's do, and allow what those allow. */
     @Override
     public Object createConnectionFactory(ConnectionManager manager) throws ResourceException {
         // Lanner borrows a connection for each send, and a transaction must get the same one every time or it would
         // exhaust the pool. Payara shares connections in that way for every adapter but jmsra.
         ((ConnectionManagerImpl) manager).setRarName(DefaultProviderModule.LANNER);
-        return Definer.of(lanner.createConnectionFactory(manager)).define("factory", Map.of("autoCreate", "all"));
+        return Definer.of(lanner.createConnectionFactory(manager))
+                .define("factory", Map.of("autoCreate", "all", "openMqRules", "true"));
     }
 
     @Override

@@ -10,15 +10,17 @@ import java.util.Map;
  *
  * @param identity has the client id and the user, and is what a bean that names the factory goes by
  * @param transactional whether its work joins JTA transactions
+ * @param openMqRules whether it allows what OpenMQ does in a container: a consumer's listener, and sends with no commit
  */
-record FactoryOptions(LannerManagedConnectionFactory identity, boolean transactional, AutoCreate autoCreate)
+record FactoryOptions(
+        LannerManagedConnectionFactory identity, boolean transactional, AutoCreate autoCreate, boolean openMqRules)
         implements Serializable {
     static final List<String> PROPERTIES =
-            List.of("clientId", "user", "userName", "password", "transactional", "autoCreate");
+            List.of("clientId", "user", "userName", "password", "transactional", "autoCreate", "openMqRules");
 
     /** Returns the options of a pool's own factory. */
     static FactoryOptions of(LannerManagedConnectionFactory pooled) {
-        return new FactoryOptions(pooled, true, AutoCreate.NONE);
+        return new FactoryOptions(pooled, true, AutoCreate.NONE, false);
     }
 
     /** Takes the {@link #PROPERTIES} that are set, and the pool's own for the rest. */
@@ -35,6 +37,7 @@ record FactoryOptions(LannerManagedConnectionFactory identity, boolean transacti
                 identity,
                 Values.choice("transactional", properties.getOrDefault("transactional", "true"), List.of(true, false)),
                 Values.choice(
-                        "autoCreate", properties.getOrDefault("autoCreate", "none"), List.of(AutoCreate.values())));
+                        "autoCreate", properties.getOrDefault("autoCreate", "none"), List.of(AutoCreate.values())),
+                Values.choice("openMqRules", properties.getOrDefault("openMqRules", "false"), List.of(true, false)));
     }
 }

@@ -32,6 +32,7 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     private @Nullable String destinationType;
     private @Nullable String useJndi;
     private @Nullable String maxSessions;
+    private @Nullable String beanPoolSize;
     private @Nullable String acknowledgeMode;
     private @Nullable String messageSelector;
     private @Nullable String connectionFactoryLookup;
@@ -144,6 +145,15 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     /** Artemis's spelling of {@link #setMaxSessions}. */
     public void setMaxSession(@Nullable String value) {
         setMaxSessions(value);
+    }
+
+    public @Nullable String getBeanPoolSize() {
+        return beanPoolSize;
+    }
+
+    /** For Lanner's module in a server. It caps the default number of sessions, and has no effect on order. */
+    public void setBeanPoolSize(@Nullable String value) {
+        beanPoolSize = given(value);
     }
 
     public @Nullable String getAcknowledgeMode() {
@@ -293,7 +303,12 @@ public final class LannerActivationSpec implements ActivationSpec, Serializable 
     }
 
     int sessions() throws InvalidPropertyException {
-        return maxSessions == null ? DEFAULT_SESSIONS : (int) number("maxSessions", maxSessions, 1, MAX_SESSIONS);
+        if (maxSessions != null) {
+            return (int) number("maxSessions", maxSessions, 1, MAX_SESSIONS);
+        }
+        return beanPoolSize == null
+                ? DEFAULT_SESSIONS
+                : (int) Math.min(DEFAULT_SESSIONS, number("beanPoolSize", beanPoolSize, 1, Integer.MAX_VALUE));
     }
 
     /** Tells whether the bean takes one message at a time from a transactional queue, as it does unless it asks for more. */

@@ -67,6 +67,18 @@ record PooledContainer(
     }
 
     @Override
+    public boolean commitsImplicitly() {
+        return options.openMqRules();
+    }
+
+    @Override
+    public void checkConsumerListenerAllowed() throws JMSException {
+        if (!options.openMqRules()) {
+            Container.super.checkConsumerListenerAllowed();
+        }
+    }
+
+    @Override
     public void checkAllowed(String action) throws JMSException {
         throw new jakarta.jms.IllegalStateException("An application in a web or EJB container may not " + action + ".");
     }

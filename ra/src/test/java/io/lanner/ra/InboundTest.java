@@ -182,6 +182,18 @@ class InboundTest extends AdapterFixture {
                 .hasMessageContaining(cause);
     }
 
+    @ParameterizedTest
+    @CsvSource({"5,, 5, true", "32,, 15, true", "5, 1, 1, true", "5, 8, 8, false"})
+    void aBeansPoolCapsItsDefaultSessionsAndLeavesItsOrder(String pool, String own, int sessions, boolean ordered)
+            throws ResourceException {
+        LannerActivationSpec spec = spec();
+        spec.setMaxPoolDepth(own);
+        spec.setBeanPoolSize(pool);
+
+        assertThat(spec.sessions()).isEqualTo(sessions);
+        assertThat(spec.keepsOrder()).isEqualTo(ordered);
+    }
+
     @Test
     void validationNamesAWrongProperty() {
         assertThatThrownBy(new LannerActivationSpec()::validate).hasMessageContaining("names no destination");

@@ -2,6 +2,7 @@ package io.lanner.ra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
@@ -11,12 +12,15 @@ import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
+import jakarta.jms.Session;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
 import jakarta.jms.XASession;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.LocalTransaction;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -102,6 +106,77 @@ class ServerDefinitionTest extends AdapterFixture {
     }
 
     @Test
+    void onlyUnderOpenMqsRulesDoesClosingCommitASend() throws JMSException {
+        for (boolean rules : List.of(false, true)) {
+            try (Connection connection =
+                    factoryWith(Map.of("openMqRules", String.valueOf(rules))).createConnection()) {
+                sendIn(connection.createSession(true, 0), rules ? "done" : "undone");
+            }
+        }
+
+        assertThat(receiveNoWait()).isEqualTo("done");
+        assertThat(receiveNoWait()).isNull();
+    }
+
+    @Test
+    void underOpenMqsRulesASessionThatEndsItsOwnTransactionsKeepsThem() throws JMSException {
+        try (Connection connection = likeOpenMq().createConnection()) {
+            Session session = connection.createSession(true, 0);
+            sendIn(session, "rolled back");
+            session.rollback();
+            sendIn(session, "abandoned");
+        }
+        try (Connection connection = likeOpenMq().createConnection()) {
+            Session session = connection.createSession(true, 0);
+            sendIn(session, "committed");
+            session.commit();
+            sendIn(session, "abandoned");
+        }
+
+        assertThat(receiveNoWait()).isEqualTo("committed");
+        assertThat(receiveNoWait()).isNull();
+    }
+
+    @Test
+    void underOpenMqsRulesASessionThatStaysOpenDeliversAndALateRollbackSaysSo() throws JMSException {
+        try (Connection connection = likeOpenMq().createConnection()) {
+            Session session = connection.createSession(true, 0);
+            sendIn(session, "first");
+            await().atMost(Duration.ofSeconds(30)).until(this::receiveNoWait, "first"::equals);
+            sendIn(session, "second");
+            assertThat(receiveNoWait()).isEqualTo("second");
+
+            assertThatThrownBy(session::rollback).hasMessageContaining("committed already");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Session.SESSION_TRANSACTED, Session.CLIENT_ACKNOWLEDGE})
+    void underOpenMqsRulesAReceiverThatFailsLosesNoMessage(int mode) throws JMSException {
+        send("kept");
+        try (Connection connection = likeOpenMq().createConnection()) {
+            connection.start();
+            assertThat(connection.createSession(mode).createConsumer(orders).receiveNoWait())
+                    .isNotNull();
+        }
+
+        await().until(this::receiveNoWait, "kept"::equals);
+    }
+
+    @Test
+    void onlyUnderOpenMqsRulesMayAConsumerHaveAListener() throws InterruptedException {
+        try (JMSContext strict = pooled.createContext();
+                JMSContext lenient = likeOpenMq().createContext()) {
+            assertThatThrownBy(() -> strict.createConsumer(orders).setMessageListener(this::record))
+                    .hasMessageContaining("may not use a message listener");
+            lenient.createConsumer(orders).setMessageListener(this::record);
+            send("heard");
+
+            assertThat(nextDelivery()).isEqualTo("heard 1");
+        }
+    }
+
+    @Test
     void onlyAnotherProvidersDefinitionMayHaveUnknownProperties() {
         Map<String, String> definition = new HashMap<>(Map.of("name", "stock", "durable", "true", "quota", "64"));
         assertThatThrownBy(() -> pooled.apply("queue", definition)).hasMessageContaining("no property 'durable'");
@@ -131,6 +206,14 @@ class ServerDefinitionTest extends AdapterFixture {
             assertThat(one.getQueueName()).matches("[\\w./-]{1,124}");
             assertThat(one).isEqualTo(foreignQueue(name + ending)).isNotEqualTo(foreignQueue(name + ending + "+"));
         }
+    }
+
+    private ConnectionFactory likeOpenMq() {
+        return factoryWith(Map.of("openMqRules", "true"));
+    }
+
+    private void sendIn(Session session, String text) throws JMSException {
+        session.createProducer(orders).send(session.createTextMessage(text));
     }
 
     private Queue foreignQueue(String name) {

@@ -40,6 +40,16 @@ public interface Container {
         return false;
     }
 
+    /** Tells whether a transacted session that sends, and never commits or rolls back, is committed all the same. */
+    default boolean commitsImplicitly() {
+        return false;
+    }
+
+    /** Throws if a consumer may not have a message listener. */
+    default void checkConsumerListenerAllowed() throws JMSException {
+        checkAllowed("use a message listener");
+    }
+
     /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */
     void checkAllowed(String action) throws JMSException;
 }

@@ -68,14 +68,14 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     @Override
     public @Nullable MessageListener getMessageListener() throws JMSException {
         checkOpen();
-        session.connection().container().checkAllowed("use a message listener");
+        session.connection().container().checkConsumerListenerAllowed();
         return listener;
     }
 
     @Override
     public void setMessageListener(@Nullable MessageListener next) throws JMSException {
         checkOpen();
-        session.connection().container().checkAllowed("use a message listener");
+        session.connection().container().checkConsumerListenerAllowed();
         listener = next;
         if (next == null) {
             release();

@@ -45,6 +45,7 @@ class LannerSession implements QueueSession, TopicSession {
     private final LannerConnection connection;
     private final Domain domain;
     private final SessionWork work;
+    private final ImplicitCommit implicitCommit;
     private final Gate gate = new Gate();
     private final Set<LannerConsumer> consumers = ConcurrentHashMap.newKeySet();
     private final Listeners listeners;
@@ -60,6 +61,7 @@ class LannerSession implements QueueSession, TopicSession {
         this.connection = connection;
         this.domain = domain;
         this.work = work;
+        this.implicitCommit = new ImplicitCommit(connection, work);
         this.completions = new Completions(connection.callbacks());
         this.listeners = new Listeners(connection.callbacks(), gate);
     }
@@ -126,13 +128,19 @@ class LannerSession implements QueueSession, TopicSession {
     @Override
     public void commit() throws JMSException {
         beginOutcome("commit");
+        implicitCommit.disable();
         work.commit();
     }
 
     @Override
     public void rollback() throws JMSException {
         beginOutcome("roll back");
+        boolean tooLate = implicitCommit.disable();
         work.rollback();
+        if (tooLate) {
+            throw new jakarta.jms.IllegalStateException("The session's sends are committed already, because its first"
+                    + " transaction stayed open for too long. Call rollback() once when you create such a session.");
+        }
     }
 
     @Override
@@ -152,8 +160,12 @@ class LannerSession implements QueueSession, TopicSession {
         closed = true;
         loaded.giveBack();
         consumers.forEach(LannerConsumer::close);
-        work.abandon();
-        connection.forget(this);
+        try {
+            implicitCommit.commitWaitingSends();
+        } finally {
+            work.abandon();
+            connection.forget(this);
+        }
     }
 
     @Override
@@ -378,7 +390,11 @@ class LannerSession implements QueueSession, TopicSession {
     }
 
     final void send(Destination destination, Message message, SendOptions options) throws JMSException {
-        work.awaitStored(work.send(destination, message, options).stored());
+        SessionWork.Sent sent = work.send(destination, message, options);
+        work.awaitStored(sent.stored());
+        if (sent.local()) {
+            implicitCommit.sent();
+        }
     }
 
     final void sendAsync(

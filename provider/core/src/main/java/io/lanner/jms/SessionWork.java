@@ -21,8 +21,12 @@ import java.util.function.Consumer;
 
 /** Decides which unit of work each of a session's sends and deliveries belongs to, and settles the session's own. */
 final class SessionWork {
-    /** A send that the port has been given, and its answer. */
-    record Sent(CompletableFuture<Void> stored, long bytes) {}
+    /**
+     * A send that the port has been given, and its answer.
+     *
+     * @param local whether it is part of the session's own transaction
+     */
+    record Sent(CompletableFuture<Void> stored, long bytes, boolean local) {}
 
     private final LannerConnection connection;
     private final Port port;
@@ -59,7 +63,7 @@ final class SessionWork {
             boolean recoverable = !Scope.NONE.equals(scope) || options.deliveryMode() == DeliveryMode.PERSISTENT;
             Delivery delivery = recoverable ? Delivery.RECOVERABLE : Delivery.EXPRESS;
             Envelope envelope = MessageCodec.encode(message, destination, delivery, options, connection);
-            return new Sent(port.send(scope, address, envelope, delivery), envelope.size());
+            return new Sent(port.send(scope, address, envelope, delivery), envelope.size(), scope.equals(local));
         }
     }
 

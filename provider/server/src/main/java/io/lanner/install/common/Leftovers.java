@@ -30,6 +30,8 @@ import java.util.concurrent.locks.LockSupport;
  * @param prepared how many XA branches wait for their transaction manager
  */
 public record Leftovers(String location, boolean found, long messages, long prepared) {
+    public static final String URL_PROPERTY = "lanner.url";
+
     private static final String EMBEDDED = "embedded:";
 
     /** A running manager always has branches between their two phases, and those are gone within this time. */
@@ -46,13 +48,20 @@ public record Leftovers(String location, boolean found, long messages, long prep
     public static Leftovers check(
             Map<String, String> systemProperties, Path usualDirectory, ServerLog log, String started)
             throws IOException {
-        String configured = systemProperties.getOrDefault("lanner.url", "").strip();
+        String configured = systemProperties.getOrDefault(URL_PROPERTY, "").strip();
         String unknown = "Cannot tell whether Lanner holds a prepared transaction. ";
         Leftovers leftovers;
         try {
             Optional<String> url = configured.isEmpty()
                     ? Variables.url(System.getenv())
                     : Optional.of(new Expressions(systemProperties).resolve(configured));
+            if (url.filter(given -> UrlParameters.location(given).contains("${"))
+                    .isPresent()) {
+                url = Optional.of(Variables.url(System.getenv())
+                        .orElseThrow(
+                                () -> new IOException(unknown + "Its URL has an expression that only the server can"
+                                        + " resolve. Set " + Variables.URL + " to its value, and uninstall again.")));
+            }
             if (url.isEmpty() && !DataDirectory.hasStore(usualDirectory) && log.mentions(started)) {
                 throw new IOException(
                         unknown + "It has run, but has no data in " + usualDirectory + ". Set " + Variables.URL

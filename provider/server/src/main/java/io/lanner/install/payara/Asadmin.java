@@ -13,11 +13,12 @@ final class Asadmin {
     private final List<String> tool = new ArrayList<>();
     private final Path domain;
     private final Workspace workspace;
+    private final int port;
 
     Asadmin(PayaraDomain domain, Request request, Workspace workspace) throws IOException {
         this.domain = domain.directory();
         this.workspace = workspace;
-        int port = request.adminPort() != null ? request.adminPort() : domain.adminPort();
+        this.port = request.adminPort() != null ? request.adminPort() : domain.adminPort();
         tool.add(Workspace.script(request.home(), "asadmin", "asadmin.bat"));
         tool.addAll(List.of("--interactive=false", "--terse=true", "--host=" + domain.adminHost(), "--port=" + port));
         if (request.adminUser() != null) {
@@ -26,6 +27,10 @@ final class Asadmin {
         if (request.adminPasswordFile() != null) {
             tool.add("--passwordfile=" + request.adminPasswordFile().toAbsolutePath());
         }
+    }
+
+    int port() {
+        return port;
     }
 
     /** The domain keeps its environment, and whatever supervises it. */

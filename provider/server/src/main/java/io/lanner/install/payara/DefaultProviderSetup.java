@@ -9,7 +9,12 @@ import io.lanner.install.common.Adapter;
 import io.lanner.install.common.ServerChange;
 import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Plans the edits that make Lanner the default provider, and their undoing. The module has Lanner answer to OpenMQ's
@@ -24,11 +29,20 @@ final class DefaultProviderSetup {
     private static final String ADAPTER_PROPERTY = "com.sun.enterprise.connectors.inbound.ramid";
     private static final String OWN_ADAPTER_PROPERTY = SERVER + "/system-property[@name='" + ADAPTER_PROPERTY + "']";
 
+    private static final String ADDED_HOST = "default_JMS_host";
+
+    /** Matches only while it is exactly as {@link #disableBroker} added it. */
+    private static final String ADDED_BROKER = BROKER + "[count(@*)=2 and @type='DISABLED' and @default-jms-host='"
+            + ADDED_HOST + "' and count(.//*)=1 and jms-host[count(@*)=2 and @name='" + ADDED_HOST
+            + "' and @host='localhost']]";
+
     // The settings in the record. The empty string stands for one that was not there.
     private static final String BROKER_TYPE = "broker-type";
     private static final String FACTORY_POOL = "default-factory-pool";
     private static final String POOL_ADAPTER = "default-pool-adapter";
     private static final String BEANS_ADAPTER = "default-adapter";
+    private static final String POOL_BEFORE = "default-pool-before.";
+    private static final String POOL_AFTER = "default-pool-after.";
 
     private final PayaraDomain domain;
     private final UndoRecord record;
@@ -44,6 +58,16 @@ final class DefaultProviderSetup {
         return domain.has(PayaraDomain.application(MODULE));
     }
 
+    /** Throws if the beans that name no adapter read a third provider. */
+    void checkBeansAdapter() throws IOException {
+        if (!Set.of(OPENMQ_ADAPTER, Adapter.NAME).contains(beansAdapter())) {
+            throw new IOException(
+                    "The system property " + ADAPTER_PROPERTY + " makes " + beansAdapter() + " the default"
+                            + " adapter. Its beans would move to Lanner while its senders stay. Name that adapter in each of those"
+                            + " beans, remove the property, and install again.");
+        }
+    }
+
     void install() {
         if (!hasModule()) {
             edits.add(ServerChange.DEFAULT_FACTORY, DefaultProviderSetup::addModule);
@@ -54,15 +78,27 @@ final class DefaultProviderSetup {
         if (!domain.isBrokerDisabled()) {
             edits.remember(BROKER_TYPE, domain.has(BROKER) ? domain.brokerType() : "");
             edits.add(Verb.TURN.of("OpenMQ off"), DefaultProviderSetup::disableBroker);
+        } else if (!hasModule() && record.get(BROKER_TYPE).isEmpty()) {
+            edits.remember(BROKER_TYPE, PayaraDomain.DISABLED);
         }
     }
 
-    void uninstall() {
+    void uninstall() throws IOException {
         if (hasModule()) {
+            if (domain.isBrokerDisabled() && Files.notExists(record.file())) {
+                throw new IOException(
+                        "Cannot tell how OpenMQ was set up, since " + record.file() + " is missing. Put that"
+                                + " back, or set the type of the jms-service to what it was, which is usually EMBEDDED. To go on"
+                                + " with no provider, create the file empty.");
+            }
             edits.add(Verb.REMOVE.of("Lanner as the default provider"), edit -> edit.removeApplication(MODULE));
-            record.get(BROKER_TYPE).filter(type -> domain.isBrokerDisabled()).ifPresent(this::restoreBroker);
+            record.get(BROKER_TYPE)
+                    .filter(type -> domain.isBrokerDisabled() && !type.equals(PayaraDomain.DISABLED))
+                    .ifPresent(this::restoreBroker);
+            restorePoolSettings();
             record.get(FACTORY_POOL)
                     .filter(pool -> domain.poolOf(DEFAULT_FACTORY).equals(Optional.of(DEFAULT_POOL)))
+                    .filter(pool -> !pool.isEmpty() || !isAddedFactoryNeeded())
                     .ifPresent(this::restoreDefaultFactory);
             record.get(BEANS_ADAPTER)
                     .filter(adapter ->
@@ -97,10 +133,9 @@ final class DefaultProviderSetup {
     }
 
     private static void disableBroker(DomainEdit edit) {
-        String host = "default_JMS_host";
         if (!edit.has(BROKER)) {
-            edit.add(PayaraDomain.CONFIG, "jms-service", "default-jms-host", host);
-            edit.add(BROKER, "jms-host", "name", host, "host", "localhost");
+            edit.add(PayaraDomain.CONFIG, "jms-service", "default-jms-host", ADDED_HOST);
+            edit.add(BROKER, "jms-host", "name", ADDED_HOST, "host", "localhost");
         }
         edit.set(BROKER, "type", PayaraDomain.DISABLED);
     }
@@ -118,6 +153,52 @@ final class DefaultProviderSetup {
         edits.add(
                 Verb.SET.of("the pool of " + DEFAULT_FACTORY + " to " + DEFAULT_POOL),
                 DefaultProviderSetup::useDefaultPool);
+        if (isDefaultFactoryOnLannersPool()) {
+            carryPoolSettings(pool.orElseThrow());
+        }
+    }
+
+    /** The default factory keeps its size, its user and its client id when it changes pools. */
+    private void carryPoolSettings(String from) {
+        Map<String, String> after = domain.findPool(from).map(PoolSettings::of).orElseThrow();
+        Map<String, String> before = domain.findPool(DEFAULT_POOL)
+                .map(PoolSettings::of)
+                .orElse(Map.of("@max-pool-size", String.valueOf(DEFAULT_POOL_SIZE)));
+        Set<String> settings = new TreeSet<>(before.keySet());
+        settings.addAll(after.keySet());
+        for (String setting : settings) {
+            edits.remember(POOL_BEFORE + setting, before.getOrDefault(setting, ""));
+            edits.remember(POOL_AFTER + setting, after.getOrDefault(setting, ""));
+        }
+        setPoolSettings(Verb.SET.of("that pool's size, user and client id to those of " + from), settings, after);
+    }
+
+    private void restorePoolSettings() {
+        domain.findPool(DEFAULT_POOL).map(PoolSettings::of).ifPresent(present -> {
+            Map<String, String> unedited = record.under(POOL_AFTER);
+            unedited.entrySet().removeIf(left -> !left.getValue().equals(present.getOrDefault(left.getKey(), "")));
+            if (!unedited.isEmpty()) {
+                setPoolSettings(
+                        Verb.RESTORE.of("the settings of " + DEFAULT_POOL),
+                        unedited.keySet(),
+                        record.under(POOL_BEFORE));
+            }
+        });
+    }
+
+    private void setPoolSettings(ServerChange change, Set<String> settings, Map<String, String> values) {
+        edits.add(
+                change,
+                edit -> settings.forEach(setting -> PoolSettings.set(
+                        edit, PayaraDomain.pool(DEFAULT_POOL), setting, values.getOrDefault(setting, ""))));
+    }
+
+    /** Payara would not add the factory again to a domain that keeps the {@code jms-service} that install added. */
+    private boolean isAddedFactoryNeeded() {
+        boolean keepsAddedBroker =
+                record.get(BROKER_TYPE).equals(Optional.of("")) && domain.has(BROKER) && !domain.has(ADDED_BROKER);
+        return keepsAddedBroker
+                || domain.has(PayaraDomain.OTHER_TARGETS + "/resource-ref[@ref='" + DEFAULT_FACTORY + "']");
     }
 
     private static void useDefaultPool(DomainEdit edit) {
@@ -129,21 +210,22 @@ final class DefaultProviderSetup {
     private void leadBeansToModule() {
         if (isLannerNamedForBeans()) {
             restoreBeansAdapter("");
-        } else if (!domain.properties()
-                .getOrDefault(ADAPTER_PROPERTY, OPENMQ_ADAPTER)
-                .equals(OPENMQ_ADAPTER)) {
+        } else if (beansAdapter().equals(Adapter.NAME)) {
             edits.remember(BEANS_ADAPTER, domain.text(OWN_ADAPTER_PROPERTY + "/@value"));
             setBeansAdapter(Verb.SET.of("the system property " + ADAPTER_PROPERTY + " to jmsra"), OPENMQ_ADAPTER);
         }
     }
 
+    private String beansAdapter() {
+        return domain.resolve(domain.properties().getOrDefault(ADAPTER_PROPERTY, OPENMQ_ADAPTER));
+    }
+
     private void restoreBroker(String type) {
         edits.add(Verb.TURN.of("OpenMQ on again"), edit -> {
             if (type.isEmpty()) {
-                edit.remove(BROKER);
-            } else {
-                edit.set(BROKER, "type", type);
+                edit.remove(ADDED_BROKER);
             }
+            edit.set(BROKER, "type", type.isEmpty() ? "EMBEDDED" : type);
         });
     }
 

@@ -7,24 +7,21 @@ import io.lanner.install.common.ArchiveScan;
 import io.lanner.install.common.Plan;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Tells the operator what in a domain is written for OpenMQ, and what of that Lanner has no equivalent of. */
 record DomainSurvey(PayaraDomain domain) {
-    private static final Set<String> FACTORY_PROPERTIES = Set.of("clientid", "username", "user", "password");
-
     /** The resources that an application declares are in {@code domain.xml} too. */
     private static final String DESTINATIONS = "//admin-object-resource[@res-adapter='" + OPENMQ_ADAPTER + "']";
 
-    private static final String POOLS = "//connector-connection-pool[@resource-adapter-name='" + OPENMQ_ADAPTER + "']";
+    static final String POOLS = "//connector-connection-pool[@resource-adapter-name='" + OPENMQ_ADAPTER + "']";
 
     void listAffected(Plan plan) throws IOException {
         for (Xml destination : domain.all(DESTINATIONS)) {
@@ -51,7 +48,7 @@ record DomainSurvey(PayaraDomain domain) {
         }
         for (Xml pool : domain.all(POOLS)) {
             List<String> ignored = pool.properties("property").keySet().stream()
-                    .filter(name -> !FACTORY_PROPERTIES.contains(name.toLowerCase(Locale.ROOT)))
+                    .filter(name -> !PoolSettings.isKnown(name))
                     .sorted()
                     .toList();
             if (!ignored.isEmpty()) {
@@ -74,31 +71,27 @@ record DomainSurvey(PayaraDomain domain) {
         }
     }
 
-    /** Returns the resources, other than install's own, that cannot work without the adapter. */
+    /** Returns the resources, other than install's own, and the other instances and clusters that cannot work without the adapter. */
     List<String> usersOfAdapter() {
         String pools = "//connector-connection-pool[@resource-adapter-name='" + Adapter.NAME + "']";
         String own = "@jndi-name='" + Adapter.FACTORY + "' or @jndi-name='" + PayaraDomain.DEFAULT_FACTORY + "'";
         return domain
                 .all(pools + "[@name!='" + Adapter.NAME + "']"
                         + " | //connector-resource[@pool-name=" + pools + "/@name and not(" + own + ")]"
-                        + " | //admin-object-resource[@res-adapter='" + Adapter.NAME + "']")
+                        + " | //admin-object-resource[@res-adapter='" + Adapter.NAME + "']"
+                        + " | " + PayaraDomain.OTHER_TARGETS + "[application-ref/@ref='" + Adapter.NAME
+                        + "' or resource-ref/@ref='" + Adapter.FACTORY + "']")
                 .stream()
                 .map(resource -> resource.text("@jndi-name | @name"))
                 .toList();
     }
 
     private boolean usesMessaging(Xml application) throws IOException {
-        String location = application.text("@location").replace("${com.sun.aas.instanceRootURI}", root());
-        if (!location.startsWith("file:") || location.contains("${")) {
-            // It cannot be looked into, so it may.
-            return true;
-        }
-        Path files = Path.of(URI.create(location));
-        return Files.exists(files) && ArchiveScan.usesMessaging(files.toString(), files);
-    }
-
-    private String root() {
-        return domain.directory().toUri().toString();
+        Optional<Path> files = domain.filesOf(application);
+        // One that cannot be looked into may.
+        return files.isEmpty()
+                || (Files.exists(files.get())
+                        && ArchiveScan.usesMessaging(files.get().toString(), files.get()));
     }
 
     private static String kindOf(Xml destination) {

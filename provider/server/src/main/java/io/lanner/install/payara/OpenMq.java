@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
@@ -41,9 +43,16 @@ final class OpenMq {
 
     private static final Pattern PREPARED = Pattern.compile("(?m)^ *\\d+ +PREPARED ");
 
+    /** The table of {@code list dur}. Names may have spaces, so its headings give the columns' widths. */
+    private static final Pattern SUBSCRIPTIONS =
+            Pattern.compile("(?m)^(Subscription Name +)(Client ID +)(Destination Name +)Durable ");
+
     private final Path home;
     private final PayaraDomain domain;
     private final Workspace workspace;
+
+    /** The durable subscriptions in the stores that have been read, kept because reading one takes seconds. */
+    private final Map<Path, List<String>> subscriptions = new TreeMap<>();
 
     OpenMq(Path payaraHome, PayaraDomain domain, Workspace workspace) {
         this.home = payaraHome.resolve("mq");
@@ -69,7 +78,18 @@ final class OpenMq {
         }
     }
 
-    /** Describes what the stores hold. No broker may be using them. */
+    /** Prefers a copy of the store even while that is in use, since {@code list dur} can fail on a broker inside Payara. */
+    List<String> durableSubscriptions() throws IOException {
+        if (!domain.isBrokerDisabled() && (domain.brokerType().equals("REMOTE") || hasStoreElsewhere())) {
+            return durableIn(domain.brokerLogin());
+        }
+        if (subscriptions.isEmpty()) {
+            inStores();
+        }
+        return subscriptions.values().stream().flatMap(List::stream).sorted().toList();
+    }
+
+    /** Describes what the stores hold, which is exact only if no broker is using them. */
     List<String> inStores() throws IOException {
         List<String> held = new ArrayList<>();
         for (Path instance : instances()) {
@@ -154,6 +174,7 @@ final class OpenMq {
                 .start();
         try {
             awaitReady(broker, output);
+            subscriptions.put(store, durableIn(login));
             return inBroker(login);
         } finally {
             broker.destroyForcibly().onExit().join();
@@ -182,6 +203,24 @@ final class OpenMq {
             held.add(Leftovers.count(prepared, "prepared transaction branch", "es"));
         }
         return held;
+    }
+
+    private List<String> durableIn(Login login) throws IOException {
+        String table = list("dur", login);
+        Matcher headings = SUBSCRIPTIONS.matcher(table);
+        if (!headings.find()) {
+            throw Workspace.failure("list OpenMQ's durable subscriptions", table);
+        }
+        Pattern row = Pattern.compile("(?m)^(.{" + headings.group(1).length() + "})(.{"
+                + headings.group(2).length() + "})(.{" + headings.group(3).length() + "})true ");
+        return row.matcher(table)
+                .results()
+                .map(found -> found.group(1).strip()
+                        + (found.group(2).isBlank()
+                                ? ""
+                                : " of " + found.group(2).strip())
+                        + " on " + found.group(3).strip())
+                .toList();
     }
 
     private String list(String what, Login login) throws IOException {

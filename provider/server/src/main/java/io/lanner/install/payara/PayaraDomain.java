@@ -4,6 +4,9 @@ import io.lanner.install.common.Adapter;
 import io.lanner.install.common.Expressions;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,6 +34,11 @@ public final class PayaraDomain {
     static final String DEPLOYMENTS = "/domain/applications/application[@name=" + SERVER + "/application-ref/@ref]"
             + "[module and not(property[@name='archiveType' and @value='rar']) and @name!='" + Adapter.NAME + "']";
 
+    /** The domain's other instances, its clusters and its deployment groups. */
+    static final String OTHER_TARGETS = "/domain/*/*[not(self::server and @name='server')]";
+
+    private static final String PID_FILE = "config/pid";
+    private static final int CONNECT_TIMEOUT_MS = 3000;
     private static final String CONFIGURATION_FILE = "config/domain.xml";
     private static final String ADMIN_LISTENER = CONFIG + "//network-listener[@name='admin-listener']";
 
@@ -94,6 +102,20 @@ public final class PayaraDomain {
         return started.isPresent();
     }
 
+    /**
+     * Throws if the domain may be running although its process was not found, as in another container or after the clock was
+     * set. It is not taken for running either, since the port may be another domain's.
+     */
+    void checkStateIsKnown(int adminPort) throws IOException {
+        Path pid = directory.resolve(PID_FILE);
+        if (!isRunning() && Files.exists(pid) && answers(adminPort)) {
+            throw new IOException("Cannot tell whether the domain is running: its admin port " + adminPort
+                    + " answers, but "
+                    + pid + " matches no process that is visible here. Stop the domain and repeat the command. If it is"
+                    + " stopped already, delete that file.");
+        }
+    }
+
     /** Returns when its process started, if it is running. */
     Optional<Instant> started() {
         return started;
@@ -110,6 +132,32 @@ public final class PayaraDomain {
     /** Returns a value with its system properties resolved. */
     String setting(String path, String byDefault) {
         return xml.has(path) ? expressions.resolve(xml.text(path)) : byDefault;
+    }
+
+    String resolve(String text) {
+        return expressions.resolve(text);
+    }
+
+    /** Returns where an application is deployed from, if that can be told. */
+    Optional<Path> filesOf(Xml application) {
+        return Optional.of(application
+                        .text("@location")
+                        .replace(
+                                "${com.sun.aas.instanceRootURI}",
+                                directory.toUri().toString()))
+                .filter(location -> location.startsWith("file:") && !location.contains("${"))
+                .map(location -> Path.of(URI.create(location)));
+    }
+
+    /** Returns the adapter's own {@code url}, which it prefers to the system property and the environment. */
+    Optional<String> adapterUrl() {
+        return xml
+                .all(RESOURCES + "/resource-adapter-config[@resource-adapter-name='" + Adapter.NAME + "']/property")
+                .stream()
+                .filter(property -> property.text("@name").equalsIgnoreCase("url"))
+                .map(property -> property.text("@value"))
+                .filter(url -> !url.isEmpty())
+                .findFirst();
     }
 
     List<Xml> all(String path) {
@@ -139,11 +187,13 @@ public final class PayaraDomain {
 
     /** Returns a pool's adapter, or the empty string if there is no such pool. */
     String adapterOf(String pool) {
+        return findPool(pool).map(found -> found.text("@resource-adapter-name")).orElse("");
+    }
+
+    Optional<Xml> findPool(String name) {
         return xml.all(RESOURCES + "/connector-connection-pool").stream()
-                .filter(candidate -> candidate.text("@name").equals(pool))
-                .map(found -> found.text("@resource-adapter-name"))
-                .findFirst()
-                .orElse("");
+                .filter(candidate -> candidate.text("@name").equals(name))
+                .findFirst();
     }
 
     List<String> runningApplications() {
@@ -199,6 +249,15 @@ public final class PayaraDomain {
         return findings;
     }
 
+    private boolean answers(int port) {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(adminHost(), port), CONNECT_TIMEOUT_MS);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     private static Map<String, String> jvmProperties(Xml xml) {
         Map<String, String> properties = new HashMap<>();
         for (Xml option : xml.all(CONFIG + "/java-config/jvm-options[starts-with(., '-D')]")) {
@@ -210,7 +269,7 @@ public final class PayaraDomain {
 
     /** A crash leaves the file with the process id, and a later process may have been given that id. */
     private static Optional<Instant> startOf(Path directory) throws IOException {
-        Path file = directory.resolve("config/pid");
+        Path file = directory.resolve(PID_FILE);
         String pid = Files.exists(file) ? Files.readString(file).strip() : "";
         if (!pid.matches("\\d{1,18}")) {
             return Optional.empty();

@@ -13,7 +13,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a Payara domain, and puts the steps of an installation or its undoing in order. Serves one command. */
@@ -41,6 +43,7 @@ public final class PayaraInstaller {
         this.record = new UndoRecord(domain.configuration());
         this.plan = new Plan("Payara", domain.configuration(), request.dryRun());
         Asadmin asadmin = new Asadmin(domain, request, workspace);
+        domain.checkStateIsKnown(asadmin.port());
         this.adapter = new AdapterSetup(domain, record, plan, edits, asadmin);
         this.defaultProvider = new DefaultProviderSetup(domain, record, edits);
         this.restart = new Restart(domain, record, plan, edits, asadmin);
@@ -48,6 +51,21 @@ public final class PayaraInstaller {
     }
 
     public Report install() throws IOException {
+        return restart.carryOut(this::planInstall, request.dryRun());
+    }
+
+    public Report uninstall() throws IOException {
+        return restart.carryOut(this::planUninstall, request.dryRun());
+    }
+
+    private void planInstall() throws IOException {
+        boolean takesOver = request.asDefault() && !(domain.isBrokerDisabled() && defaultProvider.hasModule());
+        if (request.asDefault()) {
+            defaultProvider.checkBeansAdapter();
+        }
+        if (takesOver) {
+            new OtherBrokers(domain).check();
+        }
         boolean needsModule = request.asDefault() || defaultProvider.hasModule();
         if (needsModule) {
             checkModuleFits();
@@ -57,9 +75,10 @@ public final class PayaraInstaller {
         if (request.asDefault()) {
             broker.checkEmpty();
         }
-        if (leavesBroker || (request.asDefault() && !defaultProvider.hasModule())) {
+        if (takesOver) {
             survey.listAffected(plan);
             survey.listLosses(plan);
+            remarkOnSubscriptions(broker);
         }
 
         restart.planLastCheck(leavesBroker ? broker::checkEmpty : () -> {});
@@ -79,17 +98,18 @@ public final class PayaraInstaller {
         if (leavesBroker && domain.isRunning()) {
             plan.add(List.of(), () -> checkNoneArrived(broker));
         }
-        return restart.carryOut();
     }
 
-    public Report uninstall() throws IOException {
+    private void planUninstall() throws IOException {
         defaultProvider.uninstall();
         List<String> users = survey.usersOfAdapter();
         if (users.isEmpty()) {
             adapter.uninstall();
         } else {
-            plan.remark(Adapter.FILE + " stays, with its factory and XA recovery, because these resources need it: "
-                    + String.join(", ", users) + ". Delete them and uninstall again to remove it.");
+            plan.remark(
+                    Adapter.FILE + " stays, with its factory and XA recovery, because these need it: "
+                            + String.join(", ", users)
+                            + ". Delete those resources, or those targets' references to Lanner, and uninstall again to remove it.");
         }
         if (restart.isNeeded()) {
             Leftovers found = leftovers();
@@ -107,7 +127,15 @@ public final class PayaraInstaller {
             plan.add(List.of(), files::deleteAdapter);
             plan.add(List.of(), record::delete);
         }
-        return restart.carryOut();
+    }
+
+    private void remarkOnSubscriptions(OpenMq broker) {
+        try {
+            plan.remarkOnSubscriptions(broker.durableSubscriptions());
+        } catch (IOException e) {
+            plan.remark("OpenMQ's durable subscriptions could not be listed. Hold back publishers until each durable"
+                    + " subscriber has connected to Lanner. " + e.getMessage());
+        }
     }
 
     private void checkModuleFits() throws IOException {
@@ -120,8 +148,10 @@ public final class PayaraInstaller {
     }
 
     private Leftovers leftovers() throws IOException {
+        Map<String, String> properties = new HashMap<>(domain.properties());
+        domain.adapterUrl().ifPresent(url -> properties.put(Leftovers.URL_PROPERTY, url));
         return Leftovers.check(
-                domain.properties(),
+                properties,
                 domain.directory().resolve(Adapter.NAME),
                 new ServerLog(domain.directory().resolve("logs")),
                 "Loading application " + Adapter.NAME + " done");

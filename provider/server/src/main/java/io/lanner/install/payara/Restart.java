@@ -71,12 +71,20 @@ final class Restart {
         }
     }
 
-    /** Carries the plan out, and enables the applications again if it fails before the edits are written. */
-    Report carryOut() throws IOException {
+    /**
+     * Makes the plan and carries it out. If either fails before the edits are written, this enables the applications again,
+     * also those that an interrupted command had disabled.
+     */
+    Report carryOut(Plan.Action planning, boolean dryRun) throws IOException {
+        mustEnable = !dryRun && !disabled().isEmpty();
         try {
+            planning.run();
             return plan.carryOut();
-        } catch (IOException e) {
-            throw mustEnable ? enableApplications(e) : e;
+        } catch (IOException | RuntimeException e) {
+            if (mustEnable) {
+                throw enableApplications(e);
+            }
+            throw e;
         }
     }
 
@@ -114,22 +122,24 @@ final class Restart {
      * Returns the failure to report. Payara's own {@code enable} would not do, as it fails for a bean that looks up one of
      * its application's resources.
      */
-    private IOException enableApplications(IOException cause) {
+    private IOException enableApplications(Exception cause) {
+        String reason = cause instanceof IOException ? cause.getMessage() : cause + ".";
         try {
             if (disabled().isEmpty()) {
                 finish();
-                return cause;
+                return new IOException(reason, cause);
             }
             new PendingEdits().write(domain.configuration(), record, disabled());
+            if (!domain.isRunning()) {
+                finish();
+                return new IOException(
+                        reason + " Enabled the applications that an interrupted command had disabled.", cause);
+            }
             restart();
+            return new IOException(reason + " Restarted the domain to enable its applications again.", cause);
+        } catch (IOException | RuntimeException e) {
             return new IOException(
-                    cause.getMessage() + " Restarted the domain with the provider that it had, to enable its"
-                            + " applications again.",
-                    cause);
-        } catch (IOException e) {
-            return new IOException(
-                    cause.getMessage() + " The applications " + disabled() + " are still disabled. " + e.getMessage(),
-                    cause);
+                    reason + " The applications " + disabled() + " are still disabled. " + e.getMessage(), cause);
         }
     }
 

@@ -12,6 +12,8 @@ import io.lanner.it.server.LannerJar;
 import io.lanner.it.server.Manual;
 import io.lanner.it.server.Payara;
 import io.lanner.it.server.ServerProcess;
+import io.lanner.it.shop.payara.RemoteBean;
+import io.lanner.it.shop.payara.RemoteFactory;
 import io.lanner.jms.LannerConnectionFactory;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSConsumer;
@@ -19,12 +21,16 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,6 +44,9 @@ class StoppedDomainIT {
     private static final Path HOME = Path.of(System.getProperty("lanner.server.home"));
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private static final String BEANS_ADAPTER = "com.sun.enterprise.connectors.inbound.ramid";
+    private static final String DEFAULT_POOL = "name=\"jms/__defaultConnectionFactory-Connection-Pool\"";
 
     @TempDir
     private Path directory;
@@ -56,7 +65,7 @@ class StoppedDomainIT {
 
     @Test
     void uninstallUndoesOnlyWhatInstallDid() throws Exception {
-        server.reconfigure("</server>", property("com.sun.enterprise.connectors.inbound.ramid", "other") + "</server>");
+        server.reconfigure("</servers>", "</servers>" + property(BEANS_ADAPTER, "lanner"));
         List<String> before = settings();
 
         Installer.install(request(HOME));
@@ -101,13 +110,164 @@ class StoppedDomainIT {
         Installer.install(new Request(HOME, domain, null, false, false, null, null, null));
         Files.writeString(domain.resolve("applications/lanner/META-INF/ra.xml"), "<older/>");
         server.reconfigure("pool-name=\"jms/__defaultConnectionFactory-Connection-Pool\"", "pool-name=\"lanner\"");
-        server.reconfigure(
-                "</server>", property("com.sun.enterprise.connectors.inbound.ramid", "lanner") + "</server>");
+        server.reconfigure("</server>", property(BEANS_ADAPTER, "lanner") + "</server>");
+
+        rewrite(
+                "(<connector-connection-pool [^>]*name=\"lanner\"[^>]*)/>",
+                "$1><property name=\"clientId\" value=\"till\"/><property name=\"user\" value=\"shop\"/>"
+                        + "</connector-connection-pool>");
 
         assertThat(Installer.install(request(HOME)).changes()).contains("Replaced lanner.rar.");
-        assertThat(settings()).containsExactlyInAnyOrderElementsOf(installed);
+        Predicate<String> notOfPool = setting -> !setting.contains("/connector-connection-pool");
+        assertThat(settings())
+                .filteredOn(notOfPool)
+                .containsExactlyInAnyOrderElementsOf(
+                        installed.stream().filter(notOfPool).toList());
+        assertThat(settings())
+                .anyMatch(setting -> setting.contains(" " + DEFAULT_POOL) && setting.contains("max-pool-size=\"1000\""))
+                .filteredOn(setting -> setting.contains("value=\"till\"") || setting.contains("value=\"shop\""))
+                .as("in both pools")
+                .hasSize(4);
         Installer.uninstall(request(HOME));
         assertThat(settings()).containsExactlyInAnyOrderElementsOf(stock);
+    }
+
+    @Test
+    void aThirdDefaultAdapterIsRefused() throws IOException {
+        server.reconfigure("</server>", property(BEANS_ADAPTER, "other") + "</server>");
+
+        assertInstallRefuses("makes other the default adapter");
+    }
+
+    @Test
+    void aPoolOfAnotherBrokerIsRefused() throws IOException {
+        server.reconfigure("</resources>", """
+                <connector-connection-pool name="far" resource-adapter-name="jmsra">
+                  <property name="AddressList" value="localhost:%d, localhost:1"/>
+                </connector-connection-pool></resources>""".formatted(brokerPort));
+
+        assertInstallRefuses("The pool far has an addressList");
+    }
+
+    @Test
+    void aBeanOrADefinitionOfAnotherBrokerIsRefusedUnlessItNamesAnotherAdapter() throws IOException {
+        Path application = addApplication("");
+        for (Class<?> type : List.of(RemoteBean.class, RemoteFactory.class)) {
+            try (InputStream in = type.getResourceAsStream(type.getSimpleName() + ".class")) {
+                Files.write(application.resolve("Remote.class"), in.readAllBytes());
+            }
+            assertInstallRefuses("in shop has an addressList");
+        }
+        Files.delete(application.resolve("Remote.class"));
+        String definition = """
+                <jms-connection-factory><resource-adapter>%s</resource-adapter>
+                  <property><name>addressList</name><value>localhost:1</value></property>
+                </jms-connection-factory>""";
+        Files.writeString(application.resolve("web.xml"), definition.formatted("jmsra"));
+        assertInstallRefuses("in shop has an addressList");
+
+        Files.writeString(application.resolve("web.xml"), definition.formatted("far"));
+        assertThat(Installer.install(request(HOME)).changes()).contains("Turned OpenMQ off.");
+    }
+
+    @Test
+    void uninstallChecksTheQueueManagerThatTheAdaptersOwnUrlNames() throws IOException {
+        Installer.install(request(HOME));
+        try (var lanner = new LannerConnectionFactory("embedded:" + directory + "?autoCreate=true");
+                JMSContext context = lanner.createContext()) {
+            context.createProducer().send(context.createQueue("orders"), "kept");
+        }
+        server.setAdapterUrl("embedded:" + server.dataDirectory());
+        server.reconfigure("</resources>", """
+                <resource-adapter-config resource-adapter-name="lanner"><property name="url" value="${ALIAS=url}"/>
+                </resource-adapter-config></resources>""");
+        assertThatThrownBy(() -> Installer.uninstall(request(HOME)))
+                .hasMessageContaining("only the server can resolve");
+
+        server.reconfigure("${ALIAS=url}", "embedded:" + directory);
+
+        assertThat(Installer.uninstall(request(HOME)).remarks())
+                .contains("Lanner's data stays in " + directory + ", with 1 message.");
+    }
+
+    @Test
+    void aRefusalEnablesTheApplicationsThatAKilledCommandHadDisabled() throws Exception {
+        addApplication("enabled=\"false\"");
+        Files.writeString(undoRecord(), "restart-under-way=true\ndisabled-applications=shop\n");
+        server.reconfigure("</server>", property(BEANS_ADAPTER, "other") + "</server>");
+        String disabled = Files.readString(server.configuration());
+        assertThatThrownBy(() -> Installer.install(dryRun())).hasMessageContaining("default adapter");
+        assertThat(server.configuration()).hasContent(disabled);
+
+        assertThatThrownBy(() -> Installer.install(request(HOME)))
+                .hasMessageContainingAll("default adapter", "Enabled the applications");
+
+        assertThat(settings()).contains("/domain/servers/server/application-ref ref=\"shop\"");
+        assertThat(undoRecord()).doesNotExist();
+    }
+
+    @Test
+    void theJmsServiceThatInstallAddedGoesOnlyIfItIsUnedited() throws Exception {
+        rewrite("(?s)<jms-service type=\"EMBEDDED\" default-jms-host=\"own\">.*?</jms-service>", "");
+        rewrite("<(connector-resource|resource-ref) [\\w-]+=\"jms/__defaultConnectionFactory\"[^>]*>", "");
+        List<String> before = settings();
+        Installer.install(request(HOME));
+        Installer.uninstall(request(HOME));
+        assertThat(settings()).containsExactlyInAnyOrderElementsOf(before);
+
+        Installer.install(request(HOME));
+        server.reconfigure(
+                "<jms-host host=\"localhost\" name=", "<jms-host admin-password=\"later\" host=\"localhost\" name=");
+        Installer.uninstall(request(HOME));
+
+        assertThat(server.configuration())
+                .content()
+                .contains("admin-password=\"later\"", "jndi-name=\"jms/__defaultConnectionFactory\"")
+                .doesNotContain("type=\"DISABLED\"");
+    }
+
+    @Test
+    void uninstallWithoutItsRecordIsRefusedWhileOpenMqIsOff() throws IOException {
+        Installer.install(request(HOME));
+        Files.delete(undoRecord());
+        String before = Files.readString(server.configuration());
+
+        assertThatThrownBy(() -> Installer.uninstall(request(HOME))).hasMessageContaining("lanner-undo is missing");
+        assertThat(server.configuration()).hasContent(before);
+
+        server.reconfigure("type=\"DISABLED\"", "type=\"EMBEDDED\"");
+        assertThat(Installer.uninstall(request(HOME)).changes()).contains("Removed lanner.rar.");
+    }
+
+    @Test
+    void theAdapterStaysForAnotherInstanceThatRefersToIt() throws Exception {
+        Installer.install(request(HOME));
+        server.reconfigure("</servers>", """
+                <server name="second" config-ref="default-config"><application-ref ref="lanner"/>
+                  <resource-ref ref="lanner/ConnectionFactory"/></server></servers>""");
+
+        Report report = Installer.uninstall(request(HOME));
+
+        assertThat(report.changes()).contains("Turned OpenMQ on again.").doesNotContain("Removed lanner.rar.");
+        assertThat(report.remarks()).anyMatch(remark -> remark.contains("need it: second"));
+        assertThat(settings())
+                .filteredOn(setting -> setting.contains("ref=\"lanner"))
+                .hasSize(4);
+    }
+
+    @Test
+    void aDomainWhoseAdminPortAnswersIsNotTakenForStopped() throws IOException {
+        Files.writeString(domain.resolve("config/pid"), "999999999");
+        String before = Files.readString(server.configuration());
+        Request request;
+        try (ServerSocket admin = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Request answered = new Request(HOME, domain, null, false, false, admin.getLocalPort(), null, null);
+            assertThatThrownBy(() -> Installer.install(answered)).hasMessageContaining("whether the domain is running");
+            assertThat(server.configuration()).hasContent(before);
+            request = answered;
+        }
+
+        assertThat(Installer.install(request).changes()).contains("Deployed lanner.rar.");
     }
 
     @Test
@@ -155,7 +315,7 @@ class StoppedDomainIT {
     @Test
     void messagesInOpenMqAreRefusedUntilTheManualsProgramHasMovedThem() throws Exception {
         try (ServerProcess broker = startBroker()) {
-            sendToOpenMq("first", "second");
+            subscribeAndSendToOpenMq("first", "second");
             assertThatThrownBy(() -> Installer.install(request(HOME))).hasMessageContaining("(2 in orders)");
 
             Path program = Manual.root().resolve("examples/openmq/src/main/java/io/lanner/examples/openmq/Move.java");
@@ -171,6 +331,8 @@ class StoppedDomainIT {
                     "orders"));
         }
 
+        assertThat(Installer.install(dryRun()).remarks())
+                .anyMatch(remark -> remark.endsWith(": audit on news, the digest of a till on news."));
         assertThat(Installer.install(request(HOME)).changes()).contains("Turned OpenMQ off.");
         try (var lanner = new LannerConnectionFactory("embedded:" + server.dataDirectory());
                 JMSContext context = lanner.createContext();
@@ -195,7 +357,7 @@ class StoppedDomainIT {
         return broker;
     }
 
-    private void sendToOpenMq(String... texts) throws Exception {
+    private void subscribeAndSendToOpenMq(String... texts) throws Exception {
         URL[] client = {Path.of(library("imq.jar")).toUri().toURL()};
         try (URLClassLoader loader = new URLClassLoader(client, getClass().getClassLoader())) {
             Object factory = loader.loadClass("com.sun.messaging.ConnectionFactory")
@@ -205,6 +367,13 @@ class StoppedDomainIT {
                     .getMethod("setProperty", String.class, String.class)
                     .invoke(factory, "imqAddressList", "127.0.0.1:" + brokerPort);
             try (JMSContext context = ((ConnectionFactory) factory).createContext()) {
+                context.createSharedDurableConsumer(context.createTopic("news"), "audit")
+                        .close();
+            }
+            try (JMSContext context = ((ConnectionFactory) factory).createContext()) {
+                context.setClientID("a till");
+                context.createDurableConsumer(context.createTopic("news"), "the digest")
+                        .close();
                 for (String text : texts) {
                     context.createProducer()
                             .setPriority(7)
@@ -213,6 +382,35 @@ class StoppedDomainIT {
                 }
             }
         }
+    }
+
+    private void assertInstallRefuses(String reason) throws IOException {
+        String before = Files.readString(server.configuration());
+        assertThatThrownBy(() -> Installer.install(request(HOME))).hasMessageContaining(reason);
+        assertThat(server.configuration()).hasContent(before);
+    }
+
+    /** Registers the application {@code shop}, and returns its empty directory. */
+    private Path addApplication(String referenceAttributes) throws IOException {
+        server.reconfigure("</applications>", """
+                <application name="shop" location="${com.sun.aas.instanceRootURI}/applications/shop/"><module name="shop"/>
+                </application></applications>""");
+        server.reconfigure("</server>", "<application-ref ref=\"shop\" " + referenceAttributes + "/></server>");
+        return Files.createDirectories(domain.resolve("applications/shop"));
+    }
+
+    private void rewrite(String pattern, String replacement) throws IOException {
+        String xml = Files.readString(server.configuration());
+        assertThat(xml).containsPattern(pattern);
+        Files.writeString(server.configuration(), xml.replaceAll(pattern, replacement));
+    }
+
+    private Path undoRecord() {
+        return domain.resolve("config/domain.xml.lanner-undo");
+    }
+
+    private Request dryRun() {
+        return new Request(HOME, domain, null, true, true, null, null, null);
     }
 
     private Request request(Path home) {

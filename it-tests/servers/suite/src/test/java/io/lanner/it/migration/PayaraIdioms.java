@@ -1,6 +1,8 @@
 package io.lanner.it.migration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
@@ -9,11 +11,17 @@ import io.lanner.it.server.AppServer;
 import io.lanner.it.server.Payara;
 import io.lanner.it.shop.payara.BulkServlet;
 import io.lanner.it.shop.payara.DescribedBean;
+import io.lanner.it.shop.payara.LenientServlet;
 import io.lanner.it.shop.payara.MappedBean;
+import io.lanner.it.shop.payara.RemoteBean;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** A domain's JMS resources, an application's own, and the ways in which a bean names its destination to Payara. */
@@ -33,6 +41,9 @@ final class PayaraIdioms implements Idioms {
             """;
 
     private int laterResources;
+    private int brokerPort;
+    private Path scratch;
+    private boolean remoteBeanTried;
 
     @Override
     public String ownProvider() {
@@ -51,7 +62,7 @@ final class PayaraIdioms implements Idioms {
 
     @Override
     public void configure(AppServer server) throws IOException {
-        ((Payara) server).enableBroker();
+        brokerPort = ((Payara) server).enableBroker();
         // The control recovers a branch on OpenMQ.
         String xml = Files.readString(server.configuration());
         Files.writeString(
@@ -69,14 +80,17 @@ final class PayaraIdioms implements Idioms {
 
     @Override
     public void extend(WebArchive application) {
-        application.addClasses(MappedBean.class, DescribedBean.class, BulkServlet.class);
-        for (String descriptor : List.of("ejb-jar.xml", "glassfish-ejb-jar.xml", "payara-resources.xml")) {
+        application.addClasses(MappedBean.class, DescribedBean.class, BulkServlet.class, LenientServlet.class);
+        application.addAsWebInfResource(new StringAsset(beansDescriptor()), "ejb-jar.xml");
+        for (String descriptor : List.of("glassfish-ejb-jar.xml", "payara-resources.xml")) {
             application.addAsWebInfResource("payara/" + descriptor, descriptor);
         }
     }
 
     @Override
-    public void deployOthers(AppServer server, Path directory) {}
+    public void deployOthers(AppServer server, Path directory) {
+        scratch = directory;
+    }
 
     @Override
     public void check(Shop shop, String provider) throws IOException {
@@ -92,9 +106,30 @@ final class PayaraIdioms implements Idioms {
         shop.server().get("/shop/bulk");
         assertThat(shop.receive("named bulk", BulkServlet.MESSAGES)).isEqualTo("0, 1, 2, 3, 4, 5, 6, 7, 8, 9");
 
+        assertThat(shop.server().get("/shop/lenient")).isEqualTo("heard");
+
         checkLaterResources(shop, provider);
         if (provider.equals("Lanner")) {
             checkSubscription(shop.server());
+            checkRemoteBeanFails(shop.server());
+        }
+    }
+
+    private String beansDescriptor() {
+        try (InputStream in = PayaraIdioms.class.getResourceAsStream("/payara/ejb-jar.xml")) {
+            return new String(in.readAllBytes(), UTF_8).replace("BROKER_PORT", String.valueOf(brokerPort));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void checkRemoteBeanFails(AppServer server) {
+        if (!remoteBeanTried) {
+            remoteBeanTried = true;
+            WebArchive remote =
+                    ShrinkWrap.create(WebArchive.class, "remote.war").addClass(RemoteBean.class);
+            assertThatThrownBy(() -> Shop.deploy(server, remote, scratch)).hasMessageContaining("remote.war failed");
+            server.awaitOutput("The addressList of the bean RemoteBean has mq://localhost:1/");
         }
     }
 
