@@ -276,7 +276,10 @@ public final class PayaraDomain {
         }
         Instant written = Files.getLastModifiedTime(file).toInstant();
         return ProcessHandle.of(Long.parseLong(pid))
-                .flatMap(process -> process.info().startInstant())
+                .map(ProcessHandle::info)
+                // One that has ended stays listed, without its command, until its parent has collected it.
+                .filter(process -> process.command().or(process::commandLine).isPresent())
+                .flatMap(ProcessHandle.Info::startInstant)
                 .filter(written::isAfter);
     }
 }

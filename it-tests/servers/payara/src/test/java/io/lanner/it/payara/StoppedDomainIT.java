@@ -1,7 +1,9 @@
 package io.lanner.it.payara;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.install.Installer;
 import io.lanner.install.ServerChecks;
@@ -28,6 +30,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -35,6 +39,8 @@ import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
@@ -268,6 +274,30 @@ class StoppedDomainIT {
         }
 
         assertThat(Installer.install(request).changes()).contains("Deployed lanner.rar.");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aDomainThatHasCrashedIsStoppedEvenIfNoParentHasCollectedItsProcess() throws IOException {
+        Process parent = new ProcessBuilder("sh", "-c", "sleep 600 & echo $!; exec sleep 600").start();
+        try {
+            long pid = Long.parseLong(parent.inputReader(UTF_8).readLine());
+            Files.setLastModifiedTime(
+                    Files.writeString(domain.resolve("config/pid"), Long.toString(pid)),
+                    FileTime.from(Instant.now().plusSeconds(60)));
+            Request dryRun = new Request(HOME, domain, null, true, true, null, null, null);
+            assertThat(Installer.install(dryRun).changes()).contains("Would restart the domain.");
+
+            ProcessHandle.of(pid).orElseThrow().destroyForcibly();
+            await().atMost(AppServer.PATIENCE)
+                    .until(() ->
+                            Files.readString(Path.of("/proc/" + pid + "/stat")).contains(") Z "));
+
+            assertThat(Installer.install(dryRun).changes()).isNotEmpty().doesNotContain("Would restart the domain.");
+        } finally {
+            parent.descendants().forEach(ProcessHandle::destroyForcibly);
+            parent.destroyForcibly();
+        }
     }
 
     @Test
