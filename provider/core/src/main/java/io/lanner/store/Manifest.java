@@ -29,7 +29,8 @@ import java.util.stream.Collectors;
  * </pre>
  */
 final class Manifest {
-    static final int FORMAT_VERSION = 1;
+    /** A start writes this to both copies before it writes any record, so an older Lanner never meets one that it cannot read. */
+    static final int FORMAT_VERSION = 2;
 
     private static final long MAGIC = 0x4C414E4E45520A00L; // "LANNER\n\0"
     private static final int PREFIX_BYTES = 16;

@@ -206,7 +206,8 @@ class JournalStoreTest extends StoreFixture {
         }
         MappedSequentialFileFactory files =
                 new MappedSequentialFileFactory(directory.toFile(), SEGMENT, false, 0, 0, null);
-        JournalImpl journal = new JournalImpl(SEGMENT, 2, 0, 0, 0, files, "segment", "journal", 1, 1);
+        JournalImpl journal =
+                new JournalImpl(SEGMENT, 2, 0, 0, 0, files, "segment", "journal", 1, Manifest.FORMAT_VERSION);
         List<String> payloads = new ArrayList<>();
         for (JournalFile file : journal.orderFiles()) {
             JournalImpl.readJournalFile(files, file, new JournalReaderCallback() {

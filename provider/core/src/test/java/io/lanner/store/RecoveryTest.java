@@ -134,7 +134,7 @@ class RecoveryTest extends StoreFixture {
         writeAndClose("kept");
         for (String copy : List.of("manifest.0", "manifest.1")) {
             ByteBuffer manifest =
-                    ByteBuffer.wrap(Files.readAllBytes(directory.resolve(copy))).putInt(8, 2);
+                    ByteBuffer.wrap(Files.readAllBytes(directory.resolve(copy))).putInt(8, 3);
             CRC32C crc = new CRC32C();
             crc.update(manifest.array(), 0, manifest.getInt(12));
             Files.write(
@@ -143,7 +143,7 @@ class RecoveryTest extends StoreFixture {
         }
         Files.delete(directory.resolve("lock"));
 
-        assertRefused(directory, directory, "format version 2");
+        assertRefused(directory, directory, "format version 3");
     }
 
     @Test
