@@ -3,9 +3,10 @@ package io.lanner.engine;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The messages of one queue that wait for a reader, by place. A plain stored one takes sixteen bytes. */
-final class Backlog {
+final class Backlog implements Places {
     /** What a search returns when it finds nothing. */
     static final long NONE = -1;
 
@@ -45,11 +46,16 @@ final class Backlog {
         queue.filters.offer(entry.place());
     }
 
-    long atOrAfter(long place) {
+    @Override
+public @Nullable Entry find(long place) { return contains(place) ? get(place) : null; }
+
+@Override
+public long atOrAfter(long place) {
         return rows.seek(place) ? rows.key() : NONE;
     }
 
-    long before(long place) {
+    @Override
+public long before(long place) {
         return rows.seekBefore(place) ? rows.key() : NONE;
     }
 

@@ -25,6 +25,9 @@ final class Branch {
 
     State state = State.OPEN;
 
+/** The name of the user who started it, or an empty string. */
+String user = "";
+
     @Nullable
     Client starter;
 

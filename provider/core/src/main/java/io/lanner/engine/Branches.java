@@ -56,6 +56,7 @@ final class Branches {
         }
         Branch branch = new Branch(id);
         branch.starter = client;
+branch.user = client.user();
         branch.workers.add(client);
         branches.put(id, branch);
         if (timeoutSeconds > 0) {
@@ -109,7 +110,7 @@ final class Branches {
         Records.stored(unit.sends).forEach(entry -> storage.placeBody(entry, change));
         if (!change.steps().isEmpty() || !Records.stored(unit.leaving()).isEmpty()) {
             branch.recordId = ids.next();
-            change.put(Records.key(branch.recordId), Records.branch(id, branch.preparedMs, unit));
+            change.put(Records.key(branch.recordId), Records.branch(branch));
         }
         Runnable prepared = () -> {
             branch.state = Branch.State.PREPARED;
@@ -130,8 +131,8 @@ final class Branches {
 
     /** Keeps one user from deciding about another's work. The transaction manager keeps its record, and can try again. */
     void checkMayComplete(BranchId id, Rights rights) {
-        Branch branch = branches.get(id);
-        if (branch != null && !rights.covers(branch.unit)) {
+        heuristics.checkIsOwn(id, rights);
+Branch branch = branches.get(id); if (branch != null && !rights.covers(branch.unit)) {
             throw new DeniedException("Branch " + id + " has work on queues that this user has no right to.");
         }
     }
@@ -158,7 +159,7 @@ final class Branches {
                         preparedBranches()
                                 .filter(branch -> rights.covers(branch.unit))
                                 .map(branch -> branch.id),
-                        heuristics.branches().stream())
+                        heuristics.seenBy(rights))
                 .toList();
     }
 
@@ -186,9 +187,9 @@ final class Branches {
     /** Completes a prepared branch on an operator's word, and records that in the same change. */
     CompletableFuture<Void> decide(BranchId id, boolean commit) {
         Branch branch = get(id);
-        Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, guard.nowMs(), commit);
+        Heuristics.Decision decision = new Heuristics.Decision(ids.next(), id, guard.nowMs(), commit, branch.user);
         Change change = beginOutcome(branch)
-                .put(Records.key(decision.recordId()), Records.decision(id, decision.sinceMs(), commit));
+                .put(Records.key(decision.recordId()), Records.decision(id, decision.sinceMs(), commit, branch.user));
         return writeOutcome(branch, commit, change, () -> heuristics.add(decision));
     }
 

@@ -84,7 +84,7 @@ final class ClientBranches implements BranchPort {
 
     @Override
     public CompletableFuture<Void> forget(BranchId id) {
-        return guard.serve(() -> branches.heuristics.forget(id));
+        return guard.serve(() -> branches.heuristics.forget(id, client.rights));
     }
 
     /** A transaction manager takes a branch that is unknown, as one that is not listed, to have been committed. */

@@ -66,10 +66,10 @@ final class Discards {
 
     /** Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. */
     CompletableFuture<Void> purge(Queue queue) {
-        List<Entry> waiting = new ArrayList<>(queue.delayed);
+        List<Entry> waiting = new ArrayList<>(queue.delayed.entries());
         waiting.addAll(queue.retries.byPlace().values());
         waiting.removeIf(entry -> queue.lossOf(entry, 0) == null);
-        queue.delayed.removeIf(entry -> queue.lossOf(entry, 0) != null);
+        waiting.forEach(queue.delayed::remove);
         waiting.forEach(queue.retries::remove);
         queue.outage.succeeded();
         CompletableFuture<Void> done = engine.guard.promise();

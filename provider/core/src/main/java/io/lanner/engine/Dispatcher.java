@@ -109,7 +109,7 @@ final class Dispatcher {
         engine.quotas.arrived(entry);
         queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
         if (entry.dueMs != 0 && entry.dueMs > guard.nowMs() && queue.lossOf(entry, 0) == null) {
-            queue.delayed.add(entry);
+            queue.delayed.add(entry, entry.dueMs);
         } else {
             putBack(entry, 0);
         }

@@ -90,7 +90,7 @@ public final class Exporter {
     }
 
     private void declare(Records.Prepared branch) {
-        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED, branch.sinceMs()));
+        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED, branch.sinceMs(), branch.user()));
         hold(branch.removals(), new Item.Held(branch.id(), Item.Role.RECEIVED));
         hold(branch.discards(), new Item.Held(branch.id(), Item.Role.MOVED_OUT));
     }
@@ -115,23 +115,23 @@ public final class Exporter {
             return;
         }
         Decoder in = Records.open(log, key, beginning);
-        switch (in.getByte()) {
-            case Records.MANAGER ->
+        switch (RecordType.of(in.getByte())) {
+            case MANAGER ->
                 declarations.put(id, new Item.Settings(Records.readManager(in).quotaKb()));
-            case Records.QUEUE -> exportQueue(Records.readQueue(id, in));
-            case Records.DELETED_QUEUE ->
+            case QUEUE -> exportQueue(Records.readQueue(id, in));
+            case DELETED_QUEUE ->
                 queues.computeIfAbsent(id, missing -> Records.readQueue(id, in)).deleted = true;
-            case Records.TOPIC -> exportTopic(Records.readTopic(id, in));
-            case Records.SUBSCRIPTION -> exportSubscription(id, Records.readSubscription(in, this::topic));
-            case Records.OUTGOING -> exportOutgoing(NetworkRecords.readOutgoing(id, in));
-            case Records.USER -> exportUser(Records.readUser(id, in));
-            case Records.PURGE -> Records.readPurge(in, queues).ifPresent(queue -> queue.purgedBelow = id);
-            case Records.BODY -> bodies.insert(id);
-            case Records.BRANCH -> branches.add(Records.readPrepared(in, this::queue));
-            case Records.DECISION -> {
+            case TOPIC -> exportTopic(Records.readTopic(id, in));
+            case SUBSCRIPTION -> exportSubscription(id, Records.readSubscription(in, this::topic));
+            case OUTGOING -> exportOutgoing(NetworkRecords.readOutgoing(id, in));
+            case USER -> exportUser(Records.readUser(id, in));
+            case PURGE -> Records.readPurge(in, queues).ifPresent(queue -> queue.purgedBelow = id);
+            case BODY -> bodies.insert(id);
+            case BRANCH -> branches.add(Records.readPrepared(in, this::queue));
+            case DECISION -> {
                 Heuristics.Decision decision = Records.readDecision(id, in);
                 declarations.put(
-                        decision.branch(), new Item.Branch(decision.branch(), decision.state(), decision.sinceMs()));
+                        decision.branch(), new Item.Branch(decision.branch(), decision.state(), decision.sinceMs(), decision.user()));
             }
             default -> {}
         }
@@ -140,7 +140,7 @@ public final class Exporter {
     private void visitMessage(long key, byte[] beginning) {
         Decoder in = new Decoder(beginning);
         byte type = in.getByte();
-        if (Records.isAttempts(key) || (type != Records.MESSAGE && type != Records.PLACEMENT)) {
+        if (Records.isAttempts(key) || (type != RecordType.MESSAGE.code && type != RecordType.PLACEMENT.code)) {
             return;
         }
         Entry entry = Records.readEntry(in, this::queue);

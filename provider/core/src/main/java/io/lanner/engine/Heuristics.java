@@ -3,6 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.InDoubt;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.DeniedException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,8 +14,8 @@ import javax.transaction.xa.XAException;
 
 /** What operators decided about prepared branches, kept until each transaction manager has been told and forgets it. */
 final class Heuristics {
-    /** One decision, and the id of its record. */
-    record Decision(long recordId, BranchId branch, long sinceMs, boolean committed) {
+    /** One decision, the id of its record, and the user who started its branch. */
+    record Decision(long recordId, BranchId branch, long sinceMs, boolean committed, String user) {
         InDoubt.State state() {
             return committed ? InDoubt.State.HEURISTICALLY_COMMITTED : InDoubt.State.HEURISTICALLY_ROLLED_BACK;
         }
@@ -35,9 +36,11 @@ final class Heuristics {
         return decisions.containsKey(id);
     }
 
-    Set<BranchId> branches() {
-        return decisions.keySet();
-    }
+    Stream<BranchId> seenBy(Rights rights) { return decisions.values().stream().filter(decision -> rights.actsFor(decision.user())).map(Decision::branch); }
+
+/** Keeps one user from learning or forgetting what became of another's branch. */
+void checkIsOwn(BranchId id, Rights rights) { Decision decision = decisions.get(id);
+if (decision != null && !rights.actsFor(decision.user())) { throw new DeniedException("Branch " + id + " is another user's. Only that user and administrators can complete or forget it."); } }
 
     /** Throws the heuristic outcome of a branch that has one. */
     void report(BranchId id) {
@@ -49,7 +52,7 @@ final class Heuristics {
         }
     }
 
-    CompletableFuture<Void> forget(BranchId id) {
+    CompletableFuture<Void> forget(BranchId id, Rights rights) { checkIsOwn(id, rights);
         Decision decision = decisions.get(id);
         if (decision == null) {
             throw new BranchException(XAException.XAER_NOTA, "Branch " + id + " was not completed heuristically.");

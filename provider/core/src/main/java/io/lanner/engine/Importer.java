@@ -68,7 +68,7 @@ public final class Importer {
 
     /** Writes what is left. Everything is on disk when this returns. */
     public void finish() {
-        branches.forEach((id, branch) -> put(nextId++, Records.branch(id, branch.preparedMs, branch.unit)));
+        branches.forEach((id, branch) -> put(nextId++, Records.branch(branch)));
         put(Records.MANAGER_ID, Records.manager(UUID.randomUUID(), quotaKb, lastQueueNumber));
         put(Records.ID_LIMIT_ID, Records.idLimit(nextId));
         flush();
@@ -126,11 +126,12 @@ public final class Importer {
         if (item.state() == InDoubt.State.PREPARED) {
             Branch branch = new Branch(item.id());
             branch.preparedMs = item.sinceMs();
+branch.user = item.user();
             declare(branches, item.id(), branch);
         } else {
             put(
                     nextId++,
-                    Records.decision(item.id(), item.sinceMs(), item.state() == InDoubt.State.HEURISTICALLY_COMMITTED));
+                    Records.decision(item.id(), item.sinceMs(), item.state() == InDoubt.State.HEURISTICALLY_COMMITTED, item.user()));
         }
     }
 

@@ -78,38 +78,35 @@ final class Loader {
             attempts.put(id, new Decoder(beginning).getLong());
             return;
         }
-        Decoder in = Records.open(engine.log, key, beginning);
-        byte type = in.getByte();
-        switch (type) {
-            case Records.MANAGER -> restoreManager(in);
-            case Records.PURGE ->
-                Records.readPurge(in, queues)
+Decoder in; try { in = Records.open(engine.log, key, beginning); } catch (IllegalArgumentException unknown) { throw inconsistent("record " + id + " has the unknown type " + beginning[0]); }
+Runnable restore = switch (RecordType.of(in.getByte())) {
+case MANAGER -> () -> restoreManager(in);
+case PURGE -> () -> Records.readPurge(in, queues)
                         .ifPresentOrElse(queue -> purges.put(id, queue), () -> orphans.delete(key));
-            case Records.ID_LIMIT -> engine.ids.resumeAt(in.getLong());
-            case Records.QUEUE -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
-            case Records.TOPIC -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
-            case Records.SUBSCRIPTION ->
-                queues.put(
+case ID_LIMIT -> () -> engine.ids.resumeAt(in.getLong());
+case QUEUE -> () -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
+case TOPIC -> () -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
+case SUBSCRIPTION -> () -> queues.put(
                         id,
                         engine.topics.add(
                                 Records.readSubscription(in, this::topic).newQueue(id)));
-            case Records.DELETED_QUEUE -> restoreDeleted(Records.readQueue(id, in));
-            case Records.DECISION -> engine.branches.heuristics.add(Records.readDecision(id, in));
-            case Records.BODY -> bodies.insert(id);
-            case Records.MESSAGE, Records.PLACEMENT -> restoreMessage(id, Records.readEntry(in, this::queue));
-            case Records.BRANCH -> restoreBranch(id, Records.readPrepared(in, this::queue));
-            case Records.USER -> engine.users.restore(Records.readUser(id, in));
-            case Records.RECEIPT -> engine.guests.restore(in.getUuid(), in.getLong(), id);
-            case Records.OUTGOING -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
-            case Records.FLIGHT -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
-            case Records.ANSWER -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
-            case Records.SEEN -> engine.posts.seenIds.restore(id, NetworkRecords.readSeen(in));
-            case Records.STREAM -> engine.posts.streams.restore(NetworkRecords.readStream(id, in));
-            case Records.MACHINE -> engine.routes.restore(id, in.getString(), in.getUuid());
-            case Records.LISTING -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
-            default -> throw inconsistent("record " + id + " has the unknown type " + type);
-        }
-    }
+case DELETED_QUEUE -> () -> restoreDeleted(Records.readQueue(id, in));
+case DECISION -> () -> engine.branches.heuristics.add(Records.readDecision(id, in));
+case BODY -> () -> bodies.insert(id);
+case MESSAGE, PLACEMENT -> () -> restoreMessage(id, Records.readEntry(in, this::queue));
+case BRANCH -> () -> restoreBranch(id, Records.readPrepared(in, this::queue));
+case USER -> () -> engine.users.restore(Records.readUser(id, in));
+case RECEIPT -> () -> engine.guests.restore(in.getUuid(), in.getLong(), id);
+case OUTGOING -> () -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
+case FLIGHT -> () -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
+case ANSWER -> () -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
+case SEEN -> () -> engine.posts.seenIds.restore(id, NetworkRecords.readSeen(in));
+case STREAM -> () -> engine.posts.streams.restore(NetworkRecords.readStream(id, in));
+case MACHINE -> () -> engine.routes.restore(id, in.getString(), in.getUuid());
+case LISTING -> () -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
+};
+restore.run();
+}
 
     private void restoreDeleted(Queue queue) {
         queues.put(queue.id, queue);
@@ -133,12 +130,13 @@ final class Loader {
         Branch branch = new Branch(prepared.id());
         branch.recordId = recordId;
         branch.preparedMs = prepared.sinceMs();
+branch.user = prepared.user();
         branch.state = Branch.State.PREPARED;
         branch.unit.sends.addAll(prepared.sends());
         prepared.removals()
-                .forEach(at -> branch.unit.removals.add(at.queue().backlog.take(at.place())));
+                .forEach(at -> branch.unit.removals.add(at.queue().takeRestored(at.place())));
         prepared.discards()
-                .forEach(at -> branch.unit.discards.add(at.queue().backlog.take(at.place())));
+                .forEach(at -> branch.unit.discards.add(at.queue().takeRestored(at.place())));
         branch.unit.sends.forEach(this::admit);
         // The stored count allowed for a crash during the delivery, which got as far as preparing after all.
         branch.unit.removals.forEach(entry -> entry.strikes = Math.max(0, entry.strikes - 1));

@@ -21,19 +21,19 @@ final class NetworkRecords {
 
     static byte[] receipt(UUID client, long ticket) {
         return new Encoder()
-                .putByte(Records.RECEIPT)
+                .putByte(RecordType.RECEIPT.code)
                 .putUuid(client)
                 .putLong(ticket)
                 .toBytes();
     }
 
     static byte[] machine(String peer, UUID id) {
-        return new Encoder().putByte(Records.MACHINE).putValue(peer).putUuid(id).toBytes();
+        return new Encoder().putByte(RecordType.MACHINE.code).putValue(peer).putUuid(id).toBytes();
     }
 
     static byte[] outgoing(Outgoing outgoing) {
         return new Encoder()
-                .putByte(Records.OUTGOING)
+                .putByte(RecordType.OUTGOING.code)
                 .putAddress(outgoing.queue.address)
                 .putValue(outgoing.machine)
                 .putByte(outgoing.paused ? 1 : 0)
@@ -51,7 +51,7 @@ final class NetworkRecords {
 
     static byte[] flight(Flight flight) {
         Encoder out = new Encoder()
-                .putByte(Records.FLIGHT)
+                .putByte(RecordType.FLIGHT.code)
                 .putValue(flight.peer())
                 .putUuid(flight.stream())
                 .putLong(flight.number())
@@ -68,27 +68,14 @@ final class NetworkRecords {
     static Flight readFlight(long recordId, Decoder in, LongFunction<Queue> queues) {
         Flight flight = new Flight(recordId, in.getString(), in.getUuid(), in.getLong(), new TreeMap<>());
         for (int count = in.getInt(); count > 0; count--) {
-            flight.entries().put(in.getInt(), take(queues.apply(in.getLong()), in.getLong()));
+            flight.entries().put(in.getInt(), queues.apply(in.getLong()).takeRestored(in.getLong()));
         }
         return flight;
     }
 
-    /** A message with a delivery delay has been due once, whatever the clock says now. */
-    private static Entry take(Queue queue, long place) {
-        if (queue.backlog.contains(place)) {
-            return queue.backlog.take(place);
-        }
-        Entry delayed = queue.delayed.stream()
-                .filter(entry -> entry.place() == place)
-                .findAny()
-                .orElseThrow();
-        queue.delayed.remove(delayed);
-        return delayed;
-    }
-
     static byte[] answer(Arrivals.Answer answer) {
         Encoder out = new Encoder()
-                .putByte(Records.ANSWER)
+                .putByte(RecordType.ANSWER.code)
                 .putUuid(answer.sender())
                 .putUuid(answer.stream())
                 .putLong(answer.number())
@@ -116,7 +103,7 @@ final class NetworkRecords {
 
     static byte[] listing(QueueInfo entry) {
         return new Encoder()
-                .putByte(Records.LISTING)
+                .putByte(RecordType.LISTING.code)
                 .putValue(entry.name())
                 .putValue(entry.formatName())
                 .putMap(entry.properties().asMap())
@@ -136,7 +123,7 @@ final class NetworkRecords {
 
     static byte[] seen(SeenIds.Seen seen) {
         return new Encoder()
-                .putByte(Records.SEEN)
+                .putByte(RecordType.SEEN.code)
                 .putAddress(seen.queue())
                 .putUuid(seen.id().incarnation())
                 .putInt(seen.id().number())
@@ -150,7 +137,7 @@ final class NetworkRecords {
     static byte[] stream(IncomingStreams.Progress progress) {
         StreamMark last = progress.last();
         return new Encoder()
-                .putByte(Records.STREAM)
+                .putByte(RecordType.STREAM.code)
                 .putAddress(progress.queue())
                 .putValue(last.stream())
                 .putLong(last.ordinal())

@@ -12,7 +12,9 @@ import io.lanner.spi.StreamMark;
 import io.lanner.support.Throttle;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +124,7 @@ final class Notices {
         engine.ledger.admit(
                 dead,
                 new Content(
-                        message, new DeadLetter(entry.queue.address.name(), messageClass, reason, entry.deliveries)));
+                        message, new DeadLetter(entry.queue.asOrigin(), messageClass, reason, entry.deliveries, Optional.of(Instant.ofEpochMilli(engine.guard.nowMs())), Optional.empty())));
         unit.sends.add(dead);
         return target;
     }

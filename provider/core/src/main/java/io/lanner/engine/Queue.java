@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
+import io.lanner.api.DeadLetter;
 import io.lanner.api.FormatName;
+import java.util.Optional;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
@@ -39,7 +41,7 @@ final class Queue {
     final Retries retries = new Retries();
 
     /** The messages whose delivery time has not come. */
-    final PriorityQueue<Entry> delayed = new PriorityQueue<>(1, Entry.SOONEST_FIRST);
+    final Schedule delayed = new Schedule();
 
     /** The places of the messages that are in a unit of work. */
     final SortedTable<Void> locked = new SortedTable<>(0);
@@ -217,7 +219,14 @@ final class Queue {
         return isSubqueue() ? parent : this;
     }
 
-    QueueInfo.Departures departures() {
+    DeadLetter.Origin asOrigin() {
+if (subscription == null) { return new DeadLetter.Origin(stored ? DeadLetter.Kind.QUEUE : DeadLetter.Kind.TEMPORARY_QUEUE, address.name(), Optional.empty()); }
+return new DeadLetter.Origin(stored ? DeadLetter.Kind.DURABLE_SUBSCRIPTION : DeadLetter.Kind.NON_DURABLE_SUBSCRIPTION, address.name(), Optional.of(subscription.key().clientId())); }
+
+/** Takes a message that a start has just restored. It has been due once, whatever the clock says now. */
+Entry takeRestored(long place) { Entry waiting = delayed.find(place); return waiting != null ? delayed.remove(waiting) : backlog.take(place); }
+
+QueueInfo.Departures departures() {
         return new QueueInfo.Departures(received, expired, purged, deadLettered);
     }
 

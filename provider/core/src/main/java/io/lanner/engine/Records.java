@@ -30,28 +30,7 @@ import java.util.function.LongFunction;
  * order therefore meets all attempts first, and then every record after those that it refers to.
  */
 final class Records {
-    static final byte MANAGER = 'I';
-    static final byte ID_LIMIT = 'L';
-    static final byte QUEUE = 'Q';
-    static final byte TOPIC = 'T';
-    static final byte SUBSCRIPTION = 'S';
-    static final byte MESSAGE = 'M';
-    static final byte PLACEMENT = 'P';
-    static final byte BODY = 'B';
-    static final byte BRANCH = 'X';
-    static final byte DECISION = 'H';
-    static final byte PURGE = 'U';
-    static final byte DELETED_QUEUE = 'D';
 
-    static final byte USER = 'A';
-    static final byte RECEIPT = 'R';
-    static final byte OUTGOING = 'O';
-    static final byte FLIGHT = 'F';
-    static final byte ANSWER = 'W';
-    static final byte MACHINE = 'N';
-    static final byte LISTING = 'E';
-    static final byte SEEN = 'V';
-    static final byte STREAM = 'Y';
 
     static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
@@ -66,7 +45,7 @@ final class Records {
     record Manager(UUID id, long quotaKb, long lastQueueNumber) {}
 
     /** What a prepared branch's record holds: what it sent, received and moved away. */
-    record Prepared(BranchId id, long sinceMs, List<Entry> sends, List<Place> removals, List<Place> discards) {}
+    record Prepared(BranchId id, long sinceMs, List<Entry> sends, List<Place> removals, List<Place> discards, String user) {}
 
     record Place(Queue queue, long place) {}
 
@@ -90,7 +69,7 @@ final class Records {
 
     /** Starts reading a record. Of a message, only the beginning is there. */
     static Decoder open(LogReader log, long key, byte[] beginning) {
-        boolean mayGoOn = switch (beginning[0]) {
+        boolean mayGoOn = switch (RecordType.of(beginning[0])) {
             case BRANCH, SUBSCRIPTION, USER, FLIGHT, ANSWER, STREAM -> true;
             default -> false;
         };
@@ -99,7 +78,7 @@ final class Records {
 
     static byte[] manager(UUID id, long quotaKb, long lastQueueNumber) {
         return new Encoder()
-                .putByte(MANAGER)
+                .putByte(RecordType.MANAGER.code)
                 .putUuid(id)
                 .putLong(quotaKb)
                 .putLong(lastQueueNumber)
@@ -111,21 +90,21 @@ final class Records {
     }
 
     static byte[] idLimit(long limit) {
-        return new Encoder().putByte(ID_LIMIT).putLong(limit).toBytes();
+        return new Encoder().putByte(RecordType.ID_LIMIT.code).putLong(limit).toBytes();
     }
 
     static byte[] queue(Queue queue) {
-        return queue(QUEUE, queue);
+        return queue(RecordType.QUEUE, queue);
     }
 
     /** Returns what replaces a queue's or a subscription's record until the last of its messages is gone. */
     static byte[] deletedQueue(Queue queue) {
-        return queue(DELETED_QUEUE, queue);
+        return queue(RecordType.DELETED_QUEUE, queue);
     }
 
-    private static byte[] queue(byte type, Queue queue) {
+    private static byte[] queue(RecordType type, Queue queue) {
         return new Encoder()
-                .putByte(type)
+                .putByte(type.code)
                 .putAddress(queue.address)
                 .putMap(queue.settings.properties.asMap())
                 .putLong(queue.number)
@@ -146,7 +125,7 @@ final class Records {
 
     /** Returns the record that marks a queue's messages with lower ids than its own as purged. */
     static byte[] purge(Queue queue) {
-        return putQueueReference(new Encoder().putByte(PURGE), queue).toBytes();
+        return putQueueReference(new Encoder().putByte(RecordType.PURGE.code), queue).toBytes();
     }
 
     /** Returns the queue that was purged, unless it has been deleted since. */
@@ -156,7 +135,7 @@ final class Records {
 
     static byte[] topic(Topic topic) {
         return new Encoder()
-                .putByte(TOPIC)
+                .putByte(RecordType.TOPIC.code)
                 .putAddress(topic.address)
                 .putMap(topic.settings.properties.asMap())
                 .toBytes();
@@ -168,7 +147,7 @@ final class Records {
 
     static byte[] subscription(Subscription subscription) {
         return new Encoder()
-                .putByte(SUBSCRIPTION)
+                .putByte(RecordType.SUBSCRIPTION.code)
                 .putLong(subscription.topic().id)
                 .putValue(subscription.key().clientId())
                 .putValue(subscription.key().name())
@@ -187,29 +166,26 @@ final class Records {
 
     /** Returns a message's record up to its body, which follows. */
     static byte[] message(Entry entry, Content content) {
-        return putContent(putEntry(new Encoder().putByte(MESSAGE), entry), content)
+        return ContentRecords.put(putEntry(new Encoder().putByte(RecordType.MESSAGE.code), entry), content)
                 .toBytes();
     }
 
     static byte[] placement(Entry entry) {
-        return putEntry(new Encoder().putByte(PLACEMENT), entry).toBytes();
+        return putEntry(new Encoder().putByte(RecordType.PLACEMENT.code), entry).toBytes();
     }
 
     /** Returns the record of a message that is in no queue by itself, up to its body, which follows. */
     static byte[] body(Content content) {
-        return putContent(new Encoder().putByte(BODY), content).toBytes();
+        return ContentRecords.put(new Encoder().putByte(RecordType.BODY.code), content).toBytes();
     }
 
     /** Reads a message or a body record. */
     static Content content(byte[] record) {
         Decoder in = new Decoder(record);
-        if (in.getByte() == MESSAGE) {
+        if (in.getByte() == RecordType.MESSAGE.code) {
             Fields.read(in);
         }
-        DeadLetter dead = in.getByte() == 0
-                ? null
-                : new DeadLetter(in.getString(), MessageClass.of(in.getInt()), in.getString(), in.getInt());
-        return new Content(new Envelope(in.getBytes(), in.getRest()), dead);
+        return ContentRecords.read(in);
     }
 
     static Entry readEntry(Decoder in, LongFunction<Queue> queues) {
@@ -228,46 +204,34 @@ final class Records {
     }
 
     /** Returns a prepared branch's record. What is not stored is left out, as it would not survive a restart. */
-    static byte[] branch(BranchId id, long sinceMs, Unit unit) {
-        Encoder out = putBranchId(new Encoder().putByte(BRANCH), id).putLong(sinceMs);
+    static byte[] branch(Branch branch) { Unit unit = branch.unit; Encoder out = putBranchId(new Encoder().putByte(RecordType.BRANCH.code), branch.id).putLong(branch.preparedMs);
         List<Entry> sends = stored(unit.sends);
         out.putInt(sends.size());
         sends.forEach(entry -> putEntry(out, entry));
         for (List<Entry> leaving : List.of(stored(unit.removals), stored(unit.discards))) {
             out.putInt(leaving.size());
-            leaving.forEach(entry -> putQueueReference(out, entry.queue).putLong(entry.place()));
-        }
-        return out.toBytes();
+            leaving.forEach(entry -> putQueueReference(out, entry.queue).putLong(entry.place())); } return out.putValue(branch.user).toBytes();
     }
 
     static Prepared readPrepared(Decoder in, LongFunction<Queue> queues) {
-        Prepared branch =
-                new Prepared(readBranchId(in), in.getLong(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        for (int count = in.getInt(); count > 0; count--) {
-            branch.sends().add(readEntry(in, queues));
-        }
-        for (List<Place> leaving : List.of(branch.removals(), branch.discards())) {
-            for (int count = in.getInt(); count > 0; count--) {
-                leaving.add(new Place(queues.apply(in.getLong()).child(in.getString()), in.getLong()));
-            }
-        }
-        return branch;
-    }
+        BranchId id = readBranchId(in); long sinceMs = in.getLong(); List<Entry> sends = new ArrayList<>();
+ for (int count = in.getInt(); count > 0; count--) { sends.add(readEntry(in, queues)); }
+ return new Prepared(id, sinceMs, sends, readPlaces(in, queues), readPlaces(in, queues), readBranchUser(in)); }
 
-    static byte[] decision(BranchId id, long sinceMs, boolean committed) {
-        return putBranchId(new Encoder().putByte(DECISION), id)
+    static byte[] decision(BranchId id, long sinceMs, boolean committed, String user) {
+        return putBranchId(new Encoder().putByte(RecordType.DECISION.code), id)
                 .putLong(sinceMs)
-                .putByte(committed ? 1 : 0)
+                .putByte(committed ? 1 : 0).putValue(user)
                 .toBytes();
     }
 
     static Heuristics.Decision readDecision(long recordId, Decoder in) {
-        return new Heuristics.Decision(recordId, readBranchId(in), in.getLong(), in.getByte() != 0);
+        return new Heuristics.Decision(recordId, readBranchId(in), in.getLong(), in.getByte() != 0, readBranchUser(in));
     }
 
     static byte[] user(User user) {
         Encoder out = new Encoder()
-                .putByte(USER)
+                .putByte(RecordType.USER.code)
                 .putValue(user.name)
                 .putValue(user.password.encode())
                 .putInt(user.grants.size());
@@ -311,7 +275,13 @@ final class Records {
         return new BranchId(in.getInt(), in.getBytes(), in.getBytes());
     }
 
-    private static QueueSettings readSettings(Decoder in) {
+    /** Format 1 kept no user, so its branches belong to the administrators. */
+private static String readBranchUser(Decoder in) { return in.isAtEnd() ? "" : in.getString(); }
+
+private static List<Place> readPlaces(Decoder in, LongFunction<Queue> queues) { List<Place> places = new ArrayList<>();
+for (int count = in.getInt(); count > 0; count--) { places.add(new Place(queues.apply(in.getLong()).child(in.getString()), in.getLong())); } return places; }
+
+private static QueueSettings readSettings(Decoder in) {
         return new QueueSettings(readProperties(in));
     }
 
@@ -319,17 +289,7 @@ final class Records {
         return out.putLong(queue.id).putValue(queue.suffix);
     }
 
-    private static Encoder putContent(Encoder out, Content content) {
-        DeadLetter dead = content.deadLetter;
-        out.putByte(dead == null ? 0 : 1);
-        if (dead != null) {
-            out.putValue(dead.queue())
-                    .putInt(dead.messageClass().code())
-                    .putValue(dead.reason())
-                    .putInt(dead.attempts());
-        }
-        return out.putBytes(content.message.head());
-    }
+    
 
     private static Encoder putEntry(Encoder out, Entry entry) {
         putQueueReference(out, entry.queue)

@@ -37,7 +37,10 @@ final class Rights {
         return user.hasEverywhere(Right.ADMINISTER);
     }
 
-    void checkAdministrator() {
+    /** Tells whether the user is the one with this name, or an administrator. */
+boolean actsFor(String name) { return isAdministrator() || Users.key(name).equals(Users.key(user.name)); }
+
+void checkAdministrator() {
         if (!isAdministrator()) {
             throw denied(Right.ADMINISTER, Grant.EVERYWHERE);
         }

@@ -14,8 +14,8 @@ final class Timetable {
     /** Lets in the messages whose time has come, and tells whether there were any. */
     boolean admitDue(Queue queue, long nowMs) {
         boolean any = false;
-        for (; nextDelayedMs(queue) <= nowMs; any = true) {
-            queue.backlog.add(queue.delayed.remove());
+        for (; queue.delayed.nextDueMs() <= nowMs; any = true) {
+            queue.backlog.add(queue.delayed.takeDue());
         }
         for (; queue.retries.nextDueMs() <= nowMs; any = true) {
             queue.outage.retry(queue.retries.takeDue());
@@ -24,7 +24,7 @@ final class Timetable {
     }
 
     void setAlarm(Queue queue, long nowMs) {
-        long messageDueMs = Math.min(nextDelayedMs(queue), queue.retries.nextDueMs());
+        long messageDueMs = Math.min(queue.delayed.nextDueMs(), queue.retries.nextDueMs());
         long dueMs = Math.min(messageDueMs, Math.min(sweepDueMs(queue), queue.outage.nextProbeMs(nowMs)));
         if (dueMs < queue.alarmMs && !queue.parent.deleted) {
             cancelAlarm(queue);
@@ -54,9 +54,7 @@ final class Timetable {
         engine.dispatcher.dispatch(queue);
     }
 
-    private static long nextDelayedMs(Queue queue) {
-        return queue.delayed.isEmpty() ? Long.MAX_VALUE : queue.delayed.element().dueMs;
-    }
+    
 
     private static long sweepDueMs(Queue queue) {
         return Math.max(queue.backlog.earliestExpiration(), queue.nextSweepMs);

@@ -41,7 +41,9 @@ public final class Decoder {
         return take(getLength());
     }
 
-    /** Returns everything that has not been read. */
+    public boolean isAtEnd() { return !buffer.hasRemaining(); }
+
+/** Returns everything that has not been read. */
     public byte[] getRest() {
         return take(buffer.remaining());
     }

@@ -24,8 +24,12 @@ public sealed interface Item {
     record Subscription(Address topic, String clientId, String name, boolean shared, String selector, boolean noLocal)
             implements Item {}
 
-    /** An XA branch that is prepared, or has a heuristic outcome. */
-    record Branch(BranchId id, InDoubt.State state, long sinceMs) implements Item {}
+    /**
+ * An XA branch that is prepared, or has a heuristic outcome.
+ *
+ * @param user who started it, or an empty string
+ */
+record Branch(BranchId id, InDoubt.State state, long sinceMs, String user) implements Item {}
 
     /** A message. Those of one queue and priority come in their order. */
     record Message(

@@ -19,6 +19,7 @@ import io.lanner.spi.Scope;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.List;
+import java.time.Instant;
 import java.util.Optional;
 import javax.transaction.xa.Xid;
 
@@ -74,7 +75,9 @@ final class MessageCodecs {
     private static final byte LOCAL_SCOPE = 1;
     private static final byte BRANCH_SCOPE = 2;
 
-    private MessageCodecs() {}
+    private static final Codec<DeadLetter.Kind> ORIGIN_KIND = Codec.choice(List.of(DeadLetter.Kind.values()));
+
+private MessageCodecs() {}
 
     private static void writeAddress(ByteBuf out, Address address) {
         ADDRESS_KIND.write(out, address.kind());
@@ -193,13 +196,17 @@ final class MessageCodecs {
     }
 
     private static void writeDeadLetter(ByteBuf out, DeadLetter letter) {
-        STRING.write(out, letter.queue());
+        ORIGIN_KIND.write(out, letter.origin().kind());
+STRING.write(out, letter.queue());
+STRING.optional().write(out, letter.origin().clientId());
         MESSAGE_CLASS.write(out, letter.messageClass());
         STRING.write(out, letter.reason());
         out.writeInt(letter.attempts());
+Codec.LONG.optional().write(out, letter.died().map(Instant::toEpochMilli));
+STRING.optional().write(out, letter.error());
     }
 
     private static DeadLetter readDeadLetter(ByteBuf in) {
-        return new DeadLetter(STRING.read(in), MESSAGE_CLASS.read(in), STRING.read(in), in.readInt());
+        return new DeadLetter(new DeadLetter.Origin(ORIGIN_KIND.read(in), STRING.read(in), STRING.optional().read(in)), MESSAGE_CLASS.read(in), STRING.read(in), in.readInt(), Codec.LONG.optional().read(in).map(Instant::ofEpochMilli), STRING.optional().read(in));
     }
 }

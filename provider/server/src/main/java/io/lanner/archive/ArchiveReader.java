@@ -20,6 +20,8 @@ import io.lanner.spi.Encoder;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
+import io.lanner.spi.Origins;
+import java.util.Optional;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.PasswordHash;
 import java.io.IOException;
@@ -126,7 +128,7 @@ public final class ArchiveReader {
                 new Item.Branch(
                         BranchId.parse(line.text("xid")),
                         line.choice("state", InDoubt.State.class),
-                        time(line, "since"));
+                        time(line, "since"), "");
             case "message" -> message(line);
             default -> throw new IllegalArgumentException("'" + item + "' is no kind of item.");
         };
@@ -161,11 +163,11 @@ public final class ArchiveReader {
                 count(line, "deliveries"),
                 count(line, "failures"));
         Headers headers = headers(line);
+Envelope message = Envelope.of(headers, body(headers.bodyType(), line));
         return new Item.Message(
-                home,
-                Envelope.of(headers, body(headers.bodyType(), line)),
+                home, message,
                 history,
-                line.nested("deadLetter", ArchiveReader::deadLetter),
+                line.nested("deadLetter", dead -> deadLetter(dead, message)),
                 line.nested(
                         "branch",
                         held -> new Item.Held(BranchId.parse(held.text("xid")), held.choice("role", Item.Role.class))));
@@ -206,12 +208,10 @@ public final class ArchiveReader {
         };
     }
 
-    private static DeadLetter deadLetter(Fields dead) {
-        return new DeadLetter(
-                dead.text("queue"),
+    private static DeadLetter deadLetter(Fields dead, Envelope message) { return new DeadLetter(Origins.ofFormat1(dead.text("queue"), message),
                 dead.choice("class", MessageClass.class),
                 dead.textOrEmpty("reason"),
-                count(dead, "attempts"));
+                count(dead, "attempts"), Optional.empty(), Optional.empty());
     }
 
     private static Address address(Fields address) {
