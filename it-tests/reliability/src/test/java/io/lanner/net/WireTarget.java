@@ -40,7 +40,6 @@ import io.netty.handler.codec.CorruptedFrameException;
 import java.io.EOFException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -94,7 +93,13 @@ public final class WireTarget implements Target {
     public List<byte[]> seeds() {
         Shipment.Parcel parcel =
                 new Shipment.Parcel(0, "orders", MESSAGE, 9, Delivery.RECOVERABLE, true, true, true, 1, -1);
-        DeadLetter letter = new DeadLetter(new DeadLetter.Origin(DeadLetter.Kind.QUEUE, "orders", Optional.empty()), MessageClass.NACK_PURGED, "why", 1, Optional.empty(), Optional.of("what"));
+        DeadLetter letter = new DeadLetter(
+                new DeadLetter.Origin(DeadLetter.Kind.QUEUE, "orders", Optional.empty()),
+                MessageClass.NACK_PURGED,
+                "why",
+                1,
+                Optional.empty(),
+                Optional.of("what"));
         PasswordHash hash = PasswordHash.decode("pbkdf2-sha256:1:" + "0".repeat(32) + ":" + "0".repeat(64));
         return List.of(
                 frame(Frames.HELLO, out -> Hello.CODEC.write(out, Hello.OURS)),

@@ -1,6 +1,7 @@
 package io.lanner.embedded;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.engine.Clock;
 import io.lanner.support.Threads;
@@ -24,6 +25,11 @@ final class SystemClock implements Clock, AutoCloseable {
     @Override
     public long nowMs() {
         return System.currentTimeMillis();
+    }
+
+    @Override
+    public long elapsedMs() {
+        return NANOSECONDS.toMillis(System.nanoTime());
     }
 
     @Override

@@ -47,15 +47,17 @@ final class Backlog implements Places {
     }
 
     @Override
-public @Nullable Entry find(long place) { return contains(place) ? get(place) : null; }
+    public @Nullable Entry find(long place) {
+        return contains(place) ? get(place) : null;
+    }
 
-@Override
-public long atOrAfter(long place) {
+    @Override
+    public long atOrAfter(long place) {
         return rows.seek(place) ? rows.key() : NONE;
     }
 
     @Override
-public long before(long place) {
+    public long before(long place) {
         return rows.seekBefore(place) ? rows.key() : NONE;
     }
 

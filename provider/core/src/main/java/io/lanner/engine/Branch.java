@@ -25,8 +25,8 @@ final class Branch {
 
     State state = State.OPEN;
 
-/** The name of the user who started it, or an empty string. */
-String user = "";
+    /** The name of the user who started it, or an empty string. */
+    String user = "";
 
     @Nullable
     Client starter;

@@ -56,7 +56,7 @@ final class Branches {
         }
         Branch branch = new Branch(id);
         branch.starter = client;
-branch.user = client.user();
+        branch.user = client.user();
         branch.workers.add(client);
         branches.put(id, branch);
         if (timeoutSeconds > 0) {
@@ -132,7 +132,8 @@ branch.user = client.user();
     /** Keeps one user from deciding about another's work. The transaction manager keeps its record, and can try again. */
     void checkMayComplete(BranchId id, Rights rights) {
         heuristics.checkIsOwn(id, rights);
-Branch branch = branches.get(id); if (branch != null && !rights.covers(branch.unit)) {
+        Branch branch = branches.get(id);
+        if (branch != null && !rights.covers(branch.unit)) {
             throw new DeniedException("Branch " + id + " has work on queues that this user has no right to.");
         }
     }

@@ -106,7 +106,7 @@ final class Browse {
 
     private List<Candidate> collect(long from, int most) {
         Queue queue = source.get();
-        Positions positions = new Positions(queue, engine.guard.nowMs());
+        Positions positions = new Positions(queue, engine.guard.steadyMs());
         List<Candidate> candidates = new ArrayList<>();
         for (Entry entry = positions.atOrAfter(from); entry != null; ) {
             candidates.add(new Candidate(entry, engine.storage.inMemory(entry)));

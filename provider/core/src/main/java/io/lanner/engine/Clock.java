@@ -7,7 +7,11 @@ public interface Clock {
         void cancel();
     }
 
+    /** Returns the wall clock's time, which can step either way. */
     long nowMs();
+
+    /** Returns the time since some fixed moment, which never steps. Alarms go by it. */
+    long elapsedMs();
 
     /** Runs a task later, and never within this call. */
     Alarm after(long delayMs, Runnable task);

@@ -47,7 +47,8 @@ final class ContentRecords {
             Envelope message = readMessage(in);
             DeadLetter.Origin origin = Origins.ofFormat1(queue, message);
             return new Content(
-                    message, new DeadLetter(origin, messageClass, reason, attempts, Optional.empty(), Optional.empty()));
+                    message,
+                    new DeadLetter(origin, messageClass, reason, attempts, Optional.empty(), Optional.empty()));
         }
         DeadLetter dead = new DeadLetter(
                 new DeadLetter.Origin(

@@ -98,7 +98,7 @@ final class Courier {
         PriorityQueue<Outgoing> order = new PriorityQueue<>(MOST_URGENT_FIRST);
         ready.stream().filter(Outgoing::mayLeave).forEach(order::add);
         SortedMap<Integer, Entry> entries = new TreeMap<>();
-        long nowMs = guard.nowMs();
+        long nowMs = guard.steadyMs();
         long bytes = 0;
         for (int looked = 0; looked < Shipment.MAX_PARCELS && !order.isEmpty(); looked++) {
             Outgoing outgoing = order.remove();

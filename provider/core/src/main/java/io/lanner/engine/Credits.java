@@ -33,7 +33,7 @@ final class Credits {
 
     /** Returns how many bytes may be sent from now on, in place of any earlier promise. */
     long promise(Address destination, Collection<Queue> queues, boolean transactional) {
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         promises.values().removeIf(promise -> promise.untilMs <= nowMs);
         if (promises.size() >= MAX_DESTINATIONS && !promises.containsKey(destination)) {
             return 0;
@@ -57,7 +57,7 @@ final class Credits {
     /** Uses promised room for a message, and tells whether there was enough. */
     boolean use(Address destination, Envelope message) {
         Promise promise = promises.isEmpty() ? null : promises.get(destination);
-        if (promise == null || promise.bytes < message.size() || promise.untilMs <= engine.guard.nowMs()) {
+        if (promise == null || promise.bytes < message.size() || promise.untilMs <= engine.guard.steadyMs()) {
             return false;
         }
         promise.bytes -= message.size();

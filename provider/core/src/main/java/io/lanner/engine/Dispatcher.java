@@ -92,7 +92,7 @@ final class Dispatcher {
     @Nullable
     Entry heldBy(Reader reader) {
         Entry entry = reader.held;
-        if (entry != null && reader.queue.lossOf(entry, entry.expiration == 0 ? 0 : guard.nowMs()) != null) {
+        if (entry != null && reader.queue.lossOf(entry, entry.expiration == 0 ? 0 : guard.steadyMs()) != null) {
             release(reader);
             return null;
         }
@@ -108,7 +108,7 @@ final class Dispatcher {
         queue.deadLetters += entry.is(Entry.DEAD) ? 1 : 0;
         engine.quotas.arrived(entry);
         queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
-        if (entry.dueMs != 0 && entry.dueMs > guard.nowMs() && queue.lossOf(entry, 0) == null) {
+        if (entry.dueMs != 0 && entry.dueMs > guard.steadyMs() && queue.lossOf(entry, 0) == null) {
             queue.delayed.add(entry, entry.dueMs);
         } else {
             putBack(entry, 0);
@@ -156,7 +156,7 @@ final class Dispatcher {
 
     /** Reading the clock is a good part of what a message costs, and most queues have nothing that falls due. */
     private long nowFor(Queue queue) {
-        return queue.hasTimers() ? guard.nowMs() : 0;
+        return queue.hasTimers() ? guard.steadyMs() : 0;
     }
 
     private CompletableFuture<Boolean> startWaiting(Reader reader) {

@@ -52,7 +52,7 @@ final class Entry {
     final int size;
     int flags;
 
-    /** 0 for never. */
+    /** 0 for never. It and {@link #dueMs} go by the wall clock until {@link #startTimers}, and then by the steady one. */
     long expiration;
 
     /** A hash of its message group, or 0. Two groups that collide are merely kept in order together. */
@@ -81,6 +81,9 @@ final class Entry {
 
     /** When it became a dead letter or a journal's copy. A backlog does not keep this. */
     long keptMs;
+
+    /** What its timers were shifted by, which its record leaves out. */
+    private long leadMs;
 
     Entry(Queue queue, int priority, int flags, int size) {
         this.queue = queue;
@@ -135,6 +138,25 @@ final class Entry {
 
     static long idOf(long place) {
         return place & ((1L << ID_BITS) - 1);
+    }
+
+    /** Returns a timer that is later by so much, or earlier. One that is not set stays so. */
+    static long shift(long timerMs, long byMs) {
+        return timerMs == 0 || timerMs == Long.MAX_VALUE
+                ? timerMs
+                : Math.max(1, byMs > 0 ? Headers.later(timerMs, byMs) : timerMs + byMs);
+    }
+
+    /** Takes its timers from the wall clock to the steady one, which is this far ahead. */
+    void startTimers(long steadyLeadMs) {
+        leadMs = steadyLeadMs;
+        expiration = shift(expiration, leadMs);
+        dueMs = shift(dueMs, leadMs);
+    }
+
+    /** Returns one of its timers as the wall clock had it when it was sent. */
+    long asStored(long timerMs) {
+        return shift(timerMs, -leadMs);
     }
 
     /** Returns its position in the queue: by priority, then by id, as in MSMQ's lookup ids. */

@@ -90,7 +90,8 @@ public final class Exporter {
     }
 
     private void declare(Records.Prepared branch) {
-        declarations.put(branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED, branch.sinceMs(), branch.user()));
+        declarations.put(
+                branch.id(), new Item.Branch(branch.id(), InDoubt.State.PREPARED, branch.sinceMs(), branch.user()));
         hold(branch.removals(), new Item.Held(branch.id(), Item.Role.RECEIVED));
         hold(branch.discards(), new Item.Held(branch.id(), Item.Role.MOVED_OUT));
     }
@@ -119,8 +120,7 @@ public final class Exporter {
             case MANAGER ->
                 declarations.put(id, new Item.Settings(Records.readManager(in).quotaKb()));
             case QUEUE -> exportQueue(Records.readQueue(id, in));
-            case DELETED_QUEUE ->
-                queues.computeIfAbsent(id, missing -> Records.readQueue(id, in)).deleted = true;
+            case DELETED_QUEUE -> queues.computeIfAbsent(id, missing -> Records.readQueue(id, in)).deleted = true;
             case TOPIC -> exportTopic(Records.readTopic(id, in));
             case SUBSCRIPTION -> exportSubscription(id, Records.readSubscription(in, this::topic));
             case OUTGOING -> exportOutgoing(NetworkRecords.readOutgoing(id, in));
@@ -131,7 +131,8 @@ public final class Exporter {
             case DECISION -> {
                 Heuristics.Decision decision = Records.readDecision(id, in);
                 declarations.put(
-                        decision.branch(), new Item.Branch(decision.branch(), decision.state(), decision.sinceMs(), decision.user()));
+                        decision.branch(),
+                        new Item.Branch(decision.branch(), decision.state(), decision.sinceMs(), decision.user()));
             }
             default -> {}
         }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
     private final BriefLock lock = new BriefLock();
     private final Clock clock;
+    private final SteadyClock steadyClock;
     private final Chute chute;
     private @Nullable List<Runnable> afterwards;
     private final Deque<Runnable> atEnd = new ArrayDeque<>();
@@ -29,14 +30,26 @@ final class Guard {
     Guard(Clock clock, Chute chute) {
         this.chute = chute;
         this.clock = clock;
+        this.steadyClock = new SteadyClock(clock);
     }
 
     static MessageQueueException closed() {
         return new MessageQueueException(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "The queue manager is closed.");
     }
 
+    /** Returns the wall clock's time, for what is shown, sent or stored. */
     long nowMs() {
         return clock.nowMs();
+    }
+
+    /** Returns the time that whatever waits or expires goes by. */
+    long steadyMs() {
+        return steadyClock.nowMs();
+    }
+
+    /** Returns how far {@link #steadyMs} is ahead of {@link #nowMs}. */
+    long steadyLeadMs() {
+        return steadyClock.leadMs();
     }
 
     /** Serves a client's call. What it throws fails the future. */

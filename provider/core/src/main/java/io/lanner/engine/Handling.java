@@ -40,7 +40,7 @@ final class Handling {
 
     private CompletableFuture<OperatorPort.Progress> handle(
             List<Long> lookupIds, Consumer<Entry> step, Runnable count) {
-        Positions positions = new Positions(source, engine.guard.nowMs());
+        Positions positions = new Positions(source, engine.guard.steadyMs());
         int passed = 0;
         for (long bytes = 0; passed < lookupIds.size() && bytes < MAX_BYTES; passed++) {
             Entry entry = positions.at(lookupIds.get(passed));

@@ -7,7 +7,6 @@ import io.lanner.spi.DeniedException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
@@ -36,11 +35,20 @@ final class Heuristics {
         return decisions.containsKey(id);
     }
 
-    Stream<BranchId> seenBy(Rights rights) { return decisions.values().stream().filter(decision -> rights.actsFor(decision.user())).map(Decision::branch); }
+    Stream<BranchId> seenBy(Rights rights) {
+        return decisions.values().stream()
+                .filter(decision -> rights.actsFor(decision.user()))
+                .map(Decision::branch);
+    }
 
-/** Keeps one user from learning or forgetting what became of another's branch. */
-void checkIsOwn(BranchId id, Rights rights) { Decision decision = decisions.get(id);
-if (decision != null && !rights.actsFor(decision.user())) { throw new DeniedException("Branch " + id + " is another user's. Only that user and administrators can complete or forget it."); } }
+    /** Keeps one user from learning or forgetting what became of another's branch. */
+    void checkIsOwn(BranchId id, Rights rights) {
+        Decision decision = decisions.get(id);
+        if (decision != null && !rights.actsFor(decision.user())) {
+            throw new DeniedException("Branch " + id
+                    + " is another user's. Only that user and administrators can complete or forget it.");
+        }
+    }
 
     /** Throws the heuristic outcome of a branch that has one. */
     void report(BranchId id) {
@@ -52,7 +60,8 @@ if (decision != null && !rights.actsFor(decision.user())) { throw new DeniedExce
         }
     }
 
-    CompletableFuture<Void> forget(BranchId id, Rights rights) { checkIsOwn(id, rights);
+    CompletableFuture<Void> forget(BranchId id, Rights rights) {
+        checkIsOwn(id, rights);
         Decision decision = decisions.get(id);
         if (decision == null) {
             throw new BranchException(XAException.XAER_NOTA, "Branch " + id + " was not completed heuristically.");

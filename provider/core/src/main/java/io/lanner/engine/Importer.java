@@ -126,12 +126,16 @@ public final class Importer {
         if (item.state() == InDoubt.State.PREPARED) {
             Branch branch = new Branch(item.id());
             branch.preparedMs = item.sinceMs();
-branch.user = item.user();
+            branch.user = item.user();
             declare(branches, item.id(), branch);
         } else {
             put(
                     nextId++,
-                    Records.decision(item.id(), item.sinceMs(), item.state() == InDoubt.State.HEURISTICALLY_COMMITTED, item.user()));
+                    Records.decision(
+                            item.id(),
+                            item.sinceMs(),
+                            item.state() == InDoubt.State.HEURISTICALLY_COMMITTED,
+                            item.user()));
         }
     }
 

@@ -29,6 +29,9 @@ final class Ledger {
             entry.keptMs = entry.keptMs != 0 ? entry.keptMs : engine.guard.nowMs();
             entry.expiration = engine.retention.expirationOf(entry);
         }
+        if (entry.expiration != 0 || entry.dueMs != 0) {
+            entry.startTimers(engine.guard.steadyLeadMs());
+        }
         entry.queue.incoming++;
         engine.quotas.charge(entry);
         if (content != null) {
@@ -118,7 +121,7 @@ final class Ledger {
     }
 
     void rollback(Unit unit) {
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         List<Entry> leaving = unit.leaving();
         unit.sends.forEach(this::withdraw);
         leaving.forEach(Ledger::unlock);
@@ -168,7 +171,7 @@ final class Ledger {
     /** Lets later messages pass one that cannot be read or moved for now. */
     void setAside(Entry entry) {
         entry.queue.outage.released(entry);
-        dispatcher.putBack(entry, engine.guard.nowMs() + QueueSettings.MAX_RETRY_DELAY_MS);
+        dispatcher.putBack(entry, engine.guard.steadyMs() + QueueSettings.MAX_RETRY_DELAY_MS);
         engine.guard.atEnd(() -> dispatcher.dispatch(entry.queue));
     }
 

@@ -78,35 +78,42 @@ final class Loader {
             attempts.put(id, new Decoder(beginning).getLong());
             return;
         }
-Decoder in; try { in = Records.open(engine.log, key, beginning); } catch (IllegalArgumentException unknown) { throw inconsistent("record " + id + " has the unknown type " + beginning[0]); }
-Runnable restore = switch (RecordType.of(in.getByte())) {
-case MANAGER -> () -> restoreManager(in);
-case PURGE -> () -> Records.readPurge(in, queues)
+        Decoder in;
+        try {
+            in = Records.open(engine.log, key, beginning);
+        } catch (IllegalArgumentException unknown) {
+            throw inconsistent("record " + id + " has the unknown type " + beginning[0]);
+        }
+        Runnable restore = switch (RecordType.of(in.getByte())) {
+            case MANAGER -> () -> restoreManager(in);
+            case PURGE ->
+                () -> Records.readPurge(in, queues)
                         .ifPresentOrElse(queue -> purges.put(id, queue), () -> orphans.delete(key));
-case ID_LIMIT -> () -> engine.ids.resumeAt(in.getLong());
-case QUEUE -> () -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
-case TOPIC -> () -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
-case SUBSCRIPTION -> () -> queues.put(
+            case ID_LIMIT -> () -> engine.ids.resumeAt(in.getLong());
+            case QUEUE -> () -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
+            case TOPIC -> () -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
+            case SUBSCRIPTION ->
+                () -> queues.put(
                         id,
                         engine.topics.add(
                                 Records.readSubscription(in, this::topic).newQueue(id)));
-case DELETED_QUEUE -> () -> restoreDeleted(Records.readQueue(id, in));
-case DECISION -> () -> engine.branches.heuristics.add(Records.readDecision(id, in));
-case BODY -> () -> bodies.insert(id);
-case MESSAGE, PLACEMENT -> () -> restoreMessage(id, Records.readEntry(in, this::queue));
-case BRANCH -> () -> restoreBranch(id, Records.readPrepared(in, this::queue));
-case USER -> () -> engine.users.restore(Records.readUser(id, in));
-case RECEIPT -> () -> engine.guests.restore(in.getUuid(), in.getLong(), id);
-case OUTGOING -> () -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
-case FLIGHT -> () -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
-case ANSWER -> () -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
-case SEEN -> () -> engine.posts.seenIds.restore(id, NetworkRecords.readSeen(in));
-case STREAM -> () -> engine.posts.streams.restore(NetworkRecords.readStream(id, in));
-case MACHINE -> () -> engine.routes.restore(id, in.getString(), in.getUuid());
-case LISTING -> () -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
-};
-restore.run();
-}
+            case DELETED_QUEUE -> () -> restoreDeleted(Records.readQueue(id, in));
+            case DECISION -> () -> engine.branches.heuristics.add(Records.readDecision(id, in));
+            case BODY -> () -> bodies.insert(id);
+            case MESSAGE, PLACEMENT -> () -> restoreMessage(id, Records.readEntry(in, this::queue));
+            case BRANCH -> () -> restoreBranch(id, Records.readPrepared(in, this::queue));
+            case USER -> () -> engine.users.restore(Records.readUser(id, in));
+            case RECEIPT -> () -> engine.guests.restore(in.getUuid(), in.getLong(), id);
+            case OUTGOING -> () -> queues.put(id, engine.forwarder.add(NetworkRecords.readOutgoing(id, in)).queue);
+            case FLIGHT -> () -> engine.forwarder.restore(NetworkRecords.readFlight(id, in, this::queue));
+            case ANSWER -> () -> engine.arrivals.restore(NetworkRecords.readAnswer(id, in));
+            case SEEN -> () -> engine.posts.seenIds.restore(id, NetworkRecords.readSeen(in));
+            case STREAM -> () -> engine.posts.streams.restore(NetworkRecords.readStream(id, in));
+            case MACHINE -> () -> engine.routes.restore(id, in.getString(), in.getUuid());
+            case LISTING -> () -> engine.directory.listings.restore(id, NetworkRecords.readListing(in));
+        };
+        restore.run();
+    }
 
     private void restoreDeleted(Queue queue) {
         queues.put(queue.id, queue);
@@ -130,13 +137,11 @@ restore.run();
         Branch branch = new Branch(prepared.id());
         branch.recordId = recordId;
         branch.preparedMs = prepared.sinceMs();
-branch.user = prepared.user();
+        branch.user = prepared.user();
         branch.state = Branch.State.PREPARED;
         branch.unit.sends.addAll(prepared.sends());
-        prepared.removals()
-                .forEach(at -> branch.unit.removals.add(at.queue().takeRestored(at.place())));
-        prepared.discards()
-                .forEach(at -> branch.unit.discards.add(at.queue().takeRestored(at.place())));
+        prepared.removals().forEach(at -> branch.unit.removals.add(at.queue().takeRestored(at.place())));
+        prepared.discards().forEach(at -> branch.unit.discards.add(at.queue().takeRestored(at.place())));
         branch.unit.sends.forEach(this::admit);
         // The stored count allowed for a crash during the delivery, which got as far as preparing after all.
         branch.unit.removals.forEach(entry -> entry.strikes = Math.max(0, entry.strikes - 1));
@@ -170,7 +175,7 @@ branch.user = prepared.user();
     /** Deals with a message whose last allowed delivery ended with the process. */
     private CompletableFuture<Void> deadLetterIfExhausted(Entry entry) {
         Queue queue = entry.queue;
-        boolean waiting = queue.backlog.contains(entry.place()) && queue.lossOf(entry, engine.guard.nowMs()) == null;
+        boolean waiting = queue.backlog.contains(entry.place()) && queue.lossOf(entry, engine.guard.steadyMs()) == null;
         if (!waiting || !queue.settings.exhausts(entry, entry.strikes)) {
             return Futures.done();
         }

@@ -28,7 +28,11 @@ final class NetworkRecords {
     }
 
     static byte[] machine(String peer, UUID id) {
-        return new Encoder().putByte(RecordType.MACHINE.code).putValue(peer).putUuid(id).toBytes();
+        return new Encoder()
+                .putByte(RecordType.MACHINE.code)
+                .putValue(peer)
+                .putUuid(id)
+                .toBytes();
     }
 
     static byte[] outgoing(Outgoing outgoing) {

@@ -124,7 +124,14 @@ final class Notices {
         engine.ledger.admit(
                 dead,
                 new Content(
-                        message, new DeadLetter(entry.queue.asOrigin(), messageClass, reason, entry.deliveries, Optional.of(Instant.ofEpochMilli(engine.guard.nowMs())), Optional.empty())));
+                        message,
+                        new DeadLetter(
+                                entry.queue.asOrigin(),
+                                messageClass,
+                                reason,
+                                entry.deliveries,
+                                Optional.of(Instant.ofEpochMilli(engine.guard.nowMs())),
+                                Optional.empty())));
         unit.sends.add(dead);
         return target;
     }
@@ -234,7 +241,7 @@ final class Notices {
 
     private void warnOfDrop(String why) {
         dropped++;
-        if (warnings.passes(engine.guard.nowMs())) {
+        if (warnings.passes(engine.guard.steadyMs())) {
             LOG.log(
                     Level.WARNING,
                     "An acknowledgment, a receipt or a journal copy was dropped (" + dropped + " so far). " + why);

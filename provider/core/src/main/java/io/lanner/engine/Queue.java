@@ -2,7 +2,6 @@ package io.lanner.engine;
 
 import io.lanner.api.DeadLetter;
 import io.lanner.api.FormatName;
-import java.util.Optional;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
@@ -11,7 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -220,13 +219,23 @@ final class Queue {
     }
 
     DeadLetter.Origin asOrigin() {
-if (subscription == null) { return new DeadLetter.Origin(stored ? DeadLetter.Kind.QUEUE : DeadLetter.Kind.TEMPORARY_QUEUE, address.name(), Optional.empty()); }
-return new DeadLetter.Origin(stored ? DeadLetter.Kind.DURABLE_SUBSCRIPTION : DeadLetter.Kind.NON_DURABLE_SUBSCRIPTION, address.name(), Optional.of(subscription.key().clientId())); }
+        if (subscription == null) {
+            return new DeadLetter.Origin(
+                    stored ? DeadLetter.Kind.QUEUE : DeadLetter.Kind.TEMPORARY_QUEUE, address.name(), Optional.empty());
+        }
+        return new DeadLetter.Origin(
+                stored ? DeadLetter.Kind.DURABLE_SUBSCRIPTION : DeadLetter.Kind.NON_DURABLE_SUBSCRIPTION,
+                address.name(),
+                Optional.of(subscription.key().clientId()));
+    }
 
-/** Takes a message that a start has just restored. It has been due once, whatever the clock says now. */
-Entry takeRestored(long place) { Entry waiting = delayed.find(place); return waiting != null ? delayed.remove(waiting) : backlog.take(place); }
+    /** Takes a message that a start has just restored. It has been due once, whatever the clock says now. */
+    Entry takeRestored(long place) {
+        Entry waiting = delayed.find(place);
+        return waiting != null ? delayed.remove(waiting) : backlog.take(place);
+    }
 
-QueueInfo.Departures departures() {
+    QueueInfo.Departures departures() {
         return new QueueInfo.Departures(received, expired, purged, deadLettered);
     }
 

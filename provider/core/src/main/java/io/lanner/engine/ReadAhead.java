@@ -111,7 +111,7 @@ final class ReadAhead {
 
     private CompletableFuture<List<Ahead>> take(int most) {
         Queue queue = reader.queue;
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         Entry entry = engine.dispatcher.heldBy(reader);
         if (entry == null || queue.keepsOrder() || queue.outage.isOn() || !needsNoCare(entry, nowMs, 0)) {
             return completedFuture(List.of());

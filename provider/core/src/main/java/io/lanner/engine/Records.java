@@ -2,16 +2,13 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.api.DeadLetter;
 import io.lanner.api.Grant;
-import io.lanner.api.MessageClass;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.selector.Selector;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Decoder;
 import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
 import io.lanner.spi.PasswordHash;
 import io.lanner.spi.ReaderSpec;
 import java.util.ArrayList;
@@ -31,7 +28,6 @@ import java.util.function.LongFunction;
  */
 final class Records {
 
-
     static final long MANAGER_ID = 0;
     static final long ID_LIMIT_ID = 1;
     static final long DEAD_LETTERS_ID = 2;
@@ -45,7 +41,8 @@ final class Records {
     record Manager(UUID id, long quotaKb, long lastQueueNumber) {}
 
     /** What a prepared branch's record holds: what it sent, received and moved away. */
-    record Prepared(BranchId id, long sinceMs, List<Entry> sends, List<Place> removals, List<Place> discards, String user) {}
+    record Prepared(
+            BranchId id, long sinceMs, List<Entry> sends, List<Place> removals, List<Place> discards, String user) {}
 
     record Place(Queue queue, long place) {}
 
@@ -125,7 +122,8 @@ final class Records {
 
     /** Returns the record that marks a queue's messages with lower ids than its own as purged. */
     static byte[] purge(Queue queue) {
-        return putQueueReference(new Encoder().putByte(RecordType.PURGE.code), queue).toBytes();
+        return putQueueReference(new Encoder().putByte(RecordType.PURGE.code), queue)
+                .toBytes();
     }
 
     /** Returns the queue that was purged, unless it has been deleted since. */
@@ -176,7 +174,8 @@ final class Records {
 
     /** Returns the record of a message that is in no queue by itself, up to its body, which follows. */
     static byte[] body(Content content) {
-        return ContentRecords.put(new Encoder().putByte(RecordType.BODY.code), content).toBytes();
+        return ContentRecords.put(new Encoder().putByte(RecordType.BODY.code), content)
+                .toBytes();
     }
 
     /** Reads a message or a body record. */
@@ -204,24 +203,35 @@ final class Records {
     }
 
     /** Returns a prepared branch's record. What is not stored is left out, as it would not survive a restart. */
-    static byte[] branch(Branch branch) { Unit unit = branch.unit; Encoder out = putBranchId(new Encoder().putByte(RecordType.BRANCH.code), branch.id).putLong(branch.preparedMs);
+    static byte[] branch(Branch branch) {
+        Unit unit = branch.unit;
+        Encoder out = putBranchId(new Encoder().putByte(RecordType.BRANCH.code), branch.id)
+                .putLong(branch.preparedMs);
         List<Entry> sends = stored(unit.sends);
         out.putInt(sends.size());
         sends.forEach(entry -> putEntry(out, entry));
         for (List<Entry> leaving : List.of(stored(unit.removals), stored(unit.discards))) {
             out.putInt(leaving.size());
-            leaving.forEach(entry -> putQueueReference(out, entry.queue).putLong(entry.place())); } return out.putValue(branch.user).toBytes();
+            leaving.forEach(entry -> putQueueReference(out, entry.queue).putLong(entry.place()));
+        }
+        return out.putValue(branch.user).toBytes();
     }
 
     static Prepared readPrepared(Decoder in, LongFunction<Queue> queues) {
-        BranchId id = readBranchId(in); long sinceMs = in.getLong(); List<Entry> sends = new ArrayList<>();
- for (int count = in.getInt(); count > 0; count--) { sends.add(readEntry(in, queues)); }
- return new Prepared(id, sinceMs, sends, readPlaces(in, queues), readPlaces(in, queues), readBranchUser(in)); }
+        BranchId id = readBranchId(in);
+        long sinceMs = in.getLong();
+        List<Entry> sends = new ArrayList<>();
+        for (int count = in.getInt(); count > 0; count--) {
+            sends.add(readEntry(in, queues));
+        }
+        return new Prepared(id, sinceMs, sends, readPlaces(in, queues), readPlaces(in, queues), readBranchUser(in));
+    }
 
     static byte[] decision(BranchId id, long sinceMs, boolean committed, String user) {
         return putBranchId(new Encoder().putByte(RecordType.DECISION.code), id)
                 .putLong(sinceMs)
-                .putByte(committed ? 1 : 0).putValue(user)
+                .putByte(committed ? 1 : 0)
+                .putValue(user)
                 .toBytes();
     }
 
@@ -276,12 +286,19 @@ final class Records {
     }
 
     /** Format 1 kept no user, so its branches belong to the administrators. */
-private static String readBranchUser(Decoder in) { return in.isAtEnd() ? "" : in.getString(); }
+    private static String readBranchUser(Decoder in) {
+        return in.isAtEnd() ? "" : in.getString();
+    }
 
-private static List<Place> readPlaces(Decoder in, LongFunction<Queue> queues) { List<Place> places = new ArrayList<>();
-for (int count = in.getInt(); count > 0; count--) { places.add(new Place(queues.apply(in.getLong()).child(in.getString()), in.getLong())); } return places; }
+    private static List<Place> readPlaces(Decoder in, LongFunction<Queue> queues) {
+        List<Place> places = new ArrayList<>();
+        for (int count = in.getInt(); count > 0; count--) {
+            places.add(new Place(queues.apply(in.getLong()).child(in.getString()), in.getLong()));
+        }
+        return places;
+    }
 
-private static QueueSettings readSettings(Decoder in) {
+    private static QueueSettings readSettings(Decoder in) {
         return new QueueSettings(readProperties(in));
     }
 
@@ -289,15 +306,13 @@ private static QueueSettings readSettings(Decoder in) {
         return out.putLong(queue.id).putValue(queue.suffix);
     }
 
-    
-
     private static Encoder putEntry(Encoder out, Entry entry) {
         putQueueReference(out, entry.queue)
                 .putByte(entry.priority)
                 .putInt(entry.flags)
                 .putInt(entry.size);
-        return out.putLong(entry.isCopy() ? entry.keptMs : entry.expiration)
-                .putLong(entry.dueMs)
+        return out.putLong(entry.isCopy() ? entry.keptMs : entry.asStored(entry.expiration))
+                .putLong(entry.asStored(entry.dueMs))
                 .putLong(entry.group)
                 .putLong(entry.bodyId);
     }

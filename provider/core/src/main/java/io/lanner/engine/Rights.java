@@ -38,9 +38,11 @@ final class Rights {
     }
 
     /** Tells whether the user is the one with this name, or an administrator. */
-boolean actsFor(String name) { return isAdministrator() || Users.key(name).equals(Users.key(user.name)); }
+    boolean actsFor(String name) {
+        return isAdministrator() || Users.key(name).equals(Users.key(user.name));
+    }
 
-void checkAdministrator() {
+    void checkAdministrator() {
         if (!isAdministrator()) {
             throw denied(Right.ADMINISTER, Grant.EVERYWHERE);
         }

@@ -82,7 +82,7 @@ final class Sender {
                     "A message moves between a queue and its subqueues, or between those; not from '" + from.address
                             + "' to '" + target.queue.address + "'.");
         }
-        Positions positions = new Positions(from, engine.guard.nowMs());
+        Positions positions = new Positions(from, engine.guard.steadyMs());
         Entry entry = positions.at(lookupId);
         if (entry == null) {
             throw from.locked.find(lookupId)
@@ -93,7 +93,7 @@ final class Sender {
         }
         Content content = engine.storage.load(entry);
         Entry moved = Entry.of(target.queue, content.message, entry.flags | Entry.MOVING);
-        moved.expiration = entry.expiration;
+        moved.expiration = Entry.shift(entry.expiration, -engine.guard.steadyLeadMs());
         moved.group = entry.group;
         positions.takeAway(entry, source.consumer, unit);
         engine.ledger.admit(moved, new Content(content.message, content.deadLetter));

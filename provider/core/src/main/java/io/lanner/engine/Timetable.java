@@ -42,7 +42,7 @@ final class Timetable {
 
     private void onAlarm(Queue queue) {
         queue.alarmMs = Long.MAX_VALUE;
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         if (sweepDueMs(queue) <= nowMs) {
             // The next sweep is set when this one's removals are written, so a long backlog is swept at the log's pace.
             queue.nextSweepMs = Long.MAX_VALUE;
@@ -53,8 +53,6 @@ final class Timetable {
         }
         engine.dispatcher.dispatch(queue);
     }
-
-    
 
     private static long sweepDueMs(Queue queue) {
         return Math.max(queue.backlog.earliestExpiration(), queue.nextSweepMs);

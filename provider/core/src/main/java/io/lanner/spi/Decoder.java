@@ -41,9 +41,11 @@ public final class Decoder {
         return take(getLength());
     }
 
-    public boolean isAtEnd() { return !buffer.hasRemaining(); }
+    public boolean isAtEnd() {
+        return !buffer.hasRemaining();
+    }
 
-/** Returns everything that has not been read. */
+    /** Returns everything that has not been read. */
     public byte[] getRest() {
         return take(buffer.remaining());
     }

@@ -25,11 +25,11 @@ public sealed interface Item {
             implements Item {}
 
     /**
- * An XA branch that is prepared, or has a heuristic outcome.
- *
- * @param user who started it, or an empty string
- */
-record Branch(BranchId id, InDoubt.State state, long sinceMs, String user) implements Item {}
+     * An XA branch that is prepared, or has a heuristic outcome.
+     *
+     * @param user who started it, or an empty string
+     */
+    record Branch(BranchId id, InDoubt.State state, long sinceMs, String user) implements Item {}
 
     /** A message. Those of one queue and priority come in their order. */
     record Message(

@@ -25,8 +25,8 @@ public record Received(
     public static final String DEAD_QUEUE = "JMS_Lanner_OriginalQueue";
     private static final String DEAD_REASON = "JMS_Lanner_Reason";
     private static final String DEAD_ATTEMPTS = "JMS_Lanner_Attempts";
-private static final String DEAD_TIME = "JMS_Lanner_DeadLetterTime";
-private static final String DEAD_ERROR = "JMS_Lanner_Error";
+    private static final String DEAD_TIME = "JMS_Lanner_DeadLetterTime";
+    private static final String DEAD_ERROR = "JMS_Lanner_Error";
 
     /** The properties that describe one delivery, and would be untrue of a received message that is sent on. */
     public static final Set<String> OWN_PROPERTIES = Set.of(
@@ -38,7 +38,10 @@ private static final String DEAD_ERROR = "JMS_Lanner_Error";
             MsmqProperties.SOURCE_MACHINE,
             MsmqProperties.STREAM,
             DEAD_QUEUE,
-            DEAD_REASON, DEAD_ATTEMPTS, DEAD_TIME, DEAD_ERROR);
+            DEAD_REASON,
+            DEAD_ATTEMPTS,
+            DEAD_TIME,
+            DEAD_ERROR);
 
     /** Decodes the sender's headers, and adds this delivery's own properties. */
     public Headers headers() {
@@ -61,8 +64,8 @@ private static final String DEAD_ERROR = "JMS_Lanner_Error";
             properties.put(DEAD_QUEUE, deadLetter.queue());
             properties.put(DEAD_REASON, deadLetter.reason());
             properties.put(DEAD_ATTEMPTS, deadLetter.attempts());
-deadLetter.died().ifPresent(died -> properties.put(DEAD_TIME, died.toEpochMilli()));
-deadLetter.error().ifPresent(error -> properties.put(DEAD_ERROR, error));
+            deadLetter.died().ifPresent(died -> properties.put(DEAD_TIME, died.toEpochMilli()));
+            deadLetter.error().ifPresent(error -> properties.put(DEAD_ERROR, error));
         }
     }
 }

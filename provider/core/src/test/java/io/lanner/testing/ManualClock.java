@@ -11,11 +11,22 @@ public final class ManualClock implements Clock {
     private final PriorityQueue<Task> tasks =
             new PriorityQueue<>(Comparator.comparingLong(Task::dueMs).thenComparingLong(Task::order));
     private long nowMs = 1_700_000_000_000L;
+    private long steppedMs;
     private long order;
 
     @Override
     public synchronized long nowMs() {
+        return nowMs + steppedMs;
+    }
+
+    @Override
+    public synchronized long elapsedMs() {
         return nowMs;
+    }
+
+    /** Sets the wall clock forward or back, while no time passes. */
+    public synchronized void step(long ms) {
+        steppedMs += ms;
     }
 
     @Override
@@ -26,7 +37,7 @@ public final class ManualClock implements Clock {
     }
 
     public void advance(long ms) {
-        long untilMs = nowMs() + ms;
+        long untilMs = elapsedMs() + ms;
         for (Task task = nextDue(untilMs); task != null; task = nextDue(untilMs)) {
             task.action().run();
         }

@@ -18,8 +18,8 @@ import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
-import java.util.List;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import javax.transaction.xa.Xid;
 
@@ -77,7 +77,7 @@ final class MessageCodecs {
 
     private static final Codec<DeadLetter.Kind> ORIGIN_KIND = Codec.choice(List.of(DeadLetter.Kind.values()));
 
-private MessageCodecs() {}
+    private MessageCodecs() {}
 
     private static void writeAddress(ByteBuf out, Address address) {
         ADDRESS_KIND.write(out, address.kind());
@@ -197,16 +197,23 @@ private MessageCodecs() {}
 
     private static void writeDeadLetter(ByteBuf out, DeadLetter letter) {
         ORIGIN_KIND.write(out, letter.origin().kind());
-STRING.write(out, letter.queue());
-STRING.optional().write(out, letter.origin().clientId());
+        STRING.write(out, letter.queue());
+        STRING.optional().write(out, letter.origin().clientId());
         MESSAGE_CLASS.write(out, letter.messageClass());
         STRING.write(out, letter.reason());
         out.writeInt(letter.attempts());
-Codec.LONG.optional().write(out, letter.died().map(Instant::toEpochMilli));
-STRING.optional().write(out, letter.error());
+        Codec.LONG.optional().write(out, letter.died().map(Instant::toEpochMilli));
+        STRING.optional().write(out, letter.error());
     }
 
     private static DeadLetter readDeadLetter(ByteBuf in) {
-        return new DeadLetter(new DeadLetter.Origin(ORIGIN_KIND.read(in), STRING.read(in), STRING.optional().read(in)), MESSAGE_CLASS.read(in), STRING.read(in), in.readInt(), Codec.LONG.optional().read(in).map(Instant::ofEpochMilli), STRING.optional().read(in));
+        return new DeadLetter(
+                new DeadLetter.Origin(
+                        ORIGIN_KIND.read(in), STRING.read(in), STRING.optional().read(in)),
+                MESSAGE_CLASS.read(in),
+                STRING.read(in),
+                in.readInt(),
+                Codec.LONG.optional().read(in).map(Instant::ofEpochMilli),
+                STRING.optional().read(in));
     }
 }

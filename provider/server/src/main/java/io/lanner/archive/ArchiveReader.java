@@ -20,9 +20,8 @@ import io.lanner.spi.Encoder;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
-import io.lanner.spi.Origins;
-import java.util.Optional;
 import io.lanner.spi.MessageId;
+import io.lanner.spi.Origins;
 import io.lanner.spi.PasswordHash;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -128,7 +127,8 @@ public final class ArchiveReader {
                 new Item.Branch(
                         BranchId.parse(line.text("xid")),
                         line.choice("state", InDoubt.State.class),
-                        time(line, "since"), "");
+                        time(line, "since"),
+                        "");
             case "message" -> message(line);
             default -> throw new IllegalArgumentException("'" + item + "' is no kind of item.");
         };
@@ -163,9 +163,10 @@ public final class ArchiveReader {
                 count(line, "deliveries"),
                 count(line, "failures"));
         Headers headers = headers(line);
-Envelope message = Envelope.of(headers, body(headers.bodyType(), line));
+        Envelope message = Envelope.of(headers, body(headers.bodyType(), line));
         return new Item.Message(
-                home, message,
+                home,
+                message,
                 history,
                 line.nested("deadLetter", dead -> deadLetter(dead, message)),
                 line.nested(
@@ -208,10 +209,14 @@ Envelope message = Envelope.of(headers, body(headers.bodyType(), line));
         };
     }
 
-    private static DeadLetter deadLetter(Fields dead, Envelope message) { return new DeadLetter(Origins.ofFormat1(dead.text("queue"), message),
+    private static DeadLetter deadLetter(Fields dead, Envelope message) {
+        return new DeadLetter(
+                Origins.ofFormat1(dead.text("queue"), message),
                 dead.choice("class", MessageClass.class),
                 dead.textOrEmpty("reason"),
-                count(dead, "attempts"), Optional.empty(), Optional.empty());
+                count(dead, "attempts"),
+                Optional.empty(),
+                Optional.empty());
     }
 
     private static Address address(Fields address) {
