@@ -1,6 +1,7 @@
 package io.lanner.client;
 
 import io.lanner.api.Message;
+import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
@@ -117,8 +118,8 @@ public final class Operator {
     public Optional<TopicInfo> topic(String name) {
         Address address = Address.topic(name);
         return topics().stream()
-                .filter(topic -> Address.topic(topic.name()).equals(address))
-                .findAny();
+                .filter(topic -> Names.isSame(topic.name(), address.name()))
+                .max(Comparator.comparing(topic -> Names.isSameSpelling(topic.name(), address.name())));
     }
 
     /** Tells whether a name with a semicolon is a subscription's. */
@@ -126,7 +127,7 @@ public final class Operator {
         return name.contains(";")
                 && topics().stream()
                         .flatMap(topic -> topic.subscriptions().stream())
-                        .anyMatch(each -> each.name().equalsIgnoreCase(name));
+                        .anyMatch(each -> Names.isSame(each.name(), name));
     }
 
     public void declareTopic(String name, QueueProperties properties, Declaration how) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
 import io.lanner.engine.EngineSettings;
@@ -43,7 +44,7 @@ final class Settings {
         void take(String name, Setting setting);
     }
 
-    final Map<String, RemoteUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final Map<String, RemoteUrl> peers = new TreeMap<>(Names.ORDER);
 
     final SrmpSettings srmp;
     final ClusterSettings cluster;
@@ -216,7 +217,7 @@ final class Settings {
     }
 
     private void setDirectory(Setting setting) {
-        if (setting.value.equalsIgnoreCase(managerName) || setting.value.equals(FormatName.LOCAL)) {
+        if (Names.isSame(setting.value, managerName) || setting.value.equals(FormatName.LOCAL)) {
             return;
         }
         checkIsPeer(setting);
@@ -237,7 +238,7 @@ final class Settings {
     }
 
     private void checkIsAnother(String machine, Setting setting) {
-        if (machine.equalsIgnoreCase(managerName) || FormatName.isThisMachine(machine)) {
+        if (Names.isSame(machine, managerName) || FormatName.isThisMachine(machine)) {
             throw setting.wrong("'" + machine + "' is this queue manager.");
         }
     }
@@ -256,6 +257,9 @@ final class Settings {
     }
 
     private static String machineName(String text) {
+        Names.flawOf(text.strip()).ifPresent(flaw -> {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(flaw);
+        });
         try {
             return FormatName.checkName(text, text.strip());
         } catch (MessageQueueException e) {

@@ -2,6 +2,7 @@ package io.lanner.embedded;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
 import io.lanner.api.Values;
 import io.lanner.engine.Topology;
@@ -27,10 +28,10 @@ import java.util.stream.Stream;
 /** The settings for MSMQ's HTTP transport. */
 final class SrmpSettings {
 
-    final Map<String, SrmpUrl> peers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final Map<String, SrmpUrl> peers = new TreeMap<>(Names.ORDER);
 
     private final Settings settings;
-    private final Map<String, Map<String, QueueKind>> kinds = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Map<String, QueueKind>> kinds = new TreeMap<>(Names.ORDER);
     private Optional<Endpoint> address = Optional.empty();
     private Optional<Site> givenSite = Optional.empty();
     private List<AddressRange> allowed = List.of();
@@ -96,8 +97,7 @@ final class SrmpSettings {
     }
 
     private void declare(String peer, QueueKind kind, Setting setting) {
-        Map<String, QueueKind> ofPeer =
-                kinds.computeIfAbsent(peer, any -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+        Map<String, QueueKind> ofPeer = kinds.computeIfAbsent(peer, any -> new TreeMap<>(Names.ORDER));
         list(setting.value)
                 .map(name -> FormatName.parse(bareName(name)).queue())
                 .forEach(queue -> {

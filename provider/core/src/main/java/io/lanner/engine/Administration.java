@@ -27,6 +27,7 @@ final class Administration {
     }
 
     CompletableFuture<Void> declare(Address address, QueueProperties properties, Declaration how) {
+        catalog.checkMayDeclare(address, how);
         Change change = new Change();
         if (address.isTopic()) {
             engine.topics.declare(address, properties, how, change);
@@ -143,6 +144,7 @@ final class Administration {
     private Queue create(Address path, Declaration how, Change change) {
         Queue queue = new Queue(engine.ids.next(), path, QueueSettings.DEFAULT, true);
         queue.number = ++lastNumber;
+        queue.unicodeName = true;
         queue.createdMs = engine.guard.nowMs();
         queue.modifiedMs = queue.createdMs;
         queue.provisional = how == Declaration.PROVISIONAL;
@@ -159,13 +161,14 @@ final class Administration {
         Address address = Address.queue(properties.deadLetterQueue().get());
         FormatName name = catalog.local(address);
         boolean isChild = !name.isSystem() && !name.suffix().isEmpty();
-        if (isChild || (owner != null && pathOf(name).equals(pathOf(owner)))) {
+        if (isChild || (owner != null && catalog.isSame(pathOf(name), pathOf(owner)))) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     "deadLetterQueue must be another queue, and no journal or subqueue; not '" + address + "'.");
         }
         if (!hasPath(name)) {
             catalog.get(address);
         }
+        catalog.checkMayDeclare(address, Declaration.PROVISIONAL);
     }
 
     private static void checkKind(Queue queue, QueueKind kind) {

@@ -4,9 +4,11 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
+import io.lanner.spi.Declaration;
 import io.lanner.spi.Site;
 import java.time.Instant;
 import java.util.Collection;
@@ -25,7 +27,7 @@ final class Catalog {
     private final String managerName;
 
     /** By the shortest name. */
-    private final Map<Address, Queue> queues = new HashMap<>();
+    private final NameIndex<Queue> queues = new NameIndex<>();
 
     private final Map<Long, Queue> byNumber = new HashMap<>();
 
@@ -52,7 +54,7 @@ final class Catalog {
 
     Queue add(Queue queue) {
         namesChanged();
-        queues.put(queue.address, queue);
+        queues.put(queue.address, queue, queue.hasOlderName());
         engine.cameOrWent(queue);
         if (queue.number != 0) {
             byNumber.put(queue.number, queue);
@@ -81,7 +83,10 @@ final class Catalog {
         List<String> warnings = Stream.of(
                         engine.clones.warnings().stream(),
                         engine.directory.publisher.warning().stream(),
-                        engine.clients.problems.seenBy(viewer))
+                        engine.clients.problems.seenBy(viewer),
+                        viewer.rights.isAdministrator()
+                                ? Stream.concat(queues.warnings("queue"), engine.topics.warnings())
+                                : Stream.<String>empty())
                 .flatMap(each -> each)
                 .toList();
         return new ManagerInfo(managerName, engine.id, engine.quotas.quotaKb, engine.quotas.chargedBytes(), warnings);
@@ -93,7 +98,7 @@ final class Catalog {
 
     /** Tells, without parsing it, whether an address is the shortest name of one of this manager's queues. */
     boolean hasPath(Address address) {
-        return queues.containsKey(address);
+        return queues.getAsSpelt(address) != null;
     }
 
     boolean exists(Address address) {
@@ -118,7 +123,7 @@ final class Catalog {
 
     /** Returns a queue of this manager, but not a subqueue or a journal, if the name finds one. */
     Optional<Queue> find(Address address) {
-        Queue queue = queues.get(address);
+        Queue queue = queues.getAsSpelt(address);
         if (queue != null || address.isTemporary()) {
             return Optional.ofNullable(queue);
         }
@@ -133,7 +138,7 @@ final class Catalog {
 
     /** Returns any queue. A subqueue appears by being asked for, so the caller must open it or let it vanish. */
     Queue get(Address address) {
-        Queue queue = queues.get(address);
+        Queue queue = queues.getAsSpelt(address);
         if (queue != null) {
             return queue;
         }
@@ -141,9 +146,57 @@ final class Catalog {
             throw Refusals.notFound(address);
         }
         FormatName name = local(address);
-        return findParent(name)
-                .orElseThrow(() -> Refusals.notFound(address))
-                .child(name.isSystem() ? "" : name.suffix());
+        Queue parent = findParent(name).orElseThrow(() -> Refusals.notFound(address));
+        return name.isSystem() || name.suffix().isEmpty() ? parent : childOf(parent, name.suffix());
+    }
+
+    /** Finds the queue that a stored property or a dead letter names, by the rule under which that may have been written. */
+    Optional<Queue> findStored(Address address) {
+        return find(address).or(() -> localPath(address).flatMap(queues::findOlder));
+    }
+
+    /** Tells whether two paths find one queue, or would once it is there. */
+    boolean isSame(Address path, Address other) {
+        return Names.isSame(path.name(), other.name()) && Objects.equals(queues.get(path), queues.get(other));
+    }
+
+    /** Refuses a name if declaring it would create a queue that may not have it. */
+    void checkMayDeclare(Address address, Declaration how) {
+        for (Address element : address.elements()) {
+            if (!hasPath(element)) {
+                localPath(element).ifPresent(path -> queues.checkMayDeclare(path, how));
+            }
+        }
+    }
+
+    /** Returns the path in a name that has one on this machine, without its suffix. */
+    private Optional<Address> localPath(Address address) {
+        return Optional.of(address)
+                .filter(named -> named.kind() == Address.Kind.QUEUE)
+                .map(named -> FormatName.parse(named.name()))
+                .filter(name -> name.hasMachineName() && !name.isSystem() && isHere(name))
+                .map(name -> Address.of(name.asLocalPath()));
+    }
+
+    /** Finds a journal or a subqueue as {@link NameIndex} finds a queue, or makes it. */
+    private static Queue childOf(Queue parent, String suffix) {
+        Queue asSpelt = parent.children.get(suffix);
+        if (asSpelt != null) {
+            return asSpelt;
+        }
+        String name = FormatName.parse("queue;" + suffix.strip()).suffix();
+        String folded = Names.fold(name);
+        Optional<String> olderMatch = Optional.empty();
+        for (Queue child : parent.children.values()) {
+            if (Names.fold(child.suffix).equals(folded)) {
+                return child;
+            }
+            if (parent.hasOlderName() && child.suffix.equalsIgnoreCase(name)) {
+                olderMatch = Optional.of(child.suffix);
+            }
+        }
+        NameIndex.checkNew(name, olderMatch, "");
+        return parent.child(name);
     }
 
     Queue getForRead(Address address, Client client) {
@@ -166,7 +219,7 @@ final class Catalog {
 
     /** Returns the different queues that a name's elements find. Those on other machines stand for their outgoing queues. */
     List<Queue> getForSend(Address address) {
-        Queue single = queues.get(address);
+        Queue single = queues.getAsSpelt(address);
         if (single != null) {
             return List.of(checkTakesSends(single));
         }
@@ -305,7 +358,7 @@ final class Catalog {
                                 .filter(site -> site.has(name) || site.has(name, managerName))
                                 .isPresent()
                         && engine.routes.target(name).isEmpty();
-            default -> FormatName.isThisMachine(location) || location.equalsIgnoreCase(managerName);
+            default -> FormatName.isThisMachine(location) || Names.isSame(location, managerName);
         };
     }
 

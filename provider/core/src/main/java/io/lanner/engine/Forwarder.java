@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
 import io.lanner.support.Throttle;
@@ -34,7 +35,7 @@ final class Forwarder {
     private final boolean forwards;
     private final Map<Address, Outgoing> outgoing = new HashMap<>();
     /** Of the links to other Lanners. By SRMP each destination has its own, as one that sends no receipt would stop all. */
-    private final Map<String, Courier> couriers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Courier> couriers = new TreeMap<>(Names.ORDER);
 
     private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
 
@@ -193,7 +194,7 @@ final class Forwarder {
                 .distinct()
                 .toList();
         SrmpLink link = destinations.size() == 1 ? destinations.get(0).queue.srmpLink() : null;
-        return link != null && link.name.equalsIgnoreCase(flight.peer())
+        return link != null && Names.isSame(link.name, flight.peer())
                 ? destinations.get(0).courier
                 : couriers.get(flight.peer());
     }

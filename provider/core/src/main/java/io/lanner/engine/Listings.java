@@ -6,9 +6,7 @@ import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The stored entries of other machines' public queues: the directory's own, or another manager's cache of them. */
@@ -38,7 +36,7 @@ final class Listings {
     private final Engine engine;
 
     /** Each is there twice: by its path, and by its {@code PUBLIC=} name. */
-    private final Map<Address, Listing> listings = new HashMap<>();
+    private final NameIndex<Listing> listings = new NameIndex<>();
 
     Listings(Engine engine) {
         this.engine = engine;
@@ -84,13 +82,13 @@ final class Listings {
 
     Listing restore(long recordId, QueueInfo entry) {
         Listing listing = new Listing(recordId, entry);
-        listings.put(listing.path(), listing);
-        listings.put(listing.formatName(), listing);
+        listings.put(listing.path(), listing, false);
+        listings.put(listing.formatName(), listing, false);
         return listing;
     }
 
     void put(QueueInfo entry, Change change) {
-        Listing listing = listings.get(Address.queue(entry.name()));
+        Listing listing = listings.getAsSpelt(Address.queue(entry.name()));
         if (listing == null || !listing.queue.equals(entry)) {
             remove(Address.queue(entry.name()), change);
             remove(Address.queue(entry.formatName()), change);
@@ -102,7 +100,7 @@ final class Listings {
     }
 
     void remove(Address name, Change change) {
-        Listing listing = listings.get(name);
+        Listing listing = listings.getAsSpelt(name);
         if (listing != null) {
             listings.remove(listing.path());
             listings.remove(listing.formatName());

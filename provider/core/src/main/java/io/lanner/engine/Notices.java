@@ -118,7 +118,7 @@ final class Notices {
                 .settings
                 .properties
                 .deadLetterQueue()
-                .flatMap(name -> engine.catalog.find(Address.queue(name)))
+                .flatMap(name -> engine.catalog.findStored(Address.queue(name)))
                 .orElseGet(() -> engine.catalog.get(system));
         Entry dead = Entry.of(target, message, (entry.flags & COPIED_FLAGS) | Entry.DEAD);
         engine.ledger.admit(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.spi.Address;
 import io.lanner.spi.Identity;
 import io.lanner.spi.Port;
@@ -62,7 +63,7 @@ final class PortLink extends Link {
     /** Returns a name as the peer understands it, whatever it calls itself. */
     Address spell(Address queue) {
         FormatName parsed = FormatName.parse(queue.name());
-        return parsed.hasMachineName() && parsed.location().equalsIgnoreCase(name)
+        return parsed.hasMachineName() && Names.isSame(parsed.location(), name)
                 ? new Address(Address.Kind.QUEUE, parsed.asLocalPath().toString())
                 : queue;
     }
@@ -98,7 +99,7 @@ final class PortLink extends Link {
     /** A URL with the wrong host or port must not deliver one machine's messages to another's queues. */
     private Identity checkIsExpected(Identity reached) {
         boolean isThis = reached.incarnation().equals(engine.identity().incarnation());
-        if (isThis || (reached.hasName() && !reached.name().equalsIgnoreCase(name))) {
+        if (isThis || (reached.hasName() && !Names.isSame(reached.name(), name))) {
             throw ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because("Its URL leads to "
                     + (isThis ? "this very queue manager" : "the queue manager '" + reached.name() + "'")
                     + ". Correct peer." + name + ".url in lanner.properties.");

@@ -3,6 +3,7 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.api.QueueInfo;
 import io.lanner.spi.Address;
 import io.lanner.spi.Port;
@@ -66,8 +67,8 @@ final class Publisher {
                 .thenCompose(listed -> engine.guard.serve(() -> {
                     listed.stream()
                             .map(entry -> FormatName.parse(entry.name()))
-                            .filter(path -> path.location()
-                                    .equalsIgnoreCase(engine.identity().name()))
+                            .filter(path -> Names.isSame(
+                                    path.location(), engine.identity().name()))
                             .forEach(path -> changed.add(Address.of(path.asLocalPath())));
                     engine.catalog.publicQueues().forEach(this::changed);
                     problem = "";

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.DeadLetter;
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
@@ -32,7 +33,7 @@ final class Queue {
     /** What follows the semicolon in its name, if it has a parent. */
     final String suffix;
 
-    final Map<String, Queue> children = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final Map<String, Queue> children = new TreeMap<>(Names.SPELLING_ORDER);
     final Backlog backlog = new Backlog(this);
     final Filters filters = new Filters();
     final Groups groups = new Groups(this);
@@ -58,6 +59,9 @@ final class Queue {
 
     /** Whether a bean created it, and nothing has said what kind it is. */
     boolean provisional;
+
+    /** Whether it is known to have been created since names are folded by Unicode's rule; see {@link NameIndex}. */
+    boolean unicodeName;
 
     /** The client whose temporary queue this is. */
     @Nullable
@@ -165,6 +169,10 @@ final class Queue {
         chuteRound = Chute.SHUT;
         settings = changed;
         children.values().forEach(child -> child.settings = child.isJournal() ? changed.forJournal() : changed);
+    }
+
+    boolean hasOlderName() {
+        return number != 0 && !unicodeName;
     }
 
     boolean isJournal() {

@@ -37,6 +37,11 @@ final class Records {
 
     private static final long RECORD_BIT = 1L << (Log.KEY_BITS - 1);
 
+    /** The flags of a queue or a topic. */
+    private static final int PROVISIONAL = 1;
+
+    private static final int UNICODE_NAME = 2;
+
     /** What the queue manager's own record holds. */
     record Manager(UUID id, long quotaKb, long lastQueueNumber) {}
 
@@ -107,7 +112,7 @@ final class Records {
                 .putLong(queue.number)
                 .putLong(queue.createdMs)
                 .putLong(queue.modifiedMs)
-                .putByte(queue.provisional ? 1 : 0)
+                .putByte((queue.provisional ? PROVISIONAL : 0) | (queue.unicodeName ? UNICODE_NAME : 0))
                 .toBytes();
     }
 
@@ -116,7 +121,9 @@ final class Records {
         queue.number = in.getLong();
         queue.createdMs = in.getLong();
         queue.modifiedMs = in.getLong();
-        queue.provisional = in.getByte() != 0;
+        int flags = in.getByte();
+        queue.provisional = (flags & PROVISIONAL) != 0;
+        queue.unicodeName = (flags & UNICODE_NAME) != 0;
         return queue;
     }
 
@@ -136,11 +143,16 @@ final class Records {
                 .putByte(RecordType.TOPIC.code)
                 .putAddress(topic.address)
                 .putMap(topic.settings.properties.asMap())
+                .putByte(topic.unicodeName ? UNICODE_NAME : 0)
                 .toBytes();
     }
 
     static Topic readTopic(long id, Decoder in) {
-        return new Topic(id, requireNonNull(in.getAddress()), readSettings(in), null);
+        Topic topic = new Topic(id, requireNonNull(in.getAddress()), readSettings(in), null);
+        // A record of format 1 has no flags.
+        byte[] flags = in.getRest();
+        topic.unicodeName = flags.length > 0 && (flags[0] & UNICODE_NAME) != 0;
+        return topic;
     }
 
     static byte[] subscription(Subscription subscription) {

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.spi.Address;
 import java.util.Locale;
 
@@ -14,8 +15,9 @@ final class Refusals {
         String command = " run 'lanner.jar " + kind.toLowerCase(Locale.ROOT) + " create',";
         String remedy = address.isTemporary()
                 ? "A temporary destination ends with the connection that created it."
-                : "Check the name, or create it: declare it in lanner.properties," + command
-                        + " or add autoCreate=true to the URL.";
+                : Names.flawOf(address.name())
+                        .orElse("Check the name, or create it: declare it in lanner.properties," + command
+                                + " or add autoCreate=true to the URL.");
         return new MessageQueueException(
                 ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, kind + " '" + address + "' does not exist. " + remedy);
     }

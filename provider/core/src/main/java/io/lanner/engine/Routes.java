@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.spi.Address;
 import io.lanner.spi.Site;
 import java.util.Collection;
@@ -26,11 +27,11 @@ final class Routes {
     private record Machine(long recordId, UUID id) {}
 
     private final Engine engine;
-    private final Map<String, Link> links = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, String> routes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Link> links = new TreeMap<>(Names.ORDER);
+    private final Map<String, String> routes = new TreeMap<>(Names.ORDER);
 
     /** The identity that each peer had when it was last reached, for {@code PRIVATE=} names. */
-    private final Map<String, Machine> machines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Machine> machines = new TreeMap<>(Names.ORDER);
 
     private final Optional<Site> site;
 

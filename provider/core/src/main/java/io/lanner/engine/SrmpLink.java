@@ -5,6 +5,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
@@ -134,6 +135,6 @@ final class SrmpLink extends Link {
     }
 
     private boolean leadsTo(Address path) {
-        return FormatName.parse(path.name()).location().equalsIgnoreCase(name);
+        return Names.isSame(FormatName.parse(path.name()).location(), name);
     }
 }

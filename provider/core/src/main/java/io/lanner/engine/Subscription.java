@@ -1,8 +1,13 @@
 package io.lanner.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.Names;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.ReaderSpec;
+import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +32,33 @@ record Subscription(
         public String toString() {
             return clientId.isEmpty() ? name : clientId + "/" + name;
         }
+
+        private Key normalized() {
+            return new Key(
+                    durable,
+                    Normalizer.normalize(clientId, Normalizer.Form.NFC),
+                    Normalizer.normalize(name, Normalizer.Form.NFC));
+        }
+    }
+
+    /**
+     * Refuses a new subscription whose name or client id only looks like another's, since that one would go on collecting
+     * messages that nobody reads. Jakarta Messaging compares both exactly, so the two cannot be made one.
+     */
+    void checkIsNoTwin() {
+        Key normalized = key.normalized();
+        Names.flawOf(key.clientId())
+                .or(() -> Names.flawOf(key.name()))
+                .or(() -> topic.subscribers.stream()
+                        .map(queue -> requireNonNull(queue.subscription).key())
+                        .filter(other -> other.normalized().equals(normalized))
+                        .findAny()
+                        .map(other -> "The subscription '" + Names.spell(key.toString()) + "' would look the same as '"
+                                + Names.spell(other.toString())
+                                + "', which exists. Use that spelling, or another name."))
+                .ifPresent(refusal -> {
+                    throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(refusal);
+                });
     }
 
     boolean excludes(Client publisher) {

@@ -26,6 +26,9 @@ final class Topic {
     /** What its subscriptions' queues have. */
     QueueSettings settings;
 
+    /** Whether it is known to have been created since names are folded by Unicode's rule; see {@link NameIndex}. */
+    boolean unicodeName;
+
     Topic(long id, Address address, QueueSettings settings, @Nullable Client owner) {
         this.id = id;
         this.address = address;

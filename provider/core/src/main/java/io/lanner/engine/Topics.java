@@ -19,11 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The topics and their subscriptions. */
 final class Topics {
     private final Engine engine;
-    private final Map<Address, Topic> topics = new HashMap<>();
+    private final NameIndex<Topic> topics = new NameIndex<>();
     private final Map<Subscription.Key, Queue> subscriptions = new HashMap<>();
 
     Topics(Engine engine) {
@@ -61,7 +62,7 @@ final class Topics {
     }
 
     Topic add(Topic topic) {
-        topics.put(topic.address, topic);
+        topics.put(topic.address, topic, topic.owner == null && !topic.unicodeName);
         return topic;
     }
 
@@ -88,16 +89,25 @@ final class Topics {
             throw ErrorCode.MQ_ERROR_PROPERTY_NOTALLOWED.because(
                     "Topic '" + address + "' cannot have a kind or a journal. Those are for queues.");
         }
+        topics.checkMayDeclare(address, how);
         engine.administration.checkDeadLetterQueue(properties, null);
         QueueSettings settings = new QueueSettings(changed);
-        Topic topic = existing != null
-                ? existing
-                : add(new Topic(engine.ids.next(), Address.topic(address.name()), settings, null));
+        Topic topic = existing != null ? existing : create(address, settings);
         topic.settings = settings;
         topic.subscribers.forEach(queue -> engine.dispatcher.configure(queue, settings));
         if (existing == null || !changed.equals(before)) {
             change.put(Records.key(topic.id), Records.topic(topic));
         }
+    }
+
+    private Topic create(Address address, QueueSettings settings) {
+        Topic topic = new Topic(engine.ids.next(), Address.topic(address.name()), settings, null);
+        topic.unicodeName = true;
+        return add(topic);
+    }
+
+    Stream<String> warnings() {
+        return topics.warnings("topic");
     }
 
     CompletableFuture<Void> delete(Address address) {
@@ -106,7 +116,7 @@ final class Topics {
             throw inUse("Topic '" + address + "' has " + topic.subscribers.size()
                     + " subscriptions. Close their consumers and delete them first.");
         }
-        topics.remove(address);
+        topics.remove(topic.address);
         return write(new Change().delete(Records.key(topic.id)), List.of());
     }
 
@@ -131,6 +141,8 @@ final class Topics {
             }
             remove(queue, change);
             replaced.add(queue);
+        } else if (spec.kind().isNamed()) {
+            wanted.checkIsNoTwin();
         }
         queue = add(wanted.newQueue(engine.ids.next()));
         if (queue.stored) {

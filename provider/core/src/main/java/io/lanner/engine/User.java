@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.Grant;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.Right;
 import io.lanner.spi.PasswordHash;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 final class User {
     final long recordId;
     final String name;
+    final String foldedName;
     final PasswordHash password;
     final List<Grant> grants;
 
@@ -39,6 +41,7 @@ final class User {
     User(long recordId, String name, PasswordHash password, List<Grant> grants) {
         this.recordId = recordId;
         this.name = name;
+        this.foldedName = Names.fold(name);
         this.password = password;
         this.grants = List.copyOf(grants);
         for (Right right : Right.values()) {
@@ -66,15 +69,15 @@ final class User {
     boolean has(Right right, String destination) {
         Pattern pattern = patterns.get(right);
         return hasEverywhere(right)
-                || (pattern != null && pattern.matcher(destination).matches());
+                || (pattern != null && pattern.matcher(Names.fold(destination)).matches());
     }
 
     private static Pattern compile(List<String> globs) {
         String regex = globs.stream()
-                .map(glob -> Arrays.stream(glob.split("\\*+", -1))
+                .map(glob -> Arrays.stream(Names.fold(glob).split("\\*+", -1))
                         .map(Pattern::quote)
                         .collect(Collectors.joining(".*")))
                 .collect(Collectors.joining("|"));
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
+        return Pattern.compile(regex, Pattern.DOTALL);
     }
 }

@@ -5,13 +5,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Grant;
+import io.lanner.api.Names;
 import io.lanner.api.UserInfo;
+import io.lanner.spi.Address;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.PasswordHash;
 import io.lanner.support.Threads;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,14 +28,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The users, and the checking of their passwords. */
 final class Users {
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,64}");
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@-]{1," + MAX_NAME_LENGTH + "}");
+
+    /** No spelling of a name is longer, and a longer text from a stranger is not worth normalizing. */
+    private static final int MAX_SPELLING_LENGTH = 8 * MAX_NAME_LENGTH;
 
     final User owner = User.owner();
 
     private final Engine engine;
     private final byte[] digestSalt = UUID.randomUUID().toString().getBytes(UTF_8);
 
-    /** By name in lower case. Changed under the guard, and read without it too. */
+    /**
+     * By name in lower case, since a store of format 1 can hold several spellings of one name. Changed under the guard, and
+     * read without it too.
+     */
     private final Map<String, User> users = new ConcurrentHashMap<>();
 
     Users(Engine engine) {
@@ -41,8 +51,8 @@ final class Users {
 
     static String checkName(String name) {
         if (!NAME.matcher(name).matches()) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "'" + name + "' is not a user's name, which has 1 to 64 letters, digits and _ . @ -");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("'" + Names.show(name)
+                    + "' is not a user's name, which has 1 to " + MAX_NAME_LENGTH + " letters, digits and _ . @ -");
         }
         return name;
     }
@@ -61,13 +71,13 @@ final class Users {
 
     /** Tells whether a password has been accepted before. Needs no guard. */
     boolean remembers(Credentials credentials) {
-        User user = users.get(key(credentials.user()));
+        User user = find(credentials.user());
         return user != null && MessageDigest.isEqual(user.accepted, digest(credentials.password()));
     }
 
     /** Checks a password, which is slow and so done outside the guard, and then opens something under it. */
     <T extends User.Ending> T admit(Credentials credentials, Function<User, T> opener) {
-        User user = users.get(key(credentials.user()));
+        User user = find(credentials.user());
         // An unknown name takes as long to refuse as a wrong password.
         PasswordHash expected = user == null ? PasswordHash.ofNobody() : user.password;
         if (!(remembers(credentials) || expected.matches(credentials.password())) || user == null) {
@@ -85,9 +95,11 @@ final class Users {
     }
 
     CompletableFuture<Void> add(String name, PasswordHash password, List<Grant> grants) {
-        if (users.containsKey(key(checkName(name)))) {
+        checkHasNoFlaw(name);
+        if (find(checkName(name)) != null) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The user '" + name + "' already exists.");
         }
+        checkPatterns(grants, List.of());
         return put(new User(engine.ids.next(), name, password, grants));
     }
 
@@ -98,12 +110,13 @@ final class Users {
 
     CompletableFuture<Void> setGrants(String name, List<Grant> grants) {
         User user = get(name);
+        checkPatterns(grants, user.grants);
         return put(new User(user.recordId, user.name, user.password, grants));
     }
 
     CompletableFuture<Void> remove(String name) {
         User user = get(name);
-        users.remove(key(name));
+        users.remove(key(user.name));
         return write(new Change().delete(Records.key(user.recordId)), user);
     }
 
@@ -130,10 +143,39 @@ final class Users {
         return stored;
     }
 
-    private User get(String name) {
+    /** Returns the user who is spelt so, or else the oldest of that name. */
+    private @Nullable User find(String name) {
         User user = users.get(key(name));
+        if (user != null || name.length() > MAX_SPELLING_LENGTH) {
+            return user;
+        }
+        String folded = Names.fold(name);
+        return users.values().stream()
+                .filter(each -> each.foldedName.equals(folded))
+                .min(Comparator.comparingLong(each -> each.recordId))
+                .orElse(null);
+    }
+
+    /** A pattern with a flaw would match nothing, unless it is for a destination whose name was stored with that flaw. */
+    private void checkPatterns(List<Grant> grants, List<Grant> held) {
+        grants.stream()
+                .filter(grant -> !held.contains(grant))
+                .map(Grant::pattern)
+                .filter(pattern -> !engine.catalog.hasPath(new Address(Address.Kind.QUEUE, pattern))
+                        && !engine.catalog.exists(new Address(Address.Kind.TOPIC, pattern)))
+                .forEach(Users::checkHasNoFlaw);
+    }
+
+    private static void checkHasNoFlaw(String name) {
+        Names.flawOf(name).ifPresent(flaw -> {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(flaw);
+        });
+    }
+
+    private User get(String name) {
+        User user = find(name);
         if (user == null) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("There is no user '" + name + "'.");
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("There is no user '" + Names.show(name) + "'.");
         }
         return user;
     }

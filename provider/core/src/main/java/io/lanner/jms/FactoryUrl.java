@@ -4,7 +4,6 @@ import static io.lanner.trust.ClassPatterns.TRUSTED_CLASSES;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.api.Values;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.network.Network;
 import io.lanner.network.RemoteUrl;
@@ -90,7 +89,7 @@ record FactoryUrl(
         if (directory.isBlank()) {
             throw invalid("The URL 'embedded:' names no directory. Write it as embedded:DIRECTORY.");
         }
-        return Values.path("The URL's directory", directory, Path.of(""));
+        return UrlParameters.directory(directory, Path.of(""));
     }
 
     private static TrustedClasses parseTrusted(String location, UrlParameters parameters) {

@@ -2,6 +2,7 @@ package io.lanner.jms;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.Names;
 import io.lanner.spi.BranchException;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.BranchPort;
@@ -154,7 +155,7 @@ public final class LannerXaResource implements XAResource {
         // Asked each time, as a remote port learns its manager's id only when it first connects.
         return other instanceof LannerXaResource that
                 && port.managerId().equals(that.port.managerId())
-                && port.user().equalsIgnoreCase(that.port.user());
+                && Names.isSameSpelling(port.user(), that.port.user());
     }
 
     @Override

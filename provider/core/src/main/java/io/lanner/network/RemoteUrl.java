@@ -1,7 +1,6 @@
 package io.lanner.network;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.api.Values;
 import io.lanner.spi.Credentials;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,21 +74,19 @@ public record RemoteUrl(
         long heartbeatMs = endpoints.size() > 1 ? CLUSTER_HEARTBEAT_MS : DEFAULT_HEARTBEAT_MS;
         return new RemoteUrl(
                 endpoints,
-                local
-                        ? new LocalSocket(Values.path("The URL's directory", location.substring(LOCAL.length()), base))
-                        : null,
+                local ? new LocalSocket(UrlParameters.directory(location.substring(LOCAL.length()), base)) : null,
                 tls,
                 parameters.credentials(base),
                 parameters.trustStore(base, tls, SECURE),
                 parameters.timeout(0),
-                Duration.ofMillis(parameters.number(HEARTBEAT, heartbeatMs, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS)));
+                parameters.milliseconds(HEARTBEAT, heartbeatMs, MIN_HEARTBEAT_MS, MAX_HEARTBEAT_MS));
     }
 
     /** Returns it without its parameters. */
     @Override
     public String toString() {
         if (socket != null) {
-            return LOCAL + socket.dataDirectory();
+            return UrlParameters.urlOf(LOCAL, socket.dataDirectory());
         }
         return (tls ? SECURE : PLAIN)
                 + endpoints.stream().map(Endpoint::toString).collect(Collectors.joining(","));

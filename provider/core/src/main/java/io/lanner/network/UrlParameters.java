@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.Values;
 import io.lanner.spi.Credentials;
 import io.lanner.support.TextFiles;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +28,7 @@ public final class UrlParameters {
     static final String TRUST_STORE_PASSWORD = "trustStorePassword";
     static final String TIMEOUT = "timeout";
 
+    private static final String FILE = "file:/";
     private static final long DEFAULT_TIMEOUT_MS = 30_000;
     private static final long MAX_TIMEOUT_MS = 3_600_000;
 
@@ -40,6 +43,25 @@ public final class UrlParameters {
 
     public static boolean hasScheme(String location, String scheme) {
         return location.regionMatches(true, 0, scheme, 0, scheme.length());
+    }
+
+    /** Returns the URL of a data directory. It has the path as it is, unless that would be read as another. */
+    public static String urlOf(String scheme, Path directory) {
+        String path = directory.toString();
+        boolean isPlain = !path.isEmpty() && path.equals(location(path)) && !hasScheme(path, FILE);
+        return scheme + (isPlain ? path : directory.toUri());
+    }
+
+    /** Parses what follows the scheme in a data directory's URL: a plain path, or a {@code file:} URI with its escapes. */
+    public static Path directory(String text, Path base) {
+        if (!hasScheme(text.strip(), FILE)) {
+            return Values.path("The URL's directory", text, base);
+        }
+        try {
+            return Path.of(URI.create(text.strip()));
+        } catch (IllegalArgumentException e) {
+            throw invalid("The URL's directory is not a valid file: URI: " + e.getMessage() + ".");
+        }
     }
 
     /** Parses a URL's parameters, and refuses any that is not known. */
@@ -58,9 +80,12 @@ public final class UrlParameters {
                 String which =
                         pair.length < 2 && previous.toLowerCase(Locale.ROOT).endsWith(PASSWORD)
                                 ? "an unknown parameter after its password, in which & is written %26"
-                                : "the unknown parameter '" + name + "'";
+                                : "the unknown parameter '" + Names.show(name) + "'";
                 throw invalid("The URL has " + which + ". The nearest is '" + Values.nearest(name, known)
-                        + "'; it takes " + known + ".");
+                        + "'; it takes " + known + "."
+                        + (pair.length < 2 && previous.isEmpty() && !url.contains("://")
+                                ? " If the ? is part of the directory's name, write the directory as a file: URI, with %3F for it."
+                                : ""));
             }
             if (pair.length < 2) {
                 throw invalid("The URL's parameter '" + name + "' has no value. Write it as " + name + "=VALUE.");
@@ -77,15 +102,15 @@ public final class UrlParameters {
         return Optional.ofNullable(values.get(name));
     }
 
-    public long number(String name, long fallback, long min, long max) {
-        return get(name)
-                .map(text -> Values.number("The URL's parameter " + name, text, min, max))
-                .orElse(fallback);
+    Duration milliseconds(String name, long fallback, long min, long max) {
+        return Duration.ofMillis(get(name)
+                .map(text -> Values.number("The URL's parameter " + name + ", in milliseconds,", text, min, max))
+                .orElse(fallback));
     }
 
     /** Tells which of two words a parameter has. The first is its default. */
     public boolean isSecondChoice(String name, String first, String second) {
-        String value = get(name).orElse(first).strip();
+        String value = Names.strip(get(name).orElse(first));
         if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
             throw invalid(
                     "The URL's parameter " + name + " must be " + first + " or " + second + ", not '" + value + "'.");
@@ -103,7 +128,7 @@ public final class UrlParameters {
     }
 
     Duration timeout(long minMs) {
-        return Duration.ofMillis(number(TIMEOUT, DEFAULT_TIMEOUT_MS, minMs, MAX_TIMEOUT_MS));
+        return milliseconds(TIMEOUT, DEFAULT_TIMEOUT_MS, minMs, MAX_TIMEOUT_MS);
     }
 
     /** Returns the certificates to trust, or null for the JVM's own. It takes the scheme that a URL with TLS has. */

@@ -1,6 +1,7 @@
 package io.lanner.spi;
 
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A destination, by its shortest name. Letter case is kept for display and ignored in comparisons. */
+/**
+ * A destination, by its shortest name. Letter case is kept for display and ignored in comparisons. Only the queue manager
+ * can tell whether other spellings find one destination.
+ */
 public record Address(Kind kind, String name) implements Serializable {
     /** Holds dead letters that were sent outside a transaction. */
     public static final Address DEAD_LETTERS = new Address(Kind.QUEUE, "SYSTEM$;DEADLETTER");
@@ -108,7 +112,7 @@ public record Address(Kind kind, String name) implements Serializable {
     public boolean equals(@Nullable Object other) {
         return other instanceof Address that
                 && kind == that.kind
-                && (name.equals(that.name) || name.equalsIgnoreCase(that.name));
+                && (name.equals(that.name) || Names.isSameSpelling(name, that.name));
     }
 
     @Override

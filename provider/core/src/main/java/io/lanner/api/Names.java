@@ -1,0 +1,141 @@
+package io.lanner.api;
+
+import java.text.Normalizer;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Says when two names are one, and which characters cannot be seen in them. For Lanner's own packages, not for
+ * applications.
+ *
+ * <p>Two names are one if they are a canonical caseless match, as the Unicode Standard defines that.
+ */
+public final class Names {
+    /** An order in which names that are one are equal. */
+    public static final Comparator<String> ORDER = Names::compare;
+
+    /**
+     * An order in which names are equal only if they are {@linkplain #isSameSpelling spelt the same}. Stored names are
+     * kept in it, since a store of format 1 can hold several spellings of one name.
+     */
+    public static final Comparator<String> SPELLING_ORDER = String.CASE_INSENSITIVE_ORDER.thenComparing(ORDER);
+
+    /**
+     * Controls, blanks other than the space, what Unicode says to draw as nothing, and the remains of text that was
+     * decoded wrongly.
+     */
+    private static final String INVISIBLE_CHARACTER = "[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}\\x{34F}\\x{115F}\\x{1160}\\x{17B4}"
+            + "\\x{17B5}\\x{180B}-\\x{180F}\\x{2065}\\x{2800}\\x{3164}\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{FFF0}-\\x{FFFF}"
+            + "\\x{E0000}-\\x{E0FFF}&&[^ ]]";
+
+    private static final Pattern INVISIBLE = Pattern.compile(INVISIBLE_CHARACTER);
+    private static final Pattern NOT_PRINTABLE_ASCII = Pattern.compile("[^ -~]");
+    private static final Pattern QUOTED =
+            Pattern.compile("(?s)([\"'`]).*\\1|[\\p{Pi}\\p{Pf}\\x{201A}\\x{201E}].*[\\p{Pi}\\p{Pf}]");
+    private static final int ASCII = 128;
+    private static final int DOTLESS_I = 0x131;
+
+    private Names() {}
+
+    /** Returns the text that all spellings of a name have in common. */
+    public static String fold(String name) {
+        if (isAscii(name)) {
+            return name.toLowerCase(Locale.ROOT);
+        }
+        StringBuilder folded = new StringBuilder();
+        Normalizer.normalize(name, Normalizer.Form.NFD).codePoints().forEach(each -> folded.append(fold(each)));
+        return Normalizer.normalize(folded, Normalizer.Form.NFC);
+    }
+
+    /**
+     * The JDK has no case folding, but its case mappings join the same letters, if each is mapped without its neighbours.
+     * The exception is the dotless i, whose capital is also that of i.
+     */
+    private static String fold(int codePoint) {
+        String text = Character.toString(codePoint);
+        return codePoint == DOTLESS_I
+                ? text
+                : text.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+
+    public static boolean isSame(String one, String other) {
+        return compare(one, other) == 0;
+    }
+
+    /** Tells whether two names are one, and have the same letters in the same places, in whatever case. */
+    public static boolean isSameSpelling(String one, String other) {
+        return one.equalsIgnoreCase(other) && isSame(one, other);
+    }
+
+    /** Says why a text, which may well be a stored name, is not taken for a new one. */
+    public static Optional<String> flawOf(String name) {
+        if (isQuoted(name)) {
+            return Optional.of("The quotes in " + show(name) + " would be part of the name. Leave them out.");
+        }
+        return INVISIBLE
+                .matcher(name)
+                .results()
+                .findFirst()
+                .map(found -> "'" + show(name) + "' has the invisible character "
+                        + describe(found.group().codePointAt(0)) + ". Type the name again without it.");
+    }
+
+    public static boolean isQuoted(String text) {
+        return QUOTED.matcher(text).matches();
+    }
+
+    /** Removes blanks and invisible characters from both ends of a text. */
+    public static String strip(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isBlank(text.codePointAt(start))) {
+            start = text.offsetByCodePoints(start, 1);
+        }
+        while (start < end && isBlank(text.codePointBefore(end))) {
+            end = text.offsetByCodePoints(end, -1);
+        }
+        return text.substring(start, end);
+    }
+
+    /** Returns a text with its invisible characters written as their numbers. */
+    public static String show(String text) {
+        return INVISIBLE.matcher(text).replaceAll(Names::number);
+    }
+
+    /** Returns a name in a form that tells it from any other spelling. */
+    public static String spell(String name) {
+        return NOT_PRINTABLE_ASCII.matcher(name).replaceAll(Names::number);
+    }
+
+    private static boolean isBlank(int codePoint) {
+        return codePoint == ' '
+                || INVISIBLE.matcher(Character.toString(codePoint)).matches();
+    }
+
+    private static String number(MatchResult character) {
+        return "<U+%04X>".formatted(character.group().codePointAt(0));
+    }
+
+    private static String describe(int codePoint) {
+        String name = Character.getName(codePoint);
+        return "U+%04X".formatted(codePoint) + (name == null ? "" : " (" + name.toLowerCase(Locale.ROOT) + ")");
+    }
+
+    private static int compare(String one, String other) {
+        return isAscii(one) && isAscii(other)
+                ? one.compareToIgnoreCase(other)
+                : fold(one).compareTo(fold(other));
+    }
+
+    private static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= ASCII) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
