@@ -65,9 +65,8 @@ final class Node implements AutoCloseable {
         };
         // One that is yet to be added hears of the members from the leader.
         List<MemberAddress> members = bookmark.members().contains(seat.address()) ? bookmark.members() : List.of();
-        RaftServer.Builder builder = RaftOptions.server(seat, seat.files().raft())
+        RaftServer.Builder builder = RaftOptions.member(seat, machine)
                 .setGroup(RaftNames.group(bookmark.group(), members))
-                .setStateMachine(machine)
                 .setThreadGroup(threads);
         return new Node(seat, start(seat, builder), bookmark.group());
     }

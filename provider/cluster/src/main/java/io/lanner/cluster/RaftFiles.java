@@ -2,8 +2,10 @@ package io.lanner.cluster;
 
 import io.lanner.store.Directories;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +54,30 @@ record RaftFiles(Path directory) {
         }
     }
 
+    /** Syncs what a process that was killed may have left unsynced, and the directories that Ratis has made. */
+    void syncAll() throws IOException {
+        Optional<Path> open = openFile();
+        if (open.isPresent()) {
+            force(open.get(), StandardOpenOption.WRITE);
+        }
+        for (String above : List.of(".", "..", "../..", "../../..")) {
+            syncNames(directory.resolve(above));
+        }
+    }
+
+    /** Makes a new file or a new vote outlast a power failure: Ratis syncs only contents. It may be running. */
+    void syncNames() throws IOException {
+        syncNames(directory);
+    }
+
+    /** Returns the file of the log that is being written. Ratis may be running. */
+    Optional<Path> openFile() throws IOException {
+        return files(Comparator.reverseOrder()).stream()
+                .filter(file -> file.last().isEmpty())
+                .map(LogFile::path)
+                .findFirst();
+    }
+
     void forEach(Visitor visitor) throws IOException {
         for (LogFile file : files(Comparator.naturalOrder())) {
             for (LogEntryProto entry : file.entries()) {
@@ -87,6 +113,19 @@ record RaftFiles(Path directory) {
         Directories.delete(directory.resolve(MEMBERS));
         for (LogFile file : files(Comparator.naturalOrder())) {
             Directories.delete(file.path());
+        }
+    }
+
+    /** Windows has no such call. */
+    private static void syncNames(Path directory) throws IOException {
+        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            force(directory.normalize(), StandardOpenOption.READ);
+        }
+    }
+
+    private static void force(Path path, StandardOpenOption access) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, access)) {
+            channel.force(true);
         }
     }
 

@@ -48,16 +48,27 @@ final class RaftOptions {
 
     private RaftOptions() {}
 
-    /** Returns a server that has no group yet. */
-    static RaftServer.Builder server(Seat seat, Path storage) {
+    /** Returns a member's server, which has no group yet. */
+    static RaftServer.Builder member(Seat seat, ReplicaMachine machine) {
         RaftProperties properties = new RaftProperties();
+        Parameters parameters = mutualTls(seat.key());
+        SyncedReplies.install(properties, parameters, machine);
+        return server(seat, seat.files().raft(), properties, parameters).setStateMachine(machine);
+    }
+
+    /** Returns a server that has no group and no state machine yet. */
+    static RaftServer.Builder server(Seat seat, Path storage) {
+        return server(seat, storage, new RaftProperties(), mutualTls(seat.key()));
+    }
+
+    private static RaftServer.Builder server(
+            Seat seat, Path storage, RaftProperties properties, Parameters parameters) {
         GrpcConfigKeys.Server.setHost(properties, seat.address().endpoint().host());
         GrpcConfigKeys.Server.setPort(properties, seat.address().endpoint().port());
 
         RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
         setTimes(properties, seat.settings().electionTimeout());
         setLog(properties, seat.settings().logBytes());
-        Parameters parameters = mutualTls(seat.key());
         GrpcConfigKeys.Server.setServicesCustomizer(parameters, new EntriesOnTheLoop());
         return RaftServer.newBuilder()
                 .setServerId(RaftNames.id(seat.address()))
@@ -104,7 +115,8 @@ final class RaftOptions {
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SHIPMENT);
         // Batches are gathered before Ratis sees them.
         RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
-        // A follower would pass each shipment to another thread before the one that writes it.
+        // It would take a shipment for a repeat if it only began with the same index as one that is being written,
+        // and confirm all of it. SyncedReplies makes a repeat wait instead.
         RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         // It would write and sync a second entry for each, to record that the first is committed.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
@@ -113,7 +125,7 @@ final class RaftOptions {
     }
 
     /** The JDK's own TLS, so that no native library is needed. */
-    private static Parameters mutualTls(MemberKey key) {
+    static Parameters mutualTls(MemberKey key) {
         Parameters parameters = new Parameters();
         GrpcConfigKeys.TLS.setConf(
                 parameters,

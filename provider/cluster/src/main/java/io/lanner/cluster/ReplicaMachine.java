@@ -1,21 +1,27 @@
 package io.lanner.cluster;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.exceptions.StateMachineException;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
@@ -32,6 +38,12 @@ final class ReplicaMachine extends BaseStateMachine {
     private volatile boolean isTooFarBehind;
     private volatile boolean isDismissed;
     private volatile @Nullable Throwable failure;
+    private volatile @Nullable RaftFiles files;
+
+    /** Only the thread that writes the log uses these: its file whose name is synced, and its last entry. */
+    private Optional<Path> syncedFile = Optional.empty();
+
+    private long flushedIndex;
 
     ReplicaMachine(Replica replica, Lender lender, Signal signal) {
         this.replica = replica;
@@ -61,6 +73,42 @@ final class ReplicaMachine extends BaseStateMachine {
             failure = cause;
         }
         signal.wake();
+    }
+
+    /** Makes its term and its vote outlast a power failure, or stops the member. */
+    void syncVote() throws IOException {
+        try {
+            requireNonNull(files).syncNames();
+        } catch (IOException e) {
+            failed(e);
+            throw e;
+        }
+    }
+
+    /** Ratis takes whatever it then finds in its log as synced. */
+    @Override
+    public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage) throws IOException {
+        super.initialize(server, group, storage);
+        RaftFiles found = RaftFiles.in(storage.getStorageDir().getRoot().toPath());
+        found.syncAll();
+        files = found;
+    }
+
+    /** Is called before each sync of the log. An entry in a new file is not on disk until that file's name is. */
+    @Override
+    public CompletableFuture<Void> flush(long index) {
+        try {
+            // After a truncation, a new file can have the name of one that has gone.
+            boolean wasTruncated = division().getRaftLog().getFlushIndex() < flushedIndex;
+            if (wasTruncated || syncedFile.filter(Files::exists).isEmpty()) {
+                requireNonNull(files).syncNames();
+                syncedFile = files.openFile();
+            }
+            flushedIndex = index;
+            return completedFuture(null);
+        } catch (IOException e) {
+            return failedFuture(e);
+        }
     }
 
     /** A member can lose the lead and win it back before its engine hears of that. The engine's state is then stale. */
@@ -124,8 +172,14 @@ final class ReplicaMachine extends BaseStateMachine {
         signal.wake();
     }
 
+    /** Is called before a member acts on its own vote as the leader, or takes a new leader's entries. */
     @Override
     public void notifyLeaderChanged(RaftGroupMemberId self, RaftPeerId leader) {
+        try {
+            syncVote();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         signal.wake();
     }
 
