@@ -68,7 +68,12 @@ public final class FrameTarget implements Target {
                 return whole && scanner.position() > MappedJournal.FILE_HEADER_BYTES;
             } else {
                 whole = false;
-                scanner.skipToWholeFrame();
+                Frame located = scanner.nextDamaged();
+                if (located != null) {
+                    read(located);
+                } else {
+                    scanner.skipToWholeFrame();
+                }
             }
         }
     }

@@ -9,10 +9,11 @@ import java.util.function.Consumer;
 
 /**
  * Where the engine keeps what must survive it: opaque records under keys. Thread-safe, and no method that changes it
- * blocks. Changes take effect in the order of the calls, but a note may overtake one that is not yet confirmed.
+ * blocks. Changes and notes take effect in the order of the calls, but a crash may keep a note and lose an earlier change
+ * that was not yet confirmed.
  *
  * <p>A future fails with {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the change was refused and is certainly not
- * stored. After any other failure the log has stopped.
+ * stored. That can happen to any change, but to one that only deletes last of all. After any other failure the log has stopped.
  */
 public interface Log extends LogReader, AutoCloseable {
     /** Keys are not negative, and fit in this many bits. */
@@ -29,12 +30,18 @@ public interface Log extends LogReader, AutoCloseable {
 
     /**
      * Puts an eight-byte record, which need not wait for a sync. Once the future completes it survives a kill of the
-     * process or a failover; after the next sync, a power failure.
+     * process or a failover; after the next sync, which comes within a second, a power failure. Until then that may lose it and keep
+     * later notes.
      */
     CompletableFuture<Void> note(long key, long value);
 
-    /** Deletes a record without waiting. It survives whatever a later note or change does. */
+    /** Deletes a record without waiting, as a {@link #note} puts one. It survives whatever a later change does. */
     CompletableFuture<Void> noteDelete(long key);
+
+    /** Does as {@link #noteDelete}, but never survives the loss of an earlier note. For a record that others referred to. */
+    default CompletableFuture<Void> noteDependentDelete(long key) {
+        return noteDelete(key);
+    }
 
     /** Returns the machines that each keep this log, or none if only this one does. */
     default List<MemberInfo> members() {

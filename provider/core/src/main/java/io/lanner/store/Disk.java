@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store's directory, and the file operations whose behaviour depends on the operating system. Every sync that the
@@ -23,7 +27,13 @@ class Disk {
 
     private static final int PAGE_BYTES = 4096;
 
+    /** The types of file system on which overwriting a file takes new space. */
+    private static final Set<String> COPY_ON_WRITE = Set.of("apfs", "bcachefs", "btrfs", "nilfs2", "zfs");
+
     final Path directory;
+
+    /** Kept, since finding it reads the table of mounts. */
+    private volatile @Nullable FileStore fileStore;
 
     Disk(Path directory) {
         this.directory = directory;
@@ -73,20 +83,48 @@ class Disk {
     }
 
     long usableBytes() throws IOException {
-        return Files.getFileStore(directory).getUsableSpace();
+        return fileStore().getUsableSpace();
+    }
+
+    boolean copiesOnWrite() throws IOException {
+        return COPY_ON_WRITE.contains(fileStore().type());
+    }
+
+    /** Has the space of deleted files and overwritten blocks counted as free. */
+    final void settleFreeSpace() throws IOException {
+        syncDirectory();
+    }
+
+    /**
+     * Tells whether syncing a mapping reaches the medium. That is msync, which on macOS leaves the data in the drive's cache. There only
+     * F_FULLFSYNC empties it, and the JDK asks for that in {@link FileChannel#force} alone.
+     */
+    boolean syncsMappingsFully() {
+        return !System.getProperty("os.name").startsWith("Mac");
     }
 
     final void sync(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            force(file, () -> channel.force(false));
+            sync(file, channel);
         }
+    }
+
+    void sync(Path file, FileChannel channel) throws IOException {
+        force(file, () -> channel.force(false));
     }
 
     /**
      * Creates a file of zeros with ordinary writes. A full disk is then an exception here, where a first touch through
-     * a mapping would kill the JVM. Larger writes make Linux cache, and later sync, in units of up to megabytes.
+     * a mapping would kill the JVM. Larger writes make Linux cache, and later sync, in units of up to megabytes. Where
+     * zeros would reserve nothing, the file only gets its length.
      */
-    static void preallocate(Path file, int bytes) throws IOException {
+    final void preallocate(Path file, int bytes) throws IOException {
+        if (copiesOnWrite()) {
+            try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+                sparse.setLength(bytes);
+            }
+            return;
+        }
         byte[] page = new byte[PAGE_BYTES];
         try (OutputStream out = new FileOutputStream(file.toFile())) {
             for (int written = 0; written < bytes; written += PAGE_BYTES) {
@@ -96,6 +134,15 @@ class Disk {
             Files.deleteIfExists(file);
             throw e;
         }
+    }
+
+    private FileStore fileStore() throws IOException {
+        FileStore found = fileStore;
+        if (found == null) {
+            found = Files.getFileStore(directory);
+            fileStore = found;
+        }
+        return found;
     }
 
     private static boolean isPosix(Path path) {

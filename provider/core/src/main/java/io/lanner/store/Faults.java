@@ -17,6 +17,14 @@ final class Faults {
                 cause);
     }
 
+    static MessageQueueException cannotRead(Path directory, IOException cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                "Cannot read the store in " + directory + ": " + cause + ". Name a directory that user '"
+                        + System.getProperty("user.name") + "' can read.",
+                cause);
+    }
+
     static MessageQueueException locked(Path directory, String holder) {
         return new MessageQueueException(
                 ErrorCode.MQ_ERROR_SHARING_VIOLATION,
@@ -35,6 +43,22 @@ final class Faults {
         return new DamageException(file + " " + what);
     }
 
+    static DamageException lostData(Path file, int position) {
+        return damaged(file, "has lost confirmed data at byte " + position);
+    }
+
+    static String liveDamage(Path file, int position) {
+        return "A record in " + file + " is damaged at byte " + position
+                + ", and cannot be read. Others are not affected."
+                + " If it is a message, delete or purge it. Until it is gone, a start refuses the store, and needs"
+                + " 'lanner.jar store salvage'.";
+    }
+
+    static String harmlessDamage(Path file, int position) {
+        return file + " is damaged at byte " + position + ", in a record that is no longer needed. Nothing is lost,"
+                + " but the disk may be failing.";
+    }
+
     static MessageQueueException noStore(Path directory) {
         return ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
                 "There is no store at " + directory + ". Name a queue manager's data directory.");
@@ -50,6 +74,14 @@ final class Faults {
                 ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
                 "The disk that holds " + directory + " has no room for another journal file. Nothing was stored."
                         + " Free some space or receive messages, then send again.");
+    }
+
+    static MessageQueueException noReserve(Path directory) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+                "The disk that holds " + directory
+                        + " is full, and the store's reserve cannot take this change. Nothing"
+                        + " was stored. Free some space or purge a queue, then try again.");
     }
 
     static MessageQueueException stopped(Path directory, Throwable cause) {

@@ -2,6 +2,8 @@ package io.lanner.store;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A checksummed run of puts and deletes, which is the payload of one journal record.
@@ -33,6 +35,9 @@ record Frame(ByteBuffer bytes, int offset) {
     /** Leaves room for small steps beside a full part. */
     static final int MAX_BYTES = Parts.FULL_BYTES + (64 << 10);
 
+    /** Where a put's value lies within the segment. */
+    record Put(long key, int valueOffset, int length) {}
+
     /** Receives a frame's steps. Offsets are within the segment. */
     interface Visitor {
         void put(long key, int valueOffset, int length) throws IOException;
@@ -61,6 +66,31 @@ record Frame(ByteBuffer bytes, int offset) {
 
     int checksum(long salt, long segment) {
         return checksum(salt, segment, offset, bytes.array(), bytes.arrayOffset(), bytes.limit());
+    }
+
+    int length() {
+        return bytes.limit();
+    }
+
+    Frame copy() {
+        return new Frame(ByteBuffer.wrap(value(offset, length())), offset);
+    }
+
+    /** Returns the bits in which a value's checksum differs from the stored one, and so 0 if the value is whole. */
+    int mismatch(Put put) {
+        int at = put.valueOffset() - offset;
+        return bytes.getInt(at - Integer.BYTES) ^ Checksums.of(bytes.array(), bytes.arrayOffset() + at, put.length());
+    }
+
+    /** The frame must be well formed. */
+    List<Put> puts() {
+        List<Put> puts = new ArrayList<>();
+        for (int at = HEADER_BYTES; at < length(); at += stepBytes(at)) {
+            if (bytes.get(at) == PUT) {
+                puts.add(new Put(bytes.getLong(at + 1), offset + at + PUT_BYTES, stepBytes(at) - PUT_BYTES));
+            }
+        }
+        return puts;
     }
 
     int storedChecksum() {

@@ -12,6 +12,9 @@ final class FrameWriter {
     /** A segment that takes no more frames. */
     record Filled(Segment segment, int length, long lastSequence) {}
 
+    /** Covers a segment's header, and those of a few frames. */
+    private static final int SLACK_BYTES = 256;
+
     private final Path directory;
     private final int segmentBytes;
     private final long salt;
@@ -44,20 +47,43 @@ final class FrameWriter {
         this.current = indexCurrentSegment();
     }
 
-    /** Returns at least as many bytes as writing a change takes, unless it deletes values of many parts. */
-    static long estimate(Change change) {
-        long bytes = 0;
-        for (Change.Step step : change.steps()) {
-            long length = step.length();
-            bytes += length + Parts.count(length) * (Frame.PUT_BYTES + Frame.DELETE_BYTES);
-        }
-        return bytes;
+    /** Returns how much the current segment can still take. */
+    int room() {
+        return Math.max(0, journal.room() - frame.position());
     }
 
-    /** Returns how many more segments it can take to write this much. */
-    int segmentsFor(long bytes) {
-        long beyond = bytes + frame.position() - journal.room();
-        return beyond <= 0 ? 0 : (int) (beyond / (segmentBytes - Frame.MAX_BYTES)) + 1;
+    /** Returns at least as much as writing a change now would use up, with what it leaves unused at the ends of segments. */
+    long footprint(Change change) {
+        Layout layout = new Layout();
+        for (Change.Step step : change.steps()) {
+            for (long parts = Parts.count(index.bytesOf(step.key())); parts > 0; parts--) {
+                layout.add(Frame.DELETE_BYTES);
+            }
+            for (long left = step.isDelete() ? -1 : step.length(); left >= 0; left -= Parts.FULL_BYTES) {
+                layout.add(Frame.PUT_BYTES + Math.min(left, Parts.FULL_BYTES));
+            }
+        }
+        return layout.position;
+    }
+
+    /** Returns the same for steps that are copied forward. */
+    long footprint(CopyCost cost) {
+        long bytes = withHeaders(cost.bytes()) + SLACK_BYTES;
+        if (bytes <= room()) {
+            return bytes;
+        }
+        long unused = Math.min(room(), cost.largestStep() + SLACK_BYTES);
+        CopyCost rest = new CopyCost(bytes + SLACK_BYTES - (room() - unused), cost.largestStep() + SLACK_BYTES);
+        return room() + rest.spreadOver(segmentBytes);
+    }
+
+    boolean hasUnsynced() {
+        return batchBytes() > Frame.HEADER_BYTES || hasFilled();
+    }
+
+    /** Tells whether a segment waits for the next sync to be sealed. */
+    boolean hasFilled() {
+        return !filled.isEmpty();
     }
 
     /** Returns how much has been written since the last sync. */
@@ -74,11 +100,11 @@ final class FrameWriter {
         }
     }
 
-    /** Writes a live part again, here. */
-    void copyForward(long key, long fromSegment, byte[] part) throws IOException {
+    /** Writes a live part again, here. One that is not whole gets a checksum that fails. */
+    void copyForward(long key, long fromSegment, byte[] part, boolean isWhole) throws IOException {
         // Both in one frame, and the put first: a reader must find the part at every moment.
         makeRoom(Frame.DELETE_BYTES + Frame.PUT_BYTES + part.length);
-        putPart(key, part.length, new Pieces(List.of(part)));
+        putPart(key, part.length, new Pieces(List.of(part)), isWhole);
         cancel(key, fromSegment);
     }
 
@@ -87,6 +113,15 @@ final class FrameWriter {
         makeRoom(Frame.DELETE_BYTES);
         frame.put(Frame.DELETE).putLong(key).putLong(subjectSegment);
         index.delete(key, subjectSegment, current);
+    }
+
+    /** Moves on to the next segment. */
+    void roll() throws IOException {
+        endFrame();
+        housekeeper.takeSpare();
+        filled.add(current());
+        journal.roll();
+        current = indexCurrentSegment();
     }
 
     /** Ends the batch and makes it durable. Returns the segments that it filled. */
@@ -126,17 +161,18 @@ final class FrameWriter {
         long remaining = step.length();
         for (long part = 0; part < Parts.count(step.length()); part++) {
             int length = (int) Math.min(remaining, Parts.FULL_BYTES);
-            putPart(step.key() + part * Parts.STRIDE, length, value);
+            putPart(step.key() + part * Parts.STRIDE, length, value, true);
             remaining -= length;
         }
     }
 
-    private void putPart(long key, int length, Pieces value) throws IOException {
+    private void putPart(long key, int length, Pieces value, boolean isWhole) throws IOException {
         makeRoom(Frame.PUT_BYTES + length);
         frame.put(Frame.PUT).putLong(key).putInt(length).putInt(0);
         int start = frame.position();
         value.copyTo(frame, length);
-        frame.putInt(start - Integer.BYTES, Checksums.of(frame.array(), start, length));
+        int checksum = Checksums.of(frame.array(), start, length);
+        frame.putInt(start - Integer.BYTES, isWhole ? checksum : ~checksum);
         index.put(key, current, frameOffset() + start, length);
     }
 
@@ -144,14 +180,15 @@ final class FrameWriter {
         if (frame.position() + bytes <= Math.min(frame.capacity(), journal.room())) {
             return;
         }
+        endFrame();
+        if (Frame.HEADER_BYTES + bytes > journal.room()) {
+            roll();
+        }
+    }
+
+    private void endFrame() throws IOException {
         if (frame.position() > Frame.HEADER_BYTES) {
             flush(false, synced.note());
-        }
-        if (Frame.HEADER_BYTES + bytes > journal.room()) {
-            housekeeper.takeSpare();
-            filled.add(current());
-            journal.roll();
-            current = indexCurrentSegment();
         }
     }
 
@@ -176,6 +213,26 @@ final class FrameWriter {
     private Segment indexCurrentSegment() {
         long id = journal.currentSegment();
         return index.add(id, MappedJournal.file(directory, id), segmentBytes);
+    }
+
+    /** Any two frames in a row hold more than one full one, so their headers take far less than this adds. */
+    private static long withHeaders(long bytes) {
+        return bytes + bytes / 4096 + 1;
+    }
+
+    /** Lays steps out as they would be written, and counts from here on through the segments that follow. */
+    private final class Layout {
+        private long position = SLACK_BYTES;
+        private long endOfSegment = room();
+
+        void add(long stepBytes) {
+            long bytes = withHeaders(stepBytes);
+            if (position + bytes > endOfSegment) {
+                position = endOfSegment + SLACK_BYTES;
+                endOfSegment += segmentBytes;
+            }
+            position += bytes;
+        }
     }
 
     /** Reads through a value's pieces as if they were one array. */

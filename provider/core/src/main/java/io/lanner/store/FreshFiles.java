@@ -20,17 +20,17 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     /** What the journal adds to a file's name until its header is written. */
     static final String UNFINISHED = ".tmp";
 
-    private final Path directory;
+    private final Disk disk;
     private final int segmentBytes;
     private final MappedSequentialFileFactory mapped;
     private @Nullable Path retired;
 
-    FreshFiles(Path directory, int segmentBytes) {
-        super(directory.toFile(), false, 0, 0, 1, false, null, null);
-        this.directory = directory;
+    FreshFiles(Disk disk, int segmentBytes) {
+        super(disk.directory.toFile(), false, 0, 0, 1, false, null, null);
+        this.disk = disk;
         this.segmentBytes = segmentBytes;
         // Reused buffers are thread-local, and would outlive an undeployment.
-        this.mapped = new MappedSequentialFileFactory(directory.toFile(), segmentBytes, false, 0, 0, null)
+        this.mapped = new MappedSequentialFileFactory(disk.directory.toFile(), segmentBytes, false, 0, 0, null)
                 .disableBufferReuse();
     }
 
@@ -48,7 +48,7 @@ final class FreshFiles extends AbstractSequentialFileFactory {
     public SequentialFile createSequentialFile(String name) {
         if (name.endsWith(UNFINISHED)) {
             try {
-                make(directory.resolve(name));
+                make(disk.directory.resolve(name));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -98,7 +98,7 @@ final class FreshFiles extends AbstractSequentialFileFactory {
 
     private void make(Path file) throws IOException {
         if (retired == null) {
-            Disk.preallocate(file, segmentBytes);
+            disk.preallocate(file, segmentBytes);
             return;
         }
         Files.move(retired, file);

@@ -21,7 +21,7 @@ final class Gathering {
 
     /** Hears of a batch before its senders do. */
     void synced(Intake.Batch batch, long syncNs) {
-        expected = batch.requests().size() + intake.waiting();
+        expected = batch.requests() + intake.waiting();
         forRest.setMomentNs(Math.min(MAX_WAIT_NS, 2 * syncNs));
     }
 

@@ -27,7 +27,10 @@ final class Housekeeper {
     private final int segmentBytes;
     private final int reserve;
 
-    /** Earlier runs' files may have been trimmed, or copied with holes. */
+    /** The free space that it takes to make a spare. */
+    private final int spareBytes;
+
+    /** Earlier runs' files may have been trimmed, or copied with holes. A copy-on-write file system gives no file's space to its next use. */
     private final long firstReusable;
 
     private final Manifest manifest;
@@ -46,16 +49,18 @@ final class Housekeeper {
     /** The last attempt to make a spare failed, and nothing has asked for another since. */
     private boolean gaveUp;
 
-    private boolean shortOfSpace;
+    private boolean deleting;
     private boolean closing;
     private @Nullable Throwable failure;
 
-    private Housekeeper(Disk disk, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader) {
+    private Housekeeper(Disk disk, Sizing sizing, Manifest manifest, MappedJournal journal, RecordReader reader)
+            throws IOException {
         this.disk = disk;
         this.segmentBytes = sizing.segmentBytes();
         this.reserve = sizing.reserve();
         this.wanted = reserve;
-        this.firstReusable = journal.currentSegment();
+        this.spareBytes = disk.copiesOnWrite() ? ReserveFile.HEADROOM_BYTES / 2 : segmentBytes;
+        this.firstReusable = disk.copiesOnWrite() ? Long.MAX_VALUE : journal.currentSegment();
         this.manifest = manifest;
         this.journal = journal;
         this.reader = reader;
@@ -73,9 +78,22 @@ final class Housekeeper {
         return housekeeper;
     }
 
-    /** Waits until this many segments are ready besides the reserve, and tells whether the disk had room for them. */
-    synchronized boolean awaitRoom(int segments) throws IOException {
-        return awaitSpares(reserve + segments);
+    /** Waits until this many segments are ready, and tells whether the disk had room for them. */
+    synchronized boolean awaitSpares(int count) throws IOException {
+        if (spares < count) {
+            wanted = Math.max(wanted, count);
+            gaveUp = false;
+            notifyAll();
+            Threads.waitUntil(this, () -> spares >= count || gaveUp || failure != null);
+        }
+        checkRunning();
+        return spares >= count;
+    }
+
+    /** Waits until the segments that can be deleted now are gone. */
+    synchronized void awaitDeletions() throws IOException {
+        Threads.waitUntil(this, () -> (!hasDeletions() && !deleting) || failure != null);
+        checkRunning();
     }
 
     /** Takes a spare for the journal to roll to, from the reserve if need be. */
@@ -97,8 +115,8 @@ final class Housekeeper {
         }
     }
 
-    synchronized boolean isShortOfSpace() {
-        return shortOfSpace && spares > 0;
+    synchronized boolean isKeepingFiles() {
+        return keepers > 0;
     }
 
     synchronized void seal(FrameWriter.Filled filled, Mark synced) {
@@ -135,17 +153,6 @@ final class Housekeeper {
         return keepers == 0 && !deletions.isEmpty();
     }
 
-    private boolean awaitSpares(int count) throws IOException {
-        if (spares < count) {
-            wanted = Math.max(wanted, count);
-            gaveUp = false;
-            notifyAll();
-            Threads.waitUntil(this, () -> spares >= count || gaveUp || failure != null);
-        }
-        checkRunning();
-        return spares >= count;
-    }
-
     private void checkRunning() throws IOException {
         if (failure != null) {
             throw new IOException(failure.toString(), failure);
@@ -178,6 +185,7 @@ final class Housekeeper {
         Round round = new Round(List.copyOf(seals), hasDeletions() ? List.copyOf(deletions) : List.of());
         seals.clear();
         deletions.removeAll(round.deletions());
+        deleting = !round.deletions().isEmpty();
         return round;
     }
 
@@ -194,14 +202,19 @@ final class Housekeeper {
         for (Segment segment : round.deletions()) {
             retire(segment);
         }
+        if (!round.deletions().isEmpty()) {
+            noteDeleted();
+        }
         if (wantsSpare()) {
-            noteAttempt(disk.usableBytes() >= segmentBytes && makeSpare(null));
+            noteAttempt(disk.usableBytes() >= spareBytes && makeSpare(null));
         }
     }
 
     private void retire(Segment segment) throws IOException {
         reader.forget(segment);
-        if (segment.id >= firstReusable && hasRoomForSpare() && makeSpare(segment.file)) {
+        boolean isReusable =
+                segment.id >= firstReusable && segment.file.toFile().length() == segmentBytes;
+        if (isReusable && hasRoomForSpare() && makeSpare(segment.file)) {
             noteAttempt(true);
         } else {
             deleteFile(segment);
@@ -250,8 +263,13 @@ final class Housekeeper {
 
     private synchronized void noteAttempt(boolean madeSpare) {
         spares += madeSpare ? 1 : 0;
-        shortOfSpace = !madeSpare;
+
         gaveUp = !madeSpare && !hasDeletions();
+        notifyAll();
+    }
+
+    private synchronized void noteDeleted() {
+        deleting = false;
         notifyAll();
     }
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
 import io.lanner.support.Threads;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,18 +14,32 @@ import org.jspecify.annotations.Nullable;
 
 /** What waits for the committer. Any thread adds to it without blocking; its monitor guards it and the ring. */
 final class Intake {
-    /** A change, what the committer runs once that is synced and before it writes more, and the future that confirms it. */
-    record Request(Change change, Runnable whenSynced, CompletableFuture<Void> done) {}
+    sealed interface Work permits Request, Notes {}
 
-    /** Everything that was waiting. A note always precedes a request for the same key, so notes are written first. */
-    record Batch(Change notes, long lastNote, List<Request> requests, boolean isFinal) {}
+    /** A change, what the committer runs once that is synced and before it writes more, and the future that confirms it. */
+    record Request(Change change, Runnable whenSynced, CompletableFuture<Void> done) implements Work {}
+
+    /** A run of notes that the ring holds, and the number of the last. */
+    record Notes(Change change, long last) implements Work {}
+
+    /** Everything that was waiting, in the order of the calls, and how many requests are among it. */
+    record Batch(List<Work> work, int requests, boolean isFinal) {}
 
     private static final CompletableFuture<Void> NOTED = completedFuture(null);
+
+    /** How long a note waits for a change to share a sync with. */
+    private static final Duration NOTE_PATIENCE = Duration.ofMillis(500);
 
     private final NoteRing ring;
     private final RecordIndex index;
     private final int segmentBytes;
-    private List<Request> requests = new ArrayList<>();
+    private List<Work> work = new ArrayList<>();
+
+    /** The notes since the last request. */
+    private Change notes = new Change();
+
+    private int noteCount;
+    private long firstNoteNs;
     private long notedDeleteBytes;
     private boolean closing;
 
@@ -33,18 +48,16 @@ final class Intake {
 
     private @Nullable MessageQueueException refusal;
 
-    /** A new store takes nothing until its notes are recovered. */
-    private boolean recovered;
-
     Intake(NoteRing ring, RecordIndex index, int segmentBytes) {
         this.ring = ring;
         this.index = index;
         this.segmentBytes = segmentBytes;
     }
 
-    synchronized CompletableFuture<Void> recoverNotes() {
-        recovered = true;
-        return append(ring.recover());
+    /** Has the notes that the last run left written. It comes before any other call. */
+    synchronized CompletableFuture<Void> recover(NoteSlots.Left left) {
+        work.add(new Notes(left.change(), left.lastNote()));
+        return append(new Change());
     }
 
     CompletableFuture<Void> append(Change change) {
@@ -55,22 +68,26 @@ final class Intake {
         if (refusal != null) {
             return failedFuture(refusal);
         }
+        endNotes();
         Request request = new Request(change, whenSynced, new CompletableFuture<>());
-        requests.add(request);
-        waiting = requests.size();
+        work.add(request);
+        waiting = waiting + 1;
         notifyAll();
         return request.done();
     }
 
     synchronized CompletableFuture<Void> add(Note note) {
-        if (refusal != null || ring.isFull()) {
+        if (refusal != null || !ring.add(note)) {
             return append(note.addTo(new Change()));
         }
-        ring.add(note);
-        if (note.isDelete()) {
+        note.addTo(notes);
+        if (note.kind() != Note.Kind.PUT) {
             notedDeleteBytes += index.bytesOf(note.key());
         }
-        if (notesAreDue()) {
+        if (++noteCount == 1) {
+            firstNoteNs = System.nanoTime();
+        }
+        if (noteCount == 1 || isDue()) {
             notifyAll();
         }
         return NOTED;
@@ -82,16 +99,23 @@ final class Intake {
 
     /** Takes whatever is waiting, after waiting for something unless the committer has other work. */
     synchronized Batch take(boolean hasOtherWork) {
-        Threads.waitUntil(this, () -> recovered && (hasOtherWork || closing || !requests.isEmpty() || notesAreDue()));
-        Batch batch = new Batch(ring.take(), ring.lastTaken(), requests, closing);
-        requests = new ArrayList<>();
+        if (!hasOtherWork) {
+            Threads.waitUntil(this, () -> isDue() || noteCount > 0);
+        }
+        if (!hasOtherWork && !isDue()) {
+            Threads.waitUntil(this, this::isDue, NOTE_PATIENCE.minusNanos(System.nanoTime() - firstNoteNs));
+        }
+        endNotes();
+        Batch batch = new Batch(work, waiting, closing);
+        work = new ArrayList<>();
         waiting = 0;
+        noteCount = 0;
         notedDeleteBytes = 0;
         return batch;
     }
 
-    synchronized void synced(Batch batch) {
-        ring.release(batch.lastNote());
+    synchronized void synced(long lastNote) {
+        ring.release(lastNote);
     }
 
     /** Takes no more, and has the committer finish. */
@@ -103,15 +127,22 @@ final class Intake {
         notifyAll();
     }
 
-    /** Takes no more, releases the ring, and returns the requests that will never be written. */
-    synchronized List<Request> stop(MessageQueueException reason) {
+    /** Takes no more, releases the ring, and returns what will never be written. */
+    synchronized List<Work> stop(MessageQueueException reason) {
         refusal = reason;
         ring.close();
-        return requests;
+        return work;
     }
 
-    /** Notes normally ride along with the next change. They get a sync of their own to free the ring or the disk. */
-    private boolean notesAreDue() {
-        return ring.waiting() >= NoteRing.CAPACITY / 4 || notedDeleteBytes >= segmentBytes / 2;
+    private void endNotes() {
+        if (!notes.steps().isEmpty()) {
+            work.add(new Notes(notes, ring.lastWritten()));
+            notes = new Change();
+        }
+    }
+
+    /** Notes do not wait out their time if a sync would free much of the ring or the disk. */
+    private boolean isDue() {
+        return closing || waiting > 0 || noteCount >= NoteSlots.COUNT / 4 || notedDeleteBytes >= segmentBytes / 2;
     }
 }

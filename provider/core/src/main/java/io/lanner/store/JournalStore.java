@@ -22,15 +22,20 @@ public final class JournalStore implements Log {
     private final Intake intake;
     private final Committer committer;
     private final Thread committerThread;
+    private final CompletableFuture<Void> recovered;
 
     private JournalStore(Disk disk, int segmentBytes, DirectoryLock lock) throws IOException {
         this.lock = lock;
-        Recovery recovery = new Recovery(disk);
-        Manifest manifest = recovery.recover();
+        Recovery recovery = Recovery.check(disk);
+        recovery.apply();
+        Manifest manifest = recovery.manifest();
         index = recovery.index();
         reader = new RecordReader(index);
-        NoteRing ring =
-                NoteRing.open(disk.directory, manifest.salt(), manifest.synced().note());
+        NoteRing ring = new NoteRing(
+                disk,
+                manifest.salt(),
+                manifest.synced().note(),
+                recovery.notes().lastNote());
         try {
             Sizing sizing = Sizing.of(segmentBytes, disk.usableBytes());
             intake = new Intake(ring, index, sizing.segmentBytes());
@@ -40,6 +45,7 @@ public final class JournalStore implements Log {
             throw e;
         }
 
+        recovered = intake.recover(recovery.notes());
         committerThread = Threads.daemon("committer", committer);
         committerThread.start();
     }
@@ -70,7 +76,7 @@ public final class JournalStore implements Log {
             throw Faults.cannotOpen(disk.directory, e);
         }
         try {
-            store.intake.recoverNotes().join();
+            Threads.await(store.recovered);
             return store;
         } catch (RuntimeException e) {
             store.close();
@@ -79,7 +85,7 @@ public final class JournalStore implements Log {
     }
 
     private static JournalStore openLocked(Disk disk, int segmentBytes) throws IOException {
-        DirectoryLock lock = DirectoryLock.acquire(disk.directory);
+        DirectoryLock lock = DirectoryLock.forWriting(disk.directory);
         try {
             return new JournalStore(disk, segmentBytes, lock);
         } catch (Throwable e) {
@@ -122,12 +128,17 @@ public final class JournalStore implements Log {
 
     @Override
     public CompletableFuture<Void> note(long key, long value) {
-        return intake.add(new Note(key, value, false));
+        return intake.add(new Note(Note.Kind.PUT, key, value));
     }
 
     @Override
     public CompletableFuture<Void> noteDelete(long key) {
-        return intake.add(new Note(key, 0, true));
+        return intake.add(new Note(Note.Kind.DELETE, key, 0));
+    }
+
+    @Override
+    public CompletableFuture<Void> noteDependentDelete(long key) {
+        return intake.add(new Note(Note.Kind.DEPENDENT_DELETE, key, 0));
     }
 
     @Override

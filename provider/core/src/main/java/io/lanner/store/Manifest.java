@@ -45,6 +45,7 @@ final class Manifest {
     /** The copy that was read comes last: the other may be torn, and one must be whole at every moment. */
     private List<String> writeOrder = COPIES;
 
+    private int version = FORMAT_VERSION;
     private long generation;
     private long lastSegment;
     private long sealedSequence;
@@ -63,13 +64,16 @@ final class Manifest {
     static Snapshot snapshot(Path directory, long salt, NavigableMap<Long, Integer> segments, Mark synced) {
         Manifest manifest = new Manifest(directory, salt);
         manifest.lastSegment = segments.lastKey();
+        segments.forEach((segment, length) -> manifest.seal(segment, length, synced.sequence(), synced));
+        return manifest.snapshot();
+    }
+
+    /** Describes the store, all of whose segments must be sealed. */
+    Snapshot snapshot() {
         Map<String, Long> beginnings = new TreeMap<>();
-        segments.forEach((segment, length) -> {
-            manifest.seal(segment, length, synced.sequence(), synced);
-            beginnings.put(String.valueOf(MappedJournal.file(directory, segment).getFileName()), (long) length);
-        });
-        return new Snapshot(
-                beginnings, COPIES.stream().collect(Collectors.toMap(name -> name, name -> manifest.encode())));
+        lengths.forEach((segment, length) -> beginnings.put(
+                String.valueOf(MappedJournal.file(directory, segment).getFileName()), (long) length));
+        return new Snapshot(beginnings, COPIES.stream().collect(Collectors.toMap(name -> name, name -> encode())));
     }
 
     /** Only reads, so that it can come before the lock. */
@@ -151,13 +155,14 @@ final class Manifest {
     }
 
     void write(Disk disk) throws IOException {
+        version = FORMAT_VERSION;
         generation++;
         byte[] bytes = encode();
         for (String name : writeOrder) {
             try (RandomAccessFile copy =
                     new RandomAccessFile(directory.resolve(name).toFile(), "rw")) {
                 copy.write(bytes);
-                disk.force(directory.resolve(name), () -> copy.getChannel().force(false));
+                disk.sync(directory.resolve(name), copy.getChannel());
             }
         }
     }
@@ -166,7 +171,7 @@ final class Manifest {
         int length = PREFIX_BYTES + FIXED_BYTES + lengths.size() * SEGMENT_BYTES;
         int blocks = (length + Integer.BYTES + BLOCK_BYTES - 1) / BLOCK_BYTES;
         ByteBuffer out = ByteBuffer.allocate(blocks * BLOCK_BYTES);
-        out.putLong(MAGIC).putInt(FORMAT_VERSION).putInt(length);
+        out.putLong(MAGIC).putInt(version).putInt(length);
         out.putLong(generation).putLong(salt).putLong(lastSegment);
         out.putLong(sealedSequence).putLong(synced.sequence()).putLong(synced.note());
         lengths.forEach((segment, sealedLength) -> out.putLong(segment).putInt(sealedLength));
@@ -182,6 +187,7 @@ final class Manifest {
         in.position(PREFIX_BYTES);
         long generation = in.getLong();
         Manifest manifest = new Manifest(directory, in.getLong());
+        manifest.version = in.getInt(Long.BYTES);
         manifest.generation = generation;
         manifest.lastSegment = in.getLong();
         manifest.sealedSequence = in.getLong();

@@ -5,8 +5,10 @@ import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,12 +61,15 @@ final class MappedJournal implements AutoCloseable {
     private Path currentFile;
     private long lastSegment;
 
+    /** The current file, where syncing its mapping is not enough. */
+    private @Nullable FileChannel channel;
+
     /** Opens with a current segment and one spare, whose ids follow the given one. */
     MappedJournal(Disk disk, int segmentBytes, long lastSegment) throws IOException {
         this.disk = disk;
         this.segmentBytes = segmentBytes;
         this.lastSegment = lastSegment + MIN_FILES;
-        this.files = new FreshFiles(disk.directory, segmentBytes);
+        this.files = new FreshFiles(disk, segmentBytes);
         ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
         int noPool = 0;
         int neverCompact = 0;
@@ -140,7 +145,12 @@ final class MappedJournal implements AutoCloseable {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         // The journal keeps 31 bits of a file's id in each record.
         boolean matches = in.getInt(start + FILE_ID_OFFSET) == (int) (segment & Integer.MAX_VALUE);
-        return matches ? in.getInt(start + LENGTH_OFFSET) : -1;
+        return matches ? statedLength(bytes, start) : -1;
+    }
+
+    /** Returns the length that a record here would give for its payload. */
+    static int statedLength(byte[] bytes, int start) {
+        return ByteBuffer.wrap(bytes).getInt(start + LENGTH_OFFSET);
     }
 
     long currentSegment() {
@@ -171,12 +181,19 @@ final class MappedJournal implements AutoCloseable {
     void sync() throws IOException {
         markEnd();
         disk.force(currentFile, journal.getCurrentFile().getFile()::sync);
+        if (!disk.syncsMappingsFully()) {
+            if (channel == null) {
+                channel = FileChannel.open(currentFile, StandardOpenOption.WRITE);
+            }
+            disk.sync(currentFile, channel);
+        }
     }
 
     /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
     void roll() throws IOException {
         // The journal syncs too, but only logs some failures.
         sync();
+        closeChannel();
         call(journal::forceMoveNextFile);
         journal.getFilesRepository().clearDataFiles();
         currentFile = file(disk.directory, currentSegment());
@@ -194,6 +211,18 @@ final class MappedJournal implements AutoCloseable {
     @Override
     public void close() {
         journal.stop();
+        closeChannel();
+    }
+
+    private void closeChannel() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+            channel = null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void markEnd() throws IOException {

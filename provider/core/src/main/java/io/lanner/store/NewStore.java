@@ -20,8 +20,14 @@ public final class NewStore {
         void fill(Log log) throws IOException;
     }
 
+    /** Makes the store from a copy that has damaged records. */
+    public interface Salvager {
+        void salvage(Path copy) throws IOException;
+    }
+
     private interface Maker {
-        void make(Disk disk) throws IOException;
+        /** Tells whether what it made is to become the store. */
+        boolean make(Disk disk) throws IOException;
     }
 
     private NewStore() {}
@@ -31,23 +37,33 @@ public final class NewStore {
             try (JournalStore store = JournalStore.open(disk, JournalStore.DEFAULT_SEGMENT_BYTES)) {
                 filler.fill(store);
             }
+            return true;
         });
     }
 
     /** Copies a snapshot of a store, and tells of each file's bytes as it is done. */
     public static void copied(Path directory, Origin origin, Snapshot snapshot, LongConsumer progress)
             throws IOException {
+        copied(directory, origin, snapshot, progress, copy -> Recovery.check(new Disk(copy)));
+    }
+
+    /** Does the same, but leaves a copy to the salvager if it has damage that costs only single records. */
+    public static void copied(
+            Path directory, Origin origin, Snapshot snapshot, LongConsumer progress, Salvager salvager)
+            throws IOException {
         make(directory, disk -> {
             disk.createPrivateDirectory();
             for (Map.Entry<String, Long> file : snapshot.beginnings().entrySet()) {
-                copyBeginning(origin, file.getKey(), file.getValue(), disk.directory.resolve(file.getKey()));
+                Path copy = disk.directory.resolve(file.getKey());
+                copyBeginning(origin, file.getKey(), file.getValue(), copy);
+                disk.sync(copy);
                 progress.accept(file.getValue());
             }
             for (Map.Entry<String, byte[]> file : snapshot.contents().entrySet()) {
                 disk.sync(Files.write(disk.directory.resolve(file.getKey()), file.getValue()));
             }
             disk.syncDirectory();
-            checkIsWhole(disk);
+            return isWhole(disk, salvager);
         });
     }
 
@@ -58,8 +74,9 @@ public final class NewStore {
         Path parent = requireNonNull(directory.toAbsolutePath().getParent());
         Path unfinished = parent.resolve("unfinished-" + UUID.randomUUID());
         try {
-            maker.make(new Disk(unfinished));
-            Directories.move(unfinished, directory);
+            if (maker.make(new Disk(unfinished))) {
+                Directories.move(unfinished, directory);
+            }
         } finally {
             Directories.delete(unfinished);
         }
@@ -70,14 +87,17 @@ public final class NewStore {
             for (long copied = 0; copied < bytes; copied += Origin.MAX_BYTES) {
                 out.write(origin.read(file, copied, (int) Math.min(Origin.MAX_BYTES, bytes - copied)));
             }
-            out.getFD().sync();
         }
     }
 
     /** The source may be damaged, or its queue manager may have restarted and reused a file meanwhile. */
-    private static void checkIsWhole(Disk disk) throws IOException {
+    private static boolean isWhole(Disk disk, Salvager salvager) throws IOException {
         try {
-            new Recovery(disk).recover();
+            if (Recovery.locatedDamage(disk).isEmpty()) {
+                return true;
+            }
+            salvager.salvage(disk.directory);
+            return false;
         } catch (DamageException e) {
             throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
                     "The copy is not whole, and was not kept: " + e.finding

@@ -1,114 +1,72 @@
 package io.lanner.store;
 
-import static java.util.Objects.requireNonNull;
-
-import io.lanner.engine.Change;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes that no synced frame includes yet, in a small mapped file. Writing one is a copy into the page cache, which
- * outlives the process. Guarded by the {@link Intake}.
- *
- * <pre>
- * slot: crc:4 isDelete:4 number:8 key:8 value:8
- * </pre>
+ * Notes that no synced frame includes yet, in a small file. Writing one is a copy into the page cache, which outlives the
+ * process. Only a start reads them back. Guarded by the {@link Intake}.
  */
 final class NoteRing implements AutoCloseable {
-    static final int CAPACITY = 4096;
+    private final NoteSlots slots;
+    private final RandomAccessFile file;
 
-    private static final int SLOT_BYTES = 32;
-    private static final int FILE_BYTES = CAPACITY * SLOT_BYTES;
-
-    private static final String FILE = "notes";
-
-    private final ByteBuffer slots;
-    private final long salt;
-    private final ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES);
+    /** Null where an overwrite can find the disk full, which only an ordinary write reports safely. */
+    private final @Nullable ByteBuffer mapping;
 
     /** The last note in a synced frame; the slots up to it are free. */
     private long synced;
 
-    private long taken;
     private long written;
 
-    private NoteRing(ByteBuffer slots, long salt, long synced) {
-        this.slots = slots;
-        this.salt = salt;
+    NoteRing(Disk disk, long salt, long synced, long written) throws IOException {
+        this.slots = new NoteSlots(salt);
         this.synced = synced;
-        this.taken = synced;
-        this.written = synced;
-    }
-
-    /** Returns what {@link #recover} would, and changes nothing. */
-    static Change peek(Path directory, long salt, long synced) throws IOException {
-        Path file = directory.resolve(FILE);
-        return isUsable(file)
-                ? new NoteRing(ByteBuffer.wrap(Files.readAllBytes(file)), salt, synced).recover()
-                : new Change();
-    }
-
-    static NoteRing open(Path directory, long salt, long synced) throws IOException {
-        Path file = directory.resolve(FILE);
-        if (!isUsable(file)) {
-            Disk.preallocate(file, FILE_BYTES);
+        this.written = written;
+        Path path = disk.directory.resolve(NoteSlots.FILE);
+        if (!Files.exists(path) || Files.size(path) != NoteSlots.FILE_BYTES) {
+            disk.preallocate(path, NoteSlots.FILE_BYTES);
         }
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            return new NoteRing(channel.map(FileChannel.MapMode.READ_WRITE, 0, FILE_BYTES), salt, synced);
+        boolean mapped = !disk.copiesOnWrite();
+        file = new RandomAccessFile(path.toFile(), "rw");
+        try {
+            mapping = mapped ? file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, NoteSlots.FILE_BYTES) : null;
+        } catch (IOException | RuntimeException e) {
+            file.close();
+            throw e;
         }
     }
 
-    /**
-     * Returns the notes that the last run left, up to the first that is missing. A power failure may have kept some
-     * beyond that one, so numbering resumes past all that the ring could hold.
-     */
-    Change recover() {
-        Change change = new Change();
-        for (Note note = read(++written); note != null; note = read(++written)) {
-            note.addTo(change);
+    /** Tells whether the ring took the note. */
+    boolean add(Note note) {
+        if (written - synced >= NoteSlots.COUNT) {
+            return false;
         }
-        written += CAPACITY;
-        taken = written;
-        return change;
-    }
-
-    boolean isFull() {
-        return written - synced >= CAPACITY;
-    }
-
-    int waiting() {
-        return (int) (written - taken);
-    }
-
-    void add(Note note) {
+        byte[] slot = slots.encode(written + 1, note);
+        int offset = NoteSlots.offsetOf(written + 1);
+        if (mapping != null) {
+            mapping.put(offset, slot);
+        } else {
+            try {
+                file.seek(offset);
+                file.write(slot);
+            } catch (IOException noRoom) {
+                return false;
+            }
+        }
         written++;
-        slot.position(Integer.BYTES);
-        slot.putInt(note.isDelete() ? 1 : 0)
-                .putLong(written)
-                .putLong(note.key())
-                .putLong(note.value());
-        slot.putInt(0, checksum(written));
-        slots.put(offsetOf(written), slot.array());
+        return true;
     }
 
-    /** Returns the notes since the last call. Their slots stay in use until {@link #release}. */
-    Change take() {
-        Change change = new Change();
-        while (taken < written) {
-            taken++;
-            requireNonNull(read(taken)).addTo(change);
-        }
-        return change;
-    }
-
-    long lastTaken() {
-        return taken;
+    long lastWritten() {
+        return written;
     }
 
     void release(long lastSynced) {
@@ -117,29 +75,14 @@ final class NoteRing implements AutoCloseable {
 
     @Override
     public void close() {
-        // A mapping otherwise lasts until a collection, and Windows deletes no mapped file.
-        PlatformDependent.freeDirectBuffer(slots);
-    }
-
-    private @Nullable Note read(long number) {
-        slots.get(offsetOf(number), slot.array());
-        slot.clear();
-        if (slot.getInt() != checksum(number)) {
-            return null;
+        if (mapping != null) {
+            // A mapping otherwise lasts until a collection, and Windows deletes no mapped file.
+            PlatformDependent.freeDirectBuffer(mapping);
         }
-        boolean isDelete = slot.getInt() != 0;
-        return slot.getLong() == number ? new Note(slot.getLong(), slot.getLong(), isDelete) : null;
-    }
-
-    private int checksum(long number) {
-        return Checksums.placed(salt, number, slot.array(), Integer.BYTES, SLOT_BYTES - Integer.BYTES);
-    }
-
-    private static boolean isUsable(Path file) throws IOException {
-        return Files.exists(file) && Files.size(file) == FILE_BYTES;
-    }
-
-    private static int offsetOf(long number) {
-        return (int) (number % CAPACITY) * SLOT_BYTES;
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

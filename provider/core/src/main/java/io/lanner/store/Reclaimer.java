@@ -1,38 +1,46 @@
 package io.lanner.store;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives disk space back. Most segments empty by themselves as their queue drains. One that a few old records hold is
- * copied forward, a slice with each batch, so that no sender waits for a whole segment. The committer's.
+ * copied forward, a slice with each batch, so that no sender waits for a whole segment unless the disk is full. The committer's.
  */
 final class Reclaimer {
+    private static final Logger LOG = System.getLogger(Reclaimer.class.getName());
+
     private static final int MIN_SLICE_BYTES = 256 << 10;
     private static final int WASTED_SEGMENTS_ALLOWED = 2;
 
-    private final Path directory;
+    /** More than the headers of the frames that a copy takes, so that copying comes to an end. */
+    private static final int MIN_GAIN_BYTES = 4 << 10;
+
+    /** New data is worth copying a segment for only if that frees this part of one. */
+    private static final int WORTHWHILE_SHARE = 32;
+
     private final int segmentBytes;
     private final long salt;
     private final RecordIndex index;
     private final FrameWriter writer;
+    private final Space space;
     private final Housekeeper housekeeper;
-    private @Nullable Copy copy;
+    private @Nullable SegmentCopy copy;
+
+    /** Each batch tries again, and only the first failure is logged. */
+    private long lastUnopened;
 
     Reclaimer(
-            Path directory,
-            int segmentBytes,
-            long salt,
-            RecordIndex index,
-            FrameWriter writer,
-            Housekeeper housekeeper) {
-        this.directory = directory;
+            int segmentBytes, long salt, RecordIndex index, FrameWriter writer, Space space, Housekeeper housekeeper) {
         this.segmentBytes = segmentBytes;
         this.salt = salt;
         this.index = index;
         this.writer = writer;
+        this.space = space;
         this.housekeeper = housekeeper;
     }
 
@@ -42,86 +50,84 @@ final class Reclaimer {
 
     /** Adds a slice to the batch. It reads more than the batch wrote, and so keeps up with any load. */
     void copySome() throws IOException {
-        if (copy != null) {
-            copy.advance(Math.max(MIN_SLICE_BYTES, 4 * writer.batchBytes()));
+        advance(Math.max(MIN_SLICE_BYTES, 4 * writer.batchBytes()));
+    }
+
+    /** Frees what the batch that was just synced has made unneeded. */
+    void freeUnneeded() {
+        for (Segment segment = index.anyUnneeded(); segment != null; segment = index.anyUnneeded()) {
+            if (copy != null && copy.source.id == segment.id) {
+                close();
+            }
+            index.free(segment);
+            housekeeper.delete(segment);
         }
     }
 
-    /** Frees what the batch that was just synced has made unneeded, and chooses what to copy next. */
-    void freeUnneeded() throws IOException {
-        if (copy != null && copy.isDone()) {
-            free(copy.source);
-        }
-        for (Segment segment = index.anyUnneeded(); segment != null; segment = index.anyUnneeded()) {
-            free(segment);
-        }
+    /** Chooses what to copy with the next batches. */
+    void chooseNext() throws IOException {
         if (copy == null) {
-            Segment source = housekeeper.isShortOfSpace()
-                    ? index.oldestSparse()
-                    : index.worthCopying((long) WASTED_SEGMENTS_ALLOWED * segmentBytes);
-            copy = source == null ? null : new Copy(source);
+            begin(index.worthCopying((long) WASTED_SEGMENTS_ALLOWED * segmentBytes));
         }
+    }
+
+    /** Takes a step toward freeing a segment at once, which the next sync completes. Tells whether there was one to take. */
+    boolean emptyOne(boolean forNewData) throws IOException {
+        if (index.anyUnneeded() != null || writer.hasFilled()) {
+            return true;
+        }
+        int worthwhile = segmentBytes / WORTHWHILE_SHARE;
+        if (copy != null || begin(index.mostGainful(forNewData ? worthwhile : MIN_GAIN_BYTES, segmentBytes))) {
+            return advance(Integer.MAX_VALUE);
+        }
+        // What is left to gain may be in the segment that is being written.
+        Segment current = writer.current().segment();
+        if (index.gain(current, segmentBytes) >= worthwhile && canCopy(current, writer.room())) {
+            writer.roll();
+            return true;
+        }
+        return false;
     }
 
     void close() {
         if (copy != null) {
-            try {
-                copy.scanner.close();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            copy.close();
             copy = null;
         }
     }
 
-    private void free(Segment segment) {
-        if (copy != null && copy.source.id == segment.id) {
-            close();
-        }
-        index.free(segment);
-        housekeeper.delete(segment);
+    private boolean canCopy(Segment source, long besides) throws IOException {
+        return space.allowsCopying(besides + writer.footprint(index.copyCost(source)));
     }
 
-    /** The copying of one segment's live parts, and of its deletes whose subjects are still on disk. */
-    private final class Copy {
-        private final Segment source;
-        private final int length;
-        private final SegmentScanner scanner;
-
-        Copy(Segment source) throws IOException {
-            this.source = source;
-            this.length = index.writtenBytes(source);
-            this.scanner = new SegmentScanner(directory, source.id, salt);
+    private boolean begin(@Nullable Segment source) throws IOException {
+        if (source == null || !canCopy(source, 0)) {
+            return false;
         }
-
-        boolean isDone() {
-            return scanner.position() >= length;
-        }
-
-        void advance(long bytes) throws IOException {
-            long until = scanner.position() + bytes;
-            while (!isDone() && scanner.position() < until) {
-                copyNeeded(scanner.nextSealed());
+        try {
+            copy = new SegmentCopy(source, salt, index, writer, space);
+            return true;
+        } catch (IOException | DamageException e) {
+            if (source.id != lastUnopened) {
+                LOG.log(Level.WARNING, "Cannot reclaim " + source.file + " for now: " + e.getMessage());
             }
+            lastUnopened = source.id;
+            if (Files.notExists(source.file)) {
+                index.copied(source, Map.of());
+            }
+            return false;
         }
+    }
 
-        private void copyNeeded(Frame frame) throws IOException {
-            frame.accept(new Frame.Visitor() {
-                @Override
-                public void put(long key, int valueOffset, int valueLength) throws IOException {
-                    RecordIndex.Found live = index.find(key);
-                    if (live != null && live.segment().id == source.id && live.offset() == valueOffset) {
-                        writer.copyForward(key, source.id, frame.value(valueOffset, valueLength));
-                    }
-                }
-
-                @Override
-                public void delete(long key, long subjectSegment) throws IOException {
-                    if (subjectSegment != source.id && index.exists(subjectSegment)) {
-                        writer.cancel(key, subjectSegment);
-                    }
-                }
-            });
+    /** Tells whether there was room. */
+    private boolean advance(long bytes) throws IOException {
+        if (copy == null) {
+            return true;
         }
+        boolean hadRoom = copy.advance(bytes);
+        if (!hadRoom || copy.isDone()) {
+            close();
+        }
+        return hadRoom;
     }
 }

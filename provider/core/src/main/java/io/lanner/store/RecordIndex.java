@@ -34,6 +34,9 @@ final class RecordIndex {
     /** Sealed segments that hold nothing of use. */
     private final Set<Segment> unneeded = new LinkedHashSet<>();
 
+    /** Sealed segments that are to be copied before any other. */
+    private final Set<Segment> urgent = new LinkedHashSet<>();
+
     private long sealedBytes;
     private long sealedNeededBytes;
     private boolean writerStopped;
@@ -60,6 +63,8 @@ final class RecordIndex {
         }
         locations.insert(key);
         locations.set(LOCATION, Location.of(segment.slot, offset, length));
+        segment.livePuts++;
+        segment.largestPart = Math.max(segment.largestPart, length);
         need(segment, Frame.PUT_BYTES + length);
     }
 
@@ -79,19 +84,21 @@ final class RecordIndex {
         }
     }
 
-    /** Returns what applies the steps of a segment's frames. */
-    Frame.Visitor indexer(Segment segment) {
-        return new Frame.Visitor() {
-            @Override
-            public void put(long key, int valueOffset, int length) {
-                RecordIndex.this.put(key, segment, valueOffset, length);
-            }
+    synchronized boolean isLive(long key, Segment segment, int offset) {
+        Found found = find(key);
+        return found != null && found.segment().id == segment.id && found.offset() == offset;
+    }
 
-            @Override
-            public void delete(long key, long subjectSegment) {
-                RecordIndex.this.delete(key, subjectSegment, segment);
+    /** Returns a segment's live parts. It goes through those of all segments. */
+    synchronized List<Frame.Put> livePutsIn(Segment segment) {
+        List<Frame.Put> puts = new ArrayList<>();
+        for (boolean more = locations.seek(0); more; more = locations.next()) {
+            long location = locations.get(LOCATION);
+            if (Location.slot(location) == segment.slot) {
+                puts.add(new Frame.Put(locations.key(), Location.offset(location), Location.length(location)));
             }
-        };
+        }
+        return puts;
     }
 
     /** Returns where a part lies, even if its frame is still being put together. */
@@ -187,31 +194,74 @@ final class RecordIndex {
      * does not wait for that if it is nearly empty, so that a queue which flows frees one segment for each that it fills.
      */
     synchronized @Nullable Segment worthCopying(long allowedWasteBytes) {
+        if (!urgent.isEmpty()) {
+            return urgent.iterator().next();
+        }
         Segment oldest = segments.firstEntry().getValue();
-        if (oldest.sealed && oldest.neededBytes < oldest.writtenBytes / NEARLY_EMPTY) {
+        if (oldest.canBeCopied() && oldest.neededBytes < oldest.writtenBytes / NEARLY_EMPTY) {
             return oldest;
         }
-        long waste = sealedBytes - sealedNeededBytes;
-        return waste > Math.max(allowedWasteBytes, sealedNeededBytes) ? oldestSparse() : null;
-    }
-
-    synchronized @Nullable Segment oldestSparse() {
-        for (Segment segment : segments.values()) {
-            if (segment.sealed && segment.neededBytes < segment.fileBytes / 2) {
-                return segment;
+        if (sealedBytes - sealedNeededBytes > Math.max(allowedWasteBytes, sealedNeededBytes)) {
+            for (Segment segment : segments.values()) {
+                if (segment.canBeCopied() && segment.neededBytes < segment.fileBytes / 2) {
+                    return segment;
+                }
             }
         }
         return null;
     }
 
+    /** Returns the sealed segment whose copying frees the most, if it frees at least this much. */
+    synchronized @Nullable Segment mostGainful(long minBytes, int segmentBytes) {
+        Segment best = null;
+        long bestGain = minBytes - 1;
+        for (Segment segment : segments.values()) {
+            if (segment.canBeCopied() && gain(segment, segmentBytes) > bestGain) {
+                best = segment;
+                bestGain = gain(segment, segmentBytes);
+            }
+        }
+        return best;
+    }
+
+    /** Returns what copying a segment into ones of this size frees, less what it writes. */
+    synchronized long gain(Segment segment, int segmentBytes) {
+        return segment.writtenBytes - copyCost(segment).spreadOver(segmentBytes);
+    }
+
+    synchronized CopyCost copyCost(Segment segment) {
+        return CopyCost.of(segment);
+    }
+
+    /** Has a segment copied forward however full it is, so that damage leaves the store. */
+    synchronized void copySoon(Segment segment) {
+        if (segment.canBeCopied()) {
+            urgent.add(segment);
+        }
+    }
+
+    /**
+     * Takes note that a segment has been copied forward, with so many bytes of its deletes for each other segment. If damage hid
+     * some of those, it stays for as long as their subjects do, or else what they deleted would be back.
+     */
+    synchronized void copied(Segment segment, Map<Long, Integer> deleteBytesBySubject) {
+        segment.copied = true;
+        urgent.remove(segment);
+        for (Segment subject : List.copyOf(segment.deleteBytesBySubject.keySet())) {
+            int bytes = requireNonNull(segment.deleteBytesBySubject.get(subject));
+            if (deleteBytesBySubject.getOrDefault(subject.id, 0) == bytes) {
+                segment.deleteBytesBySubject.remove(subject);
+                subject.cancelledIn.remove(segment);
+                need(segment, -bytes);
+            } else {
+                copySoon(subject);
+            }
+        }
+    }
+
     /** Forgets a segment that has no live parts, and whose deletes are unneeded or have been copied. */
     synchronized void free(Segment segment) {
-        int deleteBytes = 0;
-        for (Map.Entry<Segment, Integer> subject : segment.deleteBytesBySubject.entrySet()) {
-            subject.getKey().cancelledIn.remove(segment);
-            deleteBytes += subject.getValue();
-        }
-        if (segment.neededBytes != deleteBytes) {
+        if (segment.neededBytes != 0) {
             throw new IllegalStateException(segment.file + " still holds live records");
         }
         for (Segment holder : segment.cancelledIn) {
@@ -219,7 +269,7 @@ final class RecordIndex {
         }
         segment.freed = true;
         sealedBytes -= segment.fileBytes;
-        sealedNeededBytes -= segment.neededBytes;
+        urgent.remove(segment);
         unneeded.remove(segment);
         segments.remove(segment.id);
         slots.set(segment.slot, null);
@@ -229,6 +279,7 @@ final class RecordIndex {
     private void forgetCurrent() {
         long location = locations.get(LOCATION);
         locations.remove();
+        segmentOf(location).livePuts--;
         need(segmentOf(location), -(Frame.PUT_BYTES + Location.length(location)));
     }
 

@@ -15,14 +15,47 @@ import java.util.function.Consumer;
 /** Checks a store, builds its index and seals its tail. Nothing is written until everything has been checked. */
 final class Recovery {
     private static final Logger LOG = System.getLogger(Recovery.class.getName());
+    private static final Consumer<String> WARN = remark -> LOG.log(Level.WARNING, remark);
 
     private final Disk disk;
     private final Path directory;
     private final RecordIndex index = new RecordIndex();
+    private final List<DamageException> locatedDamage = new ArrayList<>();
+    private final Set<Long> unlisted;
+    private final Manifest manifest;
+    private final Tail tail;
+    private final NoteSlots.Left notes;
 
-    Recovery(Disk disk) {
+    private Recovery(Disk disk) throws IOException {
         this.disk = disk;
         this.directory = disk.directory;
+        unlisted = MappedJournal.segmentsIn(directory);
+        manifest = readManifest(directory, unlisted, WARN);
+        tail = endOpenSegments(directory, manifest, WARN);
+        Indexer indexer = new Indexer(index, locatedDamage::add);
+        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
+            replay(indexer, segment.getKey(), segment.getValue());
+        }
+        unlisted.removeAll(manifest.lengths().keySet());
+        for (long segment : unlisted) {
+            checkNotNewer(directory, segment, manifest);
+        }
+        notes = new NoteSlots(manifest.salt()).read(directory, manifest.synced().note(), WARN);
+        indexer.liveDamage(notes.keys(), WARN).forEach(put -> locatedDamage.add(put.asException()));
+    }
+
+    /** Reads a whole store, changes nothing, and throws if it is damaged. */
+    static Recovery check(Disk disk) throws IOException {
+        Recovery recovery = new Recovery(disk);
+        if (!recovery.locatedDamage.isEmpty()) {
+            throw recovery.locatedDamage.get(0);
+        }
+        return recovery;
+    }
+
+    /** Returns the damage of which a salvage can tell exactly what it costs, and throws if there is other. */
+    static List<DamageException> locatedDamage(Disk disk) throws IOException {
+        return new Recovery(disk).locatedDamage;
     }
 
     RecordIndex index() {
@@ -30,37 +63,34 @@ final class Recovery {
     }
 
     /** Returns the manifest, in which every segment is now sealed. */
-    Manifest recover() throws IOException {
-        Set<Long> onDisk = MappedJournal.segmentsIn(directory);
-        Consumer<String> warn = remark -> LOG.log(Level.WARNING, remark);
-        Manifest manifest = readManifest(directory, onDisk, warn);
-        Tail tail = endOpenSegments(directory, manifest, warn);
-        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
-            replay(segment.getKey(), segment.getValue(), manifest.salt());
-        }
-        onDisk.removeAll(manifest.lengths().keySet());
-        for (long segment : onDisk) {
-            checkNotNewer(directory, segment, manifest);
-        }
+    Manifest manifest() {
+        return manifest;
+    }
 
+    NoteSlots.Left notes() {
+        return notes;
+    }
+
+    /** Writes what the check has concluded, in the current format, and deletes what is not listed. */
+    void apply() throws IOException {
+        ReserveFile.releaseIfDiskIsFull(disk);
         // A killed process leaves its last frames in the page cache only, and sealing vouches for them.
         for (long segment : tail.wholeLengths().keySet()) {
             disk.sync(MappedJournal.file(directory, segment));
         }
         manifest.write(disk);
         disk.syncDirectory();
-        for (long segment : onDisk) {
+        for (long segment : unlisted) {
             Files.delete(MappedJournal.file(directory, segment));
         }
         MappedJournal.deleteUnfinished(directory);
         if (!tail.isTorn()) {
-            trimSealed(manifest);
+            trimSealed();
         }
-        return manifest;
     }
 
     /** Gives back what earlier runs left unused of their last segments, so that restarting uses up no space. */
-    private void trimSealed(Manifest manifest) throws IOException {
+    private void trimSealed() throws IOException {
         for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
             Path file = MappedJournal.file(directory, segment.getKey());
             if (Files.size(file) > segment.getValue() + Frame.MAX_BYTES / 2) {
@@ -79,15 +109,11 @@ final class Recovery {
 
     /** Seals the open segments after their last whole batch, in memory only. */
     static Tail endOpenSegments(Path directory, Manifest manifest, Consumer<String> remarks) throws IOException {
-        Tail tail = new Tail(directory, manifest);
-        List<Long> open = new ArrayList<>();
-        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
-            if (segment.getValue() < 0) {
-                tail.examine(segment.getKey(), -segment.getValue());
-                open.add(segment.getKey());
-            }
-        }
-        tail.check();
+        Tail tail = Tail.of(directory, manifest);
+        List<Long> open = manifest.lengths().entrySet().stream()
+                .filter(segment -> segment.getValue() < 0)
+                .map(Map.Entry::getKey)
+                .toList();
         if (tail.isTorn()) {
             remarks.accept("The last write to " + directory + " was cut short by a crash, and is dropped.");
         }
@@ -98,14 +124,16 @@ final class Recovery {
         return tail;
     }
 
-    private void replay(long id, int length, long salt) throws IOException {
-        try (SegmentScanner scanner = new SegmentScanner(directory, id, salt)) {
+    private void replay(Indexer indexer, long id, int length) throws IOException {
+        try (SegmentScanner scanner = new SegmentScanner(directory, id, manifest.salt())) {
             // A tiny file counts as a small segment, so that many of them are worth copying into one.
             Segment segment =
                     index.add(id, MappedJournal.file(directory, id), Math.max(length, JournalStore.MIN_SEGMENT_BYTES));
-            Frame.Visitor indexer = index.indexer(segment);
+
             while (scanner.position() < length) {
-                scanner.nextSealed().accept(indexer);
+                if (indexer.applyNext(scanner, segment) == null) {
+                    throw scanner.damageHere();
+                }
             }
             index.written(segment, length);
             index.seal(segment);

@@ -22,10 +22,17 @@ final class Segment {
     /** The bytes that would have to be copied to free this segment. */
     int neededBytes;
 
+    int livePuts;
+    int largestPart;
+
     /** How far it can be read. */
     int writtenBytes;
 
     boolean sealed;
+
+    /** All that could be copied forward has been. */
+    boolean copied;
+
     boolean freed;
 
     Segment(long id, int slot, Path file, int fileBytes) {
@@ -33,5 +40,9 @@ final class Segment {
         this.slot = slot;
         this.file = file;
         this.fileBytes = fileBytes;
+    }
+
+    boolean canBeCopied() {
+        return sealed && !copied;
     }
 }

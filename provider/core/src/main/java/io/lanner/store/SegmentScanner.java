@@ -1,6 +1,5 @@
 package io.lanner.store;
 
-import io.lanner.api.MessageQueueException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -56,6 +55,31 @@ final class SegmentScanner implements Closeable {
         return frame;
     }
 
+    /** Does as {@link #next} for a damaged frame, if {@link DamagedFrames} can locate the damage. It may be in the record's header. */
+    @Nullable
+    Frame nextDamaged() throws IOException {
+        int overhead = MappedJournal.RECORD_OVERHEAD_BYTES;
+        if (!load(overhead)) {
+            return null;
+        }
+        int stated = MappedJournal.statedLength(window, position - windowStart);
+        for (int bit = -1; bit < Integer.SIZE; bit++) {
+            int length = bit < 0 ? stated : stated ^ (1 << bit);
+            if (length >= Frame.HEADER_BYTES
+                    && length <= Frame.MAX_BYTES
+                    && load(overhead + length)
+                    && ByteBuffer.wrap(window).getInt(position - windowStart + overhead + length - Integer.BYTES)
+                            == overhead + length) {
+                Frame frame = DamagedFrames.locate(payload(length), salt, segment);
+                if (frame != null) {
+                    position += overhead + length;
+                    return frame;
+                }
+            }
+        }
+        return null;
+    }
+
     /** Returns the frame that a record here says it holds, whatever its checksum. */
     @Nullable
     Frame unchecked() throws IOException {
@@ -99,17 +123,15 @@ final class SegmentScanner implements Closeable {
         return false;
     }
 
-    /** Returns the next frame of a sealed segment, where anything else is damage. */
-    Frame nextSealed() throws IOException {
-        Frame frame = next();
-        if (frame == null) {
-            throw damageHere();
-        }
-        return frame;
+    DamageException damageHere() {
+        return Faults.lostData(path, position);
     }
 
-    MessageQueueException damageHere() {
-        return Faults.damaged(path, "has lost confirmed data at byte " + position);
+    byte[] bytesAt(int offset, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        file.seek(offset);
+        file.readFully(bytes);
+        return bytes;
     }
 
     /** Tells whether the writer stopped here: the end mark follows, or nothing but zeros. */
@@ -143,10 +165,12 @@ final class SegmentScanner implements Closeable {
             return false;
         }
         if (position < windowStart || position + bytes > windowEnd) {
+            int end = Math.min(fileLength, position + window.length);
             windowStart = position;
-            windowEnd = Math.min(fileLength, position + window.length);
+            windowEnd = position;
             file.seek(position);
-            file.readFully(window, 0, windowEnd - windowStart);
+            file.readFully(window, 0, end - position);
+            windowEnd = end;
         }
         return true;
     }

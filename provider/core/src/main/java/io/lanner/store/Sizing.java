@@ -13,4 +13,8 @@ record Sizing(int segmentBytes, int reserve) {
         int segmentBytes = tight ? JournalStore.MIN_SEGMENT_BYTES : preferredBytes;
         return new Sizing(segmentBytes, RESERVE * preferredBytes / segmentBytes);
     }
+
+    long reserveBytes() {
+        return (long) reserve * segmentBytes;
+    }
 }

@@ -6,16 +6,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A stopped store as far as it can be read, and what is wrong with it. It changes nothing, and keeps the store locked.
  *
- * <p>It goes on where {@link Recovery} refuses. From a damaged frame it takes the puts whose own checksums hold, but no
- * delete, since a delete has none: a message may come back, but none is removed by mistake.
+ * <p>It goes on where {@link Recovery} refuses. Damage that can be located costs only the put that it is in. From any other
+ * damaged frame it takes the puts whose own checksums hold, but no delete, since a delete has none: a message may come back, but
+ * none is removed by mistake.
  */
 public final class Survey implements LogReader, AutoCloseable {
     /** Hears what a survey finds. */
@@ -35,6 +38,7 @@ public final class Survey implements LogReader, AutoCloseable {
     private final Path directory;
     private final Findings findings;
     private final DirectoryLock lock;
+    private final Indexer indexer;
     private final RecordIndex index = new RecordIndex();
     private final RecordReader reader = new RecordReader(index);
     /** What the notes put, and what is not to be shown because they delete it or a part of it is lost. */
@@ -50,7 +54,8 @@ public final class Survey implements LogReader, AutoCloseable {
     private Survey(Path directory, Findings findings) throws IOException {
         this.directory = directory;
         this.findings = findings;
-        this.lock = DirectoryLock.acquire(directory);
+        this.indexer = new Indexer(index, damage -> findings.damage(damage.finding));
+        this.lock = DirectoryLock.forReading(directory);
     }
 
     public static Survey of(Path directory, Findings findings) {
@@ -68,7 +73,7 @@ public final class Survey implements LogReader, AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw Faults.cannotOpen(directory, e);
+            throw Faults.cannotRead(directory, e);
         }
     }
 
@@ -84,7 +89,8 @@ public final class Survey implements LogReader, AutoCloseable {
 
     @Override
     public byte[] read(long key) {
-        return reader.read(key);
+        byte[] note = noted.get(key);
+        return note != null ? note : reader.read(key);
     }
 
     @Override
@@ -103,19 +109,29 @@ public final class Survey implements LogReader, AutoCloseable {
                 findings.damage(MappedJournal.file(directory, segment.getKey()) + " cannot be read: " + e);
             }
         }
-        for (Change.Step note : NoteRing.peek(directory, salt, lastNote).steps()) {
+        NoteSlots.Left notes = new NoteSlots(salt).read(directory, lastNote, findings::remark);
+        for (Change.Step note : notes.change().steps()) {
             hidden.add(note.key());
             noted.compute(
                     note.key(),
                     (key, earlier) -> note.isDelete() ? null : note.pieces().get(0));
         }
+        List<Indexer.DamagedPut> damaged = indexer.liveDamage(notes.keys(), findings::remark);
+        damaged.forEach(put -> findings.damage(put.asException().finding));
+        for (Indexer.DamagedPut put : damaged) {
+            if (put.put().key() == put.recordKey() && hidden.add(put.recordKey())) {
+                findings.lost(put.recordKey(), put.beginning());
+            }
+        }
+        Set<Long> lackingLaterParts =
+                damaged.stream().map(Indexer.DamagedPut::recordKey).collect(Collectors.toSet());
         broken.forEach((key, value) -> {
             if (key < Parts.STRIDE && index.find(key) == null && hidden.add(key)) {
                 findings.lost(key, value);
             }
         });
         for (long key = index.nextKey(0); key >= 0; key = index.nextKey(key + 1)) {
-            if (!index.hasEveryPart(key) && hidden.add(key)) {
+            if ((!index.hasEveryPart(key) || lackingLaterParts.contains(key)) && hidden.add(key)) {
                 findings.lost(key, reader.readPart(key));
             }
         }
@@ -157,14 +173,14 @@ public final class Survey implements LogReader, AutoCloseable {
         try (SegmentScanner scanner = new SegmentScanner(directory, id, salt)) {
             Segment segment = index.add(id, MappedJournal.file(directory, id), scanner.fileLength());
             index.written(segment, scanner.fileLength());
-            Frame.Visitor indexer = index.indexer(segment);
+
             int end = Math.min(length, scanner.fileLength());
             while (scanner.position() < end) {
-                Frame frame = scanner.next();
+                Frame frame = indexer.applyNext(scanner, segment);
                 if (frame == null) {
                     passDamage(scanner, segment, end, length != UNKNOWN_LENGTH);
                 } else {
-                    frame.accept(indexer);
+
                     forgetDeleted(frame);
                     lastNote = Math.max(lastNote, frame.mark().note());
                 }
@@ -206,7 +222,7 @@ public final class Survey implements LogReader, AutoCloseable {
     private int rescue(Frame remains, Segment segment) {
         return remains.rescue((key, valueOffset, length, isWhole) -> {
             if (!isWhole) {
-                broken.put(key, remains.value(valueOffset, Math.min(length, Frame.MAX_BYTES / 8)));
+                broken.put(key, remains.value(valueOffset, Math.min(length, Indexer.BEGINNING_BYTES)));
             } else if (index.find(key) == null) {
                 // The key may be what is damaged, so this replaces nothing.
                 index.put(key, segment, valueOffset, length);

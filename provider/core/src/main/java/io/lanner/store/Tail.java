@@ -3,6 +3,7 @@ package io.lanner.store;
 import io.lanner.api.MessageQueueException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,11 @@ final class Tail {
     private @Nullable MessageQueueException firstGap;
     private @Nullable MessageQueueException endOfFrames;
 
-    Tail(Path directory, Manifest manifest) {
+    /** Up to this frame, one whose damage can be located counts as there. A later one may be torn. */
+    private final long knownSynced;
+
+    private Tail(Path directory, Manifest manifest, long knownSynced) {
+        this.knownSynced = knownSynced;
         this.directory = directory;
         this.manifest = manifest;
         this.lastSequence = manifest.sealedSequence();
@@ -35,18 +40,42 @@ final class Tail {
         this.provenSynced = manifest.synced().sequence();
     }
 
-    /** Reads the next open segment. */
-    void examine(long segment, int fileBytes) throws IOException {
+    /** Reads the open segments, and throws if anything that had been synced is gone. */
+    static Tail of(Path directory, Manifest manifest) throws IOException {
+        Tail tail = read(directory, manifest, 0);
+        if (tail.end.sequence() < tail.provenSynced) {
+            tail = read(directory, manifest, tail.provenSynced);
+        }
+        tail.check();
+        return tail;
+    }
+
+    private static Tail read(Path directory, Manifest manifest, long knownSynced) throws IOException {
+        Tail tail = new Tail(directory, manifest, knownSynced);
+        for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
+            if (segment.getValue() < 0) {
+                tail.examine(segment.getKey(), -segment.getValue());
+            }
+        }
+        return tail;
+    }
+
+    private void examine(long segment, int fileBytes) throws IOException {
         try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
             if (scanner.fileLength() < fileBytes) {
                 throw Faults.damaged(MappedJournal.file(directory, segment), "has been cut short");
             }
             do {
-                for (Frame frame = scanner.next(); frame != null; frame = scanner.next()) {
+                for (Frame frame = next(scanner); frame != null; frame = next(scanner)) {
                     take(segment, frame, scanner);
                 }
             } while (skipGap(scanner));
         }
+    }
+
+    private @Nullable Frame next(SegmentScanner scanner) throws IOException {
+        Frame whole = scanner.next();
+        return whole == null && lastSequence < knownSynced ? scanner.nextDamaged() : whole;
     }
 
     private void take(long segment, Frame frame, SegmentScanner scanner) {
@@ -80,8 +109,7 @@ final class Tail {
         return goesOn;
     }
 
-    /** Throws if anything that had been synced is gone. */
-    void check() {
+    private void check() {
         if (end.sequence() < provenSynced) {
             MessageQueueException damage = firstGap != null ? firstGap : endOfFrames;
             throw damage != null

@@ -9,15 +9,21 @@ import io.lanner.engine.Log;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A disk that is full or fails, and the ways in which the Artemis journal would hide that. */
 class DiskFaultTest extends StoreFixture {
@@ -76,6 +82,50 @@ class DiskFaultTest extends StoreFixture {
             assertThatThrownBy(() -> put(store, 3, "refused")).hasMessageContaining("has stopped");
         }
         assertThat(keysAfterOpening(directory)).contains(1L).doesNotContain(3L);
+    }
+
+    /** On macOS only a channel's force empties the drive's cache. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whereSyncingAMappingIsNotEnoughEachSegmentsChannelIsForcedToo(boolean isEnough) {
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Disk recording = new Disk(directory) {
+            private final Map<Thread, String> through = new ConcurrentHashMap<>();
+
+            @Override
+            boolean syncsMappingsFully() {
+                return isEnough;
+            }
+
+            @Override
+            void sync(Path file, FileChannel channel) throws IOException {
+                through.put(Thread.currentThread(), "channel");
+                super.sync(file, channel);
+                through.remove(Thread.currentThread());
+            }
+
+            @Override
+            void force(Path path, Force force) throws IOException {
+                force.run();
+                if (Thread.currentThread().getName().endsWith("committer")
+                        && path.toString().endsWith(".journal")) {
+                    calls.add(through.getOrDefault(Thread.currentThread(), "mapping") + " "
+                            + path.getFileName().toString().replaceAll("\\D", ""));
+                }
+            }
+        };
+        try (JournalStore store = JournalStore.open(recording, JournalStore.MIN_SEGMENT_BYTES)) {
+            calls.clear();
+
+            store.append(new Change().put(1, new byte[JournalStore.MIN_SEGMENT_BYTES]))
+                    .join();
+
+            assertThat(calls)
+                    .isEqualTo(
+                            isEnough
+                                    ? List.of("mapping 1", "mapping 2")
+                                    : List.of("mapping 1", "channel 1", "mapping 2", "channel 2"));
+        }
     }
 
     @Test

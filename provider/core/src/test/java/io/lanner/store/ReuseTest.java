@@ -1,19 +1,16 @@
 package io.lanner.store;
 
 import static io.lanner.testing.Patience.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.engine.Change;
-import io.lanner.engine.Log;
 import io.lanner.spi.Snapshot;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,11 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Segments whose files had an earlier life, and snapshots, which keep a file from having another. */
 class ReuseTest extends StoreFixture {
-    private static final int VALUE_BYTES = 10_000;
-    private static final int KEYS_PER_SEGMENT = JournalStore.MIN_SEGMENT_BYTES / VALUE_BYTES;
-
-    private long nextKey = 100;
-
     @Test
     void aQueueThatFlowsNeedsNoNewSpace() {
         AtomicInteger requestsForSpace = new AtomicInteger();
@@ -105,38 +97,5 @@ class ReuseTest extends StoreFixture {
         assertThat(root.resolve("late")).doesNotExist();
         assertThat(keysAfterOpening(copy)).containsExactly(1L);
         assertThat(keysAfterOpening(directory)).containsExactly(3L);
-    }
-
-    /** Puts and deletes as much as fills some segments. */
-    private void flow(Log log, int segments) {
-        for (int left = segments * KEYS_PER_SEGMENT; left > 0; left--) {
-            log.append(new Change()
-                            .delete(nextKey)
-                            .put(++nextKey, "v".repeat(VALUE_BYTES).getBytes(UTF_8)))
-                    .join();
-        }
-        log.append(new Change().delete(nextKey)).join();
-    }
-
-    private static List<String> findings(Path store) {
-        List<String> found = new ArrayList<>();
-        Survey.of(store, new Survey.Findings() {
-                    @Override
-                    public void damage(String description) {
-                        found.add(description);
-                    }
-
-                    @Override
-                    public void lost(long key, byte[] beginning) {
-                        found.add("lost " + key);
-                    }
-
-                    @Override
-                    public void remark(String description) {
-                        found.add(description);
-                    }
-                })
-                .close();
-        return found;
     }
 }

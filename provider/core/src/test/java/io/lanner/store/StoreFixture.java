@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
+import io.lanner.engine.LogReader;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,6 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the store's tests share: a directory, and small segments so that they roll soon. */
 abstract class StoreFixture {
+    private static final int VALUE_BYTES = 10_000;
+    private static final int KEYS_PER_SEGMENT = JournalStore.MIN_SEGMENT_BYTES / VALUE_BYTES;
+
+    private long nextKey = 100;
+
     @TempDir
     Path root;
 
@@ -44,7 +52,7 @@ abstract class StoreFixture {
     }
 
     /** Returns every live record. */
-    static Map<Long, ByteBuffer> contents(Log log) {
+    static Map<Long, ByteBuffer> contents(LogReader log) {
         Map<Long, ByteBuffer> contents = new LinkedHashMap<>();
         log.replay((key, beginning) -> contents.put(key, ByteBuffer.wrap(log.read(key))));
         return contents;
@@ -54,5 +62,41 @@ abstract class StoreFixture {
         try (JournalStore store = open(path)) {
             return contents(store).keySet();
         }
+    }
+
+    /** Puts and deletes as much as fills some segments. */
+    void flow(Log log, int segments) {
+        for (int left = segments * KEYS_PER_SEGMENT; left > 0; left--) {
+            log.append(new Change()
+                            .delete(nextKey)
+                            .put(++nextKey, "v".repeat(VALUE_BYTES).getBytes(UTF_8)))
+                    .join();
+        }
+        log.append(new Change().delete(nextKey)).join();
+    }
+
+    static List<String> findings(Path store) {
+        List<String> found = new ArrayList<>();
+        survey(store, found).close();
+        return found;
+    }
+
+    static Survey survey(Path store, List<String> found) {
+        return Survey.of(store, new Survey.Findings() {
+            @Override
+            public void damage(String description) {
+                found.add(description);
+            }
+
+            @Override
+            public void lost(long key, byte[] beginning) {
+                found.add("lost " + key);
+            }
+
+            @Override
+            public void remark(String description) {
+                found.add(description);
+            }
+        });
     }
 }

@@ -1,11 +1,16 @@
 package io.lanner.cli;
 
 import io.lanner.client.Operator;
-import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Snapshot;
+import io.lanner.embedded.Backups;
+import io.lanner.embedded.DataDirectory;
+import io.lanner.network.LocalSocket;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -28,15 +33,39 @@ final class BackupCommand extends PrintingCommand {
 
     @Override
     public Integer call() throws IOException {
-        try (Target target = Target.in(Target.existing(data.directory))) {
-            Snapshot snapshot = new Operator(target.manager()).snapshot();
-            long bytes = snapshot.bytes();
-            Progress progress = progress(done -> "Copied " + done / 1024 + " of " + bytes / 1024 + " KB.");
-            Maintenance.backUp(data.directory, snapshot, copy, progress::add);
-            print(
-                    "Copied " + Math.max(1, bytes / 1024) + " KB to " + copy + ".",
-                    Map.of("backup", copy.toString(), "bytes", bytes));
+        Backups.Outcome outcome = backUp(Target.existing(data.directory));
+        boolean isWhole = outcome.damage().isEmpty();
+        String conclusion = "Copied " + Math.max(1, outcome.bytes() / 1024) + " KB to " + copy + "."
+                + (isWhole
+                        ? ""
+                        : " The queue manager's store is damaged. The copy is not, and has all but what is listed as lost.");
+        print(
+                Stream.of(outcome.damage(), outcome.losses(), List.of(conclusion))
+                        .flatMap(List::stream)
+                        .collect(Collectors.joining(System.lineSeparator())),
+                Map.of(
+                        "backup",
+                        copy.toString(),
+                        "bytes",
+                        outcome.bytes(),
+                        "damage",
+                        outcome.damage(),
+                        "losses",
+                        outcome.losses()));
+        return isWhole ? 0 : Main.REFUSED;
+    }
+
+    private Backups.Outcome backUp(Path directory) throws IOException {
+        // A stopped member's store may be behind its cluster, so that is left to Target, which refuses it.
+        if (!new LocalSocket(directory).isServed() && !DataDirectory.isMember(directory)) {
+            return Backups.ofStopped(directory, copy, this::progressOf);
         }
-        return 0;
+        try (Target target = Target.in(directory)) {
+            return Backups.ofRunning(directory, new Operator(target.manager()).snapshot(), copy, this::progressOf);
+        }
+    }
+
+    private LongConsumer progressOf(long bytes) {
+        return progress(done -> "Copied " + done / 1024 + " of " + bytes / 1024 + " KB.")::add;
     }
 }

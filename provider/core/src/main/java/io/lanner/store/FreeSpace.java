@@ -1,0 +1,25 @@
+package io.lanner.store;
+
+import java.io.IOException;
+
+/** What a write needs of the file system besides a segment to go in. The committer's. */
+interface FreeSpace {
+    /** Where files are overwritten in place, a segment that has been filled with zeros has all the space that it needs. */
+    FreeSpace IN_SEGMENTS = new FreeSpace() {
+        @Override
+        public boolean hasBesidesReserve(long bytes) {
+            return true;
+        }
+
+        @Override
+        public boolean has(long bytes, long leaving) {
+            return true;
+        }
+    };
+
+    /** Tells whether this much can be written without touching the reserve. */
+    boolean hasBesidesReserve(long bytes) throws IOException;
+
+    /** Tells whether this much can be written, from the reserve if need be, so that some more is left. */
+    boolean has(long bytes, long leaving) throws IOException;
+}

@@ -1,0 +1,175 @@
+package io.lanner.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The copying forward of one segment's live parts, and of its deletes whose subjects are still on disk.
+ *
+ * <p>Damage stops nothing here. A damaged part is copied as it is, with a checksum that fails, so its record can be deleted but never
+ * read. Where a frame cannot be made out, the index says which parts were in it, and which segments its deletes were about.
+ */
+final class SegmentCopy implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(SegmentCopy.class.getName());
+
+    private record Delete(long key, long subject) {}
+
+    final Segment source;
+
+    private final RecordIndex index;
+    private final FrameWriter writer;
+    private final Space space;
+    private final int length;
+    private final SegmentScanner scanner;
+    private final Map<Long, Integer> deleteBytesBySubject = new HashMap<>();
+    private boolean missedFrames;
+    private boolean done;
+
+    SegmentCopy(Segment source, long salt, RecordIndex index, FrameWriter writer, Space space) throws IOException {
+        this.source = source;
+        this.index = index;
+        this.writer = writer;
+        this.space = space;
+        this.length = index.writtenBytes(source);
+        this.scanner = new SegmentScanner(requireNonNull(source.file.getParent()), source.id, salt);
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    /** Reads about this much more, and tells whether there was room to copy it. */
+    boolean advance(long bytes) throws IOException {
+        long until = scanner.position() + bytes;
+        while (hasFrames() && scanner.position() < until) {
+            Frame frame = nextFrame();
+            if (frame != null && !copyNeeded(frame)) {
+                return false;
+            }
+        }
+        if (hasFrames()) {
+            return true;
+        }
+        if (missedFrames && !copyByIndex()) {
+            return false;
+        }
+        index.copied(source, deleteBytesBySubject);
+        done = true;
+        return true;
+    }
+
+    @Override
+    public void close() {
+        try {
+            scanner.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean hasFrames() {
+        return !missedFrames && scanner.position() < length;
+    }
+
+    private @Nullable Frame nextFrame() {
+        int start = scanner.position();
+        try {
+            Frame whole = scanner.next();
+            if (whole != null) {
+                return whole;
+            }
+            LOG.log(
+                    Level.WARNING,
+                    source.file + " is damaged in the frame at byte " + start + ". What it still needs is copied.");
+            Frame frame = scanner.nextDamaged();
+            missedFrames = frame == null;
+            return frame;
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, source.file + " cannot be read at byte " + start + ": " + e);
+            missedFrames = true;
+            return null;
+        }
+    }
+
+    private boolean copyNeeded(Frame frame) throws IOException {
+        List<Frame.Put> puts = new ArrayList<>();
+        List<Delete> deletes = new ArrayList<>();
+        frame.accept(new Frame.Visitor() {
+            @Override
+            public void put(long key, int valueOffset, int valueLength) {
+                if (index.isLive(key, source, valueOffset)) {
+                    puts.add(new Frame.Put(key, valueOffset, valueLength));
+                }
+            }
+
+            @Override
+            public void delete(long key, long subjectSegment) {
+                if (subjectSegment != source.id && index.exists(subjectSegment)) {
+                    deletes.add(new Delete(key, subjectSegment));
+                }
+            }
+        });
+        CopyCost cost = CopyCost.of(puts, deletes.size());
+        if (cost.bytes() > 0 && !space.allowsCopying(writer.footprint(cost))) {
+            return false;
+        }
+        for (Frame.Put put : puts) {
+            copy(put, frame.value(put.valueOffset(), put.length()), frame.mismatch(put) == 0);
+        }
+        for (Delete delete : deletes) {
+            writer.cancel(delete.key(), delete.subject());
+            deleteBytesBySubject.merge(delete.subject(), Frame.DELETE_BYTES, Integer::sum);
+        }
+        return true;
+    }
+
+    private boolean copyByIndex() throws IOException {
+        List<Frame.Put> puts = index.livePutsIn(source);
+        if (!space.allowsCopying(writer.footprint(CopyCost.of(puts, 0)))) {
+            return false;
+        }
+        int unread = 0;
+        for (Frame.Put put : puts) {
+            byte[] step = read(put);
+            if (step == null) {
+                unread++;
+            } else {
+                byte[] value = Arrays.copyOfRange(step, Frame.PUT_BYTES, step.length);
+                copy(put, value, Frame.isWholePut(step, 0, put.key(), put.length()));
+            }
+        }
+        if (unread > 0) {
+            LOG.log(
+                    Level.ERROR,
+                    source.file + " has " + unread
+                            + " records that cannot be read. It is kept until they are deleted.");
+        }
+        return true;
+    }
+
+    /** A part that cannot be read now may be readable later, so it stays where it is. */
+    private byte @Nullable [] read(Frame.Put put) {
+        try {
+            return scanner.bytesAt(put.valueOffset() - Frame.PUT_BYTES, Frame.PUT_BYTES + put.length());
+        } catch (IOException unreadable) {
+            return null;
+        }
+    }
+
+    private void copy(Frame.Put put, byte[] value, boolean isWhole) throws IOException {
+        if (!isWhole) {
+            LOG.log(Level.ERROR, Faults.liveDamage(source.file, put.valueOffset() - Frame.PUT_BYTES));
+        }
+        writer.copyForward(put.key(), source.id, value, isWhole);
+    }
+}

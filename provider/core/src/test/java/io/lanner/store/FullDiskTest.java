@@ -1,0 +1,301 @@
+package io.lanner.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.Change;
+import io.lanner.engine.Log;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever frees space runs on a full disk, and whatever cannot run is refused. */
+class FullDiskTest extends StoreFixture {
+    private static final int SEGMENT = JournalStore.MIN_SEGMENT_BYTES;
+    private static final long COPIES = 1_000_000;
+
+    @ParameterizedTest
+    @CsvSource({"1, 20000", "2, 20000", "7, 20000", "3, 300000"})
+    void interleavedQueuesAreEachCopiedToAJournal(int queues, int size) {
+        int count;
+        try (JournalStore store = openOn(new SmallDisk(10))) {
+            count = fill(store, size);
+            for (int queue = 0; queue < queues; queue++) {
+                for (long key = queue; key < count; key += queues) {
+                    store.append(new Change().delete(key).put(COPIES + key, new byte[size]))
+                            .join();
+                }
+            }
+        }
+
+        assertThat((long) count * size).isGreaterThan(5L * SEGMENT);
+        assertThat(keysAfterOpening(directory)).hasSize(count).allMatch(key -> key >= COPIES);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void sendsResumeOnceOneOfSeveralInterleavedQueuesIsEmpty(int queues) {
+        try (JournalStore store = openOn(new SmallDisk(10))) {
+            int count = fill(store, 10_000);
+            for (long key = 0; key < count; key += queues) {
+                store.noteDelete(key).join();
+            }
+
+            assertThat(fill(store, COPIES, 10_000)).isGreaterThan(count / queues / 2);
+        }
+    }
+
+    @Test
+    void sendsResumeWhenAllThatIsFreeIsInTheCurrentSegment() {
+        SmallDisk disk = new SmallDisk(4);
+        try (JournalStore store = openOn(disk)) {
+            put(store, COPIES, "a record that stays");
+            store.append(new Change().put(0, new byte[1]).refusable()).join();
+            disk.segments = 3;
+            for (int round = 0; round < 3; round++) {
+                int count = fill(store, 100_000);
+                assertThat(count).isGreaterThan(8);
+                for (long key = 0; key < count; key++) {
+                    store.noteDelete(key).join();
+                }
+            }
+        }
+    }
+
+    @Test
+    void aCopyThatTheReserveCannotTakeIsRefusedWholeAndDeletesGoOn() {
+        byte[] large = new byte[3 * SEGMENT];
+        try (JournalStore store = openOn(new SmallDisk(12))) {
+            store.append(new Change().put(COPIES, large).refusable()).join();
+            fill(store, 100_000);
+
+            assertThat(isStored(store.append(new Change().delete(COPIES).put(COPIES + 1, large))))
+                    .isFalse();
+
+            assertThat(store.read(COPIES)).hasSameSizeAs(large);
+            assertThat(isStored(store.append(new Change().delete(0)))).isTrue();
+        }
+        assertThat(keysAfterOpening(directory)).contains(COPIES).doesNotContain(0L, COPIES + 1);
+    }
+
+    @Test
+    void changesThatGrowLeaveRoomForAPurge() {
+        try (JournalStore store = openOn(new SmallDisk(8))) {
+            int count = fill(store, 10_000);
+            long key = COPIES;
+            for (int size : new int[] {50_000, 2_000, 200}) {
+                while (isStored(store.append(new Change().put(key, new byte[size])))) {
+                    key++;
+                }
+            }
+
+            store.append(new Change().put(key, new byte[10])).join();
+            for (long purged = 0; purged < count; purged += 2) {
+                store.append(new Change().delete(purged)).join();
+            }
+
+            assertThat(fill(store, 2 * COPIES, 10_000)).isPositive();
+        }
+    }
+
+    @Test
+    void refusalsUseUpNothing() {
+        SmallDisk disk = new SmallDisk(6);
+        try (JournalStore store = openOn(disk)) {
+            fill(store, 100_000);
+            int syncs = disk.commits.get();
+
+            for (int i = 0; i < 20; i++) {
+                assertThat(fill(store, COPIES, 100_000)).isZero();
+            }
+
+            assertThat(disk.commits).hasValue(syncs);
+        }
+    }
+
+    @Test
+    void whileASnapshotKeepsEveryFileTheStoreRefusesAndThenGoesOn() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        try (JournalStore store = openOn(new SmallDisk(6))) {
+            store.snapshot(released).join();
+            fill(store, 100_000);
+            // Notes cannot be refused while the ring takes them, so they use up the last of the reserve.
+            long value = 0;
+            while (isStored(store.note(COPIES, value + 1))) {
+                value++;
+            }
+            assertThat(isStored(store.append(new Change().delete(0)))).isFalse();
+
+            released.complete(null);
+
+            assertThat(isStored(store.append(new Change().delete(0)))).isTrue();
+            assertThat(ByteBuffer.wrap(store.read(COPIES)).getLong()).isEqualTo(value);
+        }
+    }
+
+    /** A start on a full disk makes segments that are smaller than those that it finds. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void agreesWithAMapWhateverIsRefused(long seed) {
+        Random random = new Random(seed);
+        Map<Long, ByteBuffer> model = new TreeMap<>();
+        int refusals = 0;
+        for (int run = 0; run < 3; run++) {
+            try (JournalStore store = JournalStore.open(new SmallDisk(12), 2 * SEGMENT)) {
+                assertThat(contents(store)).isEqualTo(model);
+                for (int step = 0; step < 60; step++) {
+                    refusals += changeAtRandom(store, model, random);
+                }
+            }
+        }
+        assertThat(refusals).isPositive();
+    }
+
+    @Test
+    void whereFilesAreCopiedOnWriteNothingIsWrittenWithoutFreeSpace() {
+        SmallDisk disk = new SmallDisk(24, true);
+        try (JournalStore store = openOn(disk)) {
+            int count = fill(store, 100_000);
+            assertThat(count).isGreaterThan(50);
+
+            disk.neighbourTakesTheRest();
+            assertThat(fill(store, COPIES, 1)).isZero();
+            assertThat(isStored(store.append(new Change().delete(0))))
+                    .as("from the reserve")
+                    .isTrue();
+
+            disk.neighbourTakesTheRest();
+            int syncs = disk.commits.get();
+            assertThat(isStored(store.noteDelete(1))).isTrue();
+            assertThat(isStored(store.append(new Change().delete(2)))).isFalse();
+            assertThat(disk.commits).hasValue(syncs);
+
+            disk.neighbourBytes = 0;
+            store.append(new Change().delete(3).delete(4).delete(5)).join();
+            assertThat(contents(store)).containsKey(2L).doesNotContainKeys(0L, 1L, 3L);
+            disk.segments = 30;
+            assertThat(fill(store, COPIES, 100_000)).isPositive();
+            assertThat(directory.resolve("reserve")).isNotEmptyFile();
+        }
+    }
+
+    /** Makes several changes that share a batch, and returns how many were refused. */
+    private static int changeAtRandom(Log log, Map<Long, ByteBuffer> model, Random random) {
+        List<Change> changes = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            byte[] value = new byte[random.nextInt(random.nextInt(8) == 0 ? SEGMENT : 60_000)];
+            Arrays.fill(value, (byte) random.nextInt());
+            long key = random.nextInt(300);
+            changes.add(
+                    switch (random.nextInt(5)) {
+                        case 0 -> new Change().delete(key);
+                        case 1 -> new Change().delete(key).put(random.nextInt(300), value);
+                        default -> new Change().put(key, value).refusable();
+                    });
+        }
+        List<CompletableFuture<Void>> outcomes =
+                changes.stream().map(log::append).toList();
+        int refusals = 0;
+        for (int i = 0; i < changes.size(); i++) {
+            List<Change.Step> steps = changes.get(i).steps();
+            if (isStored(outcomes.get(i))) {
+                steps.forEach(step -> model.compute(
+                        step.key(),
+                        (key, old) -> step.isDelete()
+                                ? null
+                                : ByteBuffer.wrap(step.pieces().get(0))));
+            } else {
+                assertThat(steps).as("what is refused").anyMatch(step -> !step.isDelete());
+                refusals++;
+            }
+        }
+        return refusals;
+    }
+
+    private static JournalStore openOn(Disk disk) {
+        return JournalStore.open(disk, SEGMENT);
+    }
+
+    private static int fill(Log log, int size) {
+        return fill(log, 0, size);
+    }
+
+    private static int fill(Log log, long firstKey, int size) {
+        int count = 0;
+        while (isStored(
+                log.append(new Change().put(firstKey + count, new byte[size]).refusable()))) {
+            count++;
+        }
+        return count;
+    }
+
+    private static boolean isStored(CompletableFuture<Void> outcome) {
+        try {
+            outcome.join();
+            return true;
+        } catch (CompletionException e) {
+            assertThat(((MessageQueueException) e.getCause()).errorCode())
+                    .as(e.getMessage())
+                    .isEqualTo(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES);
+            return false;
+        }
+    }
+
+    /** Counts the lengths of the store's files against its size, and skips the syncs. */
+    private final class SmallDisk extends Disk {
+        final AtomicInteger commits = new AtomicInteger();
+        private final boolean copiesOnWrite;
+        volatile long segments;
+        volatile long neighbourBytes;
+
+        SmallDisk(int segments) {
+            this(segments, false);
+        }
+
+        SmallDisk(int segments, boolean copiesOnWrite) {
+            super(FullDiskTest.this.directory);
+            this.segments = segments;
+            this.copiesOnWrite = copiesOnWrite;
+        }
+
+        void neighbourTakesTheRest() {
+            neighbourBytes += usableBytes();
+        }
+
+        @Override
+        long usableBytes() {
+            long used = Arrays.stream(directory.toFile().listFiles((parent, name) -> name.matches("segment.*|reserve")))
+                    .mapToLong(File::length)
+                    .sum();
+            return Math.max(0, segments * SEGMENT - used - neighbourBytes);
+        }
+
+        @Override
+        boolean copiesOnWrite() {
+            return copiesOnWrite;
+        }
+
+        @Override
+        void force(Path path, Force force) throws IOException {
+            if (Thread.currentThread().getName().endsWith("committer")
+                    && path.toString().endsWith(".journal")) {
+                commits.incrementAndGet();
+            }
+        }
+    }
+}
