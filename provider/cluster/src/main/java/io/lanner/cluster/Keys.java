@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +28,7 @@ public final class Keys {
     private static final String AUTHORITY = "authority";
 
     /** A certificate that ran out would stop the whole cluster. */
-    private static final String VALID_DAYS = "36500";
+    private static final long VALID_DAYS = 36_500;
 
     private static final Pattern IP_ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
 
@@ -92,8 +94,9 @@ public final class Keys {
         Collections.addAll(command, "-J-XX:TieredStopAtLevel=1", "-genkeypair", "-keyalg", "EC");
         Collections.addAll(command, "-keystore", store.toString(), "-storetype", "PKCS12");
         Collections.addAll(command, "-storepass", MemberKey.PASSWORD, "-alias", alias, "-dname", "CN=" + name);
-        // From yesterday, as the members' clocks may be behind this one.
-        Collections.addAll(command, "-startdate", "-1d", "-validity", VALID_DAYS);
+        // From 1970, so that a member whose clock is behind, or has been reset, still accepts it.
+        long days = LocalDate.now(ZoneOffset.UTC).toEpochDay() + VALID_DAYS;
+        Collections.addAll(command, "-startdate", "1970/01/01 00:00:00", "-validity", Long.toString(days));
         Collections.addAll(command, more);
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         keytool.getOutputStream().close();

@@ -11,16 +11,29 @@ import io.lanner.embedded.DataDirectory;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.Maintenance;
 import io.lanner.network.MemberAddress;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** How a cluster begins, and what a member refuses to start with. */
 class BeginningTest extends ClusterFixture {
+    @Test
+    void aKeyIsValidByAClockThatIsYearsWrong() throws IOException {
+        MemberKey key = Seat.of(cluster("shop").layout.data("a")).key();
+
+        assertThat(List.of(key.certificate(), key.authority())).allSatisfy(certificate -> {
+            assertThat(certificate.getNotBefore()).isBefore(Instant.EPOCH.plus(Duration.ofDays(1)));
+            assertThat(certificate.getNotAfter()).isAfter(Instant.now().plus(Duration.ofDays(36_000)));
+        });
+    }
+
     @Test
     void aSingleManagerBecomesAClusterWithItsMessagesAndItsIdentity() throws Exception {
         RunningCluster cluster = cluster("shop");
