@@ -106,7 +106,7 @@ public final class WireTarget implements Target {
                 frame(
                         Frames.LOGIN,
                         out -> Login.CODEC.write(out, new Login(new Credentials("user", "secret"), ID, 5000))),
-                frame(Frames.WELCOME, out -> Welcome.CODEC.write(out, new Welcome(MANAGER, List.of(1L)))),
+                frame(Frames.WELCOME, out -> Welcome.CODEC.write(out, new Welcome(MANAGER, List.of(1L), 1))),
                 frame(Frames.GOODBYE, out -> Failures.CODEC.write(out, new DeniedException("no"))),
                 call(Operations.SEND.with(BRANCH, ORDERS, MESSAGE, Delivery.EXPRESS)),
                 call(Operations.COMMIT_ONCE.with(1L, new Scope.Local(1))),
@@ -204,7 +204,11 @@ public final class WireTarget implements Target {
                 case Frames.WELCOME -> readBack(Welcome.CODEC, fields);
                 case Frames.GOODBYE -> readBack(Failures.CODEC, fields);
                 case Frames.CALL ->
-                    Operations.read(fields.skipBytes(2 * Long.BYTES)).read(fields);
+                    Operations.read(fields.skipBytes(2 * Long.BYTES)).read(fields, 0);
+                case Frames.TIMED_CALL -> {
+                    long skewMs = new ClockSkew().read(fields);
+                    Operations.read(fields.skipBytes(2 * Long.BYTES)).read(fields, skewMs);
+                }
                 case Frames.ANSWER -> readBack(Operations.read(fields).answer(), fields);
                 default -> throw Frames.unexpected(kind);
             }

@@ -30,7 +30,7 @@ final class Clones {
     }
 
     void heard(Identity identity) {
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         Sightings known = sightings.remove(identity.id());
         Sightings seen = known != null ? known : new Sightings(identity);
         forgetSilent(nowMs);
@@ -47,7 +47,7 @@ final class Clones {
     }
 
     List<String> warnings() {
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         return sightings.values().stream()
                 .filter(seen -> seen.warnsUntilMs > nowMs)
                 .map(seen -> seen.warning)

@@ -155,10 +155,13 @@ final class Courier {
                 .whenComplete((rejections, error) -> guard.run(() -> {
                     if (error == null) {
                         settle(current, rejections);
-                    } else {
-                        pause("Peer " + link.name + " has not answered. "
-                                + Causes.of(error).getMessage());
+                        return;
                     }
+                    if (current.passage().hasAdvanced()) {
+                        pauses.reset();
+                    }
+                    pause("Peer " + link.name + " has not confirmed what is in transit. "
+                            + Causes.of(error).getMessage());
                 }));
     }
 

@@ -151,13 +151,13 @@ final class Directory {
     }
 
     private void refreshIfOld(Listings.Listing listing) {
-        if (keeper != null && keeper.isUp() && engine.guard.nowMs() - listing.checkedMs > FRESH_MS) {
+        if (keeper != null && keeper.isUp() && engine.guard.steadyMs() - listing.checkedMs > FRESH_MS) {
             refresh(listing);
         }
     }
 
     private void refresh(Listings.Listing listing) {
-        listing.checkedMs = engine.guard.nowMs();
+        listing.checkedMs = engine.guard.steadyMs();
         var unused = fetch(requireNonNull(keeper), listing.path());
     }
 

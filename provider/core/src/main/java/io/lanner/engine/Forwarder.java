@@ -160,7 +160,7 @@ final class Forwarder {
     }
 
     void warnOfRefusal(Queue queue, String reason) {
-        if (warnings.passes(engine.guard.nowMs())) {
+        if (warnings.passes(engine.guard.steadyMs())) {
             LOG.log(
                     Level.WARNING,
                     "A message to " + queue.address + " is undeliverable; if recoverable, it is a dead letter here. "

@@ -103,7 +103,7 @@ final class IncomingStreams {
     }
 
     private void owe(Progress progress) {
-        long nowMs = engine.guard.nowMs();
+        long nowMs = engine.guard.steadyMs();
         Owed earlier = owed.remove(progress.recordId());
         long sinceMs = earlier == null ? nowMs : earlier.sinceMs();
         if (earlier != null) {

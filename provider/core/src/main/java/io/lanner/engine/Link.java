@@ -20,6 +20,11 @@ abstract sealed class Link permits PortLink, SrmpLink {
         /** Returns the messages that were not taken. After a failure the flight is still in transit, and is attempted again. */
         CompletableFuture<List<Shipment.Rejection>> attempt();
 
+        /** Tells whether the last attempt got further than those before it, although it failed. */
+        default boolean hasAdvanced() {
+            return false;
+        }
+
         /** Hears that its answer has been stored. */
         default void landed() {}
     }

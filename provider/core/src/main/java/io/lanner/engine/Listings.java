@@ -96,7 +96,7 @@ final class Listings {
             change.put(Records.key(listing.recordId), NetworkRecords.listing(entry));
             engine.forwarder.setBasePriority(listing.path(), entry.properties().basePriority());
         }
-        listing.checkedMs = engine.guard.nowMs();
+        listing.checkedMs = engine.guard.steadyMs();
     }
 
     void remove(Address name, Change change) {

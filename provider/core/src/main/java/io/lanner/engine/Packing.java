@@ -19,16 +19,21 @@ import org.jspecify.annotations.Nullable;
 final class Packing {
     private static final Logger LOG = System.getLogger(Packing.class.getName());
 
+    /** A smaller difference between a message's times and its timers is left alone. */
+    private static final long SMALLEST_STEP_MS = 1000;
+
     private record Packed(int index, Entry entry, @Nullable Content inMemory, String destination, int basePriority) {}
 
     private final Storage storage;
+    private final Guard guard;
     private final Flight flight;
     private final long maxMessageBytes;
     private final List<Packed> messages = new ArrayList<>();
 
     /** Takes what gives the name of an outgoing queue's destination at the next hop. */
-    Packing(Storage storage, Flight flight, Function<Queue, String> spelling, long maxMessageBytes) {
-        this.storage = storage;
+    Packing(Engine engine, Flight flight, Function<Queue, String> spelling, long maxMessageBytes) {
+        this.storage = engine.storage;
+        this.guard = engine.guard;
         this.flight = flight;
         this.maxMessageBytes = maxMessageBytes;
         Map<Queue, String> destinations = new HashMap<>();
@@ -39,6 +44,19 @@ final class Packing {
                         storage.inMemory(entry),
                         destinations.computeIfAbsent(entry.queue, spelling),
                         requireNonNull(entry.queue.outgoing).basePriority)));
+    }
+
+    /** Returns a message with its times as the wall clock has them now, which may have been set while it waited. */
+    static Envelope byWallClock(Envelope message, Entry entry, Guard guard) {
+        if (!message.hasTimers()) {
+            return message;
+        }
+        long deadline = message.arrivalDeadline();
+        // With no deadline to go by, only a send that now lies in the future shows a step.
+        long stepMs = deadline != 0 && deadline != Long.MAX_VALUE && entry.expiration != 0
+                ? entry.expiration - guard.steadyLeadMs() - deadline
+                : Math.min(0, guard.nowMs() - message.timestamp());
+        return Math.abs(stepMs) > SMALLEST_STEP_MS ? message.shifted(stepMs) : message;
     }
 
     Shipment pack() {
@@ -55,6 +73,7 @@ final class Packing {
                 packed.destination(),
                 load(packed)
                         .filter(message -> message.largerPart() <= maxMessageBytes)
+                        .map(message -> byWallClock(message, entry, guard))
                         .orElse(null),
                 entry.size,
                 entry.delivery(),

@@ -45,7 +45,7 @@ final class PortLink extends Link {
         return () -> {
             Connection current = requireNonNull(connection);
             Packing packing = new Packing(
-                    engine.storage,
+                    engine,
                     flight,
                     queue -> spell(queue.address).name(),
                     current.peer().maxMessageBytes());

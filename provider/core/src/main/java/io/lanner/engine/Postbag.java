@@ -61,7 +61,7 @@ final class Postbag {
 
     /** Reads the messages outside the guard. */
     CompletableFuture<Contents> open() {
-        Packing packing = new Packing(link.engine.storage, flight, any -> to.toString(), Long.MAX_VALUE);
+        Packing packing = new Packing(link.engine, flight, any -> to.toString(), Long.MAX_VALUE);
         return CompletableFuture.supplyAsync(() -> sort(packing.pack().parcels()), link.guard::elsewhere);
     }
 

@@ -57,7 +57,8 @@ final class PostedMessage {
         if (closedToIt.isPresent()) {
             return Posts.closed(closedToIt.get());
         }
-        MessageQueueException overQuota = engine.quotas.managerRefusal(entry);
+        MessageQueueException overQuota =
+                waitsForRoom() ? engine.quotas.refusal(entry) : engine.quotas.managerRefusal(entry);
         MessageQueueException full = overQuota != null ? overQuota : engine.memory.refusal(entry, content);
         return full == null
                 ? Post.Answer.TAKEN
@@ -79,6 +80,12 @@ final class PostedMessage {
             engine.notices.arrived(entry, message, unit);
         }
         return unit;
+    }
+
+    /** Its sender cannot take back a message that is in transit, so one that is out of time ends its wait here. */
+    private boolean waitsForRoom() {
+        long deadline = message.arrivalDeadline();
+        return Backpressure.holdsBack(entry) && (deadline == 0 || deadline > engine.guard.nowMs());
     }
 
     private void discard(MessageClass messageClass, String reason, Unit unit) {

@@ -55,6 +55,11 @@ final class Posting implements Link.Passage {
 
     private long expected;
 
+    /** The highest number that has been answered as taken, now and when this attempt began. */
+    private long taken;
+
+    private long takenBefore;
+
     private CompletableFuture<List<Shipment.Rejection>> answer = new CompletableFuture<>();
     private Clock.@Nullable Alarm waiting;
     private boolean finished;
@@ -74,6 +79,7 @@ final class Posting implements Link.Passage {
         if (finished) {
             return answer;
         }
+        takenBefore = taken;
         answer = new CompletableFuture<>();
         CompletableFuture<List<Shipment.Rejection>> current = answer;
         then(link.connect(), connected -> {
@@ -84,6 +90,11 @@ final class Posting implements Link.Passage {
             }
         });
         return current;
+    }
+
+    @Override
+    public boolean hasAdvanced() {
+        return taken > takenBefore;
     }
 
     @Override
@@ -132,7 +143,9 @@ final class Posting implements Link.Passage {
         }
         Item item = unposted.element();
         posted = Math.max(posted, item.ordinal());
-        then(link.post(item.post()), said -> answered(item, said));
+        Entry entry = requireNonNull(flight.entries().get(item.index()));
+        Post post = item.post().with(Packing.byWallClock(item.post().message(), entry, guard));
+        then(link.post(post), said -> answered(item, said));
     }
 
     /** Nothing that follows a refused message in its stream can be accepted, so that waits for another stream. */
@@ -151,6 +164,8 @@ final class Posting implements Link.Passage {
             reject(item, null, reason);
             unposted.forEach(later -> reject(later, null, reason));
             unposted.clear();
+        } else {
+            taken = Math.max(taken, item.ordinal());
         }
         postNext();
     }

@@ -118,13 +118,17 @@ final class Unpacking {
         if (refusal != null) {
             reject(
                     parcel,
-                    refusal.passes() ? null : refusal.messageClass(),
+                    refusal.passes() || waitsForRoom(entry, refusal) ? null : refusal.messageClass(),
                     String.valueOf(refusal.error().getMessage()));
             return;
         }
         engine.ledger.admit(entry, content);
         unit.sends.add(entry);
         engine.notices.arrived(entry, message, unit);
+    }
+
+    private static boolean waitsForRoom(Entry entry, Sender.Refusal refusal) {
+        return refusal.messageClass() == MessageClass.NACK_Q_EXCEED_QUOTA && Backpressure.holdsBack(entry);
     }
 
     private void reject(Shipment.Parcel parcel, @Nullable MessageClass messageClass, String reason) {

@@ -59,8 +59,11 @@ final class MessageCodec {
             }
         }
         connection.defineReplyTo(own.getJMSReplyTo());
-        setAssignedHeaders(message, headers, destination, delivery);
-        return envelope;
+        // Those calls can wait for a lost connection, and a remote port takes a timestamp for the present.
+        long waitedMs = envelope.hasTimers() ? System.currentTimeMillis() - nowMs : 0;
+        Envelope fresh = envelope.shifted(waitedMs);
+        setAssignedHeaders(message, waitedMs == 0 ? headers : fresh.headers(), destination, delivery);
+        return fresh;
     }
 
     /** Refuses a malformed head or body with an {@code IllegalArgumentException}. */

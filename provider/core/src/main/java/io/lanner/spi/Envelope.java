@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * body: as the body type says
  * </pre>
  *
- * A head that has another shape is refused with an {@code IllegalArgumentException}.
+ * The times of one that has timers go by the wall clock of the machine that holds it. A head that has another shape is refused with an {@code IllegalArgumentException}.
  */
 public final class Envelope {
     private static final int EXPIRATION_OFFSET = 1;
@@ -117,6 +117,30 @@ public final class Envelope {
 
     public long timestamp() {
         return ByteBuffer.wrap(head).getLong(TIMESTAMP_OFFSET);
+    }
+
+    /** Tells whether it has a time to live, a time to reach its queue or a delivery delay. */
+    public boolean hasTimers() {
+        return expiration() != 0 || (requests() & MsmqProperties.ASKS_TIME_TO_REACH_QUEUE) != 0 || delayedUntil() != 0;
+    }
+
+    /** Returns the same message by a clock that is this far ahead. One that has no timers stays as it is. */
+    public Envelope shifted(long byMs) {
+        if (byMs == 0 || !hasTimers()) {
+            return this;
+        }
+        ByteBuffer copy = ByteBuffer.wrap(head.clone());
+        for (int offset : new int[] {EXPIRATION_OFFSET, DELIVERY_TIME_OFFSET, TIMESTAMP_OFFSET}) {
+            copy.putLong(offset, shift(copy.getLong(offset), byMs));
+        }
+        return new Envelope(copy.array(), body);
+    }
+
+    /** Returns a time that is later by so much, or earlier. One that is not set, or never comes, stays so. */
+    public static long shift(long timeMs, long byMs) {
+        return timeMs == 0 || timeMs == Long.MAX_VALUE
+                ? timeMs
+                : Math.max(1, byMs > 0 ? Headers.later(timeMs, byMs) : timeMs + byMs);
     }
 
     /** Returns the same message with no time to be received and no time to reach its queue. */

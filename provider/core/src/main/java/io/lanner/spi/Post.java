@@ -22,6 +22,11 @@ public record Post(
     /** The id of every message whose sender gave it none. */
     public static final MessageId NO_ID = new MessageId(new UUID(0, 0), 1);
 
+    /** Returns the same post of another form of its message. */
+    public Post with(Envelope other) {
+        return new Post(to, other, delivery, firstInTransaction, lastInTransaction, place);
+    }
+
     /**
      * A message's place in its stream, whose first is 1.
      *

@@ -18,6 +18,14 @@ public record Shipment(UUID stream, long number, List<Parcel> parcels) {
     /** The most that its messages have together, unless it has only one. */
     public static final int MAX_BYTES = 1 << 20;
 
+    /** Returns it with each message {@link Envelope#shifted}. */
+    public Shipment shifted(long byMs) {
+        return new Shipment(
+                stream,
+                number,
+                parcels.stream().map(parcel -> parcel.shifted(byMs)).toList());
+    }
+
     /**
      * One message.
      *
@@ -37,7 +45,21 @@ public record Shipment(UUID stream, long number, List<Parcel> parcels) {
             boolean firstInTransaction,
             boolean lastInTransaction,
             int hops,
-            int basePriority) {}
+            int basePriority) {
+        private Parcel shifted(long byMs) {
+            return new Parcel(
+                    index,
+                    destination,
+                    message == null ? null : message.shifted(byMs),
+                    size,
+                    delivery,
+                    transactional,
+                    firstInTransaction,
+                    lastInTransaction,
+                    hops,
+                    basePriority);
+        }
+    }
 
     /**
      * Why a parcel was not taken.

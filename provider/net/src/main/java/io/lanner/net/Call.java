@@ -2,6 +2,22 @@ package io.lanner.net;
 
 import io.netty.buffer.ByteBuf;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** An operation with its arguments, as a client sends it. */
-record Call<R>(Operation<R> operation, Consumer<ByteBuf> arguments) {}
+/**
+ * An operation with its arguments, as a client sends it.
+ *
+ * @param sent null unless it has messages with timers
+ */
+record Call<R>(
+        Operation<R> operation,
+        Consumer<ByteBuf> arguments,
+        @Nullable SendTime sent) {
+    Call(Operation<R> operation, Consumer<ByteBuf> arguments) {
+        this(operation, arguments, null);
+    }
+
+    Call<R> sentAt(@Nullable SendTime time) {
+        return time == null ? this : new Call<>(operation, arguments, time);
+    }
+}

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -19,8 +20,10 @@ import java.util.stream.Collectors;
  * How one type is written and read. A reader throws {@code CorruptedFrameException} or
  * {@code IndexOutOfBoundsException} at bytes of the wrong shape, and {@code MessageQueueException} or
  * {@code IllegalArgumentException} at a value that is not valid. It allocates nothing for bytes that are not there.
+ *
+ * @param shifter moves the times of a value's messages to a clock that is so many milliseconds ahead
  */
-record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
+record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFunction<T, Long, T> shifter) {
     @SuppressWarnings("NullAway") // Null is the only Void.
     static final Codec<Void> NOTHING = new Codec<>((out, nothing) -> {}, in -> null);
 
@@ -33,6 +36,10 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
     static final Codec<UUID> GUID = new Codec<>(
             (out, id) -> out.writeLong(id.getMostSignificantBits()).writeLong(id.getLeastSignificantBits()),
             in -> new UUID(in.readLong(), in.readLong()));
+
+    Codec(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
+        this(writer, reader, (value, byMs) -> value);
+    }
 
     /** Takes every constant of an enum. Its place here is its code, so the enum itself can be reordered. */
     static <E extends Enum<E>> Codec<E> choice(List<E> constants) {
@@ -56,6 +63,12 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader) {
         T value = read(in);
         Frames.checkEnd(in);
         return value;
+    }
+
+    /** Reads a call's argument, whose sender's clock is this far behind. */
+    T read(ByteBuf in, long skewMs) {
+        T value = read(in);
+        return skewMs == 0 ? value : shifter.apply(value, skewMs);
     }
 
     /** Returns the codec of a type that travels as this one. */

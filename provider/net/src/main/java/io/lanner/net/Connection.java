@@ -22,6 +22,7 @@ final class Connection implements Wire.Receiver {
     private final String endpoint;
     private final Welcome welcome;
     private final int maxCallBytes;
+    private final ListenerClock clock;
 
     /** In the order that they were sent. */
     private final Map<Long, Pending<?>> pending = new LinkedHashMap<>();
@@ -36,6 +37,7 @@ final class Connection implements Wire.Receiver {
         this.endpoint = endpoint;
         this.welcome = welcome;
         this.maxCallBytes = Frames.maxCallBytes(welcome.manager());
+        this.clock = new ListenerClock(welcome.steadyNs(), System.nanoTime());
     }
 
     Identity manager() {
@@ -62,12 +64,14 @@ final class Connection implements Wire.Receiver {
         }
         long id = ++lastCall;
         Operation<R> operation = call.operation();
+        SendTime sent = call.sent();
         try {
-            wire.send(
-                    Frames.CALL,
-                    maxCallBytes,
-                    out -> call.arguments()
-                            .accept(out.writeLong(id).writeLong(port).writeByte(operation.code())));
+            wire.send(sent == null ? Frames.CALL : Frames.TIMED_CALL, maxCallBytes, out -> {
+                if (sent != null) {
+                    sent.write(out, clock);
+                }
+                call.arguments().accept(out.writeLong(id).writeLong(port).writeByte(operation.code()));
+            });
         } catch (RuntimeException unsent) {
             reply.refused(unsent);
             return;
@@ -120,6 +124,11 @@ final class Connection implements Wire.Receiver {
             case Frames.GOODBYE -> wire.close(Failures.CODEC.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }
+    }
+
+    @Override
+    public void pulsed(long readingNs) {
+        clock.heard(readingNs, System.nanoTime());
     }
 
     @Override

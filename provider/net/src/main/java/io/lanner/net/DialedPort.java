@@ -17,6 +17,7 @@ import io.netty.channel.EventLoop;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one port of a connection. It passes each call on as it is, and ends with the connection. Thread-safe. */
@@ -26,10 +27,12 @@ final class DialedPort extends CallingPort {
     private final Connection connection;
     private final EventLoop loop;
     private final String user;
+    private final LongSupplier wallClock;
     private final CompletableFuture<Void> loss = new CompletableFuture<>();
 
     /** Must be made on the loop. */
-    DialedPort(Connection connection, EventLoop loop, String user) {
+    DialedPort(Connection connection, EventLoop loop, String user, LongSupplier wallClock) {
+        this.wallClock = wallClock;
         this.user = user;
         this.connection = connection;
         this.loop = loop;
@@ -43,7 +46,11 @@ final class DialedPort extends CallingPort {
 
     @Override
     <R> CompletableFuture<R> once(Call<R> call) {
-        return Loops.begin(loop, () -> connection.call(PORT, call));
+        // A shipment's messages are of any age, so none of them says what the clock shows.
+        Call<R> timed = call.operation() == Operations.TRANSFER
+                ? call.sentAt(new SendTime(wallClock.getAsLong(), System.nanoTime()))
+                : call;
+        return Loops.begin(loop, () -> connection.call(PORT, timed));
     }
 
     @Override
@@ -103,7 +110,7 @@ final class DialedPort extends CallingPort {
         } catch (MessageQueueException tooLarge) {
             return failedFuture(tooLarge);
         }
-        return once(Operations.SEND.with(scope, destination, message, delivery));
+        return once(Operations.SEND.with(scope, destination, message, delivery).sentAt(SendTime.of(message)));
     }
 
     @Override

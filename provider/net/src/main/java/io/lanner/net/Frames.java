@@ -25,6 +25,9 @@ final class Frames {
     /** {@code call:8 port:8 operation:1 arguments}. */
     static final byte CALL = 'C';
 
+    /** A {@link SendTime}, and then the fields of a call that has messages with timers. */
+    static final byte TIMED_CALL = 'T';
+
     /** {@code call:8 result}. */
     static final byte ANSWER = 'A';
 
@@ -34,7 +37,7 @@ final class Frames {
     /** {@code belowTicket:8}. It has no answer. */
     static final byte SETTLE = 'S';
 
-    /** A heartbeat, both ways. It has no fields. */
+    /** {@code steadyNs:8}: a heartbeat, both ways, with a reading of its sender's steady clock. */
     static final byte PULSE = 'P';
 
     /** {@code failure}: why the listener is closing the connection. */

@@ -36,8 +36,8 @@ final class MessageCodecs {
     static final Codec<ReaderSpec> READER_SPEC = new Codec<>(MessageCodecs::writeSpec, MessageCodecs::readSpec);
 
     /** A message on its way to a queue manager, which trusts nothing in it. */
-    static final Codec<Envelope> ENVELOPE =
-            new Codec<>(MessageCodecs::writeEnvelope, in -> Envelope.checked(BYTES.read(in), BYTES.read(in)));
+    static final Codec<Envelope> ENVELOPE = new Codec<>(
+            MessageCodecs::writeEnvelope, in -> Envelope.checked(BYTES.read(in), BYTES.read(in)), Envelope::shifted);
 
     static final Codec<Optional<Received>> RECEIVED =
             new Codec<>(MessageCodecs::writeReceived, MessageCodecs::readReceived).optional();

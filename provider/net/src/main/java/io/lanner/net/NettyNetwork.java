@@ -23,7 +23,7 @@ public final class NettyNetwork implements Network {
 
     @Override
     public Dialer dialer(RemoteUrl url) {
-        return new PeerDialer(url);
+        return new PeerDialer(url, System::currentTimeMillis);
     }
 
     @Override

@@ -13,8 +13,8 @@ sealed interface Operation<R> {
 
     Codec<R> answer();
 
-    /** Reads a call's arguments, and returns the call ready to be made. */
-    Invocation<R> read(ByteBuf in);
+    /** Reads the arguments of a caller whose clock is this far behind, and returns the call ready to be made. */
+    Invocation<R> read(ByteBuf in, long skewMs);
 
     interface Invocation<R> {
         CompletableFuture<R> on(TicketPort port);
@@ -42,7 +42,7 @@ sealed interface Operation<R> {
         }
 
         @Override
-        public Invocation<R> read(ByteBuf in) {
+        public Invocation<R> read(ByteBuf in, long skewMs) {
             Frames.checkEnd(in);
             return method;
         }
@@ -54,8 +54,9 @@ sealed interface Operation<R> {
         }
 
         @Override
-        public Invocation<R> read(ByteBuf in) {
-            A a = first.readLast(in);
+        public Invocation<R> read(ByteBuf in, long skewMs) {
+            A a = first.read(in, skewMs);
+            Frames.checkEnd(in);
             return port -> method.on(port, a);
         }
     }
@@ -70,9 +71,10 @@ sealed interface Operation<R> {
         }
 
         @Override
-        public Invocation<R> read(ByteBuf in) {
-            A a = first.read(in);
-            B b = second.readLast(in);
+        public Invocation<R> read(ByteBuf in, long skewMs) {
+            A a = first.read(in, skewMs);
+            B b = second.read(in, skewMs);
+            Frames.checkEnd(in);
             return port -> method.on(port, a, b);
         }
     }
@@ -89,10 +91,11 @@ sealed interface Operation<R> {
         }
 
         @Override
-        public Invocation<R> read(ByteBuf in) {
-            A a = first.read(in);
-            B b = second.read(in);
-            C c = third.readLast(in);
+        public Invocation<R> read(ByteBuf in, long skewMs) {
+            A a = first.read(in, skewMs);
+            B b = second.read(in, skewMs);
+            C c = third.read(in, skewMs);
+            Frames.checkEnd(in);
             return port -> method.on(port, a, b, c);
         }
     }
@@ -116,11 +119,12 @@ sealed interface Operation<R> {
         }
 
         @Override
-        public Invocation<R> read(ByteBuf in) {
-            A a = first.read(in);
-            B b = second.read(in);
-            C c = third.read(in);
-            D d = fourth.readLast(in);
+        public Invocation<R> read(ByteBuf in, long skewMs) {
+            A a = first.read(in, skewMs);
+            B b = second.read(in, skewMs);
+            C c = third.read(in, skewMs);
+            D d = fourth.read(in, skewMs);
+            Frames.checkEnd(in);
             return port -> method.on(port, a, b, c, d);
         }
     }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** The types that queue managers pass to each other. */
 final class PeerCodecs {
     static final Codec<Identity> IDENTITY = new Codec<>(PeerCodecs::writeIdentity, PeerCodecs::readIdentity);
-    static final Codec<Shipment> SHIPMENT = new Codec<>(PeerCodecs::writeShipment, PeerCodecs::readShipment);
+    static final Codec<Shipment> SHIPMENT =
+            new Codec<>(PeerCodecs::writeShipment, PeerCodecs::readShipment, Shipment::shifted);
     static final Codec<List<Shipment.Rejection>> REJECTIONS =
             new Codec<>(PeerCodecs::writeRejection, PeerCodecs::readRejection).list(Shipment.MAX_PARCELS);
 

@@ -10,14 +10,18 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 
 /** Makes single connections to one peer. It has an event loop of its own, so a slow peer delays no other. Thread-safe. */
 final class PeerDialer implements Network.Dialer {
     private final RemoteUrl url;
+    private final LongSupplier wallClock;
     private final Loops loops = new Loops("peer", 1);
     private final Map<UUID, CompletableFuture<Connection>> attempts = new ConcurrentHashMap<>();
 
-    PeerDialer(RemoteUrl url) {
+    /** Takes the clock that the times of forwarded messages go by. */
+    PeerDialer(RemoteUrl url, LongSupplier wallClock) {
+        this.wallClock = wallClock;
         this.url = url;
     }
 
@@ -30,7 +34,7 @@ final class PeerDialer implements Network.Dialer {
         // Chained first, so that the port is made on the loop before its connection can be lost.
         CompletableFuture<Port> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
                 .thenApply(connection -> new DialedPort(
-                        connection, loop, requireNonNull(url.credentials()).user()));
+                        connection, loop, requireNonNull(url.credentials()).user(), wallClock));
         attempts.put(client, attempt);
         if (loop.isShuttingDown()
                 || !Loops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {

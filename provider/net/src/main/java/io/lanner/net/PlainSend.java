@@ -11,12 +11,14 @@ final class PlainSend extends TicketedRequest {
     private final Address destination;
     private final Envelope message;
     private final Delivery delivery;
+    private final @Nullable SendTime time;
 
-    PlainSend(PortState port, Address destination, Envelope message, Delivery delivery) {
+    PlainSend(PortState port, Address destination, Envelope message, Delivery delivery, @Nullable SendTime time) {
         super(port);
         this.destination = destination;
         this.message = message;
         this.delivery = delivery;
+        this.time = time;
     }
 
     @Override
@@ -27,7 +29,7 @@ final class PlainSend extends TicketedRequest {
 
     @Override
     Call<Void> withTicket(long ticket) {
-        return Operations.SEND_ONCE.with(ticket, destination, message, delivery);
+        return Operations.SEND_ONCE.with(ticket, destination, message, delivery).sentAt(time);
     }
 
     @Override

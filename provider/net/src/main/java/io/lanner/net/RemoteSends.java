@@ -33,21 +33,24 @@ final class RemoteSends {
     }
 
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
+        SendTime time = SendTime.of(message);
         if (scope instanceof Scope.Local work && credit.covers(destination, true, message)) {
-            var unused = submit(
-                    port.work.addUnawaited(work, Operations.SEND_OR_DOOM.with(work, destination, message)), message);
+            Call<Void> call = Operations.SEND_OR_DOOM.with(work, destination, message);
+            var unused = submit(port.work.addUnawaited(work, call.sentAt(time)), message);
             return TAKEN;
         }
         if (!Scope.NONE.equals(scope)) {
             return submit(
                     port.work.add(scope, connection -> {
                         message.checkSize(connection.manager().maxMessageBytes(), destination);
-                        return Operations.SEND.with(scope, destination, message, delivery);
+                        return Operations.SEND
+                                .with(scope, destination, message, delivery)
+                                .sentAt(time);
                     }),
                     message);
         }
         boolean covered = delivery == Delivery.EXPRESS && credit.covers(destination, false, message);
-        CompletableFuture<Void> sent = submit(new PlainSend(port, destination, message, delivery), message);
+        CompletableFuture<Void> sent = submit(new PlainSend(port, destination, message, delivery, time), message);
         if (!covered) {
             return sent;
         }

@@ -31,6 +31,7 @@ final class Service implements Wire.Receiver {
     private final String client;
     private final Executor browsers;
     private final Runnable whenClosed;
+    private final ClockSkew skew = new ClockSkew();
     private long unansweredBytes;
 
     Service(Wire wire, Guest guest, String client, Executor browsers, Runnable whenClosed) {
@@ -57,7 +58,8 @@ final class Service implements Wire.Receiver {
     @Override
     public void received(byte kind, ByteBuf fields) {
         switch (kind) {
-            case Frames.CALL -> serve(fields.readLong(), fields.readLong(), Operations.read(fields), fields);
+            case Frames.CALL -> serve(0, fields);
+            case Frames.TIMED_CALL -> serve(skew.read(fields), fields);
             case Frames.SETTLE -> guest.settle(Codec.LONG.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }
@@ -85,11 +87,15 @@ final class Service implements Wire.Receiver {
         }
     }
 
-    private <R> void serve(long call, long port, Operation<R> operation, ByteBuf arguments) {
+    private void serve(long skewMs, ByteBuf call) {
+        serve(call.readLong(), call.readLong(), Operations.read(call), call, skewMs);
+    }
+
+    private <R> void serve(long call, long port, Operation<R> operation, ByteBuf arguments, long skewMs) {
         // A claim may wait for a call that comes after it. The number of readers bounds claims instead.
         boolean isClaim = operation == Operations.CLAIM || operation == Operations.CLAIM_AHEAD;
         int bytes = isClaim ? 0 : CALL_BYTES + arguments.readableBytes();
-        CompletableFuture<R> result = invoke(port, operation, arguments);
+        CompletableFuture<R> result = invoke(port, operation, arguments, skewMs);
         if (result.isDone()) {
             answer(call, port, operation, result);
             return;
@@ -102,9 +108,9 @@ final class Service implements Wire.Receiver {
         }));
     }
 
-    private <R> CompletableFuture<R> invoke(long portId, Operation<R> operation, ByteBuf arguments) {
+    private <R> CompletableFuture<R> invoke(long portId, Operation<R> operation, ByteBuf arguments, long skewMs) {
         try {
-            Operation.Invocation<R> invocation = operation.read(arguments);
+            Operation.Invocation<R> invocation = operation.read(arguments, skewMs);
             Guest.TicketPort port = ports.portFor(portId, operation);
             if (Operations.browses(operation)) {
                 return completedFuture(port).thenComposeAsync(invocation::on, browsers);

@@ -47,7 +47,7 @@ final class SrmpClient implements SrmpPeer {
 
     @Override
     public CompletableFuture<Post.Answer> post(Post post) {
-        return withConnection(connection -> connection.post(post.to(), Content.of(post)));
+        return withConnection(connection -> connection.post(post));
     }
 
     @Override

@@ -91,7 +91,9 @@ final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse>
         return channel.isActive();
     }
 
-    CompletableFuture<Post.Answer> post(FormatName to, Content content) {
+    CompletableFuture<Post.Answer> post(Post post) {
+        FormatName to = post.to();
+        Content content = Content.of(post);
         String path = to.url().substring(Site.of(to).toString().length());
         FullHttpRequest request = new DefaultFullHttpRequest(
                 HttpVersion.HTTP_1_1, HttpMethod.POST, path, Unpooled.wrappedBuffer(content.bytes()));
@@ -101,6 +103,7 @@ final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse>
                 .set("Content-Length", content.bytes().length)
                 .set("SOAPAction", "\"MSMQMessage\"")
                 .set("Proxy-Accept", "NonInteractiveClient");
+        PostDates.stamp(request, post);
         answer = new CompletableFuture<>();
         long allowedMs = timeout.toMillis() + content.bytes().length / SLOWEST_BYTES_PER_MS;
         Future<?> deadline = channel.eventLoop()

@@ -1,5 +1,7 @@
 package io.lanner.net;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.lanner.network.KeyFile;
 import io.lanner.network.Network;
 import io.lanner.network.SrmpListening;
@@ -32,6 +34,7 @@ final class SrmpListener implements Network.TcpListener {
     private final Loops loops;
     private final InetSocketAddress address;
     private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
+    private final long startNs = System.nanoTime();
     private int connections;
     private long heldBytes;
 
@@ -73,7 +76,7 @@ final class SrmpListener implements Network.TcpListener {
 
     /** Windows shows nothing of why it was refused, so this log is where people find out. */
     void warn(Channel channel, String why) {
-        if (warnings.passes(System.currentTimeMillis())) {
+        if (warnings.passes(NANOSECONDS.toMillis(System.nanoTime() - startNs))) {
             LOG.log(
                     Level.WARNING,
                     "A post from " + channel.remoteAddress() + " was not taken. "

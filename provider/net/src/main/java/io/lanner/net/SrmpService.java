@@ -48,6 +48,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
     /** The request that is arriving, unless it has been refused. */
     private @Nullable HttpRequest request;
 
+    private long beganMs;
     private ByteArrayOutputStream content = new ByteArrayOutputStream();
 
     SrmpService(SrmpListener listener, Channel channel) {
@@ -92,6 +93,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
     private void begin(HttpRequest head) {
         renewDeadline();
         request = head;
+        beganMs = System.currentTimeMillis();
         if (!head.uri().toLowerCase(Locale.ROOT).contains(PATH)) {
             refuse(HttpResponseStatus.NOT_FOUND, "Queues are under " + PATH + ".");
         } else if (!head.method().equals(HttpMethod.POST)) {
@@ -138,8 +140,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
     private CompletableFuture<Post.Answer> take(HttpRequest head, byte[] bytes) {
         Post post;
         try {
-            post = new Content(head.headers().get(HttpHeaderNames.CONTENT_TYPE, ""), bytes)
-                    .read(System.currentTimeMillis());
+            post = new Content(head.headers().get(HttpHeaderNames.CONTENT_TYPE, ""), bytes).read(beganMs);
         } catch (IllegalArgumentException malformed) {
             return completedFuture(new Post.Answer(Post.Verdict.REFUSED, Failures.describe(malformed)));
         }
@@ -147,7 +148,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
         boolean isHere = host.equalsIgnoreCase(Site.hostOf(head.headers().get(HttpHeaderNames.HOST, "")))
                 || listener.settings.ownHosts().stream().anyMatch(host::equalsIgnoreCase);
         return isHere
-                ? listener.port.post(post)
+                ? listener.port.post(PostDates.byOwnClock(post, head, beganMs))
                 : completedFuture(new Post.Answer(Post.Verdict.REFUSED, "It is for another machine, " + host + "."));
     }
 

@@ -111,7 +111,7 @@ final class Visitor implements Wire.Receiver {
         Service service = new Service(wire, guest, client, browsers, admissions::disconnected);
         wire.handTo(service, Frames.maxCallBytes(manager));
         wire.startHeartbeat(login.heartbeatMs());
-        wire.send(Frames.WELCOME, Welcome.CODEC, new Welcome(manager, receipts));
+        wire.send(Frames.WELCOME, Welcome.CODEC, new Welcome(manager, receipts, System.nanoTime()));
         service.begin();
     }
 

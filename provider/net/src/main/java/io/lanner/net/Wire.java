@@ -33,6 +33,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
         /** Is called once, and never from within another call to the receiver. */
         void closed(Throwable cause);
 
+        /** Hears a heartbeat's reading of the other end's steady clock. */
+        default void pulsed(long readingNs) {}
+
         /** Tells whether frames must wait, until {@link Wire#resume} or until the channel is writable again. */
         default boolean isBusy() {
             return false;
@@ -212,7 +215,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     private void pass(ByteBuf frame) {
         byte kind = frame.readByte();
-        if (kind != Frames.PULSE) {
+        if (kind == Frames.PULSE) {
+            receiver.pulsed(Codec.LONG.readLast(frame));
+        } else {
             receiver.received(kind, frame);
         }
     }
@@ -258,7 +263,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         if (silentBeats++ == MISSED_HEARTBEATS) {
             close(new TimeoutException(MISSED_HEARTBEATS + " heartbeats of " + intervalMs + " ms were missed"));
         } else if (channel.isWritable()) {
-            send(Frames.PULSE, 1, out -> {});
+            send(Frames.PULSE, Codec.LONG, System.nanoTime());
         }
     }
 }

@@ -98,7 +98,8 @@ final class RawSocket implements AutoCloseable {
                         .putUuid(id)
                         .putUuid(id)
                         .putLong(1024)
-                        .putInt(0));
+                        .putInt(0)
+                        .putLong(0));
         return this;
     }
 

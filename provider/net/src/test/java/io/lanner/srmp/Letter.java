@@ -16,6 +16,7 @@ final class Letter {
     String action = "MSMQ:";
     int number;
     String via = "";
+    String sentAt = "20260301T080910";
     String expiresAt = "20380119T031407";
     String services = "";
     String others = "";
@@ -58,13 +59,13 @@ final class Letter {
                       <action>%s</action><to>%s</to><id>uuid:%d@%s</id><rev><via>%s</via></rev>
                     </path>
                     <properties se:mustUnderstand="1">
-                      <expiresAt>%s</expiresAt><sentAt>20260301T080910</sentAt>
+                      <expiresAt>%s</expiresAt><sentAt>%s</sentAt>
                     </properties>
                     <services se:mustUnderstand="1">%s</services>%s
                     <Msmq xmlns="msmq.namespace.xml">%s<SourceQmGuid>%s</SourceQmGuid></Msmq>
                   </se:Header>
                   <se:Body></se:Body>
-                </se:Envelope>""".formatted(action, to, number, SENDER, via, expiresAt, services, others, msmq, SENDER);
+                </se:Envelope>""".formatted(action, to, number, SENDER, via, expiresAt, sentAt, services, others, msmq, SENDER);
     }
 
     Content content() {

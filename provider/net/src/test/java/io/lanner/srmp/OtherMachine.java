@@ -23,7 +23,7 @@ final class OtherMachine implements AutoCloseable {
      *
      * @param content a character for each byte
      */
-    record Request(String path, String type, String soapAction, String content) {
+    record Request(String path, String type, String soapAction, String date, String content) {
         String element(String name) {
             Matcher found = Pattern.compile("(?s)<" + name + "(?: [^>]*)?>(.*?)</" + name + ">")
                     .matcher(content);
@@ -52,6 +52,7 @@ final class OtherMachine implements AutoCloseable {
                         exchange.getRequestURI().toString(),
                         exchange.getRequestHeaders().getFirst("Content-Type"),
                         exchange.getRequestHeaders().getFirst("SOAPAction"),
+                        exchange.getRequestHeaders().getFirst("Date"),
                         new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
                 int answer = status.applyAsInt(request);
                 requests.add(request);

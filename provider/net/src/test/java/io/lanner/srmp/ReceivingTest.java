@@ -1,7 +1,9 @@
 package io.lanner.srmp;
 
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.within;
 
 import io.lanner.api.Access;
 import io.lanner.api.MessageClass;
@@ -10,6 +12,7 @@ import jakarta.jms.DeliveryMode;
 import jakarta.jms.Message;
 import java.net.http.HttpResponse;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -157,6 +160,34 @@ class ReceivingTest extends SrmpFixture {
         here.post(new Letter("orders", 1).durable().saying("unread").with(letter -> letter.expiresAt = soon));
 
         assertThat(here.receive(DEAD).getBody(String.class)).isEqualTo("unread");
+    }
+
+    @Test
+    void aPostKeepsTheTimeThatItHasLeftAsFarAsThatCanBeKnown() throws Exception {
+        start();
+        long hour = 3_600_000;
+        for (int hoursWrong : List.of(-5, 5)) {
+            long theirsMs = System.currentTimeMillis() + hoursWrong * hour;
+            String date =
+                    RFC_1123_DATE_TIME.format(Instant.ofEpochMilli(theirsMs).atOffset(ZoneOffset.UTC));
+            here.post(
+                    timed(10 + hoursWrong, theirsMs - 2 * hour, theirsMs + hour).content(), "Date", date);
+        }
+        long nowMs = System.currentTimeMillis();
+        here.post(timed(1, nowMs + 5 * hour, nowMs + 6 * hour));
+        here.post(timed(2, nowMs - 5 * hour, nowMs + hour));
+
+        assertThat(here.drain(DEAD)).isEmpty();
+        for (int i = 0; i < 4; i++) {
+            assertThat(here.receive("orders").getJMSExpiration()).isCloseTo(nowMs + hour, within(300_000L));
+        }
+    }
+
+    private static Letter timed(int number, long sentMs, long expiresMs) {
+        return new Letter("orders", number).durable().saying("timed").with(letter -> {
+            letter.sentAt = Times.write(sentMs);
+            letter.expiresAt = Times.write(expiresMs);
+        });
     }
 
     @Test

@@ -2,9 +2,11 @@ package io.lanner.srmp;
 
 import static io.lanner.testing.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.within;
 
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
@@ -12,6 +14,8 @@ import jakarta.jms.MapMessage;
 import jakarta.jms.Queue;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -21,6 +25,15 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class SendingTest extends SrmpFixture {
+    @Test
+    void aPostWithATimerSaysWhatTheClockShows() throws Exception {
+        start();
+        here.jms.createProducer().setTimeToLive(3_600_000).send(here.jms.createQueue("win\\private$\\orders"), "x");
+
+        assertThat(RFC_1123_DATE_TIME.parse(win.next().date(), Instant::from))
+                .isCloseTo(Instant.now(), within(5, ChronoUnit.MINUTES));
+    }
+
     @Test
     void aPostHasTheSpecificationsFormsAndItsNamesAreEscaped() throws Exception {
         start();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.MessageClass;
 import io.lanner.net.testing.KeyStores;
+import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TextMessage;
@@ -84,6 +85,27 @@ class TwoManagersTest {
         assertThat(a.receive("admin").getIntProperty("JMS_MSMQ_Class")).isEqualTo(MessageClass.NACK_BAD_DST_Q.code());
         assertThat(a.receive(SrmpFixture.DEAD).getStringProperty("JMS_Lanner_Reason"))
                 .contains("400", "'orders2'");
+    }
+
+    @Test
+    void aStreamWaitsForRoomInItsQueueAndHoldsUpNoOther() throws Exception {
+        a.start("peer.b.url=" + b.url());
+        b.start("peer.a.url=" + a.url(), "queue.orders.srmp=true", "queue.orders.quota=2", "queue.other.srmp=true");
+        List<String> sent = List.of("1".repeat(1200), "2".repeat(1200), "3", "4".repeat(1200));
+        try (JMSContext work = a.transacted()) {
+            work.createProducer().send(work.createQueue(ORDERS), "never".repeat(1000));
+            sent.forEach(text -> work.createProducer().send(work.createQueue(ORDERS), text));
+            work.commit();
+            await().until(() -> a.manager.outgoing().get(0).problem().contains("quota of 2 KB"));
+            work.createProducer().send(work.createQueue("b\\private$\\other"), "other");
+            work.commit();
+        }
+
+        assertThat(b.receive("other").getBody(String.class)).isEqualTo("other");
+        for (String text : sent) {
+            assertThat(b.receive("orders").getBody(String.class)).isEqualTo(text);
+        }
+        assertThat(b.texts("SYSTEM$;DEADXACT")).containsExactly("never".repeat(1000));
     }
 
     @Test

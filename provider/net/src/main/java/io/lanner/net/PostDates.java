@@ -1,0 +1,34 @@
+package io.lanner.net;
+
+import io.lanner.spi.Post;
+import io.netty.handler.codec.DateFormatter;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.Date;
+
+/**
+ * Takes a post's times from its sender's clock to this machine's. SRMP says only when a message was first sent, and not how
+ * long it has waited since, so Lanner also gives its clock in HTTP's {@code Date}.
+ */
+@SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
+final class PostDates {
+    /** A second for clocks that agree, and one since both kinds of time are rounded down. */
+    private static final long AGREEMENT_MS = 2000;
+
+    private PostDates() {}
+
+    static void stamp(HttpRequest request, Post post) {
+        if (post.message().hasTimers()) {
+            request.headers().set(HttpHeaderNames.DATE, DateFormatter.format(new Date()));
+        }
+    }
+
+    /** Takes when the request's head came. With no date, only a message from the future shows that the clocks differ. */
+    static Post byOwnClock(Post post, HttpRequest request, long beganMs) {
+        Date date = DateFormatter.parseHttpDate(request.headers().get(HttpHeaderNames.DATE, ""));
+        long skewMs = date != null
+                ? beganMs - date.getTime()
+                : Math.min(0, beganMs - post.message().timestamp());
+        return Math.abs(skewMs) > AGREEMENT_MS ? post.with(post.message().shifted(skewMs)) : post;
+    }
+}

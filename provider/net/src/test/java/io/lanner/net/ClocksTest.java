@@ -1,0 +1,206 @@
+package io.lanner.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.BodyType;
+import io.lanner.spi.BranchId;
+import io.lanner.spi.Envelope;
+import io.lanner.spi.Headers;
+import io.lanner.spi.Identity;
+import io.lanner.spi.MessageId;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.Port;
+import io.lanner.spi.Scope;
+import io.lanner.spi.Shipment;
+import io.netty.buffer.Unpooled;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Timers count from the send, whatever the sender's clock says. */
+class ClocksTest extends NetFixture {
+    private static final long HOUR = 3_600_000;
+
+    /** Far less than any clock here is wrong by, and more than a test takes. */
+    private static final Offset<Long> ROUGHLY = within(300_000L);
+
+    private final MessageId.Source ids = new MessageId.Source();
+
+    @ParameterizedTest
+    @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
+    void everyKindOfSendIsTimedByTheManagersClock(long wrongMs) {
+        Port port = port();
+        long reader = reader(local);
+        BranchId branch = new BranchId(1, new byte[] {1}, new byte[] {1});
+
+        send(port, Scope.NONE, lasting(wrongMs)).join();
+        send(port, WORK, lasting(wrongMs)).join();
+        port.commit(WORK).join();
+        port.branches().start(branch, 0).join();
+        send(port, branch, lasting(wrongMs)).join();
+        port.branches().end(branch, false).join();
+        port.branches().commit(branch, true).join();
+        proxy.dropCalls();
+        CompletableFuture<Void> repeated = send(port, Scope.NONE, lasting(wrongMs));
+        eventually(() -> proxy.droppedBytes() > 0);
+        reconnect(port);
+        repeated.join();
+
+        assertLastAnHour(reader, 4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void soIsASendOnCredit(boolean transacted) {
+        Port port = port();
+        Scope scope = transacted ? WORK : Scope.NONE;
+        int sent = 0;
+        for (int onCredit = 0; onCredit < 20; sent++) {
+            CompletableFuture<Void> send = port.send(scope, ORDERS, lasting(-5 * HOUR), Delivery.EXPRESS);
+            onCredit += send.isDone() ? 1 : 0;
+            send.join();
+        }
+        (transacted ? port.commit(WORK) : port.describeManager()).join();
+
+        assertLastAnHour(reader(local), sent);
+    }
+
+    @Test
+    void aClockMayStepBetweenAnyTwoSends() {
+        Port port = port();
+        for (long wrongMs : List.of(0L, -5 * HOUR, 5 * HOUR, 5 * HOUR)) {
+            send(port, Scope.NONE, lasting(wrongMs)).join();
+        }
+        Envelope right = lasting(0);
+        send(port, Scope.NONE, right).join();
+
+        long reader = reader(local);
+        assertLastAnHour(reader, 4);
+        assertThat(next(reader).head()).isEqualTo(right.head());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
+    void aDelayCountsFromTheSend(long wrongMs) {
+        Port port = port();
+        long nowMs = System.currentTimeMillis() + wrongMs;
+
+        send(port, Scope.NONE, timed(nowMs, 0, HOUR, Map.of())).join();
+        send(port, Scope.NONE, timed(nowMs, 0, 1, Map.of())).join();
+
+        Envelope first = next(reader(local));
+        assertThat(first.delayedUntil() - first.timestamp()).isOne();
+        assertThat(local.operator().status("orders").join().counts().delayed()).isOne();
+    }
+
+    @Test
+    void clocksThatAgreeChangeNothingHoweverLongASendTakes() {
+        Port port = port();
+        Envelope slow = lasting(0);
+        proxy.stall();
+        CompletableFuture<Void> sent = send(port, Scope.NONE, slow);
+        eventually(() -> System.currentTimeMillis() > slow.timestamp() + 1500);
+        proxy.resume();
+        sent.join();
+
+        assertThat(next(reader(local)).head()).isEqualTo(slow.head());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
+    void aShipmentKeepsTheTimeThatItsMessagesHaveLeft(long wrongMs) {
+        PeerDialer dialer = closing(new PeerDialer(parse(url("")), () -> System.currentTimeMillis() + wrongMs));
+        Port port = dialer.dial().join();
+        port.peers()
+                .greet(new Identity("caller", UUID.randomUUID(), UUID.randomUUID(), 1024))
+                .join();
+        long sentMs = System.currentTimeMillis() + wrongMs - 2 * HOUR;
+        List<Shipment.Parcel> parcels = List.of(
+                parcel(0, timed(sentMs, 3 * HOUR, HOUR, Map.of())),
+                parcel(1, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, 3 * HOUR))),
+                parcel(2, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, HOUR))));
+
+        assertThat(port.peers()
+                        .transfer(new Shipment(UUID.randomUUID(), 1, parcels))
+                        .join())
+                .map(Shipment.Rejection::index)
+                .containsExactly(2);
+        long reader = reader(local);
+        assertThat(List.of(next(reader).expiration(), next(reader).arrivalDeadline()))
+                .allSatisfy(end -> assertThat(end).isCloseTo(System.currentTimeMillis() + HOUR, ROUGHLY));
+    }
+
+    @Test
+    void timeInTheClientAndOnTheWayStillCounts() {
+        ClockSkew skew = new ClockSkew();
+        long wrongMs = System.currentTimeMillis() - 10 * HOUR;
+        long twoHoursAgoNs = System.nanoTime() - MILLISECONDS.toNanos(2 * HOUR);
+        var frame = Unpooled.buffer();
+
+        new SendTime(wrongMs, twoHoursAgoNs).write(frame, new ListenerClock(0, 0));
+        frame.writeLong(wrongMs - HOUR).writeLong(0).writeLong(twoHoursAgoNs);
+
+        assertThat(skew.read(frame)).isCloseTo(8 * HOUR, ROUGHLY);
+        assertThat(new ClockSkew().read(frame)).isCloseTo(9 * HOUR, ROUGHLY);
+    }
+
+    @Test
+    void aLateReadingOfTheListenersClockMisleadsOnlyUntilAPromptOne() {
+        ListenerClock clock = new ListenerClock(1_000_000, 9000);
+        clock.heard(1_010_000, 10_000);
+        clock.heard(1_020_000, 50_000);
+
+        assertThat(clock.at(60_000)).isCloseTo(1_060_000, within(100L));
+    }
+
+    private void assertLastAnHour(long reader, int messages) {
+        assertThat(orders().messages()).isGreaterThanOrEqualTo(messages);
+        for (int i = 0; i < messages; i++) {
+            Envelope message = next(reader);
+            assertThat(message.timestamp()).isCloseTo(System.currentTimeMillis(), ROUGHLY);
+            assertThat(message.expiration() - message.timestamp()).isEqualTo(HOUR);
+        }
+    }
+
+    private Envelope next(long reader) {
+        return receive(local, reader, Scope.NONE).orElseThrow().message();
+    }
+
+    private Envelope lasting(long wrongMs) {
+        return timed(System.currentTimeMillis() + wrongMs, HOUR, 0, Map.of());
+    }
+
+    private Envelope timed(long nowMs, long lifeMs, long delayMs, Map<String, Object> properties) {
+        long expiration = lifeMs == 0 ? 0 : nowMs + lifeMs;
+        return Envelope.of(
+                new Headers(
+                        ids.next(),
+                        4,
+                        expiration,
+                        nowMs + delayMs,
+                        nowMs,
+                        BodyType.NONE,
+                        ORDERS,
+                        null,
+                        null,
+                        null,
+                        properties),
+                new byte[0]);
+    }
+
+    private static CompletableFuture<Void> send(Port port, Scope scope, Envelope message) {
+        return port.send(scope, ORDERS, message, Delivery.RECOVERABLE);
+    }
+
+    private static Shipment.Parcel parcel(int index, Envelope message) {
+        return new Shipment.Parcel(index, "orders", message, 0, Delivery.RECOVERABLE, false, false, false, 0, 0);
+    }
+}
