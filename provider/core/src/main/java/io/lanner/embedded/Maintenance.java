@@ -24,13 +24,28 @@ public final class Maintenance {
      *
      * @param damage the files that do not hold what was confirmed
      * @param losses what that costs, as far as it can be told
+     * @param risks what may follow besides, such as a message that arrives twice
      * @param remarks what the next start repairs by itself
      */
     public record Report(
-            long destinations, long messages, List<String> damage, List<String> losses, List<String> remarks) {
+            long destinations,
+            long messages,
+            List<String> damage,
+            List<String> losses,
+            List<String> risks,
+            List<String> remarks) {
         public boolean isWhole() {
             return damage.isEmpty() && losses.isEmpty();
         }
+    }
+
+    /** Which identity a new store gets. */
+    public enum Identity {
+        /** The old one, if the items have it. */
+        KEPT,
+
+        /** Its own, which is refused while messages are in transit. */
+        NEW
     }
 
     /** Gives items to a consumer, in order. */
@@ -47,15 +62,20 @@ public final class Maintenance {
             tally.remark("This is the store of a cluster's member. It may lack the cluster's latest changes.");
         }
         try (Survey survey = Survey.of(DataDirectory.storeIn(directory), tally)) {
-            Exporter.export(survey, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add);
+            tally.risks.addAll(
+                    Exporter.export(survey, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add));
         }
         return tally.report();
     }
 
     /** Copies what is whole, and the settings file, to a directory that has no store. */
     public static Report salvage(Path directory, Path target) throws IOException {
+        return salvage(directory, target, Identity.KEPT);
+    }
+
+    public static Report salvage(Path directory, Path target, Identity identity) throws IOException {
         List<Report> report = new ArrayList<>();
-        create(target, items -> report.add(read(directory, items)));
+        create(target, identity, items -> report.add(read(directory, items)));
         SettingsFile.copy(directory, target);
         return report.get(0);
     }
@@ -73,15 +93,22 @@ public final class Maintenance {
     }
 
     /** Makes a store from items, in a directory that has none. A failure or a crash leaves it with none. */
-    public static Report create(Path directory, Source source) throws IOException {
+    public static Report create(Path directory, Identity identity, Source source) throws IOException {
         Tally tally = new Tally();
         NewStore.filled(DataDirectory.storeIn(directory), log -> {
             Importer importer = new Importer(log, System.currentTimeMillis());
             source.forEach(item -> {
-                importer.add(item);
+                importer.add(
+                        identity == Identity.NEW && item instanceof Item.Manager manager
+                                ? manager.withoutIdentity()
+                                : item);
                 tally.count(item);
             });
             importer.finish();
+            if (identity == Identity.KEPT && !importer.keepsIdentity()) {
+                tally.risks.add("The export has no identity, as none of version 1 has, so the queue manager has a new"
+                        + " one. Messages that were in transit when it was made may arrive twice.");
+            }
         });
         return tally.report();
     }
@@ -89,6 +116,7 @@ public final class Maintenance {
     private static final class Tally implements Survey.Findings {
         final Set<String> damage = new LinkedHashSet<>();
         final List<String> losses = new ArrayList<>();
+        final List<String> risks = new ArrayList<>();
         final List<String> remarks = new ArrayList<>();
         long destinations;
         long messages;
@@ -114,7 +142,7 @@ public final class Maintenance {
         }
 
         Report report() {
-            return new Report(destinations, messages, List.copyOf(damage), losses, remarks);
+            return new Report(destinations, messages, List.copyOf(damage), losses, risks, remarks);
         }
     }
 }

@@ -11,12 +11,18 @@ import io.lanner.spi.Shipment;
 import io.lanner.spi.StreamMark;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.LongFunction;
 
 /** The {@link Records} of forwarding, the directory and remote clients. {@code docs/storage.md} draws each one. */
 final class NetworkRecords {
+    /** What a {@link Flight}'s record holds. */
+    record StoredFlight(long recordId, String peer, UUID stream, long number, List<StoredParcel> parcels) {}
+
+    record StoredParcel(int index, long queueId, long place) {}
+
     private NetworkRecords() {}
 
     static byte[] receipt(UUID client, long ticket) {
@@ -68,11 +74,20 @@ final class NetworkRecords {
         return out.toBytes();
     }
 
+    static StoredFlight readStoredFlight(long recordId, Decoder in) {
+        StoredFlight flight = new StoredFlight(recordId, in.getString(), in.getUuid(), in.getLong(), new ArrayList<>());
+        for (int count = in.getInt(); count > 0; count--) {
+            flight.parcels().add(new StoredParcel(in.getInt(), in.getLong(), in.getLong()));
+        }
+        return flight;
+    }
+
     /** Reads a flight, and takes its messages out of their backlogs. */
     static Flight readFlight(long recordId, Decoder in, LongFunction<Queue> queues) {
-        Flight flight = new Flight(recordId, in.getString(), in.getUuid(), in.getLong(), new TreeMap<>());
-        for (int count = in.getInt(); count > 0; count--) {
-            flight.entries().put(in.getInt(), queues.apply(in.getLong()).takeRestored(in.getLong()));
+        StoredFlight stored = readStoredFlight(recordId, in);
+        Flight flight = new Flight(recordId, stored.peer(), stored.stream(), stored.number(), new TreeMap<>());
+        for (StoredParcel parcel : stored.parcels()) {
+            flight.entries().put(parcel.index(), queues.apply(parcel.queueId()).takeRestored(parcel.place()));
         }
         return flight;
     }

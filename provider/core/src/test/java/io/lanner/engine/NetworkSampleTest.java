@@ -6,6 +6,7 @@ import io.lanner.api.DeadLetter;
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageClass;
 import io.lanner.api.QueueInfo;
+import io.lanner.embedded.Maintenance;
 import io.lanner.spi.Address;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Guest;
@@ -36,6 +37,9 @@ class NetworkSampleTest extends NetworkFixture {
 
     enum Stores {
         FIRST_RELEASE,
+
+        /** Those again, after they have been turned into an export's items and back. */
+        EXPORTED,
         NEW
     }
 
@@ -131,6 +135,11 @@ class NetworkSampleTest extends NetworkFixture {
     private void provide(Stores stores) throws IOException {
         switch (stores) {
             case FIRST_RELEASE -> unzip();
+            case EXPORTED -> {
+                unzip();
+                Exports.salvage(a, root, Maintenance.Identity.KEPT);
+                Exports.salvage(b, root, Maintenance.Identity.KEPT);
+            }
             case NEW -> fill();
         }
     }

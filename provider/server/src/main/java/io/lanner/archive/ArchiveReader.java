@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.jr.ob.JSON;
-import io.lanner.api.DeadLetter;
 import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.MessageClass;
@@ -14,26 +13,22 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
 import io.lanner.spi.BranchId;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
 import io.lanner.spi.MessageId;
-import io.lanner.spi.Origins;
 import io.lanner.spi.PasswordHash;
+import io.lanner.spi.Shipment;
+import io.lanner.spi.StreamMark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Reads what an {@link ArchiveWriter} wrote. An error names the line. */
+/** Reads what an {@link ArchiveWriter} wrote. Version 1 has only fewer items and fields. An error names the line. */
 public final class ArchiveReader {
     /** Jackson's own limit on a string is below that of a message. */
     private static final JsonFactory PARSERS = JsonFactory.builder()
@@ -45,6 +40,9 @@ public final class ArchiveReader {
             .build();
 
     private static final JSON READER = JSON.std.with(JSON.Feature.PRESERVE_FIELD_ORDERING);
+
+    /** A {@code PRIVATE=} name has eight hexadecimal digits for it. */
+    private static final long MAX_QUEUE_NUMBER = 0xFFFF_FFFFL;
 
     private final Consumer<Item> items;
     private boolean begun;
@@ -91,9 +89,9 @@ public final class ArchiveReader {
     }
 
     private void begin(long version) {
-        if (version != ArchiveWriter.VERSION) {
+        if (version < 1 || version > ArchiveWriter.VERSION) {
             throw new IllegalArgumentException(
-                    "It has version " + version + ", and this Lanner reads " + ArchiveWriter.VERSION + ".");
+                    "It has version " + version + ", and this Lanner reads 1 to " + ArchiveWriter.VERSION + ".");
         }
         begun = true;
     }
@@ -108,11 +106,18 @@ public final class ArchiveReader {
 
     private Item item(String item, Fields line) {
         return switch (item) {
-            case "manager" -> new Item.Settings(line.number("quota", QueueProperties.UNLIMITED));
+            case "manager" ->
+                new Item.Manager(
+                        line.has("identity") ? line.uuid("identity") : null,
+                        line.number("quota", QueueProperties.UNLIMITED),
+                        line.number("lastQueueNumber", MAX_QUEUE_NUMBER),
+                        line.number("nextRecord", Long.MAX_VALUE));
             case "queue" -> destination(Address.queue(line.text("name")), line);
             case "topic" -> destination(Address.topic(line.text("name")), line);
+            case "deleted" -> new Item.Deleted(line.record(), MessageLines.address(line), properties(line));
             case "subscription" ->
                 new Item.Subscription(
+                        line.record(),
                         Address.topic(line.text("topic")),
                         line.textOrEmpty("clientId"),
                         line.text("name"),
@@ -120,25 +125,66 @@ public final class ArchiveReader {
                         line.textOrEmpty("selector"),
                         line.flag("noLocal"));
             case "outgoing" ->
-                new Item.Outgoing(Address.queue(line.text("name")), line.text("machine"), line.flag("paused"), (int)
-                        line.number("basePriority", Short.MIN_VALUE, Short.MAX_VALUE));
+                new Item.Outgoing(
+                        line.record(),
+                        Address.queue(line.text("name")),
+                        line.text("machine"),
+                        line.flag("paused"),
+                        (int) line.number("basePriority", Short.MIN_VALUE, Short.MAX_VALUE));
             case "user" -> user(line);
             case "branch" ->
                 new Item.Branch(
                         BranchId.parse(line.text("xid")),
                         line.choice("state", InDoubt.State.class),
-                        time(line, "since"),
-                        "");
-            case "message" -> message(line);
+                        line.anyNumber("since"),
+                        line.textOrEmpty("user"));
+            case "purge" -> new Item.Purge(line.number("record", 1, Long.MAX_VALUE), MessageLines.readHome(line));
+            case "flight" ->
+                new Item.Flight(
+                        line.record(),
+                        line.text("peer"),
+                        line.uuid("stream"),
+                        line.anyNumber("number"),
+                        line.count("messages"));
+            case "answer" -> answer(line);
+            case "receipt" -> new Item.Receipt(line.uuid("client"), line.anyNumber("ticket"));
+            case "peer" -> new Item.Peer(line.text("name"), line.uuid("identity"));
+            case "listing" ->
+                new Item.Listing(
+                        queue(line, "name").name(),
+                        queue(line, "formatName").name(),
+                        properties(line),
+                        line.anyNumber("created"),
+                        line.anyNumber("modified"));
+            case "posted-id" -> new Item.PostedId(queue(line, "queue"), MessageId.parse(line.text("id")));
+            case "posted-stream" ->
+                new Item.PostedStream(
+                        queue(line, "queue"),
+                        new StreamMark(line.text("stream"), line.anyNumber("last"), queue(line, "receiptQueue")));
+            case "message" -> {
+                messages++;
+                yield MessageLines.read(line);
+            }
             default -> throw new IllegalArgumentException("'" + item + "' is no kind of item.");
         };
     }
 
     private static Item destination(Address address, Fields line) {
+        return new Item.Destination(
+                line.record(),
+                address,
+                properties(line),
+                line.number("number", MAX_QUEUE_NUMBER),
+                line.anyNumber("created"),
+                line.anyNumber("modified"),
+                line.flag("provisional"),
+                line.flag("unicodeName"));
+    }
+
+    private static QueueProperties properties(Fields line) {
         Map<String, String> properties = new HashMap<>();
         line.map("properties").forEach((name, value) -> properties.put(String.valueOf(name), String.valueOf(value)));
-        return new Item.Destination(
-                address, QueueProperties.NONE.with(properties), time(line, "created"), time(line, "modified"));
+        return QueueProperties.NONE.with(properties);
     }
 
     private static Item user(Fields line) {
@@ -149,85 +195,21 @@ public final class ArchiveReader {
         return new Item.User(line.text("name"), PasswordHash.decode(line.text("passwordHash")), grants);
     }
 
-    private Item message(Fields line) {
-        messages++;
-        String suffix = line.textOrEmpty("suffix");
-        Item.Home home = line.optional("subscription", String.class)
-                .map(name -> new Item.Home(name, line.textOrEmpty("clientId"), suffix))
-                .orElseGet(() -> new Item.Home(line.text("queue"), null, suffix));
-        Item.History history = new Item.History(
-                line.flag("transactional"),
-                line.flag("firstInTransaction"),
-                line.flag("lastInTransaction"),
-                (int) line.number("hops", Byte.MAX_VALUE),
-                count(line, "deliveries"),
-                count(line, "failures"));
-        Headers headers = headers(line);
-        Envelope message = Envelope.of(headers, body(headers.bodyType(), line));
-        return new Item.Message(
-                home,
-                message,
-                history,
-                line.nested("deadLetter", dead -> deadLetter(dead, message)),
-                line.nested(
-                        "branch",
-                        held -> new Item.Held(BranchId.parse(held.text("xid")), held.choice("role", Item.Role.class))));
+    private static Item answer(Fields line) {
+        List<Shipment.Rejection> rejections = line.list("rejections").stream()
+                .map(each -> new Fields(each).readWhole(ArchiveReader::rejection))
+                .toList();
+        return new Item.Answer(line.uuid("sender"), line.uuid("stream"), line.anyNumber("number"), rejections);
     }
 
-    private static Headers headers(Fields line) {
-        Object correlationId = TypedValues.fromJson(line.any("correlationId"));
-        if (correlationId != null && !(correlationId instanceof String) && !(correlationId instanceof byte[])) {
-            throw new IllegalArgumentException("A correlationId is a string or bytes.");
-        }
-        return new Headers(
-                MessageId.parse(line.text("id")),
-                (int) line.number("priority", Headers.MAX_PRIORITY),
-                time(line, "expiration"),
-                time(line, "deliveryTime"),
-                time(line, "timestamp"),
-                line.choice("bodyType", BodyType.class),
-                new Fields(line.required("destination", Object.class)).readWhole(ArchiveReader::address),
-                line.nested("replyTo", ArchiveReader::address),
-                correlationId,
-                line.optional("type", String.class).orElse(null),
-                TypedValues.mapFromJson(line.map("properties")));
+    private static Shipment.Rejection rejection(Fields rejection) {
+        return new Shipment.Rejection(
+                (int) rejection.number("index", Integer.MIN_VALUE, Integer.MAX_VALUE),
+                rejection.has("class") ? rejection.choice("class", MessageClass.class) : null,
+                rejection.textOrEmpty("reason"));
     }
 
-    private static byte[] body(BodyType type, Fields line) {
-        Encoder out = new Encoder();
-        return switch (type) {
-            case NONE -> out.toBytes();
-            case TEXT ->
-                out.putValue(line.optional("body", String.class).orElse(null)).toBytes();
-            case BYTES, OBJECT -> Base64.getDecoder().decode(line.text("body"));
-            case MAP -> out.putMap(TypedValues.mapFromJson(line.map("body"))).toBytes();
-            case STREAM -> {
-                List<?> values = line.required("body", List.class);
-                values.forEach(value -> out.putValue(TypedValues.fromJson(value)));
-                yield out.toBytes();
-            }
-        };
-    }
-
-    private static DeadLetter deadLetter(Fields dead, Envelope message) {
-        return new DeadLetter(
-                Origins.ofFormat1(dead.text("queue"), message),
-                dead.choice("class", MessageClass.class),
-                dead.textOrEmpty("reason"),
-                count(dead, "attempts"),
-                Optional.empty(),
-                Optional.empty());
-    }
-
-    private static Address address(Fields address) {
-        return new Address(address.choice("kind", Address.Kind.class), address.text("name"));
-    }
-
-    private static long time(Fields line, String name) {
-        return line.number(name, Long.MAX_VALUE);
-    }
-
-    private static int count(Fields line, String name) {
-        return (int) line.number(name, Integer.MAX_VALUE);
+    private static Address queue(Fields line, String name) {
+        return Address.queue(line.text(name));
     }
 }

@@ -1,36 +1,27 @@
 package io.lanner.archive;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import io.lanner.api.DeadLetter;
 import io.lanner.api.Grant;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Headers;
 import io.lanner.spi.Item;
+import io.lanner.spi.Shipment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Base64;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Writes items as JSON Lines. Fields that have their default value are left out. */
+/** Writes items as JSON Lines. */
 public final class ArchiveWriter implements Consumer<Item> {
     static final String FORMAT = "lanner-export";
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final JSON WRITER =
             JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).without(JSON.Feature.FLUSH_AFTER_WRITE_VALUE);
 
     private final OutputStream out;
+    private final Item.Visitor lines = new Lines();
     private long messages;
 
     public ArchiveWriter(OutputStream out) {
@@ -40,108 +31,13 @@ public final class ArchiveWriter implements Consumer<Item> {
 
     @Override
     public void accept(Item item) {
-        if (item instanceof Item.Message message) {
-            messages++;
-            write(describe(message));
-        } else if (item instanceof Item.Destination destination) {
-            write(line(destination.address().isTopic() ? "topic" : "queue")
-                    .with("name", destination.address().name())
-                    .with("properties", destination.properties().asMap())
-                    .with("created", destination.createdMs())
-                    .with("modified", destination.modifiedMs()));
-        } else if (item instanceof Item.Subscription subscription) {
-            write(line("subscription")
-                    .with("topic", subscription.topic().name())
-                    .with("clientId", subscription.clientId())
-                    .with("name", subscription.name())
-                    .with("shared", subscription.shared())
-                    .with("selector", subscription.selector())
-                    .with("noLocal", subscription.noLocal()));
-        } else if (item instanceof Item.Outgoing outgoing) {
-            write(line("outgoing")
-                    .with("name", outgoing.destination().name())
-                    .with("machine", outgoing.machine())
-                    .with("paused", outgoing.paused())
-                    .with("basePriority", outgoing.basePriority()));
-        } else if (item instanceof Item.User user) {
-            Line line = line("user")
-                    .with("name", user.name())
-                    .with("passwordHash", user.password().encode());
-            Arrays.stream(Right.values())
-                    .forEach(right -> line.with(right.toString(), Grant.patterns(user.grants(), right)));
-            write(line);
-        } else if (item instanceof Item.Branch branch) {
-            write(line("branch")
-                    .with("xid", branch.id().toString())
-                    .with("state", branch.state())
-                    .with("since", branch.sinceMs()));
-        } else if (item instanceof Item.Settings settings) {
-            write(line("manager").with("quota", settings.quotaKb()));
-        }
+        item.accept(lines);
     }
 
     /** Writes the last line, without which the file counts as cut short. */
     public void finish() throws IOException {
         write(line("end").with("messages", messages));
         out.flush();
-    }
-
-    private static Line describe(Item.Message item) {
-        Item.Home home = item.home();
-        Item.History history = item.history();
-        Headers headers = item.message().headers();
-        Line line = line("message")
-                .with(home.clientId() == null ? "queue" : "subscription", home.name())
-                .with("clientId", home.clientId() == null ? "" : home.clientId())
-                .with("suffix", home.suffix())
-                .with("id", headers.id().toString())
-                .with("priority", headers.priority())
-                .with("timestamp", headers.timestamp())
-                .with("deliveryTime", headers.deliveryTime())
-                .with("expiration", headers.expiration())
-                .withExact("destination", describe(headers.destination()))
-                .withExact("replyTo", headers.replyTo() == null ? null : describe(headers.replyTo()))
-                .withExact("correlationId", TypedValues.toJson(headers.correlationId()))
-                .withExact("type", headers.type())
-                .with("properties", TypedValues.mapToJson(headers.properties()))
-                .with("transactional", history.transactional())
-                .with("firstInTransaction", history.first())
-                .with("lastInTransaction", history.last())
-                .with("hops", history.hops())
-                .with("deliveries", history.deliveries())
-                .with("failures", history.failures());
-        DeadLetter dead = item.deadLetter();
-        if (dead != null) {
-            line.with(
-                    "deadLetter",
-                    new Line()
-                            .with("queue", dead.queue())
-                            .with("class", dead.messageClass())
-                            .with("reason", dead.reason())
-                            .with("attempts", dead.attempts())
-                            .fields);
-        }
-        Item.Held held = item.held();
-        if (held != null) {
-            line.with("branch", new Line().with("xid", held.branch().toString()).with("role", held.role()).fields);
-        }
-        return line.with("bodyType", headers.bodyType())
-                .withExact("body", body(headers.bodyType(), item.message().body()));
-    }
-
-    private static Map<String, Object> describe(Address address) {
-        return new Line().with("kind", address.kind()).with("name", address.name()).fields;
-    }
-
-    private static @Nullable Object body(BodyType type, byte[] body) {
-        return switch (type) {
-            case NONE -> null;
-            case TEXT -> new Decoder(body).getValue();
-            case BYTES, OBJECT -> Base64.getEncoder().encodeToString(body);
-            case MAP -> TypedValues.mapToJson(new Decoder(body).getMap());
-            case STREAM ->
-                new Decoder(body).getValues().stream().map(TypedValues::toJson).toList();
-        };
     }
 
     private static Line line(String item) {
@@ -157,22 +53,155 @@ public final class ArchiveWriter implements Consumer<Item> {
         }
     }
 
-    private static final class Line {
-        private static final Set<Object> DEFAULTS = Set.of("", false, 0, 0L, Map.of(), List.of());
+    private static Map<String, Object> describe(Shipment.Rejection rejection) {
+        return new Line()
+                .with("index", rejection.index())
+                .with("class", rejection.messageClass() == null ? "" : rejection.messageClass())
+                .with("reason", rejection.reason())
+                .fields;
+    }
 
-        final Map<String, Object> fields = new LinkedHashMap<>();
-
-        Line with(String name, Object value) {
-            Object json = value instanceof Enum<?> choice ? choice.name().toLowerCase(Locale.ROOT) : value;
-            return withExact(name, DEFAULTS.contains(json) ? null : json);
+    private final class Lines implements Item.Visitor {
+        @Override
+        public void manager(Item.Manager item) {
+            write(line("manager")
+                    .with("identity", item.identity())
+                    .with("quota", item.quotaKb())
+                    .with("lastQueueNumber", item.lastQueueNumber())
+                    .with("nextRecord", item.nextRecordId()));
         }
 
-        /** Leaves out only a null, for a field where an empty value means something else. */
-        Line withExact(String name, @Nullable Object value) {
-            if (value != null) {
-                fields.put(name, value);
-            }
-            return this;
+        @Override
+        public void destination(Item.Destination item) {
+            write(line(item.address().isTopic() ? "topic" : "queue")
+                    .with("name", item.address().name())
+                    .with("record", item.recordId())
+                    .with("number", item.number())
+                    .with("properties", item.properties().asMap())
+                    .with("created", item.createdMs())
+                    .with("modified", item.modifiedMs())
+                    .with("provisional", item.provisional())
+                    .with("unicodeName", item.unicodeName()));
+        }
+
+        @Override
+        public void deleted(Item.Deleted item) {
+            write(line("deleted")
+                    .with("kind", item.address().kind())
+                    .with("name", item.address().name())
+                    .with("record", item.recordId())
+                    .with("properties", item.properties().asMap()));
+        }
+
+        @Override
+        public void outgoing(Item.Outgoing item) {
+            write(line("outgoing")
+                    .with("name", item.destination().name())
+                    .with("record", item.recordId())
+                    .with("machine", item.machine())
+                    .with("paused", item.paused())
+                    .with("basePriority", item.basePriority()));
+        }
+
+        @Override
+        public void user(Item.User item) {
+            Line line = line("user")
+                    .with("name", item.name())
+                    .with("passwordHash", item.password().encode());
+            Arrays.stream(Right.values())
+                    .forEach(right -> line.with(right.toString(), Grant.patterns(item.grants(), right)));
+            write(line);
+        }
+
+        @Override
+        public void subscription(Item.Subscription item) {
+            write(line("subscription")
+                    .with("topic", item.topic().name())
+                    .with("clientId", item.clientId())
+                    .withExact("name", item.name())
+                    .with("record", item.recordId())
+                    .with("shared", item.shared())
+                    .with("selector", item.selector())
+                    .with("noLocal", item.noLocal()));
+        }
+
+        @Override
+        public void branch(Item.Branch item) {
+            write(line("branch")
+                    .with("xid", item.id().toString())
+                    .with("state", item.state())
+                    .with("since", item.sinceMs())
+                    .with("user", item.user()));
+        }
+
+        @Override
+        public void purge(Item.Purge item) {
+            write(MessageLines.writeHome(line("purge"), item.home()).with("record", item.recordId()));
+        }
+
+        @Override
+        public void flight(Item.Flight item) {
+            write(line("flight")
+                    .with("peer", item.peer())
+                    .with("record", item.recordId())
+                    .with("stream", item.stream())
+                    .with("number", item.number())
+                    .with("messages", item.messages()));
+        }
+
+        @Override
+        public void answer(Item.Answer item) {
+            write(line("answer")
+                    .with("sender", item.sender())
+                    .with("stream", item.stream())
+                    .with("number", item.number())
+                    .with(
+                            "rejections",
+                            item.rejections().stream()
+                                    .map(ArchiveWriter::describe)
+                                    .toList()));
+        }
+
+        @Override
+        public void receipt(Item.Receipt item) {
+            write(line("receipt").with("client", item.client()).with("ticket", item.ticket()));
+        }
+
+        @Override
+        public void peer(Item.Peer item) {
+            write(line("peer").with("name", item.name()).with("identity", item.identity()));
+        }
+
+        @Override
+        public void listing(Item.Listing item) {
+            write(line("listing")
+                    .with("name", item.path())
+                    .with("formatName", item.formatName())
+                    .with("properties", item.properties().asMap())
+                    .with("created", item.createdMs())
+                    .with("modified", item.modifiedMs()));
+        }
+
+        @Override
+        public void postedId(Item.PostedId item) {
+            write(line("posted-id")
+                    .with("queue", item.queue().name())
+                    .with("id", item.id().toString()));
+        }
+
+        @Override
+        public void postedStream(Item.PostedStream item) {
+            write(line("posted-stream")
+                    .with("queue", item.queue().name())
+                    .with("stream", item.last().stream())
+                    .with("last", item.last().ordinal())
+                    .with("receiptQueue", item.last().receiptQueue().name()));
+        }
+
+        @Override
+        public void message(Item.Message item) {
+            messages++;
+            write(MessageLines.write(line("message"), item));
         }
     }
 }

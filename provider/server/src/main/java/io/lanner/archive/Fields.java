@@ -6,11 +6,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object. A field that is missing, of the wrong type or never asked for is an error that names it. */
 final class Fields {
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private final Map<?, ?> unread;
 
     Fields(@Nullable Object json) {
@@ -18,6 +22,10 @@ final class Fields {
             throw new IllegalArgumentException("A JSON object is expected.");
         }
         this.unread = new HashMap<>(map);
+    }
+
+    boolean has(String name) {
+        return unread.get(name) != null;
     }
 
     @Nullable
@@ -57,6 +65,29 @@ final class Fields {
 
     long number(String name, long least, long most) {
         return Values.number(name, optional(name, Number.class).orElse(0).toString(), least, most);
+    }
+
+    /** Returns a time, or another number that is stored as whoever sent it gave it. */
+    long anyNumber(String name) {
+        return number(name, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    int count(String name) {
+        return (int) number(name, Integer.MAX_VALUE);
+    }
+
+    /** Returns the id of the item's record. */
+    long record() {
+        return number("record", Long.MAX_VALUE);
+    }
+
+    /** {@link UUID#fromString} would also take one that has lost some digits. */
+    UUID uuid(String name) {
+        String text = text(name);
+        if (!UUID_TEXT.matcher(text).matches()) {
+            throw new IllegalArgumentException("The field '" + name + "' is not a UUID: '" + text + "'.");
+        }
+        return UUID.fromString(text);
     }
 
     List<?> list(String name) {

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code store} and its subcommands. */
@@ -35,7 +36,8 @@ final class StoreCommand {
         DataOption data;
 
         final void report(Maintenance.Report report, String conclusion) throws IOException {
-            Stream<String> lines = Stream.of(report.remarks(), report.damage(), report.losses(), List.of(conclusion))
+            Stream<String> lines = Stream.of(
+                            report.remarks(), report.damage(), report.losses(), report.risks(), List.of(conclusion))
                     .flatMap(List::stream);
             print(lines.collect(Collectors.joining(System.lineSeparator())), Views.fields(report));
         }
@@ -47,6 +49,18 @@ final class StoreCommand {
 
         static String contents(Maintenance.Report report) {
             return report.messages() + " messages in " + report.destinations() + " queues and topics";
+        }
+    }
+
+    abstract static class MakingStore extends OnDirectory {
+        @Option(
+                names = "--new-identity",
+                description = "Gives the new store an identity of its own, so that it can run beside the old one."
+                        + " This is refused while messages are in transit to a peer.")
+        private boolean newIdentity;
+
+        final Maintenance.Identity identity() {
+            return newIdentity ? Maintenance.Identity.NEW : Maintenance.Identity.KEPT;
         }
     }
 
@@ -72,13 +86,13 @@ final class StoreCommand {
             name = "salvage",
             description = "Copies what is whole to a new data directory, and lists what is not.",
             footer = "%nExample: lanner.jar store salvage --data damaged saved")
-    static final class Salvage extends OnDirectory {
+    static final class Salvage extends MakingStore {
         @Parameters(index = "0", paramLabel = "NEW_DIR", description = "A data directory that has no store yet.")
         Path target;
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.salvage(data.directory, target);
+            Maintenance.Report report = Maintenance.salvage(data.directory, target, identity());
             String caution = report.isWhole()
                     ? ""
                     : " What else the damaged parts held is lost, and messages whose receipt they recorded are back.";
@@ -89,7 +103,7 @@ final class StoreCommand {
 
     @Command(
             name = "export",
-            description = "Writes every queue, subscription, message and prepared branch to a new file of JSON Lines.",
+            description = "Writes all that a restart would keep to a new file of JSON Lines.",
             footer = "%nExample: lanner.jar store export --data data messages.jsonl")
     static final class Export extends OnDirectory {
         @Parameters(index = "0", paramLabel = "FILE", description = "A file that does not exist yet.")
@@ -133,14 +147,14 @@ final class StoreCommand {
             name = "import",
             description = "Makes a store from an export, in a data directory that has none yet.",
             footer = "%nExample: lanner.jar store import --data new messages.jsonl")
-    static final class Import extends OnDirectory {
+    static final class Import extends MakingStore {
         @Parameters(index = "0", paramLabel = "FILE", description = "What 'store export' wrote.")
         Path file;
 
         @Override
         public Integer call() throws IOException {
             Maintenance.Report report =
-                    Maintenance.create(data.directory, items -> ArchiveReader.read(file, counting(items)));
+                    Maintenance.create(data.directory, identity(), items -> ArchiveReader.read(file, counting(items)));
             report(report, "Imported " + contents(report) + " to " + data.directory + ".");
             return 0;
         }

@@ -125,7 +125,7 @@ class FirstReleaseTest {
         data = source == Source.STORE ? directory : directory.resolve("imported");
         if (source == Source.EXPORT) {
             assertThat(run("store", "import", directory.resolve("export.jsonl").toString()))
-                    .contains("Imported 31 messages");
+                    .contains("has a new one", "Imported 31 messages");
         }
     }
 

@@ -8,8 +8,10 @@ import io.lanner.Lanner;
 import io.lanner.api.Access;
 import io.lanner.api.Message;
 import io.lanner.api.QueueManager;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -38,24 +40,40 @@ class StoreCommandIT {
     }
 
     @Test
-    void anImportHasEverythingAndAnIdentityOfItsOwn() throws Exception {
+    void anImportHasEverything() throws Exception {
         assertThat(lanner(directory, "store", "import", export.toString()).out())
                 .startsWith("Imported 19 messages");
 
         Path again = directory.resolve("again.jsonl");
         lanner(directory, "store", "export", again.toString());
-        assertThat(Files.mismatch(export, again)).isEqualTo(-1);
-        assertThat(identity(directory)).isNotEqualTo(identity(sample));
+        assertThat(withoutNextRecord(again)).isEqualTo(withoutNextRecord(export));
+        assertThat(identity(directory)).isEqualTo(identity(sample));
         Sample.assertWhole(directory);
     }
 
     @Test
-    void salvagingAWholeStoreKeepsEverythingButItsIdentity() throws Exception {
+    void salvagingAWholeStoreKeepsEverything() throws Exception {
         assertThat(lanner(sample, "store", "salvage", directory.toString()).out())
                 .hasLineCount(1);
 
-        assertThat(identity(directory)).isNotEqualTo(identity(sample));
+        assertThat(identity(directory)).isEqualTo(identity(sample));
         Sample.assertWhole(directory);
+    }
+
+    @Test
+    void anOptionGivesANewIdentity() {
+        Path imported = directory.resolve("imported");
+        Path salvaged = directory.resolve("salvaged");
+
+        Result.inThisJvm(imported, "store", "import", "--new-identity", export.toString());
+        Result.inThisJvm(sample, "store", "salvage", "--new-identity", salvaged.toString());
+
+        assertThat(List.of(identity(sample), identity(imported), identity(salvaged)))
+                .doesNotHaveDuplicates();
+        assertThat(List.of(imported, salvaged))
+                .allSatisfy(data -> assertThat(
+                                Result.inThisJvm(data, "store", "check").out())
+                        .startsWith("The store is whole: 19 messages"));
     }
 
     @Test
@@ -82,7 +100,7 @@ class StoreCommandIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ."item":"end".*            | ''                 | cut short
-            "version":1                 | "version":2        | line 1: It has version 2
+            "version":2                 | "version":3        | line 1: It has version 3
             "priority":9                | "priority":10      | priority
             "priority":9                | "priorty":9        | unknown: [priorty]
             "queue":"bodies"            | "queue":"other"    | has not been declared
@@ -138,6 +156,11 @@ class StoreCommandIT {
         assertThat(lanner(directory, "receive", "out").out()).isEqualTo("relayed");
         assertThat(lanner(directory, "transaction", "forget", xid).exitCode()).isZero();
         assertThat(lanner(directory, "transaction", "list").out()).doesNotContain(xid);
+    }
+
+    /** An import uses some ids of its own. */
+    private static String withoutNextRecord(Path export) throws IOException {
+        return Files.readString(export).replaceFirst("\"nextRecord\":\\d+", "");
     }
 
     private static UUID identity(Path data) {
