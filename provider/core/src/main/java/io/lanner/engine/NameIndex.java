@@ -80,7 +80,8 @@ final class NameIndex<T> {
 
     /** Returns the destination that a name found under the rule of format 1. */
     Optional<T> findOlder(Address name) {
-        return Optional.ofNullable(olderNames.get(name.name())).map(bySpelling::get);
+        Address older = olderNames.get(name.name());
+        return older == null ? Optional.empty() : Optional.ofNullable(bySpelling.get(older));
     }
 
     /** Refuses to declare a name that is missing and may not be created, or not in passing. */

@@ -1,0 +1,164 @@
+package io.lanner.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.Lanner;
+import io.lanner.api.Access;
+import io.lanner.api.Grant;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Topic;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Which spellings are one name, and which names cannot be created. */
+class NamesTest extends JmsFixture {
+    private static final Map<String, String> SAME = Map.of(
+            "caf\u00e9", "CAFE\u0301",
+            "stra\u00dfe", "STRASSE",
+            "ma\u1e9e", "mass",
+            "\u03bf\u03b4\u03bf\u03c2", "\u039f\u0394\u039f\u03a3",
+            "\ufb01le", "FILE",
+            "\ud55c", "\u1112\u1161\u11ab",
+            "q\u0323\u0307", "q\u0307\u0323",
+            "\ud801\udc00", "\ud801\udc28");
+
+    private static final Map<String, String> DIFFERENT =
+            Map.of("s\u0131ra", "sira", "\u0130l", "il", "resume", "r\u00e9sum\u00e9", "m2", "m\u00b2");
+
+    private static final List<String> FLAWED = List.of(
+            "a\u00a0",
+            "\ufeffa",
+            "a\u200bb",
+            "a\u00adb",
+            "a\u202e",
+            "a\u0085b",
+            "a\u2003b",
+            "a\u3164",
+            "a\ufe0f",
+            "a\ufffd",
+            "a\udb40\udc41",
+            "'a'",
+            "\u201ca\u201d");
+
+    @Test
+    void spellingsOfOneNameFindOneQueueSubqueueAndTopic() throws JMSException {
+        try (QueueManager manager = manager()) {
+            manager.create("orders");
+            for (var pair : SAME.entrySet()) {
+                assertThat(carried(pair.getKey(), pair.getValue()))
+                        .as(pair.getKey())
+                        .isTrue();
+                assertThatThrownBy(() -> manager.create(pair.getValue())).hasMessageContaining("already exists");
+                manager.open("orders;" + pair.getKey(), Access.RECEIVE);
+                manager.open("orders; " + pair.getValue(), Access.RECEIVE);
+            }
+            assertThat(manager.refresh("orders").subqueues()).containsExactlyInAnyOrderElementsOf(SAME.keySet());
+        }
+    }
+
+    @Test
+    void differentWordsAreDifferentDestinationsAlsoAfterARestart() throws JMSException {
+        for (String name : DIFFERENT.keySet()) {
+            carried(name, name);
+        }
+        restart();
+
+        for (var pair : DIFFERENT.entrySet()) {
+            assertThat(carried(pair.getKey(), pair.getValue()))
+                    .as(pair.getKey())
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void nothingIsCreatedUnderANameWithQuotesOrAnInvisibleCharacter() throws JMSException {
+        Topic prices = session.createTopic("prices");
+        try (QueueManager manager = manager()) {
+            manager.create("orders");
+            List<QueueInfo> before = manager.list();
+            for (String name : FLAWED) {
+                String cause = "(?s).*(invisible character U\\+|quotes).*";
+                assertThatThrownBy(() -> session.createConsumer(session.createQueue(name)), name)
+                        .isInstanceOf(InvalidDestinationException.class)
+                        .hasMessageMatching(cause);
+                assertThatThrownBy(() -> carried("first," + name, "first")).hasMessageMatching(cause);
+                assertThatThrownBy(() -> session.createConsumer(session.createTopic(name)))
+                        .hasMessageMatching(cause);
+                assertThatThrownBy(() -> session.createSharedDurableConsumer(prices, name))
+                        .hasMessageMatching(cause);
+                assertThatThrownBy(() -> manager.open("orders;" + name, Access.RECEIVE))
+                        .hasMessageMatching(cause);
+                assertThatThrownBy(() -> manager.refresh(name)).hasMessageMatching(cause);
+                assertThatThrownBy(() -> manager.create("other", QueueProperties.NONE.withDeadLetterQueue(name)))
+                        .hasMessageMatching(cause);
+            }
+            assertThat(manager.list()).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aQueueCannotBeItsOwnDeadLetterQueueUnderAnotherSpelling() {
+        try (QueueManager manager = manager()) {
+            assertThatThrownBy(() -> manager.create("stra\u00dfe", QueueProperties.NONE.withDeadLetterQueue("strasse")))
+                    .hasMessageContaining("must be another queue");
+        }
+    }
+
+    @Test
+    void aSubscriptionsNameIsExactButMayNotJustLookLikeAnothers() throws JMSException {
+        Topic prices = session.createTopic("prices");
+        session.createSharedDurableConsumer(prices, "caf\u00e9");
+        session.createProducer(prices).send(session.createTextMessage("early"));
+
+        assertThat(drain(session.createSharedDurableConsumer(prices, "CAF\u00c9")))
+                .isEmpty();
+        assertThatThrownBy(() -> session.createSharedDurableConsumer(prices, "cafe\u0301"))
+                .hasMessageContainingAll("cafe<U+0301>", "caf<U+00E9>");
+    }
+
+    @Test
+    @Tag("embedded")
+    void usersAndTheirRightsFollowTheSameRule() {
+        String url = "embedded:" + directory.resolve("own");
+        try (QueueManager owner = Lanner.connect(url)) {
+            List.of("CAFE\u0301.in", "sira", "s\u0131ra").forEach(owner::create);
+            owner.addUser(
+                    "Zo\u00eb", "secret", List.of(new Grant(Right.SEND, "caf\u00e9.*"), new Grant(Right.SEND, "sira")));
+
+            assertThatThrownBy(() -> owner.addUser("ZOE\u0308", "secret", Grant.DEFAULT))
+                    .hasMessageContaining("already exists");
+            assertThatThrownBy(() -> owner.addUser("zoe\u3164", "secret", Grant.DEFAULT))
+                    .hasMessageContaining("U+3164");
+            assertThatThrownBy(() -> owner.setGrants("zo\u00eb", List.of(new Grant(Right.SEND, "sira\u00a0"))))
+                    .hasMessageContaining("U+00A0");
+            try (QueueManager user = Lanner.connect(url + "?user=zoe\u0308&password=secret")) {
+                assertThat(user.list()).extracting(QueueInfo::name).containsExactly("CAFE\u0301.in", "sira");
+            }
+        }
+    }
+
+    private QueueManager manager() {
+        return Lanner.connect(deployment.url());
+    }
+
+    /** Tells whether what is sent to one name arrives under another, and checks that queues and topics agree on that. */
+    private boolean carried(String to, String from) throws JMSException {
+        session.createProducer(session.createQueue(to)).send(session.createTextMessage("queued"));
+        try (MessageConsumer receiver = session.createConsumer(session.createQueue(from));
+                MessageConsumer subscriber = session.createConsumer(session.createTopic(from))) {
+            session.createProducer(session.createTopic(to)).send(session.createTextMessage("published"));
+            List<String> queued = drain(receiver);
+            assertThat(drain(subscriber)).hasSameSizeAs(queued);
+            return !queued.isEmpty();
+        }
+    }
+}
