@@ -1,7 +1,5 @@
 package io.lanner.jms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lanner.spi.BodyType;
 import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
@@ -63,7 +61,9 @@ class LannerMessage implements Message {
 
     @Override
     public byte @Nullable [] getJMSCorrelationIDAsBytes() {
-        return correlationId instanceof String text ? text.getBytes(UTF_8) : (byte[]) Conversions.copy(correlationId);
+        return correlationId instanceof String text
+                ? Headers.correlationBytes(text)
+                : (byte[]) Conversions.copy(correlationId);
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.lanner.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.Message;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,9 @@ public record Headers(
 
     /** The property that names a message's group. */
     public static final String GROUP = "JMSXGroupID";
+
+    private static final String BINARY_PREFIX = "ID:BINARY:";
+    private static final HexFormat HEX = HexFormat.of();
 
     /** Jakarta Messaging's default priority is one above MSMQ's. */
     public static int priorityFromMsmq(int priority) {
@@ -70,9 +75,28 @@ public record Headers(
                 properties);
     }
 
-    /** Returns a correlation id as text. */
+    /**
+     * Returns a correlation id as a text from which {@link #correlationBytes} gets it back, since frameworks copy that text
+     * to a reply. Bytes are read as UTF-8 if that gives them back, and are otherwise written in hexadecimal.
+     */
     public static @Nullable String correlationText(@Nullable Object correlationId) {
-        return correlationId instanceof byte[] bytes ? new String(bytes, UTF_8) : (String) correlationId;
+        if (!(correlationId instanceof byte[] bytes)) {
+            return (String) correlationId;
+        }
+        String text = new String(bytes, UTF_8);
+        return Arrays.equals(correlationBytes(text), bytes) ? text : BINARY_PREFIX + HEX.formatHex(bytes);
+    }
+
+    /** Returns the bytes that a correlation id's text stands for. */
+    public static byte[] correlationBytes(String text) {
+        return isBinaryCorrelation(text) ? HEX.parseHex(text.substring(BINARY_PREFIX.length())) : text.getBytes(UTF_8);
+    }
+
+    /** Tells whether a text is a correlation id in hexadecimal. */
+    public static boolean isBinaryCorrelation(String text) {
+        return text.startsWith(BINARY_PREFIX)
+                && (text.length() - BINARY_PREFIX.length()) % 2 == 0
+                && text.chars().skip(BINARY_PREFIX.length()).allMatch(HexFormat::isHexDigit);
     }
 
     /** Adds to a time without overflow, which would turn "never" into the past. */
