@@ -2,6 +2,7 @@ package io.lanner.install.payara;
 
 import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
 
+import io.lanner.api.Names;
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.ArchiveScan;
 import io.lanner.install.common.Plan;
@@ -12,9 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** Tells the operator what in a domain is written for OpenMQ, and what of that Lanner has no equivalent of. */
 record DomainSurvey(PayaraDomain domain) {
@@ -38,6 +37,20 @@ record DomainSurvey(PayaraDomain domain) {
         }
     }
 
+    /** Refuses destinations that are several in OpenMQ and would be one in Lanner, where each would get the other's messages. */
+    void checkNames() throws IOException {
+        Map<String, String> spellings = new TreeMap<>(Names.ORDER);
+        for (Xml destination : domain.all(DESTINATIONS)) {
+            String name = domain.resolve(nameOf(destination));
+            String other = spellings.putIfAbsent(kindOf(destination) + " " + name, name);
+            if (other != null && !other.equals(name)) {
+                throw new IOException(
+                        "The " + kindOf(destination) + "s " + other + " and " + name + " would be one in"
+                                + " Lanner, which ignores letter case and how accents are encoded. Rename one, and install again.");
+            }
+        }
+    }
+
     void listLosses(Plan plan) {
         if (!domain.isBrokerDisabled()) {
             plan.remark("Lanner has no equivalent of OpenMQ's port, so application clients and OpenMQ's own clients"
@@ -56,16 +69,7 @@ record DomainSurvey(PayaraDomain domain) {
                         + " of its " + String.join(", ", ignored) + ".");
             }
         }
-        Map<String, Set<String>> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (Xml destination : domain.all(DESTINATIONS)) {
-            spellings
-                    .computeIfAbsent(kindOf(destination) + nameOf(destination), key -> new TreeSet<>())
-                    .add(nameOf(destination));
-        }
-        spellings.values().stream()
-                .filter(names -> names.size() > 1)
-                .forEach(names -> plan.remark(
-                        "Lanner ignores letter case, so " + String.join(" and ", names) + " become one destination."));
+
         if (domain.has("/domain/servers/server[@name!='server']")) {
             plan.remark("The domain's other instances keep OpenMQ.");
         }

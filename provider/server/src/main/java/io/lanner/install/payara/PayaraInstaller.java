@@ -65,6 +65,7 @@ public final class PayaraInstaller {
         }
         if (takesOver) {
             new OtherBrokers(domain).check();
+            survey.checkNames();
         }
         boolean needsModule = request.asDefault() || defaultProvider.hasModule();
         if (needsModule) {
