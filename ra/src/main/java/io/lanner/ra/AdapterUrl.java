@@ -1,6 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.network.UrlParameters;
 import io.lanner.support.Variables;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ final class AdapterUrl {
                 checkPermanent(Path.of(directory));
                 Path data = Path.of(directory, "lanner");
                 checkNotUnpacked(data);
-                return "embedded:" + data;
+                return UrlParameters.urlOf("embedded:", data);
             }
         }
         throw cannotStart("It does not know this server's data directory. Set the adapter's url property, the system"

@@ -3,6 +3,7 @@ package io.lanner.ra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.Lanner;
 import jakarta.resource.ResourceException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +42,17 @@ class AdapterUrlTest {
         system.setProperty(property, directory.toString());
 
         assertThat(choose(Map.of())).isEqualTo("embedded:" + directory.resolve("lanner"));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void thatDirectoryMayHaveAQuestionMarkInItsName() throws ResourceException {
+        Path home = directory.resolve("a?b&c%20#d");
+        system.setProperty("catalina.base", home.toString());
+
+        Lanner.connect(choose(Map.of())).close();
+
+        assertThat(home.resolve("lanner/store")).isDirectory();
     }
 
     @Test

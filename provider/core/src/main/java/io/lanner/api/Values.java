@@ -18,11 +18,13 @@ import java.util.stream.IntStream;
 public final class Values {
     private static final Pattern PERIOD = Pattern.compile("(?i)unlimited|infinite|([1-9]\\d{0,8})\\s*([smhd])");
 
+    private static final char REPLACEMENT_CHARACTER = '\uFFFD';
+
     private Values() {}
 
     public static long number(String setting, String text, long min, long max) {
         try {
-            long value = Long.parseLong(text.strip());
+            long value = Long.parseLong(Names.strip(text));
             if (value >= min && value <= max) {
                 return value;
             }
@@ -34,8 +36,8 @@ public final class Values {
 
     /** Parses KB, or a word for no limit. */
     public static long quota(String setting, String text) {
-        boolean unlimited =
-                text.strip().equalsIgnoreCase("unlimited") || text.strip().equalsIgnoreCase("infinite");
+        boolean unlimited = Names.strip(text).equalsIgnoreCase("unlimited")
+                || Names.strip(text).equalsIgnoreCase("infinite");
         return unlimited
                 ? QueueProperties.UNLIMITED
                 : number(setting + ", in KB or 'unlimited',", text, 0, QueueProperties.UNLIMITED);
@@ -43,7 +45,7 @@ public final class Values {
 
     /** Parses a time such as {@code 90s}, {@code 15m}, {@code 12h} or {@code 7d}. A word for no limit is 0. */
     public static Duration period(String setting, String text) {
-        Matcher parts = PERIOD.matcher(text.strip());
+        Matcher parts = PERIOD.matcher(Names.strip(text));
         if (!parts.matches()) {
             throw invalid(setting, "a number with s, m, h or d, as in 7d, or 'unlimited'", text);
         }
@@ -56,30 +58,56 @@ public final class Values {
     /** Returns the choice whose text this is, in any letter case. */
     public static <T> T choice(String setting, String text, List<T> choices) {
         return choices.stream()
-                .filter(choice -> choice.toString().equalsIgnoreCase(text.strip()))
+                .filter(choice -> choice.toString().equalsIgnoreCase(Names.strip(text)))
                 .findFirst()
                 .orElseThrow(() -> invalid(setting, "one of " + choices, text));
     }
 
     public static UUID guid(String setting, String text) {
         try {
-            return UUID.fromString(text.strip().replaceAll("^\\{|}$", ""));
+            return UUID.fromString(Names.strip(text).replaceAll("^\\{|}$", ""));
         } catch (IllegalArgumentException e) {
             throw invalid(setting, "a GUID", text);
         }
     }
 
     private static MessageQueueException invalid(String setting, String expected, String text) {
-        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(setting + " must be " + expected + ", not '" + text + "'.");
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                setting + " must be " + expected + ", not '" + Names.show(text) + "'.");
     }
 
     /** Parses a path, which may be relative to a directory. */
     public static Path path(String setting, String text, Path base) {
+        return exactPath(setting, text.strip(), base);
+    }
+
+    /** Parses a path of which any blanks at its ends are part. */
+    public static Path exactPath(String setting, String text, Path base) {
         try {
-            return base.resolve(text.strip());
+            Path path = base.resolve(text);
+            // The JVM would resolve it against the directory's garbled name, and so find or make another directory.
+            if (!path.isAbsolute() && isUndecoded(System.getProperty("user.dir"))) {
+                throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(undecoded("The name of the working directory"));
+            }
+            return path;
         } catch (InvalidPathException e) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(setting + " is not a valid path: " + e.getMessage());
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    e.getReason().contains("unmappable")
+                            ? undecoded(setting)
+                            : setting + " is not a valid path: " + e.getMessage());
         }
+    }
+
+    /** Tells whether a text from the operating system has the character that the JVM puts for bytes it cannot decode. */
+    public static boolean isUndecoded(String text) {
+        return text.indexOf(REPLACEMENT_CHARACTER) >= 0;
+    }
+
+    /** Says that something cannot pass between the operating system and the JVM, and what to do. */
+    public static String undecoded(String what) {
+        return what + " has characters that are not valid in this locale's encoding, "
+                + System.getProperty("native.encoding")
+                + ". Write it in UTF-8, and run Java with a UTF-8 locale, such as LC_ALL=C.UTF-8.";
     }
 
     /** Returns the name that is the fewest edits away from a misspelt one. A shared beginning counts for it. */

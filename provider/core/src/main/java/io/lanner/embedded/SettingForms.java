@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.api.Names;
 import io.lanner.api.Values;
 import java.util.Collection;
 import java.util.Comparator;
@@ -28,7 +29,18 @@ final class SettingForms {
     record Meaning(String form, String subject, boolean namesFile) {
         /** Is the same for every way of writing one setting. */
         String key() {
-            return form + "/" + subject.toLowerCase(Locale.ROOT);
+            // A store can hold several spellings of one destination's name, each with its own settings.
+            boolean isDestination = form.startsWith("queue.") || form.startsWith("topic.");
+            return form + "/" + (isDestination ? subject.toLowerCase(Locale.ROOT) : Names.fold(subject));
+        }
+
+        boolean isFreeText() {
+            return !namesFile && (form.endsWith("label") || form.endsWith("Password"));
+        }
+
+        /** Only the queue manager can judge such a value, as its store may have a queue of just that name. */
+        boolean isQueueName() {
+            return !namesFile && form.endsWith("Queue");
         }
     }
 

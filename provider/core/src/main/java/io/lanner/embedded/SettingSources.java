@@ -1,6 +1,7 @@
 package io.lanner.embedded;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Names;
 import io.lanner.api.Values;
 import io.lanner.support.TextFiles;
 import java.lang.System.Logger;
@@ -43,7 +44,10 @@ final class SettingSources {
                 .entrySet().stream()
                         .filter(variable -> variable.getKey().startsWith(SettingForms.VARIABLE_PREFIX))
                         .flatMap(variable -> ofVariable(variable.getKey(), variable.getValue()).stream())));
-        return settings.values().stream().map(this::withFinalValue).toList();
+        return settings.values().stream()
+                .map(SettingSources::tidy)
+                .map(this::withFinalValue)
+                .toList();
     }
 
     private static Map<String, Found> byKey(Stream<Found> settings) {
@@ -59,8 +63,7 @@ final class SettingSources {
 
     private Found ofLine(Setting line) {
         SettingForms.Meaning meaning = forms.ofLine(line.name).orElseThrow(() -> unknown(line));
-        boolean isFreeText = meaning.form().endsWith("label") || meaning.form().endsWith("Password");
-        if (!isFreeText && TRAILING_COMMENT.matcher(line.value).find()) {
+        if (!meaning.isFreeText() && TRAILING_COMMENT.matcher(line.value).find()) {
             throw line.wrong("A comment needs a line of its own.");
         }
         return new Found(meaning, line);
@@ -78,7 +81,23 @@ final class SettingSources {
                             + forms.nearest(asLine) + ".");
         }
         Setting setting = new Setting("The environment variable " + name, name, value.strip());
+        if (meaning.isPresent() && Values.isUndecoded(name + value)) {
+            throw setting.wrong(Values.undecoded("It"));
+        }
         return meaning.filter(known -> !value.isBlank()).map(known -> new Found(known, setting));
+    }
+
+    /** Removes what pasting leaves around a value. Quotes are refused, since only the writer knows whether they are meant. */
+    private static Found tidy(Found found) {
+        SettingForms.Meaning meaning = found.meaning();
+        if (meaning.isFreeText() || meaning.isQueueName()) {
+            return found;
+        }
+        String value = Names.strip(found.setting().value);
+        if (Names.isQuoted(value)) {
+            throw found.setting().wrong("The quotes would be part of the value. Leave them out.");
+        }
+        return new Found(meaning, found.setting().withValue(value));
     }
 
     private Found withFinalValue(Found found) {

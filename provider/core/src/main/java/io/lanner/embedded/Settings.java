@@ -33,6 +33,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a data directory's settings say. One that is unknown or wrong stops the start. */
@@ -56,6 +57,9 @@ final class Settings {
 
     private final Map<Address, QueueProperties> destinations = new LinkedHashMap<>();
     private final Map<String, String> routes = new HashMap<>();
+    /** The settings that name a destination which cannot be created, by the reason. It may be in the store already. */
+    private final Map<String, Setting> flawed = new HashMap<>();
+
     private String managerName = Identity.NO_NAME;
     private OptionalLong quotaKb = OptionalLong.empty();
     private long maxMessageBytes = EngineSettings.defaults().maxMessageBytes();
@@ -147,6 +151,16 @@ final class Settings {
                 new Topology(dialled, routes, directoryPeer, forwards, posted));
     }
 
+    /** Opens a queue manager. If that refuses a name from the settings, the error says where it was written. */
+    <T> T open(Supplier<T> opener) {
+        try {
+            return opener.get();
+        } catch (MessageQueueException e) {
+            Setting source = flawed.get(e.getMessage());
+            throw source == null ? e : source.wrong(String.valueOf(e.getMessage()));
+        }
+    }
+
     String managerName() {
         return managerName;
     }
@@ -180,6 +194,9 @@ final class Settings {
         try {
             requireNonNull(known.get(found.meaning().form()))
                     .take(found.meaning().subject(), found.setting());
+            if (found.meaning().isQueueName() && !found.setting().value.isBlank()) {
+                noteFlaw(Address.queue(found.setting().value), found.setting());
+            }
         } catch (MessageQueueException e) {
             throw found.setting().wrong(String.valueOf(e.getMessage()));
         }
@@ -189,7 +206,12 @@ final class Settings {
         return new ListenSettings(address, keyStore(), tlsRequired, maxConnections);
     }
 
+    private void noteFlaw(Address name, Setting setting) {
+        Names.flawOf(name.name()).ifPresent(flaw -> flawed.putIfAbsent(flaw, setting));
+    }
+
     private void declare(Address address, String property, Setting setting) {
+        noteFlaw(address, setting);
         destinations.put(
                 address,
                 destinations.getOrDefault(address, QueueProperties.NONE).with(Map.of(property, setting.value)));

@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.api.Names;
 import io.lanner.support.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
@@ -49,8 +50,9 @@ final class SettingsFile {
     }
 
     private static Optional<Line> parse(Path file, int number, String text) {
-        String escaped =
-                ESCAPE_OR_BACKSLASH.matcher(text.strip()).replaceAll(found -> found.group(1) != null ? "$1" : "$0$0");
+        String escaped = ESCAPE_OR_BACKSLASH
+                .matcher(withoutIndent(text))
+                .replaceAll(found -> found.group(1) != null ? "$1" : "$0$0");
         Properties properties = new Properties();
         try {
             properties.load(new StringReader(escaped));
@@ -60,10 +62,16 @@ final class SettingsFile {
         return properties.stringPropertyNames().stream()
                 .findAny()
                 .map(name -> new Setting(
-                        file + ", line " + number + ", setting " + name,
-                        name,
+                        file + ", line " + number + ", setting " + Names.show(name),
+                        Names.strip(name),
                         properties.getProperty(name).strip()))
                 .map(setting -> new Line(number, setting));
+    }
+
+    /** A value keeps whatever is invisible at its end, since that may be part of a password. */
+    private static String withoutIndent(String line) {
+        String visible = Names.strip(line);
+        return visible.isEmpty() ? "" : line.substring(line.indexOf(visible)).strip();
     }
 
     private static void add(Line line, Map<String, Line> byName) {

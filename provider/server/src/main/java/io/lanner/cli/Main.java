@@ -3,6 +3,7 @@ package io.lanner.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.Values;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,6 +12,8 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,17 +57,32 @@ public final class Main {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
         // JDK 22 to 24 otherwise have a console even without a terminal.
         System.setProperty("jdk.console", "java.base");
-        System.exit(commandLine().execute(args));
+        Optional<String> refusal = Decoding.refusal(args, System.getenv());
+        refusal.ifPresent(why -> System.err.println(Table.plain(why)));
+        System.exit(refusal.isPresent() ? REFUSED : commandLine().execute(args));
+    }
+
+    static Path path(String text) {
+        return Values.exactPath("The path", text, Path.of(""));
     }
 
     static CommandLine commandLine() {
         return new CommandLine(new Main())
                 // A message's text may well start with an @.
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, Main::pathArgument)
                 .setOut(new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true))
                 .setUsageHelpWidth(120)
                 .setParameterExceptionHandler(Main::reportUsage)
                 .setExecutionExceptionHandler(Main::report);
+    }
+
+    private static Path pathArgument(String text) {
+        try {
+            return path(text);
+        } catch (MessageQueueException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
     }
 
     private static int reportUsage(CommandLine.ParameterException wrong, String[] arguments) {

@@ -65,7 +65,7 @@ final class SendCommand extends ManagerCommand {
     @Option(
             names = "--express",
             description =
-                    "Keep the message in memory only. It is lost when the queue manager stops, as one that this command starts does at once.")
+                    "Keep the message in memory only. It is lost when the queue manager stops, so that must be running.")
     private boolean express;
 
     @Option(
@@ -75,6 +75,11 @@ final class SendCommand extends ManagerCommand {
 
     @Override
     int run(QueueManager manager) throws IOException {
+        if (express && !transaction && !isRunning()) {
+            return refuse(
+                    "The queue manager is not running, so an express message would be lost when this command ends."
+                            + " Start the queue manager, or leave out --express.");
+        }
         MessageQueue queue = manager.open(name, Access.SEND);
         boolean transactional =
                 FormatName.parseAll(name).stream().anyMatch(element -> isTransactional(manager, element));
@@ -85,9 +90,7 @@ final class SendCommand extends ManagerCommand {
         String id = queue.send(
                 message, transaction || (transactional && !express) ? Transaction.SINGLE_MESSAGE : Transaction.NONE);
         print(id, Map.of("id", id));
-        if (express && !transaction && !isRunning()) {
-            warn("The message is express, and is lost now that the queue manager stops with this command.");
-        }
+
         return 0;
     }
 

@@ -7,6 +7,7 @@ import io.lanner.embedded.ClusterSettings;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.WebSettings;
 import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
 import io.lanner.spi.Manager;
 import io.lanner.spi.MemberInfo;
 import io.lanner.spi.Port;
@@ -79,8 +80,8 @@ final class ServeCommand extends PrintingCommand {
     private @Nullable WebConsole openConsole(String scheme, Supplier<Optional<MemberInfo>> member) {
         Optional<WebSettings> web = WebSettings.of(data.directory, Optional.empty());
         try {
-            return web.map(settings ->
-                            new WebConsole(settings.listening(), scheme + data.directory, data.directory, member))
+            return web.map(settings -> new WebConsole(
+                            settings.listening(), UrlParameters.urlOf(scheme, data.directory), data.directory, member))
                     .orElse(null);
         } catch (MessageQueueException e) {
             if (!web.orElseThrow().isDefault()) {

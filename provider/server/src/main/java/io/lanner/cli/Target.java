@@ -8,6 +8,7 @@ import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.Maintenance;
 import io.lanner.network.LocalSocket;
 import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
 import io.lanner.spi.Manager;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,18 +22,23 @@ import org.jspecify.annotations.Nullable;
 record Target(
         QueueManager manager, boolean isRunning, @Nullable Manager started) implements AutoCloseable {
     static Target at(String url) {
+        if (UrlParameters.hasScheme(url.strip(), "memory:")) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "A memory: queue manager would start empty, and end with this command with all that it was given."
+                            + " Use --data DIR, or the URL of one that is running.");
+        }
         return new Target(Lanner.connect(url), RemoteUrl.isRemote(url.strip()), null);
     }
 
     /** Reaches the queue manager that holds a directory, or else starts one that neither listens nor forwards. */
     static Target in(Path directory) throws IOException {
         if (new LocalSocket(directory).isServed()) {
-            return at(RemoteUrl.LOCAL + directory);
+            return at(UrlParameters.urlOf(RemoteUrl.LOCAL, directory));
         }
         checkIsOwner(directory);
         Manager started = EmbeddedManagers.open(directory, EmbeddedManagers.Role.COMMAND);
         try {
-            return new Target(Lanner.connect("embedded:" + directory), false, started);
+            return new Target(Lanner.connect(UrlParameters.urlOf("embedded:", directory)), false, started);
         } catch (RuntimeException e) {
             started.close();
             throw e;

@@ -40,7 +40,7 @@ final class TargetOptions {
     private void settle() {
         if (data == null && url == null) {
             data = Variables.get(System.getenv(), DataOption.VARIABLE)
-                    .map(Path::of)
+                    .map(Main::path)
                     .orElse(null);
             url = data != null ? null : Variables.url(System.getenv()).orElse(null);
         }

@@ -39,11 +39,14 @@ class CommandLineIT {
     }
 
     @Test
-    void anExpressMessageIsLostWithTheProcessAndTheSenderIsTold() throws Exception {
+    void anExpressMessageIsRefusedIfTheQueueManagerWouldStopWithTheCommand() throws Exception {
         run("queue", "create", "orders");
 
-        assertThat(run("send", "orders", "fleeting", "--express").err()).contains("express", "lost");
-        assertThat(run("receive", "orders").exitCode()).isEqualTo(1);
+        Result refused = run("send", "orders", "fleeting", "--express");
+
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.out()).isEmpty();
+        assertThat(refused.err()).contains("not running", "--express");
     }
 
     @Test
