@@ -1,11 +1,13 @@
 package io.lanner.wildfly;
 
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jboss.as.naming.ManagedReferenceFactory;
 import org.jboss.as.naming.ValueManagedReferenceFactory;
 import org.jboss.as.naming.deployment.ContextNames;
@@ -122,12 +124,24 @@ final class DefinitionResolver {
 
     private static String spellingKey(Definition definition) {
         Map<String, String> properties = definition.properties();
-        return String.join(
-                        " ",
-                        address(definition),
-                        properties.getOrDefault("lanner.application", ""),
-                        properties.getOrDefault("lanner.module", ""))
-                .toLowerCase(Locale.ROOT);
+        return fold(String.join(
+                " ",
+                address(definition),
+                properties.getOrDefault("lanner.application", ""),
+                properties.getOrDefault("lanner.module", "")));
+    }
+
+    /** Joins the spellings that Lanner's {@code Names.fold} joins, which this module cannot see. The dotless i stays apart from i. */
+    private static String fold(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFD)
+                .codePoints()
+                .mapToObj(Character::toString)
+                .map(letter -> letter.equals("\u0131")
+                        ? letter
+                        : letter.toLowerCase(Locale.ROOT)
+                                .toUpperCase(Locale.ROOT)
+                                .toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining());
     }
 
     /** Returns the address that WildFly's own broker would have given a destination. */

@@ -44,7 +44,7 @@ final class RunningManager implements AutoCloseable {
             manager.trustedClasses = settings.trustedClasses();
             EngineSettings wanted = manager.reachOthers(settings, settings.managerName(), !isCommand);
             Log store = JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES);
-            manager.engine = Engine.open(store, manager.clock, wanted);
+            manager.engine = settings.open(() -> Engine.open(store, manager.clock, wanted));
             if (!isCommand) {
                 Optional<Endpoint> fallback = role == EmbeddedManagers.Role.SERVER
                         ? Optional.of(ListenSettings.DEFAULT_ADDRESS)
@@ -58,7 +58,8 @@ final class RunningManager implements AutoCloseable {
     /** Starts one that has no listeners of its own. */
     static RunningManager on(Log log, Settings settings, String name) {
         return start(manager -> {
-            manager.engine = Engine.open(log, manager.clock, manager.reachOthers(settings, name, true));
+            manager.engine =
+                    settings.open(() -> Engine.open(log, manager.clock, manager.reachOthers(settings, name, true)));
             manager.showBeans(DataDirectory.identify(settings.directory).toString());
         });
     }

@@ -42,6 +42,13 @@ class SettingsTest {
             peer.b.url=lanner://b?usr=a&password=hunter2     | The nearest is 'user'
             peer.A.url=lanner://b?user=a&password=hunter2    | is this queue manager
             route.c=b                                        | Add peer.b.url
+            queue.a.deadLetterQueue='dead'                   | The quotes in 'dead'
+            queue.a.deadLetterQueue=dead\u00a0               | invisible character U+00A0
+            queue.a\u200b.quota=1                            | invisible character U+200B
+            queue.a.retryDelay=30s                           | in milliseconds
+            queue.a.quota=1\u00a0024                         | not '1<U+00A0>024'
+            tls.keyStore='a.p12'                             | The quotes would be part
+            route.c\u200b.d=b                                | invisible character U+200B
             directory=b                                      | Add peer.b.url
             """)
     void aWrongSettingStopsTheStartWithItsLineAndNoPassword(String line, String cause) throws IOException {
@@ -57,6 +64,7 @@ class SettingsTest {
             strings = {
                 "name=shop\nqueue..\\\\notes.label=C\\:\\\\users\\\\Zoë\n",
                 "\uFEFFname=shop\r\n\r\nqueue..\\notes.label=C:\\users\\Zoë\r\n",
+                "\u00a0name\u00a0=\u00a0shop\u00a0\n\u00a0\n\uFEFFqueue..\\notes.label=C:\\users\\Zoë\nquota=1024\u00a0",
                 "  NAME = shop \t\rQueue..\\notes.LABEL : C:\\users\\Zo\\u00eb  "
             })
     void aFileMeansTheSameHoweverItWasSaved(String text) throws IOException {

@@ -1,7 +1,6 @@
 package io.lanner.srmp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.spi.Headers;
@@ -90,14 +89,13 @@ final class Ids {
 
     /** Anything else would not come back in a reply as it was sent. */
     private static byte[] ownBytes(@Nullable Object correlationId) {
-        if (correlationId instanceof byte[] bytes && bytes.length <= BYTES) {
-            return bytes;
-        }
         String text = Objects.toString(Headers.correlationText(correlationId), "");
-        if (text.length() > BYTES || !PADDED_TEXT.matcher(text).matches()) {
+        byte[] bytes = Headers.correlationBytes(text);
+        boolean isBinary = correlationId instanceof byte[] || Headers.isBinaryCorrelation(text);
+        if (bytes.length > BYTES || !(isBinary || PADDED_TEXT.matcher(text).matches())) {
             throw ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_VALUE.because("MSMQ's correlation ids have " + BYTES
                     + " bytes. Use a message's id, or at most that many bytes or ASCII characters.");
         }
-        return text.getBytes(US_ASCII);
+        return bytes;
     }
 }

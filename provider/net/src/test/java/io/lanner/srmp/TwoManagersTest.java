@@ -67,6 +67,18 @@ class TwoManagersTest {
     }
 
     @Test
+    void aBinaryCorrelationIdTravelsTheSameAsBytesAndAsText() throws Exception {
+        start();
+        var producer = a.jms.createProducer().setJMSCorrelationIDAsBytes(new byte[] {10, 11, -128, 1, 2, 3, 4, 5});
+        producer.send(a.jms.createQueue(ORDERS), "as bytes");
+        producer.setJMSCorrelationID(producer.getJMSCorrelationID()).send(a.jms.createQueue(ORDERS), "as text");
+
+        String first = b.receive("orders").getJMSCorrelationID();
+
+        assertThat(b.receive("orders").getJMSCorrelationID()).isNotNull().isEqualTo(first);
+    }
+
+    @Test
     void receiptsComeBackAsAcknowledgments() throws Exception {
         start();
         TextMessage sent = a.jms.createTextMessage("x");

@@ -6,6 +6,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.console.WebConsole;
 import io.lanner.embedded.WebSettings;
 import io.lanner.network.RemoteUrl;
+import io.lanner.network.UrlParameters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class ConsoleCommand extends PrintingCommand {
         if (web.isEmpty()) {
             return refuse("The setting http is off. Change it, or give --http HOST:PORT.");
         }
-        String url = RemoteUrl.LOCAL + directory;
+        String url = UrlParameters.urlOf(RemoteUrl.LOCAL, directory);
         try (Lifetime lifetime = new Lifetime();
                 WebConsole console = new WebConsole(web.get().listening(), url, directory, Optional::empty)) {
             warnOfObstacles(url);

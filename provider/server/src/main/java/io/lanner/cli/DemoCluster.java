@@ -9,6 +9,7 @@ import io.lanner.cluster.Cluster;
 import io.lanner.cluster.Keys;
 import io.lanner.network.Endpoint;
 import io.lanner.network.MemberAddress;
+import io.lanner.network.UrlParameters;
 import io.lanner.spi.MemberInfo;
 import io.lanner.store.Directories;
 import java.io.IOException;
@@ -108,7 +109,7 @@ final class DemoCluster implements AutoCloseable {
                 .toList();
         Keys.make(directory, members);
         // The first member brings its store, and with it the user and the queue.
-        try (QueueManager first = Lanner.connect("embedded:" + directory.resolve(NAMES.get(0)))) {
+        try (QueueManager first = Lanner.connect(UrlParameters.urlOf("embedded:", directory.resolve(NAMES.get(0))))) {
             first.addUser(USER, password, Grant.EVERYTHING);
         }
         for (String name : NAMES) {

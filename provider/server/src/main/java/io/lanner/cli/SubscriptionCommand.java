@@ -1,5 +1,6 @@
 package io.lanner.cli;
 
+import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.spi.TopicInfo;
 import io.lanner.view.Views;
@@ -53,7 +54,7 @@ final class SubscriptionCommand {
         int run(QueueManager manager) throws IOException {
             long messages = operator().topics().stream()
                     .flatMap(topic -> topic.subscriptions().stream())
-                    .filter(subscription -> subscription.name().equalsIgnoreCase(name))
+                    .filter(subscription -> Names.isSame(subscription.name(), name))
                     .mapToLong(TopicInfo.Subscription::messages)
                     .sum();
             confirmation.ask(messages, name);

@@ -1,13 +1,13 @@
 package io.lanner.console;
 
 import io.lanner.api.ManagerInfo;
+import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
 import io.lanner.spi.QueueStatus;
 import io.lanner.view.Views;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
@@ -36,9 +36,9 @@ final class Overview {
     }
 
     Map<String, Object> fields() {
-        String filter = request.text("filter").strip().toLowerCase(Locale.ROOT);
+        String filter = Names.fold(request.text("filter").strip());
         List<QueueStatus> chosen = all.stream()
-                .filter(queue -> queue.name().toLowerCase(Locale.ROOT).contains(filter))
+                .filter(queue -> Names.fold(queue.name()).contains(filter))
                 .sorted(ORDERS.get(ORDERS.containsKey(request.text("sort")) ? request.text("sort") : "state"))
                 .toList();
         ManagerInfo info = manager.info();

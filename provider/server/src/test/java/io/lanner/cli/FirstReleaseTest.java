@@ -163,7 +163,7 @@ class FirstReleaseTest {
 
     /** A later version may add fields, at any depth. */
     private static boolean includes(Object later, Object earlier) {
-        return later instanceof Map<?, ?> more && earlier instanceof Map<?, ?> fields
+        return (later instanceof Map<?, ?> more && earlier instanceof Map<?, ?> fields)
                 ? fields.keySet().stream().allMatch(name -> includes(more.get(name), fields.get(name)))
                 : Objects.equals(later, earlier);
     }

@@ -67,7 +67,7 @@ public record Leftovers(String location, boolean found, long messages, long prep
                         unknown + "It has run, but has no data in " + usualDirectory + ". Set " + Variables.URL
                                 + " to the server's queue manager, as in embedded:DIRECTORY, and uninstall again.");
             }
-            leftovers = at(url.orElse(EMBEDDED + usualDirectory));
+            leftovers = at(url.orElse(UrlParameters.urlOf(EMBEDDED, usualDirectory)));
         } catch (MessageQueueException e) {
             throw new IOException(unknown + e.getMessage(), e);
         }
@@ -99,12 +99,12 @@ public record Leftovers(String location, boolean found, long messages, long prep
         if (!UrlParameters.hasScheme(location, EMBEDDED)) {
             return new Leftovers(location, false, 0, 0);
         }
-        Path directory = Path.of(location.substring(EMBEDDED.length()));
+        Path directory = UrlParameters.directory(location.substring(EMBEDDED.length()), Path.of(""));
         if (!DataDirectory.hasStore(directory)) {
             return new Leftovers(directory.toString(), false, 0, 0);
         }
         return new LocalSocket(directory).isServed()
-                ? running(directory.toString(), RemoteUrl.LOCAL + directory)
+                ? running(directory.toString(), UrlParameters.urlOf(RemoteUrl.LOCAL, directory))
                 : stopped(directory);
     }
 

@@ -1,5 +1,6 @@
 package io.lanner.install.wildfly;
 
+import io.lanner.api.Names;
 import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -213,7 +214,7 @@ final class Conversion {
             if (other.isSameAs(binding)
                     || (ignoresCase
                             && other.type().equals(binding.type())
-                            && other.name().equalsIgnoreCase(binding.name()))) {
+                            && Names.isSame(other.name(), binding.name()))) {
                 throw new IOException(
                         "The " + binding.type() + "s " + other.name() + " and " + binding.name() + " would be"
                                 + " one in Lanner, which is a single broker and ignores letter case. Rename one, and install again.");
