@@ -228,6 +228,10 @@
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>
+        <config-property-name>expiryQueue</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
         <config-property-name>paused</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
@@ -281,6 +285,10 @@
       </config-property>
       <config-property>
         <config-property-name>deadLetterQueue</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+      <config-property>
+        <config-property-name>expiryQueue</config-property-name>
         <config-property-type>java.lang.String</config-property-type>
       </config-property>
       <config-property>

@@ -89,6 +89,14 @@ public abstract class AdministeredDestination extends LannerDestination
         set("deadLetterQueue", value);
     }
 
+    public @Nullable String getExpiryQueue() {
+        return get("expiryQueue");
+    }
+
+    public void setExpiryQueue(@Nullable String value) {
+        set("expiryQueue", value);
+    }
+
     public @Nullable String getKind() {
         return get("kind");
     }

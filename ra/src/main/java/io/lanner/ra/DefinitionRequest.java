@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.Names;
 import io.lanner.api.QueueProperties;
 import io.lanner.ra.server.ApplicationName;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -50,9 +52,11 @@ final class DefinitionRequest {
         Map<String, String> properties =
                 properties(Stream.concat(known.stream(), Stream.of(NAME)).toList());
         properties.remove(NAME);
-        // A setting for all queues reaches their dead-letter queue too.
-        if (foreign && name.equalsIgnoreCase(properties.get("deadLetterQueue"))) {
-            properties.remove("deadLetterQueue");
+        // A setting for all queues reaches their dead-letter queue and their expiry queue too.
+        for (String target : List.of("deadLetterQueue", "expiryQueue")) {
+            if (foreign && Names.isSame(name, properties.getOrDefault(target, ""))) {
+                properties.remove(target);
+            }
         }
         properties.forEach(destination::set);
         return destination;

@@ -50,6 +50,27 @@ class InboundTest extends AdapterFixture {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void aDeadLetterHasWhatTheBeanThrew(boolean transacted) throws Exception {
+        LannerActivationSpec spec = spec();
+        spec.setMaximumRedeliveries("1");
+        adapter.endpointActivation(
+                container.endpoints(transacted, message -> {
+                    throw new IllegalStateException("on purpose");
+                }),
+                spec);
+
+        send("poison");
+
+        try (JMSContext jms = factory.createContext()) {
+            Message dead =
+                    jms.createConsumer(jms.createQueue("SYSTEM$;DEADLETTER")).receive(30_000);
+            assertThat(dead.getStringProperty("JMS_Lanner_Error"))
+                    .isEqualTo("java.lang.IllegalStateException: on purpose");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void aBeanRunsInATransactionOnlyIfItWantsOne(boolean transacted) throws Exception {
         adapter.endpointActivation(
                 container.endpoints(transacted, message -> deliveries.add("" + FakeContainer.isInTransaction())),

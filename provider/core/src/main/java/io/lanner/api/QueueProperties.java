@@ -35,6 +35,7 @@ public final class QueueProperties {
         RETRY_DELAY("retryDelay", "250"),
         MAX_DELIVERIES("maxDeliveries", Integer.toString(DEFAULT_MAX_DELIVERIES)),
         DEAD_LETTER_QUEUE("deadLetterQueue", ""),
+        EXPIRY_QUEUE("expiryQueue", ""),
         PAUSED("paused", "false"),
         SRMP("srmp", "false");
 
@@ -69,7 +70,7 @@ public final class QueueProperties {
                 case RETRY_DELAY ->
                     Long.toString(Values.number(text + ", in milliseconds,", value, 0, Integer.MAX_VALUE));
                 case MAX_DELIVERIES -> Long.toString(Values.number(text, value, 0, Integer.MAX_VALUE));
-                case DEAD_LETTER_QUEUE ->
+                case DEAD_LETTER_QUEUE, EXPIRY_QUEUE ->
                     value.isBlank() ? "" : FormatName.parse(value).toString();
             };
         }
@@ -191,6 +192,16 @@ public final class QueueProperties {
     /** Takes a queue, which is created if it is missing, or an empty name for the queue manager's own. */
     public QueueProperties withDeadLetterQueue(String queue) {
         return with(Key.DEAD_LETTER_QUEUE, queue);
+    }
+
+    /** Returns where the queue's expired messages go, unless they become dead letters. Without one they are dropped. */
+    public Optional<String> expiryQueue() {
+        return Optional.of(get(Key.EXPIRY_QUEUE)).filter(name -> !name.isEmpty());
+    }
+
+    /** Takes a queue, which is created if it is missing, or an empty name for none. */
+    public QueueProperties withExpiryQueue(String queue) {
+        return with(Key.EXPIRY_QUEUE, queue);
     }
 
     /** Tells whether consumers get nothing. Sends, peeks, cursors and lookups go on. */

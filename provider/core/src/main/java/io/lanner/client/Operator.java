@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
@@ -96,8 +97,13 @@ public final class Operator {
         }
     }
 
-    /** Handles those of some messages that are still there, and tells after each step how many that has been. */
-    public void apply(Action action, String queue, long[] lookupIds, LongConsumer progress) {
+    /** Handles those of some messages that are still there and allow it, and tells after each step how many that has been. */
+    public void apply(
+            Action action,
+            String queue,
+            long[] lookupIds,
+            LongConsumer progress,
+            Consumer<OperatorPort.Skipped> skipped) {
         long handled = 0;
         for (int from = 0; from < lookupIds.length; ) {
             List<Long> slice = Arrays.stream(lookupIds, from, Math.min(lookupIds.length, from + MESSAGES_PER_CALL))
@@ -106,6 +112,7 @@ public final class Operator {
             OperatorPort.Progress step = Answers.await(action.apply(operator, queue, slice));
             from += step.passed();
             handled += step.handled();
+            step.skipped().forEach(skipped);
             progress.accept(handled);
         }
     }

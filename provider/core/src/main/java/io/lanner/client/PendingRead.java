@@ -43,6 +43,10 @@ final class PendingRead {
     private final long startNs = System.nanoTime();
 
     private State state = State.WAITING;
+
+    /** Whether it has received a message of a group that nothing but its reader keeps from others. */
+    private volatile boolean keepsGroup;
+
     private Runnable ready = () -> {};
     private CompletableFuture<Boolean> claim = completedFuture(false);
 
@@ -74,7 +78,17 @@ final class PendingRead {
     /** Returns how the read ends, or nothing if it was abandoned, or its message expired just now and it waits again. */
     Optional<Completion> settle(Object key) {
         Transaction scope = read.receives() ? transaction : Transaction.NONE;
-        return complete(key, fetch -> queue.manager.transactions.in(scope, fetch));
+        return complete(
+                key,
+                fetch -> queue.manager.transactions.in(scope, joined -> {
+                    Optional<Received> received = fetch.apply(joined);
+                    boolean settlesAtOnce = Scope.NONE.equals(joined) || Transaction.SINGLE_MESSAGE.equals(scope);
+                    keepsGroup = read.receives()
+                            && settlesAtOnce
+                            && received.filter(message -> message.message().group() != 0)
+                                    .isPresent();
+                    return received;
+                }));
     }
 
     /** Settles, and calls back. Outside a transaction the message leaves its queue only if the callback returns. */
@@ -165,9 +179,11 @@ final class PendingRead {
 
     private void end(State last) {
         state = last;
-        Threads.awaitQuietly(cursor != null ? port.release(reader) : port.closeReader(reader));
         if (cursor != null) {
+            Threads.awaitQuietly(port.release(reader));
             cursor.release();
+        } else if (!keepsGroup || !queue.keepUntilNextRead(reader)) {
+            Threads.awaitQuietly(port.closeReader(reader));
         }
         queue.forget(this);
     }

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** An open queue. Its reader holds its share mode; each cursor and each pending read has a copy of that. */
@@ -39,6 +40,10 @@ final class QueueHandle implements MessageQueue {
     private final long reader;
     private final Set<PendingRead> pending = ConcurrentHashMap.newKeySet();
     private final Set<CursorHandle> cursors = ConcurrentHashMap.newKeySet();
+
+    /** The reader of the last read, while it keeps that message's group from other consumers. */
+    private final AtomicLong kept = new AtomicLong(NO_READER);
+
     private volatile boolean closed;
 
     QueueHandle(ManagerHandle manager, String name, Address address, Access access, Share share) {
@@ -53,8 +58,7 @@ final class QueueHandle implements MessageQueue {
             Answers.await(manager.port.checkSend(address));
             this.reader = NO_READER;
         } else {
-            this.reader = Answers.await(manager.port.openReader(
-                    new ReaderSpec(address, "", ReaderSpec.Kind.PLAIN, "", false, 0, access, share)));
+            this.reader = Answers.await(manager.port.openReader(new ReaderSpec(address, access, share)));
         }
     }
 
@@ -180,6 +184,7 @@ final class QueueHandle implements MessageQueue {
         closed = true;
         pending.forEach(PendingRead::cancelOrAwait);
         cursors.forEach(CursorHandle::close);
+        closeKept(NO_READER);
         if (reader != NO_READER) {
             Threads.awaitQuietly(manager.port.closeReader(reader));
         }
@@ -192,6 +197,13 @@ final class QueueHandle implements MessageQueue {
 
     boolean isClosed() {
         return closed;
+    }
+
+    /** Takes over the reader of a read that is ending, unless the next read has begun already. Tells whether it has. */
+    boolean keepUntilNextRead(long ended) {
+        closeKept(ended);
+        // A read that began just now may have looked before the reader was there.
+        return (pending.size() == 1 && !closed) || !kept.compareAndSet(ended, NO_READER);
     }
 
     void forget(PendingRead read) {
@@ -214,7 +226,15 @@ final class QueueHandle implements MessageQueue {
         PendingRead begun =
                 new PendingRead(this, read, transaction, manager.transactions.consumer(transaction, consumer));
         pending.add(begun);
+        closeKept(NO_READER);
         return begun;
+    }
+
+    private void closeKept(long next) {
+        long last = kept.getAndSet(next);
+        if (last != NO_READER) {
+            Threads.awaitQuietly(manager.port.closeReader(last));
+        }
     }
 
     private static void awaitOrCancel(Semaphore ready, PendingRead waiting) {

@@ -7,6 +7,7 @@ import io.lanner.jms.Container;
 import io.lanner.jms.Enlistment;
 import io.lanner.jms.LannerXaResource;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Port;
 import io.lanner.spi.Scope;
 import io.lanner.support.Threads;
@@ -83,6 +84,7 @@ final class Transactions {
         try {
             result = call.apply(work);
         } catch (RuntimeException | Error e) {
+            Threads.awaitQuietly(port.reportFailure(work, Failure.of(e)));
             Threads.awaitQuietly(port.rollback(work));
             throw e;
         }

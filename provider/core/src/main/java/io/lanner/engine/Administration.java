@@ -36,7 +36,7 @@ final class Administration {
         } else {
             declareQueue(address, properties, how, change);
         }
-        properties.deadLetterQueue().ifPresent(name -> ensure(Address.queue(name), Declaration.PROVISIONAL, change));
+        QueueSettings.targetsOf(properties).values().forEach(target -> ensure(target, Declaration.PROVISIONAL, change));
         // A queue can be used at once: the log keeps its record ahead of its messages.
         return engine.directory.publisher.after(write(change));
     }
@@ -57,6 +57,8 @@ final class Administration {
     CompletableFuture<Void> delete(Address address) {
         Queue queue = catalog.get(address);
         checkHasRecord(queue, "deleted");
+        engine.branches.checkNoneIsPreparedOn(queue);
+        queue.takesCommits = false;
         catalog.remove(queue);
         engine.directory.publisher.changed(queue);
         return engine.directory.publisher.after(afterwards(
@@ -67,27 +69,12 @@ final class Administration {
     CompletableFuture<Void> purge(Reader reader) {
         reader.checkAccess("purge it", Access.RECEIVE, Reader.MAY_PURGE);
         Queue queue = reader.queue;
-        long purgeId = engine.ids.next();
         Change change = new Change();
+        Purge purge = engine.discards.beginPurge(queue, engine.ids.next(), change);
         if (queue.stored) {
-            change.put(Records.key(purgeId), Records.purge(queue));
+            change.put(Records.key(purge.id), Records.purge(queue));
         }
-        return afterwards(change, () -> {
-            queue.purgedBelow = Math.max(queue.purgedBelow, purgeId);
-            return finishPurge(queue, purgeId);
-        });
-    }
-
-    /** Drops what a purge has marked. Its record stays while a marked message is locked, and so until the next start. */
-    CompletableFuture<Void> finishPurge(Queue queue, long purgeId) {
-        return engine.guard.whenLogged(
-                engine.discards.purge(queue),
-                () -> {
-                    if (queue.messages == queue.backlog.size()) {
-                        Futures.forget(engine.log.append(new Change().delete(Records.key(purgeId))));
-                    }
-                },
-                () -> {});
+        return afterwards(change, () -> engine.discards.finishPurge(queue, purge));
     }
 
     Change putManager(Change change) {
@@ -110,7 +97,7 @@ final class Administration {
 
     private void declareQueue(Address address, QueueProperties properties, Declaration how, Change change) {
         FormatName name = catalog.local(address);
-        checkDeadLetterQueue(properties, name);
+        checkTargets(properties, name);
         boolean exists = catalog.find(address).isPresent();
         if (exists && how == Declaration.CREATE) {
             throw ErrorCode.MQ_ERROR_QUEUE_EXISTS.because("Queue '" + address + "' already exists.");
@@ -153,17 +140,17 @@ final class Administration {
         return catalog.add(queue);
     }
 
-    /** Checks everything that creating it could fail on, before anything is changed. */
-    void checkDeadLetterQueue(QueueProperties properties, @Nullable FormatName owner) {
-        if (properties.deadLetterQueue().isEmpty()) {
-            return;
-        }
-        Address address = Address.queue(properties.deadLetterQueue().get());
+    /** Checks everything that creating the queues that some properties name could fail on, before anything is changed. */
+    void checkTargets(QueueProperties properties, @Nullable FormatName owner) {
+        QueueSettings.targetsOf(properties).forEach((property, address) -> checkTarget(property, address, owner));
+    }
+
+    private void checkTarget(String property, Address address, @Nullable FormatName owner) {
         FormatName name = catalog.local(address);
         boolean isChild = !name.isSystem() && !name.suffix().isEmpty();
         if (isChild || (owner != null && catalog.isSame(pathOf(name), pathOf(owner)))) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "deadLetterQueue must be another queue, and no journal or subqueue; not '" + address + "'.");
+                    property + " must be another queue, and no journal or subqueue; not '" + address + "'.");
         }
         if (!hasPath(name)) {
             catalog.get(address);

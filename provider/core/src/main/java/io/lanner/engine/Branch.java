@@ -45,6 +45,11 @@ final class Branch {
         this.id = id;
     }
 
+    /** Tells whether it is prepared, or will be once the log answers. */
+    boolean hasPromised() {
+        return state == State.PREPARED || (state == State.BUSY && preparedMs != 0);
+    }
+
     void cancelTimeout() {
         if (timeout != null) {
             timeout.cancel();

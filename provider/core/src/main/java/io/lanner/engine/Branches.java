@@ -185,6 +185,17 @@ final class Branches {
                 .collect(Collectors.toSet());
     }
 
+    /** Refuses the deletion of a queue that a branch has promised to commit to or from. */
+    void checkNoneIsPreparedOn(Queue queue) {
+        for (Branch branch : branches.values()) {
+            if (branch.hasPromised() && branch.unit.dependsOn(queue)) {
+                throw ErrorCode.MQ_ERROR_MESSAGE_LOCKED_UNDER_TRANSACTION.because(
+                        "'" + queue.address + "' cannot be deleted, as the prepared transaction " + branch.id
+                                + " has work on it. Try again once that has ended; 'lanner.jar transaction list' shows it.");
+            }
+        }
+    }
+
     /** Completes a prepared branch on an operator's word, and records that in the same change. */
     CompletableFuture<Void> decide(BranchId id, boolean commit) {
         Branch branch = get(id);
@@ -220,6 +231,12 @@ final class Branches {
         checkOpen(branch);
         if (!branch.workers.isEmpty()) {
             throw new BranchException(XAException.XAER_PROTO, "Branch " + id + " has work that was not ended.");
+        }
+        String obstacle = branch.unit.obstacle();
+        if (obstacle != null) {
+            branch.unit.error = "The transaction is rolled back, as " + obstacle;
+            rollBackNow(branch);
+            throw new BranchException(XAException.XA_RBROLLBACK, branch.unit.error);
         }
         branch.cancelTimeout();
         branch.state = Branch.State.BUSY;

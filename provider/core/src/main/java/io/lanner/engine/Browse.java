@@ -9,6 +9,7 @@ import io.lanner.spi.Received;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,10 @@ final class Browse {
     /** Finds the queue and checks the user's right to it, under the guard. */
     private final Supplier<Queue> source;
 
-    Browse(Engine engine, Client client, Supplier<Queue> source) {
+    private final BiFunction<Queue, Long, Positions> view;
+
+    Browse(Engine engine, Client client, Supplier<Queue> source, BiFunction<Queue, Long, Positions> view) {
+        this.view = view;
         this.engine = engine;
         this.client = client;
         this.source = source;
@@ -39,7 +43,7 @@ final class Browse {
         for (List<Candidate> next = after(lookupId, 1);
                 !next.isEmpty();
                 next = after(next.get(0).entry().place(), 1)) {
-            Optional<Received> message = load(next.get(0), engine.storage::read);
+            Optional<Received> message = loadIfWhole(next.get(0), engine.storage::read);
             if (message.isPresent() && selector.matches(new MessageFields(message.get()))) {
                 return message;
             }
@@ -75,9 +79,22 @@ final class Browse {
         if (selector.selectsAll() && !entry.is(Entry.DEAD)) {
             return Optional.of(new OperatorPort.Match(entry.place(), null));
         }
-        return load(candidate, engine.storage::readHeaders)
-                .filter(message -> selector.matches(new MessageFields(message)))
-                .map(message -> new OperatorPort.Match(entry.place(), message.deadLetter()));
+        Optional<Received> message = loadIfWhole(candidate, engine.storage::readHeaders);
+        return selector.selectsAll()
+                        || message.filter(whole -> selector.matches(new MessageFields(whole)))
+                                .isPresent()
+                ? Optional.of(new OperatorPort.Match(
+                        entry.place(), message.map(Received::deadLetter).orElse(null)))
+                : Optional.empty();
+    }
+
+    /** A damaged message does not end a search. It is reported as it is set aside. */
+    private Optional<Received> loadIfWhole(Candidate candidate, Function<Entry, Content> reader) {
+        try {
+            return load(candidate, reader);
+        } catch (DamagedRecordException damage) {
+            return Optional.empty();
+        }
     }
 
     private Optional<Received> load(Candidate candidate, Function<Entry, Content> reader) {
@@ -87,6 +104,9 @@ final class Browse {
             return Optional.of(entry.toReceived(content != null ? content : reader.apply(entry)));
         } catch (MessageQueueException unreadable) {
             if (candidateAt(entry.place()).isPresent()) {
+                if (unreadable instanceof DamagedRecordException damage) {
+                    engine.guard.run(() -> engine.ledger.setAsideIfWaiting(entry, damage));
+                }
                 throw unreadable;
             }
             // It was received meanwhile.
@@ -106,7 +126,7 @@ final class Browse {
 
     private List<Candidate> collect(long from, int most) {
         Queue queue = source.get();
-        Positions positions = new Positions(queue, engine.guard.steadyMs());
+        Positions positions = view.apply(queue, engine.guard.steadyMs());
         List<Candidate> candidates = new ArrayList<>();
         for (Entry entry = positions.atOrAfter(from); entry != null; ) {
             candidates.add(new Candidate(entry, engine.storage.inMemory(entry)));

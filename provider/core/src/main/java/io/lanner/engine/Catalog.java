@@ -82,6 +82,7 @@ final class Catalog {
     ManagerInfo describeManager(Client viewer) {
         List<String> warnings = Stream.of(
                         engine.clones.warnings().stream(),
+                        Statuses.damageWarnings(engine.queues(), viewer.rights),
                         engine.directory.publisher.warning().stream(),
                         engine.clients.problems.seenBy(viewer),
                         viewer.rights.isAdministrator()
@@ -292,7 +293,7 @@ final class Catalog {
                         .map(child -> child.suffix)
                         .toList(),
                 queue.readers,
-                queue.outage.isOn(),
+                queue.outages.isAnyOn(),
                 queue.departures());
     }
 

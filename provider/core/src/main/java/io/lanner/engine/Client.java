@@ -17,6 +17,7 @@ import io.lanner.spi.BranchPort;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Guest;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PeerPort;
@@ -252,7 +253,9 @@ final class Client implements Guest.TicketPort, User.Ending {
             return engine.catalog.getForRead(source, this);
         };
         return withSelector(
-                selector, parsed -> completedFuture(new Browse(engine, this, queue).after(afterLookupId, parsed)));
+                selector,
+                parsed ->
+                        completedFuture(new Browse(engine, this, queue, Positions::new).after(afterLookupId, parsed)));
     }
 
     @Override
@@ -290,7 +293,7 @@ final class Client implements Guest.TicketPort, User.Ending {
     public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
         return withHeld(reader, (holder, entry, content) -> {
             Unit unit = unitIfAny(scope);
-            holder.handOver(entry);
+            holder.handOver(entry, unit == null);
             return unit == null ? engine.ledger.receive(entry, content) : engine.ledger.deliver(unit, entry, content);
         });
     }
@@ -307,10 +310,11 @@ final class Client implements Guest.TicketPort, User.Ending {
                 return engine.branches.commitOnePhase(branch, this, ticket);
             }
             Unit unit = finish((Scope.Local) work);
-            if (unit.doom != null) {
+            String obstacle = unit.obstacle();
+            if (obstacle != null) {
+                unit.error = "The transaction is rolled back, as " + obstacle;
                 engine.ledger.rollback(unit);
-                throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
-                        "The transaction is rolled back, as one of its sends was refused. " + unit.doom.getMessage());
+                throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(unit.error);
             }
             return commit(ticket, unit, change -> engine.ledger.commit(unit, change));
         });
@@ -324,6 +328,11 @@ final class Client implements Guest.TicketPort, User.Ending {
     @Override
     public CompletableFuture<Void> rollback(Scope.Local work) {
         return run(() -> engine.ledger.rollback(finish(work)));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportFailure(Scope scope, Failure failure) {
+        return run(() -> unitOf(scope).error = failure.text());
     }
 
     @Override

@@ -105,6 +105,9 @@ final class ClientDestinations {
             throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(
                     "Close the consumers of " + destination + " before deleting it.");
         }
+        if (!destination.isTopic()) {
+            engine.branches.checkNoneIsPreparedOn(engine.catalog.get(destination));
+        }
         temporaries.remove(destination);
         drop(destination);
     }

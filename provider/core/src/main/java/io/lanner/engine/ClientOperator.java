@@ -3,8 +3,10 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.api.DeadLetter;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.Right;
 import io.lanner.spi.Address;
 import io.lanner.spi.MemberInfo;
@@ -73,12 +75,12 @@ final class ClientOperator implements OperatorPort {
 
     @Override
     public CompletableFuture<Progress> move(String queue, List<Long> lookupIds, String target) {
-        return handle(queue, (handling, source) -> handling.move(lookupIds, message -> target(target)));
+        return handle(queue, (handling, source) -> handling.move(lookupIds, target(target)));
     }
 
     @Override
     public CompletableFuture<Progress> replay(String queue, List<Long> lookupIds) {
-        return handle(queue, (handling, source) -> handling.move(lookupIds, message -> origin(message, source)));
+        return handle(queue, (handling, source) -> handling.replay(lookupIds, message -> origin(message, source)));
     }
 
     @Override
@@ -143,7 +145,7 @@ final class ClientOperator implements OperatorPort {
     }
 
     private Browse browse(String queue) {
-        return new Browse(engine, client, () -> source(queue, Right.PEEK));
+        return new Browse(engine, client, () -> source(queue, Right.PEEK), Positions::forOperator);
     }
 
     private CompletableFuture<Progress> handle(
@@ -177,10 +179,41 @@ final class ClientOperator implements OperatorPort {
         }
         if (message.deadLetter == null) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "Message " + message.message.headers().id() + " in '" + source.address
-                            + "' is no dead letter, so it has no queue to go back to. Move it instead.");
+                    "It is no dead letter, so it has no queue to go back to. Move it instead.");
         }
-        return target(message.deadLetter.queue());
+        DeadLetter.Origin origin = message.deadLetter.origin();
+        Consumer<Address> check = address -> client.rights.check(Right.SEND, address);
+        return switch (origin.kind()) {
+            case QUEUE -> findQueue(origin.name(), check);
+            case TEMPORARY_QUEUE ->
+                engine.catalog
+                        .find(new Address(Address.Kind.TEMPORARY_QUEUE, origin.name()))
+                        .orElseThrow(() -> gone("a temporary queue, which has ended"));
+            case DURABLE_SUBSCRIPTION, NON_DURABLE_SUBSCRIPTION -> subscriptionOf(origin, check);
+        };
+    }
+
+    private Queue subscriptionOf(DeadLetter.Origin origin, Consumer<Address> check) {
+        boolean durable = origin.kind() == DeadLetter.Kind.DURABLE_SUBSCRIPTION;
+        check.accept(new Address(Address.Kind.TOPIC, origin.name().split(";", 2)[0]));
+        List<Queue> found = engine.topics
+                .subscriptionsNamed(origin.name())
+                .filter(queue -> queue.stored == durable)
+                .filter(queue -> origin.clientId().isEmpty()
+                        || queue.asOrigin().clientId().equals(origin.clientId()))
+                .toList();
+        if (found.size() != 1) {
+            throw gone(
+                    durable
+                            ? "the durable subscription '" + origin.name() + "', which "
+                                    + (found.isEmpty() ? "no longer exists" : "is the name of several")
+                            : "a subscription that was not durable, and has ended");
+        }
+        return found.get(0);
+    }
+
+    private static MessageQueueException gone(String origin) {
+        return ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND.because("It came from " + origin + ". Move or delete it instead.");
     }
 
     /** Takes the check of the user's rights, which comes first, so that a refused call makes no outgoing queue. */
@@ -191,6 +224,10 @@ final class ClientOperator implements OperatorPort {
             check.accept(requireNonNull(subscription.get().subscription).topic().address);
             return subscription.get();
         }
+        return findQueue(name, check);
+    }
+
+    private Queue findQueue(String name, Consumer<Address> check) {
         Address address = Address.of(FormatName.parse(name));
         check.accept(address);
         return engine.catalog.isHere(address)

@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.spi.Headers;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ final class Discards {
             engine.guard.atEnd(() -> {
                 List<Entry> entries = List.copyOf(found);
                 found.clear();
-                drop(entries, 0, () -> {});
+                drop(entries, 0, () -> {}, () -> {});
             });
         }
         found.add(entry);
@@ -49,40 +50,89 @@ final class Discards {
     /** Drops a slice of a queue's expired messages, and then tells whether there may be more. */
     void sweep(Queue queue, long nowMs, Consumer<Boolean> done) {
         List<Entry> expired = queue.backlog.takeExpired(nowMs, SLICE);
-        drop(expired, 0, () -> done.accept(expired.size() == SLICE));
+        drop(expired, 0, () -> done.accept(expired.size() == SLICE), () -> {});
     }
 
     /** Drops a deleted queue's messages, and those of its journal and subqueues. */
     CompletableFuture<Void> delete(Queue queue) {
+        queue.takesCommits = false;
         queue.deleted = true;
         CompletableFuture<Void> done = Futures.done();
         for (Queue member : queue.family()) {
             engine.timetable.cancelAlarm(member);
             engine.dispatcher.failWaiters(member, Refusals.deleted(member));
-            done = Futures.both(done, purge(member));
+            done = Futures.both(done, dropMarked(member));
         }
-        return engine.guard.whenLogged(done, () -> dropRecord(queue), () -> {});
-    }
-
-    /** Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. */
-    CompletableFuture<Void> purge(Queue queue) {
-        List<Entry> waiting = new ArrayList<>(queue.delayed.entries());
-        waiting.addAll(queue.retries.byPlace().values());
-        waiting.removeIf(entry -> queue.lossOf(entry, 0) == null);
-        waiting.forEach(queue.delayed::remove);
-        waiting.forEach(queue.retries::remove);
-        queue.outage.succeeded();
-        CompletableFuture<Void> done = engine.guard.promise();
-        drop(waiting, 0, () -> dropMarked(queue, done));
+        dropRecordIfEmptied(queue);
         return done;
     }
 
-    /** Hears that a message has left a queue, or will not arrive in it. */
-    void left(Queue queue) {
+    /** Begins to count what a purge marks. It takes the place of the queue's last one, whose record the change deletes. */
+    Purge beginPurge(Queue queue, long id, Change change) {
+        if (queue.purge != null && queue.stored) {
+            change.delete(Records.key(queue.purge.id));
+        }
+        queue.purge = new Purge(id, queue.messages);
+        return queue.purge;
+    }
+
+    /** Drops what a purge has marked, once the log has its record. */
+    CompletableFuture<Void> finishPurge(Queue queue, Purge purge) {
+        queue.purgedBelow = Math.max(queue.purgedBelow, purge.id);
+        purge.confirmed();
+        endPurgeIfOver(queue);
+        return dropMarked(queue);
+    }
+
+    /** Hears that a message has left its queue. */
+    void left(Entry entry) {
+        Queue queue = entry.queue;
+        if (queue.purge != null) {
+            queue.purge.left(entry);
+            endPurgeIfOver(queue);
+        }
+        dropRecordIfEmptied(queue);
+    }
+
+    void dropRecordIfEmptied(Queue queue) {
         if (queue.parent.deleted && queue.messages + queue.incoming == 0) {
             // Not now: the message's own removal must reach the log first.
             engine.guard.atEnd(() -> dropRecord(queue.parent));
         }
+    }
+
+    private void endPurgeIfOver(Queue queue) {
+        Purge purge = queue.purge;
+        if (purge != null && purge.isOver()) {
+            queue.purge = null;
+            if (queue.stored) {
+                engine.guard.atEnd(() -> Futures.forget(engine.log.append(new Change().delete(Records.key(purge.id)))));
+            }
+        }
+    }
+
+    /**
+     * Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. The result
+     * fails if the log refuses a step, which is then tried again from time to time.
+     */
+    private CompletableFuture<Void> dropMarked(Queue queue) {
+        List<Entry> waiting = new ArrayList<>();
+        for (Schedule schedule : queue.schedules()) {
+            schedule.entries().stream()
+                    .filter(entry -> queue.lossOf(entry, 0) != null)
+                    .forEach(entry -> waiting.add(schedule.remove(entry)));
+        }
+        CompletableFuture<Void> done = engine.guard.promise();
+        drop(waiting, 0, () -> dropMarked(queue, done), () -> fail(queue, done));
+        return done;
+    }
+
+    private void fail(Queue queue, CompletableFuture<Void> done) {
+        engine.guard.afterwards(
+                () -> done.completeExceptionally(
+                        ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
+                                "The messages in '" + queue.address
+                                        + "' will not be delivered, but the disk has no room for the dead letters and acknowledgments that they ask for. They go by themselves once it has.")));
     }
 
     /** A deleted queue keeps its record while any message refers to it. */
@@ -101,17 +151,21 @@ final class Discards {
                 place = queue.backlog.atOrAfter(place);
             }
         }
-        drop(slice, 0, () -> {
-            if (slice.size() == SLICE) {
-                engine.guard.soon(() -> dropMarked(queue, done));
-            } else {
-                engine.dispatcher.dispatch(queue);
-                engine.guard.afterwards(() -> done.complete(null));
-            }
-        });
+        drop(
+                slice,
+                0,
+                () -> {
+                    if (slice.size() == SLICE) {
+                        engine.guard.soon(() -> dropMarked(queue, done));
+                    } else {
+                        engine.dispatcher.dispatch(queue);
+                        engine.guard.afterwards(() -> done.complete(null));
+                    }
+                },
+                () -> fail(queue, done));
     }
 
-    private void drop(List<Entry> entries, int from, Runnable done) {
+    private void drop(List<Entry> entries, int from, Runnable done, Runnable putOff) {
         Unit unit = new Unit();
         int end = from;
         for (long bytes = 0; end < entries.size() && bytes < STEP_BYTES; end++) {
@@ -129,12 +183,13 @@ final class Discards {
             if (next == entries.size()) {
                 done.run();
             } else {
-                engine.guard.soon(() -> drop(entries, next, done));
+                engine.guard.soon(() -> drop(entries, next, done, putOff));
             }
         };
         Runnable refused = () -> {
             unit.sends.forEach(engine.ledger::withdraw);
-            engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(entries, from, done));
+            engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(entries, from, done, putOff));
+            putOff.run();
         };
         Futures.forget(engine.ledger.commit(unit, new Change(), stored, refused));
     }

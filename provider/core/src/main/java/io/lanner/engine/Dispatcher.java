@@ -42,6 +42,10 @@ final class Dispatcher {
         reader.peeked = null;
         Search search = new Search(engine, nowMs);
         boolean found = tryClaim(reader, search, nowMs);
+        if (queue.outages.isAnyOn()) {
+            // The claim may have begun a pause.
+            engine.timetable.setAlarm(queue, nowMs);
+        }
         if (found || (claim.timeoutMs() == 0 && !search.ranOut())) {
             return Futures.of(found);
         }
@@ -64,7 +68,10 @@ final class Dispatcher {
         Entry entry = reader.held;
         if (entry != null) {
             reader.held = null;
-            reader.queue.outage.released(entry);
+            Outage outage = reader.outage();
+            if (outage != null) {
+                outage.released(entry);
+            }
             putBack(entry, 0);
             endTurn(reader);
             dispatch(reader.queue);
@@ -108,23 +115,25 @@ final class Dispatcher {
         queue.deadLetters += entry.is(Entry.DEAD) ? 1 : 0;
         engine.quotas.arrived(entry);
         queue.highestArrivedId = Math.max(queue.highestArrivedId, entry.id);
-        if (entry.dueMs != 0 && entry.dueMs > guard.steadyMs() && queue.lossOf(entry, 0) == null) {
-            queue.delayed.add(entry, entry.dueMs);
-        } else {
-            putBack(entry, 0);
+        if (queue.purge != null) {
+            queue.purge.arrived(entry);
         }
+        putBack(entry, 0);
     }
 
-    /** Returns a message to its own place, at once or from the given time. */
+    /** Puts a message in its own place, from the given time or else as soon as its delivery delay allows. */
     void putBack(Entry entry, long dueMs) {
         Queue queue = entry.queue;
         if (queue.lossOf(entry, 0) != null) {
             engine.discards.lose(entry);
-        } else if (dueMs == 0) {
-            queue.backlog.add(entry);
-        } else {
+        } else if (dueMs != 0) {
             queue.groups.rests(entry);
-            queue.retries.rest(entry, dueMs);
+            queue.retries.add(entry, dueMs);
+        } else if (entry.dueMs != 0 && entry.dueMs > guard.steadyMs()) {
+            queue.groups.settled(entry);
+            queue.delayed.add(entry, entry.dueMs);
+        } else {
+            queue.backlog.add(entry);
         }
     }
 
@@ -215,43 +224,25 @@ final class Dispatcher {
         Queue queue = reader.queue;
         boolean behindRetry = queue.keepsOrder() && !queue.retries.isEmpty();
         boolean behindOthers = reader.takesTurns() && (queue.turn != null || queue.locked.size() > 0);
-        if (queue.settings.paused || behindRetry || behindOthers || !queue.outage.admits(reader, nowMs)) {
+        if (queue.settings.paused || behindRetry || behindOthers) {
             return false;
         }
-        while (true) {
-            Entry entry = search.next(reader);
-            if (entry == null && (search.ranOut() || !queue.outage.offerNextInTurn())) {
-                return false;
-            }
-            if (entry != null && take(reader, entry)) {
-                return true;
-            }
+        Entry entry = search.next(reader);
+        if (entry == null) {
+            return false;
         }
-    }
-
-    private static boolean take(Reader reader, Entry entry) {
-        Queue queue = reader.queue;
+        entry.takenBy = reader.filter;
         queue.groups.taken(entry, reader.consumer);
         queue.backlog.remove(entry);
-        if (queue.outage.isOutOfTurn(entry)) {
-            queue.groups.rests(entry);
-            queue.outage.retry(entry);
-            return false;
+        Outage outage = reader.outage();
+        if (outage != null && entry.strikes > 0) {
+            outage.retried(entry, nowMs);
         }
-        queue.outage.claimed(reader, entry);
-        beginTurn(reader, entry);
+        if (reader.takesTurns()) {
+            queue.turn = reader;
+        }
         reader.held = entry;
         return true;
-    }
-
-    private static void beginTurn(Reader reader, Entry entry) {
-        if (reader.takesTurns()) {
-            reader.queue.turn = reader;
-        }
-        if (reader.isLane() && entry.group != 0) {
-            reader.queue.groups.keep(entry.group);
-            reader.keptGroup = entry.group;
-        }
     }
 
     /** Serves a claim that points at its message, which no retry delay, group or outage then holds back. */
@@ -267,12 +258,22 @@ final class Dispatcher {
         }
         if (reader.claim.peek()) {
             // Loaded now, because the next reader in line may receive it.
-            reader.peeked = entry.toReceived(engine.storage.load(entry));
+            reader.peeked = entry.toReceived(loadInPlace(entry));
         } else {
+            entry.takenBy = reader.filter;
             positions.take(entry, reader.consumer);
             reader.held = entry;
         }
         return true;
+    }
+
+    private Content loadInPlace(Entry entry) {
+        try {
+            return engine.storage.load(entry);
+        } catch (DamagedRecordException damage) {
+            engine.ledger.setAsideIfWaiting(entry, damage);
+            throw damage;
+        }
     }
 
     private void searchOn(Queue queue, Search search) {

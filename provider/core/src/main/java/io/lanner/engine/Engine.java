@@ -18,6 +18,7 @@ public final class Engine implements AutoCloseable {
     final Retention retention;
     final Memory memory;
     final Quotas quotas = new Quotas();
+    final LastErrors lastErrors = new LastErrors();
     final Storage storage;
     final Dispatcher dispatcher;
     final Timetable timetable;

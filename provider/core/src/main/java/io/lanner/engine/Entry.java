@@ -43,7 +43,7 @@ final class Entry {
     static final int POSTED = 1 << 24;
 
     static final Comparator<Entry> SOONEST_FIRST =
-            Comparator.<Entry>comparingLong(entry -> entry.dueMs).thenComparingLong(Entry::place);
+            Comparator.<Entry>comparingLong(entry -> entry.wakeMs).thenComparingLong(Entry::place);
 
     private static final int ID_BITS = 56;
 
@@ -61,6 +61,13 @@ final class Entry {
     /** Whether it counts as unsettled in its group. */
     boolean holdsGroup;
 
+    /** That of the reader that has taken it, if one has. */
+    @Nullable
+    Filter takenBy;
+
+    /** Whether it comes of another message's arrival or departure, as a notice or a move does, and so is no new load on the disk. */
+    boolean isDerived;
+
     /** Given at commit. */
     long id;
 
@@ -73,11 +80,14 @@ final class Entry {
 
     int deliveries;
 
-    /** The failed deliveries that count toward the queue's limit. */
+    /** Its failed deliveries. One that was only read ahead for a client that was lost is not among them. */
     int strikes;
 
-    /** When its delivery delay or its rest ends; 0 if it has neither. */
+    /** When its delivery delay ends, or 0. A backlog does not keep this. */
     long dueMs;
+
+    /** When it leaves the {@link Schedule} that it is in. */
+    long wakeMs;
 
     /** When it became a dead letter or a journal's copy. A backlog does not keep this. */
     long keptMs;
@@ -154,6 +164,12 @@ final class Entry {
         dueMs = shift(dueMs, leadMs);
     }
 
+    /** Takes over the timers of the entry that it is moved from, as its message's own may be from before a step of the clock. */
+    void continueTimersOf(Entry original, long steadyLeadMs) {
+        expiration = shift(original.expiration, -steadyLeadMs);
+        dueMs = shift(original.dueMs, -steadyLeadMs);
+    }
+
     /** Returns one of its timers as the wall clock had it when it was sent. */
     long asStored(long timerMs) {
         return shift(timerMs, -leadMs);
@@ -187,6 +203,16 @@ final class Entry {
     /** Tells whether it is a dead letter or a journal's copy, for which its sender's timers and requests no longer hold. */
     boolean isCopy() {
         return is(DEAD) || queue.isReadOnly();
+    }
+
+    /** Returns the selector of the consumer that has taken it. */
+    String selector() {
+        return takenBy == null ? "" : takenBy.selector.text();
+    }
+
+    /** Tells whether a transaction's application sent it, so that it is no acknowledgment, journal copy or move. */
+    boolean isTransactionsOwn() {
+        return is(TRANSACTIONAL) && !is(MOVING) && !queue.isReadOnly();
     }
 
     int hops() {

@@ -42,6 +42,18 @@ final class Filters {
         highestPassedId = Math.max(highestPassedId, Entry.idOf(place));
     }
 
+    /** Has one selector's filter look again at a place that it has passed. */
+    void offer(String selector, long place) {
+        Filter filter = bySelector.get(selector);
+        if (filter != null) {
+            filter.offer(place);
+        }
+    }
+
+    int size() {
+        return bySelector.size();
+    }
+
     /** Has every filter look at a place that has come back to the backlog, or is no longer held back. */
     void offer(long place) {
         if (Entry.idOf(place) <= highestPassedId) {

@@ -3,7 +3,9 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.support.SortedTable;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each of a queue's message groups in order. While a consumer has unsettled messages of a group, no other gets
- * any; while one waits for a retry, no one does. A group takes memory only for as long as that lasts.
+ * any; while one waits for a retry, no one does. A message that an open consumer wanted and could not have goes before
+ * later ones. A group takes memory only for as long as any of that lasts.
  */
 final class Groups {
     /** A consumer's readers that have one selector. */
@@ -27,23 +30,47 @@ final class Groups {
         this.queue = queue;
     }
 
-    /** Tells whether a reader may take a message now. If not, the message is offered again when it may be taken. */
-    boolean admit(Entry entry, Reader reader) {
+    /** Tells whether a reader may take a message now, as far as its group goes. */
+    boolean isNext(Entry entry, Reader reader) {
         Group group = groupOf(entry);
-        if (group == null || (group.isOpenTo(reader.consumer) && group.firstPassed() >= entry.place())) {
-            return true;
-        }
-        group.passed.insert(entry.place());
-        group.passed.attach(reader.filter);
-        relist(group);
-        return false;
+        return group == null || (group.isOpenTo(reader.consumer) && group.firstWanted() >= entry.place());
     }
 
-    /** Returns the first place that a reader can go on with though its filter has passed it, or {@link Backlog#NONE}. */
-    long continuation(Reader reader) {
+    /** Tells the same. If the reader may not, the message is offered again when it may be taken. */
+    boolean admit(Entry entry, Reader reader) {
+        boolean admitted = isNext(entry, reader);
+        if (!admitted) {
+            holdBack(entry, reader.filter);
+        }
+        return admitted;
+    }
+
+    /** Notes that a filter wants a message and passes it for now, so that the rest of its group must wait too. */
+    void holdBack(Entry entry, Filter filter) {
+        if (entry.group != 0) {
+            Group group = groups.computeIfAbsent(entry.group, id -> new Group());
+            group.heldBackFor(filter).places.insert(entry.place());
+            relist(group);
+        }
+    }
+
+    /** Returns the places that a reader may be able to go on with though its filter has passed them, in order. */
+    Iterable<Long> continuations(Reader reader) {
         NavigableSet<Long> places =
                 continuations.isEmpty() ? null : continuations.get(new Asker(reader.consumer, reader.filter));
-        return places == null ? Backlog.NONE : places.first();
+        return places == null ? List.of() : places;
+    }
+
+    /** Hears that a filter's last reader has closed, and tells whether what it wanted may have been holding others back. */
+    boolean abandon(Filter filter) {
+        if (groups.isEmpty() || queue.filters.size() == 1) {
+            return false;
+        }
+        List<Group> shared = groups.values().stream()
+                .filter(group -> group.heldBack.size() > 1 && group.find(filter) != null)
+                .toList();
+        shared.forEach(this::offerIfFree);
+        return !shared.isEmpty();
     }
 
     /** Notes that a message is about to leave the backlog for a consumer, which holds its group until it is settled. */
@@ -92,14 +119,13 @@ final class Groups {
     }
 
     void returned(Entry entry) {
-        Group group = groupOf(entry);
-        if (group != null && entry.holdsGroup) {
-            group.passed.insert(entry.place());
-            settled(entry);
+        if (entry.holdsGroup && entry.takenBy != null) {
+            holdBack(entry, entry.takenBy);
         }
+        settled(entry);
     }
 
-    /** Notes that a message which was taken has left the queue or is back in the backlog. */
+    /** Notes that a message which was taken has left the queue or is back in it. */
     void settled(Entry entry) {
         Group group = entry.holdsGroup ? groupOf(entry) : null;
         if (group != null) {
@@ -112,39 +138,51 @@ final class Groups {
 
     void leftBacklog(Entry entry) {
         Group group = groupOf(entry);
-        if (group != null && group.passed.find(entry.place())) {
-            group.passed.remove();
-            moveOn(entry.group, group);
+        if (group == null) {
+            return;
         }
+        for (HeldBack held : group.heldBack) {
+            if (held.places.find(entry.place())) {
+                held.places.remove();
+            }
+        }
+        moveOn(entry.group, group);
     }
 
     private void moveOn(long id, Group group) {
         if (group.unsettled == 0) {
             group.holder = null;
-            if (group.passed.size() == 0) {
-                groups.remove(id);
-            } else {
-                queue.filters.offer(group.firstPassed());
-            }
         }
         relist(group);
+        group.heldBack.removeIf(held -> held.places.size() == 0);
+        if (group.unsettled == 0 && group.heldBack.isEmpty()) {
+            groups.remove(id);
+        }
+        offerIfFree(group);
     }
 
-    /** Brings a group's entry in {@link #continuations} up to date. */
-    private void relist(Group group) {
-        if (group.listedFor != null) {
-            continuations.computeIfPresent(
-                    group.listedFor,
-                    (asker, places) -> places.remove(group.listedPlace) && places.isEmpty() ? null : places);
-            group.listedFor = null;
+    private void offerIfFree(Group group) {
+        if (group.unsettled == 0) {
+            group.heldBack.forEach(held -> held.filter.offer(held.first()));
         }
-        Filter wantedBy = group.passed.seek(0) ? group.passed.attachment() : null;
-        if (wantedBy != null && group.holder != null && group.claimed == null) {
-            group.listedFor = new Asker(group.holder, wantedBy);
-            group.listedPlace = group.passed.key();
-            continuations
-                    .computeIfAbsent(group.listedFor, asker -> new TreeSet<>())
-                    .add(group.listedPlace);
+    }
+
+    /** Brings a group's entries in {@link #continuations} up to date. */
+    private void relist(Group group) {
+        for (HeldBack held : group.heldBack) {
+            if (held.listedFor != null) {
+                continuations.computeIfPresent(
+                        held.listedFor,
+                        (asker, places) -> places.remove(held.listedPlace) && places.isEmpty() ? null : places);
+                held.listedFor = null;
+            }
+            if (held.places.size() > 0 && group.holder != null && group.claimed == null) {
+                held.listedFor = new Asker(group.holder, held.filter);
+                held.listedPlace = held.first();
+                continuations
+                        .computeIfAbsent(held.listedFor, asker -> new TreeSet<>())
+                        .add(held.listedPlace);
+            }
         }
     }
 
@@ -152,9 +190,27 @@ final class Groups {
         return entry.group == 0 ? null : groups.get(entry.group);
     }
 
+    /** The places of one group in the backlog that one filter wanted and could not have. */
+    private static final class HeldBack {
+        final Filter filter;
+        final SortedTable<Void> places = new SortedTable<>(0);
+
+        @Nullable
+        Asker listedFor;
+
+        long listedPlace;
+
+        HeldBack(Filter filter) {
+            this.filter = filter;
+        }
+
+        long first() {
+            return places.seek(0) ? places.key() : Long.MAX_VALUE;
+        }
+    }
+
     private static final class Group {
-        /** The places in the backlog that a filter wanted and could not have, with the last such filter. They go out first. */
-        final SortedTable<Filter> passed = new SortedTable<>(0);
+        final List<HeldBack> heldBack = new ArrayList<>(0);
 
         /** How many of its messages are claimed, delivered or resting, and one more while it is kept. */
         int unsettled;
@@ -167,17 +223,36 @@ final class Groups {
         @Nullable
         Entry claimed;
 
-        @Nullable
-        Asker listedFor;
-
-        long listedPlace;
-
         boolean isOpenTo(Object consumer) {
             return unsettled == 0 || (consumer.equals(holder) && claimed == null);
         }
 
-        long firstPassed() {
-            return passed.seek(0) ? passed.key() : Long.MAX_VALUE;
+        /** Returns the first place that an open consumer waits for. */
+        long firstWanted() {
+            long first = Long.MAX_VALUE;
+            for (HeldBack held : heldBack) {
+                first = held.filter.readers > 0 ? Math.min(first, held.first()) : first;
+            }
+            return first;
+        }
+
+        @Nullable
+        HeldBack find(Filter filter) {
+            for (HeldBack held : heldBack) {
+                if (held.filter.equals(filter)) {
+                    return held;
+                }
+            }
+            return null;
+        }
+
+        HeldBack heldBackFor(Filter filter) {
+            HeldBack held = find(filter);
+            if (held == null) {
+                held = new HeldBack(filter);
+                heldBack.add(held);
+            }
+            return held;
         }
     }
 }

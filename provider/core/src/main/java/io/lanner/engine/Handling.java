@@ -5,13 +5,16 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.OperatorPort;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * One unit of an operator's work on a queue's messages. It takes as many of them as make a few megabytes, and stops before
- * one that cannot be handled, so that the next call begins with it and reports why.
+ * One unit of an operator's work on a queue's messages. It takes as many of them as make a few megabytes, and passes over
+ * those that cannot be handled.
  */
 final class Handling {
     private static final long MAX_BYTES = 4 << 20;
@@ -25,12 +28,32 @@ final class Handling {
     private final Queue source;
     private final Unit unit = new Unit();
 
+    /** Among them may be subqueues that came into being by being asked for. */
+    private final Set<Queue> touched = new HashSet<>();
+
     Handling(Engine engine, Queue source) {
         this.engine = engine;
         this.source = source;
     }
 
-    CompletableFuture<OperatorPort.Progress> move(List<Long> lookupIds, Targets targets) {
+    /** Refuses the whole call if the target could take none. */
+    CompletableFuture<OperatorPort.Progress> move(List<Long> lookupIds, Queue target) {
+        try {
+            if (target.isReadOnly() || !target.stored) {
+                throw refusal(target);
+            }
+            checkIsAnother(target);
+            return move(lookupIds, message -> target);
+        } finally {
+            target.vanishIfUnused();
+        }
+    }
+
+    CompletableFuture<OperatorPort.Progress> replay(List<Long> lookupIds, Targets origins) {
+        return move(lookupIds, origins);
+    }
+
+    private CompletableFuture<OperatorPort.Progress> move(List<Long> lookupIds, Targets targets) {
         return handle(lookupIds, entry -> sendOn(entry, targets), () -> source.received += unit.discards.size());
     }
 
@@ -40,20 +63,31 @@ final class Handling {
 
     private CompletableFuture<OperatorPort.Progress> handle(
             List<Long> lookupIds, Consumer<Entry> step, Runnable count) {
-        Positions positions = new Positions(source, engine.guard.steadyMs());
+        Positions positions = Positions.forOperator(source, engine.guard.steadyMs());
+        List<OperatorPort.Skipped> skipped = new ArrayList<>();
+        Set<Long> taken = new HashSet<>();
         int passed = 0;
         for (long bytes = 0; passed < lookupIds.size() && bytes < MAX_BYTES; passed++) {
-            Entry entry = positions.at(lookupIds.get(passed));
-            if (entry == null) {
-                continue;
+            long lookupId = lookupIds.get(passed);
+            Entry entry = positions.at(lookupId);
+            if (entry != null) {
+                bytes += entry.size;
+                try {
+                    step.accept(entry);
+                    positions.takeAway(entry, this, unit);
+                    taken.add(lookupId);
+                } catch (MessageQueueException refusal) {
+                    if (refusal instanceof DamagedRecordException damage) {
+                        engine.ledger.setAsideIfWaiting(entry, damage);
+                    }
+                    skipped.add(new OperatorPort.Skipped(lookupId, String.valueOf(refusal.getMessage())));
+                }
+            } else if (source.locked.find(lookupId) && !taken.contains(lookupId)) {
+                skipped.add(new OperatorPort.Skipped(lookupId, "It is with a consumer or in a transaction."));
             }
-            if (!tryStep(step, entry)) {
-                break;
-            }
-            positions.takeAway(entry, this, unit);
-            bytes += entry.size;
         }
-        OperatorPort.Progress progress = new OperatorPort.Progress(passed, unit.discards.size());
+        touched.forEach(Queue::vanishIfUnused);
+        OperatorPort.Progress progress = new OperatorPort.Progress(passed, unit.discards.size(), skipped);
         Runnable stored = () -> {
             count.run();
             engine.ledger.apply(unit);
@@ -61,18 +95,6 @@ final class Handling {
         return engine.ledger
                 .commit(unit, new Change(), stored, () -> engine.ledger.rollback(unit))
                 .thenApply(done -> progress);
-    }
-
-    private boolean tryStep(Consumer<Entry> step, Entry entry) {
-        try {
-            step.accept(entry);
-            return true;
-        } catch (MessageQueueException refusal) {
-            if (unit.isEmpty()) {
-                throw refusal;
-            }
-            return false;
-        }
     }
 
     private void notePurge(Entry entry) {
@@ -85,37 +107,43 @@ final class Handling {
     private void sendOn(Entry entry, Targets targets) {
         Content content = engine.storage.load(entry);
         Queue target = targets.of(content);
-        try {
-            checkTakes(target);
-            // A dead letter's time may well have run out, and it would only die again.
-            Envelope message = entry.isCopy() ? content.message.withoutTimers() : content.message;
-            if (source.holdsJournal() && target.srmpLink() != null) {
-                // The peer may remember its id, and would drop it as a repeat.
-                message = Envelope.of(message.headers().withId(new MessageId.Source().next()), message.body());
-            }
-            int flags = flagsFor(entry, target) | (entry.flags & Entry.POSTED);
-            message = engine.returnAddresses.forQueue(target, message, (flags & Entry.TRANSACTIONAL) != 0);
-            Entry sent = Entry.asSent(target, message, flags);
-            checkRoom(sent);
-            engine.ledger.admit(sent, new Content(message, null));
-            unit.sends.add(sent);
-        } finally {
-            target.vanishIfUnused();
+        touched.add(target);
+        checkIsAnother(target);
+        // A dead letter's time may well have run out, and it would only die again.
+        Envelope message = entry.isCopy() ? content.message.withoutTimers() : content.message;
+        if (source.holdsJournal() && target.srmpLink() != null) {
+            // The peer may remember its id, and would drop it as a repeat.
+            message = Envelope.of(message.headers().withId(new MessageId.Source().next()), message.body());
+        }
+        int flags = flagsFor(entry, target) | (entry.flags & Entry.POSTED);
+        message = engine.returnAddresses.forQueue(target, message, (flags & Entry.TRANSACTIONAL) != 0);
+        Entry sent = Entry.asSent(target, message, flags);
+        if (!entry.isCopy() && source.outgoing == null && target.outgoing == null) {
+            sent.continueTimersOf(entry, engine.guard.steadyLeadMs());
+        }
+        Content moved = new Content(message, null);
+        checkRoom(sent, moved);
+        engine.ledger.derive(sent, moved, unit);
+    }
+
+    private void checkIsAnother(Queue target) {
+        if (target.equals(source)) {
+            throw refusal(target);
         }
     }
 
-    private void checkTakes(Queue target) {
-        if (target.equals(source) || target.isReadOnly() || !target.stored) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "No message can be moved from '" + source.address + "' to '" + target.address
-                            + "'. Name another queue, which is not temporary or filled by the queue manager.");
-        }
+    private MessageQueueException refusal(Queue target) {
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("No message can be moved from '" + source.address + "' to '"
+                + target.address + "'. Name another queue, which is not temporary or filled by the queue manager.");
     }
 
     /** The manager's quota is not asked, as the message takes the place of its original. */
-    private void checkRoom(Entry sent) {
+    private void checkRoom(Entry sent, Content content) {
         MessageQueueException full =
                 sent.queue.account().equals(source.account()) ? null : engine.quotas.queueRefusal(sent);
+        if (full == null && !sent.is(Entry.STORED)) {
+            full = engine.memory.refusal(sent, content);
+        }
         if (full != null) {
             throw full;
         }

@@ -60,7 +60,7 @@ final class Handover {
     private CompletableFuture<Optional<Received>> setAside(Reader reader, Entry entry, MessageQueueException why) {
         return ifStillHeld(reader, entry, () -> {
             reader.held = null;
-            engine.ledger.setAside(entry);
+            engine.ledger.setAside(entry, why);
             return failedFuture(why);
         });
     }

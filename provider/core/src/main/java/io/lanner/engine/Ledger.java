@@ -40,13 +40,20 @@ final class Ledger {
         }
     }
 
+    /** Adds a message to a unit that comes of another in it, as a notice or a move does. */
+    void derive(Entry entry, Content content, Unit unit) {
+        entry.isDerived = true;
+        admit(entry, content);
+        unit.sends.add(entry);
+    }
+
     /** Undoes {@link #admit} for a message that never arrived. */
     void withdraw(Entry entry) {
         entry.queue.incoming--;
         engine.quotas.release(entry);
         storage.forget(entry);
         entry.queue.vanishIfUnused();
-        engine.discards.left(entry.queue);
+        engine.discards.dropRecordIfEmptied(entry.queue);
     }
 
     /** Stops counting a message that has left its queue. */
@@ -56,9 +63,11 @@ final class Ledger {
         queue.deadLetters -= entry.is(Entry.DEAD) ? 1 : 0;
         engine.quotas.release(entry);
         queue.groups.settled(entry);
+        queue.outages.left(entry);
+        engine.lastErrors.left(entry);
         unlock(entry);
         queue.vanishIfUnused();
-        engine.discards.left(queue);
+        engine.discards.left(entry);
     }
 
     /** Ties a claimed message to a unit and counts the attempt, so that even a crash does not lose the count. */
@@ -70,8 +79,7 @@ final class Ledger {
         entry.queue.locked.insert(entry.place());
         unit.removals.add(entry);
         // If this delivery kills the process, no rollback will add its strike.
-        return storage.noteAttempts(
-                entry, entry.deliveries, entry.queue.outage.isOn() ? entry.strikes : entry.strikes + 1);
+        return storage.noteAttempts(entry, entry.deliveries, entry.strikes + 1);
     }
 
     /** Delivers a claimed message and removes it at once. */
@@ -126,11 +134,16 @@ final class Ledger {
         unit.sends.forEach(this::withdraw);
         leaving.forEach(Ledger::unlock);
         unit.discards.forEach(entry -> dispatcher.putBack(entry, 0));
-        unit.removals.forEach(entry -> fail(entry, nowMs));
+        unit.removals.forEach(entry -> fail(entry, unit.error, nowMs));
         dispatch(leaving);
     }
 
-    /** Moves a message that is out of deliveries to a dead-letter queue. If that fails, it is retried as before. */
+    /** Dead-letters a message once the rest of its unit is back, so that no reader is given a later message of that first. */
+    void deadLetterSoon(Entry entry) {
+        engine.guard.atEnd(() -> Futures.forget(deadLetter(entry)));
+    }
+
+    /** Moves a message that is out of deliveries to a dead-letter queue. If that fails, it is tried again later. */
     CompletableFuture<Void> deadLetter(Entry entry) {
         Queue queue = entry.queue;
         Envelope message;
@@ -138,7 +151,7 @@ final class Ledger {
             message = storage.load(entry).message;
         } catch (MessageQueueException e) {
             LOG.log(Level.ERROR, "Cannot dead-letter a message from queue " + queue.address + ". " + e.getMessage());
-            setAside(entry);
+            setAside(entry, e);
             return Futures.done();
         }
         String reason = "Delivery failed " + entry.strikes + " times, and the queue's maxDeliveries is "
@@ -157,7 +170,7 @@ final class Ledger {
         };
         Runnable refused = () -> {
             move.sends.forEach(this::withdraw);
-            setAside(entry);
+            putOff(entry);
         };
         return commit(move, new Change(), moved, refused);
     }
@@ -168,9 +181,34 @@ final class Ledger {
         dispatcher.putBack(entry, 0);
     }
 
-    /** Lets later messages pass one that cannot be read or moved for now. */
-    void setAside(Entry entry) {
-        entry.queue.outage.released(entry);
+    /** Lets later messages pass one that cannot be read: for now, or for good if it is damaged. */
+    void setAside(Entry entry, MessageQueueException why) {
+        Queue queue = entry.queue;
+        if (!(why instanceof DamagedRecordException) || queue.lossOf(entry, 0) != null) {
+            putOff(entry);
+            return;
+        }
+        LOG.log(
+                Level.ERROR,
+                "Message " + entry.place() + " in queue " + queue.address + " cannot be delivered. "
+                        + why.getMessage());
+        queue.groups.settled(entry);
+        queue.damaged.add(entry, Long.MAX_VALUE);
+        engine.guard.atEnd(() -> dispatcher.dispatch(queue));
+    }
+
+    /** Sets a damaged message aside that was only being looked at, unless it is no longer in its queue's order. */
+    void setAsideIfWaiting(Entry seen, DamagedRecordException why) {
+        Positions positions = Positions.forOperator(seen.queue, 0);
+        Entry entry = positions.at(seen.place());
+        if (entry != null && seen.queue.damaged.find(seen.place()) == null) {
+            positions.take(entry, this);
+            setAside(entry, why);
+        }
+    }
+
+    private void putOff(Entry entry) {
+
         dispatcher.putBack(entry, engine.guard.steadyMs() + QueueSettings.MAX_RETRY_DELAY_MS);
         engine.guard.atEnd(() -> dispatcher.dispatch(entry.queue));
     }
@@ -186,26 +224,26 @@ final class Ledger {
         return noted;
     }
 
-    private void fail(Entry entry, long nowMs) {
+    private void fail(Entry entry, @Nullable String error, long nowMs) {
         Queue queue = entry.queue;
-        boolean counts = queue.outage.failed(entry, nowMs);
-        if (counts) {
-            entry.strikes++;
-        } else {
-            Futures.forget(storage.noteAttempts(entry, entry.deliveries, entry.strikes));
+        entry.strikes++;
+        if (error != null) {
+            engine.lastErrors.put(entry, error);
         }
-        if (counts && queue.settings.exhausts(entry, entry.strikes) && queue.lossOf(entry, nowMs) == null) {
-            // After the rest of the unit is back, so that no reader is given a later message of it first.
-            engine.guard.atEnd(() -> Futures.forget(deadLetter(entry)));
+        if (queue.lossOf(entry, nowMs) != null) {
+            engine.discards.lose(entry);
+        } else if (queue.settings.exhausts(entry)) {
+            deadLetterSoon(entry);
         } else {
-            long delayMs = queue.settings.delayAfter(entry.deliveries);
-            dispatcher.putBack(entry, delayMs == 0 && counts ? 0 : nowMs + delayMs);
+            queue.outages.failed(entry, nowMs);
+            long delayMs = queue.outages.of(entry.selector()) != null ? 0 : queue.settings.delayAfter(entry.deliveries);
+            dispatcher.putBack(entry, delayMs == 0 ? 0 : nowMs + delayMs);
         }
     }
 
     private static void countReceipt(Entry entry) {
         entry.queue.received++;
-        entry.queue.outage.succeeded();
+        entry.queue.outages.succeeded(entry);
     }
 
     private static void unlock(Entry entry) {

@@ -8,9 +8,9 @@ import io.lanner.support.SortedTable;
 import io.lanner.support.Threads;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -33,8 +33,8 @@ final class Loader {
     /** Messages that had been delivered, and so may be out of deliveries. */
     private final List<Entry> tried = new ArrayList<>();
 
-    /** The queues whose purge a crash may have cut short, by the id of its record. */
-    private final Map<Long, Queue> purges = new TreeMap<>();
+    /** The purges that a crash may have cut short. */
+    private final Map<Queue, Purge> purges = new LinkedHashMap<>();
 
     /** Deletes the records that nothing needs. */
     private final Change orphans = new Change();
@@ -60,9 +60,9 @@ final class Loader {
     }
 
     private void resumeDiscarding() {
-        purges.forEach((id, queue) -> queue.purgedBelow = id);
+        purges.forEach((queue, purge) -> queue.purgedBelow = purge.id);
         deleted.forEach(queue -> Futures.forget(engine.discards.delete(queue)));
-        purges.forEach((id, queue) -> Futures.forget(engine.administration.finishPurge(queue, id)));
+        purges.forEach((queue, purge) -> Futures.forget(engine.discards.finishPurge(queue, purge)));
     }
 
     private void restoreManager(Decoder in) {
@@ -88,7 +88,9 @@ final class Loader {
             case MANAGER -> () -> restoreManager(in);
             case PURGE ->
                 () -> Records.readPurge(in, queues)
-                        .ifPresentOrElse(queue -> purges.put(id, queue), () -> orphans.delete(key));
+                        .ifPresentOrElse(
+                                queue -> purges.put(queue, engine.discards.beginPurge(queue, id, orphans)),
+                                () -> orphans.delete(key));
             case ID_LIMIT -> () -> engine.ids.resumeAt(in.getLong());
             case QUEUE -> () -> queues.put(id, engine.catalog.add(Records.readQueue(id, in)));
             case TOPIC -> () -> topics.put(id, engine.topics.add(Records.readTopic(id, in)));
@@ -176,7 +178,7 @@ final class Loader {
     private CompletableFuture<Void> deadLetterIfExhausted(Entry entry) {
         Queue queue = entry.queue;
         boolean waiting = queue.backlog.contains(entry.place()) && queue.lossOf(entry, engine.guard.steadyMs()) == null;
-        if (!waiting || !queue.settings.exhausts(entry, entry.strikes)) {
+        if (!waiting || !queue.settings.exhausts(entry)) {
             return Futures.done();
         }
         // A refusal leaves the message in its queue, and is no reason not to start.

@@ -33,6 +33,7 @@ final class Notices {
     private final Engine engine;
     private final Acknowledgments acknowledgments;
     private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
+    private final Throttle expiryWarnings = new Throttle(WARNING_INTERVAL_MS);
     private long dropped;
 
     Notices(Engine engine) {
@@ -42,7 +43,9 @@ final class Notices {
 
     static boolean followsLoss(Entry entry, Loss loss) {
         return entry.asks(loss.messageClass.askedForBy().flag() | MsmqProperties.ASKS_FINAL_RECEIPT)
-                || becomesDeadLetter(entry, failedOnItsWay(entry, loss));
+                || expiredAfterFailing(entry, loss)
+                || becomesDeadLetter(entry, failedOnItsWay(entry, loss))
+                || goesToExpiryQueue(entry, loss);
     }
 
     static boolean followsReceipt(Entry entry) {
@@ -82,7 +85,10 @@ final class Notices {
     }
 
     void undeliverable(Entry entry, Envelope message, MessageClass messageClass, String reason, Unit unit) {
-        giveUp(entry, message, messageClass, reason, true, unit);
+        acknowledge(entry, message, messageClass, unit);
+        if (becomesDeadLetter(entry, true)) {
+            deadLetter(entry, message, messageClass, reason, unit);
+        }
     }
 
     void received(Entry entry, Content content, Unit unit) {
@@ -96,13 +102,29 @@ final class Notices {
 
     void lost(Entry entry, Loss loss, Unit unit) {
         try {
-            giveUp(
-                    entry,
-                    engine.storage.load(entry).message,
-                    loss.messageClass,
-                    loss.reason,
-                    failedOnItsWay(entry, loss),
-                    unit);
+            Envelope message = engine.storage.load(entry).message;
+            acknowledge(entry, message, loss.messageClass, unit);
+            if (expiredAfterFailing(entry, loss)) {
+                String reason = "Its time to be received ran out after " + entry.strikes
+                        + (entry.strikes == 1 ? " failed delivery." : " failed deliveries.");
+                Queue target = deadLetter(entry, message, loss.messageClass, reason, unit);
+                if (expiryWarnings.passes(engine.guard.steadyMs())) {
+                    LOG.log(
+                            Level.WARNING,
+                            "Moving " + message.headers().id() + " from queue " + entry.queue.address + " to "
+                                    + target.address + ". " + reason);
+                }
+            } else if (becomesDeadLetter(entry, failedOnItsWay(entry, loss))) {
+                deadLetter(entry, message, loss.messageClass, loss.reason, unit);
+            } else if (goesToExpiryQueue(entry, loss)) {
+                keep(
+                        entry,
+                        message,
+                        loss.messageClass,
+                        loss.reason,
+                        entry.queue.settings.properties.expiryQueue(),
+                        unit);
+            }
         } catch (MessageQueueException unreadable) {
             LOG.log(
                     Level.ERROR,
@@ -111,28 +133,35 @@ final class Notices {
         }
     }
 
-    /** Adds a dead letter, which no quota refuses, and returns its queue. */
+    /** Adds a dead letter, and returns its queue. */
     Queue deadLetter(Entry entry, Envelope message, MessageClass messageClass, String reason, Unit unit) {
+        return keep(entry, message, messageClass, reason, entry.queue.settings.properties.deadLetterQueue(), unit);
+    }
+
+    /**
+     * Keeps a message that its queue has given up in another, or in the manager's own if that is missing. No quota refuses it,
+     * and it is stored even if it was express: it waits for a person, who may be longer than a restart in coming.
+     */
+    private Queue keep(
+            Entry entry,
+            Envelope message,
+            MessageClass messageClass,
+            String reason,
+            Optional<String> where,
+            Unit unit) {
         Address system = entry.is(Entry.TRANSACTIONAL) ? Address.TRANSACTIONAL_DEAD_LETTERS : Address.DEAD_LETTERS;
-        Queue target = entry.queue
-                .settings
-                .properties
-                .deadLetterQueue()
-                .flatMap(name -> engine.catalog.findStored(Address.queue(name)))
+        Queue target = where.flatMap(name -> engine.catalog.findStored(Address.queue(name)))
+                .filter(queue -> queue.stored)
                 .orElseGet(() -> engine.catalog.get(system));
-        Entry dead = Entry.of(target, message, (entry.flags & COPIED_FLAGS) | Entry.DEAD);
-        engine.ledger.admit(
-                dead,
-                new Content(
-                        message,
-                        new DeadLetter(
-                                entry.queue.asOrigin(),
-                                messageClass,
-                                reason,
-                                entry.deliveries,
-                                Optional.of(Instant.ofEpochMilli(engine.guard.nowMs())),
-                                Optional.empty())));
-        unit.sends.add(dead);
+        DeadLetter letter = new DeadLetter(
+                entry.queue.asOrigin(),
+                messageClass,
+                reason,
+                entry.deliveries,
+                Optional.of(Instant.ofEpochMilli(engine.guard.nowMs())),
+                engine.lastErrors.of(entry));
+        Entry dead = Entry.of(target, message, (entry.flags & COPIED_FLAGS) | Entry.DEAD | Entry.RECOVERABLE);
+        engine.ledger.derive(dead, new Content(message, letter), unit);
         return target;
     }
 
@@ -180,8 +209,7 @@ final class Notices {
             warnOfDrop(String.valueOf(full.getMessage()));
             return;
         }
-        engine.ledger.admit(notice, content);
-        unit.sends.add(notice);
+        engine.ledger.derive(notice, content, unit);
     }
 
     private static boolean failedOnItsWay(Entry entry, Loss loss) {
@@ -193,17 +221,14 @@ final class Notices {
         return entry.asks(MsmqProperties.ASKS_DEAD_LETTER) || (failedOnItsWay && entry.is(Entry.RECOVERABLE));
     }
 
-    private void giveUp(
-            Entry entry,
-            Envelope message,
-            MessageClass messageClass,
-            String reason,
-            boolean failedOnItsWay,
-            Unit unit) {
-        acknowledge(entry, message, messageClass, unit);
-        if (becomesDeadLetter(entry, failedOnItsWay)) {
-            deadLetter(entry, message, messageClass, reason, unit);
-        }
+    /** With the usual back-off, a poison message with a short life would otherwise vanish before it ran out of deliveries. */
+    private static boolean expiredAfterFailing(Entry entry, Loss loss) {
+        return loss == Loss.EXPIRED && entry.strikes > 0 && !entry.isCopy();
+    }
+
+    /** A copy expires when its retention ends, and is then meant to go. */
+    private static boolean goesToExpiryQueue(Entry entry, Loss loss) {
+        return loss == Loss.EXPIRED && entry.queue.settings.keepsExpired && !entry.isCopy();
     }
 
     private void keepInSourceJournal(Entry entry, Unit unit) {
@@ -235,8 +260,7 @@ final class Notices {
             warnOfDrop(String.valueOf(full.getMessage()));
             return;
         }
-        engine.ledger.admit(copy, content);
-        unit.sends.add(copy);
+        engine.ledger.derive(copy, content, unit);
     }
 
     private void warnOfDrop(String why) {

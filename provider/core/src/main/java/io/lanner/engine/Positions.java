@@ -3,17 +3,28 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Headers;
-import java.util.Objects;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A queue as peeks, cursors, lookups and browsers see it: the backlog and the retries, in one order. */
 final class Positions {
     private final Queue queue;
     private final long nowMs;
+    private final List<Places> parts;
 
     Positions(Queue queue, long nowMs) {
+        this(queue, nowMs, List.of(queue.backlog, queue.retries));
+    }
+
+    private Positions(Queue queue, long nowMs, List<Places> parts) {
         this.queue = queue;
         this.nowMs = nowMs;
+        this.parts = parts;
+    }
+
+    /** Returns a queue as an operator sees it, with the messages that are delayed or damaged. */
+    static Positions forOperator(Queue queue, long nowMs) {
+        return new Positions(queue, nowMs, List.of(queue.backlog, queue.retries, queue.delayed, queue.damaged));
     }
 
     /** Returns the message that a claim means, which stays where it is, or null if there is none yet. */
@@ -34,10 +45,13 @@ final class Positions {
 
     @Nullable
     Entry at(long place) {
-        Entry entry = queue.backlog.contains(place)
-                ? queue.backlog.get(place)
-                : queue.retries.byPlace().get(place);
-        return entry == null || queue.lossOf(entry, nowMs) != null ? null : entry;
+        for (Places part : parts) {
+            Entry entry = part.find(place);
+            if (entry != null) {
+                return queue.lossOf(entry, nowMs) == null ? entry : null;
+            }
+        }
+        return null;
     }
 
     @Nullable
@@ -55,7 +69,7 @@ final class Positions {
     void take(Entry entry, Object consumer) {
         queue.groups.taken(entry, consumer);
         queue.backlog.remove(entry);
-        queue.retries.remove(entry);
+        queue.schedules().forEach(schedule -> schedule.remove(entry));
     }
 
     /** Takes a message that this has returned into a unit of work, in which it leaves without a delivery. */
@@ -119,14 +133,19 @@ final class Positions {
     }
 
     private long placeAtOrAfter(long from) {
-        long waiting = queue.backlog.atOrAfter(from);
-        Long retrying = queue.retries.byPlace().ceilingKey(from);
-        return retrying != null && (waiting == Backlog.NONE || retrying < waiting) ? retrying : waiting;
+        long first = Backlog.NONE;
+        for (Places part : parts) {
+            long place = part.atOrAfter(from);
+            first = first == Backlog.NONE || (place != Backlog.NONE && place < first) ? place : first;
+        }
+        return first;
     }
 
     private long placeBefore(long limit) {
-        return Math.max(
-                queue.backlog.before(limit),
-                Objects.requireNonNullElse(queue.retries.byPlace().lowerKey(limit), Backlog.NONE));
+        long last = Backlog.NONE;
+        for (Places part : parts) {
+            last = Math.max(last, part.before(limit));
+        }
+        return last;
     }
 }

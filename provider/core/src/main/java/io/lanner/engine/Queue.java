@@ -37,8 +37,13 @@ final class Queue {
     final Backlog backlog = new Backlog(this);
     final Filters filters = new Filters();
     final Groups groups = new Groups(this);
-    final Outage outage = new Outage(this);
-    final Retries retries = new Retries();
+    final Outages outages = new Outages(this);
+
+    /** The messages that wait for a retry. Consumers pass them, but peeks, cursors and lookups see them in their places. */
+    final Schedule retries = new Schedule();
+
+    /** The messages whose records are damaged. Only an operator sees them, and they hold back no others. */
+    final Schedule damaged = new Schedule();
 
     /** The messages whose delivery time has not come. */
     final Schedule delayed = new Schedule();
@@ -82,7 +87,13 @@ final class Queue {
     /** The {@link Chute}'s round in which it was opened to it. Senders read this without the guard. */
     volatile long chuteRound = Chute.SHUT;
 
+    /** False from the moment that its deletion is asked for, while {@link #deleted} waits for the log. */
+    boolean takesCommits = true;
+
     boolean deleted;
+
+    @Nullable
+    Purge purge;
 
     /** Messages with a lower id were there when it was last purged. */
     long purgedBelow;
@@ -201,8 +212,9 @@ final class Queue {
     boolean hasTimers() {
         return !delayed.isEmpty()
                 || !retries.isEmpty()
+                || !damaged.isEmpty()
                 || backlog.earliestExpiration() != Long.MAX_VALUE
-                || outage.isOn();
+                || outages.isAnyOn();
     }
 
     /** A temporary queue is known only to those who have been given its name to answer to. */
@@ -226,6 +238,11 @@ final class Queue {
         return isSubqueue() ? parent : this;
     }
 
+    /** Returns where its messages are that are neither in the backlog nor with a reader. */
+    List<Schedule> schedules() {
+        return List.of(delayed, retries, damaged);
+    }
+
     DeadLetter.Origin asOrigin() {
         if (subscription == null) {
             return new DeadLetter.Origin(
@@ -240,7 +257,11 @@ final class Queue {
     /** Takes a message that a start has just restored. It has been due once, whatever the clock says now. */
     Entry takeRestored(long place) {
         Entry waiting = delayed.find(place);
-        return waiting != null ? delayed.remove(waiting) : backlog.take(place);
+        if (waiting == null) {
+            return backlog.take(place);
+        }
+        waiting.dueMs = 0;
+        return delayed.remove(waiting);
     }
 
     QueueInfo.Departures departures() {

@@ -2,6 +2,9 @@ package io.lanner.engine;
 
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueProperties;
+import io.lanner.spi.Address;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A queue's properties, with those that each message needs worked out once. */
 final class QueueSettings {
@@ -12,11 +15,15 @@ final class QueueSettings {
 
     static final long MAX_RETRY_DELAY_MS = 30_000;
 
+    /** So a queue with a short retryDelay, as in a test, is quick in an outage too. */
+    private static final int MAX_OUTAGE_FACTOR = 120;
+
     final QueueProperties properties;
     final QueueKind kind;
     final long quotaKb;
     final boolean journal;
     final boolean paused;
+    final boolean keepsExpired;
     final long retryDelayMs;
     final int maxDeliveries;
 
@@ -26,8 +33,17 @@ final class QueueSettings {
         this.quotaKb = properties.quotaKb();
         this.journal = properties.journal();
         this.paused = properties.paused();
+        this.keepsExpired = properties.expiryQueue().isPresent();
         this.retryDelayMs = properties.retryDelay().toMillis();
         this.maxDeliveries = properties.maxDeliveries();
+    }
+
+    /** Returns the other queues that some properties have messages moved to, by the property that names each. */
+    static Map<String, Address> targetsOf(QueueProperties properties) {
+        Map<String, Address> targets = new TreeMap<>();
+        properties.deadLetterQueue().ifPresent(name -> targets.put("deadLetterQueue", Address.queue(name)));
+        properties.expiryQueue().ifPresent(name -> targets.put("expiryQueue", Address.queue(name)));
+        return targets;
     }
 
     QueueSettings forJournal() {
@@ -39,12 +55,21 @@ final class QueueSettings {
         if (deliveries <= 1) {
             return 0;
         }
-        int doublings = Math.min(deliveries - 2, Integer.SIZE - 1);
-        return Math.min(retryDelayMs << doublings, Math.max(retryDelayMs, MAX_RETRY_DELAY_MS));
+        return backOffMs(deliveries - 2);
     }
 
-    /** Tells whether this many failures are all that a message is allowed. A dead letter has no limit. */
-    boolean exhausts(Entry entry, int strikes) {
-        return maxDeliveries > 0 && strikes >= maxDeliveries && !entry.is(Entry.DEAD);
+    /** Returns how long an outage's consumers pause, after they have paused this often. */
+    long outagePauseMs(int pauses) {
+        return Math.min(backOffMs(pauses), MAX_OUTAGE_FACTOR * retryDelayMs);
+    }
+
+    /** Tells whether a message has failed as often as it is allowed to. A dead letter has no limit. */
+    boolean exhausts(Entry entry) {
+        return maxDeliveries > 0 && entry.strikes >= maxDeliveries && !entry.is(Entry.DEAD);
+    }
+
+    private long backOffMs(int doublings) {
+        return Math.min(
+                retryDelayMs << Math.min(doublings, Integer.SIZE - 1), Math.max(retryDelayMs, MAX_RETRY_DELAY_MS));
     }
 }

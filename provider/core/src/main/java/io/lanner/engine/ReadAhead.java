@@ -113,7 +113,7 @@ final class ReadAhead {
         Queue queue = reader.queue;
         long nowMs = engine.guard.steadyMs();
         Entry entry = engine.dispatcher.heldBy(reader);
-        if (entry == null || queue.keepsOrder() || queue.outage.isOn() || !needsNoCare(entry, nowMs, 0)) {
+        if (entry == null || queue.keepsOrder() || reader.outage() != null || !needsNoCare(entry, nowMs, 0)) {
             return completedFuture(List.of());
         }
         reader.held = null;
@@ -121,6 +121,7 @@ final class ReadAhead {
         CompletableFuture<Void> noted = Futures.done();
         long bytes = 0;
         while (true) {
+            entry.takenBy = reader.filter;
             messages.add(new Ahead(entry, engine.storage.inMemory(entry)));
             // A restart cannot tell which of them the consumer has seen.
             noted = Futures.both(noted, engine.storage.noteAttempts(entry, 1, 0));

@@ -100,10 +100,6 @@ final class Reader {
         }
     }
 
-    boolean isLane() {
-        return spec.kind() == ReaderSpec.Kind.LANE || spec.kind() == ReaderSpec.Kind.ORDERED;
-    }
-
     boolean takesTurns() {
         return spec.kind() == ReaderSpec.Kind.ORDERED && queue.keepsOrder();
     }
@@ -112,9 +108,21 @@ final class Reader {
         return claim.position() == Claim.Position.CURSOR_CURRENT || claim.position() == Claim.Position.CURSOR_NEXT;
     }
 
-    /** Gives up the held message for a delivery, and moves the cursor past it. */
-    void handOver(Entry entry) {
+    @Nullable
+    Outage outage() {
+        return queue.outages.of(filter.selector.text());
+    }
+
+    /**
+     * Gives up the held message for a delivery, and moves the cursor past it. If the message is settled before its
+     * consumer is done with it, the reader keeps the group until its next claim, which says that the consumer is.
+     */
+    void handOver(Entry entry, boolean settlesAtOnce) {
         held = null;
+        if (entry.group != 0 && claim.position() == Claim.Position.HEAD && (settlesAtOnce || spec.keepsGroups())) {
+            queue.groups.keep(entry.group);
+            keptGroup = entry.group;
+        }
         queue.groups.delivered(entry);
         if (usesCursor()) {
             cursor = entry.place() + 1;

@@ -67,7 +67,7 @@ final class Rights {
 
     /** Whoever may use a destination may also bring it into being, as beans, definitions and {@code autoCreate} do. */
     void checkDeclare(Address destination, QueueProperties properties, Declaration how) {
-        properties.deadLetterQueue().ifPresent(name -> check(Right.SEND, Address.queue(name)));
+        QueueSettings.targetsOf(properties).values().forEach(target -> check(Right.SEND, target));
         if (user.hasEverywhere(Right.ADMINISTER)) {
             return;
         }
@@ -100,7 +100,7 @@ final class Rights {
         return user.hasEverywhere(Right.ADMINISTER)
                 || (unit.leaving().stream().allMatch(entry -> has(Right.RECEIVE, addressOf(entry.queue)))
                         && unit.sends.stream()
-                                .filter(Rights::isApplicationsOwn)
+                                .filter(Entry::isTransactionsOwn)
                                 .allMatch(entry -> has(Right.SEND, addressOf(entry.queue))));
     }
 
@@ -116,11 +116,6 @@ final class Rights {
                         .settledProperties(destination)
                         .map(now -> now.with(properties.asMap()).withDefaults().equals(now.withDefaults()))
                         .orElseGet(() -> has(Right.RECEIVE, destination));
-    }
-
-    /** Acknowledgments, journal copies and moves need no right to send. */
-    private static boolean isApplicationsOwn(Entry entry) {
-        return entry.is(Entry.TRANSACTIONAL) && !entry.is(Entry.MOVING) && !entry.queue.isReadOnly();
     }
 
     private static Address addressOf(Queue queue) {

@@ -21,14 +21,14 @@ final class Schedule implements Places {
 
     /** One that expires first is due then, since it is in the backlog that expired messages are found. */
     void add(Entry entry, long dueMs) {
-        entry.dueMs = entry.expiration == 0 ? dueMs : Math.min(dueMs, entry.expiration);
+        entry.wakeMs = entry.expiration == 0 ? dueMs : Math.min(dueMs, entry.expiration);
         byPlace.insert(entry.place());
         byPlace.attach(entry);
         byTime.add(entry);
     }
 
     long nextDueMs() {
-        return isEmpty() ? Long.MAX_VALUE : byTime.first().dueMs;
+        return isEmpty() ? Long.MAX_VALUE : byTime.first().wakeMs;
     }
 
     Entry takeDue() {

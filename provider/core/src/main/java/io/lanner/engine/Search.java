@@ -40,25 +40,97 @@ final class Search {
     @Nullable
     Entry next(Reader reader) {
         Queue queue = reader.queue;
+        Outage outage = reader.outage();
         while (!ranOut()) {
-            long continuation = queue.groups.continuation(reader);
-            long place = continuation != Backlog.NONE ? continuation : reader.filter.next(queue.backlog);
+            long continuation = continuation(reader, outage);
+            long unseen = reader.filter.next(queue.backlog);
+            boolean continues = continuation != Backlog.NONE && (unseen == Backlog.NONE || continuation < unseen);
+            long place = continues ? continuation : unseen;
             if (place == Backlog.NONE) {
-                return null;
+                return outage == null || outage.isPausing(nowMs) ? null : leastTried(reader, outage);
             }
             Entry entry = queue.backlog.get(place);
-            if (queue.lossOf(entry, nowMs) != null) {
-                budget--;
-                queue.backlog.remove(entry);
-                engine.discards.lose(entry);
-            } else if (continuation != Backlog.NONE || examine(entry, reader)) {
+            if (removeIfGivenUp(entry)) {
+                continue;
+            }
+            if (continues) {
                 return entry;
             }
+            if (!examine(entry, reader)) {
+                continue;
+            }
+            if (outage == null || !mustWait(entry, outage)) {
+                return entry;
+            }
+            if (queue.keepsOrder()) {
+                return null;
+            }
+            budget--;
+            outage.awaitTurn(entry);
+            queue.groups.holdBack(entry, reader.filter);
+            queue.filters.pass(reader.filter, place);
         }
         return null;
     }
 
-    /** Tells whether a reader may have a message, and otherwise gets it out of that reader's way. */
+    /** Returns the first place that a reader can go on with in a group that it holds, though its filter has passed that. */
+    private long continuation(Reader reader, @Nullable Outage outage) {
+        Queue queue = reader.queue;
+        for (long place : queue.groups.continuations(reader)) {
+            Entry entry = queue.backlog.get(place);
+            if (outage != null && mustWait(entry, outage)) {
+                outage.awaitTurn(entry);
+            } else if (queue.groups.isNext(entry, reader)) {
+                return place;
+            }
+        }
+        return Backlog.NONE;
+    }
+
+    /** In an outage a failed message waits until it is the least tried or, where the queue's order is fixed, for the pause. */
+    private boolean mustWait(Entry entry, Outage outage) {
+        return entry.strikes > 0 && (!entry.queue.keepsOrder() || outage.isPausing(nowMs));
+    }
+
+    private @Nullable Entry leastTried(Reader reader, Outage outage) {
+        Queue queue = reader.queue;
+        while (!ranOut()) {
+            long place = outage.takeLeastTried(queue.backlog);
+            if (place == Backlog.NONE) {
+                return null;
+            }
+            Entry entry = queue.backlog.get(place);
+            if (!removeIfGivenUp(entry) && queue.groups.admit(entry, reader)) {
+                return entry;
+            }
+            budget--;
+        }
+        return null;
+    }
+
+    /** A message can be here with no deliveries left if the limit was lowered, or its dead letter could not be stored. */
+    private boolean removeIfGivenUp(Entry entry) {
+        Queue queue = entry.queue;
+        boolean lost = queue.lossOf(entry, nowMs) != null;
+        if (!lost && !queue.settings.exhausts(entry)) {
+            return false;
+        }
+        queue.backlog.remove(entry);
+        if (lost) {
+            budget--;
+            engine.discards.lose(entry);
+        } else {
+            budget -= costOfReading(entry);
+            engine.ledger.deadLetterSoon(entry);
+        }
+        return true;
+    }
+
+    private static int costOfReading(Entry entry) {
+        return 1 + entry.size / BYTES_PER_MESSAGE;
+    }
+
+    /** Tells whether a reader wants a message and its group allows that, and otherwise gets it out of that reader's way. */
     private boolean examine(Entry entry, Reader reader) {
         Queue queue = reader.queue;
         try {
@@ -75,7 +147,7 @@ final class Search {
                     "A selector cannot read a message in " + queue.address + ". " + unreadable.getMessage());
             queue.groups.taken(entry, this);
             queue.backlog.remove(entry);
-            engine.ledger.setAside(entry);
+            engine.ledger.setAside(entry, unreadable);
         }
         return false;
     }
@@ -85,7 +157,7 @@ final class Search {
             return true;
         }
         if (fields == null || fieldsPlace != entry.place()) {
-            budget -= 1 + entry.size / BYTES_PER_MESSAGE;
+            budget -= costOfReading(entry);
             fields = new MessageFields(entry.toReceived(engine.storage.loadHeaders(entry)));
             fieldsPlace = entry.place();
         }

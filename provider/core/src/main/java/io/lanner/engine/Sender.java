@@ -93,12 +93,10 @@ final class Sender {
         }
         Content content = engine.storage.load(entry);
         Entry moved = Entry.of(target.queue, content.message, entry.flags | Entry.MOVING);
-        moved.expiration = Entry.shift(entry.expiration, -engine.guard.steadyLeadMs());
+        moved.continueTimersOf(entry, engine.guard.steadyLeadMs());
         moved.group = entry.group;
         positions.takeAway(entry, source.consumer, unit);
-        engine.ledger.admit(moved, new Content(content.message, content.deadLetter));
-
-        unit.sends.add(moved);
+        engine.ledger.derive(moved, new Content(content.message, content.deadLetter), unit);
     }
 
     @Nullable

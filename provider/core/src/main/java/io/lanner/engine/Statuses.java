@@ -3,7 +3,9 @@ package io.lanner.engine;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.QueueStatus;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Works out what queues are doing. */
 final class Statuses {
@@ -26,9 +28,9 @@ final class Statuses {
                 stateOf(queue, kind),
                 new QueueStatus.Counts(
                         queue.messages,
-                        queue.backlog.size(),
+                        queue.backlog.size() + queue.damaged.size(),
                         queue.delayed.size(),
-                        queue.retries.byPlace().size(),
+                        queue.retries.size(),
                         queue.deadLetters),
                 queue.account().chargedBytes,
                 queue.account().settings.quotaKb,
@@ -36,6 +38,16 @@ final class Statuses {
                 oldestMs(queue),
                 queue.arrived,
                 queue.departures());
+    }
+
+    /** Tells of the damaged messages that have been come upon in the queues that a user may know of. */
+    static Stream<String> damageWarnings(List<Queue> queues, Rights rights) {
+        return queues.stream()
+                .flatMap(queue -> queue.family().stream())
+                .filter(queue -> !queue.damaged.isEmpty() && rights.sees(queue))
+                .map(queue -> "'" + queue.address + "' has messages that are damaged on disk and cannot be delivered: "
+                        + queue.damaged.size() + ", of which the first has the id " + queue.damaged.atOrAfter(0)
+                        + ". Check the disk, and remove them with 'lanner.jar message delete'.");
     }
 
     private static QueueStatus.Kind kindOf(Queue queue) {
@@ -67,7 +79,7 @@ final class Statuses {
         boolean hasWork = isForConsumers && queue.messages > queue.deadLetters;
         if (queue.settings.paused) {
             return QueueStatus.State.PAUSED;
-        } else if (queue.outage.isOn() && queue.messages > 0 && queue.receivers > 0) {
+        } else if (queue.outages.isAnyOn() && queue.messages > 0 && queue.receivers > 0) {
             return QueueStatus.State.FAILING;
         } else if (hasWork && queue.receivers == 0 && !(queue.backlog.isEmpty() && queue.retries.isEmpty())) {
             return QueueStatus.State.NO_CONSUMER;

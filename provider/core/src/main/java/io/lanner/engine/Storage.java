@@ -39,8 +39,8 @@ final class Storage {
             change.put(Records.key(entry.id), Records.placement(entry));
         } else if (stored) {
             Content content = requireNonNull(entry.content);
-            change.put(Records.key(entry.id), Records.message(entry, content), content.message.body())
-                    .refusable();
+            change.put(Records.key(entry.id), Records.message(entry, content), content.message.body());
+            markIfNew(entry, change);
         }
     }
 
@@ -49,8 +49,8 @@ final class Storage {
         Content content = requireNonNull(entry.content);
         if (content.bodyId == 0) {
             content.bodyId = ids.next();
-            change.put(Records.key(content.bodyId), Records.body(content), content.message.body())
-                    .refusable();
+            change.put(Records.key(content.bodyId), Records.body(content), content.message.body());
+            markIfNew(entry, change);
         } else {
             share(content.bodyId);
         }
@@ -176,6 +176,13 @@ final class Storage {
             String problem = "The heap has no room for a message of " + entry.size + " bytes in '" + entry.queue.address
                     + "'. It stays in the queue, and later ones pass it. Raise the heap.";
             throw new MessageQueueException(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, problem, e);
+        }
+    }
+
+    /** A full disk refuses only new messages. What comes of one that leaves must go on, or the disk could not be drained. */
+    private static void markIfNew(Entry entry, Change change) {
+        if (!entry.isDerived) {
+            change.refusable();
         }
     }
 

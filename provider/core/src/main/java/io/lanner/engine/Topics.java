@@ -41,12 +41,16 @@ final class Topics {
 
     /** Finds a subscription by its queue's name. A durable one comes first. */
     Optional<Queue> findSubscription(String name) {
+        return subscriptionsNamed(name).max(Comparator.comparing(queue -> queue.stored));
+    }
+
+    /** Returns the subscriptions that have a name. They differ in being durable, or in where the client id ends. */
+    Stream<Queue> subscriptionsNamed(String name) {
         String[] parts = name.split(";", 2);
         return find(new Address(Address.Kind.TOPIC, parts[0])).stream()
                 .flatMap(topic -> topic.subscribers.stream())
                 .filter(queue -> parts.length == 2
-                        && requireNonNull(queue.subscription).key().toString().equals(parts[1]))
-                .max(Comparator.comparing(queue -> queue.stored));
+                        && requireNonNull(queue.subscription).key().toString().equals(parts[1]));
     }
 
     Optional<Topic> find(Address address) {
@@ -90,7 +94,7 @@ final class Topics {
                     "Topic '" + address + "' cannot have a kind or a journal. Those are for queues.");
         }
         topics.checkMayDeclare(address, how);
-        engine.administration.checkDeadLetterQueue(properties, null);
+        engine.administration.checkTargets(properties, null);
         QueueSettings settings = new QueueSettings(changed);
         Topic topic = existing != null ? existing : create(address, settings);
         topic.settings = settings;
@@ -139,6 +143,7 @@ final class Topics {
             if (existing.takesTheSameAs(wanted)) {
                 return queue;
             }
+            engine.branches.checkNoneIsPreparedOn(queue);
             remove(queue, change);
             replaced.add(queue);
         } else if (spec.kind().isNamed()) {
@@ -171,6 +176,7 @@ final class Topics {
         if (queue.readers > 0) {
             throw inUse("Close the consumers of subscription '" + name + "' before unsubscribing.");
         }
+        engine.branches.checkNoneIsPreparedOn(queue);
         Change change = new Change();
         remove(queue, change);
         return write(change, List.of(queue));

@@ -22,6 +22,10 @@ final class Unit {
     @Nullable
     Throwable doom;
 
+    /** What its consumer threw, or why it could not commit. */
+    @Nullable
+    String error;
+
     /** The last message that its transaction has sent to each queue. */
     private @Nullable Map<Queue, Entry> lastSent;
 
@@ -32,6 +36,31 @@ final class Unit {
     /** Tells whether committing it changes the log. */
     boolean isStored() {
         return !Records.stored(sends).isEmpty() || !Records.stored(leaving()).isEmpty();
+    }
+
+    /** Returns why its transaction must not commit, as the end of a sentence, or null. */
+    @Nullable
+    String obstacle() {
+        if (doom != null) {
+            return "one of its sends was refused. " + doom.getMessage();
+        }
+        for (Entry entry : sends) {
+            if (!entry.queue.parent.takesCommits && needsItsQueue(entry)) {
+                return "it has sent to the queue '" + entry.queue.address + "', which has been deleted.";
+            }
+        }
+        return null;
+    }
+
+    /** Tells whether it has received from a queue's family, or has sent something there that must arrive. */
+    boolean dependsOn(Queue queue) {
+        return Stream.concat(leaving().stream(), sends.stream().filter(Unit::needsItsQueue))
+                .anyMatch(entry -> entry.queue.parent.equals(queue));
+    }
+
+    /** A notice with nowhere to go is dropped, and a publisher does not care who unsubscribes. */
+    private static boolean needsItsQueue(Entry sent) {
+        return sent.queue.subscription == null && (sent.isTransactionsOwn() || sent.is(Entry.MOVING));
     }
 
     /** Returns everything that it takes out of queues. */

@@ -53,10 +53,17 @@ public final class Inbox implements AutoCloseable {
         Errors.translate(() -> destination.declare(connection.port()));
         Errors.await(connection.port().declare(address, source.properties(), Declaration.PROVISIONAL));
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
-        ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.LANE;
+        ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
-        this.consumer =
-                session.openConsumer(source.destination(), source.selector(), kind, source.subscription(), false);
+        this.consumer = session.openConsumer(Readers.describe(
+                        connection,
+                        source.destination(),
+                        source.selector(),
+                        kind,
+                        source.subscription(),
+                        false,
+                        session.work().id())
+                .keepingGroups());
     }
 
     public XAResource xaResource() {

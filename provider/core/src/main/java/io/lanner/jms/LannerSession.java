@@ -383,7 +383,10 @@ class LannerSession implements QueueSession, TopicSession {
             throws JMSException {
         checkOpen();
         domain.checkReader(kind);
-        ReaderSpec spec = Readers.describe(connection, destination, selector, kind, name, noLocal, work.id());
+        return openConsumer(Readers.describe(connection, destination, selector, kind, name, noLocal, work.id()));
+    }
+
+    final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
         LannerConsumer consumer = new LannerConsumer(this, Errors.await(port().openReader(spec)), spec);
         consumers.add(consumer);
         return consumer;

@@ -4,6 +4,7 @@ import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Port;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
@@ -100,6 +101,9 @@ final class SessionWork {
         try {
             Errors.await(port.deliver(reader, scope)).ifPresent(listener);
             handled = true;
+        } catch (RuntimeException | Error e) {
+            Threads.awaitQuietly(port.reportFailure(scope, Failure.of(e)));
+            throw e;
         } finally {
             if (scope.equals(local) && mode.acknowledgesByItself()) {
                 Errors.await(handled ? port.acknowledge(local) : port.rollback(local));

@@ -29,16 +29,20 @@ public interface OperatorPort {
      * How far a call got in a list of messages.
      *
      * @param passed how many of the list are dealt with
-     * @param handled how many of those were still there
+     * @param handled how many of those were moved or deleted
+     * @param skipped those of them that stay where they are. Any others had left already.
      */
-    record Progress(int passed, int handled) {}
+    record Progress(int passed, int handled, List<Skipped> skipped) {}
+
+    /** A message that could not be handled, and why. */
+    record Skipped(long lookupId, String reason) {}
 
     /** Returns every queue that the user may know of, with journals, subqueues, subscriptions and outgoing queues. */
     CompletableFuture<List<QueueStatus>> statuses();
 
     CompletableFuture<QueueStatus> status(String queue);
 
-    /** Finds messages that are waiting or due for a retry. A step looks at a limited number, and so may find none. */
+    /** Finds messages that no consumer has, delayed ones too. A step looks at a limited number, and so may find none. */
     CompletableFuture<Matches> find(String queue, String selector, long afterLookupId, int most);
 
     CompletableFuture<Optional<Received>> read(String queue, long lookupId);

@@ -141,6 +141,9 @@ public interface Port extends AutoCloseable {
 
     CompletableFuture<Void> rollback(Scope.Local work);
 
+    /** Says what a consumer threw. If the scope is rolled back, a message that it received has this in its dead letter. */
+    CompletableFuture<Void> reportFailure(Scope scope, Failure failure);
+
     /** Closes readers, deletes temporary destinations, and rolls back local work and branches that were not ended. */
     @Override
     void close();

@@ -10,6 +10,8 @@ import io.lanner.api.Share;
  * @param subscription the subscription's name, if its kind has one
  * @param noLocal whether a subscription leaves out what its own client publishes
  * @param session readers of one port with the same number are one consumer as far as message groups go
+ * @param keepsGroups whether it keeps a message's group for its whole turn, which lasts until it claims again, gives the
+ *     message back or closes. A bean's database may commit after the queue manager has.
  */
 public record ReaderSpec(
         Address source,
@@ -19,17 +21,14 @@ public record ReaderSpec(
         boolean noLocal,
         long session,
         Access access,
-        Share share) {
+        Share share,
+        boolean keepsGroups) {
     /** How a queue is read, or a subscription held. */
     public enum Kind {
         /** A subscription is held by this one reader, and ends with it. */
         PLAIN,
-        /**
-         * As {@link #PLAIN}, for a bean. It keeps a message's group for its whole turn, which lasts until it claims again,
-         * gives the message back or closes. The bean's database may commit after the queue manager has.
-         */
-        LANE,
-        /** As {@link #LANE}, and a turn on a transactional queue is at the whole queue. It waits for every unit of work. */
+
+        /** As {@link #PLAIN}, but a turn on a transactional queue is at the whole queue. It waits for every unit of work. */
         ORDERED,
         /** By any number, and it ends with the last. */
         SHARED,
@@ -48,6 +47,15 @@ public record ReaderSpec(
 
     /** Describes a consumer of Jakarta Messaging's. */
     public ReaderSpec(Address source, String selector, Kind kind, String subscription, boolean noLocal, long session) {
-        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE);
+        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE, false);
+    }
+
+    /** Describes an open queue of the MSMQ-style API. Each read has a copy of it, whose turn ends with that read or the next. */
+    public ReaderSpec(Address queue, Access access, Share share) {
+        this(queue, "", Kind.PLAIN, "", false, 0, access, share, true);
+    }
+
+    public ReaderSpec keepingGroups() {
+        return new ReaderSpec(source, selector, kind, subscription, noLocal, session, access, share, true);
     }
 }

@@ -1,20 +1,17 @@
 package io.lanner.store;
 
-import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
+import io.lanner.engine.DamagedRecordException;
 
 /** Says that a store's file does not hold what was confirmed, and what to do about it. */
-final class DamageException extends MessageQueueException {
+final class DamageException extends DamagedRecordException {
     private static final long serialVersionUID = 1;
 
     /** The file and what is wrong with it, without the remedy. */
     final String finding;
 
     DamageException(String finding) {
-        super(
-                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                "The store is damaged: " + finding + ". Restore it from a backup, or copy what is whole to a new"
-                        + " directory with 'lanner.jar store salvage'.");
+        super("The store is damaged: " + finding + ". Restore it from a backup, or copy what is whole to a new"
+                + " directory with 'lanner.jar store salvage'.");
         this.finding = finding;
     }
 }

@@ -66,16 +66,16 @@ class InDoubtTest extends ApiFixture {
     }
 
     @Test
-    void aDeletedQueueKeepsItsNameAndDeadLetterQueueForABranchThatOutlivesIt() throws XAException {
+    void aDeletedQueueKeepsItsNameAndDeadLetterQueueForADeliveryThatOutlivesIt() throws XAException {
         manager.update("orders", QueueProperties.NONE.withDeadLetterQueue("failed"));
         sender.send(Message.of("held").withAdminQueue("admin").withDeadLetter(true));
-        prepare(() -> now(Read.receive()));
+        manager.xaResource().start(XID, XAResource.TMNOFLAGS);
+        now(Read.receive());
         orders.purge();
         manager.delete("orders");
+
         disconnect();
         manager = Lanner.connect(url());
-
-        manager.xaResource().rollback(XID);
 
         ReceivedMessage dead =
                 manager.open("failed", Access.RECEIVE).receive(PATIENCE).orElseThrow();

@@ -18,11 +18,14 @@ import io.lanner.api.Transaction;
 import io.lanner.testing.Xids;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cursors, lookup ids and subqueues. */
 class NavigationTest extends ApiFixture {
@@ -179,5 +182,25 @@ class NavigationTest extends ApiFixture {
 
         assertThat(drainTexts("orders;moved")).containsExactly("moving");
         assertThat(orders.refresh().bytes()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHandleKeepsAGroupUntilItsNextReadOrItsClose(boolean singleMessage) {
+        Transaction transaction = singleMessage ? Transaction.SINGLE_MESSAGE : Transaction.NONE;
+        for (String text : List.of("1", "2", "3")) {
+            sender.send(Message.of(text).withProperties(Map.of("JMSXGroupID", "g")));
+        }
+        Read read = Read.receive().within(Duration.ZERO).in(transaction);
+        MessageQueue slow = manager.open("orders", Access.RECEIVE);
+
+        for (String expected : List.of("1", "2")) {
+            assertThat(slow.read(read).orElseThrow().text()).isEqualTo(expected);
+            assertThat(CompletableFuture.supplyAsync(() -> orders.read(read)).join())
+                    .isEmpty();
+        }
+
+        slow.close();
+        assertThat(orders.read(read).orElseThrow().text()).isEqualTo("3");
     }
 }

@@ -208,7 +208,9 @@ class DurabilityTest extends EngineFixture {
         port.rollback(work).join();
         log.heapIsFull.set(false);
         clock.advance(30_000);
-        assertThat(drain(ORDERS)).hasSize(1);
+        assertThat(drain(ORDERS)).as("what is delivered past its limit").isEmpty();
+        awaitLog();
+        assertThat(drain(Address.DEAD_LETTERS)).hasSize(1);
     }
 
     @Test

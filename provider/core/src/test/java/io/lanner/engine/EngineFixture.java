@@ -7,11 +7,13 @@ import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.Address;
 import io.lanner.spi.BodyType;
+import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
 import io.lanner.spi.Headers;
 import io.lanner.spi.MessageId;
+import io.lanner.spi.OperatorPort;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
@@ -19,6 +21,7 @@ import io.lanner.spi.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
+import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -161,6 +165,23 @@ abstract class EngineFixture {
         }
         port.closeReader(reader).join();
         return texts;
+    }
+
+    /** Returns the lookup ids of all that an operator can see in a queue. */
+    List<Long> lookupIds(String queue) {
+        return port.operator().find(queue, "", 0, OperatorPort.MAX_MESSAGES).join().found().stream()
+                .map(OperatorPort.Match::lookupId)
+                .toList();
+    }
+
+    /** Does some work in a branch, and prepares that. */
+    BranchId prepare(String name, Consumer<BranchId> work) {
+        BranchId xid = Xids.xid(name);
+        port.branches().start(xid, 0).join();
+        work.accept(xid);
+        port.branches().end(xid, false).join();
+        port.branches().prepare(xid).join();
+        return xid;
     }
 
     QueueInfo info(Address queue) {

@@ -173,8 +173,7 @@ abstract class NetworkFixture {
     }
 
     long open(Machine on, String queue, Access access) {
-        return answer(on.port.openReader(new ReaderSpec(
-                Address.queue(queue), "", ReaderSpec.Kind.PLAIN, "", false, 0, access, Share.DENY_NONE)));
+        return answer(on.port.openReader(new ReaderSpec(Address.queue(queue), access, Share.DENY_NONE)));
     }
 
     /** Waits for a number of messages, and returns all that are then there. */

@@ -173,17 +173,16 @@ class OperatorTest extends EngineFixture {
     }
 
     @Test
-    void aMoveStopsBeforeTheMessageThatDoesNotFitAndLosesNone() {
+    void aMovePassesOverWhatDoesNotFitAndLosesNone() {
         declare(HELD, Map.of("quota", "1"));
         String half = "x".repeat(400);
         send(half + 1, half + 2, half + 3);
         List<Long> ids = ids("orders", "");
 
-        assertThat(port.operator().move("orders", ids, "held").join()).isEqualTo(new OperatorPort.Progress(2, 2));
-        assertThatThrownBy(port.operator().move("orders", ids, "held")::join).hasMessageContaining("quota of 1 KB");
+        assertSkipped(port.operator().move("orders", ids, "held").join(), 2, ids.get(2), "quota of 1 KB");
         assertThatThrownBy(port.operator().move("orders", ids, DEAD)::join)
                 .hasMessageContaining("No message can be moved");
-        assertThatThrownBy(port.operator().replay("orders", ids)::join).hasMessageContaining("is no dead letter");
+        assertSkipped(port.operator().replay("orders", ids).join(), 0, ids.get(2), "is no dead letter");
 
         restart();
         assertThat(drain(HELD)).containsExactly(half + 1, half + 2);
@@ -197,7 +196,7 @@ class OperatorTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader(ORDERS), work);
 
-        assertThat(port.operator().delete("orders", ids).join()).isEqualTo(new OperatorPort.Progress(2, 1));
+        assertSkipped(port.operator().delete("orders", ids).join(), 1, ids.get(0), "with a consumer");
 
         port.rollback(work).join();
         assertThat(drain(ORDERS)).containsExactly("taken");
@@ -263,6 +262,14 @@ class OperatorTest extends EngineFixture {
         clock.advance(10_000);
         awaitLog();
         assertThat(status(DEAD).departures().expired()).isEqualTo(1);
+    }
+
+    private static void assertSkipped(OperatorPort.Progress progress, int handled, long lookupId, String reason) {
+        assertThat(progress.handled()).isEqualTo(handled);
+        assertThat(progress.skipped()).singleElement().satisfies(skipped -> {
+            assertThat(skipped.lookupId()).isEqualTo(lookupId);
+            assertThat(skipped.reason()).contains(reason);
+        });
     }
 
     private void restartWith(Retention retention) {

@@ -13,6 +13,7 @@ import io.lanner.api.Right;
 import io.lanner.api.Share;
 import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.BranchPort;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.DeniedException;
@@ -23,6 +24,7 @@ import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import io.lanner.store.JournalStore;
+import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +205,32 @@ class RightsTest extends EngineFixture {
         assertThat(recordTypesAfterStopping()).doesNotContain('R');
     }
 
+    @Test
+    void aUserSeesAndForgetsOnlyItsOwnHeuristicBranches() throws IOException {
+        Credentials other = new Credentials("other", "secret");
+        BranchId xid = Xids.xid("decided");
+        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        port.users().add(other.user(), PasswordHash.of("secret"), Grant.DEFAULT).join();
+        shop.branches().start(xid, 0).join();
+        shop.send(xid, ORDERS, message("sent", 4, 0), Delivery.RECOVERABLE).join();
+        shop.branches().end(xid, false).join();
+        shop.branches().prepare(xid).join();
+        killAndRestart();
+        port.branches().decide(xid, true).join();
+        killAndRestart();
+
+        BranchPort others = engine.connect(other).branches();
+        assertThat(others.prepared().join()).isEmpty();
+        assertThatThrownBy(others.forget(xid)::join).hasCauseInstanceOf(DeniedException.class);
+        assertThatThrownBy(others.rollback(xid)::join).hasCauseInstanceOf(DeniedException.class);
+
+        BranchPort own = engine.connect(SHOP).branches();
+        assertThat(port.branches().prepared().join()).containsExactly(xid);
+        assertThat(own.prepared().join()).containsExactly(xid);
+        own.forget(xid).join();
+        assertThat(port.branches().inDoubt().join()).isEmpty();
+    }
+
     private Port as(Grant... grants) {
         port.users().add("shop", Machine.QUICK_SECRET, List.of(grants)).join();
         return engine.connect(SHOP);
@@ -213,7 +241,7 @@ class RightsTest extends EngineFixture {
     }
 
     private static CompletableFuture<Long> open(Port as, Address queue, Access access, Share share) {
-        return as.openReader(new ReaderSpec(queue, "", ReaderSpec.Kind.PLAIN, "", false, 0, access, share));
+        return as.openReader(new ReaderSpec(queue, access, share));
     }
 
     private static void assertDenied(CompletableFuture<?> call) {

@@ -161,6 +161,40 @@ class SelectionTest extends EngineFixture {
         assertThat(done).isEqualTo(sent);
     }
 
+    @Test
+    void aConsumerThatHasClosedHoldsNoGroupBack() {
+        sendWith("first", Map.of("JMSXGroupID", "g"));
+        sendWith("special", Map.of("JMSXGroupID", "g", "special", true));
+        sendWith("last", Map.of("JMSXGroupID", "g"));
+        long worker = reader(ORDERS, "special IS NULL");
+        long visitor = reader(ORDERS, "special");
+        Scope.Local work = newWork();
+        take(worker, work);
+        assertThat(take(visitor, Scope.NONE)).isNull();
+        port.commit(work).join();
+        CompletableFuture<Boolean> waiting = port.claim(worker, Claim.next(true));
+        assertThat(waiting).as("while the visitor is open").isNotDone();
+
+        port.closeReader(visitor).join();
+
+        assertThat(waiting).isCompletedWithValue(true);
+        assertThat(text(take(worker, Scope.NONE))).isEqualTo("last");
+        port.closeReader(worker).join();
+        assertThat(text(take(reader(ORDERS, "special"), Scope.NONE))).isEqualTo("special");
+    }
+
+    @Test
+    void norDoesOneThatGaveAMessageBackAndClosed() {
+        sendWith("special", Map.of("JMSXGroupID", "g", "special", true));
+        sendWith("plain", Map.of("JMSXGroupID", "g"));
+        long visitor = reader(ORDERS, "special");
+        failNext(visitor);
+
+        port.closeReader(visitor).join();
+
+        assertThat(text(take(reader(ORDERS, "special IS NULL"), Scope.NONE))).isEqualTo("plain");
+    }
+
     private void sendWith(String text, Map<String, Object> properties) {
         send(Scope.NONE, message(text, 0, properties), Delivery.RECOVERABLE);
     }

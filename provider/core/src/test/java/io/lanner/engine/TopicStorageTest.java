@@ -9,7 +9,6 @@ import io.lanner.spi.BranchId;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
-import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,17 +60,15 @@ class TopicStorageTest extends EngineFixture {
     }
 
     @Test
-    void unsubscribingDropsTheMessagesEvenThoseOfAPreparedBranch() throws IOException {
+    void unsubscribingWaitsForWhatABranchHasReceivedAndDropsWhatOneHasSent() throws IOException {
         long reader = subscribe("leaving");
         publish(Scope.NONE, "received in the branch");
         publish(Scope.NONE, "waiting");
-        BranchId xid = Xids.xid("in doubt");
-        port.branches().start(xid, 0).join();
-        take(reader, xid);
-        publish(xid, "sent in the branch");
-        port.branches().end(xid, false).join();
-        port.branches().prepare(xid).join();
+        BranchId receiver = prepare("receiver", branch -> take(reader, branch));
+        BranchId xid = prepare("sender", branch -> publish(branch, "sent in the branch"));
         port.closeReader(reader).join();
+        assertThatThrownBy(port.unsubscribe("leaving")::join).hasMessageContaining("prepared transaction");
+        port.branches().rollback(receiver).join();
 
         port.unsubscribe("leaving").join();
         killAndRestart();

@@ -99,9 +99,11 @@ class TurnTest extends EngineFixture {
     void aLaneKeepsAGroupPastTheCommitUntilItClaimsAgain() {
         sendInAGroup("first", "second");
         send("ungrouped");
-        long lane = open(ORDERS, ReaderSpec.Kind.LANE);
-        long second = open(ORDERS, ReaderSpec.Kind.LANE);
-        assertThat(text(take(lane, Scope.NONE))).isEqualTo("first");
+        long lane = open(ORDERS, ReaderSpec.Kind.PLAIN);
+        long second = open(ORDERS, ReaderSpec.Kind.PLAIN);
+        Scope.Local work = newWork();
+        assertThat(text(take(lane, work))).isEqualTo("first");
+        port.commit(work).join();
         assertThat(text(take(second, Scope.NONE))).isEqualTo("ungrouped");
         CompletableFuture<Boolean> waiting = port.claim(second, Claim.next(true));
         assertThat(waiting).isNotDone();
@@ -113,7 +115,7 @@ class TurnTest extends EngineFixture {
     @Test
     void aLaneThatFailsAndClosesLeavesItsGroupInOrder() {
         sendInAGroup("first", "second");
-        long lane = open(ORDERS, ReaderSpec.Kind.LANE);
+        long lane = open(ORDERS, ReaderSpec.Kind.PLAIN);
         failNext(lane);
         failNext(lane);
         clock.advance(250);
@@ -135,7 +137,7 @@ class TurnTest extends EngineFixture {
 
     private long open(Address queue, ReaderSpec.Kind kind) {
         return port.openReader(
-                        new ReaderSpec(queue, "", kind, "", false, newWork().id()))
+                        new ReaderSpec(queue, "", kind, "", false, newWork().id()).keepingGroups())
                 .join();
     }
 }

@@ -2,13 +2,16 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.spi.Snapshot;
 import io.lanner.spi.UnreachableException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A real log whose reads are counted, and which can be made to stall or run out of heap. */
 final class WatchedLog implements Log {
@@ -20,6 +23,15 @@ final class WatchedLog implements Log {
 
     /** Fails every change, as a log does that another engine has taken over. */
     final AtomicBoolean takenOver = new AtomicBoolean();
+
+    /** Leaves out the next step that it matches, as a faulty log might. */
+    final AtomicReference<Predicate<Change.Step>> dropNextStep = new AtomicReference<>();
+
+    /** Refuses new data, as a log does whose disk is full but for its reserve. */
+    final AtomicBoolean diskIsFull = new AtomicBoolean();
+
+    /** Refuses whatever has a message in it, as a log does that has used up its reserve too. */
+    final AtomicBoolean reserveIsGone = new AtomicBoolean();
 
     private final Log log;
 
@@ -49,7 +61,31 @@ final class WatchedLog implements Log {
 
     @Override
     public CompletableFuture<Void> append(Change change) {
-        return takenOver.get() ? failedFuture(new UnreachableException("Taken over", null)) : log.append(change);
+        boolean hasMessage = change.steps().stream()
+                .anyMatch(step -> !step.isDelete() && step.pieces().get(0)[0] == RecordType.MESSAGE.code);
+        if ((diskIsFull.get() && change.isRefusable()) || (reserveIsGone.get() && hasMessage)) {
+            return failedFuture(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The disk is full."));
+        }
+        return takenOver.get()
+                ? failedFuture(new UnreachableException("Taken over", null))
+                : log.append(dropNextStep.get() == null ? change : withoutOneStep(change));
+    }
+
+    private Change withoutOneStep(Change change) {
+        Change rest = new Change();
+        for (Change.Step step : change.steps()) {
+            if (dropNextStep.get() != null && dropNextStep.get().test(step)) {
+                dropNextStep.set(null);
+            } else if (step.isDelete()) {
+                rest.delete(step.key());
+            } else {
+                rest.put(
+                        step.key(),
+                        step.pieces().get(0),
+                        step.pieces().stream().skip(1).toArray(byte[][]::new));
+            }
+        }
+        return rest;
     }
 
     @Override

@@ -3,11 +3,16 @@ package io.lanner.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
+import io.lanner.api.QueueProperties;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
@@ -125,6 +130,27 @@ class ListenerTest extends JmsFixture {
         send("left");
 
         assertThat(drain()).containsExactly("left");
+    }
+
+    @Test
+    void aDeadLetterHasWhatTheListenerThrew() throws Exception {
+        try (QueueManager manager = Lanner.connect(deployment.url())) {
+            manager.create("orders", QueueProperties.NONE.withMaxDeliveries(2));
+        }
+        listen(message -> {
+            throw new IllegalStateException("No such order", new IOException("x".repeat(5000)));
+        });
+
+        send("poison");
+
+        Message dead = connection
+                .createSession()
+                .createConsumer(session.createQueue("SYSTEM$;DEADLETTER"))
+                .receive(PATIENCE_MS);
+        assertThat(dead.getStringProperty("JMS_Lanner_Error"))
+                .startsWith("java.lang.IllegalStateException: No such order; caused by java.io.IOException: xxx")
+                .hasSizeLessThan(1100);
+        assertThat(dead.getLongProperty("JMS_Lanner_DeadLetterTime")).isGreaterThanOrEqualTo(dead.getJMSTimestamp());
     }
 
     private MessageConsumer listen(MessageListener listener) throws JMSException {

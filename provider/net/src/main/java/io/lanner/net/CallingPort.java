@@ -8,12 +8,14 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.UserInfo;
 import io.lanner.spi.Address;
 import io.lanner.spi.Declaration;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Identity;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.PasswordHash;
 import io.lanner.spi.PeerPort;
 import io.lanner.spi.Port;
 import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
 import io.lanner.spi.Shipment;
 import io.lanner.spi.UserPort;
 import java.util.List;
@@ -57,6 +59,11 @@ abstract class CallingPort implements Port {
     @Override
     public final CompletableFuture<Void> reportProblem(String text) {
         return repeatable(Operations.REPORT_PROBLEM.with(text));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportFailure(Scope scope, Failure failure) {
+        return once(Operations.REPORT_FAILURE.with(scope, failure));
     }
 
     @Override

@@ -65,8 +65,7 @@ final class MessageCodecs {
             ReaderSpec.Kind.ORDERED,
             ReaderSpec.Kind.SHARED,
             ReaderSpec.Kind.DURABLE,
-            ReaderSpec.Kind.SHARED_DURABLE,
-            ReaderSpec.Kind.LANE));
+            ReaderSpec.Kind.SHARED_DURABLE));
     private static final Codec<Access> ACCESS =
             Codec.choice(List.of(Access.SEND, Access.PEEK, Access.RECEIVE, Access.MOVE, Access.ADMIN));
     private static final Codec<Share> SHARE = Codec.choice(List.of(Share.DENY_NONE, Share.DENY_RECEIVE));
@@ -157,6 +156,7 @@ final class MessageCodecs {
         out.writeBoolean(spec.noLocal()).writeLong(spec.session());
         ACCESS.write(out, spec.access());
         SHARE.write(out, spec.share());
+        out.writeBoolean(spec.keepsGroups());
     }
 
     private static ReaderSpec readSpec(ByteBuf in) {
@@ -168,7 +168,8 @@ final class MessageCodecs {
                 in.readBoolean(),
                 in.readLong(),
                 ACCESS.read(in),
-                SHARE.read(in));
+                SHARE.read(in),
+                in.readBoolean());
     }
 
     private static void writeEnvelope(ByteBuf out, Envelope message) {

@@ -52,6 +52,7 @@ import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Declaration;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Guest.TicketPort;
 import io.lanner.spi.Identity;
 import io.lanner.spi.MemberInfo;
@@ -83,6 +84,9 @@ final class Operations {
     static final Of1<Address, Void> DELETE_TEMPORARY = add(new Of1<>(4, TEMPORARY, NOTHING, Port::deleteTemporary));
     static final Of1<String, Void> UNSUBSCRIBE = add(new Of1<>(5, STRING, NOTHING, Port::unsubscribe));
     static final Of1<String, Void> REPORT_PROBLEM = add(new Of1<>(6, STRING, NOTHING, Port::reportProblem));
+
+    static final Of2<Scope, Failure, Void> REPORT_FAILURE =
+            add(new Of2<>(7, SCOPE, STRING.as(Failure::text, Failure::new), NOTHING, Port::reportFailure));
 
     static final Of1<Address, Void> CHECK_SEND = add(new Of1<>(10, ADDRESS, NOTHING, Port::checkSend));
     static final Of4<Scope, Address, Envelope, Delivery, Void> SEND =

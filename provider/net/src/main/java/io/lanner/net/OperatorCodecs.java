@@ -20,8 +20,9 @@ final class OperatorCodecs {
     static final Codec<OperatorPort.Matches> MATCHES =
             new Codec<>(OperatorCodecs::writeMatches, OperatorCodecs::readMatches);
     static final Codec<OperatorPort.Progress> PROGRESS = new Codec<>(
-            (out, progress) -> out.writeInt(progress.passed()).writeInt(progress.handled()),
-            in -> new OperatorPort.Progress(in.readInt(), in.readInt()));
+            (out, progress) -> OperatorCodecs.SKIPPED.write(
+                    out.writeInt(progress.passed()).writeInt(progress.handled()), progress.skipped()),
+            in -> new OperatorPort.Progress(in.readInt(), in.readInt(), OperatorCodecs.SKIPPED.read(in)));
     static final Codec<TopicInfo> TOPIC = new Codec<>(OperatorCodecs::writeTopic, OperatorCodecs::readTopic);
     static final Codec<PeerInfo> PEER = new Codec<>(OperatorCodecs::writePeer, OperatorCodecs::readPeer);
     static final Codec<MemberInfo> MEMBER = new Codec<>(OperatorCodecs::writeMember, OperatorCodecs::readMember);
@@ -51,6 +52,10 @@ final class OperatorCodecs {
             QueueStatus.State.FULL,
             QueueStatus.State.IN_DOUBT,
             QueueStatus.State.UNMATCHED));
+    private static final Codec<List<OperatorPort.Skipped>> SKIPPED = new Codec<OperatorPort.Skipped>(
+                    (out, skipped) -> Codec.STRING.write(out.writeLong(skipped.lookupId()), skipped.reason()),
+                    in -> new OperatorPort.Skipped(in.readLong(), Codec.STRING.read(in)))
+            .list();
     private static final Codec<List<OperatorPort.Match>> FOUND =
             new Codec<>(OperatorCodecs::writeMatch, OperatorCodecs::readMatch).list();
     private static final Codec<List<TopicInfo.Subscription>> SUBSCRIPTIONS =

@@ -10,6 +10,7 @@ import io.lanner.spi.BranchPort;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Credentials;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.Failure;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
@@ -172,6 +173,11 @@ final class RemotePort extends CallingPort {
     public CompletableFuture<Void> rollback(Scope.Local work) {
         state.readAhead.giveBackAll();
         return state.submit(state.work.rollback(work));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportFailure(Scope scope, Failure failure) {
+        return state.submit(state.work.reportFailure(scope, failure));
     }
 
     @Override

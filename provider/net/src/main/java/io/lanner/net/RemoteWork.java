@@ -2,6 +2,7 @@ package io.lanner.net;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.BranchId;
+import io.lanner.spi.Failure;
 import io.lanner.spi.Scope;
 import java.util.HashSet;
 import java.util.Set;
@@ -52,6 +53,19 @@ final class RemoteWork {
 
     Request<Void> rollback(Scope.Local work) {
         return new Rollback(work);
+    }
+
+    /** Returns a request that needs no connection, since losing that has rolled the scope back. */
+    Request<Void> reportFailure(Scope scope, Failure failure) {
+        return new Surrender(port) {
+            @Override
+            Call<Void> prepare(Connection connection) {
+                return Operations.REPORT_FAILURE.with(scope, failure);
+            }
+
+            @Override
+            void withoutConnection() {}
+        };
     }
 
     /** Notes that the manager has something in a scope. */

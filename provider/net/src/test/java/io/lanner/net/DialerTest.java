@@ -125,8 +125,7 @@ class DialerTest extends NetFixture {
                 .singleElement()
                 .extracting(OutgoingInfo::state, OutgoingInfo::messages)
                 .containsExactly(OutgoingInfo.State.PAUSED, 1L);
-        long reader = port.openReader(
-                        new ReaderSpec(remote, "", ReaderSpec.Kind.PLAIN, "", false, 0, Access.ADMIN, Share.DENY_NONE))
+        long reader = port.openReader(new ReaderSpec(remote, Access.ADMIN, Share.DENY_NONE))
                 .join();
         assertThat(port.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0))
                         .join())

@@ -46,6 +46,7 @@ final class BrowseCommand extends ManagerCommand {
         Table table = new Table("ID", "SENT", "PRIORITY", "FAILURES", "BODY", "DEAD LETTER");
         List<Object> messages = new ArrayList<>();
         Progress progress = progress(count -> "Still searching, with " + count + " found.");
+        boolean whole = true;
         do {
             MessageViews.Page page = MessageViews.page(operator(), name, selector, after, most - messages.size());
             for (Received message : page.messages()) {
@@ -53,6 +54,8 @@ final class BrowseCommand extends ManagerCommand {
                 // A table needs no whole bodies, which could fill the heap.
                 messages.add(printsJson() ? MessageViews.fields(message) : "");
             }
+            page.unreadable().forEach(this::warn);
+            whole &= page.unreadable().isEmpty();
             after = page.resumeAfter();
             progress.accept(messages.size());
         } while (after != 0 && messages.size() < most);
@@ -60,7 +63,7 @@ final class BrowseCommand extends ManagerCommand {
         if (after != 0) {
             warn("There may be more. Go on with --after " + after + ".");
         }
-        return 0;
+        return whole ? 0 : Main.REFUSED;
     }
 
     private static void addRow(Table table, Received message) {

@@ -7,7 +7,9 @@ import io.lanner.client.Operator;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.Received;
 import io.lanner.view.MessageViews;
+import io.lanner.view.Skips;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Parameters;
 /** {@code message} and its subcommands. */
 @Command(
         name = "message",
-        description = "Shows, moves, replays and deletes messages that are waiting.",
+        description = "Shows, moves, replays and deletes messages that no consumer has.",
         footer = "%nWhatever happens meanwhile, each message is either where it was or where it was to go.",
         subcommands = {
             MessageCommand.Show.class,
@@ -68,7 +70,7 @@ final class MessageCommand {
         @Option(names = "--selector", paramLabel = "TEXT", description = "Those that this JMS selector matches.")
         private @Nullable String selector;
 
-        @Option(names = "--all", description = "All that are waiting.")
+        @Option(names = "--all", description = "All, delayed ones too.")
         private boolean all;
     }
 
@@ -78,6 +80,9 @@ final class MessageCommand {
 
         @ArgGroup(multiplicity = "1")
         private Choice choice;
+
+        /** How many were with consumers during the search, which could not look at them. */
+        private long unseen;
 
         /** Chooses first and acts afterwards, so that a message which comes back meanwhile is not handled again. */
         final long[] choose() {
@@ -94,24 +99,45 @@ final class MessageCommand {
             if (selector.isBlank() && !choice.all) {
                 throw wrongUsage("The selector is empty. For every message, give --all.");
             }
-            return operator().findAll(name, selector, progress(count -> "Found " + count + " messages so far."));
+            unseen = inDelivery();
+            long[] found =
+                    operator().findAll(name, selector, progress(count -> "Found " + count + " messages so far."));
+            unseen = Math.max(unseen, inDelivery());
+            return found;
+        }
+
+        private long inDelivery() {
+            return operator().status(name).counts().inDelivery();
         }
 
         /** Takes the word for what is done, as a sentence begins with it. */
         final int apply(Operator.Action action, long[] ids, String done) throws IOException {
             Progress progress = progress(count -> done + " " + count + " of " + ids.length + " messages.");
+            Skips skips = new Skips();
             try {
-                operator().apply(action, name, ids, progress);
+                operator().apply(action, name, ids, progress, skips);
             } catch (MessageQueueException e) {
+                skips.lines().forEach(this::warn);
                 return refuse(done + " " + progress.count() + " of " + ids.length + " messages, and stopped. "
                         + e.getMessage());
             }
-            long gone = ids.length - progress.count();
+            Map<String, Long> counts = new LinkedHashMap<>(Map.of(done.toLowerCase(Locale.ROOT), progress.count()));
+            long passedOver = skips.count() + unseen;
+            if (passedOver > 0) {
+                counts.put("passedOver", passedOver);
+            }
+            long gone = ids.length - progress.count() - skips.count();
             print(
                     done + " " + progress.count() + " messages."
                             + (gone == 0 ? "" : " Another " + gone + " had left meanwhile."),
-                    Map.of(done.toLowerCase(Locale.ROOT), progress.count()));
-            return 0;
+                    counts);
+            skips.lines().forEach(this::warn);
+            if (unseen > 0) {
+                warn(
+                        "Passed over " + unseen
+                                + " messages that were with consumers or in transactions. Pause the queue, and run this again once they have been settled.");
+            }
+            return passedOver == 0 ? 0 : Main.REFUSED;
         }
     }
 

@@ -45,6 +45,12 @@ final class PropertyOptions {
             description = "Where its dead letters go; '' for the queue manager's own queues.")
     private @Nullable String deadLetterQueue;
 
+    @Option(
+            names = "--expiry-queue",
+            paramLabel = "NAME",
+            description = "Where its expired messages go; '' to drop them.")
+    private @Nullable String expiryQueue;
+
     @Option(names = "--label", paramLabel = "TEXT", description = "A description.")
     private @Nullable String label;
 
@@ -72,6 +78,7 @@ final class PropertyOptions {
         set.accept("retryDelay", retryDelay);
         set.accept("maxDeliveries", maxDeliveries);
         set.accept("deadLetterQueue", deadLetterQueue);
+        set.accept("expiryQueue", expiryQueue);
         set.accept("label", label);
         set.accept("type", type);
         set.accept("paused", paused);

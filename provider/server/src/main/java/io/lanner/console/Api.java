@@ -8,6 +8,7 @@ import io.lanner.client.Operator;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.Received;
 import io.lanner.view.MessageViews;
+import io.lanner.view.Skips;
 import io.lanner.view.Views;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +60,13 @@ final class Api {
                 operator, queue(), request.text("selector"), request.number("after"), MESSAGES_PER_PAGE);
         return Map.of(
                 "messages",
-                        page.messages().stream()
-                                .map(message -> fields(message, EXCERPT_LENGTH))
-                                .toList(),
-                "resumeAfter", Long.toString(page.resumeAfter()));
+                page.messages().stream()
+                        .map(message -> fields(message, EXCERPT_LENGTH))
+                        .toList(),
+                "unreadable",
+                page.unreadable(),
+                "resumeAfter",
+                Long.toString(page.resumeAfter()));
     }
 
     private Object message() {
@@ -78,12 +82,22 @@ final class Api {
                         Math.min(request.number("most"), OperatorPort.MAX_MESSAGES))
                 : new OperatorPort.Matches(List.of(new OperatorPort.Match(request.number("id"), null)), 0);
         AtomicLong handled = new AtomicLong();
+        Skips skips = new Skips();
         operator.apply(
                 action,
                 queue(),
                 matches.found().stream().mapToLong(OperatorPort.Match::lookupId).toArray(),
-                handled::set);
-        return Map.of("handled", handled.get(), "resumeAfter", Long.toString(matches.resumeAfter()));
+                handled::set,
+                skips);
+        return Map.of(
+                "handled",
+                handled.get(),
+                "passedOver",
+                skips.count(),
+                "reasons",
+                skips.lines(),
+                "resumeAfter",
+                Long.toString(matches.resumeAfter()));
     }
 
     private String selector() {

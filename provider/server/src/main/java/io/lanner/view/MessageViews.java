@@ -2,7 +2,10 @@ package io.lanner.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.api.DeadLetter;
+import io.lanner.api.ErrorCode;
 import io.lanner.api.Message;
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.client.Operator;
 import io.lanner.spi.Headers;
@@ -29,8 +32,9 @@ public final class MessageViews {
      * Some of a queue's messages, in order.
      *
      * @param resumeAfter the lookup id to go on from, or 0 at the end
+     * @param unreadable what is wrong with each that is left out
      */
-    public record Page(List<Received> messages, long resumeAfter) {}
+    public record Page(List<Received> messages, long resumeAfter, List<String> unreadable) {}
 
     private MessageViews() {}
 
@@ -38,16 +42,24 @@ public final class MessageViews {
     public static Page page(Operator operator, String queue, String selector, long after, int most) {
         OperatorPort.Matches matches = operator.find(queue, selector, after, most);
         List<Received> messages = new ArrayList<>();
+        List<String> unreadable = new ArrayList<>();
         long bytes = 0;
         for (OperatorPort.Match match : matches.found()) {
             if (bytes > MAX_PAGE_BYTES) {
-                return new Page(messages, match.lookupId() - 1);
+                return new Page(messages, match.lookupId() - 1, unreadable);
             }
-            Optional<Received> message = operator.read(queue, match.lookupId());
-            message.ifPresent(messages::add);
-            bytes += message.map(found -> found.message().size()).orElse(0L);
+            try {
+                Optional<Received> message = operator.read(queue, match.lookupId());
+                message.ifPresent(messages::add);
+                bytes += message.map(found -> found.message().size()).orElse(0L);
+            } catch (MessageQueueException e) {
+                if (e.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED) {
+                    throw e;
+                }
+                unreadable.add("Message " + match.lookupId() + " cannot be read. " + e.getMessage());
+            }
         }
-        return new Page(messages, matches.resumeAfter());
+        return new Page(messages, matches.resumeAfter(), unreadable);
     }
 
     public static String body(ReceivedMessage received) {
@@ -89,6 +101,10 @@ public final class MessageViews {
         fields.put("jmsType", headers.type());
         fields.put(
                 "expires", expires ? Instant.ofEpochMilli(headers.expiration()).toString() : null);
+        long delayedUntil = received.deadLetter() == null ? received.message().delayedUntil() : 0;
+        fields.put(
+                "delayedUntil",
+                delayedUntil == 0 ? null : Instant.ofEpochMilli(delayedUntil).toString());
         fields.put("bodyType", Views.word(headers.bodyType()));
         fields.put("bodyBytes", received.message().body().length);
         return fields;
@@ -109,12 +125,23 @@ public final class MessageViews {
         fields.put("label", message.label());
         fields.put("correlationId", message.correlationId().orElse(null));
         fields.put("responseQueue", message.responseQueue().orElse(null));
-        received.deadLetter()
-                .ifPresent(dead -> fields.put(
-                        "deadLetter",
-                        new TreeMap<>(
-                                Map.of("queue", dead.queue(), "reason", dead.reason(), "attempts", dead.attempts()))));
+        received.deadLetter().ifPresent(dead -> fields.put("deadLetter", fields(dead)));
         fields.put("properties", new TreeMap<>(message.properties()));
+        return fields;
+    }
+
+    private static Map<String, Object> fields(DeadLetter dead) {
+        Map<String, Object> fields = new TreeMap<>(Map.of(
+                "queue",
+                dead.queue(),
+                "kind",
+                Views.word(dead.origin().kind()),
+                "reason",
+                dead.reason(),
+                "attempts",
+                dead.attempts()));
+        dead.died().ifPresent(died -> fields.put("died", died.toString()));
+        dead.error().ifPresent(error -> fields.put("error", error));
         return fields;
     }
 

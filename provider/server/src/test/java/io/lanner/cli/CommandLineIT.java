@@ -122,6 +122,8 @@ class CommandLineIT {
                 "3",
                 "--dead-letter-queue",
                 "failed",
+                "--expiry-queue",
+                "late",
                 "--label",
                 "Orders",
                 "--type",
@@ -130,6 +132,7 @@ class CommandLineIT {
         run("queue", "set", ".\\orders", "--quota", "unlimited", "--no-journal");
 
         assertThat(JSON.std.mapFrom(run("queue", "show", ".\\orders", "--json").out()))
+                .containsEntry("expiryQueue", "late")
                 .containsAllEntriesOf(Map.of(
                         "quota",
                         "unlimited",

@@ -16,6 +16,8 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
 import io.lanner.jms.LannerConnectionFactory;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -84,6 +86,30 @@ class OperatorCommandsTest {
     }
 
     @Test
+    void movingAllTakesDelayedMessagesAndFailsForThoseThatConsumersHave() throws JMSException {
+        manager.create("held", QueueProperties.NONE);
+        try (LannerConnectionFactory factory = new LannerConnectionFactory("embedded:" + data);
+                JMSContext jms = factory.createContext(JMSContext.CLIENT_ACKNOWLEDGE)) {
+            Queue orders = jms.createQueue("orders");
+            jms.createProducer()
+                    .send(orders, "taken")
+                    .send(orders, "waiting")
+                    .setDeliveryDelay(3_600_000)
+                    .send(orders, "delayed");
+            assertThat(jms.createConsumer(orders).receiveNoWait().getBody(String.class))
+                    .isEqualTo("taken");
+            assertThat(run("browse", "orders")).contains("waiting", "delayed");
+
+            Result result = attempt("message", "move", "orders", "held", "--all", "--json");
+
+            assertThat(result.exitCode()).isEqualTo(1);
+            assertThat(result.out().strip()).isEqualTo("{\"moved\":2,\"passedOver\":1}");
+            assertThat(result.err()).contains("with consumers");
+        }
+        assertThat(manager.refresh("held").messages()).isEqualTo(2);
+    }
+
+    @Test
     void messagesAreMovedAndDeletedBySelectorAndARefusalSaysHowFarItGot() throws IOException {
         MessageQueue orders = manager.open("orders", Access.SEND);
         for (int n = 0; n < 1200; n++) {
@@ -98,9 +124,9 @@ class OperatorCommandsTest {
         Result refused = attempt("message", "move", "orders", "small", "--all");
 
         long moved = manager.refresh("small").messages();
-        assertThat(refused.err())
-                .startsWith("Moved " + moved + " of 100 messages, and stopped.")
-                .contains("quota");
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.out()).startsWith("Moved " + moved + " messages.");
+        assertThat(refused.err()).startsWith("Passed over message").contains("quota");
         assertThat(manager.refresh("orders").messages()).isEqualTo(100 - moved);
         assertThat(run("peek", "orders;held")).isEqualTo("order 100");
         Result page = attempt("browse", "orders", "--limit", "3", "--json");

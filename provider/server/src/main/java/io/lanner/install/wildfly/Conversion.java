@@ -155,6 +155,10 @@ final class Conversion {
         }
     }
 
+    private static boolean putQueue(Map<String, String> properties, String name, String address) {
+        return address.startsWith(QUEUE_PREFIX) && put(properties, name, address.substring(QUEUE_PREFIX.length()));
+    }
+
     /** Tells whether Lanner then does what the attribute asks. */
     private boolean convertSetting(Xml setting, String attribute, String value, Map<String, String> properties) {
         String policy = server.resolve(setting.text("@address-full-policy"));
@@ -164,8 +168,10 @@ final class Conversion {
         String written = setting.text("@" + attribute);
         switch (attribute) {
             case "dead-letter-address" -> {
-                return value.startsWith(QUEUE_PREFIX)
-                        && put(properties, "deadLetterQueue", value.substring(QUEUE_PREFIX.length()));
+                return putQueue(properties, "deadLetterQueue", value);
+            }
+            case "expiry-address" -> {
+                return putQueue(properties, "expiryQueue", value);
             }
             // For no limit, Artemis has -1 and Lanner has 0.
             case "max-delivery-attempts" -> {

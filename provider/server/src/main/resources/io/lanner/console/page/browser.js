@@ -22,12 +22,12 @@ export function browser(queue, firstSelector) {
     const asked = { queue, selector: selector.value, after };
     latest = asked;
     let page = await get('messages', asked);
-    while (page.messages.length === 0 && page.resumeAfter !== '0' && latest === asked && list.isConnected) {
+    while (page.messages.length + page.unreadable.length === 0 && page.resumeAfter !== '0' && latest === asked && list.isConnected) {
       list.replaceChildren(faint('Searching…'));
       page = await get('messages', { ...asked, after: page.resumeAfter });
     }
     if (latest === asked) {
-      list.replaceChildren(table(columns(), page.messages, 'No such message is waiting.'));
+      list.replaceChildren(table(columns(), page.messages, 'No such message is waiting.'), ...page.unreadable.map((problem) => faint(problem)));
       more.replaceChildren(...(page.resumeAfter === '0' ? [] : [button('Next messages', () => load(page.resumeAfter))]));
     }
   }
@@ -65,10 +65,10 @@ export function browser(queue, firstSelector) {
   }
 
   async function handle(call, parameters, done) {
-    const { handled } = await post(call, { queue, ...parameters });
+    const { handled, reasons } = await post(call, { queue, ...parameters });
     detail.replaceChildren();
     await load(latest.after);
-    notify(handled === 1 ? `${done} the message.` : 'The message had left the queue already.');
+    notify(handled === 1 ? `${done} the message.` : (reasons[0] ?? 'The message had left the queue already.'));
   }
 
   search.onsubmit = (event) => {

@@ -49,14 +49,18 @@ export function deadLettersView() {
       return;
     }
     let replayed = 0;
+    let passedOver = 0;
+    let reason = '';
     let after = '0';
     try {
       do {
-        const step = await post('replay', { queue: group.queue, selector: group.selector, after, most: group.count - replayed });
+        const step = await post('replay', { queue: group.queue, selector: group.selector, after, most: group.count - replayed - passedOver });
         replayed += step.handled;
+        passedOver += step.passedOver;
+        reason ||= step.reasons[0] ?? '';
         after = step.resumeAfter;
-        notify(`Replayed ${count(replayed)} of ${count(group.count)} messages.`);
-      } while (after !== '0' && replayed < group.count);
+        notify(`Replayed ${count(replayed)} of ${count(group.count)} messages. ${reason}`.trim());
+      } while (after !== '0' && replayed + passedOver < group.count);
     } finally {
       await load();
     }

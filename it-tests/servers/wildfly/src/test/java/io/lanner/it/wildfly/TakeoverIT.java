@@ -42,7 +42,7 @@ class TakeoverIT {
         assertThat(server.install("--default", "--dry-run"))
                 .contains(
                         "jms.queue.a.*, as {maxDeliveries=0, quota=3, retryDelay=${delay:900}}",
-                        "#, as {deadLetterQueue=DLQ}")
+                        "#, as {deadLetterQueue=DLQ, expiryQueue=ExpiryQueue}")
                 .contains(
                         "the last-value-queue of the addresses jms.queue.a.*",
                         "the divert copy",

@@ -1,0 +1,79 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.Claim;
+import io.lanner.spi.OperatorPort;
+import io.lanner.spi.Scope;
+import io.lanner.testing.StoreFiles;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A bit of a waiting message flips on disk while the queue manager runs. */
+class DamagedMessageTest extends EngineFixture {
+    private static final Address ORDERED = Address.queue("ordered");
+
+    @BeforeEach
+    void damageTheFirstOfAGroupInATransactionalQueue() throws IOException {
+        declare(ORDERED, Map.of("kind", "transactional"));
+        Scope.Local work = newWork();
+        for (String text : List.of("fragile", "second", "third")) {
+            port.send(work, ORDERED, message(text, 0, Map.of("JMSXGroupID", "g")), Delivery.RECOVERABLE)
+                    .join();
+        }
+        port.commit(work).join();
+        // The start reads this last, and so keeps none of the others in the heap.
+        declare(Address.queue("filler"), Map.of());
+        port.send(Scope.NONE, Address.queue("filler"), message(" ".repeat(100_000), 4, 0), Delivery.RECOVERABLE)
+                .join();
+        restart();
+        StoreFiles.damage(directory, "fragile");
+    }
+
+    @Test
+    void oneConsumerHearsOfItAndItHoldsNothingBack() {
+        long reader = reader(ORDERED);
+
+        assertThatThrownBy(() -> take(reader, Scope.NONE)).hasMessageContaining("damaged");
+
+        assertThat(drain(ORDERED)).containsExactly("second", "third");
+        clock.advance(3_600_000);
+        assertThat(take(reader, Scope.NONE)).isNull();
+    }
+
+    @Test
+    void peeksAndBrowsersGetPastIt() {
+        assertThat(text(port.browse(ORDERED, "", 0).join().orElseThrow())).isEqualTo("second");
+
+        long reader = reader(ORDERED);
+        port.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0)).join();
+        assertThat(text(port.inspect(reader).join().orElseThrow())).isEqualTo("second");
+    }
+
+    @Test
+    void aBulkMovePassesOverItAndItIsReportedUntilItIsDeleted() {
+        List<Long> ids = lookupIds("ordered");
+
+        OperatorPort.Progress progress =
+                port.operator().move("ordered", ids, "orders").join();
+
+        assertThat(progress.skipped())
+                .extracting(OperatorPort.Skipped::lookupId)
+                .containsExactly(ids.get(0));
+        assertThat(drain(ORDERS)).containsExactly("second", "third");
+        assertThat(port.describeManager().join().warnings())
+                .singleElement()
+                .asString()
+                .contains("'ordered'", "damaged", ids.get(0).toString());
+
+        port.operator().delete("ordered", ids).join();
+        assertThat(port.describeManager().join().warnings()).isEmpty();
+        assertThat(info(ORDERED).messages()).isZero();
+    }
+}

@@ -1,0 +1,102 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.MessageClass;
+import io.lanner.spi.Address;
+import io.lanner.spi.Received;
+import io.lanner.spi.Scope;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where an expired message goes, and when. */
+class ExpiryTest extends EngineFixture {
+    private static final Address EXPIRED = Address.queue("expired");
+
+    @ParameterizedTest
+    @CsvSource({"RECOVERABLE, 1", "RECOVERABLE, 4", "EXPRESS, 4"})
+    void oneThatHasFailedIsADeadLetterOnTime(Delivery delivery, int failures) {
+        declare(ORDERS, Map.of("expiryQueue", "expired", "retryDelay", "100"));
+        send(Scope.NONE, message("failed", 4, clock.nowMs() + 1000), delivery);
+        long reader = reader(ORDERS);
+        for (int i = 0; i < failures; i++) {
+            clock.advance(240);
+            assertThat(failNext(reader)).isNotNull();
+        }
+
+        settleAfter(1000 - 240L * failures);
+        restart();
+
+        Received dead = take(reader(Address.DEAD_LETTERS), Scope.NONE);
+        assertThat(text(dead)).isEqualTo("failed");
+        assertThat(dead.deadLetter().reason()).contains("ran out after " + failures + " failed");
+        assertThat(dead.deadLetter().messageClass()).isEqualTo(MessageClass.NACK_RECEIVE_TIMEOUT);
+        assertThat(drain(EXPIRED)).isEmpty();
+    }
+
+    @Test
+    void oneThatExpiresDuringTheDeliveryThatFailsIsADeadLetter() {
+        send(Scope.NONE, message("slow", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
+        Scope.Local work = newWork();
+        take(reader(ORDERS), work);
+        clock.advance(5000);
+
+        port.rollback(work).join();
+        awaitLog();
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("slow");
+    }
+
+    @Test
+    void anyOtherGoesToTheExpiryQueueAndCanBeReplayed() {
+        declare(ORDERS, Map.of("expiryQueue", "expired"));
+        send(Scope.NONE, message("stored", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
+        send(Scope.NONE, message("express", 4, clock.nowMs() + 1000), Delivery.EXPRESS);
+
+        settleAfter(1000);
+        assertThat(info(ORDERS).departures().expired()).isEqualTo(2);
+        restart();
+        settleAfter(60_000);
+
+        port.operator().replay("expired", lookupIds("expired")).join();
+        assertThat(drain(ORDERS)).containsExactly("stored", "express");
+        assertThat(drain(Address.DEAD_LETTERS)).isEmpty();
+    }
+
+    @Test
+    void theDeadLetterQueueStandsInForAnExpiryQueueThatWasDeleted() {
+        declare(ORDERS, Map.of("expiryQueue", "expired"));
+        port.deleteQueue(EXPIRED).join();
+        send(Scope.NONE, message("kept", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
+
+        settleAfter(1000);
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("kept");
+    }
+
+    @Test
+    void aQueueIsNotItsOwnExpiryQueue() {
+        assertThatThrownBy(() -> declare(ORDERS, Map.of("expiryQueue", "Orders")))
+                .hasMessageContaining("expiryQueue must be another queue");
+    }
+
+    @Test
+    void aDelayedMessageFreesItsQuotaWhenItExpires() {
+        send(Scope.NONE, message("delayed", 4, clock.nowMs() + 1000, 3_600_000, Map.of()), Delivery.RECOVERABLE);
+
+        settleAfter(999);
+        assertThat(info(ORDERS).bytes()).isPositive();
+        settleAfter(1);
+        assertThat(info(ORDERS).bytes()).isZero();
+        assertThat(info(ORDERS).departures().expired()).isEqualTo(1);
+    }
+
+    private void settleAfter(long ms) {
+        clock.advance(ms);
+        awaitLog();
+    }
+}

@@ -1,0 +1,77 @@
+package io.lanner.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.api.Acknowledge;
+import io.lanner.api.Delivery;
+import io.lanner.spi.Address;
+import io.lanner.spi.MsmqProperties;
+import io.lanner.spi.Scope;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a queue manager can still do when its log takes no new data. */
+class NoRoomTest extends EngineFixture {
+    private static final Address ADMIN = Address.queue("admin");
+
+    @BeforeEach
+    void fillTheDiskWithAMessageThatAsksForEverything() {
+        declare(ADMIN, Map.of());
+        declare(ORDERS, Map.of("journal", "true", "maxDeliveries", "1"));
+        Map<String, Object> requests = Map.of(
+                MsmqProperties.ADMIN_QUEUE,
+                "admin",
+                MsmqProperties.ACKNOWLEDGE,
+                Acknowledge.POS_RECEIVE.flag() | Acknowledge.NEG_RECEIVE.flag(),
+                MsmqProperties.JOURNAL,
+                1);
+        send(Scope.NONE, message("waiting", 4, clock.nowMs() + 1000, 0, requests), Delivery.RECOVERABLE);
+        log.diskIsFull.set(true);
+    }
+
+    @Test
+    void aNewMessageIsRefused() {
+        assertThatThrownBy(() -> send("new")).hasMessageContaining("disk is full");
+    }
+
+    @Test
+    void aReceiptHasItsAcknowledgmentAndItsCopy() {
+        assertThat(drain(ORDERS)).containsExactly("waiting");
+
+        assertThat(drain(Address.queue("orders;JOURNAL"))).containsExactly("waiting");
+        assertThat(drain(ADMIN)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"purge", "delete", "expire", "fail", "operator"})
+    void whateverTakesAMessageOutHasItsNotices(String how) {
+        switch (how) {
+            case "purge" -> port.purge(reader(ORDERS)).join();
+            case "delete" -> port.deleteQueue(ORDERS).join();
+            case "expire" -> clock.advance(1000);
+            case "fail" -> failNext(reader(ORDERS));
+            default -> port.operator().delete("orders", lookupIds("orders")).join();
+        }
+        awaitLog();
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("waiting");
+        assertThat(drain(ADMIN)).hasSize(1);
+    }
+
+    @Test
+    void aPurgeThatCannotGoOnFailsAndIsFinishedOnceThereIsRoom() {
+        log.reserveIsGone.set(true);
+
+        assertThatThrownBy(port.purge(reader(ORDERS))::join).hasMessageContaining("no room for the dead letters");
+
+        log.reserveIsGone.set(false);
+        clock.advance(30_000);
+        awaitLog();
+        assertThat(info(ORDERS).messages()).isZero();
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("waiting");
+    }
+}
