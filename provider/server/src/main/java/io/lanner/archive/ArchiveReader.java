@@ -45,7 +45,10 @@ public final class ArchiveReader {
     private static final long MAX_QUEUE_NUMBER = 0xFFFF_FFFFL;
 
     private final Consumer<Item> items;
-    private boolean begun;
+
+    /** 0 until the first line has been read. */
+    private long version;
+
     private boolean ended;
     private long messages;
 
@@ -74,11 +77,11 @@ public final class ArchiveReader {
 
     private Optional<Item> take(Fields line) {
         String item = line.text("item");
-        if (ended || begun == item.equals(ArchiveWriter.FORMAT)) {
+        if (ended || (version != 0) == item.equals(ArchiveWriter.FORMAT)) {
             throw new IllegalArgumentException(
                     "An export has one '" + ArchiveWriter.FORMAT + "' item first, and 'end' last.");
         }
-        if (!begun) {
+        if (version == 0) {
             begin(line.number("version", Integer.MAX_VALUE));
         } else if (item.equals("end")) {
             end(line.number("messages", Long.MAX_VALUE));
@@ -88,12 +91,12 @@ public final class ArchiveReader {
         return Optional.empty();
     }
 
-    private void begin(long version) {
-        if (version < 1 || version > ArchiveWriter.VERSION) {
+    private void begin(long given) {
+        if (given < 1 || given > ArchiveWriter.VERSION) {
             throw new IllegalArgumentException(
-                    "It has version " + version + ", and this Lanner reads 1 to " + ArchiveWriter.VERSION + ".");
+                    "It has version " + given + ", and this Lanner reads 1 to " + ArchiveWriter.VERSION + ".");
         }
-        begun = true;
+        version = given;
     }
 
     private void end(long expected) {
@@ -109,7 +112,7 @@ public final class ArchiveReader {
             case "manager" ->
                 new Item.Manager(
                         line.has("identity") ? line.uuid("identity") : null,
-                        line.number("quota", QueueProperties.UNLIMITED),
+                        quotaKb(line),
                         line.number("lastQueueNumber", MAX_QUEUE_NUMBER),
                         line.number("nextRecord", Long.MAX_VALUE));
             case "queue" -> destination(Address.queue(line.text("name")), line);
@@ -167,6 +170,13 @@ public final class ArchiveReader {
             }
             default -> throw new IllegalArgumentException("'" + item + "' is no kind of item.");
         };
+    }
+
+    /** Version 1 left out a quota of 0. */
+    private long quotaKb(Fields manager) {
+        return manager.has("quota") || version == 1
+                ? manager.number("quota", QueueProperties.UNLIMITED)
+                : QueueProperties.UNLIMITED;
     }
 
     private static Item destination(Address address, Fields line) {

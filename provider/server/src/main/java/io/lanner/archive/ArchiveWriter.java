@@ -66,7 +66,7 @@ public final class ArchiveWriter implements Consumer<Item> {
         public void manager(Item.Manager item) {
             write(line("manager")
                     .with("identity", item.identity())
-                    .with("quota", item.quotaKb())
+                    .withExact("quota", item.quotaKb())
                     .with("lastQueueNumber", item.lastQueueNumber())
                     .with("nextRecord", item.nextRecordId()));
         }

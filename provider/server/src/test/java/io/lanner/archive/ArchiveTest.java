@@ -179,6 +179,18 @@ class ArchiveTest {
         assertThat(added.terms()).isEqualTo(new Item.Terms(5, 77, 0, 0, false, 0));
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0", "2, 4294967295"})
+    void aMissingQuotaIsNoLimitExceptInVersion1(int version, long quotaKb) throws IOException {
+        edit("\"version\":2", "\"version\":" + version);
+        edit("\"quota\":5000,", "");
+        List<Item> items = new ArrayList<>();
+
+        ArchiveReader.read(file, items::add);
+
+        assertThat(((Item.Manager) items.get(0)).quotaKb()).isEqualTo(quotaKb);
+    }
+
     @Test
     void aNewIdentityIsRefusedWhileAMessageIsInTransit() {
         assertThatThrownBy(() -> load(Maintenance.Identity.NEW)).hasMessageContaining("in transit to peer b");
