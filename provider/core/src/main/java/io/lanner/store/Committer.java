@@ -63,7 +63,8 @@ final class Committer implements Runnable {
             throw e;
         }
         writer = new FrameWriter(directory, segmentBytes, salt, synced, journal, housekeeper, index);
-        FreeSpace freeSpace = copiesOnWrite ? new ReserveFile(disk, sizing, housekeeper) : FreeSpace.IN_SEGMENTS;
+        FreeSpace freeSpace =
+                copiesOnWrite ? new ReserveFile(disk, sizing, housekeeper, writer) : FreeSpace.IN_SEGMENTS;
         space = new Space(sizing, writer, index, housekeeper, freeSpace);
         reclaimer = new Reclaimer(segmentBytes, salt, index, writer, space, housekeeper);
     }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ class Disk {
     }
 
     private static final int PAGE_BYTES = 4096;
+    private static final String SCRATCH = "scratch";
 
     /** The types of file system on which overwriting a file takes new space. */
     private static final Set<String> COPY_ON_WRITE = Set.of("apfs", "bcachefs", "btrfs", "nilfs2", "zfs");
@@ -90,9 +92,31 @@ class Disk {
         return COPY_ON_WRITE.contains(fileStore().type());
     }
 
-    /** Has the space of deleted files and overwritten blocks counted as free. */
-    final void settleFreeSpace() throws IOException {
-        syncDirectory();
+    /** Returns how much of this can be written now, by trying. */
+    long writableBytes(long bytes) throws IOException {
+        long written = appendNoise(directory.resolve(SCRATCH), bytes);
+        deleteScratch();
+        return written;
+    }
+
+    final void deleteScratch() throws IOException {
+        Files.deleteIfExists(directory.resolve(SCRATCH));
+    }
+
+    /** Appends random bytes, since zeros take no space where files are compressed. Returns how many had room. */
+    static long appendNoise(Path file, long bytes) {
+        SplittableRandom random = new SplittableRandom();
+        byte[] block = new byte[16 * PAGE_BYTES];
+        long written = 0;
+        try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+            for (; written < bytes; written += block.length) {
+                random.nextBytes(block);
+                out.write(block);
+            }
+            return written;
+        } catch (IOException noRoom) {
+            return written;
+        }
     }
 
     /**

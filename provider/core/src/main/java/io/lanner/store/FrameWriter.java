@@ -27,6 +27,7 @@ final class FrameWriter {
     private long sequence;
     private Mark synced;
     private long batchBytes;
+    private long flushedBytes;
 
     FrameWriter(
             Path directory,
@@ -75,6 +76,11 @@ final class FrameWriter {
         long unused = Math.min(room(), cost.largestStep() + SLACK_BYTES);
         CopyCost rest = new CopyCost(bytes + SLACK_BYTES - (room() - unused), cost.largestStep() + SLACK_BYTES);
         return room() + rest.spreadOver(segmentBytes);
+    }
+
+    /** Returns how much this run had written at the last sync. */
+    long syncedBytes() {
+        return flushedBytes - batchBytes;
     }
 
     boolean hasUnsynced() {
@@ -203,6 +209,7 @@ final class FrameWriter {
         journal.append(sequence, frame.array(), length);
         index.written(current, journal.position());
         batchBytes += length;
+        flushedBytes += length;
         frame.position(Frame.HEADER_BYTES);
     }
 

@@ -27,7 +27,7 @@ final class Housekeeper {
     private final int segmentBytes;
     private final int reserve;
 
-    /** The free space that it takes to make a spare. */
+    /** The free space that it takes to make a spare. Where that has only a length, the committer looks before it asks for one. */
     private final int spareBytes;
 
     /** Earlier runs' files may have been trimmed, or copied with holes. A copy-on-write file system gives no file's space to its next use. */
@@ -50,6 +50,7 @@ final class Housekeeper {
     private boolean gaveUp;
 
     private boolean deleting;
+    private long deletionRounds;
     private boolean closing;
     private @Nullable Throwable failure;
 
@@ -59,7 +60,7 @@ final class Housekeeper {
         this.segmentBytes = sizing.segmentBytes();
         this.reserve = sizing.reserve();
         this.wanted = reserve;
-        this.spareBytes = disk.copiesOnWrite() ? ReserveFile.HEADROOM_BYTES / 2 : segmentBytes;
+        this.spareBytes = disk.copiesOnWrite() ? 0 : segmentBytes;
         this.firstReusable = disk.copiesOnWrite() ? Long.MAX_VALUE : journal.currentSegment();
         this.manifest = manifest;
         this.journal = journal;
@@ -90,10 +91,11 @@ final class Housekeeper {
         return spares >= count;
     }
 
-    /** Waits until the segments that can be deleted now are gone. */
-    synchronized void awaitDeletions() throws IOException {
+    /** Waits until the segments that can be deleted now are gone, and returns a number that rises whenever some are. */
+    synchronized long awaitDeletions() throws IOException {
         Threads.waitUntil(this, () -> (!hasDeletions() && !deleting) || failure != null);
         checkRunning();
+        return deletionRounds;
     }
 
     /** Takes a spare for the journal to roll to, from the reserve if need be. */
@@ -270,6 +272,7 @@ final class Housekeeper {
 
     private synchronized void noteDeleted() {
         deleting = false;
+        deletionRounds++;
         notifyAll();
     }
 

@@ -37,7 +37,8 @@ public final class JournalStore implements Log {
                 manifest.synced().note(),
                 recovery.notes().lastNote());
         try {
-            Sizing sizing = Sizing.of(segmentBytes, disk.usableBytes());
+            Sizing sizing = Sizing.of(
+                    segmentBytes, disk.usableBytes(), manifest.snapshot().bytes());
             intake = new Intake(ring, index, sizing.segmentBytes());
             committer = new Committer(disk, sizing, manifest, index, reader, intake);
         } catch (IOException | RuntimeException e) {

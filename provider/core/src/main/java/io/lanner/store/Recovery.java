@@ -73,6 +73,7 @@ final class Recovery {
 
     /** Writes what the check has concluded, in the current format, and deletes what is not listed. */
     void apply() throws IOException {
+        disk.deleteScratch();
         ReserveFile.releaseIfDiskIsFull(disk);
         // A killed process leaves its last frames in the page cache only, and sealing vouches for them.
         for (long segment : tail.wholeLengths().keySet()) {

@@ -1,34 +1,48 @@
 package io.lanner.store;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The reserve on a copy-on-write file system. There every write takes new space, and one through a mapping faults if there is
- * none. So the free space is looked at before each write, and the reserve is a file that is deleted when its space is needed.
+ * none. So the free space is looked at before each write, and new data leaves the reserve free. Since another program can
+ * take that, a file holds as much again, and is deleted when its space is needed.
  */
 final class ReserveFile implements FreeSpace {
     /** Is never counted on. The manifest and the file system's own records need space too. */
     static final int HEADROOM_BYTES = 4 << 20;
 
     private static final String NAME = "reserve";
-    private static final int BLOCK_BYTES = 64 << 10;
+    private static final long TRIAL_LIFE_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /**
+     * What a trial write has shown. Btrfs reports the space of a deleted file only half a minute later, but hands it out at once.
+     *
+     * @param endsAt how much the writer will have written when the space that was found, but not reported, is used up
+     * @param foundAll whether there may be more than it asked for
+     */
+    private record Trial(long atNs, long deletions, long endsAt, boolean foundAll) {
+        boolean isFresh() {
+            return System.nanoTime() - atNs < TRIAL_LIFE_NS;
+        }
+    }
 
     private final Disk disk;
     private final Housekeeper housekeeper;
+    private final FrameWriter writer;
     private final Path file;
-    private final long fullBytes;
+    private final long reserveBytes;
     private long heldBytes;
+    private Trial trial = new Trial(System.nanoTime(), 0, 0, true);
 
-    ReserveFile(Disk disk, Sizing sizing, Housekeeper housekeeper) {
+    ReserveFile(Disk disk, Sizing sizing, Housekeeper housekeeper, FrameWriter writer) {
         this.disk = disk;
         this.housekeeper = housekeeper;
+        this.writer = writer;
         this.file = disk.directory.resolve(NAME);
-        this.fullBytes = sizing.reserveBytes() + HEADROOM_BYTES;
+        this.reserveBytes = sizing.reserveBytes();
         this.heldBytes = file.toFile().length();
     }
 
@@ -36,56 +50,57 @@ final class ReserveFile implements FreeSpace {
     static void releaseIfDiskIsFull(Disk disk) throws IOException {
         Path file = disk.directory.resolve(NAME);
         if (Files.exists(file) && disk.usableBytes() < HEADROOM_BYTES) {
-            release(disk);
+            Files.delete(file);
         }
     }
 
     @Override
     public boolean hasBesidesReserve(long bytes) throws IOException {
-        long lacking = Math.max(0, fullBytes - heldBytes);
-        return isFree(bytes + lacking) && (lacking == 0 || fill());
+        long lacking = Math.max(0, reserveBytes + HEADROOM_BYTES - heldBytes);
+        long needed = bytes + reserveBytes + lacking + HEADROOM_BYTES;
+        if (disk.usableBytes() < needed) {
+            housekeeper.awaitDeletions();
+            if (disk.usableBytes() < needed) {
+                return false;
+            }
+        }
+        if (lacking > 0) {
+            heldBytes += Disk.appendNoise(file, lacking);
+            try {
+                disk.sync(file);
+            } catch (IOException noRoom) {
+                return false;
+            }
+        }
+        return heldBytes >= reserveBytes + HEADROOM_BYTES;
     }
 
     @Override
     public boolean has(long bytes, long leaving) throws IOException {
-        if (!isFree(bytes + Math.max(0, leaving - heldBytes)) && heldBytes > 0) {
-            release(disk);
-            heldBytes = 0;
+        long needed = bytes + leaving + HEADROOM_BYTES;
+        if (isFree(needed)) {
+            return true;
         }
-        return isFree(bytes + Math.max(0, leaving - heldBytes));
+        long deletions = housekeeper.awaitDeletions();
+        if (trial.foundAll() || !trial.isFresh() || trial.deletions() != deletions) {
+            tryToWrite(needed, deletions);
+        }
+        if (!isFree(needed) && Files.deleteIfExists(file)) {
+            heldBytes = 0;
+            tryToWrite(needed, deletions);
+        }
+        return isFree(needed);
     }
 
     private boolean isFree(long bytes) throws IOException {
-        if (disk.usableBytes() >= bytes + HEADROOM_BYTES) {
-            return true;
-        }
-        housekeeper.awaitDeletions();
-        disk.settleFreeSpace();
-        return disk.usableBytes() >= bytes + HEADROOM_BYTES;
+        return disk.usableBytes() >= bytes || (trial.isFresh() && writer.syncedBytes() + bytes <= trial.endsAt());
     }
 
-    private static void release(Disk disk) throws IOException {
-        Files.deleteIfExists(disk.directory.resolve(NAME));
-        disk.settleFreeSpace();
-    }
-
-    /** Writes random bytes, since zeros take no space where files are compressed. */
-    private boolean fill() {
-        SplittableRandom random = new SplittableRandom();
-        byte[] block = new byte[BLOCK_BYTES];
-        try {
-            try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
-                for (long written = heldBytes; written < fullBytes; written += BLOCK_BYTES) {
-                    random.nextBytes(block);
-                    out.write(block);
-                }
-            }
-            disk.sync(file);
-            return true;
-        } catch (IOException noRoom) {
-            return false;
-        } finally {
-            heldBytes = file.toFile().length();
-        }
+    private void tryToWrite(long needed, long deletions) throws IOException {
+        long wanted = needed + reserveBytes;
+        long found = disk.writableBytes(wanted);
+        // A report that is up to date is the better guide, since it shows what others take.
+        long endsAt = found > disk.usableBytes() ? writer.syncedBytes() + found : 0;
+        trial = new Trial(System.nanoTime(), deletions, endsAt, found >= wanted);
     }
 }

@@ -32,6 +32,7 @@ final class SegmentCopy implements AutoCloseable {
     private final int length;
     private final SegmentScanner scanner;
     private final Map<Long, Integer> deleteBytesBySubject = new HashMap<>();
+    private boolean frameIsDamaged;
     private boolean missedFrames;
     private boolean done;
 
@@ -85,6 +86,7 @@ final class SegmentCopy implements AutoCloseable {
         int start = scanner.position();
         try {
             Frame whole = scanner.next();
+            frameIsDamaged = whole == null;
             if (whole != null) {
                 return whole;
             }
@@ -124,7 +126,12 @@ final class SegmentCopy implements AutoCloseable {
             return false;
         }
         for (Frame.Put put : puts) {
-            copy(put, frame.value(put.valueOffset(), put.length()), frame.mismatch(put) == 0);
+            boolean isWhole = frame.mismatch(put) == 0;
+            // In a whole frame, a damaged part is one that was reported when it was first copied.
+            if (!isWhole && frameIsDamaged) {
+                report(put);
+            }
+            writer.copyForward(put.key(), source.id, frame.value(put.valueOffset(), put.length()), isWhole);
         }
         for (Delete delete : deletes) {
             writer.cancel(delete.key(), delete.subject());
@@ -145,7 +152,11 @@ final class SegmentCopy implements AutoCloseable {
                 unread++;
             } else {
                 byte[] value = Arrays.copyOfRange(step, Frame.PUT_BYTES, step.length);
-                copy(put, value, Frame.isWholePut(step, 0, put.key(), put.length()));
+                boolean isWhole = Frame.isWholePut(step, 0, put.key(), put.length());
+                if (!isWhole) {
+                    report(put);
+                }
+                writer.copyForward(put.key(), source.id, value, isWhole);
             }
         }
         if (unread > 0) {
@@ -166,10 +177,7 @@ final class SegmentCopy implements AutoCloseable {
         }
     }
 
-    private void copy(Frame.Put put, byte[] value, boolean isWhole) throws IOException {
-        if (!isWhole) {
-            LOG.log(Level.ERROR, Faults.liveDamage(source.file, put.valueOffset() - Frame.PUT_BYTES));
-        }
-        writer.copyForward(put.key(), source.id, value, isWhole);
+    private void report(Frame.Put put) {
+        LOG.log(Level.ERROR, Faults.liveDamage(source.file, put.valueOffset() - Frame.PUT_BYTES));
     }
 }

@@ -47,6 +47,21 @@ class FullDiskTest extends StoreFixture {
         assertThat(keysAfterOpening(directory)).hasSize(count).allMatch(key -> key >= COPIES);
     }
 
+    @Test
+    void largeValuesAreCopiedToAJournalAfterAStartOnTheFullDisk() {
+        byte[] value = new byte[Parts.FULL_BYTES];
+        int count;
+        try (JournalStore store = JournalStore.open(new SmallDisk(40), 4 * SEGMENT)) {
+            count = fill(store, value.length);
+        }
+        try (JournalStore store = JournalStore.open(new SmallDisk(40), 4 * SEGMENT)) {
+            for (long key = 0; key < count; key++) {
+                store.append(new Change().delete(key).put(COPIES + key, value)).join();
+            }
+            assertThat(contents(store)).hasSize(count).hasSizeGreaterThan(40);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
     void sendsResumeOnceOneOfSeveralInterleavedQueuesIsEmpty(int queues) {
@@ -283,6 +298,11 @@ class FullDiskTest extends StoreFixture {
                     .mapToLong(File::length)
                     .sum();
             return Math.max(0, segments * SEGMENT - used - neighbourBytes);
+        }
+
+        @Override
+        long writableBytes(long bytes) {
+            return Math.min(bytes, usableBytes());
         }
 
         @Override
