@@ -1,6 +1,7 @@
 package io.lanner.store;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Indexer {
     /** A put that fails its own checksum. */
-    record DamagedPut(Segment segment, Frame.Put put, byte[] beginning) {
+    record DamagedPut(Segment segment, Frame.Put put, ByteBuffer beginning) {
         long recordKey() {
             return put.key() % Parts.STRIDE;
         }
@@ -53,8 +54,10 @@ final class Indexer {
                 Frame.Put put = new Frame.Put(key, valueOffset, length);
                 // A whole frame can hold a damaged value that was copied forward.
                 if (frame.mismatch(put) != 0) {
-                    damagedPuts.add(
-                            new DamagedPut(segment, put, frame.value(valueOffset, Math.min(length, BEGINNING_BYTES))));
+                    damagedPuts.add(new DamagedPut(
+                            segment,
+                            put,
+                            ByteBuffer.wrap(frame.value(valueOffset, Math.min(length, BEGINNING_BYTES)))));
                 }
             }
 

@@ -15,7 +15,6 @@ import java.util.function.Consumer;
 /** Checks a store, builds its index and seals its tail. Nothing is written until everything has been checked. */
 final class Recovery {
     private static final Logger LOG = System.getLogger(Recovery.class.getName());
-    private static final Consumer<String> WARN = remark -> LOG.log(Level.WARNING, remark);
 
     private final Disk disk;
     private final Path directory;
@@ -30,8 +29,8 @@ final class Recovery {
         this.disk = disk;
         this.directory = disk.directory;
         unlisted = MappedJournal.segmentsIn(directory);
-        manifest = readManifest(directory, unlisted, WARN);
-        tail = endOpenSegments(directory, manifest, WARN);
+        manifest = readManifest(directory, unlisted, Recovery::warn);
+        tail = endOpenSegments(directory, manifest, Recovery::warn);
         Indexer indexer = new Indexer(index, locatedDamage::add);
         for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
             replay(indexer, segment.getKey(), segment.getValue());
@@ -40,8 +39,8 @@ final class Recovery {
         for (long segment : unlisted) {
             checkNotNewer(directory, segment, manifest);
         }
-        notes = new NoteSlots(manifest.salt()).read(directory, manifest.synced().note(), WARN);
-        indexer.liveDamage(notes.keys(), WARN).forEach(put -> locatedDamage.add(put.asException()));
+        notes = new NoteSlots(manifest.salt()).read(directory, manifest.synced().note(), Recovery::warn);
+        indexer.liveDamage(notes.keys(), Recovery::warn).forEach(put -> locatedDamage.add(put.asException()));
     }
 
     /** Reads a whole store, changes nothing, and throws if it is damaged. */
@@ -88,6 +87,10 @@ final class Recovery {
         if (!tail.isTorn()) {
             trimSealed();
         }
+    }
+
+    private static void warn(String remark) {
+        LOG.log(Level.WARNING, remark);
     }
 
     /** Gives back what earlier runs left unused of their last segments, so that restarting uses up no space. */

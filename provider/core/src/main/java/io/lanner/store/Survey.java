@@ -120,7 +120,7 @@ public final class Survey implements LogReader, AutoCloseable {
         damaged.forEach(put -> findings.damage(put.asException().finding));
         for (Indexer.DamagedPut put : damaged) {
             if (put.put().key() == put.recordKey() && hidden.add(put.recordKey())) {
-                findings.lost(put.recordKey(), put.beginning());
+                findings.lost(put.recordKey(), put.beginning().array());
             }
         }
         Set<Long> lackingLaterParts =
