@@ -289,7 +289,8 @@ class FullDiskTest extends StoreFixture {
         }
 
         void neighbourTakesTheRest() {
-            neighbourBytes += usableBytes();
+            neighbourBytes = 0;
+            neighbourBytes = usableBytes();
         }
 
         @Override
