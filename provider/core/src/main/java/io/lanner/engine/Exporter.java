@@ -287,7 +287,7 @@ public final class Exporter {
         for (long id = 0; bodies.seek(id + 1); ) {
             id = bodies.key();
             if (bodies.get(USED) == 0) {
-                Entry entry = new Entry(queue(0), 0, Entry.RECOVERABLE, 0);
+                Entry entry = new Entry(queue(0), 0, 0, 0);
                 entry.bodyId = id;
                 exportMessage(entry, null);
             }

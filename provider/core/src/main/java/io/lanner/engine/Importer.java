@@ -167,7 +167,7 @@ public final class Importer {
 
     private static int flagsOf(Item.Message item) {
         Item.History history = item.history();
-        return Entry.flags(!history.express(), history.transactional(), history.first(), history.last(), history.hops())
+        return Entry.flags(true, history.transactional(), history.first(), history.last(), history.hops())
                 | (history.posted() ? Entry.POSTED : 0)
                 | (item.deadLetter() != null ? Entry.DEAD : 0);
     }

@@ -16,7 +16,6 @@ final class Items {
 
     static Item.History historyOf(Entry entry) {
         return new Item.History(
-                !entry.is(Entry.RECOVERABLE),
                 entry.is(Entry.TRANSACTIONAL),
                 entry.is(Entry.FIRST_IN_TRANSACTION),
                 entry.is(Entry.LAST_IN_TRANSACTION),

@@ -248,11 +248,9 @@ public sealed interface Item {
     /**
      * How a message was sent, how many links it has crossed, and how often it has been delivered and has failed.
      *
-     * @param express whether it was sent so, and is stored all the same
      * @param posted whether it came by SRMP
      */
     record History(
-            boolean express,
             boolean transactional,
             boolean first,
             boolean last,

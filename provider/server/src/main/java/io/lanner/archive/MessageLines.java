@@ -37,7 +37,6 @@ final class MessageLines {
                 .withExact("correlationId", TypedValues.toJson(headers.correlationId()))
                 .withExact("type", headers.type())
                 .with("properties", TypedValues.mapToJson(headers.properties()))
-                .with("express", history.express())
                 .with("transactional", history.transactional())
                 .with("firstInTransaction", history.first())
                 .with("lastInTransaction", history.last())
@@ -55,7 +54,6 @@ final class MessageLines {
 
     static Item.Message read(Fields line) {
         Item.History history = new Item.History(
-                line.flag("express"),
                 line.flag("transactional"),
                 line.flag("firstInTransaction"),
                 line.flag("lastInTransaction"),

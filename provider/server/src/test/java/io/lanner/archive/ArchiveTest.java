@@ -44,7 +44,7 @@ class ArchiveTest {
     private static final Address FAR = Address.queue("b\\private$\\orders");
     private static final QueueProperties LABELLED = QueueProperties.NONE.withLabel("Label");
     private static final Item.Home HOME = new Item.Home("orders", null, "held", 0);
-    private static final Item.History TRIED = new Item.History(false, true, true, true, true, 3, 2, 1);
+    private static final Item.History TRIED = new Item.History(true, true, true, true, 3, 2, 1);
     private static final Item.Terms TERMS = new Item.Terms(2, 9000, 8000, 0x93, true, 0);
     private static final byte[] TEXT = new Encoder().putValue("text").toBytes();
 
@@ -114,7 +114,7 @@ class ArchiveTest {
                     35,
                     new Item.Home(Address.DEAD_LETTERS.name(), null, "", 0),
                     message(TEXT),
-                    new Item.History(true, false, false, false, false, 0, 0, 0),
+                    new Item.History(false, false, false, false, 0, 0, 0),
                     new Item.Terms(4, 0, 0, 0, false, 6000),
                     new DeadLetter(
                             new DeadLetter.Origin(

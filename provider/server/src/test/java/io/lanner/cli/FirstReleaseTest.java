@@ -107,6 +107,26 @@ class FirstReleaseTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aSubqueueIsToldFromASubscriptionOfItsNameAndWhatHasNoOriginLeftStays(Source source) throws IOException {
+        provide(source);
+
+        Result result = inThisJvm(data, "message", "replay", "doubtful", "--all");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        try (QueueManager manager = Lanner.connect("embedded:" + data);
+                var factory = new LannerConnectionFactory("embedded:" + data);
+                JMSContext context = factory.createContext()) {
+            Topic prices = context.createTopic("prices");
+            assertThat(manager.refresh("prices").subqueues()).containsExactly("north");
+            assertThat(drain(manager, "prices;north")).containsExactly("for queue prices;north");
+            assertThat(drain(context.createSharedDurableConsumer(prices, "north", "reader = 'north'")))
+                    .containsExactly("for subscription north");
+            assertThat(drain(manager, "doubtful")).containsExactly("for subscription ended", "for subscription plain");
+        }
+    }
+
     @Test
     void theDeadLetterOfTheOtherSampleStoreGoesBackToo() throws IOException {
         data = directory;
