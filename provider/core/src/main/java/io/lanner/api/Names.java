@@ -5,13 +5,15 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * Says when two names are one, and which characters cannot be seen in them. For Lanner's own packages, not for
  * applications.
  *
- * <p>Two names are one if they are a canonical caseless match, as the Unicode Standard defines that.
+ * <p>Two names are one if they are a canonical caseless match, as the Unicode Standard defines that, once full-width and
+ * half-width forms are taken for the usual ones.
  */
 public final class Names {
     /** An order in which names that are one are equal. */
@@ -32,6 +34,10 @@ public final class Names {
             + "\\x{E0000}-\\x{E0FFF}&&[^ ]]";
 
     private static final Pattern INVISIBLE = Pattern.compile(INVISIBLE_CHARACTER);
+
+    /** East Asian keyboards type these. Left out are those that would get a meaning in a path or a pattern. */
+    private static final Pattern OTHER_WIDTH = Pattern.compile("[\\x{FF01}-\\x{FFEE}&&[^\\x{FF0A}\\x{FF1B}\\x{FF3C}]]");
+
     private static final Pattern NOT_PRINTABLE_ASCII = Pattern.compile("[^ -~]");
     private static final Pattern QUOTED =
             Pattern.compile("(?s)([\"'`]).*\\1|[\\p{Pi}\\p{Pf}\\x{201A}\\x{201E}].*[\\p{Pi}\\p{Pf}]");
@@ -45,8 +51,12 @@ public final class Names {
         if (isAscii(name)) {
             return name.toLowerCase(Locale.ROOT);
         }
+        String usualWidth = OTHER_WIDTH
+                .matcher(name)
+                .replaceAll(
+                        found -> Matcher.quoteReplacement(Normalizer.normalize(found.group(), Normalizer.Form.NFKD)));
         StringBuilder folded = new StringBuilder();
-        Normalizer.normalize(name, Normalizer.Form.NFD).codePoints().forEach(each -> folded.append(fold(each)));
+        Normalizer.normalize(usualWidth, Normalizer.Form.NFD).codePoints().forEach(each -> folded.append(fold(each)));
         return Normalizer.normalize(folded, Normalizer.Form.NFC);
     }
 

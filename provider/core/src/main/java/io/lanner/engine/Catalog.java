@@ -186,6 +186,9 @@ final class Catalog {
             return asSpelt;
         }
         String name = FormatName.parse("queue;" + suffix.strip()).suffix();
+        if (Names.isSame(name, FormatName.JOURNAL)) {
+            return parent.child(FormatName.JOURNAL);
+        }
         String folded = Names.fold(name);
         Optional<String> olderMatch = Optional.empty();
         for (Queue child : parent.children.values()) {

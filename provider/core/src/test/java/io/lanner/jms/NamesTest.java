@@ -22,14 +22,26 @@ import org.junit.jupiter.api.Test;
 /** Which spellings are one name, and which names cannot be created. */
 class NamesTest extends JmsFixture {
     private static final Map<String, String> SAME = Map.of(
-            "caf\u00e9", "CAFE\u0301",
-            "stra\u00dfe", "STRASSE",
-            "ma\u1e9e", "mass",
-            "\u03bf\u03b4\u03bf\u03c2", "\u039f\u0394\u039f\u03a3",
-            "\ufb01le", "FILE",
-            "\ud55c", "\u1112\u1161\u11ab",
-            "q\u0323\u0307", "q\u0307\u0323",
-            "\ud801\udc00", "\ud801\udc28");
+            "caf\u00e9",
+            "CAFE\u0301",
+            "stra\u00dfe",
+            "STRASSE",
+            "ma\u1e9e",
+            "mass",
+            "\u03bf\u03b4\u03bf\u03c2",
+            "\u039f\u0394\u039f\u03a3",
+            "\ufb01le",
+            "FILE",
+            "ab-1",
+            "\uff21\uff42\uff0d\uff11",
+            "\u30ac",
+            "\uff76\uff9e",
+            "\ud55c",
+            "\u1112\u1161\u11ab",
+            "q\u0323\u0307",
+            "q\u0307\u0323",
+            "\ud801\udc00",
+            "\ud801\udc28");
 
     private static final Map<String, String> DIFFERENT =
             Map.of("s\u0131ra", "sira", "\u0130l", "il", "resume", "r\u00e9sum\u00e9", "m2", "m\u00b2");
