@@ -1,5 +1,7 @@
 package io.lanner.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lanner.Lanner;
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
@@ -71,7 +73,7 @@ final class NamesSample {
         send(manager, queue, text);
         try (MessageQueue source = manager.open(queue, Access.RECEIVE);
                 InternalTransaction aborted = manager.beginTransaction()) {
-            source.read(Read.receive().in(aborted).within(PATIENCE)).orElseThrow();
+            assertThat(source.read(Read.receive().in(aborted).within(PATIENCE))).isPresent();
         }
     }
 
