@@ -54,13 +54,23 @@ final class Landing {
         unit.discards.forEach(entry -> outgoingOf(entry).putOff = "");
         whyPutOff.forEach((outgoing, reason) -> outgoing.putOff = reason);
         whyRefused.forEach((queue, reason) -> engine.forwarder.warnOfRefusal(queue, reason));
-        putOff.forEach(engine.ledger::giveBack);
+        putOff.forEach(this::giveBack);
+        flight.entries().values().forEach(entry -> outgoingOf(entry).damaged.clear());
         engine.ledger.apply(unit);
         return whyPutOff.keySet();
     }
 
     void withdraw() {
         unit.sends.forEach(engine.ledger::withdraw);
+    }
+
+    /** A damaged message would be put off for ever, and all that is behind it too. */
+    private void giveBack(Entry entry) {
+        engine.ledger.giveBack(entry);
+        DamagedRecordException damage = outgoingOf(entry).damaged.get(entry.place());
+        if (damage != null) {
+            engine.ledger.setAsideIfWaiting(entry, damage);
+        }
     }
 
     private void sort(Entry entry, Shipment.@Nullable Rejection rejection) {

@@ -3,6 +3,8 @@ package io.lanner.engine;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.spi.Address;
 import io.lanner.support.Pauses;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What makes a queue the outgoing queue of a destination on another machine. */
@@ -22,6 +24,9 @@ final class Outgoing {
 
     /** Why the next hop has put its messages off, and for how long. */
     String putOff = "";
+
+    /** The messages in transit that could not be packed as they are damaged, by their places. */
+    final Map<Long, DamagedRecordException> damaged = new HashMap<>();
 
     final Pauses rests = Courier.newPauses();
     boolean resting;

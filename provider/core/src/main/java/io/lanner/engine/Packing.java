@@ -68,14 +68,14 @@ final class Packing {
 
     private Shipment.Parcel parcel(Packed packed) {
         Entry entry = packed.entry();
+        Optional<Envelope> loaded = load(packed);
         return new Shipment.Parcel(
                 packed.index(),
                 packed.destination(),
-                load(packed)
-                        .filter(message -> message.largerPart() <= maxMessageBytes)
+                loaded.filter(message -> message.largerPart() <= maxMessageBytes)
                         .map(message -> byWallClock(message, entry, guard))
                         .orElse(null),
-                entry.size,
+                loaded.isPresent() ? entry.size : 0,
                 entry.delivery(),
                 entry.is(Entry.TRANSACTIONAL),
                 entry.is(Entry.FIRST_IN_TRANSACTION),
@@ -88,6 +88,10 @@ final class Packing {
         try {
             Content content = packed.inMemory();
             return Optional.of((content != null ? content : storage.read(packed.entry())).message);
+        } catch (DamagedRecordException damage) {
+            Entry entry = packed.entry();
+            guard.run(() -> requireNonNull(entry.queue.outgoing).damaged.put(entry.place(), damage));
+            return Optional.empty();
         } catch (MessageQueueException unreadable) {
             LOG.log(
                     Level.ERROR,

@@ -71,7 +71,7 @@ final class PostedMessage {
         MessageQueueException overQuota = engine.quotas.queueRefusal(entry);
         if (overQuota != null) {
             discard(MessageClass.NACK_Q_EXCEED_QUOTA, String.valueOf(overQuota.getMessage()), unit);
-        } else if (entry.expiration != 0 && entry.expiration <= engine.guard.nowMs()) {
+        } else if (isDeadOnArrival()) {
             engine.notices.arrived(entry, message, unit);
             discard(Loss.EXPIRED.messageClass, "Its time to be received ran out on its way.", unit);
         } else {
@@ -80,6 +80,11 @@ final class PostedMessage {
             engine.notices.arrived(entry, message, unit);
         }
         return unit;
+    }
+
+    /** An express one is left to its queue, which drops it or moves it to its {@code expiryQueue}. */
+    private boolean isDeadOnArrival() {
+        return entry.is(Entry.RECOVERABLE) && entry.expiration != 0 && entry.expiration <= engine.guard.nowMs();
     }
 
     /** Its sender cannot take back a message that is in transit, so one that is out of time ends its wait here. */

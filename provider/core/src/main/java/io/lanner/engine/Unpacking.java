@@ -51,8 +51,10 @@ final class Unpacking {
                     parcel,
                     MessageClass.NACK_MESSAGE_TOO_LARGE,
                     "It has " + bytes + " bytes, and maxMessageSize there allows " + limit + ".");
-        } else if (message == null) {
+        } else if (message == null && bytes == 0) {
             reject(parcel, null, "It could not be read.");
+        } else if (message == null) {
+            reject(parcel, MessageClass.NACK_BAD_DST_Q, "Its headers or properties are not valid there.");
         } else {
             try {
                 Queue queue =

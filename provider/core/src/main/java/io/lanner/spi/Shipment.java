@@ -31,8 +31,8 @@ public record Shipment(UUID stream, long number, List<Parcel> parcels) {
      *
      * @param index what an answer calls it
      * @param destination the queue's name, as the next hop understands it
-     * @param message null if it is over the next hop's limit, or cannot be read
-     * @param size its bytes, even if it is left out
+     * @param message null if it is over the next hop's limit, or if either end cannot read it
+     * @param size its bytes, even if it is left out, or 0 if its sender cannot read it
      * @param hops how many links it has crossed before this one
      */
     public record Parcel(

@@ -241,6 +241,22 @@ class ForwardingTest extends NetworkFixture {
     }
 
     @Test
+    void aDamagedMessageIsReportedAndLaterOnesPassIt() throws IOException {
+        start(a);
+        send(a, ORDERS_ON_B, "before", "a flipped bit, and too large to be cached" + " ".repeat(5000), "after");
+        StoreFiles.damage(a.store, "a flipped bit");
+        start(b);
+
+        assertThat(texts(b, "orders", 2)).containsExactly("before", "after");
+        assertThat(a.port.describeManager().join().warnings())
+                .singleElement()
+                .asString()
+                .contains(ORDERS_ON_B, "damaged");
+        answer(a.port.purge(open(a, ORDERS_ON_B, Access.ADMIN)));
+        untilDelivered(a);
+    }
+
+    @Test
     void aManagerRestoredFromAnOldCopyHasNoNewMessageDropped() throws IOException {
         start(b, a);
         Path copy = StoreFiles.killedCopy(a.store, Files.createTempDirectory(root, "copy"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.Grant;
+import io.lanner.api.MessageClass;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
@@ -84,8 +85,8 @@ class DialerTest extends NetFixture {
 
         assertThat(rejections)
                 .singleElement()
-                .extracting(Shipment.Rejection::index)
-                .isEqualTo(last);
+                .extracting(Shipment.Rejection::index, Shipment.Rejection::messageClass)
+                .containsExactly(last, MessageClass.NACK_BAD_DST_Q);
         assertThat(orders().messages()).isEqualTo(last);
     }
 

@@ -163,6 +163,16 @@ class ReceivingTest extends SrmpFixture {
     }
 
     @Test
+    void anExpressPostThatHasExpiredGoesToItsQueuesExpiryQueue() throws Exception {
+        start("queue.orders.expiryQueue=late");
+
+        here.post(new Letter("orders", 1).saying("late").with(letter -> letter.expiresAt = "20260301T090000"));
+
+        assertThat(here.drain("orders")).isEmpty();
+        assertThat(here.receive("late").getBody(String.class)).isEqualTo("late");
+    }
+
+    @Test
     void aPostKeepsTheTimeThatItHasLeftAsFarAsThatCanBeKnown() throws Exception {
         start();
         long hour = 3_600_000;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.MessageClass;
 import io.lanner.net.testing.KeyStores;
+import io.lanner.testing.StoreFiles;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.TemporaryQueue;
@@ -118,6 +119,24 @@ class TwoManagersTest {
             assertThat(b.receive("orders").getBody(String.class)).isEqualTo(text);
         }
         assertThat(b.texts("SYSTEM$;DEADXACT")).containsExactly("never".repeat(1000));
+    }
+
+    @Test
+    void laterMessagesPassADamagedOne() throws Exception {
+        start();
+        a.manager.pause(ORDERS);
+        try (JMSContext work = a.transacted()) {
+            for (String text :
+                    List.of("before", "a flipped bit, and too large to be cached" + " ".repeat(5000), "after")) {
+                work.createProducer().send(work.createQueue(ORDERS), text);
+            }
+            work.commit();
+        }
+        StoreFiles.damage(root.resolve("a").resolve("store"), "a flipped bit");
+        a.manager.resume(ORDERS);
+
+        assertThat(b.receive("orders").getBody(String.class)).isEqualTo("before");
+        assertThat(b.receive("orders").getBody(String.class)).isEqualTo("after");
     }
 
     @Test
