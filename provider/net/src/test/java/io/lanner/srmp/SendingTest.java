@@ -139,8 +139,8 @@ class SendingTest extends SrmpFixture {
     @Test
     void whatFollowsARefusedMessageGoesInAnotherStream() throws Exception {
         start();
-        win.status = request -> request.content().contains("bad") ? 400 : 200;
-        commit("ledger", "one", "bad", "three");
+        win.status = request -> request.content().contains("unwanted") ? 400 : 200;
+        commit("ledger", "one", "unwanted", "three");
         String stream = win.next().element("streamId");
 
         receipt(stream, 1);
@@ -148,7 +148,7 @@ class SendingTest extends SrmpFixture {
         OtherMachine.Request again =
                 win.next(request -> !request.element("streamId").equals(stream));
         assertThat(again.content()).contains("three", "<current>1</current><start>");
-        assertThat(here.texts("SYSTEM$;DEADXACT")).containsExactly("bad");
+        assertThat(here.texts("SYSTEM$;DEADXACT")).containsExactly("unwanted");
     }
 
     @Test
