@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jboss.as.naming.ManagedReferenceFactory;
 import org.jboss.as.naming.ValueManagedReferenceFactory;
@@ -133,7 +135,11 @@ final class DefinitionResolver {
 
     /** Joins the spellings that Lanner's {@code Names.fold} joins, which this module cannot see. The dotless i stays apart from i. */
     private static String fold(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFD)
+        String usualWidth = Pattern.compile("[\\x{FF01}-\\x{FFEE}]")
+                .matcher(name)
+                .replaceAll(
+                        found -> Matcher.quoteReplacement(Normalizer.normalize(found.group(), Normalizer.Form.NFKD)));
+        return Normalizer.normalize(usualWidth, Normalizer.Form.NFD)
                 .codePoints()
                 .mapToObj(Character::toString)
                 .map(letter -> letter.equals("\u0131")
