@@ -29,6 +29,18 @@ final class Administration {
     CompletableFuture<Void> declare(Address address, QueueProperties properties, Declaration how) {
         catalog.checkMayDeclare(address, how);
         Change change = new Change();
+        try {
+            declare(address, properties, how, change);
+        } catch (RuntimeException refusal) {
+            // What was created before the refusal can be used, so the log must have it.
+            Futures.forget(write(change));
+            throw refusal;
+        }
+        // A queue can be used at once: the log keeps its record ahead of its messages.
+        return engine.directory.publisher.after(write(change));
+    }
+
+    private void declare(Address address, QueueProperties properties, Declaration how, Change change) {
         if (address.isTopic()) {
             engine.topics.declare(address, properties, how, change);
         } else if (how.onlyNames(properties)) {
@@ -37,8 +49,6 @@ final class Administration {
             declareQueue(address, properties, how, change);
         }
         QueueSettings.targetsOf(properties).values().forEach(target -> ensure(target, Declaration.PROVISIONAL, change));
-        // A queue can be used at once: the log keeps its record ahead of its messages.
-        return engine.directory.publisher.after(write(change));
     }
 
     /** Returns a destination's properties, unless it is missing or has only been named by a bean. */

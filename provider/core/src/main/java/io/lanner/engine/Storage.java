@@ -121,7 +121,7 @@ final class Storage {
         }
         recent.remove(entry.contentId());
         if (entry.bodyId != 0) {
-            Futures.forget(log.noteDelete(Records.key(entry.bodyId)));
+            Futures.forget(log.noteDependentDelete(Records.key(entry.bodyId)));
         }
     }
 

@@ -47,6 +47,14 @@ final class Faults {
         return damaged(file, "has lost confirmed data at byte " + position);
     }
 
+    /** This is not taken for damage, since a lack of descriptors or a busy disk passes. */
+    static MessageQueueException unreadable(Path file, int position, IOException cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+                file + " cannot be read at byte " + position + " for now: " + cause,
+                cause);
+    }
+
     static String liveDamage(Path file, int position) {
         return "A record in " + file + " is damaged at byte " + position
                 + ", and cannot be read. Others are not affected."

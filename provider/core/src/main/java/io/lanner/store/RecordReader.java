@@ -2,6 +2,7 @@ package io.lanner.store;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -80,8 +81,10 @@ final class RecordReader implements AutoCloseable {
         }
         try {
             return open(found.segment()).read(key, found);
+        } catch (EOFException e) {
+            throw Faults.lostData(found.segment().file, found.offset());
         } catch (IOException e) {
-            throw Faults.damaged(found.segment().file, "cannot be read at byte " + found.offset() + " (" + e + ")");
+            throw Faults.unreadable(found.segment().file, found.offset(), e);
         }
     }
 

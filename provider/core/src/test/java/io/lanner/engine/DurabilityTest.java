@@ -228,6 +228,18 @@ class DurabilityTest extends EngineFixture {
         assertThat(waiting).isCompletedWithValue(true);
     }
 
+    @Test
+    void aQueueThatARefusedDeclarationHasCreatedIsStored() {
+        Address made = Address.queue("made");
+        assertThatThrownBy(() -> declare(Address.queue("made,PRIVATE=" + port.managerId() + "\\000000ff"), Map.of()))
+                .hasMessageContaining("does not exist");
+        port.send(Scope.NONE, made, message("kept", 4, 0), Delivery.RECOVERABLE).join();
+
+        restart();
+
+        assertThat(drain(made)).containsExactly("kept");
+    }
+
     private void commitInTwoPhases(String text) {
         BranchId xid = Xids.xid(text);
         port.branches().start(xid, 0).join();
