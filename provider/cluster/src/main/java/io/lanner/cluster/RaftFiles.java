@@ -58,16 +58,18 @@ record RaftFiles(Path directory) {
     void syncAll() throws IOException {
         Optional<Path> open = openFile();
         if (open.isPresent()) {
-            force(open.get(), StandardOpenOption.WRITE);
+            try (FileChannel channel = FileChannel.open(open.get(), StandardOpenOption.WRITE)) {
+                channel.force(true);
+            }
         }
         for (String above : List.of(".", "..", "../..", "../../..")) {
-            syncNames(directory.resolve(above));
+            Directories.sync(directory.resolve(above).normalize());
         }
     }
 
     /** Makes a new file or a new vote outlast a power failure: Ratis syncs only contents. It may be running. */
     void syncNames() throws IOException {
-        syncNames(directory);
+        Directories.sync(directory);
     }
 
     /** Returns the file of the log that is being written. Ratis may be running. */
@@ -113,19 +115,6 @@ record RaftFiles(Path directory) {
         Directories.delete(directory.resolve(MEMBERS));
         for (LogFile file : files(Comparator.naturalOrder())) {
             Directories.delete(file.path());
-        }
-    }
-
-    /** Windows has no such call. */
-    private static void syncNames(Path directory) throws IOException {
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            force(directory.normalize(), StandardOpenOption.READ);
-        }
-    }
-
-    private static void force(Path path, StandardOpenOption access) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, access)) {
-            channel.force(true);
         }
     }
 

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
+import io.lanner.embedded.Backups;
 import io.lanner.embedded.ClusterSettings;
 import io.lanner.embedded.DataDirectory;
 import io.lanner.embedded.EmbeddedManagers;
-import io.lanner.embedded.Maintenance;
 import io.lanner.network.MemberAddress;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -74,8 +74,11 @@ class BeginningTest extends ClusterFixture {
         send(cluster.layout.url(), ORDERS, List.of("saved"));
         Path backup = root.resolve("backup");
         try (QueueManager manager = cluster.connect()) {
-            Maintenance.backUp(
-                    cluster.layout.data(cluster.leader()), new Operator(manager).snapshot(), backup, bytes -> {});
+            Backups.ofRunning(
+                    cluster.layout.data(cluster.leader()),
+                    new Operator(manager).snapshot(),
+                    backup,
+                    total -> bytes -> {});
         }
         Files.delete(backup.resolve("lanner.properties"));
         assertThat(browse("embedded:" + backup, ORDERS)).containsExactly("saved");

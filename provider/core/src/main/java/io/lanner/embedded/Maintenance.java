@@ -3,9 +3,7 @@ package io.lanner.embedded;
 import io.lanner.engine.Exporter;
 import io.lanner.engine.Importer;
 import io.lanner.spi.Item;
-import io.lanner.spi.Snapshot;
 import io.lanner.store.NewStore;
-import io.lanner.store.Origin;
 import io.lanner.store.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 
 /** Work on a whole data directory. Except for a backup, its queue manager must be stopped. Public for the command line, not for applications. */
 public final class Maintenance {
@@ -78,13 +75,6 @@ public final class Maintenance {
         create(target, identity, items -> report.add(read(directory, items)));
         SettingsFile.copy(directory, target);
         return report.get(0);
-    }
-
-    /** Copies a snapshot and the settings file to a directory that has no store. It tells of each further run of bytes. */
-    public static void backUp(Path directory, Snapshot snapshot, Path target, LongConsumer progress)
-            throws IOException {
-        NewStore.copied(DataDirectory.storeIn(target), Origin.in(DataDirectory.storeIn(directory)), snapshot, progress);
-        SettingsFile.copy(directory, target);
     }
 
     /** Returns the name of the system's user who owns a directory's store. */

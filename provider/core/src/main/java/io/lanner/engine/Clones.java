@@ -66,7 +66,8 @@ final class Clones {
             seen.warning = "Two live queue managers, named '" + one.name() + "' and '" + other.name()
                     + "', have the identity " + one.id()
                     + ". One runs on a copy of the other's data, so both may deliver"
-                    + " the same messages. Stop it, and give it a new store.";
+                    + " the same messages. Stop it, and give it a new store, or a new identity with"
+                    + " 'lanner.jar store salvage --new-identity'.";
             LOG.log(Level.ERROR, seen.warning);
         }
         seen.warnsUntilMs = nowMs + MEMORY_MS;

@@ -150,29 +150,22 @@ final class Entry {
         return place & ((1L << ID_BITS) - 1);
     }
 
-    /** Returns a timer that is later by so much, or earlier. One that is not set stays so. */
-    static long shift(long timerMs, long byMs) {
-        return timerMs == 0 || timerMs == Long.MAX_VALUE
-                ? timerMs
-                : Math.max(1, byMs > 0 ? Headers.later(timerMs, byMs) : timerMs + byMs);
-    }
-
     /** Takes its timers from the wall clock to the steady one, which is this far ahead. */
     void startTimers(long steadyLeadMs) {
         leadMs = steadyLeadMs;
-        expiration = shift(expiration, leadMs);
-        dueMs = shift(dueMs, leadMs);
+        expiration = Envelope.shift(expiration, leadMs);
+        dueMs = Envelope.shift(dueMs, leadMs);
     }
 
     /** Takes over the timers of the entry that it is moved from, as its message's own may be from before a step of the clock. */
     void continueTimersOf(Entry original, long steadyLeadMs) {
-        expiration = shift(original.expiration, -steadyLeadMs);
-        dueMs = shift(original.dueMs, -steadyLeadMs);
+        expiration = Envelope.shift(original.expiration, -steadyLeadMs);
+        dueMs = Envelope.shift(original.dueMs, -steadyLeadMs);
     }
 
     /** Returns one of its timers as the wall clock had it when it was sent. */
     long asStored(long timerMs) {
-        return shift(timerMs, -leadMs);
+        return Envelope.shift(timerMs, -leadMs);
     }
 
     /** Returns its position in the queue: by priority, then by id, as in MSMQ's lookup ids. */

@@ -35,7 +35,12 @@ public final class Directories {
         syncParent(target);
     }
 
+    /** Makes the names in one durable. */
+    public static void sync(Path directory) throws IOException {
+        new Disk(directory).syncDirectory();
+    }
+
     private static void syncParent(Path path) throws IOException {
-        new Disk(requireNonNull(path.toAbsolutePath().getParent())).syncDirectory();
+        sync(requireNonNull(path.toAbsolutePath().getParent()));
     }
 }

@@ -59,7 +59,7 @@ class OutageTest extends EngineFixture {
         sendNumbered(poison);
         Consumers consumers = failing(3);
 
-        consumers.runFor(poison * 5 * MINUTE_MS);
+        consumers.runFor(5 * MINUTE_MS * poison);
         awaitLog();
 
         assertThat(consumers.failures.stream()

@@ -139,6 +139,7 @@ public final class Views {
         fields.put("messages", report.messages());
         fields.put("damage", report.damage());
         fields.put("losses", report.losses());
+        fields.put("risks", report.risks());
         fields.put("remarks", report.remarks());
         return fields;
     }
