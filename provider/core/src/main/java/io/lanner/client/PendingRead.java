@@ -121,6 +121,10 @@ final class PendingRead {
         return state == State.ABANDONED || state == State.CANCELLED;
     }
 
+    boolean receives() {
+        return read.receives();
+    }
+
     MessageQueueException cancellation() {
         return ErrorCode.MQ_ERROR_OPERATION_CANCELLED.because("The read from '" + queue.name() + "' was cancelled.");
     }

@@ -203,7 +203,8 @@ final class QueueHandle implements MessageQueue {
     boolean keepUntilNextRead(long ended) {
         closeKept(ended);
         // A read that began just now may have looked before the reader was there.
-        return (pending.size() == 1 && !closed) || !kept.compareAndSet(ended, NO_READER);
+        return (pending.stream().filter(PendingRead::receives).count() == 1 && !closed)
+                || !kept.compareAndSet(ended, NO_READER);
     }
 
     void forget(PendingRead read) {
@@ -226,7 +227,9 @@ final class QueueHandle implements MessageQueue {
         PendingRead begun =
                 new PendingRead(this, read, transaction, manager.transactions.consumer(transaction, consumer));
         pending.add(begun);
-        closeKept(NO_READER);
+        if (read.receives()) {
+            closeKept(NO_READER);
+        }
         return begun;
     }
 

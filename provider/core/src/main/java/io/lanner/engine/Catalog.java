@@ -295,7 +295,7 @@ final class Catalog {
                         .filter(Queue::isSubqueue)
                         .map(child -> child.suffix)
                         .toList(),
-                queue.readers,
+                queue.readers.size(),
                 queue.outages.isAnyOn(),
                 queue.departures());
     }

@@ -34,17 +34,17 @@ final class ClientBranches implements BranchPort {
 
     @Override
     public CompletableFuture<Void> join(BranchId id) {
-        return client.run(() -> branches.join(id, client));
+        return client.run(() -> own(id).join(id, client));
     }
 
     @Override
     public CompletableFuture<Void> end(BranchId id, boolean failed) {
-        return run(() -> branches.end(id, failed, client));
+        return run(() -> own(id).end(id, failed, client));
     }
 
     @Override
     public CompletableFuture<Void> check(BranchId id, boolean failed) {
-        return run(() -> branches.check(id, failed));
+        return run(() -> own(id).check(id, failed));
     }
 
     @Override
@@ -85,6 +85,12 @@ final class ClientBranches implements BranchPort {
     @Override
     public CompletableFuture<Void> forget(BranchId id) {
         return guard.serve(() -> branches.heuristics.forget(id, client.rights));
+    }
+
+    /** Any call about a branch would tell its heuristic outcome. */
+    private Branches own(BranchId id) {
+        branches.heuristics.checkIsOwn(id, client.rights);
+        return branches;
     }
 
     /** A transaction manager takes a branch that is unknown, as one that is not listed, to have been committed. */

@@ -97,7 +97,7 @@ final class ClientDestinations {
     void deleteTemporary(Address destination) {
         boolean inUse = destination.isTopic()
                 ? !engine.topics.get(destination).subscribers.isEmpty()
-                : engine.catalog.get(destination).readers > 0;
+                : !engine.catalog.get(destination).readers.isEmpty();
         if (!temporaries.contains(destination)) {
             throw Refusals.notOwner(destination, "delete");
         }

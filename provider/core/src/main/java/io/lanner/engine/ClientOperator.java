@@ -31,6 +31,7 @@ final class ClientOperator implements OperatorPort {
 
     private final Engine engine;
     private final Client client;
+    private final MoveOrder moveOrder = new MoveOrder();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     ClientOperator(Engine engine, Client client) {
@@ -153,7 +154,7 @@ final class ClientOperator implements OperatorPort {
         return client.serve(() -> {
             Queue source = source(name, Right.RECEIVE);
             source.vanishIfUnused();
-            return work.apply(new Handling(engine, source), source);
+            return work.apply(new Handling(engine, source, moveOrder), source);
         });
     }
 

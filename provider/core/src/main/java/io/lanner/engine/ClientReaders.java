@@ -106,7 +106,7 @@ final class ClientReaders {
         engine.dispatcher.release(reader);
         engine.dispatcher.endTurn(reader);
         reader.close();
-        if (reader.filter.readers == 0 && reader.queue.groups.abandon(reader.filter)) {
+        if (reader.filter.receivers == 0 && reader.queue.groups.abandon(reader.filter)) {
             engine.dispatcher.dispatch(reader.queue);
         }
         engine.topics.readerClosed(reader.queue);

@@ -3,11 +3,16 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
 import io.lanner.spi.Headers;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Removes messages that no one has received, each in one step with the acknowledgment and the dead letter that it asks
@@ -41,7 +46,7 @@ final class Discards {
             engine.guard.atEnd(() -> {
                 List<Entry> entries = List.copyOf(found);
                 found.clear();
-                drop(entries, 0, () -> {}, () -> {});
+                drop(entries, allGone -> {});
             });
         }
         found.add(entry);
@@ -50,7 +55,7 @@ final class Discards {
     /** Drops a slice of a queue's expired messages, and then tells whether there may be more. */
     void sweep(Queue queue, long nowMs, Consumer<Boolean> done) {
         List<Entry> expired = queue.backlog.takeExpired(nowMs, SLICE);
-        drop(expired, 0, () -> done.accept(expired.size() == SLICE), () -> {});
+        drop(expired, allGone -> done.accept(expired.size() == SLICE));
     }
 
     /** Drops a deleted queue's messages, and those of its journal and subqueues. */
@@ -113,7 +118,7 @@ final class Discards {
 
     /**
      * Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. The result
-     * fails if the log refuses a step, which is then tried again from time to time.
+     * fails if some have to be put off.
      */
     private CompletableFuture<Void> dropMarked(Queue queue) {
         List<Entry> waiting = new ArrayList<>();
@@ -123,16 +128,14 @@ final class Discards {
                     .forEach(entry -> waiting.add(schedule.remove(entry)));
         }
         CompletableFuture<Void> done = engine.guard.promise();
-        drop(waiting, 0, () -> dropMarked(queue, done), () -> fail(queue, done));
+        drop(waiting, allGone -> dropMarked(queue, allGone, done));
         return done;
     }
 
-    private void fail(Queue queue, CompletableFuture<Void> done) {
-        engine.guard.afterwards(
-                () -> done.completeExceptionally(
-                        ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
-                                "The messages in '" + queue.address
-                                        + "' will not be delivered, but the disk has no room for the dead letters and acknowledgments that they ask for. They go by themselves once it has.")));
+    private static MessageQueueException noRoom(Queue queue) {
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
+                "The messages in '" + queue.address + "' will not be delivered, but the disk or the heap has"
+                        + " no room for the dead letters and acknowledgments that some of them ask for. Those go by themselves once it has.");
     }
 
     /** A deleted queue keeps its record while any message refers to it. */
@@ -142,7 +145,7 @@ final class Discards {
         }
     }
 
-    private void dropMarked(Queue queue, CompletableFuture<Void> done) {
+    private void dropMarked(Queue queue, boolean allGone, CompletableFuture<Void> done) {
         List<Entry> slice = new ArrayList<>();
         for (int priority = 0; priority <= Headers.MAX_PRIORITY; priority++) {
             long place = queue.backlog.atOrAfter(Entry.firstPlace(priority));
@@ -151,45 +154,65 @@ final class Discards {
                 place = queue.backlog.atOrAfter(place);
             }
         }
-        drop(
-                slice,
-                0,
-                () -> {
-                    if (slice.size() == SLICE) {
-                        engine.guard.soon(() -> dropMarked(queue, done));
-                    } else {
-                        engine.dispatcher.dispatch(queue);
-                        engine.guard.afterwards(() -> done.complete(null));
-                    }
-                },
-                () -> fail(queue, done));
+        drop(slice, sliceGone -> {
+            if (slice.size() == SLICE) {
+                engine.guard.soon(() -> dropMarked(queue, allGone && sliceGone, done));
+                return;
+            }
+            engine.dispatcher.dispatch(queue);
+            engine.guard.afterwards(
+                    allGone && sliceGone ? () -> done.complete(null) : () -> done.completeExceptionally(noRoom(queue)));
+        });
     }
 
-    private void drop(List<Entry> entries, int from, Runnable done, Runnable putOff) {
-        Unit unit = new Unit();
-        int end = from;
-        for (long bytes = 0; end < entries.size() && bytes < STEP_BYTES; end++) {
-            Entry entry = entries.get(end);
-            unit.discards.add(entry);
-            if (Notices.followsLoss(entry, lossOf(entry))) {
-                bytes += entry.size;
-                engine.notices.lost(entry, lossOf(entry), unit);
+    /**
+     * Drops some messages, and then tells whether all are gone. Those without notices go first and by themselves, since nothing
+     * refuses that and it makes room. Any whose notices cannot be made or stored are tried again later.
+     */
+    private void drop(List<Entry> entries, Consumer<Boolean> done) {
+        Map<Boolean, List<Entry>> byNotices =
+                entries.stream().collect(Collectors.partitioningBy(entry -> Notices.followsLoss(entry, lossOf(entry))));
+        Unit plain = new Unit();
+        plain.discards.addAll(requireNonNull(byNotices.get(false)));
+        Deque<Entry> rest = new ArrayDeque<>(requireNonNull(byNotices.get(true)));
+        List<Entry> putOff = new ArrayList<>();
+        commit(plain, putOff, () -> dropWithNotices(rest, putOff, done));
+    }
+
+    private void dropWithNotices(Deque<Entry> rest, List<Entry> putOff, Consumer<Boolean> done) {
+        if (rest.isEmpty()) {
+            if (!putOff.isEmpty()) {
+                engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(putOff, allGone -> {}));
             }
+            done.accept(putOff.isEmpty());
+            return;
         }
-        int next = end;
+        Unit unit = new Unit();
+        long bytes = 0;
+        do {
+            Entry entry = rest.remove();
+            bytes += entry.size;
+            try {
+                engine.notices.lost(entry, lossOf(entry), unit);
+                unit.discards.add(entry);
+            } catch (MessageQueueException unreadable) {
+                putOff.add(entry);
+            }
+        } while (!rest.isEmpty() && bytes + rest.element().size <= STEP_BYTES);
+        Runnable next = () -> dropWithNotices(rest, putOff, done);
+        commit(unit, putOff, rest.isEmpty() ? next : () -> engine.guard.soon(next));
+    }
+
+    private void commit(Unit unit, List<Entry> putOff, Runnable next) {
         Runnable stored = () -> {
             unit.discards.forEach(entry -> count(entry, lossOf(entry)));
             engine.ledger.apply(unit);
-            if (next == entries.size()) {
-                done.run();
-            } else {
-                engine.guard.soon(() -> drop(entries, next, done, putOff));
-            }
+            next.run();
         };
         Runnable refused = () -> {
             unit.sends.forEach(engine.ledger::withdraw);
-            engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(entries, from, done, putOff));
-            putOff.run();
+            putOff.addAll(unit.discards);
+            next.run();
         };
         Futures.forget(engine.ledger.commit(unit, new Change(), stored, refused));
     }

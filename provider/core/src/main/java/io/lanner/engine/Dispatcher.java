@@ -68,9 +68,9 @@ final class Dispatcher {
         Entry entry = reader.held;
         if (entry != null) {
             reader.held = null;
-            Outage outage = reader.outage();
-            if (outage != null) {
-                outage.released(entry);
+            FailureStreak streak = reader.streak();
+            if (streak != null) {
+                streak.released(entry);
             }
             putBack(entry, 0);
             endTurn(reader);
@@ -234,9 +234,9 @@ final class Dispatcher {
         entry.takenBy = reader.filter;
         queue.groups.taken(entry, reader.consumer);
         queue.backlog.remove(entry);
-        Outage outage = reader.outage();
-        if (outage != null && entry.strikes > 0) {
-            outage.retried(entry, nowMs);
+        FailureStreak streak = reader.streak();
+        if (streak != null) {
+            streak.claimed(entry, nowMs);
         }
         if (reader.takesTurns()) {
             queue.turn = reader;
@@ -249,6 +249,10 @@ final class Dispatcher {
     private boolean findPosition(Reader reader, long nowMs) {
         Positions positions = new Positions(reader.queue, nowMs);
         Entry entry = positions.find(reader);
+        for (; entry != null && reader.queue.settings.exhausts(entry); entry = positions.find(reader)) {
+            positions.take(entry, this);
+            engine.ledger.deadLetterSoon(entry);
+        }
         if (entry == null) {
             return false;
         }

@@ -80,7 +80,7 @@ final class Entry {
 
     int deliveries;
 
-    /** Its failed deliveries. One that was only read ahead for a client that was lost is not among them. */
+    /** Its failed deliveries. In a store of format 1, some are left out. */
     int strikes;
 
     /** When its delivery delay ends, or 0. A backlog does not keep this. */

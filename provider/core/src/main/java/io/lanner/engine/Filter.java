@@ -13,6 +13,9 @@ final class Filter {
     final Selector selector;
     int readers;
 
+    /** How many of those can receive. */
+    int receivers;
+
     /** For each priority, the lowest place that it has not looked at. */
     private final long[] unseenFrom = new long[Headers.MAX_PRIORITY + 1];
 

@@ -61,7 +61,7 @@ final class Groups {
         return places == null ? List.of() : places;
     }
 
-    /** Hears that a filter's last reader has closed, and tells whether what it wanted may have been holding others back. */
+    /** Hears that a filter's last receiver has closed, and tells whether what it wanted may have been holding others back. */
     boolean abandon(Filter filter) {
         if (groups.isEmpty() || queue.filters.size() == 1) {
             return false;
@@ -231,7 +231,7 @@ final class Groups {
         long firstWanted() {
             long first = Long.MAX_VALUE;
             for (HeldBack held : heldBack) {
-                first = held.filter.readers > 0 ? Math.min(first, held.first()) : first;
+                first = held.filter.receivers > 0 ? Math.min(first, held.first()) : first;
             }
             return first;
         }

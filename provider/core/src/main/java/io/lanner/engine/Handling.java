@@ -26,12 +26,14 @@ final class Handling {
 
     private final Engine engine;
     private final Queue source;
+    private final MoveOrder order;
     private final Unit unit = new Unit();
 
     /** Among them may be subqueues that came into being by being asked for. */
     private final Set<Queue> touched = new HashSet<>();
 
-    Handling(Engine engine, Queue source) {
+    Handling(Engine engine, Queue source, MoveOrder order) {
+        this.order = order;
         this.engine = engine;
         this.source = source;
     }
@@ -82,7 +84,7 @@ final class Handling {
                     }
                     skipped.add(new OperatorPort.Skipped(lookupId, String.valueOf(refusal.getMessage())));
                 }
-            } else if (source.locked.find(lookupId) && !taken.contains(lookupId)) {
+            } else if (!taken.contains(lookupId) && source.isInDelivery(lookupId)) {
                 skipped.add(new OperatorPort.Skipped(lookupId, "It is with a consumer or in a transaction."));
             }
         }
@@ -122,7 +124,8 @@ final class Handling {
             sent.continueTimersOf(entry, engine.guard.steadyLeadMs());
         }
         Content moved = new Content(message, null);
-        checkRoom(sent, moved);
+        order.check(entry, sent);
+        checkRoom(entry, sent, moved);
         engine.ledger.derive(sent, moved, unit);
     }
 
@@ -138,13 +141,14 @@ final class Handling {
     }
 
     /** The manager's quota is not asked, as the message takes the place of its original. */
-    private void checkRoom(Entry sent, Content content) {
+    private void checkRoom(Entry entry, Entry sent, Content content) {
         MessageQueueException full =
                 sent.queue.account().equals(source.account()) ? null : engine.quotas.queueRefusal(sent);
         if (full == null && !sent.is(Entry.STORED)) {
             full = engine.memory.refusal(sent, content);
         }
         if (full != null) {
+            order.refused(entry, sent);
             throw full;
         }
     }

@@ -236,7 +236,7 @@ final class Ledger {
             deadLetterSoon(entry);
         } else {
             queue.outages.failed(entry, nowMs);
-            long delayMs = queue.outages.of(entry.selector()) != null ? 0 : queue.settings.delayAfter(entry.deliveries);
+            long delayMs = queue.outages.isOn(entry.selector()) ? 0 : queue.settings.delayAfter(entry.deliveries);
             dispatcher.putBack(entry, delayMs == 0 ? 0 : nowMs + delayMs);
         }
     }

@@ -100,6 +100,7 @@ final class Notices {
         }
     }
 
+    /** If the message cannot be read for now, this fails and adds nothing. A damaged one goes without. */
     void lost(Entry entry, Loss loss, Unit unit) {
         try {
             Envelope message = engine.storage.load(entry).message;
@@ -125,7 +126,7 @@ final class Notices {
                         entry.queue.settings.properties.expiryQueue(),
                         unit);
             }
-        } catch (MessageQueueException unreadable) {
+        } catch (DamagedRecordException unreadable) {
             LOG.log(
                     Level.ERROR,
                     "A message leaves queue " + entry.queue.address + " without its notices. "

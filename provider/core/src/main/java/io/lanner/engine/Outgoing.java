@@ -49,7 +49,7 @@ final class Outgoing {
     }
 
     boolean isIdle() {
-        return !paused && queue.messages + queue.incoming + queue.readers == 0;
+        return !paused && queue.messages + queue.incoming + queue.readers.size() == 0;
     }
 
     OutgoingInfo describe() {

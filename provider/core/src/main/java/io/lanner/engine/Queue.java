@@ -8,6 +8,7 @@ import io.lanner.api.QueueKind;
 import io.lanner.spi.Address;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -100,10 +101,11 @@ final class Queue {
 
     long highestArrivedId;
 
-    /** How many readers are open, how many of those were opened to receive, and whether one keeps others from that. */
-    int readers;
+    final Set<Reader> readers = new HashSet<>();
 
+    /** How many of the readers were opened to receive, and whether one keeps others from that. */
     int receivers;
+
     boolean deniesReceive;
 
     /** Whether a search has run out of budget, and another is on its way. */
@@ -171,7 +173,7 @@ final class Queue {
 
     /** Lets a subqueue vanish once nothing refers to it. */
     void vanishIfUnused() {
-        if (isSubqueue() && readers == 0 && messages == 0 && incoming == 0) {
+        if (isSubqueue() && readers.isEmpty() && messages == 0 && incoming == 0) {
             parent.children.remove(suffix, this);
         }
     }
@@ -184,6 +186,11 @@ final class Queue {
 
     boolean hasOlderName() {
         return number != 0 && !unicodeName;
+    }
+
+    /** Tells whether a message is claimed, read ahead or in a unit of work. */
+    boolean isInDelivery(long place) {
+        return locked.find(place) || readers.stream().anyMatch(reader -> reader.holds(place));
     }
 
     boolean isJournal() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages that one remote reader has been sent before its consumer asked for them. They are not delivered until the client
- * says so. Only those that need no care go ahead: untried, in no group, and not about to expire.
+ * says so. Only those that need no care go ahead: untried, with a delivery to spare, in no group, and not about to expire.
  */
 final class ReadAhead {
     private static final long MAX_BYTES = 1 << 20;
@@ -59,6 +59,10 @@ final class ReadAhead {
                         found ? fetch(claimed, most).thenApply(Optional::of) : completedFuture(Optional.empty()));
     }
 
+    boolean has(long place) {
+        return messages.stream().anyMatch(ahead -> ahead.entry.place() == place);
+    }
+
     /** Delivers the first few, in a unit of work or, if there is none, for good. */
     CompletableFuture<Void> deliver(int count, @Nullable Unit unit) {
         if (count > messages.size()) {
@@ -79,7 +83,7 @@ final class ReadAhead {
         return noted;
     }
 
-    /** @param perhapsSeen whether the client is gone without a word, so that each must be marked as redelivered */
+    /** @param perhapsSeen whether the client is gone without a word, so that each counts as a failed delivery */
     void giveBack(boolean perhapsSeen) {
         round++;
         if (messages.isEmpty()) {
@@ -88,6 +92,7 @@ final class ReadAhead {
         for (Ahead ahead : messages) {
             if (perhapsSeen) {
                 ahead.entry.deliveries = 1;
+                ahead.entry.strikes = 1;
             } else {
                 engine.storage.forgetAttempts(ahead.entry);
             }
@@ -113,7 +118,11 @@ final class ReadAhead {
         Queue queue = reader.queue;
         long nowMs = engine.guard.steadyMs();
         Entry entry = engine.dispatcher.heldBy(reader);
-        if (entry == null || queue.keepsOrder() || reader.outage() != null || !needsNoCare(entry, nowMs, 0)) {
+        if (entry == null
+                || queue.keepsOrder()
+                || queue.outages.isOn(entry.selector())
+                || queue.settings.maxDeliveries == 1
+                || !needsNoCare(entry, nowMs, 0)) {
             return completedFuture(List.of());
         }
         reader.held = null;
@@ -124,7 +133,7 @@ final class ReadAhead {
             entry.takenBy = reader.filter;
             messages.add(new Ahead(entry, engine.storage.inMemory(entry)));
             // A restart cannot tell which of them the consumer has seen.
-            noted = Futures.both(noted, engine.storage.noteAttempts(entry, 1, 0));
+            noted = Futures.both(noted, engine.storage.noteAttempts(entry, 1, 1));
             bytes += entry.size;
             entry = messages.size() < most ? search.next(reader) : null;
             if (entry == null || !needsNoCare(entry, nowMs, bytes)) {

@@ -72,7 +72,8 @@ final class Reader {
         this.filter = queue.filters.open(selector);
         this.consumer = consumer;
         this.isCopy = isCopy;
-        queue.readers++;
+        queue.readers.add(this);
+        filter.receivers += spec.access() == Access.RECEIVE ? 1 : 0;
     }
 
     Reader copy(Object forConsumer) {
@@ -80,7 +81,8 @@ final class Reader {
     }
 
     void close() {
-        queue.readers--;
+        queue.readers.remove(this);
+        filter.receivers -= spec.access() == Access.RECEIVE ? 1 : 0;
         queue.filters.close(filter);
         if (!isCopy) {
             queue.receivers -= spec.access() == Access.RECEIVE ? 1 : 0;
@@ -109,8 +111,13 @@ final class Reader {
     }
 
     @Nullable
-    Outage outage() {
-        return queue.outages.of(filter.selector.text());
+    FailureStreak streak() {
+        return queue.outages.streakOf(filter.selector.text());
+    }
+
+    /** Tells whether it has a message that is not yet delivered. */
+    boolean holds(long place) {
+        return (held != null && held.place() == place) || (ahead != null && ahead.has(place));
     }
 
     /**

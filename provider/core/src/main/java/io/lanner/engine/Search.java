@@ -39,34 +39,31 @@ final class Search {
     /** Returns the next message that a reader may have, which is still in the backlog, or null. */
     @Nullable
     Entry next(Reader reader) {
+        Entry entry = nextInOrder(reader);
+        return entry != null ? entry : leastTried(reader);
+    }
+
+    private @Nullable Entry nextInOrder(Reader reader) {
         Queue queue = reader.queue;
-        Outage outage = reader.outage();
         while (!ranOut()) {
-            long continuation = continuation(reader, outage);
+            long continuation = continuation(reader);
             long unseen = reader.filter.next(queue.backlog);
             boolean continues = continuation != Backlog.NONE && (unseen == Backlog.NONE || continuation < unseen);
             long place = continues ? continuation : unseen;
             if (place == Backlog.NONE) {
-                return outage == null || outage.isPausing(nowMs) ? null : leastTried(reader, outage);
+                return null;
             }
             Entry entry = queue.backlog.get(place);
-            if (removeIfGivenUp(entry)) {
+            if (removeIfGivenUp(entry) || (!continues && !examine(entry, reader))) {
                 continue;
             }
-            if (continues) {
-                return entry;
-            }
-            if (!examine(entry, reader)) {
-                continue;
-            }
-            if (outage == null || !mustWait(entry, outage)) {
+            if (!awaitsTurn(entry, reader)) {
                 return entry;
             }
             if (queue.keepsOrder()) {
                 return null;
             }
             budget--;
-            outage.awaitTurn(entry);
             queue.groups.holdBack(entry, reader.filter);
             queue.filters.pass(reader.filter, place);
         }
@@ -74,36 +71,51 @@ final class Search {
     }
 
     /** Returns the first place that a reader can go on with in a group that it holds, though its filter has passed that. */
-    private long continuation(Reader reader, @Nullable Outage outage) {
+    private long continuation(Reader reader) {
         Queue queue = reader.queue;
         for (long place : queue.groups.continuations(reader)) {
             Entry entry = queue.backlog.get(place);
-            if (outage != null && mustWait(entry, outage)) {
-                outage.awaitTurn(entry);
-            } else if (queue.groups.isNext(entry, reader)) {
+            if (!awaitsTurn(entry, reader) && queue.groups.isNext(entry, reader)) {
                 return place;
             }
         }
         return Backlog.NONE;
     }
 
-    /** In an outage a failed message waits until it is the least tried or, where the queue's order is fixed, for the pause. */
-    private boolean mustWait(Entry entry, Outage outage) {
-        return entry.strikes > 0 && (!entry.queue.keepsOrder() || outage.isPausing(nowMs));
+    /** Tells whether a message has failed so that it must wait, and then has it wait. An ordered queue waits as a whole. */
+    private boolean awaitsTurn(Entry entry, Reader reader) {
+        FailureStreak streak = reader.streak();
+        if (streak == null || !streak.mustWait(entry, nowMs)) {
+            return false;
+        }
+        if (!entry.queue.keepsOrder()) {
+            streak.awaitTurn(entry);
+        }
+        return true;
     }
 
-    private @Nullable Entry leastTried(Reader reader, Outage outage) {
+    /** Returns the failed message whose turn it is, once there is nothing else. */
+    private @Nullable Entry leastTried(Reader reader) {
         Queue queue = reader.queue;
-        while (!ranOut()) {
-            long place = outage.takeLeastTried(queue.backlog);
+        // The streak ends if its last message is given up, and those that waited are then in order again.
+        for (FailureStreak streak = reader.streak();
+                streak != null && !streak.isPausing(nowMs) && !ranOut();
+                streak = reader.streak()) {
+            long place = streak.leastTried(queue.backlog);
             if (place == Backlog.NONE) {
                 return null;
             }
             Entry entry = queue.backlog.get(place);
-            if (!removeIfGivenUp(entry) && queue.groups.admit(entry, reader)) {
+            if (removeIfGivenUp(entry)) {
+                if (reader.streak() == null) {
+                    return nextInOrder(reader);
+                }
+            } else if (queue.groups.admit(entry, reader)) {
                 return entry;
+            } else {
+                budget--;
+                streak.stopWaiting(entry);
             }
-            budget--;
         }
         return null;
     }

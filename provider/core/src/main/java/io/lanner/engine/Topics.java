@@ -139,7 +139,7 @@ final class Topics {
         if (queue != null) {
             Subscription existing = requireNonNull(queue.subscription);
             client.rights.check(Right.RECEIVE, existing.topic().address);
-            checkMayJoin(existing, queue.readers, wanted);
+            checkMayJoin(existing, queue.readers.size(), wanted);
             if (existing.takesTheSameAs(wanted)) {
                 return queue;
             }
@@ -158,7 +158,7 @@ final class Topics {
 
     /** Ends a non-durable subscription with its last reader. */
     void readerClosed(Queue queue) {
-        if (queue.subscription != null && !queue.stored && queue.readers == 0) {
+        if (queue.subscription != null && !queue.stored && queue.readers.isEmpty()) {
             remove(queue, new Change());
             Futures.forget(engine.discards.delete(queue));
         }
@@ -173,7 +173,7 @@ final class Topics {
         Queue queue = found.orElseThrow(
                 () -> ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND.because("There is no durable subscription '" + name + "'."));
         client.rights.check(Right.RECEIVE, requireNonNull(queue.subscription).topic().address);
-        if (queue.readers > 0) {
+        if (!queue.readers.isEmpty()) {
             throw inUse("Close the consumers of subscription '" + name + "' before unsubscribing.");
         }
         engine.branches.checkNoneIsPreparedOn(queue);

@@ -95,6 +95,20 @@ class ExpiryTest extends EngineFixture {
         assertThat(info(ORDERS).departures().expired()).isEqualTo(1);
     }
 
+    @Test
+    void oneThatTheHeapHasNoRoomForIsKeptOnceItHas() {
+        send(Scope.NONE, message("failed", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
+        failNext(reader(ORDERS));
+        restart();
+        log.heapIsFull.set(true);
+        settleAfter(1000);
+
+        log.heapIsFull.set(false);
+        settleAfter(30_000);
+
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("failed");
+    }
+
     private void settleAfter(long ms) {
         clock.advance(ms);
         awaitLog();

@@ -74,4 +74,20 @@ class NoRoomTest extends EngineFixture {
         assertThat(info(ORDERS).messages()).isZero();
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("waiting");
     }
+
+    @Test
+    void aDeadLetterThatIsRefusedKeepsNoOtherMessageFromExpiring() {
+        log.diskIsFull.set(false);
+        for (long lifeMs : new long[] {1000, 5000}) {
+            send(Scope.NONE, message("plain", 4, clock.nowMs() + lifeMs), Delivery.RECOVERABLE);
+        }
+        log.reserveIsGone.set(true);
+
+        for (int second = 0; second < 6; second++) {
+            clock.advance(1000);
+            awaitLog();
+        }
+
+        assertThat(info(ORDERS).messages()).isEqualTo(1);
+    }
 }

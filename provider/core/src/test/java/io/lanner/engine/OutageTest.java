@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a queue does while everything that its consumers are given fails. */
 class OutageTest extends EngineFixture {
@@ -252,6 +253,38 @@ class OutageTest extends EngineFixture {
         consumers.runFor(4000);
 
         assertThat(consumers.failures).extracting(Consumers.Failed::text).containsExactly("a1", "b1", "c1", "a1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1000, 10_000, 15_000, 30_000})
+    void thirtyMinutesOfFailuresThatAreSlowDeadLetterNothingEither(long failureMs) {
+        sendNumbered(20);
+        long reader = reader(ORDERS);
+
+        for (long elapsedMs = 0; elapsedMs < 30 * MINUTE_MS; elapsedMs += failureMs) {
+            Scope.Local work = newWork();
+            take(reader, work);
+            clock.advance(failureMs);
+            port.rollback(work).join();
+        }
+        awaitLog();
+
+        assertThat(info(ORDERS).messages()).isEqualTo(20);
+    }
+
+    @Test
+    void selectorsThatOverlapEachHaveTheirOutage() {
+        sendNumbered(40);
+        Consumers all = failing(1);
+        Consumers chosen = new Consumers(this, 1, "JMSPriority >= 0", text -> false);
+
+        for (int second = 0; second < 1800; second++) {
+            all.runFor(500);
+            chosen.runFor(500);
+        }
+        awaitLog();
+
+        assertThat(info(ORDERS).messages()).isEqualTo(40);
     }
 
     private Consumers failing(int sessions) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.Claim;
+import io.lanner.spi.Guest;
 import io.lanner.spi.OperatorPort;
 import io.lanner.spi.Port;
 import io.lanner.spi.ReaderSpec;
@@ -120,6 +121,35 @@ class ReplayTest extends EngineFixture {
         clock.advance(1);
         assertThat(drain(held)).containsExactly("moved");
         assertThat(info(ORDERS).messages()).isZero();
+    }
+
+    @Test
+    void aMoveDoesNotLetAGroupsSmallMessagePassALargeOneThatDoesNotFit() {
+        Address held = Address.queue("held");
+        declare(held, Map.of("quota", "1"));
+        send(Scope.NONE, message("1" + " ".repeat(2000), 0, Map.of("JMSXGroupID", "g")), Delivery.RECOVERABLE);
+        send(Scope.NONE, message("2", 0, Map.of("JMSXGroupID", "g")), Delivery.RECOVERABLE);
+        send("in no group");
+        List<Long> ids = lookupIds("orders");
+
+        ids.forEach(id -> port.operator().move("orders", List.of(id), "held").join());
+        declare(held, Map.of("quota", "unlimited"));
+        port.operator().move("orders", ids, "held").join();
+
+        assertThat(drain(held)).map(String::strip).containsExactly("in no group", "1", "2");
+    }
+
+    @Test
+    void aMessageThatIsClaimedOrReadAheadIsReportedAsStaying() {
+        declare(ORDERS, Map.of("maxDeliveries", "2"));
+        send("claimed", "ahead");
+        List<Long> ids = lookupIds("orders");
+        port.claim(reader(ORDERS), Claim.next(false)).join();
+        ((Guest.TicketPort) port).claimAhead(reader(ORDERS), 0, 10).join();
+
+        assertThat(port.operator().delete("orders", ids).join().skipped())
+                .extracting(OperatorPort.Skipped::lookupId)
+                .isEqualTo(ids);
     }
 
     private void kill(String text, long subscriber) {

@@ -8,6 +8,7 @@ import io.lanner.spi.Address;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Failure;
+import io.lanner.spi.Guest;
 import io.lanner.spi.Received;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryTest extends EngineFixture {
     @Test
@@ -179,8 +182,9 @@ class RetryTest extends EngineFixture {
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("express poison");
     }
 
-    @Test
-    void aLoweredLimitHoldsForAMessageThatIsPastIt() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLoweredLimitHoldsForAMessageThatIsPastIt(boolean byLookup) {
         declare(ORDERS, Map.of("retryDelay", "0"));
         send("tried", "untried");
         long reader = reader(ORDERS);
@@ -190,7 +194,11 @@ class RetryTest extends EngineFixture {
 
         declare(ORDERS, Map.of("maxDeliveries", "3"));
 
-        assertThat(drain(ORDERS)).containsExactly("untried");
+        if (byLookup) {
+            port.claim(reader, new Claim(false, Claim.Position.LOOKUP_FIRST, 0, 0))
+                    .join();
+        }
+        assertThat(text(take(reader, Scope.NONE))).isEqualTo("untried");
         awaitLog();
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("tried");
     }
@@ -218,5 +226,26 @@ class RetryTest extends EngineFixture {
         assertThat(dead.origin()).isEqualTo(new DeadLetter.Origin(DeadLetter.Kind.QUEUE, "orders", Optional.empty()));
         assertThat(dead.died()).contains(Instant.ofEpochMilli(diedMs));
         assertThat(dead.error()).contains("java.lang.IllegalStateException: last; caused by java.io.IOException: root");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aMessageThatALostClientMayHaveSeenIsNotDeliveredPastItsLimit(int maxDeliveries) throws IOException {
+        declare(ORDERS, Map.of("maxDeliveries", "" + maxDeliveries));
+        send("poison");
+        int seen = ((Guest.TicketPort) port)
+                .claimAhead(reader(ORDERS), 0, 10)
+                .join()
+                .orElseThrow()
+                .size();
+        killAndRestart();
+
+        for (long reader = reader(ORDERS); failNext(reader) != null; ) {
+            seen++;
+        }
+        awaitLog();
+
+        assertThat(seen).isEqualTo(maxDeliveries);
+        assertThat(drain(Address.DEAD_LETTERS)).containsExactly("poison");
     }
 }

@@ -2,7 +2,9 @@ package io.lanner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lanner.api.Access;
 import io.lanner.api.Delivery;
+import io.lanner.api.Share;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Envelope;
@@ -187,7 +189,8 @@ class SelectionTest extends EngineFixture {
     void norDoesOneThatGaveAMessageBackAndClosed() {
         sendWith("special", Map.of("JMSXGroupID", "g", "special", true));
         sendWith("plain", Map.of("JMSXGroupID", "g"));
-        long visitor = reader(ORDERS, "special");
+        long visitor = reader(ORDERS);
+        port.openReader(new ReaderSpec(ORDERS, Access.PEEK, Share.DENY_NONE)).join();
         failNext(visitor);
 
         port.closeReader(visitor).join();

@@ -53,7 +53,7 @@ class ShortcutTest extends EngineFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void whatMayHaveBeenSeenIsMarkedAndThenGoesOneByOne(boolean kill) throws IOException {
-        declare(ORDERS, Map.of("maxDeliveries", "1"));
+        declare(ORDERS, Map.of("maxDeliveries", "2"));
         send("1", "2", "3");
         assertThat(ahead(open(), 2)).containsExactly("1", "2");
 

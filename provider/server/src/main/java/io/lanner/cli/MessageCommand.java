@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -84,16 +85,12 @@ final class MessageCommand {
         /** How many were with consumers during the search, which could not look at them. */
         private long unseen;
 
+        private final Skips skips = new Skips();
+
         /** Chooses first and acts afterwards, so that a message which comes back meanwhile is not handled again. */
         final long[] choose() {
             if (choice.ids != null) {
-                for (long id : choice.ids) {
-                    OperatorPort.Matches next = operator().find(name, "", id - 1, 1);
-                    if (next.found().stream().noneMatch(match -> match.lookupId() == id)) {
-                        throw notWaiting(name, id);
-                    }
-                }
-                return choice.ids;
+                return waitingAmong(choice.ids);
             }
             String selector = Objects.requireNonNullElse(choice.selector, "");
             if (selector.isBlank() && !choice.all) {
@@ -106,6 +103,23 @@ final class MessageCommand {
             return found;
         }
 
+        private long[] waitingAmong(long[] ids) {
+            LongStream.Builder waiting = LongStream.builder();
+            boolean any = false;
+            for (long id : LongStream.of(ids).distinct().toArray()) {
+                if (operator().find(name, "", id - 1, 1).found().stream().anyMatch(match -> match.lookupId() == id)) {
+                    waiting.add(id);
+                    any = true;
+                } else {
+                    skips.accept(new OperatorPort.Skipped(id, "It is not waiting, and may be with a consumer."));
+                }
+            }
+            if (!any) {
+                throw notWaiting(name, ids[0]);
+            }
+            return waiting.build().toArray();
+        }
+
         private long inDelivery() {
             return operator().status(name).counts().inDelivery();
         }
@@ -113,7 +127,7 @@ final class MessageCommand {
         /** Takes the word for what is done, as a sentence begins with it. */
         final int apply(Operator.Action action, long[] ids, String done) throws IOException {
             Progress progress = progress(count -> done + " " + count + " of " + ids.length + " messages.");
-            Skips skips = new Skips();
+            long skippedBefore = skips.count();
             try {
                 operator().apply(action, name, ids, progress, skips);
             } catch (MessageQueueException e) {
@@ -126,7 +140,7 @@ final class MessageCommand {
             if (passedOver > 0) {
                 counts.put("passedOver", passedOver);
             }
-            long gone = ids.length - progress.count() - skips.count();
+            long gone = ids.length - progress.count() - (skips.count() - skippedBefore);
             print(
                     done + " " + progress.count() + " messages."
                             + (gone == 0 ? "" : " Another " + gone + " had left meanwhile."),

@@ -1,0 +1,153 @@
+package io.lanner.engine;
+
+import io.lanner.support.SortedTable;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+
+/**
+ * What has failed for a queue's consumers that have one selector, since their last success. When several messages keep failing,
+ * that is an outage: the consumers then share one pause, and one message is retried after each.
+ *
+ * <p>A message that waits for its turn stays in the backlog, where consumers with other selectors can have it.
+ */
+final class FailureStreak {
+    private static final int SEVERAL_MESSAGES = 3;
+
+    /** Rolling a batch back once or twice is no outage. */
+    private static final int KEEPS_FAILING = 3;
+
+    private static final int FAILURES = 0;
+
+    /** How often each has failed, by its id, for as long as it is in the queue. */
+    private final SortedTable<Void> failed = new SortedTable<>(1);
+
+    /** The places of the messages that wait for their turn, by their strikes. Some may have gone since. */
+    private final NavigableMap<Integer, SortedTable<Void>> waiting = new TreeMap<>();
+
+    private int keepFailing;
+    private boolean isOutage;
+    private int pauses;
+    private long pauseEndMs;
+
+    /** The message that was given out after the last pause. */
+    private long retriedId;
+
+    boolean isEmpty() {
+        return failed.size() == 0;
+    }
+
+    boolean isOutage() {
+        return isOutage;
+    }
+
+    boolean has(Entry entry) {
+        return failed.find(entry.id);
+    }
+
+    /** Counts some failures of a message, and tells whether an outage begins with them. */
+    boolean failed(Entry entry, int failures, long nowMs) {
+        long before = failuresOf(entry);
+        failed.insert(entry.id);
+        failed.set(FAILURES, before + failures);
+        keepFailing += before < KEEPS_FAILING && before + failures >= KEEPS_FAILING ? 1 : 0;
+        if (isOutage || keepFailing < SEVERAL_MESSAGES) {
+            return false;
+        }
+        isOutage = true;
+        pause(entry.queue.settings, nowMs);
+        return true;
+    }
+
+    void left(Entry entry) {
+        if (failed.find(entry.id)) {
+            keepFailing -= failed.get(FAILURES) >= KEEPS_FAILING ? 1 : 0;
+            failed.remove();
+        }
+    }
+
+    /**
+     * Tells whether a message must wait until it is the least tried or, where the queue's order is fixed, for the pause.
+     * Even before an outage, one that keeps failing must. Where a failure takes longer than a back-off, two messages would
+     * otherwise take turns until they were dead, and no third would show that it is an outage.
+     */
+    boolean mustWait(Entry entry, long nowMs) {
+        if (entry.strikes == 0) {
+            return false;
+        }
+        if (entry.queue.keepsOrder()) {
+            return isPausing(nowMs);
+        }
+        // With no retryDelay nothing else passes a failed message, and an outage has no pause to offer.
+        return isOutage || (failuresOf(entry) >= KEEPS_FAILING && entry.queue.settings.retryDelayMs > 0);
+    }
+
+    boolean isPausing(long nowMs) {
+        return isOutage && nowMs < pauseEndMs;
+    }
+
+    long pauseEndMs() {
+        return pauseEndMs;
+    }
+
+    void awaitTurn(Entry entry) {
+        waiting.computeIfAbsent(entry.strikes, strikes -> new SortedTable<>(0)).insert(entry.place());
+    }
+
+    void stopWaiting(Entry entry) {
+        SortedTable<Void> places = waiting.get(entry.strikes);
+        if (places != null && places.find(entry.place())) {
+            places.remove();
+        }
+    }
+
+    /** Returns the place of the least tried message that waits for its turn, or {@link Backlog#NONE}. */
+    long leastTried(Backlog backlog) {
+        while (!waiting.isEmpty()) {
+            int strikes = waiting.firstKey();
+            SortedTable<Void> places = waiting.firstEntry().getValue();
+            for (; places.seek(0); places.remove()) {
+                Entry entry = backlog.find(places.key());
+                if (entry != null && entry.strikes == strikes) {
+                    return entry.place();
+                }
+            }
+            waiting.remove(strikes);
+        }
+        return Backlog.NONE;
+    }
+
+    /** Hears of a claim. A retry in an outage begins the next pause, which does not wait for an outcome that may never come. */
+    void claimed(Entry entry, long nowMs) {
+        stopWaiting(entry);
+        if (isOutage && entry.strikes > 0) {
+            retriedId = entry.id;
+            pause(entry.queue.settings, nowMs);
+        }
+    }
+
+    /** Hears that a claim was given back. If that was the retry, it has not been made. */
+    void released(Entry entry) {
+        if (entry.id == retriedId) {
+            retriedId = 0;
+            pauses--;
+            pauseEndMs = 0;
+        }
+    }
+
+    void forEachWaiting(LongConsumer action) {
+        for (SortedTable<Void> places : waiting.values()) {
+            for (boolean more = places.seek(0); more; more = places.next()) {
+                action.accept(places.key());
+            }
+        }
+    }
+
+    private long failuresOf(Entry entry) {
+        return failed.find(entry.id) ? failed.get(FAILURES) : 0;
+    }
+
+    private void pause(QueueSettings settings, long nowMs) {
+        pauseEndMs = nowMs + settings.outagePauseMs(pauses++);
+    }
+}
