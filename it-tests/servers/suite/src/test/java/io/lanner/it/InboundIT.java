@@ -66,6 +66,9 @@ class InboundIT {
         assertEquals("dead", dead.queue());
         assertEquals("work", dead.properties().get("JMS_Lanner_OriginalQueue"));
         assertEquals(4, dead.properties().get("JMS_Lanner_Attempts"));
+        assertEquals(
+                "java.lang.IllegalStateException: Failing as the message asks",
+                dead.properties().get("JMS_Lanner_Error"));
         sendWork("after the poison", Map.of("relay", true));
         Sightings.next("relayed after the poison");
         assertEquals(0, Sightings.unread("poison"));
