@@ -6,6 +6,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * like a record for one, and deletes a file whose header is damaged.
  */
 final class SegmentScanner implements Closeable {
+    private static final byte[] ZEROS = new byte[4096];
+
     private final Path path;
     private final long segment;
     private final long salt;
@@ -114,7 +117,7 @@ final class SegmentScanner implements Closeable {
 
     /** Moves to the next whole frame and returns true, or else to the end. */
     boolean skipToWholeFrame() throws IOException {
-        for (; load(MappedJournal.RECORD_OVERHEAD_BYTES); position++) {
+        for (skipZeros(); load(MappedJournal.RECORD_OVERHEAD_BYTES); position++, skipZeros()) {
             if (whole() != null) {
                 return true;
             }
@@ -140,12 +143,20 @@ final class SegmentScanner implements Closeable {
             return true;
         }
         int start = position;
-        while (load(1) && window[position - windowStart] == 0) {
-            position++;
-        }
+        skipZeros();
         boolean blank = position >= fileLength;
         position = start;
         return blank || start + Long.BYTES > fileLength;
+    }
+
+    /** No record begins with a zero, and a start goes through whole spare segments of them. */
+    private void skipZeros() throws IOException {
+        while (load(1) && window[position - windowStart] == 0) {
+            int from = position - windowStart;
+            int length = Math.min(ZEROS.length, windowEnd - position);
+            int zeros = Arrays.mismatch(window, from, from + length, ZEROS, 0, length);
+            position += zeros < 0 ? length : zeros;
+        }
     }
 
     private @Nullable Frame whole() throws IOException {
