@@ -203,7 +203,7 @@ class LocatedDamageTest extends StoreFixture {
             store.append(new Change().delete(5).delete(6).delete(7)).join();
             flow(store, 2);
 
-            assertThatThrownBy(() -> store.read(3)).hasMessageContaining("cannot be read");
+            assertThatThrownBy(() -> store.read(3)).hasMessageContaining("has lost confirmed data");
             store.append(new Change().delete(3)).join();
             flowUntilFreed(store, segment);
         }
