@@ -79,6 +79,7 @@ final class Replica implements AutoCloseable {
         }
     }
 
+    /** The cluster has committed all this, so it is not marked as refusable. Without room for it, the store waits and then stops. */
     synchronized void flush() {
         if (applied.equals(stored)) {
             return;

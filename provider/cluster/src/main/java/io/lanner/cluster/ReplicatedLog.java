@@ -90,6 +90,13 @@ final class ReplicatedLog implements Log {
     }
 
     @Override
+    public void checkRoomToGrow() {
+        if (seat.files().raft().toFile().getUsableSpace() < RESERVE_BYTES / 2) {
+            throw full();
+        }
+    }
+
+    @Override
     public List<MemberInfo> members() {
         return members.get();
     }
@@ -135,7 +142,7 @@ final class ReplicatedLog implements Log {
         long bytes = batch.stream().mapToLong(Outbox.Request::bytes).sum();
         boolean hasRoom = disk.getUsableSpace() > 2 * bytes + seat.settings().logBytes() + RESERVE_BYTES;
         for (Outbox.Request request : batch) {
-            if (hasRoom || !request.change().isRefusable()) {
+            if (hasRoom || !request.change().isNewData()) {
                 writer.add(request.change());
             } else {
                 request.end(full());

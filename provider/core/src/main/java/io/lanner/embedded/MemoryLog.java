@@ -47,7 +47,7 @@ final class MemoryLog implements Log {
 
     @Override
     public synchronized CompletableFuture<Void> append(Change change) {
-        if (change.isRefusable()
+        if (change.isNewData()
                 && bytes
                                 + change.steps().stream()
                                         .mapToLong(Change.Step::length)

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Puts and deletes that a {@link Log} applies together. Deleting a record that is not there does nothing. */
+/**
+ * Puts and deletes that a {@link Log} applies together. Deleting a record that is not there does nothing. A change is never refused
+ * unless it is marked, and whoever marks one must be able to undo it.
+ */
 public final class Change {
     /** One step. Its value is its pieces end to end, so that a body need not be copied behind a header. */
     public record Step(long key, List<byte[]> pieces) {
@@ -23,7 +26,8 @@ public final class Change {
     }
 
     private final List<Step> steps = new ArrayList<>();
-    private boolean refusable;
+    private boolean newData;
+    private boolean derived;
     private boolean inTurn;
 
     public Change put(long key, byte[] first, byte[]... more) {
@@ -46,7 +50,13 @@ public final class Change {
 
     /** Marks this as new data, which a log that is short of space refuses so that consumers can still drain it. */
     public Change refusable() {
-        refusable = true;
+        newData = true;
+        return this;
+    }
+
+    /** Marks this as holding messages that come of others. A log refuses it only when it has little of its reserve left. */
+    public Change derived() {
+        derived = true;
         return this;
     }
 
@@ -61,7 +71,12 @@ public final class Change {
     }
 
     public boolean isRefusable() {
-        return refusable;
+        return newData || derived;
+    }
+
+    /** A change that holds both new and derived messages is new data. */
+    public boolean isNewData() {
+        return newData;
     }
 
     public List<Step> steps() {

@@ -12,8 +12,9 @@ import java.util.function.Consumer;
  * blocks. Changes and notes take effect in the order of the calls, but a crash may keep a note and lose an earlier change
  * that was not yet confirmed.
  *
- * <p>A future fails with {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the change was refused and is certainly not
- * stored. That can happen to any change, but to one that only deletes last of all. After any other failure the log has stopped.
+ * <p>Only a change that {@linkplain Change#isRefusable says so} is ever refused. Its future then fails with
+ * {@code MQ_ERROR_INSUFFICIENT_RESOURCES}, and it is certainly not stored. After any other failure the log has stopped, as it does
+ * if it finds no room for any other change or note.
  */
 public interface Log extends LogReader, AutoCloseable {
     /** Keys are not negative, and fit in this many bits. */
@@ -42,6 +43,12 @@ public interface Log extends LogReader, AutoCloseable {
     default CompletableFuture<Void> noteDependentDelete(long key) {
         return noteDelete(key);
     }
+
+    /**
+     * Throws {@code MQ_ERROR_INSUFFICIENT_RESOURCES} if the room that is left is needed for draining. What cannot be refused once it is
+     * written, such as a new queue, can be refused here before it is made.
+     */
+    default void checkRoomToGrow() {}
 
     /** Returns the machines that each keep this log, or none if only this one does. */
     default List<MemberInfo> members() {

@@ -40,7 +40,7 @@ final class Storage {
         } else if (stored) {
             Content content = requireNonNull(entry.content);
             change.put(Records.key(entry.id), Records.message(entry, content), content.message.body());
-            markIfNew(entry, change);
+            markRefusable(entry, change);
         }
     }
 
@@ -50,7 +50,7 @@ final class Storage {
         if (content.bodyId == 0) {
             content.bodyId = ids.next();
             change.put(Records.key(content.bodyId), Records.body(content), content.message.body());
-            markIfNew(entry, change);
+            markRefusable(entry, change);
         } else {
             share(content.bodyId);
         }
@@ -179,9 +179,14 @@ final class Storage {
         }
     }
 
-    /** A full disk refuses only new messages. What comes of one that leaves must go on, or the disk could not be drained. */
-    private static void markIfNew(Entry entry, Change change) {
-        if (!entry.isDerived) {
+    /**
+     * A full disk refuses a new message at once, and what comes of one that leaves only when its reserve runs low. No other change is
+     * refused, not even the commit of a prepared branch, since its bodies are stored already.
+     */
+    private static void markRefusable(Entry entry, Change change) {
+        if (entry.isDerived) {
+            change.derived();
+        } else {
             change.refusable();
         }
     }

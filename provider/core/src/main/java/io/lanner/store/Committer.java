@@ -7,10 +7,9 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -18,14 +17,18 @@ import java.util.concurrent.CompletionStage;
  * The thread that writes. It takes whatever is waiting, writes it as one batch, syncs once and confirms it all. A
  * lone sender waits for one sync, and what arrives during a sync shares the next.
  *
- * <p>A change that has no room, even after reclaiming, is refused before any of it is written. A failed write or sync stops the
- * store, and nothing in that batch is confirmed. There is then no knowing what the disk holds, until recovery reads it.
+ * <p>A refusable change that has no room, even after reclaiming, is refused before any of it is written. Any other waits for room, and
+ * nothing passes it. If none comes, or a write or sync fails, the store stops and confirms no more. There is then no knowing what the
+ * disk holds, until recovery reads it.
  */
 final class Committer implements Runnable {
     private static final Logger LOG = System.getLogger(Committer.class.getName());
 
+    private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+
+    private final Disk disk;
     private final Path directory;
-    private final int segmentBytes;
+    private final long reserveBytes;
     private final long salt;
     private final RecordIndex index;
     private final Intake intake;
@@ -37,17 +40,16 @@ final class Committer implements Runnable {
     private final Gathering gathering;
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
 
-    /** Notes cannot be refused. Those that find no room wait here and in the ring, and no request passes them. */
-    private final Queue<Intake.Notes> unwrittenNotes = new ArrayDeque<>();
-
     private final List<Intake.Request> unconfirmed = new ArrayList<>();
     private Intake.Batch batch = new Intake.Batch(List.of(), 0, false);
     private long lastNote;
 
     Committer(Disk disk, Sizing sizing, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
             throws IOException {
+        int segmentBytes = sizing.segmentBytes();
+        this.disk = disk;
         this.directory = disk.directory;
-        this.segmentBytes = sizing.segmentBytes();
+        this.reserveBytes = sizing.reserveBytes();
         this.index = index;
         this.intake = intake;
         this.gathering = new Gathering(intake);
@@ -84,6 +86,17 @@ final class Committer implements Runnable {
         return intake.append(new Change(), take).thenCompose(synced -> taken);
     }
 
+    /** Any thread may call it. The disk is asked too, since space that an operator frees shows only with the next batch. */
+    void checkRoomToGrow() {
+        try {
+            if (space.isShort() && disk.usableBytes() < reserveBytes) {
+                throw Faults.noReserve(directory);
+            }
+        } catch (IOException e) {
+            throw Faults.cannotRead(directory, e);
+        }
+    }
+
     @Override
     public void run() {
         MessageQueueException reason = Faults.closed();
@@ -109,49 +122,59 @@ final class Committer implements Runnable {
     private void commit() throws IOException {
         for (Intake.Work work : batch.work()) {
             if (work instanceof Intake.Notes notes) {
-                unwrittenNotes.add(notes);
+                awaitRoomFor(notes.change());
+                writer.write(notes.change());
+                lastNote = notes.last();
             } else if (work instanceof Intake.Request request) {
                 writeOrRefuse(request);
             }
         }
-        writeNotes();
         if (!batch.isFinal()) {
             reclaimer.copySome();
         }
         sync();
         reclaimer.chooseNext();
-        // The next segment is asked for early, so that a roll need not wait for it.
-        housekeeper.prepareAhead(writer.room() < segmentBytes / 2 ? 1 : 0);
+        space.lookAhead();
     }
 
     private void writeOrRefuse(Intake.Request request) throws IOException {
         Change change = request.change();
-        if (writeNotes() && (makeRoomFor(change) || space.overdraw(change))) {
-            writer.write(change);
-            unconfirmed.add(request);
-        } else {
+        if (!change.isRefusable()) {
+            awaitRoomFor(change);
+        } else if (!findRoomFor(change)) {
             request.done()
-                    .completeExceptionally(change.isRefusable() ? Faults.full(directory) : Faults.noReserve(directory));
+                    .completeExceptionally(change.isNewData() ? Faults.full(directory) : Faults.noReserve(directory));
+            return;
+        }
+        writer.write(change);
+        unconfirmed.add(request);
+    }
+
+    /** The engine has acted on such a change already, so the store can only write it or stop. */
+    private void awaitRoomFor(Change change) throws IOException {
+        if (findRoomFor(change)) {
+            return;
+        }
+        Duration patience = disk.patienceForRoom();
+        LOG.log(Level.WARNING, Faults.waitingForRoom(directory, patience));
+        long startNs = System.nanoTime();
+        // What came before it need not wait.
+        sync();
+        while (!findRoomFor(change)) {
+            if (System.nanoTime() - startNs > patience.toNanos() || !intake.pause(RETRY_DELAY)) {
+                throw Faults.reserveUsedUp();
+            }
         }
     }
 
-    /** Tells whether all are written. */
-    private boolean writeNotes() throws IOException {
-        for (Intake.Notes notes = unwrittenNotes.peek(); notes != null; notes = unwrittenNotes.peek()) {
-            if (!makeRoomFor(notes.change()) && !space.fitsAtAll(notes.change())) {
-                return false;
-            }
-            writer.write(notes.change());
-            lastNote = notes.last();
-            unwrittenNotes.remove();
-        }
-        return true;
+    private boolean findRoomFor(Change change) throws IOException {
+        return makeRoomFor(change) || space.overdraw(change);
     }
 
     /** Reclaims until there is ample room for a change, and tells whether there is. Only a sync frees a segment. */
     private boolean makeRoomFor(Change change) throws IOException {
         while (!space.isAmpleFor(change)) {
-            if (!reclaimer.emptyOne(change.isRefusable())) {
+            if (!reclaimer.emptyOne(change.isNewData())) {
                 return false;
             }
             sync();

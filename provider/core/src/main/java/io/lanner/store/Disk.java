@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ class Disk {
         }
     }
 
-    static void truncate(Path file, int bytes) throws IOException {
+    static void truncate(Path file, long bytes) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.truncate(bytes);
         }
@@ -86,6 +87,11 @@ class Disk {
 
     long usableBytes() throws IOException {
         return fileStore().getUsableSpace();
+    }
+
+    /** Returns how long a change that cannot be refused waits for room, before the store stops. */
+    Duration patienceForRoom() {
+        return Duration.ofSeconds(30);
     }
 
     boolean copiesOnWrite() throws IOException {

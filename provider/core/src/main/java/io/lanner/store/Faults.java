@@ -4,6 +4,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** The store's errors, worded for an operator. */
 final class Faults {
@@ -90,6 +91,16 @@ final class Faults {
                 "The disk that holds " + directory
                         + " is full, and the store's reserve cannot take this change. Nothing"
                         + " was stored. Free some space or purge a queue, then try again.");
+    }
+
+    static String waitingForRoom(Path directory, Duration patience) {
+        return "The disk that holds " + directory
+                + " is full, and the store's reserve is used up. Free some space within " + patience.toSeconds()
+                + " seconds, or the store stops.";
+    }
+
+    static IOException reserveUsedUp() {
+        return new IOException("The disk is full, and the reserve is used up");
     }
 
     static MessageQueueException stopped(Path directory, Throwable cause) {

@@ -7,7 +7,7 @@ interface FreeSpace {
     /** Where files are overwritten in place, a segment that has been filled with zeros has all the space that it needs. */
     FreeSpace IN_SEGMENTS = new FreeSpace() {
         @Override
-        public boolean hasBesidesReserve(long bytes) {
+        public boolean hasBesidesReserve(long bytes, long prepaid) {
             return true;
         }
 
@@ -17,8 +17,8 @@ interface FreeSpace {
         }
     };
 
-    /** Tells whether this much can be written without touching the reserve. */
-    boolean hasBesidesReserve(long bytes) throws IOException;
+    /** Tells whether this much can be written without touching the reserve, or what the live records have prepaid. */
+    boolean hasBesidesReserve(long bytes, long prepaid) throws IOException;
 
     /** Tells whether this much can be written, from the reserve if need be, so that some more is left. */
     boolean has(long bytes, long leaving) throws IOException;

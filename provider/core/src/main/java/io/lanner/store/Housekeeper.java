@@ -91,6 +91,11 @@ final class Housekeeper {
         return spares >= count;
     }
 
+    /** Tells whether this many segments are ready, or the disk has room for the rest. */
+    synchronized boolean canHaveSpares(int count) throws IOException {
+        return spares >= count || disk.usableBytes() >= (long) (count - spares) * segmentBytes || awaitSpares(count);
+    }
+
     /** Waits until the segments that can be deleted now are gone, and returns a number that rises whenever some are. */
     synchronized long awaitDeletions() throws IOException {
         Threads.waitUntil(this, () -> (!hasDeletions() && !deleting) || failure != null);
@@ -101,7 +106,7 @@ final class Housekeeper {
     /** Takes a spare for the journal to roll to, from the reserve if need be. */
     synchronized void takeSpare() throws IOException {
         if (!awaitSpares(1)) {
-            throw new IOException("The disk is full, and the reserve is used up");
+            throw Faults.reserveUsedUp();
         }
         spares--;
         wanted = Math.max(reserve, wanted - 1);
@@ -260,7 +265,7 @@ final class Housekeeper {
     }
 
     private synchronized boolean hasRoomForSpare() {
-        return spares < Math.max(wanted, reserve + REUSED_SPARES) && !closing;
+        return spares < Math.max(wanted + 1, reserve + REUSED_SPARES) && !closing;
     }
 
     private synchronized void noteAttempt(boolean madeSpare) {

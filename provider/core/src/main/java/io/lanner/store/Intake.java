@@ -114,6 +114,12 @@ final class Intake {
         return batch;
     }
 
+    /** Waits for this long, unless the store is being closed. Tells whether it is still open. */
+    synchronized boolean pause(Duration time) {
+        Threads.waitUntil(this, () -> closing, time);
+        return !closing;
+    }
+
     synchronized void synced(long lastNote) {
         ring.release(lastNote);
     }

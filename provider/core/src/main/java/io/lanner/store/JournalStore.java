@@ -118,6 +118,11 @@ public final class JournalStore implements Log {
     }
 
     @Override
+    public void checkRoomToGrow() {
+        committer.checkRoomToGrow();
+    }
+
+    @Override
     public void onFailure(Consumer<Throwable> listener) {
         var unused = committer.failure().thenAccept(listener);
     }

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +33,6 @@ final class Reclaimer {
     private final Space space;
     private final Housekeeper housekeeper;
     private @Nullable SegmentCopy copy;
-
-    /** Each batch tries again, and only the first failure is logged. */
-    private long lastUnopened;
 
     Reclaimer(
             int segmentBytes, long salt, RecordIndex index, FrameWriter writer, Space space, Housekeeper housekeeper) {
@@ -67,7 +67,7 @@ final class Reclaimer {
     /** Chooses what to copy with the next batches. */
     void chooseNext() throws IOException {
         if (copy == null) {
-            begin(index.worthCopying((long) WASTED_SEGMENTS_ALLOWED * segmentBytes));
+            begin(() -> index.worthCopying((long) WASTED_SEGMENTS_ALLOWED * segmentBytes));
         }
     }
 
@@ -77,7 +77,7 @@ final class Reclaimer {
             return true;
         }
         int worthwhile = segmentBytes / WORTHWHILE_SHARE;
-        if (copy != null || begin(index.mostGainful(forNewData ? worthwhile : MIN_GAIN_BYTES, segmentBytes))) {
+        if (copy != null || begin(() -> index.mostGainful(forNewData ? worthwhile : MIN_GAIN_BYTES, segmentBytes))) {
             return advance(Integer.MAX_VALUE);
         }
         // What is left to gain may be in the segment that is being written.
@@ -100,23 +100,25 @@ final class Reclaimer {
         return space.allowsCopying(besides + writer.footprint(index.copyCost(source)));
     }
 
-    private boolean begin(@Nullable Segment source) throws IOException {
-        if (source == null || !canCopy(source, 0)) {
-            return false;
-        }
-        try {
-            copy = new SegmentCopy(source, salt, index, writer, space);
-            return true;
-        } catch (IOException | DamageException e) {
-            if (source.id != lastUnopened) {
-                LOG.log(Level.WARNING, "Cannot reclaim " + source.file + " for now: " + e.getMessage());
+    /** Begins to copy the first choice that can be opened, and tells whether there was one, and room for it. */
+    private boolean begin(Supplier<@Nullable Segment> choice) throws IOException {
+        Set<Segment> tried = new HashSet<>();
+        for (Segment source = choice.get();
+                source != null && tried.add(source) && canCopy(source, 0);
+                source = choice.get()) {
+            try {
+                copy = new SegmentCopy(source, salt, index, writer, space);
+                return true;
+            } catch (IOException | DamageException e) {
+                if (index.passOver(source)) {
+                    LOG.log(Level.WARNING, "Cannot reclaim " + source.file + " for now: " + e.getMessage());
+                }
+                if (Files.notExists(source.file)) {
+                    index.copied(source, Map.of());
+                }
             }
-            lastUnopened = source.id;
-            if (Files.notExists(source.file)) {
-                index.copied(source, Map.of());
-            }
-            return false;
         }
+        return false;
     }
 
     /** Tells whether there was room. */

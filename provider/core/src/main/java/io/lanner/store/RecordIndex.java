@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ final class RecordIndex {
     /** Sealed segments that are to be copied before any other. */
     private final Set<Segment> urgent = new LinkedHashSet<>();
 
+    private long liveParts;
+    private long liveNotes;
     private long sealedBytes;
     private long sealedNeededBytes;
     private boolean writerStopped;
@@ -63,7 +66,7 @@ final class RecordIndex {
         }
         locations.insert(key);
         locations.set(LOCATION, Location.of(segment.slot, offset, length));
-        segment.livePuts++;
+        count(segment, length, 1);
         segment.largestPart = Math.max(segment.largestPart, length);
         need(segment, Frame.PUT_BYTES + length);
     }
@@ -134,6 +137,15 @@ final class RecordIndex {
         return bytes;
     }
 
+    synchronized long liveParts() {
+        return liveParts;
+    }
+
+    /** Returns how many of the live parts have the length of a note's value. */
+    synchronized long liveNotes() {
+        return liveNotes;
+    }
+
     synchronized boolean hasEveryPart(long key) {
         return locations.find(key + bytesOf(key) / Parts.FULL_BYTES * Parts.STRIDE);
     }
@@ -194,8 +206,10 @@ final class RecordIndex {
      * does not wait for that if it is nearly empty, so that a queue which flows frees one segment for each that it fills.
      */
     synchronized @Nullable Segment worthCopying(long allowedWasteBytes) {
-        if (!urgent.isEmpty()) {
-            return urgent.iterator().next();
+        for (Segment segment : urgent) {
+            if (segment.canBeCopied()) {
+                return segment;
+            }
         }
         Segment oldest = segments.firstEntry().getValue();
         if (oldest.canBeCopied() && oldest.neededBytes < oldest.writtenBytes / NEARLY_EMPTY) {
@@ -235,9 +249,16 @@ final class RecordIndex {
 
     /** Has a segment copied forward however full it is, so that damage leaves the store. */
     synchronized void copySoon(Segment segment) {
-        if (segment.canBeCopied()) {
+        if (segment.sealed && !segment.copied) {
             urgent.add(segment);
         }
+    }
+
+    /** Has a segment that could not be opened passed over for a while. Tells whether that is the first time. */
+    synchronized boolean passOver(Segment segment) {
+        boolean isFirst = segment.unopenedAtNs.isEmpty();
+        segment.unopenedAtNs = OptionalLong.of(System.nanoTime());
+        return isFirst;
     }
 
     /**
@@ -279,8 +300,14 @@ final class RecordIndex {
     private void forgetCurrent() {
         long location = locations.get(LOCATION);
         locations.remove();
-        segmentOf(location).livePuts--;
+        count(segmentOf(location), Location.length(location), -1);
         need(segmentOf(location), -(Frame.PUT_BYTES + Location.length(location)));
+    }
+
+    private void count(Segment segment, int length, int parts) {
+        segment.livePuts += parts;
+        liveParts += parts;
+        liveNotes += length == Long.BYTES ? parts : 0;
     }
 
     private void need(Segment segment, int bytes) {

@@ -14,6 +14,7 @@ final class ReserveFile implements FreeSpace {
     /** Is never counted on. The manifest and the file system's own records need space too. */
     static final int HEADROOM_BYTES = 4 << 20;
 
+    private static final int STEP_BYTES = 1 << 20;
     private static final String NAME = "reserve";
     private static final long TRIAL_LIFE_NS = TimeUnit.SECONDS.toNanos(1);
 
@@ -55,9 +56,15 @@ final class ReserveFile implements FreeSpace {
     }
 
     @Override
-    public boolean hasBesidesReserve(long bytes) throws IOException {
-        long lacking = Math.max(0, reserveBytes + HEADROOM_BYTES - heldBytes);
-        long needed = bytes + reserveBytes + lacking + HEADROOM_BYTES;
+    public boolean hasBesidesReserve(long bytes, long prepaid) throws IOException {
+        // In steps, since each takes a sync.
+        long wanted = reserveBytes + HEADROOM_BYTES + prepaid / STEP_BYTES * STEP_BYTES;
+        if (heldBytes > wanted + reserveBytes) {
+            Disk.truncate(file, wanted);
+            heldBytes = wanted;
+        }
+        long lacking = Math.max(0, wanted - heldBytes);
+        long needed = bytes + reserveBytes + prepaid + lacking + HEADROOM_BYTES;
         if (disk.usableBytes() < needed) {
             housekeeper.awaitDeletions();
             if (disk.usableBytes() < needed) {
@@ -72,7 +79,7 @@ final class ReserveFile implements FreeSpace {
                 return false;
             }
         }
-        return heldBytes >= reserveBytes + HEADROOM_BYTES;
+        return heldBytes >= wanted;
     }
 
     @Override

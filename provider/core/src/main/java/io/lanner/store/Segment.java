@@ -4,10 +4,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** One journal file, and how much of it is still needed. Guarded by its {@link RecordIndex}. */
 final class Segment {
+    private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(5);
+
     final long id;
     final int slot;
     final Path file;
@@ -35,6 +39,9 @@ final class Segment {
 
     boolean freed;
 
+    /** When its file last could not be opened for copying. */
+    OptionalLong unopenedAtNs = OptionalLong.empty();
+
     Segment(long id, int slot, Path file, int fileBytes) {
         this.id = id;
         this.slot = slot;
@@ -42,7 +49,8 @@ final class Segment {
         this.fileBytes = fileBytes;
     }
 
+    /** One that could not be opened lately is passed over, or it would be chosen each time and keep all others from being freed. */
     boolean canBeCopied() {
-        return sealed && !copied;
+        return sealed && !copied && (unopenedAtNs.isEmpty() || System.nanoTime() - unopenedAtNs.getAsLong() > RETRY_NS);
     }
 }

@@ -4,13 +4,16 @@ import io.lanner.engine.Change;
 import java.io.IOException;
 
 /**
- * Decides what may be written when the disk is short of space, so that whatever frees space can always run. New data leaves the
- * whole reserve. Other changes leave enough to copy one segment forward, since that is how the space that they free comes back.
- * Small ones may then overdraw a little, and the last of it is for deletes. The committer's.
+ * Decides what may be written when the disk is short of space, so that whatever frees space can always run. Each live record has
+ * prepaid what it takes to drain it, and new data leaves the whole reserve besides. Derived messages leave enough of that to copy one
+ * segment forward, since that is how space comes back. The rest is for what cannot be refused. The committer's, but for {@link #isShort}.
  */
 final class Space {
-    /** A change may overdraw by this part of what is left to overdraw, so that larger ones leave room for smaller. */
+    /** A change leaves this many times its own size of the overdraft, so that larger ones leave room for smaller. */
     private static final int OVERDRAFT_SHARE = 64;
+
+    /** The put and the delete of the note that counts a message's deliveries. */
+    private static final int NOTE_BYTES = Frame.PUT_BYTES + Long.BYTES + Frame.DELETE_BYTES;
 
     private final FrameWriter writer;
     private final RecordIndex index;
@@ -18,12 +21,10 @@ final class Space {
     private final FreeSpace freeSpace;
     private final int segmentBytes;
     private final long reserveBytes;
-    private final long forDeletes;
+    private final long forUnrefusable;
     private final long maxOverdraft;
     private final long forCopying;
-
-    /** By how much the live data has grown since there was last enough room to copy. */
-    private long overdraft;
+    private volatile boolean isShort;
 
     Space(Sizing sizing, FrameWriter writer, RecordIndex index, Housekeeper housekeeper, FreeSpace freeSpace) {
         this.writer = writer;
@@ -32,56 +33,79 @@ final class Space {
         this.freeSpace = freeSpace;
         this.segmentBytes = sizing.segmentBytes();
         this.reserveBytes = sizing.reserveBytes();
-        this.forDeletes = reserveBytes / 32;
+        this.forUnrefusable = reserveBytes / 32;
         this.maxOverdraft = reserveBytes / 32;
         this.forCopying = reserveBytes / 2;
     }
 
-    /** Tells whether a change leaves all that its kind should. */
+    /** Tells whether a change leaves so much that nothing need be reclaimed for it. */
     boolean isAmpleFor(Change change) throws IOException {
         long bytes = writer.footprint(change);
-        boolean ample = change.isRefusable()
-                ? freeSpace.hasBesidesReserve(writer.batchBytes() + bytes) && hasSegmentsFor(bytes + reserveBytes)
-                : has(bytes, forCopying + maxOverdraft + forDeletes);
-        if (ample) {
-            overdraft = 0;
-        }
-        return ample;
+        long prepaid = prepaidAfter(change);
+        return change.isNewData()
+                ? freeSpace.hasBesidesReserve(writer.batchBytes() + bytes, prepaid)
+                        && hasSegmentsFor(bytes + reserveBytes, prepaid)
+                : has(bytes, forCopying + forUnrefusable + maxOverdraft, prepaid);
     }
 
     /** Tells whether a change may be written all the same, now that nothing more can be reclaimed. */
     boolean overdraw(Change change) throws IOException {
-        long written = 0;
-        long freed = 0;
-        for (Change.Step step : change.steps()) {
-            written += step.isDelete() ? 0 : Frame.PUT_BYTES + step.length();
-            long live = index.bytesOf(step.key());
-            freed += live == 0 ? 0 : Frame.PUT_BYTES + live;
+        if (change.isNewData()) {
+            return false;
         }
-        boolean allowed = !change.isRefusable()
-                && overdraft + OVERDRAFT_SHARE * written <= maxOverdraft
-                && has(writer.footprint(change), written == 0 ? 0 : forDeletes);
-        if (allowed) {
-            overdraft = Math.max(0, overdraft + written - freed);
+        long bytes = writer.footprint(change);
+        if (!change.isRefusable()) {
+            isShort = true;
+            return has(bytes, 0, 0);
         }
-        return allowed;
+        long forSmaller = Math.min(maxOverdraft, OVERDRAFT_SHARE * bytes);
+        return has(bytes, forCopying + forUnrefusable + forSmaller, prepaidAfter(change));
     }
 
-    boolean fitsAtAll(Change change) throws IOException {
-        return has(writer.footprint(change), 0);
+    /** Tells whether changes that cannot be refused have begun on the room that draining needs. */
+    boolean isShort() {
+        return isShort;
+    }
+
+    /** Takes stock after a batch, and asks early for the segments that will be wanted, so that no change need wait for one. */
+    void lookAhead() throws IOException {
+        isShort = isShort && !isAmpleFor(new Change());
+        housekeeper.prepareAhead(segmentsFor(prepaid() + segmentBytes / 2));
     }
 
     /** While a snapshot keeps the files, a copy frees nothing, and so may not use the reserve. */
     boolean allowsCopying(long bytes) throws IOException {
-        return has(bytes, housekeeper.isKeepingFiles() ? reserveBytes : forDeletes);
+        return has(bytes, housekeeper.isKeepingFiles() ? reserveBytes : forUnrefusable, 0);
     }
 
-    private boolean has(long bytes, long leaving) throws IOException {
-        return freeSpace.has(writer.batchBytes() + bytes, leaving) && hasSegmentsFor(bytes + leaving);
+    /** Returns what it takes to delete every live part, and to put and delete a note for each that has none yet. */
+    private long prepaid() {
+        long parts = index.liveParts();
+        return parts * Frame.DELETE_BYTES + Math.max(0, parts - 2 * index.liveNotes()) * NOTE_BYTES;
     }
 
-    private boolean hasSegmentsFor(long bytes) throws IOException {
-        long beyond = bytes - writer.room();
-        return beyond <= 0 || housekeeper.awaitSpares(Math.toIntExact((beyond + segmentBytes - 1) / segmentBytes));
+    private long prepaidAfter(Change change) {
+        long added = 0;
+        if (change.isRefusable()) {
+            for (Change.Step step : change.steps()) {
+                added += step.isDelete() ? -1 : Parts.count(step.length());
+            }
+        }
+        return prepaid() + Math.max(0, added) * (Frame.DELETE_BYTES + NOTE_BYTES);
+    }
+
+    private boolean has(long bytes, long leaving, long prepaid) throws IOException {
+        return freeSpace.has(writer.batchBytes() + bytes, leaving + prepaid)
+                && hasSegmentsFor(bytes + leaving, prepaid);
+    }
+
+    /** What is prepaid can be much, as after a start, so its segments are not waited for while the disk has room for them. */
+    private boolean hasSegmentsFor(long bytes, long prepaid) throws IOException {
+        return housekeeper.awaitSpares(segmentsFor(bytes)) && housekeeper.canHaveSpares(segmentsFor(bytes + prepaid));
+    }
+
+    /** Returns how many it takes besides the current one. */
+    private int segmentsFor(long bytes) {
+        return Math.toIntExact((Math.max(0, bytes - writer.room()) + segmentBytes - 1) / segmentBytes);
     }
 }

@@ -30,7 +30,7 @@ final class WatchedLog implements Log {
     /** Refuses new data, as a log does whose disk is full but for its reserve. */
     final AtomicBoolean diskIsFull = new AtomicBoolean();
 
-    /** Refuses whatever has a message in it, as a log does that has used up its reserve too. */
+    /** Refuses all that it may, as a log does that is low on its reserve too. */
     final AtomicBoolean reserveIsGone = new AtomicBoolean();
 
     private final Log log;
@@ -61,14 +61,19 @@ final class WatchedLog implements Log {
 
     @Override
     public CompletableFuture<Void> append(Change change) {
-        boolean hasMessage = change.steps().stream()
-                .anyMatch(step -> !step.isDelete() && step.pieces().get(0)[0] == RecordType.MESSAGE.code);
-        if ((diskIsFull.get() && change.isRefusable()) || (reserveIsGone.get() && hasMessage)) {
+        if ((diskIsFull.get() && change.isNewData()) || (reserveIsGone.get() && change.isRefusable())) {
             return failedFuture(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The disk is full."));
         }
         return takenOver.get()
                 ? failedFuture(new UnreachableException("Taken over", null))
                 : log.append(dropNextStep.get() == null ? change : withoutOneStep(change));
+    }
+
+    @Override
+    public void checkRoomToGrow() {
+        if (reserveIsGone.get()) {
+            throw ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The disk is full.");
+        }
     }
 
     private Change withoutOneStep(Change change) {

@@ -1,15 +1,20 @@
 package io.lanner.store;
 
+import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Change;
 import io.lanner.engine.Log;
+import io.lanner.testing.StoreFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever frees space runs on a full disk, and whatever cannot run is refused. */
+/** Whatever frees space runs on a full disk, and only what says so is refused. */
 class FullDiskTest extends StoreFixture {
     private static final int SEGMENT = JournalStore.MIN_SEGMENT_BYTES;
     private static final long COPIES = 1_000_000;
@@ -37,7 +42,10 @@ class FullDiskTest extends StoreFixture {
             count = fill(store, size);
             for (int queue = 0; queue < queues; queue++) {
                 for (long key = queue; key < count; key += queues) {
-                    store.append(new Change().delete(key).put(COPIES + key, new byte[size]))
+                    store.append(new Change()
+                                    .delete(key)
+                                    .put(COPIES + key, new byte[size])
+                                    .derived())
                             .join();
                 }
             }
@@ -56,7 +64,8 @@ class FullDiskTest extends StoreFixture {
         }
         try (JournalStore store = JournalStore.open(new SmallDisk(40), 4 * SEGMENT)) {
             for (long key = 0; key < count; key++) {
-                store.append(new Change().delete(key).put(COPIES + key, value)).join();
+                store.append(new Change().delete(key).put(COPIES + key, value).derived())
+                        .join();
             }
             assertThat(contents(store)).hasSize(count).hasSizeGreaterThan(40);
         }
@@ -99,7 +108,8 @@ class FullDiskTest extends StoreFixture {
             store.append(new Change().put(COPIES, large).refusable()).join();
             fill(store, 100_000);
 
-            assertThat(isStored(store.append(new Change().delete(COPIES).put(COPIES + 1, large))))
+            assertThat(isStored(store.append(
+                            new Change().delete(COPIES).put(COPIES + 1, large).derived())))
                     .isFalse();
 
             assertThat(store.read(COPIES)).hasSameSizeAs(large);
@@ -114,7 +124,8 @@ class FullDiskTest extends StoreFixture {
             int count = fill(store, 10_000);
             long key = COPIES;
             for (int size : new int[] {50_000, 2_000, 200}) {
-                while (isStored(store.append(new Change().put(key, new byte[size])))) {
+                while (isStored(
+                        store.append(new Change().put(key, new byte[size]).derived()))) {
                     key++;
                 }
             }
@@ -143,23 +154,137 @@ class FullDiskTest extends StoreFixture {
         }
     }
 
-    @Test
-    void whileASnapshotKeepsEveryFileTheStoreRefusesAndThenGoesOn() {
-        CompletableFuture<Void> released = new CompletableFuture<>();
-        try (JournalStore store = openOn(new SmallDisk(6))) {
-            store.snapshot(released).join();
-            fill(store, 100_000);
-            // Notes cannot be refused while the ring takes them, so they use up the last of the reserve.
-            long value = 0;
-            while (isStored(store.note(COPIES, value + 1))) {
-                value++;
+    /** Too few are deleted for any segment to be worth copying. With notes, all of those are being delivered at once. */
+    @ParameterizedTest
+    @CsvSource({"false, 220", "true, 80"})
+    void thinlySpreadDeletesHaveBeenPaidFor(boolean withNotes, int segments) {
+        int step = 500;
+        long count = 0;
+        try (JournalStore store = openOn(new SmallDisk(segments))) {
+            while (isStored(store.append(puts(count, step, 1, 150).refusable()))) {
+                count += step;
             }
-            assertThat(isStored(store.append(new Change().delete(0)))).isFalse();
+            for (long key = 0; withNotes && key < count; key += 5L * step) {
+                store.append(puts(COPIES * 10 + key, step, 5, Long.BYTES)).join();
+            }
+            for (long key = 0; key < count; ) {
+                Change deletes = new Change();
+                for (int i = 0; i < step && key < count; i++, key += 12) {
+                    deletes.delete(key);
+                }
+                store.append(deletes).join();
+            }
+        }
+
+        assertThat(count * 150).isGreaterThan((long) segments * SEGMENT / 2);
+        try (JournalStore store = openOn(new SmallDisk(segments))) {
+            store.append(new Change().delete(1)).join();
+            assertThat(store.read(2)).hasSize(150);
+        }
+    }
+
+    @Test
+    void whatCannotBeRefusedRunsAfterAllElseIsAndWarnsBeforeItBlocksDeletes() {
+        SmallDisk disk = new SmallDisk(8);
+        try (JournalStore store = openOn(disk)) {
+            int count = fill(store, 10_000);
+            store.checkRoomToGrow();
+            long key = COPIES;
+            for (int size : new int[] {50_000, 2_000, 60}) {
+                while (isStored(
+                        store.append(new Change().put(key, new byte[size]).derived()))) {
+                    key++;
+                }
+            }
+
+            store.append(new Change().put(key, new byte[20_000])).join();
+
+            assertThatThrownBy(store::checkRoomToGrow).hasMessageContaining("is full");
+            disk.segments = 12;
+            store.checkRoomToGrow();
+            disk.segments = 8;
+            for (long purged = 0; purged < count; purged++) {
+                store.append(new Change().delete(purged)).join();
+            }
+            store.checkRoomToGrow();
+        }
+    }
+
+    @Test
+    void whileASnapshotKeepsEveryFileAChangeWaitsAndNonePassesIt() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        SmallDisk disk = new SmallDisk(6);
+        try (JournalStore store = openOn(disk)) {
+            store.snapshot(released).join();
+            int count = fill(store, 100_000);
+            for (long key = 0; key < count; key++) {
+                store.noteDelete(key).join();
+            }
+            CompletableFuture<Void> large = store.append(new Change().put(COPIES, new byte[3 * SEGMENT]));
+            CompletableFuture<Void> later = store.append(new Change().delete(COPIES));
+            disk.waitedFor.join();
+            assertThat(large).isNotDone();
+            assertThat(later).isNotDone();
 
             released.complete(null);
 
-            assertThat(isStored(store.append(new Change().delete(0)))).isTrue();
-            assertThat(ByteBuffer.wrap(store.read(COPIES)).getLong()).isEqualTo(value);
+            large.join();
+            later.join();
+            assertThat(contents(store)).isEmpty();
+        }
+    }
+
+    @Test
+    void aNoteThatFoundNoRoomIsWrittenByItselfOnceThereIs() {
+        SmallDisk disk = new SmallDisk(24, true);
+        try (JournalStore store = openOn(disk)) {
+            put(store, 1, "received");
+            disk.neighbourTakesTheRest();
+            store.noteDelete(1).join();
+            disk.waitedFor.join();
+            int syncs = disk.commits.get();
+
+            disk.neighbourBytes = 0;
+
+            await().until(() -> disk.commits.get() > syncs);
+            assertThat(contents(store)).isEmpty();
+        }
+    }
+
+    @Test
+    void ifNoRoomComesTheStoreStopsAndLosesNothingThatItConfirmed() {
+        SmallDisk disk = new SmallDisk(24, true);
+        disk.patience = Duration.ZERO;
+        try (JournalStore store = openOn(disk)) {
+            CompletableFuture<Throwable> failure = new CompletableFuture<>();
+            store.onFailure(failure::complete);
+            put(store, 1, "received");
+            put(store, 2, "kept");
+            disk.neighbourTakesTheRest();
+            store.noteDelete(1).join();
+
+            assertThatThrownBy(() -> put(store, 3, "a queue")).hasMessageContainingAll("has stopped", "disk is full");
+
+            assertThat(failure.join()).hasMessageContaining("has stopped");
+        }
+        assertThat(keysAfterOpening(directory)).containsExactly(2L);
+    }
+
+    @Test
+    void aSegmentThatCannotBeOpenedKeepsNoOtherFromBeingReclaimed() throws IOException {
+        try (JournalStore store = openOn(new SmallDisk(12))) {
+            int count = fill(store, 10_000);
+            Path first = StoreFiles.segments(directory).get(0);
+            Files.delete(first);
+            Files.createDirectory(first);
+            // The first segment has the most to gain.
+            Change deletes = new Change();
+            for (long key = 1; key < count; key += key < 80 ? 1 : 2) {
+                deletes.delete(key);
+            }
+            store.append(deletes).join();
+
+            assertThat(fill(store, COPIES, 10_000)).isGreaterThan(count / 4);
         }
     }
 
@@ -197,12 +322,14 @@ class FullDiskTest extends StoreFixture {
             disk.neighbourTakesTheRest();
             int syncs = disk.commits.get();
             assertThat(isStored(store.noteDelete(1))).isTrue();
-            assertThat(isStored(store.append(new Change().delete(2)))).isFalse();
+            CompletableFuture<Void> waiting = store.append(new Change().delete(2));
+            disk.waitedFor.join();
+            assertThat(waiting).isNotDone();
             assertThat(disk.commits).hasValue(syncs);
 
             disk.neighbourBytes = 0;
             store.append(new Change().delete(3).delete(4).delete(5)).join();
-            assertThat(contents(store)).containsKey(2L).doesNotContainKeys(0L, 1L, 3L);
+            assertThat(contents(store)).containsKey(6L).doesNotContainKeys(0L, 1L, 2L, 3L);
             disk.segments = 30;
             assertThat(fill(store, COPIES, 100_000)).isPositive();
             assertThat(directory.resolve("reserve")).isNotEmptyFile();
@@ -219,7 +346,11 @@ class FullDiskTest extends StoreFixture {
             changes.add(
                     switch (random.nextInt(5)) {
                         case 0 -> new Change().delete(key);
-                        case 1 -> new Change().delete(key).put(random.nextInt(300), value);
+                        case 1 ->
+                            new Change()
+                                    .delete(key)
+                                    .put(random.nextInt(300), value)
+                                    .derived();
                         default -> new Change().put(key, value).refusable();
                     });
         }
@@ -244,6 +375,15 @@ class FullDiskTest extends StoreFixture {
 
     private static JournalStore openOn(Disk disk) {
         return JournalStore.open(disk, SEGMENT);
+    }
+
+    private static Change puts(long firstKey, int count, int stride, int size) {
+        Change change = new Change();
+        byte[] value = new byte[size];
+        for (long i = 0; i < count; i++) {
+            change.put(firstKey + i * stride, value);
+        }
+        return change;
     }
 
     private static int fill(Log log, int size) {
@@ -274,7 +414,9 @@ class FullDiskTest extends StoreFixture {
     /** Counts the lengths of the store's files against its size, and skips the syncs. */
     private final class SmallDisk extends Disk {
         final AtomicInteger commits = new AtomicInteger();
+        final CompletableFuture<Void> waitedFor = new CompletableFuture<>();
         private final boolean copiesOnWrite;
+        volatile Duration patience = super.patienceForRoom();
         volatile long segments;
         volatile long neighbourBytes;
 
@@ -299,6 +441,12 @@ class FullDiskTest extends StoreFixture {
                     .mapToLong(File::length)
                     .sum();
             return Math.max(0, segments * SEGMENT - used - neighbourBytes);
+        }
+
+        @Override
+        Duration patienceForRoom() {
+            waitedFor.complete(null);
+            return patience;
         }
 
         @Override
