@@ -33,6 +33,9 @@ final class WatchedLog implements Log {
     /** Refuses all that it may, as a log does that is low on its reserve too. */
     final AtomicBoolean reserveIsGone = new AtomicBoolean();
 
+    /** Says that no more queues, users and the like should be made. */
+    final AtomicBoolean cannotGrow = new AtomicBoolean();
+
     private final Log log;
 
     WatchedLog(Log log) {
@@ -71,7 +74,7 @@ final class WatchedLog implements Log {
 
     @Override
     public void checkRoomToGrow() {
-        if (reserveIsGone.get()) {
+        if (cannotGrow.get()) {
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The disk is full.");
         }
     }

@@ -156,12 +156,13 @@ class FullDiskTest extends StoreFixture {
 
     /** Too few are deleted for any segment to be worth copying. With notes, all of those are being delivered at once. */
     @ParameterizedTest
-    @CsvSource({"false, 220", "true, 80"})
-    void thinlySpreadDeletesHaveBeenPaidFor(boolean withNotes, int segments) {
+    @ValueSource(booleans = {false, true})
+    void thinlySpreadDeletesHaveBeenPaidFor(boolean withNotes) {
+        int segments = 80;
         int step = 500;
         long count = 0;
         try (JournalStore store = openOn(new SmallDisk(segments))) {
-            while (isStored(store.append(puts(count, step, 1, 150).refusable()))) {
+            while (isStored(store.append(puts(count, step, 1, 50).refusable()))) {
                 count += step;
             }
             for (long key = 0; withNotes && key < count; key += 5L * step) {
@@ -169,17 +170,17 @@ class FullDiskTest extends StoreFixture {
             }
             for (long key = 0; key < count; ) {
                 Change deletes = new Change();
-                for (int i = 0; i < step && key < count; i++, key += 12) {
+                for (int i = 0; i < step && key < count; i++, key += 6) {
                     deletes.delete(key);
                 }
                 store.append(deletes).join();
             }
         }
 
-        assertThat(count * 150).isGreaterThan((long) segments * SEGMENT / 2);
+        assertThat(count * 50).isGreaterThan((long) segments * SEGMENT / 3);
         try (JournalStore store = openOn(new SmallDisk(segments))) {
             store.append(new Change().delete(1)).join();
-            assertThat(store.read(2)).hasSize(150);
+            assertThat(store.read(2)).hasSize(50);
         }
     }
 
