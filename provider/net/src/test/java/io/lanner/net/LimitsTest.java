@@ -266,6 +266,7 @@ class LimitsTest extends NetFixture {
                         .putByte(0)
                         .putLong(0)
                         .putByte(1)
+                        .putByte(0)
                         .putByte(0));
         assertThat(client.read().kind()).isEqualTo('A');
         client.send(
