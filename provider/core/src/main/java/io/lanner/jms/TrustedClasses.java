@@ -3,11 +3,10 @@ package io.lanner.jms;
 import io.lanner.trust.CallingApplication;
 import io.lanner.trust.ClassPatterns;
 import io.lanner.trust.CodeOrigin;
-import io.lanner.trust.CollSer;
 import io.lanner.trust.HashingLimit;
+import io.lanner.trust.LimitedObjectStream;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
@@ -15,7 +14,6 @@ import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -93,13 +91,14 @@ final class TrustedClasses {
 
     @Nullable
     Serializable deserialize(byte[] bytes) throws JMSException {
-        return deserialize(bytes, HashingLimit.timeFor(bytes.length));
+        return deserialize(bytes, HashingLimit.stepsFor(bytes.length));
     }
 
     @Nullable
-    Serializable deserialize(byte[] bytes, Duration hashingTime) throws JMSException {
+    Serializable deserialize(byte[] bytes, long hashingSteps) throws JMSException {
         Check check = new Check(bytes.length);
-        try (ObjectInputStream in = new CallersInputStream(bytes, check, new HashingLimit(bytes.length, hashingTime))) {
+        try (ObjectInputStream in =
+                new CallersInputStream(bytes, check, new HashingLimit(bytes.length, hashingSteps))) {
             return (Serializable) in.readObject();
         } catch (IOException | ClassNotFoundException | RuntimeException | StackOverflowError e) {
             // The JDK's classes meet a malformed stream with any exception, and hash a list that holds itself for ever.
@@ -186,98 +185,18 @@ final class TrustedClasses {
      * Finds classes as the caller would. In an application server, Lanner's own loader sees none of them. On a listener's
      * thread that is the context class loader, so the calling code's loader comes next.
      */
-    private static final class CallersInputStream extends ObjectInputStream implements CollSer.Source {
-
-        private final ByteArrayInputStream source;
+    private static final class CallersInputStream extends LimitedObjectStream {
         private final Check check;
-        private final HashingLimit limit;
-        private final ObjectInputFilter filter;
-
-        /** The class that {@link CollSer} is read in place of, and that filters are shown. */
-        private @Nullable Class<?> replaced;
-
-        private Step last = new Step(null, -1, 0, 0, 0);
-
-        private record Step(
-                @Nullable Class<?> serialClass, long arrayLength, long depth, long references, long streamBytes)
-                implements ObjectInputFilter.FilterInfo {}
 
         CallersInputStream(byte[] bytes, Check check, HashingLimit limit) throws IOException {
-            this(new ByteArrayInputStream(bytes), check, limit);
-        }
-
-        private CallersInputStream(ByteArrayInputStream source, Check check, HashingLimit limit) throws IOException {
-            super(source);
-            this.source = source;
+            super(bytes, check, limit);
             this.check = check;
-            this.limit = limit;
-            ObjectInputFilter processWide = getObjectInputFilter();
-            this.filter = processWide == null ? check : ObjectInputFilter.merge(check, processWide);
-            setObjectInputFilter(this::filter);
-            enableResolveObject(true);
         }
 
         @Override
-        public HashingLimit limit() {
-            return limit;
-        }
-
-        @Override
-        public void checkArray(int length) throws IOException {
-            Step array = new Step(Object[].class, length, last.depth(), last.references(), last.streamBytes());
-            if (filter.checkInput(array) == ObjectInputFilter.Status.REJECTED) {
-                throw new InvalidClassException("A filter refuses an array of " + length + " elements");
-            }
-        }
-
-        private ObjectInputFilter.Status filter(ObjectInputFilter.FilterInfo info) {
-            limit.checkTime();
-            Class<?> type = info.serialClass() == CollSer.class ? replaced : info.serialClass();
-            last = new Step(type, info.arrayLength(), info.depth(), info.references(), info.streamBytes());
-            return filter.checkInput(last);
-        }
-
-        @Override
-        protected @Nullable Object resolveObject(@Nullable Object object) {
-            try {
-                if (object != null) {
-                    limit.add(object);
-                }
-            } catch (HashingLimit.Exceeded e) {
-                if (source.available() > 0 || !isOutermost()) {
-                    throw e;
-                }
-            }
-            return object;
-        }
-
-        /** Tells whether no class's own code is waiting for the object that has just been read, so nothing will hash it. */
-        private static boolean isOutermost() {
-            return StackWalker.getInstance()
-                    .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
-                            .dropWhile(CallersInputStream.class.getName()::equals)
-                            .dropWhile(ObjectInputStream.class.getName()::equals)
-                            .findFirst()
-                            .filter(TrustedClasses.class.getName()::equals)
-                            .isPresent());
-        }
-
-        @Override
-        protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
+        protected @Nullable Class<?> find(ObjectStreamClass description) {
             Class<?> found = find(description, Thread.currentThread().getContextClassLoader());
-            if (found == null) {
-                found = find(description, check.application().loader());
-            }
-            Class<?> type = found != null ? found : super.resolveClass(description);
-            limit.meet(type);
-            if (type == CollSer.class) {
-                throw new ClassNotFoundException(type.getName());
-            }
-            if (type.getName().equals(CollSer.REPLACES)) {
-                replaced = type;
-                return CollSer.class;
-            }
-            return type;
+            return found != null ? found : find(description, check.application().loader());
         }
 
         private static @Nullable Class<?> find(ObjectStreamClass description, @Nullable ClassLoader loader) {

@@ -5,115 +5,154 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out what hashing each object of a stream would cost, without hashing it. A list, set, map or record hashes its
- * parts, and a shared part each time that it meets it. No code of the application's is run.
+ * Works out the steps that a key's {@code hashCode} and {@code equals} take, about one for each part that they visit. A
+ * list, set, map or record visits its parts, and a shared part each time that it meets it. Anything else is one part.
  */
 final class HashCosts {
-    /**
-     * What hashing an object takes.
-     *
-     * @param steps about one for each part that is visited
-     * @param isCyclic whether it leads to itself, or to an object that has not been read to its end
-     * @param runsOtherCode whether it calls a {@code hashCode} of which nothing is known
-     */
-    record Cost(long steps, boolean isCyclic, boolean runsOtherCode) {}
-
     /** Visits the parts of one class's objects. */
     private interface Parts extends BiConsumer<Object, Consumer<@Nullable Object>> {}
 
-    private record Known(Cost cost, long round) {}
+    private record Cost(double hashing, double comparing) {}
 
-    private static final Cost VALUE = new Cost(1, false, false);
-    private static final Cost OTHER = new Cost(1, false, true);
-    private static final Cost CYCLE = new Cost(1, true, false);
-    private static final int CHARACTERS_PER_STEP = 256;
+    private static final Cost ONE = new Cost(1, 1);
+    private static final Cost BEGUN = new Cost(0, 0);
+    private static final int CHARACTERS_PER_STEP = 64;
     private static final int BITS_PER_STEP = 256;
 
-    /** Far above any limit, and low enough that no collection's sum overflows. */
-    private static final long MAX_STEPS = Integer.MAX_VALUE;
+    /** Most keys have fewer collections than this, and are walked faster without remembering them. */
+    private static final int SMALL_KEY = 32;
 
     /** Not a {@code ClassValue}, which would keep Lanner's classes loaded for as long as the JDK's are. */
     private final Map<Class<?>, Optional<Parts>> partsByClass = new HashMap<>();
 
-    private final IdentityHashMap<Object, Known> known = new IdentityHashMap<>();
+    private final HashingLimit limit;
 
-    /** The unfinished objects that others lead to. The end of each begins a round, in which those others may cost more. */
-    private final Set<Object> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
-
-    private final Runnable progress;
-    private long round;
-
-    /** Takes what to call after each collection, which may end the work with an exception. */
-    HashCosts(Runnable progress) {
-        this.progress = progress;
+    HashCosts(HashingLimit limit) {
+        this.limit = limit;
     }
 
-    /** Takes an object that has just been read to its end. */
-    void add(Object object) {
-        Optional<Parts> parts = partsOf(object);
-        if (parts.isPresent()) {
-            round += awaited.remove(object) ? 1 : 0;
-            sum(object, parts.get());
+    double ofHashing(@Nullable Object key) {
+        return new Walk(false).of(key).hashing();
+    }
+
+    /** Returns about the most that {@code equals} takes. It hashes parts of the key, so that must have been counted. */
+    double ofComparing(@Nullable Object key) {
+        return new Walk(true).of(key).comparing();
+    }
+
+    /** Returns how many others each key passes in a table like that of {@code Set.of}, on its way to the first free slot. */
+    int[] keysPassed(List<?> keys) {
+        int[] passed = new int[keys.size()];
+        BitSet taken = new BitSet();
+        int slots = 2 * keys.size();
+        for (int i = 0; i < passed.length; i++) {
+            int first = Math.floorMod(Objects.hashCode(keys.get(i)), slots);
+            int free = taken.nextClearBit(first);
+            free = free < slots ? free : slots + taken.nextClearBit(0);
+            taken.set(free % slots);
+            passed[i] = free - first;
+            limit.countComparing(passed[i]);
+        }
+        return passed;
+    }
+
+    /** One key's walk. Nothing is kept for the next, since a part that is still being read may have grown by then. */
+    private final class Walk {
+        private final boolean looksUp;
+        private @Nullable IdentityHashMap<Object, Cost> known;
+        private int collections;
+
+        /** Takes whether to count the look-ups by which sets and maps are compared. */
+        Walk(boolean looksUp) {
+            this.looksUp = looksUp;
+        }
+
+        Cost of(@Nullable Object object) {
+            if (object == null || object instanceof String || object instanceof Number) {
+                return ofValue(object);
+            }
+            Optional<Parts> parts = partsByClass.computeIfAbsent(object.getClass(), HashCosts::findParts);
+            if (parts.isEmpty()) {
+                return ofValue(object);
+            }
+            if (++collections <= SMALL_KEY) {
+                return sum(object, parts.get());
+            }
+            if (known == null) {
+                known = new IdentityHashMap<>();
+            }
+            Cost cost = known.putIfAbsent(object, BEGUN);
+            if (cost == null) {
+                cost = sum(object, parts.get());
+                known.put(object, cost);
+            } else if (cost.equals(BEGUN)) {
+                throw new HashingLimit.Exceeded(
+                        "a set or a map has a key that holds itself, and so has no hash code. Use another key.");
+            }
+            return cost;
+        }
+
+        private Cost sum(Object object, Parts parts) {
+            if (looksUp && (object instanceof Set || object instanceof Map)) {
+                return sumTable(object, parts);
+            }
+            double[] sums = {1, 1};
+            parts.accept(object, part -> {
+                Cost cost = of(part);
+                sums[0] += cost.hashing();
+                sums[1] += cost.comparing();
+            });
+            return new Cost(sums[0], sums[1]);
+        }
+
+        /** Two tables are compared by looking up each key of one in the other, and twice if its value is null. */
+        private Cost sumTable(Object table, Parts parts) {
+            List<@Nullable Object> keys = new ArrayList<>();
+            List<@Nullable Object> values = new ArrayList<>();
+            parts.accept(
+                    table, part -> (table instanceof Map && keys.size() > values.size() ? values : keys).add(part));
+            List<Cost> keyCosts = keys.stream().map(this::of).toList();
+            keyCosts.forEach(key -> limit.countHashing(key.hashing()));
+            int[] passed = keysPassed(keys);
+            double hashing = 1;
+            double comparing = 1;
+            for (int i = 0; i < passed.length; i++) {
+                Cost key = keyCosts.get(i);
+                int compared = table instanceof CopyOnWriteArraySet ? passed.length : 1 + passed[i];
+                int lookUps = i < values.size() && values.get(i) == null ? 2 : 1;
+                hashing += key.hashing();
+                comparing += lookUps * (key.hashing() + compared * key.comparing());
+            }
+            for (Object value : values) {
+                Cost cost = of(value);
+                hashing += cost.hashing();
+                comparing += cost.comparing();
+            }
+            return new Cost(hashing, comparing);
         }
     }
 
-    Cost of(@Nullable Object object) {
-        if (object == null) {
-            return VALUE;
-        }
-        Optional<Parts> parts = partsOf(object);
-        if (parts.isEmpty()) {
-            return ofValue(object);
-        }
-        Known earlier = known.get(object);
-        if (earlier == null) {
-            awaited.add(object);
-            return CYCLE;
-        }
-        return earlier.cost().isCyclic() && earlier.round() != round ? sum(object, parts.get()) : earlier.cost();
-    }
-
-    private Cost sum(Object object, Parts parts) {
-        known.put(object, new Known(CYCLE, round));
-        Sum sum = new Sum();
-        try {
-            parts.accept(object, sum);
-        } catch (HashingLimit.Exceeded e) {
-            throw e;
-        } catch (RuntimeException unfinished) {
-            // It is a view of a collection that is still being read, which could not be hashed either.
-            sum.isCyclic = true;
-        }
-        Cost cost = new Cost(Math.min(sum.steps, MAX_STEPS), sum.isCyclic, sum.runsOtherCode);
-        known.put(object, new Known(cost, round));
-        progress.run();
-        return cost;
-    }
-
-    private static Cost ofValue(Object value) {
-        long more = 0;
+    private static Cost ofValue(@Nullable Object value) {
+        int more = 0;
         if (value instanceof String text) {
             more = text.length() / CHARACTERS_PER_STEP;
-        } else if (!isJdks(value.getClass()) || value instanceof URL) {
-            // A URL's hash code asks a name server.
-            return OTHER;
         } else if (value instanceof BigInteger number) {
             more = number.bitLength() / BITS_PER_STEP;
         } else if (value instanceof BigDecimal number) {
@@ -121,11 +160,8 @@ final class HashCosts {
         } else if (value instanceof BitSet bits) {
             more = bits.length() / BITS_PER_STEP;
         }
-        return more == 0 ? VALUE : new Cost(1 + more, false, false);
-    }
-
-    private Optional<Parts> partsOf(Object object) {
-        return partsByClass.computeIfAbsent(object.getClass(), HashCosts::findParts);
+        // A string keeps its hash code.
+        return more == 0 ? ONE : new Cost(value instanceof String ? 1 : 1 + more, 1 + more);
     }
 
     private static Optional<Parts> findParts(Class<?> type) {
@@ -140,7 +176,9 @@ final class HashCosts {
             return Optional.of(
                     (object, part) -> ((Collection<?>) object).iterator().forEachRemaining(part));
         }
-        if (Map.class.isAssignableFrom(type) && usesJdks(type, "forEach", BiConsumer.class)) {
+        if (Map.class.isAssignableFrom(type)
+                && !IdentityHashMap.class.isAssignableFrom(type)
+                && usesJdks(type, "forEach", BiConsumer.class)) {
             return Optional.of((object, part) -> ((Map<?, ?>) object).forEach((key, value) -> {
                 part.accept(key);
                 part.accept(value);
@@ -195,19 +233,5 @@ final class HashCosts {
 
     private static boolean isJdks(Class<?> type) {
         return type.getClassLoader() == null;
-    }
-
-    private final class Sum implements Consumer<@Nullable Object> {
-        long steps = 1;
-        boolean isCyclic;
-        boolean runsOtherCode;
-
-        @Override
-        public void accept(@Nullable Object part) {
-            Cost cost = of(part);
-            steps += cost.steps();
-            isCyclic |= cost.isCyclic();
-            runsOtherCode |= cost.runsOtherCode();
-        }
     }
 }

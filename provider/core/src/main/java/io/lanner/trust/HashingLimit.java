@@ -1,146 +1,156 @@
 package io.lanner.trust;
 
-import java.lang.management.ManagementFactory;
-import java.time.Duration;
+import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the work of filling the sets and maps in one serialized object. Shared parts can make one hash code take
- * exponential time, and colliding keys a table quadratic time, and neither can be interrupted.
- *
- * <p>So an object that would take too long to hash is refused before anything can hash it, and the time is checked between
- * any two keys. Two kinds of table are filled only once all of their keys are read. For those the work is done beforehand,
- * where it can be stopped: for a {@code ConcurrentHashMap} here, and for an unmodifiable one by {@link CollSer}.
+ * exponential time, and colliding keys a table quadratic time, and neither can be interrupted. So the steps that a key will
+ * take are counted before its table gets it.
  */
 public final class HashingLimit {
-    private static final Duration BASE_TIME = Duration.ofSeconds(3);
-    private static final long NANOS_PER_BYTE = 500;
+    /** A few seconds' work. Tens of thousands of keys that all share one large table stay within it. */
+    private static final long BASE_STEPS = 500_000_000;
 
-    /** Rows that all share one table come to the square of the stream's size. Only sharing at many levels comes to more. */
-    private static final long STEPS_PER_BYTE = 1000;
+    private static final long STEPS_PER_BYTE = 50;
 
-    private static final long MIN_STEPS = 5_000_000;
-    private static final long MAX_STEPS = 250_000_000;
+    /** A key of rows that share one table comes to the square of its size. Only sharing at many levels comes to more. */
+    private static final long KEY_STEPS_PER_BYTE = 1000;
 
-    /** Hashing a cycle goes round it until the stack overflows, which is thousands of times. */
-    private static final long MAX_CYCLE_STEPS = 100_000;
+    private static final long MIN_KEY_STEPS = 5_000_000;
 
-    private static final long CYCLE_STEPS_PER_BYTE = 16;
-
-    /** The processor's time is costly to ask for, and most objects are read long before this. */
-    private static final long CHECK_INTERVAL_NANOS = 20_000_000;
-
-    /** Says which limit an object is over. */
+    /** Says why an object's keys are refused. */
     public static final class Exceeded extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        private Exceeded(String reason) {
+        Exceeded(String reason) {
             super(reason);
         }
     }
 
-    private final long streamBytes;
-    private final Duration time;
-    private final HashCosts costs = new HashCosts(this::checkTime);
-    private final List<Object> read = new ArrayList<>();
+    private final HashCosts costs = new HashCosts(this);
+    private final Map<Class<?>, Boolean> ordered = new HashMap<>();
+    private final long maxSteps;
+    private final long maxKeySteps;
+    private double steps;
 
-    /** Every key that a {@code ConcurrentHashMap} could have. None of them takes longer to fill than this does. */
-    private final Set<Object> possibleKeys = new HashSet<>();
-
-    private boolean hasTable;
-    private boolean hasConcurrentMap;
-    private int measured;
-    private int tried;
-    private long nextCheckNanos;
-    private boolean isTimed;
-    private long startNanos;
-
-    /** Takes the processor time that the stream may have. */
-    public HashingLimit(long streamBytes, Duration time) {
-        this.streamBytes = streamBytes;
-        this.time = time;
+    public HashingLimit(long streamBytes, long maxSteps) {
+        this.maxKeySteps = Math.max(MIN_KEY_STEPS, streamBytes * KEY_STEPS_PER_BYTE);
+        this.maxSteps = maxSteps;
     }
 
-    /** Returns many times what an ordinary object of some size needs. */
-    public static Duration timeFor(long streamBytes) {
-        return BASE_TIME.plusNanos(streamBytes * NANOS_PER_BYTE);
+    public static long stepsFor(long streamBytes) {
+        return BASE_STEPS + streamBytes * STEPS_PER_BYTE;
     }
 
-    /** Takes a class before the first of its objects is read. A stream without sets and maps has no limit. */
-    public void meet(Class<?> type) {
-        hasConcurrentMap |= type == ConcurrentHashMap.class;
-        if (!hasTable && (Set.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type))) {
-            hasTable = true;
-            nextCheckNanos = System.nanoTime() + CHECK_INTERVAL_NANOS;
+    /** Counts the hashing of one key. */
+    void countHashing(double more) {
+        steps += more;
+        if (more > maxKeySteps || steps > maxSteps) {
+            throw exceeded(
+                    "share so many parts, each of which is hashed every time that it is met,",
+                    more > maxKeySteps ? maxKeySteps : maxSteps);
         }
-        checkRead();
     }
 
-    /** Takes an object that has been read to its end, before whatever holds it gets it. */
-    public void add(Object object) {
-        read.add(object);
-        checkRead();
+    void countComparing(double more) {
+        steps += more;
+        if (steps > maxSteps) {
+            throw exceeded("have so many hash codes that collide", maxSteps);
+        }
     }
 
-    public void checkTime() {
-        if (!hasTable || System.nanoTime() - nextCheckNanos < 0) {
-            return;
-        }
-        long nowNanos = processorNanos();
-        if (!isTimed) {
-            isTimed = true;
-            startNanos = nowNanos;
-        }
-        if (nowNanos - startNanos > time.toNanos()) {
-            throw new Exceeded(String.format(
-                    Locale.ROOT,
-                    "its sets and maps take more than the %.1f s that %d bytes are given. Their keys have equal hash codes,"
-                            + " or share many parts. Send them in a list, or use other keys.",
-                    time.toMillis() / 1000.0,
-                    streamBytes));
-        }
-        nextCheckNanos = System.nanoTime() + CHECK_INTERVAL_NANOS;
-    }
-
-    private void checkRead() {
-        for (; hasTable && measured < read.size(); measured++) {
-            costs.add(read.get(measured));
-            check(costs.of(read.get(measured)));
-        }
-        for (; hasConcurrentMap && tried < read.size(); tried++) {
-            HashCosts.Cost cost = costs.of(read.get(tried));
-            if (!cost.isCyclic() && !cost.runsOtherCode()) {
-                possibleKeys.add(read.get(tried));
-                checkTime();
+    /** Counts the filling of a table of {@code Set.of} or {@code Map.of}, which compares keys whatever their hash codes. */
+    void fillUnmodifiable(List<?> keys) {
+        keys.forEach(key -> countHashing(costs.ofHashing(key)));
+        int[] passed = costs.keysPassed(keys);
+        for (int i = 0; i < passed.length; i++) {
+            if (passed[i] > 0) {
+                countComparing(passed[i] * costs.ofComparing(keys.get(i)));
             }
         }
-        checkTime();
     }
 
-    private void check(HashCosts.Cost cost) {
-        long most = cost.isCyclic()
-                ? MAX_CYCLE_STEPS + streamBytes * CYCLE_STEPS_PER_BYTE
-                : Math.min(MAX_STEPS, Math.max(MIN_STEPS, streamBytes * STEPS_PER_BYTE));
-        if (cost.steps() > most) {
-            throw new Exceeded("it has a collection or record " + (cost.isCyclic() ? "that holds itself, " : "")
-                    + "with more than " + most + " parts if those that are shared count each time, which a set or a map"
-                    + " could not hash. Share fewer parts, or hold them in arrays.");
+    private static Exceeded exceeded(String fault, long most) {
+        return new Exceeded("the keys of its sets and maps " + fault + " that they take more than " + most
+                + " steps. Send them in a list, or use other keys.");
+    }
+
+    /** Tells whether a {@code HashMap} sorts keys of this class that collide, and so need not compare each with all. */
+    private static boolean isOrdered(Class<?> type) {
+        return Arrays.stream(type.getGenericInterfaces())
+                .anyMatch(each -> each instanceof ParameterizedType generic
+                        && generic.getRawType() == Comparable.class
+                        && generic.getActualTypeArguments()[0] == type);
+    }
+
+    /** The keys that have one hash code. */
+    private static final class Collision {
+        final Object first;
+        int keys = 1;
+
+        /** What comparing takes, summed over the keys. It is worked out once there are two. */
+        double steps;
+
+        Collision(Object first) {
+            this.first = first;
         }
     }
 
-    /** A pause or a busy machine does not count, except where the JVM has only the clock, as for a virtual thread. */
-    private static long processorNanos() {
-        try {
-            long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-            return nanos >= 0 ? nanos : System.nanoTime();
-        } catch (UnsupportedOperationException e) {
-            return System.nanoTime();
+    /** The keys of one {@code HashMap}, or of another table that compares only those with the same hash code. */
+    final class Table {
+        private final Map<Integer, Collision> byHash = new HashMap<>();
+
+        /** The keys, for as long as the table can sort them all. */
+        private @Nullable List<Object> sortable = new ArrayList<>();
+
+        private int @Nullable [] chains;
+
+        /** Makes it a {@code Hashtable}, which sorts nothing, and goes through all the keys in a slot. */
+        void chainIn(int slots) {
+            sortable = null;
+            chains = new int[slots];
+        }
+
+        void add(Object key) {
+            countHashing(costs.ofHashing(key));
+            List<Object> earlier = sortable;
+            if (earlier != null) {
+                if (earlier.isEmpty() ? isSortable(key) : earlier.get(0).getClass() == key.getClass()) {
+                    earlier.add(key);
+                    return;
+                }
+                sortable = null;
+                earlier.forEach(this::compare);
+            }
+            compare(key);
+        }
+
+        private boolean isSortable(Object key) {
+            return key instanceof String || ordered.computeIfAbsent(key.getClass(), HashingLimit::isOrdered);
+        }
+
+        private void compare(Object key) {
+            int hash = key.hashCode();
+            if (chains != null) {
+                // Each link of a long chain is a miss in the processor's cache.
+                countComparing(4.0 * chains[(hash & Integer.MAX_VALUE) % chains.length]++);
+            }
+            Collision others = byHash.putIfAbsent(hash, new Collision(key));
+            if (others != null) {
+                if (others.keys == 1) {
+                    others.steps = costs.ofComparing(others.first);
+                }
+                double own = costs.ofComparing(key);
+                countComparing(others.keys + (others.keys * own + others.steps) / 2);
+                others.keys++;
+                others.steps += own;
+            }
         }
     }
 }

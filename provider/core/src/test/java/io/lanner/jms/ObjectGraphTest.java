@@ -7,7 +7,8 @@ import io.lanner.trust.ClassPatterns;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.io.Serializable;
-import java.time.Duration;
+import java.nio.charset.StandardCharsets;
+import java.sql.Timestamp;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,8 +41,12 @@ class ObjectGraphTest {
     private static final TrustedClasses TRUSTED =
             TrustedClasses.DEFAULT.with(ClassPatterns.parse("It", ObjectGraphTest.class.getName() + "*"));
 
-    private static final String TOO_MANY_PARTS = "if those that are shared count each time";
-    private static final String TOO_SLOW = "its sets and maps take more than";
+    private static final String TOO_MANY_PARTS = "share so many parts";
+    private static final String COLLIDING = "hash codes that collide";
+
+    private enum Kind {
+        ONLY
+    }
 
     private record Pair(Object left, Object right) implements Serializable {}
 
@@ -51,6 +56,13 @@ class ObjectGraphTest {
         Tags(Object... tags) {
             super(Arrays.asList(tags));
         }
+    }
+
+    private static final class Holder implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        @SuppressWarnings("UnusedVariable") // It is serialized.
+        private final Object present = new Pair(1, 2);
     }
 
     /** It hashes by identity, so its links cost nothing. */
@@ -144,16 +156,98 @@ class ObjectGraphTest {
 
     @ParameterizedTest
     @MethodSource("tables")
-    void keysThatCollideAreRefusedWhenTheirTimeIsUp(Function<Collection<?>, Object> kind) {
-        List<List<Integer>> keys = IntStream.range(0, 40_000)
-                .<List<Integer>>mapToObj(i -> new ArrayList<>(List.of(i, 0)))
-                .toList();
-        Object table = kind.apply(keys);
-        keys.forEach(key -> key.set(1, -31 * key.get(0)));
+    void keysThatCollideAreRefusedWhateverTheyHold(Function<Collection<?>, Object> kind) throws JMSException {
+        for (Object extra : List.of("text", Kind.ONLY, new Timestamp(0))) {
+            List<List<Object>> keys = IntStream.range(0, 2000)
+                    .<List<Object>>mapToObj(i -> new ArrayList<>(List.of(i, 0, extra)))
+                    .toList();
+            Object table = kind.apply(keys);
+            assertThat(TRUSTED.deserialize(serialize(table), 2_000_000)).isNotNull();
+            keys.forEach(key -> key.set(1, -31 * (int) key.get(0)));
 
-        assertThatThrownBy(() -> TRUSTED.deserialize(serialize(new Object[] {keys, table}), Duration.ofMillis(150)))
-                .isInstanceOf(MessageFormatException.class)
-                .hasMessageContaining(TOO_SLOW);
+            assertRefusedWithin(2_000_000, table);
+            assertRefusedWithin(2_000_000, new Object[] {keys, table});
+        }
+    }
+
+    @Test
+    void soAreKeysThatAreCheapToHashButCostlyToCompare() {
+        List<Object> one = new ArrayList<>();
+        List<Object> other = new ArrayList<>(List.of(1));
+        Object outer = new HashSet<>(List.of(one, other));
+        other.clear();
+        for (List<Object> key : List.of(one, other)) {
+            key.addAll(Collections.nCopies(
+                    8000,
+                    new HashSet<>(IntStream.range(0, 500)
+                            .mapToObj(i -> List.of(i, -31 * i))
+                            .toList())));
+        }
+
+        assertRefused(outer, COLLIDING);
+    }
+
+    @Test
+    void collidingKeysThatATableCanSortAreRefusedOnlyWhereItDoesNot() throws JMSException {
+        List<Long> keys =
+                IntStream.range(0, 2000).mapToObj(i -> (long) i << 32 | i).toList();
+
+        assertThat(TRUSTED.deserialize(serialize(new HashSet<>(keys)), 100_000)).isEqualTo(new HashSet<>(keys));
+        assertRefusedWithin(100_000, fill(new Hashtable<>(), keys));
+    }
+
+    @ParameterizedTest
+    @MethodSource("maps")
+    void valuesCostNothingHoweverTheyShareCollideOrCycle(Map<Object, Object> map) throws JMSException {
+        Object shared = doubled(part -> new HashMap<>(Map.of("dependsOn", List.of(part, part))), 60);
+        Map<String, Object> previous = new HashMap<>();
+        for (int i = 0; i < 100; i++) {
+            previous = new HashMap<>(Map.of("parent", map, "previous", previous));
+            map.put(i, previous);
+            map.put("n" + i, new HashMap<>(Map.of("n" + i, "n" + i)));
+            map.put(List.of(i), shared);
+        }
+
+        assertThat(((Map<?, ?>) TRUSTED.deserialize(serialize(map), 2000)).size())
+                .isEqualTo(300);
+    }
+
+    static Stream<Named<Map<Object, Object>>> maps() {
+        return Stream.<Map<Object, Object>>of(
+                        new HashMap<>(),
+                        new LinkedHashMap<>(),
+                        new Hashtable<>(),
+                        new Properties(),
+                        new ConcurrentHashMap<>())
+                .map(map -> Named.of(map.getClass().getSimpleName(), map));
+    }
+
+    static Stream<Named<Object>> neighbours() {
+        return Stream.of(
+                Named.of("null", null),
+                Named.of("class", Integer.class),
+                Named.of("known class", LinkedHashMap.class),
+                Named.of("enum", Kind.ONLY),
+                Named.of("array", new Object[] {"a", new int[] {1}}),
+                Named.of("long text", "x".repeat(70_000)),
+                Named.of("table", new HashSet<>(List.of("a"))),
+                Named.of("missing class", new Holder()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("neighbours")
+    void keysAreToldFromValuesWhateverComesBeforeThem(Object neighbour) throws JMSException {
+        Object costly = doubled(part -> Arrays.asList(part, part), 100);
+        List<Object> box = new ArrayList<>();
+        Map<Object, Object> map = new LinkedHashMap<>();
+        map.put(neighbour, 1);
+        map.put("key", neighbour);
+        map.put(box, costly);
+        assertThat(((Map<?, ?>) TRUSTED.deserialize(withFieldRemoved(map))).size())
+                .isEqualTo(3);
+
+        box.add(costly);
+        assertThatThrownBy(() -> TRUSTED.deserialize(withFieldRemoved(map))).hasMessageContaining(TOO_MANY_PARTS);
     }
 
     @ParameterizedTest
@@ -273,6 +367,20 @@ class ObjectGraphTest {
     private static Map<Object, Object> fill(Map<Object, Object> table, Collection<?> keys) {
         keys.forEach(key -> table.put(key, true));
         return table;
+    }
+
+    /** Serializes as an earlier version would have, whose {@link Holder} had a field of a class that is gone. */
+    private static byte[] withFieldRemoved(Object object) throws JMSException {
+        return new String(serialize(object), StandardCharsets.ISO_8859_1)
+                .replace("present", "removed")
+                .replace("$Pair", "$Gone")
+                .getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    private static void assertRefusedWithin(long steps, Object object) {
+        assertThatThrownBy(() -> TRUSTED.deserialize(serialize(object), steps))
+                .isInstanceOf(MessageFormatException.class)
+                .hasMessageContaining(COLLIDING);
     }
 
     private static void assertRefused(Object object, String cause) {
