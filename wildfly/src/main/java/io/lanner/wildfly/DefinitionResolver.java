@@ -135,8 +135,12 @@ final class DefinitionResolver {
 
     /** Joins the spellings that Lanner's {@code Names.fold} joins, which this module cannot see. The dotless i stays apart from i. */
     private static String fold(String name) {
-        String usualWidth = Pattern.compile("[\\x{FF01}-\\x{FFEE}]")
-                .matcher(name)
+        String unshaped = name.replaceAll(
+                "(?<=\\P{ASCII})[\\x{200C}\\x{200D}\\x{180B}-\\x{180F}\\x{FE00}-\\x{FE0F}\\x{E0100}-\\x{E01EF}]"
+                        + "|\\x{FE0F}(?=\\x{20E3})",
+                "");
+        String usualWidth = Pattern.compile("[\\x{3000}\\x{FF01}-\\x{FFEE}&&[^\\x{FF0A}\\x{FF1B}\\x{FF3C}]]")
+                .matcher(unshaped)
                 .replaceAll(
                         found -> Matcher.quoteReplacement(Normalizer.normalize(found.group(), Normalizer.Form.NFKD)));
         return Normalizer.normalize(usualWidth, Normalizer.Form.NFD)

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * applications.
  *
  * <p>Two names are one if they are a canonical caseless match, as the Unicode Standard defines that, once full-width and
- * half-width forms are taken for the usual ones.
+ * half-width forms are taken for the usual ones, and joiners and variation selectors are left out.
  */
 public final class Names {
     /** An order in which names that are one are equal. */
@@ -33,7 +33,20 @@ public final class Names {
             + "\\x{17B5}\\x{180B}-\\x{180F}\\x{2065}\\x{2800}\\x{3164}\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{FFF0}-\\x{FFFF}"
             + "\\x{E0000}-\\x{E0FFF}&&[^ ]]";
 
-    private static final Pattern INVISIBLE = Pattern.compile(INVISIBLE_CHARACTER);
+    /**
+     * Joiners and variation selectors, where they choose how the character before them is drawn. Persian, Indic, Mongolian
+     * and Japanese words need them, and so do emoji.
+     */
+    private static final String SHAPING_CHARACTER = "(?<=\\P{ASCII})[\\x{200C}\\x{200D}\\x{180B}-\\x{180F}"
+            + "\\x{FE00}-\\x{FE0F}\\x{E0100}-\\x{E01EF}]|\\x{FE0F}(?=\\x{20E3})";
+
+    private static final char WIDE_SPACE = '\u3000';
+    private static final Pattern SHAPING = Pattern.compile(SHAPING_CHARACTER);
+    private static final Pattern BLANK = Pattern.compile(" |" + INVISIBLE_CHARACTER);
+
+    /** An invisible character that is no part of ordinary spelling. */
+    private static final Pattern INVISIBLE =
+            Pattern.compile("(?!" + SHAPING_CHARACTER + "|(?<=.)" + WIDE_SPACE + ".)" + INVISIBLE_CHARACTER);
 
     /** East Asian keyboards type these. Left out are those that would get a meaning in a path or a pattern. */
     private static final Pattern OTHER_WIDTH = Pattern.compile("[\\x{FF01}-\\x{FFEE}&&[^\\x{FF0A}\\x{FF1B}\\x{FF3C}]]");
@@ -52,12 +65,17 @@ public final class Names {
             return name.toLowerCase(Locale.ROOT);
         }
         String usualWidth = OTHER_WIDTH
-                .matcher(name)
+                .matcher(appearance(name))
                 .replaceAll(
                         found -> Matcher.quoteReplacement(Normalizer.normalize(found.group(), Normalizer.Form.NFKD)));
         StringBuilder folded = new StringBuilder();
         Normalizer.normalize(usualWidth, Normalizer.Form.NFD).codePoints().forEach(each -> folded.append(fold(each)));
         return Normalizer.normalize(folded, Normalizer.Form.NFC);
+    }
+
+    /** Returns the text that names have in common if a reader cannot well tell them apart. Letter case counts in it. */
+    public static String appearance(String name) {
+        return Normalizer.normalize(SHAPING.matcher(name).replaceAll("").replace(WIDE_SPACE, ' '), Normalizer.Form.NFC);
     }
 
     /**
@@ -82,7 +100,8 @@ public final class Names {
 
     /** Says why a text, which may well be a stored name, is not taken for a new one. */
     public static Optional<String> flawOf(String name) {
-        if (isQuoted(name)) {
+        // In 'a' and 'b', the last quote does not close the first.
+        if (isQuoted(name) && name.indexOf(name.charAt(name.length() - 1), 1) == name.length() - 1) {
             return Optional.of("The quotes in " + show(name) + " would be part of the name. Leave them out.");
         }
         return INVISIBLE
@@ -121,8 +140,7 @@ public final class Names {
     }
 
     private static boolean isBlank(int codePoint) {
-        return codePoint == ' '
-                || INVISIBLE.matcher(Character.toString(codePoint)).matches();
+        return BLANK.matcher(Character.toString(codePoint)).matches();
     }
 
     private static String number(MatchResult character) {

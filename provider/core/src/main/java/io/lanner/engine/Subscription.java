@@ -7,7 +7,6 @@ import io.lanner.api.Names;
 import io.lanner.selector.Selector;
 import io.lanner.spi.Address;
 import io.lanner.spi.ReaderSpec;
-import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +33,7 @@ record Subscription(
         }
 
         private Key normalized() {
-            return new Key(
-                    durable,
-                    Normalizer.normalize(clientId, Normalizer.Form.NFC),
-                    Normalizer.normalize(name, Normalizer.Form.NFC));
+            return new Key(durable, Names.appearance(clientId), Names.appearance(name));
         }
     }
 

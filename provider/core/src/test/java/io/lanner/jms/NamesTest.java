@@ -50,6 +50,7 @@ class NamesTest extends JmsFixture {
             "a\u00a0",
             "\ufeffa",
             "a\u200bb",
+            "a\u200db",
             "a\u00adb",
             "a\u202e",
             "a\u0085b",
@@ -75,6 +76,33 @@ class NamesTest extends JmsFixture {
             }
             assertThat(manager.refresh("orders").subqueues()).containsExactlyInAnyOrderElementsOf(SAME.keySet());
         }
+    }
+
+    @Test
+    void ordinarySpellingIsTakenAndMakesNoTwin() throws JMSException {
+        Map<String, String> plainBySpelt = Map.of(
+                "\u0633\u0641\u0627\u0631\u0634\u200c\u0647\u0627", "\u0633\u0641\u0627\u0631\u0634\u0647\u0627",
+                "\u0915\u094d\u200d\u0937", "\u0915\u094d\u0937",
+                "\u0d05\u0d35\u0d28\u0d4d\u200d", "\u0d05\u0d35\u0d28\u0d4d",
+                "\u6ce8\u6587\u3000A", "\u6ce8\u6587 A",
+                "\u845b\udb40\udd00", "\u845b",
+                "\u2764\ufe0f\u200d\ud83d\udd25", "\u2764\ud83d\udd25",
+                "1\ufe0f\u20e3", "1\u20e3");
+        Topic prices = session.createTopic("prices");
+        for (var pair : plainBySpelt.entrySet()) {
+            assertThat(carried(pair.getKey(), pair.getValue()))
+                    .as(pair.getKey())
+                    .isTrue();
+            session.createSharedDurableConsumer(prices, pair.getKey());
+            assertThatThrownBy(() -> session.createSharedDurableConsumer(prices, pair.getValue()))
+                    .hasMessageContaining("would look the same");
+        }
+        for (String name : List.of("'a' and 'b'", "\u201ca\u201d or \u201cb\u201d")) {
+            assertThat(carried(name, name)).isTrue();
+            session.createSharedDurableConsumer(prices, name);
+        }
+        assertThatThrownBy(() -> session.createSharedDurableConsumer(prices, "a\u3000"))
+                .hasMessageContaining("U+3000");
     }
 
     @Test
