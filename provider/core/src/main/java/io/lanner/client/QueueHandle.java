@@ -79,10 +79,11 @@ final class QueueHandle implements MessageQueue {
         if (reader != NO_READER) {
             throw ErrorCode.MQ_ERROR_ACCESS_DENIED.because("'" + name + "' is not open for SEND.");
         }
-        MessageMapping.Outgoing outgoing = manager.mapping.encode(message, address);
         message.adminQueue().ifPresent(admin -> manager.resolve(Address.queue(admin)));
         try {
             return manager.transactions.in(transaction, scope -> {
+                // It is stamped after any wait for the manager, which would take that wait for an error of this clock.
+                MessageMapping.Outgoing outgoing = manager.mapping.encode(message, address);
                 Answers.await(manager.port.send(scope, address, outgoing.envelope(), outgoing.delivery()));
                 return outgoing.id().toString();
             });

@@ -143,6 +143,11 @@ abstract class CallingPort implements Port {
         }
     }
 
+    /** Returns what the clock shows that a shipment's times go by. */
+    long wallMs() {
+        return System.currentTimeMillis();
+    }
+
     private final class Peers implements PeerPort {
         @Override
         public CompletableFuture<Identity> greet(Identity caller) {
@@ -151,7 +156,7 @@ abstract class CallingPort implements Port {
 
         @Override
         public CompletableFuture<List<Shipment.Rejection>> transfer(Shipment shipment) {
-            return once(Operations.TRANSFER.with(shipment));
+            return once(Operations.TRANSFER.with(shipment).sentAt(SendTime.of(shipment, wallMs())));
         }
 
         @Override

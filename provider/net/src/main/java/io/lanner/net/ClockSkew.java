@@ -9,10 +9,7 @@ import io.netty.buffer.ByteBuf;
  * either clock can step at any time. Its connection's event loop owns it.
  */
 final class ClockSkew {
-    /** Clocks that differ by less agree, and a receiver then sees exactly the times that the sender saw. */
-    private static final long AGREEMENT_MS = 1000;
-
-    /** A skew is kept while it is right to within this, or its jitter would reorder messages with the same delay. */
+    /** A skew is kept while it is right to within this at most, or its jitter would reorder messages with the same delay. */
     private static final long JITTER_MS = 100;
 
     private long skewMs;
@@ -22,11 +19,14 @@ final class ClockSkew {
         long sinceMs = System.currentTimeMillis() - in.readLong();
         long heldMs = NANOSECONDS.toMillis(in.readLong());
         long oldestMs = Math.max(heldMs, NANOSECONDS.toMillis(System.nanoTime() - in.readLong()));
+        long toleranceMs = in.readLong();
         // Their true age lies between how long the client held them, and that with their time on the way.
         long leastMs = sinceMs - oldestMs;
         long mostMs = sinceMs - heldMs;
-        if (skewMs == 0 || skewMs < leastMs - JITTER_MS || skewMs > mostMs + JITTER_MS) {
-            skewMs = leastMs <= AGREEMENT_MS && mostMs >= -AGREEMENT_MS ? 0 : leastMs;
+        long jitterMs = Math.min(Math.min(JITTER_MS, toleranceMs), Math.abs(skewMs) / 2);
+        if (skewMs == 0 || skewMs < leastMs - jitterMs || skewMs > mostMs + jitterMs) {
+            // Where the clocks may agree, a receiver sees exactly the times that the sender saw.
+            skewMs = leastMs <= toleranceMs && mostMs >= -toleranceMs ? 0 : leastMs;
         }
         return skewMs;
     }

@@ -46,11 +46,12 @@ final class DialedPort extends CallingPort {
 
     @Override
     <R> CompletableFuture<R> once(Call<R> call) {
-        // A shipment's messages are of any age, so none of them says what the clock shows.
-        Call<R> timed = call.operation() == Operations.TRANSFER
-                ? call.sentAt(new SendTime(wallClock.getAsLong(), System.nanoTime()))
-                : call;
-        return Loops.begin(loop, () -> connection.call(PORT, timed));
+        return Loops.begin(loop, () -> connection.call(PORT, call));
+    }
+
+    @Override
+    long wallMs() {
+        return wallClock.getAsLong();
     }
 
     @Override

@@ -12,8 +12,11 @@ import java.util.Date;
  */
 @SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
 final class PostDates {
-    /** A second for clocks that agree, and one since both kinds of time are rounded down. */
-    private static final long AGREEMENT_MS = 2000;
+    /** A date is rounded down, and so shows a clock as up to this much further behind than it is. */
+    private static final long ROUNDING_MS = 1000;
+
+    /** So does the request's time on its way, which HTTP gives no means to measure. */
+    private static final long TRAVEL_MS = 250;
 
     private PostDates() {}
 
@@ -29,6 +32,8 @@ final class PostDates {
         long skewMs = date != null
                 ? beganMs - date.getTime()
                 : Math.min(0, beganMs - post.message().timestamp());
-        return Math.abs(skewMs) > AGREEMENT_MS ? post.with(post.message().shifted(skewMs)) : post;
+        long toleranceMs = Timers.toleranceMs(post.message(), beganMs - skewMs);
+        boolean agree = skewMs >= -toleranceMs && skewMs <= ROUNDING_MS + Math.max(TRAVEL_MS, toleranceMs);
+        return agree ? post : post.with(post.message().shifted(skewMs));
     }
 }

@@ -1,10 +1,13 @@
 package io.lanner.net;
 
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.FormatName;
 import io.lanner.spi.BodyType;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Envelope;
@@ -13,13 +16,21 @@ import io.lanner.spi.Identity;
 import io.lanner.spi.MessageId;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Port;
+import io.lanner.spi.Post;
 import io.lanner.spi.Scope;
 import io.lanner.spi.Shipment;
 import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpVersion;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,11 +156,62 @@ class ClocksTest extends NetFixture {
         long twoHoursAgoNs = System.nanoTime() - MILLISECONDS.toNanos(2 * HOUR);
         var frame = Unpooled.buffer();
 
-        new SendTime(wrongMs, twoHoursAgoNs).write(frame, new ListenerClock(0, 0));
-        frame.writeLong(wrongMs - HOUR).writeLong(0).writeLong(twoHoursAgoNs);
+        new SendTime(wrongMs, twoHoursAgoNs, 1000).write(frame, new ListenerClock(0, 0));
+        frame.writeLong(wrongMs - HOUR).writeLong(0).writeLong(twoHoursAgoNs).writeLong(1000);
 
         assertThat(skew.read(frame)).isCloseTo(8 * HOUR, ROUGHLY);
         assertThat(new ClockSkew().read(frame)).isCloseTo(9 * HOUR, ROUGHLY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-900, 900})
+    void aSmallErrorIsCorrectedWhereItIsLargeBesideATimer(long wrongMs) {
+        assertThat(skewOf(new ClockSkew(), wrongMs, 800, 0)).isNotZero();
+        assertThat(skewOf(new ClockSkew(), wrongMs, HOUR, 800)).isNotZero();
+    }
+
+    @Test
+    void aClockThatIsRightOrNearlySoIsNotCorrected() {
+        ClockSkew skew = new ClockSkew();
+
+        assertThat(skewOf(skew, 900, HOUR, 0)).isZero();
+        assertThat(skewOf(skew, 0, 1, 0)).isZero();
+        skewOf(skew, 90, 100, 0);
+        assertThat(skewOf(skew, 0, HOUR, 0)).isZero();
+    }
+
+    @Test
+    void theTimeThatAMessageTookToMakeIsNoErrorOfTheClock() {
+        var frame = Unpooled.buffer();
+        Envelope slow = timed(System.currentTimeMillis() - 100, 200, 0, Map.of());
+
+        requireNonNull(SendTime.of(slow)).write(frame, new ListenerClock(0, 0));
+
+        assertThat(new ClockSkew().read(frame)).isZero();
+    }
+
+    @Test
+    void aPostsDateIsCorrectedOnceItsErrorIsCertainAndLargeBesideItsTimer() {
+        long dateMs = 1_800_000_000_000L;
+        HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, "/");
+        request.headers()
+                .set(
+                        "Date",
+                        RFC_1123_DATE_TIME.format(Instant.ofEpochMilli(dateMs).atOffset(ZoneOffset.UTC)));
+        Post brief = new Post(
+                FormatName.parse("DIRECT=HTTP://localhost/msmq/private$/orders"),
+                timed(dateMs, 2000, 0, Map.of()),
+                Delivery.EXPRESS,
+                false,
+                false,
+                null);
+
+        assertThat(LongStream.of(-900, 0, 1100, 1900)
+                        .map(lateMs -> PostDates.byOwnClock(brief, request, dateMs + lateMs)
+                                        .message()
+                                        .timestamp()
+                                - dateMs))
+                .containsExactly(-900L, 0L, 0L, 1900L);
     }
 
     @Test
@@ -159,6 +221,15 @@ class ClocksTest extends NetFixture {
         clock.heard(1_020_000, 50_000);
 
         assertThat(clock.at(60_000)).isCloseTo(1_060_000, within(100L));
+    }
+
+    private long skewOf(ClockSkew skew, long wrongMs, long lifeMs, long delayMs) {
+        var frame = Unpooled.buffer();
+        Envelope message = timed(System.currentTimeMillis() + wrongMs, lifeMs, delayMs, Map.of());
+        long toleranceMs = requireNonNull(SendTime.of(message)).toleranceMs();
+        new SendTime(System.currentTimeMillis() + wrongMs, System.nanoTime(), toleranceMs)
+                .write(frame, new ListenerClock(0, 0));
+        return skew.read(frame);
     }
 
     private void assertLastAnHour(long reader, int messages) {
