@@ -81,7 +81,7 @@ final class ClientOperator implements OperatorPort {
 
     @Override
     public CompletableFuture<Progress> replay(String queue, List<Long> lookupIds) {
-        return handle(queue, (handling, source) -> handling.replay(lookupIds, message -> origin(message, source)));
+        return handle(queue, (handling, source) -> handling.moveEach(lookupIds, message -> origin(message, source)));
     }
 
     @Override

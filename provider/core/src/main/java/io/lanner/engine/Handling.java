@@ -45,17 +45,13 @@ final class Handling {
                 throw refusal(target);
             }
             checkIsAnother(target);
-            return move(lookupIds, message -> target);
+            return moveEach(lookupIds, message -> target);
         } finally {
             target.vanishIfUnused();
         }
     }
 
-    CompletableFuture<OperatorPort.Progress> replay(List<Long> lookupIds, Targets origins) {
-        return move(lookupIds, origins);
-    }
-
-    private CompletableFuture<OperatorPort.Progress> move(List<Long> lookupIds, Targets targets) {
+    CompletableFuture<OperatorPort.Progress> moveEach(List<Long> lookupIds, Targets targets) {
         return handle(lookupIds, entry -> sendOn(entry, targets), () -> source.received += unit.discards.size());
     }
 
