@@ -163,6 +163,11 @@ final class Entry {
         dueMs = Envelope.shift(original.dueMs, -steadyLeadMs);
     }
 
+    /** Returns what {@link #startTimers} was given. A backlog does not keep this. */
+    long leadMs() {
+        return leadMs;
+    }
+
     /** Returns one of its timers as the wall clock had it when it was sent. */
     long asStored(long timerMs) {
         return Envelope.shift(timerMs, -leadMs);

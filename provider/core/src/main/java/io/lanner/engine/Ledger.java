@@ -29,7 +29,7 @@ final class Ledger {
             entry.keptMs = entry.keptMs != 0 ? entry.keptMs : engine.guard.nowMs();
             entry.expiration = engine.retention.expirationOf(entry);
         }
-        if (entry.expiration != 0 || entry.dueMs != 0) {
+        if (entry.expiration != 0 || entry.dueMs != 0 || entry.queue.outgoing != null) {
             entry.startTimers(engine.guard.steadyLeadMs());
         }
         entry.queue.incoming++;

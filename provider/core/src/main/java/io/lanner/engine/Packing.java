@@ -13,16 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a flight into a shipment. It is made under the guard, and reads the bodies outside it. */
 final class Packing {
     private static final Logger LOG = System.getLogger(Packing.class.getName());
 
-    /** A smaller difference between a message's times and its timers is left alone. */
-    private static final long SMALLEST_STEP_MS = 1000;
-
-    private record Packed(int index, Entry entry, @Nullable Content inMemory, String destination, int basePriority) {}
+    private record Packed(
+            int index, Entry entry, @Nullable Content inMemory, String destination, int basePriority, long stepMs) {}
 
     private final Storage storage;
     private final Guard guard;
@@ -43,37 +42,42 @@ final class Packing {
                         entry,
                         storage.inMemory(entry),
                         destinations.computeIfAbsent(entry.queue, spelling),
-                        requireNonNull(entry.queue.outgoing).basePriority)));
+                        requireNonNull(entry.queue.outgoing).basePriority,
+                        stepMs(engine, entry))));
     }
 
-    /** Returns a message with its times as the wall clock has them now, which may have been set while it waited. */
-    static Envelope byWallClock(Envelope message, Entry entry, Guard guard) {
-        if (!message.hasTimers()) {
-            return message;
-        }
-        long deadline = message.arrivalDeadline();
-        // With no deadline to go by, only a send that now lies in the future shows a step.
-        long stepMs = deadline != 0 && deadline != Long.MAX_VALUE && entry.expiration != 0
-                ? entry.expiration - guard.steadyLeadMs() - deadline
-                : Math.min(0, guard.nowMs() - message.timestamp());
-        return Math.abs(stepMs) > SMALLEST_STEP_MS ? message.shifted(stepMs) : message;
+    /** Returns how far the wall clock has been set forward since an outgoing message was admitted. Needs the guard. */
+    static long stepMs(Engine engine, Entry entry) {
+        return engine.storage.outgoingLeads.of(entry) - engine.guard.steadyLeadMs();
     }
 
+    /** Gives the messages their times as the wall clock has them now, which may have been set while they waited. */
     Shipment pack() {
+        return pack(Packed::stepMs);
+    }
+
+    /** Leaves their times alone, for a caller that applies {@link #stepMs} as it sends each. */
+    Shipment packAsAdmitted() {
+        return pack(packed -> 0);
+    }
+
+    private Shipment pack(ToLongFunction<Packed> stepMs) {
         return new Shipment(
                 flight.stream(),
                 flight.number(),
-                messages.stream().map(this::parcel).toList());
+                messages.stream()
+                        .map(packed -> parcel(packed, stepMs.applyAsLong(packed)))
+                        .toList());
     }
 
-    private Shipment.Parcel parcel(Packed packed) {
+    private Shipment.Parcel parcel(Packed packed, long stepMs) {
         Entry entry = packed.entry();
         Optional<Envelope> loaded = load(packed);
         return new Shipment.Parcel(
                 packed.index(),
                 packed.destination(),
                 loaded.filter(message -> message.largerPart() <= maxMessageBytes)
-                        .map(message -> byWallClock(message, entry, guard))
+                        .map(message -> message.shifted(stepMs))
                         .orElse(null),
                 loaded.isPresent() ? entry.size : 0,
                 entry.delivery(),

@@ -62,7 +62,7 @@ final class Postbag {
     /** Reads the messages outside the guard. */
     CompletableFuture<Contents> open() {
         Packing packing = new Packing(link.engine, flight, any -> to.toString(), Long.MAX_VALUE);
-        return CompletableFuture.supplyAsync(() -> sort(packing.pack().parcels()), link.guard::elsewhere);
+        return CompletableFuture.supplyAsync(() -> sort(packing.packAsAdmitted().parcels()), link.guard::elsewhere);
     }
 
     private Contents sort(List<Shipment.Parcel> parcels) {

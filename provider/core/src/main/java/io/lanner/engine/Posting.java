@@ -144,7 +144,7 @@ final class Posting implements Link.Passage {
         Item item = unposted.element();
         posted = Math.max(posted, item.ordinal());
         Entry entry = requireNonNull(flight.entries().get(item.index()));
-        Post post = item.post().with(Packing.byWallClock(item.post().message(), entry, guard));
+        Post post = item.post().with(item.post().message().shifted(Packing.stepMs(link.engine, entry)));
         then(link.post(post), said -> answered(item, said));
     }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Storage {
     private static final int SHARERS = 0;
 
+    final OutgoingLeads outgoingLeads = new OutgoingLeads();
+
     private final Guard guard;
     private final Log log;
     private final Ids ids;
@@ -35,6 +37,7 @@ final class Storage {
             placeBody(entry, change);
         }
         entry.id = ids.next();
+        outgoingLeads.add(entry);
         if (stored && entry.bodyId != 0) {
             change.put(Records.key(entry.id), Records.placement(entry));
         } else if (stored) {

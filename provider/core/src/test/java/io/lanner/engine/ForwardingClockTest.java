@@ -56,6 +56,28 @@ class ForwardingClockTest extends NetworkFixture {
     }
 
     @Test
+    void eachDelayKeepsItsLengthWhicheverStepsCameAfterItsSend() {
+        start(a);
+        long first = clock.nowMs() + HOUR;
+        send(0, first, Map.of());
+        clock.step(2 * HOUR);
+        long second = clock.nowMs() + HOUR;
+        send(0, second, Map.of());
+        clock.step(5 * HOUR);
+        long third = clock.nowMs() + HOUR;
+        send(0, third, Map.of());
+        start(b);
+        untilDelivered(a);
+        assertThat(receive(b, "orders", 0)).isEmpty();
+
+        clock.advance(HOUR);
+
+        assertThat(receive(b, "orders", 0))
+                .map(arrived -> arrived.message().delayedUntil())
+                .containsExactly(first + 7 * HOUR, second + 5 * HOUR, third);
+    }
+
+    @Test
     void aWarningOfClonesEndsOnTime() throws IOException {
         start(b, a);
         Machine clone = machine("a");
