@@ -139,6 +139,7 @@ final class Administration {
     }
 
     private Queue create(Address path, Declaration how, Change change) {
+        engine.log.checkRoomToGrow();
         Queue queue = new Queue(engine.ids.next(), path, QueueSettings.DEFAULT, true);
         queue.number = ++lastNumber;
         queue.unicodeName = true;

@@ -105,6 +105,7 @@ final class Topics {
     }
 
     private Topic create(Address address, QueueSettings settings) {
+        engine.log.checkRoomToGrow();
         Topic topic = new Topic(engine.ids.next(), Address.topic(address.name()), settings, null);
         topic.unicodeName = true;
         return add(topic);
@@ -148,6 +149,9 @@ final class Topics {
             replaced.add(queue);
         } else if (spec.kind().isNamed()) {
             wanted.checkIsNoTwin();
+            if (spec.kind().isDurable()) {
+                engine.log.checkRoomToGrow();
+            }
         }
         queue = add(wanted.newQueue(engine.ids.next()));
         if (queue.stored) {

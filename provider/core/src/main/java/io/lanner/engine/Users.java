@@ -100,6 +100,7 @@ final class Users {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The user '" + name + "' already exists.");
         }
         checkPatterns(grants, List.of());
+        engine.log.checkRoomToGrow();
         return put(new User(engine.ids.next(), name, password, grants));
     }
 

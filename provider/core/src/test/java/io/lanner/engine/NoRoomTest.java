@@ -8,6 +8,7 @@ import io.lanner.api.Delivery;
 import io.lanner.spi.Address;
 import io.lanner.spi.MsmqProperties;
 import io.lanner.spi.Scope;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,20 @@ class NoRoomTest extends EngineFixture {
 
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("waiting");
         assertThat(drain(ADMIN)).hasSize(1);
+    }
+
+    @Test
+    void aNewQueueOrTopicIsRefusedBeforeItIsMade() {
+        log.cannotGrow.set(true);
+
+        for (Address fresh : List.of(Address.queue("fresh"), Address.topic("fresh"))) {
+            assertThatThrownBy(() -> declare(fresh, Map.of())).hasMessageContaining("disk is full");
+        }
+        declare(ORDERS, Map.of("label", "changed"));
+
+        assertThat(port.listQueues().join()).noneMatch(queue -> queue.name().equals("fresh"));
+        restart();
+        assertThat(info(ORDERS).properties().label()).isEqualTo("changed");
     }
 
     @Test
