@@ -9,5 +9,15 @@ public sealed interface Scope permits Scope.None, Scope.Local, BranchId {
     record None() implements Scope {}
 
     /** Work of one port, under an id of its choosing. It begins with its first operation. */
-    record Local(long id) implements Scope {}
+    record Local(long id) implements Scope {
+        /** Returns the work in which a remote reader takes a message that its caller receives in none. Other work counts up from 1. */
+        public static Local forOneDelivery(long reader) {
+            return new Local(Long.MIN_VALUE + reader);
+        }
+    }
+
+    /** Tells whether a message that is received in it is settled before its consumer has it. */
+    default boolean settlesAtOnce() {
+        return this instanceof Local work ? work.id() < 0 : NONE.equals(this);
+    }
 }

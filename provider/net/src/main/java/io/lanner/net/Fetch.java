@@ -89,8 +89,7 @@ final class Fetch extends Request<Optional<Received>> {
                 });
     }
 
-    /** The port's users count their work up from 1. */
     private Scope.Local ownWork() {
-        return new Scope.Local(Long.MIN_VALUE + reader.id);
+        return Scope.Local.forOneDelivery(reader.id);
     }
 }
