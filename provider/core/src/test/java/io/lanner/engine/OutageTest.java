@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -285,6 +287,33 @@ class OutageTest extends EngineFixture {
         awaitLog();
 
         assertThat(info(ORDERS).messages()).isEqualTo(40);
+    }
+
+    @Test
+    void aPoisonMessageInABatchDoesNotKeepTheQueueFromEmptying() {
+        sendNumbered(10);
+        long reader = reader(ORDERS);
+        List<String> committed = new ArrayList<>();
+
+        for (int second = 0; second < 600; second++) {
+            Scope.Local work = newWork();
+            List<String> batch = Stream.generate(() -> text(take(reader, work)))
+                    .takeWhile(Objects::nonNull)
+                    .toList();
+            if (batch.contains("4")) {
+                port.rollback(work).join();
+            } else {
+                port.commit(work).join();
+                committed.addAll(batch);
+            }
+            clock.advance(1000);
+        }
+        awaitLog();
+
+        List<String> dead = drain(Address.DEAD_LETTERS);
+        assertThat(dead).contains("4");
+        assertThat(Stream.concat(committed.stream(), dead.stream())).hasSize(10).doesNotHaveDuplicates();
+        assertThat(info(ORDERS).messages()).isZero();
     }
 
     private Consumers failing(int sessions) {
