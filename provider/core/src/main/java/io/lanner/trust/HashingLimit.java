@@ -1,5 +1,6 @@
 package io.lanner.trust;
 
+import java.lang.reflect.MalformedParameterizedTypeException;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,7 +72,8 @@ public final class HashingLimit {
         int[] passed = costs.keysPassed(keys);
         for (int i = 0; i < passed.length; i++) {
             if (passed[i] > 0) {
-                countComparing(passed[i] * costs.ofComparing(keys.get(i)));
+                // One step of each comparison has been counted with the search for a slot.
+                countComparing(passed[i] * (costs.ofComparing(keys.get(i)) - 1));
             }
         }
     }
@@ -83,10 +85,16 @@ public final class HashingLimit {
 
     /** Tells whether a {@code HashMap} sorts keys of this class that collide, and so need not compare each with all. */
     private static boolean isOrdered(Class<?> type) {
-        return Arrays.stream(type.getGenericInterfaces())
-                .anyMatch(each -> each instanceof ParameterizedType generic
-                        && generic.getRawType() == Comparable.class
-                        && generic.getActualTypeArguments()[0] == type);
+        try {
+            return Comparable.class.isAssignableFrom(type)
+                    && Arrays.stream(type.getGenericInterfaces())
+                            .anyMatch(each -> each instanceof ParameterizedType generic
+                                    && generic.getRawType() == Comparable.class
+                                    && generic.getActualTypeArguments()[0] == type);
+        } catch (TypeNotPresentException | MalformedParameterizedTypeException absent) {
+            // Reading the key does not need the classes that its interfaces name.
+            return false;
+        }
     }
 
     /** The keys that have one hash code. */

@@ -7,6 +7,7 @@ import static java.io.ObjectStreamConstants.TC_CLASSDESC;
 import static java.io.ObjectStreamConstants.TC_ENDBLOCKDATA;
 import static java.io.ObjectStreamConstants.TC_LONGSTRING;
 import static java.io.ObjectStreamConstants.TC_NULL;
+import static java.io.ObjectStreamConstants.TC_OBJECT;
 import static java.io.ObjectStreamConstants.TC_PROXYCLASSDESC;
 import static java.io.ObjectStreamConstants.TC_REFERENCE;
 import static java.io.ObjectStreamConstants.TC_STRING;
@@ -44,6 +45,7 @@ final class TableEntries {
     private int start;
 
     private int taken;
+    private @Nullable Object keyBeforeValue;
 
     /** Takes where the table's fields end, and where each class's description ends by where it begins. */
     TableEntries(
@@ -114,8 +116,11 @@ final class TableEntries {
 
     /** Takes the key or value that has been read, or null for one that costs nothing. */
     void take(@Nullable Object object, int end) {
-        if (object != null && isAtKey()) {
-            keys.add(object);
+        Object key = isAtKey() ? object : keyBeforeValue;
+        // A map hashes a key once its value has been read, which may be what completes the key.
+        keyBeforeValue = reader != HashSet.class && isAtKey() && codeAt(bytes, end) == TC_OBJECT ? key : null;
+        if (key != null && keyBeforeValue == null) {
+            keys.add(key);
         }
         taken++;
         start = end;

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -43,6 +44,47 @@ class ObjectGraphTest {
 
     private static final String TOO_MANY_PARTS = "share so many parts";
     private static final String COLLIDING = "hash codes that collide";
+
+    private record Cell(int x, int y) implements Serializable {}
+
+    @Test
+    void anUnmodifiableGridIsReadThoughItsHashCodesCollide() throws JMSException {
+        Set<Cell> grid = IntStream.range(0, 160 * 160)
+                .mapToObj(i -> new Cell(i / 160, i % 160))
+                .collect(Collectors.toUnmodifiableSet());
+
+        assertThat(((Set<?>) read(grid)).size()).isEqualTo(grid.size());
+    }
+
+    private static final class Child implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        transient String parent = "set by the parent";
+
+        @Override
+        public int hashCode() {
+            return parent.hashCode();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Child child && parent.equals(child.parent);
+        }
+    }
+
+    private record Parent(Child child) implements Serializable {
+        Parent {
+            child.parent = "set by the parent";
+        }
+    }
+
+    @Test
+    void aKeyIsNotHashedBeforeItsValueHasCompletedIt() throws JMSException {
+        Child child = new Child();
+        Map<Child, Parent> map = new HashMap<>(Map.of(child, new Parent(child)));
+
+        assertThat(read(map)).isEqualTo(map);
+    }
 
     private enum Kind {
         ONLY
