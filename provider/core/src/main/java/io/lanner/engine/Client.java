@@ -293,7 +293,7 @@ final class Client implements Guest.TicketPort, User.Ending {
     public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
         return withHeld(reader, (holder, entry, content) -> {
             Unit unit = unitIfAny(scope);
-            holder.handOver(entry, scope.settlesAtOnce());
+            engine.dispatcher.handOver(holder, entry, Scope.settlesAtOnce(scope));
             return unit == null ? engine.ledger.receive(entry, content) : engine.ledger.deliver(unit, entry, content);
         });
     }

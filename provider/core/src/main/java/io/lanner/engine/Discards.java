@@ -54,7 +54,7 @@ final class Discards {
 
     /** Drops a slice of a queue's expired messages, and then tells whether there may be more. */
     void sweep(Queue queue, long nowMs, Consumer<Boolean> done) {
-        List<Entry> expired = queue.backlog.takeExpired(nowMs, SLICE);
+        List<Entry> expired = hasEnoughPutOff(queue) ? List.of() : queue.backlog.takeExpired(nowMs, SLICE);
         drop(expired, allGone -> done.accept(expired.size() == SLICE));
     }
 
@@ -146,6 +146,11 @@ final class Discards {
     }
 
     private void dropMarked(Queue queue, boolean allGone, CompletableFuture<Void> done) {
+        if (hasEnoughPutOff(queue)) {
+            engine.guard.afterwards(() -> done.completeExceptionally(noRoom(queue)));
+            engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> dropMarked(queue, false, done));
+            return;
+        }
         List<Entry> slice = new ArrayList<>();
         for (int priority = 0; priority <= Headers.MAX_PRIORITY; priority++) {
             long place = queue.backlog.atOrAfter(Entry.firstPlace(priority));
@@ -182,7 +187,11 @@ final class Discards {
     private void dropWithNotices(Deque<Entry> rest, List<Entry> putOff, Consumer<Boolean> done) {
         if (rest.isEmpty()) {
             if (!putOff.isEmpty()) {
-                engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> drop(putOff, allGone -> {}));
+                putOff.forEach(entry -> entry.queue.putOff++);
+                engine.guard.after(QueueSettings.MAX_RETRY_DELAY_MS, () -> {
+                    putOff.forEach(entry -> entry.queue.putOff--);
+                    drop(putOff, allGone -> {});
+                });
             }
             done.accept(putOff.isEmpty());
             return;
@@ -215,6 +224,11 @@ final class Discards {
             next.run();
         };
         Futures.forget(engine.ledger.commit(unit, new Change(), stored, refused));
+    }
+
+    /** A message that is put off takes several times the heap of its row in the backlog, so the rest stay there. */
+    private static boolean hasEnoughPutOff(Queue queue) {
+        return queue.putOff >= SLICE;
     }
 
     private static Loss lossOf(Entry entry) {

@@ -78,18 +78,28 @@ final class Dispatcher {
         }
     }
 
+    /**
+     * Takes a reader's message from it for a delivery. If that is settled before its consumer is done with it, the reader
+     * keeps the group until its next claim, which says that the consumer is.
+     */
+    void handOver(Reader reader, Entry entry, boolean settlesAtOnce) {
+        if (entry.group != 0
+                && reader.claim.position() == Claim.Position.HEAD
+                && (settlesAtOnce || reader.spec.keepsGroups())) {
+            reader.keptGroup.keep(entry.group, guard, () -> dispatch(reader.queue));
+        }
+        reader.handOver(entry);
+    }
+
     /** Lets other readers have the queue or the group that this one's turn kept from them. */
     void endTurn(Reader reader) {
         Queue queue = reader.queue;
         boolean hadQueue = reader.equals(queue.turn);
-        boolean hadGroup = reader.keptGroup != 0;
+        boolean hadGroup = reader.keptGroup.letGo();
         if (hadQueue) {
             queue.turn = null;
         }
-        if (hadGroup) {
-            queue.groups.letGo(reader.keptGroup);
-            reader.keptGroup = 0;
-        }
+
         if (hadQueue || hadGroup) {
             dispatch(queue);
         }

@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.support.SortedTable;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -11,27 +12,30 @@ import java.util.Map;
 final class MoveOrder {
     private record Way(Queue source, Queue target) {}
 
-    /** The place of the first message that did not fit. */
-    private final Map<Way, Long> refused = new HashMap<>();
+    /** The places of the messages that have stayed behind for lack of room. Some may have gone since. */
+    private final Map<Way, SortedTable<Void>> refused = new HashMap<>();
 
     /** Refuses a message of a group, or for a transactional queue, while an earlier one for that queue stays behind. */
     void check(Entry entry, Entry sent) {
         if ((sent.group != 0 || sent.queue.keepsOrder()) && isBehindRefused(entry, sent)) {
+            refused(entry, sent);
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
                     "It must not pass an earlier message that '" + sent.queue.address + "' has no room for.");
         }
     }
 
     void refused(Entry entry, Entry sent) {
-        if (!isBehindRefused(entry, sent)) {
-            refused.put(new Way(entry.queue, sent.queue), entry.place());
-        }
+        refused.computeIfAbsent(new Way(entry.queue, sent.queue), way -> new SortedTable<>(0))
+                .insert(entry.place());
     }
 
     private boolean isBehindRefused(Entry entry, Entry sent) {
-        Long place = refused.get(new Way(entry.queue, sent.queue));
-        return place != null
-                && place < entry.place()
-                && Positions.forOperator(entry.queue, 0).at(place) != null;
+        SortedTable<Void> places = refused.get(new Way(entry.queue, sent.queue));
+        for (; places != null && places.seek(0) && places.key() < entry.place(); places.remove()) {
+            if (Positions.forOperator(entry.queue, 0).at(places.key()) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 }

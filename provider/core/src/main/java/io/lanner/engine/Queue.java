@@ -118,6 +118,9 @@ final class Queue {
     long alarmMs = Long.MAX_VALUE;
     long nextSweepMs;
 
+    /** How many messages that it has given up wait for room for their notices. {@link Discards} owns it. */
+    int putOff;
+
     /** The messages that have arrived and not left, and the sends to it that are not yet settled. */
     long messages;
 

@@ -43,8 +43,7 @@ final class Reader {
     @Nullable
     Entry held;
 
-    /** The group that it keeps until its turn ends, or 0. */
-    long keptGroup;
+    final KeptGroup keptGroup;
 
     /** Null until a remote client first reads ahead with it. */
     @Nullable
@@ -72,6 +71,7 @@ final class Reader {
         this.filter = queue.filters.open(selector);
         this.consumer = consumer;
         this.isCopy = isCopy;
+        this.keptGroup = new KeptGroup(queue);
         queue.readers.add(this);
         filter.receivers += spec.access() == Access.RECEIVE ? 1 : 0;
     }
@@ -81,6 +81,7 @@ final class Reader {
     }
 
     void close() {
+        keptGroup.close();
         queue.readers.remove(this);
         filter.receivers -= spec.access() == Access.RECEIVE ? 1 : 0;
         queue.filters.close(filter);
@@ -120,16 +121,9 @@ final class Reader {
         return (held != null && held.place() == place) || (ahead != null && ahead.has(place));
     }
 
-    /**
-     * Gives up the held message for a delivery, and moves the cursor past it. If the message is settled before its
-     * consumer is done with it, the reader keeps the group until its next claim, which says that the consumer is.
-     */
-    void handOver(Entry entry, boolean settlesAtOnce) {
+    /** Gives up the held message for a delivery, and moves the cursor past it. */
+    void handOver(Entry entry) {
         held = null;
-        if (entry.group != 0 && claim.position() == Claim.Position.HEAD && (settlesAtOnce || spec.keepsGroups())) {
-            queue.groups.keep(entry.group);
-            keptGroup = entry.group;
-        }
         queue.groups.delivered(entry);
         if (usesCursor()) {
             cursor = entry.place() + 1;

@@ -12,6 +12,9 @@ final class Statuses {
     /** A queue this near its quota refuses all but small messages. */
     private static final double NEARLY_FULL = 0.95;
 
+    /** A consumer that has kept a group for this long may well have stopped receiving. */
+    private static final long LONG_KEPT_MS = 10_000;
+
     private final Engine engine;
     private final Set<Queue> inDoubt;
 
@@ -90,10 +93,17 @@ final class Statuses {
         } else if (inDoubt.contains(queue)) {
             return QueueStatus.State.IN_DOUBT;
         }
-        boolean allConsumersIdle = queue.receivers > 0 && queue.waiters.size() >= queue.receivers;
+        boolean allConsumersIdle =
+                queue.receivers > 0 && (queue.waiters.size() >= queue.receivers || waitsForKeptGroup(queue));
         return hasWork && allConsumersIdle && !queue.backlog.isEmpty() && !queue.searchScheduled
                 ? QueueStatus.State.UNMATCHED
                 : QueueStatus.State.OK;
+    }
+
+    private boolean waitsForKeptGroup(Queue queue) {
+        long beforeMs = engine.guard.steadyMs() - LONG_KEPT_MS;
+        return !queue.waiters.isEmpty()
+                && queue.readers.stream().anyMatch(reader -> reader.keptGroup.isKeptSince(beforeMs));
     }
 
     private static boolean isNearlyFull(Queue account) {

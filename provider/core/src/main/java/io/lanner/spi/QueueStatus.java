@@ -39,7 +39,7 @@ public record QueueStatus(
     /** Why a queue's messages are not moving, if they are not. The first that applies counts. */
     public enum State {
         PAUSED("Delivery is paused."),
-        FAILING("Every delivery is failing, so it tries one message at a time and dead-letters none."),
+        FAILING("Every delivery is failing, so retries are slowed. Each still counts toward maxDeliveries."),
         UNREACHABLE("Its next hop is not taking messages. The list of outgoing queues says why."),
         NO_CONSUMER("It has messages and no consumer."),
         BLOCKED("Its first message keeps failing, and holds back the rest to keep their order."),

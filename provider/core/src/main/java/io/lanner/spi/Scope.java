@@ -16,8 +16,8 @@ public sealed interface Scope permits Scope.None, Scope.Local, BranchId {
         }
     }
 
-    /** Tells whether a message that is received in it is settled before its consumer has it. */
-    default boolean settlesAtOnce() {
-        return this instanceof Local work ? work.id() < 0 : NONE.equals(this);
+    /** Tells whether a message that is received in a scope is settled before its consumer has it. */
+    static boolean settlesAtOnce(Scope scope) {
+        return scope instanceof Local work ? work.id() < 0 : NONE.equals(scope);
     }
 }

@@ -8,6 +8,7 @@ import io.lanner.api.Share;
 import io.lanner.spi.BranchId;
 import io.lanner.spi.Claim;
 import io.lanner.spi.Envelope;
+import io.lanner.spi.QueueStatus;
 import io.lanner.spi.ReaderSpec;
 import io.lanner.spi.Scope;
 import io.lanner.testing.Xids;
@@ -196,6 +197,24 @@ class SelectionTest extends EngineFixture {
         port.closeReader(visitor).join();
 
         assertThat(text(take(reader(ORDERS, "special IS NULL"), Scope.NONE))).isEqualTo("plain");
+    }
+
+    @Test
+    void aConsumerThatStaysOpenAndIdleKeepsAGroupForFiveMinutes() {
+        for (String text : List.of("1", "2", "3")) {
+            sendWith(text, Map.of("JMSXGroupID", "g"));
+        }
+        long idle = reader(ORDERS);
+        take(idle, Scope.NONE);
+        clock.advance(200_000);
+        take(idle, Scope.NONE);
+        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
+
+        clock.advance(299_999);
+        assertThat(waiting).isNotDone();
+        assertThat(port.operator().status("orders").join().state()).isEqualTo(QueueStatus.State.UNMATCHED);
+        clock.advance(1);
+        assertThat(waiting).isCompletedWithValue(true);
     }
 
     private void sendWith(String text, Map<String, Object> properties) {

@@ -43,7 +43,7 @@ final class BrowseCommand extends ManagerCommand {
     @Override
     int run(QueueManager manager) throws IOException {
         int most = (int) Values.number("--limit", limit, 1, OperatorPort.MAX_MESSAGES);
-        Table table = new Table("ID", "SENT", "PRIORITY", "FAILURES", "BODY", "DEAD LETTER");
+        Table table = new Table("ID", "SENT", "PRIORITY", "FAILURES", "BODY", "REMARK");
         List<Object> messages = new ArrayList<>();
         Progress progress = progress(count -> "Still searching, with " + count + " found.");
         boolean whole = true;
@@ -74,6 +74,11 @@ final class BrowseCommand extends ManagerCommand {
                 message.message().priority(),
                 dead == null ? message.deliveryCount() - 1 : dead.attempts(),
                 MessageViews.excerpt(message, EXCERPT_LENGTH),
-                dead == null ? "" : "From " + dead.queue() + ". " + dead.reason());
+                dead == null ? delayOf(message) : "From " + dead.queue() + ". " + dead.reason());
+    }
+
+    private static String delayOf(Received message) {
+        Instant due = Instant.ofEpochMilli(message.message().delayedUntil());
+        return due.isAfter(Instant.now()) ? "Delayed until " + due + "." : "";
     }
 }

@@ -98,7 +98,7 @@ class OperatorCommandsTest {
                     .send(orders, "delayed");
             assertThat(jms.createConsumer(orders).receiveNoWait().getBody(String.class))
                     .isEqualTo("taken");
-            assertThat(run("browse", "orders")).contains("waiting", "delayed");
+            assertThat(run("browse", "orders")).contains("waiting", "delayed", "Delayed until");
 
             Result result = attempt("message", "move", "orders", "held", "--all", "--json");
 
