@@ -15,6 +15,11 @@ interface FreeSpace {
         public boolean has(long bytes, long leaving) {
             return true;
         }
+
+        @Override
+        public long room(long inSegments) {
+            return inSegments;
+        }
     };
 
     /** Tells whether this much can be written without touching the reserve, or what the live records have prepaid. */
@@ -22,4 +27,7 @@ interface FreeSpace {
 
     /** Tells whether this much can be written, from the reserve if need be, so that some more is left. */
     boolean has(long bytes, long leaving) throws IOException;
+
+    /** Returns how much can be written in all, the reserve included, if segments can be had for this much. */
+    long room(long inSegments) throws IOException;
 }

@@ -81,8 +81,9 @@ final class Housekeeper {
 
     /** Waits until this many segments are ready, and tells whether the disk had room for them. */
     synchronized boolean awaitSpares(int count) throws IOException {
+        // Even if they are ready, so that none of them is given back before it is used.
+        wanted = Math.max(wanted, count);
         if (spares < count) {
-            wanted = Math.max(wanted, count);
             gaveUp = false;
             notifyAll();
             Threads.waitUntil(this, () -> spares >= count || gaveUp || failure != null);
@@ -94,6 +95,11 @@ final class Housekeeper {
     /** Tells whether this many segments are ready, or the disk has room for the rest. */
     synchronized boolean canHaveSpares(int count) throws IOException {
         return spares >= count || disk.usableBytes() >= (long) (count - spares) * segmentBytes || awaitSpares(count);
+    }
+
+    /** Returns the size of the spares, and of those that the disk has room for. */
+    synchronized long roomInSpares() throws IOException {
+        return (spares + disk.usableBytes() / segmentBytes) * segmentBytes;
     }
 
     /** Waits until the segments that can be deleted now are gone, and returns a number that rises whenever some are. */
@@ -117,7 +123,7 @@ final class Housekeeper {
     synchronized void prepareAhead(int segments) throws IOException {
         checkRunning();
         wanted = reserve + segments;
-        if (needsSpare()) {
+        if (needsSpare() || surplus() > 0) {
             notifyAll();
         }
     }
@@ -170,6 +176,14 @@ final class Housekeeper {
         return spares < wanted && !gaveUp && !closing;
     }
 
+    private int mostSpares() {
+        return Math.max(wanted + 1, reserve + REUSED_SPARES);
+    }
+
+    private int surplus() {
+        return closing ? 0 : Math.max(0, spares - mostSpares());
+    }
+
     private void run() {
         try {
             for (Round round = nextRound(); round != null; round = nextRound()) {
@@ -189,27 +203,37 @@ final class Housekeeper {
         if (!hasWork()) {
             return null;
         }
-        Round round = new Round(List.copyOf(seals), hasDeletions() ? List.copyOf(deletions) : List.of());
+        Round round = new Round(List.copyOf(seals), hasDeletions() ? List.copyOf(deletions) : List.of(), surplus());
+        spares -= round.surplus();
         seals.clear();
         deletions.removeAll(round.deletions());
-        deleting = !round.deletions().isEmpty();
+        deleting = round.frees();
         return round;
     }
 
     private boolean hasWork() {
-        return needsSpare() || !seals.isEmpty() || hasDeletions();
+        return needsSpare() || !seals.isEmpty() || hasDeletions() || surplus() > 0;
     }
 
     private void carryOut(Round round) throws IOException {
         round.seals().forEach(seal -> seal.accept(manifest));
         round.deletions().forEach(segment -> manifest.remove(segment.id));
-        if (!round.seals().isEmpty() || !round.deletions().isEmpty()) {
+        List<Long> dropped = new ArrayList<>();
+        for (int i = 0; i < round.surplus(); i++) {
+            dropped.add(journal.dropSpare());
+        }
+        dropped.forEach(manifest::remove);
+        if (!round.seals().isEmpty() || round.frees()) {
             manifest.write(disk);
+        }
+        for (long spare : dropped) {
+            deleteFile(MappedJournal.file(disk.directory, spare));
+            noteFreedSpace();
         }
         for (Segment segment : round.deletions()) {
             retire(segment);
         }
-        if (!round.deletions().isEmpty()) {
+        if (round.frees()) {
             noteDeleted();
         }
         if (wantsSpare()) {
@@ -224,7 +248,7 @@ final class Housekeeper {
         if (isReusable && hasRoomForSpare() && makeSpare(segment.file)) {
             noteAttempt(true);
         } else {
-            deleteFile(segment);
+            deleteFile(segment.file);
             noteFreedSpace();
         }
     }
@@ -251,12 +275,12 @@ final class Housekeeper {
         disk.syncDirectory();
     }
 
-    private static void deleteFile(Segment segment) {
+    private static void deleteFile(Path file) {
         try {
-            Files.deleteIfExists(segment.file);
+            Files.deleteIfExists(file);
         } catch (IOException e) {
             // On Windows a backup or a virus scanner may hold it. It is unlisted, so the next start deletes it.
-            LOG.log(Level.WARNING, "Cannot delete " + segment.file + ": " + e);
+            LOG.log(Level.WARNING, "Cannot delete " + file + ": " + e);
         }
     }
 
@@ -265,7 +289,7 @@ final class Housekeeper {
     }
 
     private synchronized boolean hasRoomForSpare() {
-        return spares < Math.max(wanted + 1, reserve + REUSED_SPARES) && !closing;
+        return spares < mostSpares() && !closing;
     }
 
     private synchronized void noteAttempt(boolean madeSpare) {
@@ -285,5 +309,9 @@ final class Housekeeper {
         gaveUp = false;
     }
 
-    private record Round(List<Consumer<Manifest>> seals, List<Segment> deletions) {}
+    private record Round(List<Consumer<Manifest>> seals, List<Segment> deletions, int surplus) {
+        boolean frees() {
+            return !deletions.isEmpty() || surplus > 0;
+        }
+    }
 }

@@ -21,6 +21,7 @@ import org.apache.activemq.artemis.core.io.SequentialFile;
 import org.apache.activemq.artemis.core.journal.EncoderPersister;
 import org.apache.activemq.artemis.core.journal.EncodingSupport;
 import org.apache.activemq.artemis.core.journal.IOCompletion;
+import org.apache.activemq.artemis.core.journal.impl.JournalFile;
 import org.apache.activemq.artemis.core.journal.impl.JournalImpl;
 import org.apache.activemq.artemis.utils.ExecutorFactory;
 import org.apache.activemq.artemis.utils.actors.ArtemisExecutor;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Frames are event records, of which the journal keeps no index. It is shown no file of an earlier run and forgets
  * each one that it has filled, so it never scans, reclaims or deletes one: only the store knows what is live.
  *
- * <p>The housekeeper calls {@link #prepareSpare}, and the committer everything else.
+ * <p>The housekeeper calls {@link #prepareSpare} and {@link #dropSpare}, and the committer everything else.
  */
 final class MappedJournal implements AutoCloseable {
     static final int FILE_HEADER_BYTES = JournalImpl.SIZE_HEADER;
@@ -206,6 +207,17 @@ final class MappedJournal implements AutoCloseable {
         lastSegment++;
         call(journal.getFilesRepository()::pushOpenedFile);
         return lastSegment;
+    }
+
+    /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
+    long dropSpare() throws IOException {
+        try {
+            JournalFile spare = journal.getFilesRepository().openFile();
+            spare.getFile().close();
+            return spare.getFileID();
+        } catch (Exception e) {
+            throw new IOException(e.toString(), e);
+        }
     }
 
     @Override

@@ -99,6 +99,11 @@ final class ReserveFile implements FreeSpace {
         return isFree(needed);
     }
 
+    @Override
+    public long room(long inSegments) throws IOException {
+        return disk.usableBytes() + heldBytes - HEADROOM_BYTES - writer.batchBytes();
+    }
+
     private boolean isFree(long bytes) throws IOException {
         return disk.usableBytes() >= bytes || (trial.isFresh() && writer.syncedBytes() + bytes <= trial.endsAt());
     }

@@ -26,6 +26,12 @@ final class Space {
     private final long forCopying;
     private volatile boolean isShort;
 
+    /**
+     * How much of what the records found at the start should have prepaid the disk has had no room for since. It only falls. Only new
+     * data is charged for it, since the other changes are how it is made up.
+     */
+    private long shortfall;
+
     Space(Sizing sizing, FrameWriter writer, RecordIndex index, Housekeeper housekeeper, FreeSpace freeSpace) {
         this.writer = writer;
         this.index = index;
@@ -36,10 +42,12 @@ final class Space {
         this.forUnrefusable = reserveBytes / 32;
         this.maxOverdraft = reserveBytes / 32;
         this.forCopying = reserveBytes / 2;
+        this.shortfall = prepaid();
     }
 
     /** Tells whether a change leaves so much that nothing need be reclaimed for it. */
     boolean isAmpleFor(Change change) throws IOException {
+        lowerShortfall();
         long bytes = writer.footprint(change);
         long prepaid = prepaidAfter(change);
         return change.isNewData()
@@ -84,6 +92,14 @@ final class Space {
         return parts * Frame.DELETE_BYTES + Math.max(0, parts - 2 * index.liveNotes()) * NOTE_BYTES;
     }
 
+    private void lowerShortfall() throws IOException {
+        if (shortfall > 0) {
+            long room = freeSpace.room(writer.room() + housekeeper.roomInSpares());
+            long covered = Math.max(0, room - reserveBytes);
+            shortfall = Math.min(shortfall, Math.max(0, prepaid() - covered));
+        }
+    }
+
     private long prepaidAfter(Change change) {
         long added = 0;
         if (change.isRefusable()) {
@@ -91,7 +107,8 @@ final class Space {
                 added += step.isDelete() ? -1 : Parts.count(step.length());
             }
         }
-        return prepaid() + Math.max(0, added) * (Frame.DELETE_BYTES + NOTE_BYTES);
+        long excused = change.isNewData() ? 0 : shortfall;
+        return prepaid() - excused + Math.max(0, added) * (Frame.DELETE_BYTES + NOTE_BYTES);
     }
 
     private boolean has(long bytes, long leaving, long prepaid) throws IOException {

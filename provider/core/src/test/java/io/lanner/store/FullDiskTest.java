@@ -185,6 +185,61 @@ class FullDiskTest extends StoreFixture {
     }
 
     @Test
+    void whatWasPrepaidIsGivenBackWithTheRecords() throws IOException {
+        int count = 150_000;
+        Path killed;
+        try (JournalStore store = openOn(new SmallDisk(40))) {
+            store.append(puts(0, count, 1, 1).refusable()).join();
+            await().until(() -> StoreFiles.segments(directory).size() >= 13);
+            Change deletes = new Change();
+            for (long key = 0; key < count; key++) {
+                deletes.delete(key);
+            }
+            store.append(deletes).join();
+
+            await().until(() -> StoreFiles.segments(directory).size() <= 5);
+
+            put(store, 1, "after");
+            killed = killedCopy();
+            store.append(puts(2, 3, 1, SEGMENT)).join();
+        }
+        assertThat(findings(killed)).isEmpty();
+        assertThat(keysAfterOpening(killed)).containsExactly(1L);
+        assertThat(keysAfterOpening(directory)).containsExactly(1L, 2L, 3L, 4L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void recordsThatHavePrepaidNothingAreCopiedToAJournal(boolean copiesOnWrite) {
+        int count = 150_000;
+        try (JournalStore store = openOn(new SmallDisk(60))) {
+            store.append(puts(0, count, 1, 50)).join();
+        }
+        // The records take 10 segments, and would have prepaid more than 8.
+        try (JournalStore store = openOn(new SmallDisk(copiesOnWrite ? 28 : 16, copiesOnWrite) {
+            @Override
+            long usableBytes() {
+                return copiesOnWrite ? 8L * SEGMENT : super.usableBytes();
+            }
+        })) {
+            for (long key = 0; key < 30_000; key += 500) {
+                Change receipts = puts(COPIES + key, 500, 1, 50).derived();
+                for (int i = 0; i < 500; i++) {
+                    receipts.delete(key + i);
+                }
+                assertThat(isStored(store.append(receipts))).isTrue();
+            }
+
+            assertThat(isStored(store.append(puts(2 * COPIES, 1, 1, 50).refusable())))
+                    .as("new data")
+                    .isFalse();
+            assertThat(isStored(store.append(puts(2 * COPIES, 1, 1, 4 * SEGMENT).derived())))
+                    .as("a copy that would take the reserve")
+                    .isFalse();
+        }
+    }
+
+    @Test
     void whatCannotBeRefusedRunsAfterAllElseIsAndWarnsBeforeItBlocksDeletes() {
         SmallDisk disk = new SmallDisk(8);
         try (JournalStore store = openOn(disk)) {
@@ -413,7 +468,7 @@ class FullDiskTest extends StoreFixture {
     }
 
     /** Counts the lengths of the store's files against its size, and skips the syncs. */
-    private final class SmallDisk extends Disk {
+    private class SmallDisk extends Disk {
         final AtomicInteger commits = new AtomicInteger();
         final CompletableFuture<Void> waitedFor = new CompletableFuture<>();
         private final boolean copiesOnWrite;
