@@ -69,7 +69,7 @@ class MalformedMessageTest extends JmsFixture {
         Set<Object> set = new HashSet<>(Set.of(list));
         list.add(list);
 
-        assertUnreadable(serialize((Serializable) set), "StackOverflowError");
+        assertUnreadable(serialize((Serializable) set), "has a key that holds itself");
     }
 
     @Test
