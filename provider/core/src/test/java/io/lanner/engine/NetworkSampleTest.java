@@ -186,10 +186,13 @@ class NetworkSampleTest extends NetworkFixture {
         b.losesAnswers = false;
     }
 
+    /** The clock stands still meanwhile, or a slow disk would look like a quiet stream, which earns a receipt of its own. */
     private void post(int number, String text, Post.Place place) {
         Envelope any = message("orders", text, 4, null, Map.of());
         Envelope message = Envelope.of(any.headers().withId(new MessageId(POSTER, number)), any.body());
-        assertThat(answer(b.srmpPort().post(SilentPoster.toOrders(message, Delivery.RECOVERABLE, place))))
+        assertThat(b.srmpPort()
+                        .post(SilentPoster.toOrders(message, Delivery.RECOVERABLE, place))
+                        .join())
                 .isEqualTo(Post.Answer.TAKEN);
     }
 
