@@ -11,7 +11,12 @@
 
   <artifactId>lanner-it-packaging</artifactId>
   <name>Lanner tests of the built files</name>
-  <description>Sizes, notices, module names and other JDKs.</description>
+  <description>The public API, sizes, notices, module names and other JDKs.</description>
+
+  <properties>
+    <argLine>${quickStart}</argLine>
+    <lanner.root>${project.basedir}/../..</lanner.root>
+  </properties>
 
   <dependencies>
     <!-- In runtime scope, so that this module's libraries are those that lanner.jar bundles. -->
@@ -27,6 +32,11 @@
       <artifactId>lanner-ra</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.resource</groupId>
+      <artifactId>jakarta.resource-api</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -55,12 +65,19 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <lanner.root>${lanner.root}</lanner.root>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${quickStart}</argLine>
           <failIfNoTests>true</failIfNoTests>
           <systemPropertyVariables>
-            <lanner.root>${project.basedir}/../..</lanner.root>
+            <lanner.root>${lanner.root}</lanner.root>
             <lanner.version>${project.version}</lanner.version>
           </systemPropertyVariables>
         </configuration>
