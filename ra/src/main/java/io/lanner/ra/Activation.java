@@ -2,8 +2,8 @@ package io.lanner.ra;
 
 import io.lanner.jms.Inbox;
 import io.lanner.ra.work.Errand;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
@@ -126,11 +126,11 @@ final class Activation {
 
     private void openLanes() throws JMSException {
         Inbox.Source chosen;
-        try (Port port = site.connector().openPort(credentials)) {
+        try (ManagerSession port = site.connector().openPort(credentials)) {
             site.hastenDefinitions(port);
             chosen = defaultSubscription
                     .map(subscription -> subscription.choose(
-                            Threads.await(port.operator().listTopics()),
+                            Threads.await(port.admin().listTopics()),
                             site.connector().clientId(source.clientId())))
                     .map(source::withSubscription)
                     .orElse(source);

@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.UrlParameters;
+import io.lanner.config.UrlParameters;
 import io.lanner.support.Variables;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import java.nio.file.Files;

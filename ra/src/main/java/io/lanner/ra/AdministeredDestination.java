@@ -2,9 +2,9 @@ package io.lanner.ra;
 
 import io.lanner.api.QueueProperties;
 import io.lanner.jms.LannerDestination;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Port;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ResourceAdapter;
@@ -184,9 +184,13 @@ public abstract class AdministeredDestination extends LannerDestination
 
     /** The properties are applied once, so that they do not undo an operator's later change at every send. */
     @Override
-    protected boolean declare(Port port) {
+    protected boolean declare(ManagerSession port) {
         boolean first = !port.managerId().equals(declaredTo);
-        port.declare(address, first ? QueueProperties.NONE.with(properties) : QueueProperties.NONE, Declaration.ENSURE)
+        port.admin()
+                .declare(
+                        address,
+                        first ? QueueProperties.NONE.with(properties) : QueueProperties.NONE,
+                        Declaration.ENSURE)
                 .join();
         declaredTo = port.managerId();
         return true;

@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import jakarta.jms.Queue;
 
 /** The administered object for a queue. */

@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import java.util.Locale;
 
 /** Which missing destinations a factory creates at first use, as the broker did whose place it has taken. */

@@ -7,7 +7,7 @@ import io.lanner.jms.LannerQueue;
 import io.lanner.jms.LannerTopic;
 import io.lanner.ra.server.ApplicationName;
 import io.lanner.ra.server.Server;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSRuntimeException;

@@ -9,7 +9,7 @@ import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
 import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;

@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.ra.server.ApplicationName;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.TopicInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;

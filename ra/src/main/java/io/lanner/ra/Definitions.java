@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.ra.work.Errand;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.JMSException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -40,7 +40,7 @@ final class Definitions implements AutoCloseable {
     }
 
     /** Tries each that is waiting now, on another's port. */
-    void hasten(Port port) {
+    void hasten(ManagerSession port) {
         for (Waiting one : waiting.values()) {
             try {
                 one.definition().declare(port);
@@ -57,7 +57,7 @@ final class Definitions implements AutoCloseable {
     }
 
     private void declare(AdministeredDestination definition) throws JMSException {
-        try (Port port = site.connector().openPort()) {
+        try (ManagerSession port = site.connector().openPort()) {
             definition.declare(port);
         }
         forget(definition);

@@ -4,7 +4,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
 import io.lanner.ra.server.Server;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.ResourceAdapter;

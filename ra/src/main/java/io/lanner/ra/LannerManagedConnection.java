@@ -1,9 +1,9 @@
 package io.lanner.ra;
 
 import io.lanner.jms.LannerXaResource;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionEvent;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** What the container pools and enlists: a port's place in one transaction at a time. Thread-safe. */
 final class LannerManagedConnection implements ManagedConnection {
     private final LannerManagedConnectionFactory factory;
-    private final Port port;
+    private final ManagerSession port;
     private final @Nullable Credentials credentials;
     private final LannerXaResource resource;
     private final LocalTransaction localTransaction;
@@ -35,7 +35,8 @@ final class LannerManagedConnection implements ManagedConnection {
     private volatile CompletableFuture<Void> watch;
     private @Nullable PrintWriter logWriter;
 
-    LannerManagedConnection(LannerManagedConnectionFactory factory, Port port, @Nullable Credentials credentials) {
+    LannerManagedConnection(
+            LannerManagedConnectionFactory factory, ManagerSession port, @Nullable Credentials credentials) {
         this.factory = factory;
         this.port = port;
         this.credentials = credentials;

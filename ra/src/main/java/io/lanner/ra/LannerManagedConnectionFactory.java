@@ -2,7 +2,7 @@ package io.lanner.ra;
 
 import io.lanner.jms.Connector;
 import io.lanner.ra.recovery.RecoveryConnection;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;

@@ -1,8 +1,8 @@
 package io.lanner.ra;
 
 import io.lanner.jms.Enlistment;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.session.BranchId;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.LocalTransactionException;

@@ -2,8 +2,8 @@ package io.lanner.ra;
 
 import io.lanner.jms.Container;
 import io.lanner.jms.Enlistment;
-import io.lanner.spi.Address;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import jakarta.resource.ResourceException;

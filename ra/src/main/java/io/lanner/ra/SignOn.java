@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.security.PasswordCredential;
 import java.util.Objects;

@@ -1,15 +1,15 @@
 package io.lanner.ra;
 
+import io.lanner.config.UrlParameters;
 import io.lanner.jms.Connector;
 import io.lanner.jms.LannerXaResource;
-import io.lanner.network.UrlParameters;
 import io.lanner.ra.work.Errand;
 import io.lanner.ra.work.Obstacles;
 import io.lanner.ra.work.ProblemReport;
 import io.lanner.ra.work.Scheduler;
-import io.lanner.spi.Address;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Port;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Topic;
@@ -44,7 +44,7 @@ final class Site implements AutoCloseable {
                 .map(site -> site.obstacles)
                 .orElseGet(() -> new Obstacles(UrlParameters.location(url)));
         try {
-            Port port = openPort();
+            ManagerSession port = openPort();
             this.recovery = new LannerXaResource(port);
             this.signOn =
                     new Errand("sign on", () -> {}, port, obstacles, new ProblemReport(this::openPort), scheduler);
@@ -61,13 +61,13 @@ final class Site implements AutoCloseable {
     }
 
     /** Opens a port as the URL's user, without waiting for a remote manager. */
-    Port openPort() throws JMSException {
+    ManagerSession openPort() throws JMSException {
         return connector.openPortAtOnce(null);
     }
 
     /** Tells whether the queue manager is there, and has a queue or topic. */
     boolean has(Destination destination) {
-        try (Port port = connector.openPort()) {
+        try (ManagerSession port = connector.openPort()) {
             String name = destination.toString();
             port.checkSend(destination instanceof Topic ? Address.topic(name) : Address.queue(name))
                     .join();
@@ -101,7 +101,7 @@ final class Site implements AutoCloseable {
     }
 
     /** Tries the definitions that are waiting for this manager, so that a bean does not create their queues first. */
-    void hastenDefinitions(Port port) {
+    void hastenDefinitions(ManagerSession port) {
         alike().forEach(site -> site.definitions.hasten(port));
     }
 

@@ -12,7 +12,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.jms.Connector;
 import io.lanner.jms.LannerQueue;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.lang.management.ManagementFactory;
@@ -240,8 +240,8 @@ public class BootTest extends RemoteFixture {
     void aUsersProblemsAreBoundedInNumberAndSizeAndEndWithTheirPorts() throws Exception {
         try (Connector client = new Connector(remoteUrl());
                 Connector owner = new Connector(embeddedUrl());
-                Port owners = owner.openPort()) {
-            List<Port> ports = new ArrayList<>();
+                ManagerSession owners = owner.openPort()) {
+            List<ManagerSession> ports = new ArrayList<>();
             while (ports.size() < 100) {
                 ports.add(0, client.openPort());
                 ports.get(0).reportProblem("x".repeat(5000)).join();
@@ -253,7 +253,7 @@ public class BootTest extends RemoteFixture {
 
             assertThat(warnings()).hasSize(101).allMatch(warning -> warning.length() < 1100);
             assertThat(warnings().get(99)).endsWith("replaced");
-            ports.forEach(Port::close);
+            ports.forEach(ManagerSession::close);
         }
         patiently().until(() -> warnings().isEmpty());
     }

@@ -2,7 +2,7 @@ package io.lanner.ra;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import jakarta.resource.ResourceException;

@@ -1,6 +1,6 @@
 package io.lanner.cluster;
 
-import io.lanner.network.MemberAddress;
+import io.lanner.config.MemberAddress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

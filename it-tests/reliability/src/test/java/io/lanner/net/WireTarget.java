@@ -11,27 +11,27 @@ import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.it.fuzz.Target;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Declaration;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Identity;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.Snapshot;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -91,8 +91,8 @@ public final class WireTarget implements Target {
 
     @Override
     public List<byte[]> seeds() {
-        Shipment.Parcel parcel =
-                new Shipment.Parcel(0, "orders", MESSAGE, 9, Delivery.RECOVERABLE, true, true, true, 1, -1);
+        TransferBatch.Transfer parcel =
+                new TransferBatch.Transfer(0, "orders", MESSAGE, 9, Delivery.RECOVERABLE, true, true, true, 1, -1);
         DeadLetter letter = new DeadLetter(
                 new DeadLetter.Origin(DeadLetter.Kind.QUEUE, "orders", Optional.empty()),
                 MessageClass.NACK_PURGED,
@@ -117,7 +117,7 @@ public final class WireTarget implements Target {
                 call(Operations.DECLARE.with(ORDERS, PROPERTIES, Declaration.ENSURE)),
                 call(Operations.ADD_USER.with("user", hash, Grant.DEFAULT)),
                 call(Operations.GREET.with(MANAGER)),
-                call(Operations.TRANSFER.with(new Shipment(ID, 1, List.of(parcel)))),
+                call(Operations.TRANSFER.with(new TransferBatch(ID, 1, List.of(parcel)))),
                 call(Operations.PUBLISH.with(List.of(QUEUE), List.of("gone"))),
                 answer(
                         Operations.DELIVER,
@@ -147,7 +147,9 @@ public final class WireTarget implements Target {
                 answer(
                         Operations.LIST_OUTGOING,
                         List.of(new OutgoingInfo("b", "b", OutgoingInfo.State.PAUSED, "", 0, 1, 2, 3, DEPARTURES))),
-                answer(Operations.TRANSFER, List.of(new Shipment.Rejection(0, MessageClass.NACK_BAD_DST_Q, "why"))));
+                answer(
+                        Operations.TRANSFER,
+                        List.of(new TransferBatch.Rejection(0, MessageClass.NACK_BAD_DST_Q, "why"))));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.lanner.cluster;
 
-import io.lanner.engine.Change;
-import io.lanner.network.MemberAddress;
+import io.lanner.config.MemberAddress;
+import io.lanner.log.Change;
 import java.io.IOException;
 import java.util.List;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;

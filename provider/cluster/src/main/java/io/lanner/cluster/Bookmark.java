@@ -1,9 +1,9 @@
 package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
+import io.lanner.config.MemberAddress;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
 import java.util.List;
 import java.util.UUID;
 import org.apache.ratis.protocol.RaftGroupId;

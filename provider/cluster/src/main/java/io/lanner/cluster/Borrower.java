@@ -2,10 +2,10 @@ package io.lanner.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Snapshot;
+import io.lanner.config.MemberAddress;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.System.Logger;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.config.LocalSocket;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.DataDirectory;
-import io.lanner.network.LocalSocket;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

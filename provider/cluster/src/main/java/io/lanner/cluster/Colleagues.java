@@ -1,6 +1,6 @@
 package io.lanner.cluster;
 
-import io.lanner.network.MemberAddress;
+import io.lanner.config.MemberAddress;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.lanner.cluster;
 
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

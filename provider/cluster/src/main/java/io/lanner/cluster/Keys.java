@@ -3,8 +3,8 @@ package io.lanner.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.ClusterSettings;
-import io.lanner.network.MemberAddress;
 import io.lanner.store.Directories;
 import java.io.IOException;
 import java.nio.charset.Charset;

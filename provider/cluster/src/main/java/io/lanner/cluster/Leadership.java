@@ -2,7 +2,7 @@ package io.lanner.cluster;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.embedded.Standby;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

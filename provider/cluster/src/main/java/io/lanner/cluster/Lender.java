@@ -1,8 +1,8 @@
 package io.lanner.cluster;
 
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
 import io.lanner.store.Origin;
 import java.io.IOException;
 import java.nio.file.Path;

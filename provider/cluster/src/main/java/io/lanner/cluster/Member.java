@@ -3,7 +3,7 @@ package io.lanner.cluster;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.embedded.Standby;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.lang.System.Logger;

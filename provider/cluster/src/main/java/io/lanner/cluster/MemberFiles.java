@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.DataDirectory;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.Snapshot;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.Directories;
 import io.lanner.store.NewStore;
 import io.lanner.store.Origin;

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.MemberInfo;
+import io.lanner.config.MemberAddress;
+import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

@@ -1,7 +1,7 @@
 package io.lanner.cluster;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import io.lanner.support.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -2,10 +2,10 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.Standby;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.MemberInfo.Role;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemberInfo.Role;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -124,7 +124,7 @@ final class Participation implements AutoCloseable {
     }
 
     private boolean isRemoved() {
-        return !seat.files().isJoining() && (machine.isDismissed() || (!isListed() && !node.takesPart()));
+        return !seat.files().isJoining() && (machine.isEnded() || (!isListed() && !node.takesPart()));
     }
 
     private void checkRunning() {

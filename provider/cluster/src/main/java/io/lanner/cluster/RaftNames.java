@@ -1,7 +1,7 @@
 package io.lanner.cluster;
 
-import io.lanner.network.Endpoint;
-import io.lanner.network.MemberAddress;
+import io.lanner.config.Endpoint;
+import io.lanner.config.MemberAddress;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

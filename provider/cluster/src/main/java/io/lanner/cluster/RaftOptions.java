@@ -2,7 +2,7 @@ package io.lanner.cluster;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.network.MemberAddress;
+import io.lanner.config.MemberAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

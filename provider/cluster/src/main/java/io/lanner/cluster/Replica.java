@@ -2,11 +2,11 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
-import io.lanner.engine.LogReader;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.Snapshot;
+import io.lanner.config.MemberAddress;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
+import io.lanner.log.LogReader;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.JournalStore;
 import io.lanner.support.Threads;
 import java.nio.file.Path;

@@ -36,7 +36,7 @@ final class ReplicaMachine extends BaseStateMachine {
     private final Lender lender;
     private final Signal signal;
     private volatile boolean isTooFarBehind;
-    private volatile boolean isDismissed;
+    private volatile boolean isEnded;
     private volatile @Nullable Throwable failure;
     private volatile @Nullable RaftFiles files;
 
@@ -59,8 +59,8 @@ final class ReplicaMachine extends BaseStateMachine {
     }
 
     /** Tells whether the others have said that this is no longer a member. */
-    boolean isDismissed() {
-        return isDismissed;
+    boolean isEnded() {
+        return isEnded;
     }
 
     @Nullable
@@ -190,7 +190,7 @@ final class ReplicaMachine extends BaseStateMachine {
 
     @Override
     public void notifyServerShutdown(RoleInfoProto role, boolean wholeServer) {
-        isDismissed |= !wholeServer;
+        isEnded |= !wholeServer;
         signal.wake();
     }
 

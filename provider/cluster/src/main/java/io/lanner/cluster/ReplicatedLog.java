@@ -4,11 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
+import io.lanner.net.Visitor;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.nio.file.FileStore;

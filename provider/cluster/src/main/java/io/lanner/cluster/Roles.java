@@ -1,8 +1,8 @@
 package io.lanner.cluster;
 
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.MemberInfo.Role;
+import io.lanner.config.MemberAddress;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemberInfo.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

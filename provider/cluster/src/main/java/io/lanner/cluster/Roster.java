@@ -1,7 +1,7 @@
 package io.lanner.cluster;
 
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.MemberInfo.Role;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemberInfo.Role;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.config.Endpoint;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.ClusterSettings;
-import io.lanner.network.Endpoint;
-import io.lanner.network.MemberAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,8 +2,8 @@ package io.lanner.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.MemberInfo;
+import io.lanner.config.MemberAddress;
+import io.lanner.spi.admin.MemberInfo;
 import java.util.List;
 import org.apache.ratis.protocol.GroupInfoReply;
 import org.apache.ratis.protocol.RaftGroupId;

@@ -3,7 +3,7 @@ package io.lanner.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

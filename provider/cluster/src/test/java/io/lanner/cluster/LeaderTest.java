@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeoutException;

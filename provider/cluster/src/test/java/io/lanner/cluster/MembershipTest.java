@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.Lanner;
 import io.lanner.embedded.DataDirectory;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

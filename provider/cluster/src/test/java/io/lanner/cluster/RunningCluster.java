@@ -7,7 +7,7 @@ import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
 import io.lanner.cluster.testing.ClusterLayout;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

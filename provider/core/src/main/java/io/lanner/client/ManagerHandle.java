@@ -20,12 +20,12 @@ import io.lanner.api.UserInfo;
 import io.lanner.api.Values;
 import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.Port;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
@@ -45,7 +45,7 @@ public final class ManagerHandle implements QueueManager {
     private static final int MAX_THREADS = 64;
     private static final long IDLE_SECONDS = 10;
 
-    final Port port;
+    final ManagerSession port;
     final Transactions transactions;
     final Callbacks callbacks;
     final MessageMapping mapping;
@@ -124,7 +124,7 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public QueueInfo refresh(String name) {
-        return Answers.await(port.describe(Address.queue(name)));
+        return Answers.await(port.admin().describe(Address.queue(name)));
     }
 
     @Override
@@ -134,14 +134,14 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<QueueInfo> list() {
-        return Answers.await(port.listQueues()).stream()
+        return Answers.await(port.admin().listQueues()).stream()
                 .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     @Override
     public List<QueueInfo> findPublic(QueueProperties criteria) {
-        return Answers.await(port.listPublic()).stream()
+        return Answers.await(port.admin().listPublic()).stream()
                 .filter(queue -> queue.properties().with(criteria.asMap()).equals(queue.properties()))
                 .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
@@ -149,24 +149,24 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<OutgoingInfo> outgoing() {
-        return Answers.await(port.listOutgoing()).stream()
+        return Answers.await(port.admin().listOutgoing()).stream()
                 .sorted(Comparator.comparing(OutgoingInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     @Override
     public void pause(String name) {
-        Answers.await(port.pauseOutgoing(Address.queue(name), true));
+        Answers.await(port.admin().pauseOutgoing(Address.queue(name), true));
     }
 
     @Override
     public void resume(String name) {
-        Answers.await(port.pauseOutgoing(Address.queue(name), false));
+        Answers.await(port.admin().pauseOutgoing(Address.queue(name), false));
     }
 
     @Override
     public void delete(String name) {
-        Answers.await(port.deleteQueue(Address.queue(name)));
+        Answers.await(port.admin().deleteQueue(Address.queue(name)));
     }
 
     @Override
@@ -215,37 +215,37 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public ManagerInfo info() {
-        return Answers.await(port.describeManager());
+        return Answers.await(port.admin().describeManager());
     }
 
     @Override
     public void setQuotaKb(long kb) {
-        Answers.await(port.setQuota(kb));
+        Answers.await(port.admin().setQuota(kb));
     }
 
     @Override
     public void addUser(String name, String password, List<Grant> grants) {
-        Answers.await(port.users().add(name, PasswordHash.of(password), grants));
+        Answers.await(port.admin().users().add(name, PasswordHash.of(password), grants));
     }
 
     @Override
     public void setPassword(String name, String password) {
-        Answers.await(port.users().setPassword(name, PasswordHash.of(password)));
+        Answers.await(port.admin().users().setPassword(name, PasswordHash.of(password)));
     }
 
     @Override
     public void setGrants(String name, List<Grant> grants) {
-        Answers.await(port.users().setGrants(name, grants));
+        Answers.await(port.admin().users().setGrants(name, grants));
     }
 
     @Override
     public void removeUser(String name) {
-        Answers.await(port.users().remove(name));
+        Answers.await(port.admin().users().remove(name));
     }
 
     @Override
     public List<UserInfo> users() {
-        return Answers.await(port.users().list());
+        return Answers.await(port.admin().users().list());
     }
 
     @Override
@@ -266,7 +266,7 @@ public final class ManagerHandle implements QueueManager {
     /** Returns an address, having created its queue if the URL says to. */
     Address resolve(Address address) {
         if (autoCreate) {
-            Answers.await(port.declare(address, QueueProperties.NONE, Declaration.ENSURE));
+            Answers.await(port.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
         }
         return address;
     }
@@ -276,7 +276,7 @@ public final class ManagerHandle implements QueueManager {
     }
 
     private QueueInfo declare(String name, QueueProperties properties, Declaration how) {
-        Answers.await(port.declare(Address.queue(name), properties, how));
+        Answers.await(port.admin().declare(Address.queue(name), properties, how));
         return refresh(name);
     }
 }

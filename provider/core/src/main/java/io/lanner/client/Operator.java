@@ -5,16 +5,17 @@ import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.ReceivedMessage;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.Port;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.Received;
-import io.lanner.spi.Snapshot;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.ManagerSession;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -32,19 +33,19 @@ public final class Operator {
 
     /** What is done with messages. */
     public interface Action {
-        CompletableFuture<OperatorPort.Progress> apply(OperatorPort port, String queue, List<Long> lookupIds);
+        CompletableFuture<MessageAdmin.Progress> apply(MessageAdmin port, String queue, List<Long> lookupIds);
     }
 
-    public static final Action REPLAY = OperatorPort::replay;
-    public static final Action DELETE = OperatorPort::delete;
+    public static final Action REPLAY = MessageAdmin::replay;
+    public static final Action DELETE = MessageAdmin::delete;
 
-    private final Port port;
-    private final OperatorPort operator;
+    private final ManagerSession port;
+    private final Admin operator;
 
     /** Takes a handle that {@link ManagerHandle} has made. */
     public Operator(QueueManager manager) {
         this.port = ((ManagerHandle) manager).port;
-        this.operator = port.operator();
+        this.operator = port.admin();
     }
 
     public static Action moveTo(String target) {
@@ -65,8 +66,8 @@ public final class Operator {
         return Answers.await(operator.status(queue));
     }
 
-    public OperatorPort.Matches find(String queue, String selector, long afterLookupId, int most) {
-        return Answers.await(operator.find(queue, selector, afterLookupId, most));
+    public MessageAdmin.Matches find(String queue, String selector, long afterLookupId, int most) {
+        return Answers.await(operator.messages().find(queue, selector, afterLookupId, most));
     }
 
     /** Searches to the end, and tells after each step how many it has found. */
@@ -75,7 +76,7 @@ public final class Operator {
         long count = 0;
         long after = 0;
         do {
-            OperatorPort.Matches step = find(queue, selector, after, OperatorPort.MAX_MESSAGES);
+            MessageAdmin.Matches step = find(queue, selector, after, MessageAdmin.MAX_MESSAGES);
             step.found().forEach(match -> found.add(match.lookupId()));
             count += step.found().size();
             after = step.resumeAfter();
@@ -85,7 +86,7 @@ public final class Operator {
     }
 
     public Optional<Received> read(String queue, long lookupId) {
-        return Answers.await(operator.read(queue, lookupId));
+        return Answers.await(operator.messages().read(queue, lookupId));
     }
 
     /** A body that is not what its type says is given as bytes. It may be the very message that an operator is after. */
@@ -103,13 +104,13 @@ public final class Operator {
             String queue,
             long[] lookupIds,
             LongConsumer progress,
-            Consumer<OperatorPort.Skipped> skipped) {
+            Consumer<MessageAdmin.Skipped> skipped) {
         long handled = 0;
         for (int from = 0; from < lookupIds.length; ) {
             List<Long> slice = Arrays.stream(lookupIds, from, Math.min(lookupIds.length, from + MESSAGES_PER_CALL))
                     .boxed()
                     .toList();
-            OperatorPort.Progress step = Answers.await(action.apply(operator, queue, slice));
+            MessageAdmin.Progress step = Answers.await(action.apply(operator.messages(), queue, slice));
             from += step.passed();
             handled += step.handled();
             step.skipped().forEach(skipped);
@@ -138,7 +139,7 @@ public final class Operator {
     }
 
     public void declareTopic(String name, QueueProperties properties, Declaration how) {
-        Answers.await(port.declare(Address.topic(name), properties, how));
+        Answers.await(port.admin().declare(Address.topic(name), properties, how));
     }
 
     /** Stops or resumes delivery from a queue, or from all of a topic's subscriptions if one of those is named. */
@@ -146,9 +147,9 @@ public final class Operator {
         QueueStatus status = status(queue);
         QueueProperties change = QueueProperties.NONE.withPaused(paused);
         switch (status.kind()) {
-            case OUTGOING -> Answers.await(port.pauseOutgoing(Address.queue(queue), paused));
+            case OUTGOING -> Answers.await(port.admin().pauseOutgoing(Address.queue(queue), paused));
             case SUBSCRIPTION -> declareTopic(status.name().split(";", 2)[0], change, Declaration.UPDATE);
-            default -> Answers.await(port.declare(Address.queue(queue), change, Declaration.UPDATE));
+            default -> Answers.await(port.admin().declare(Address.queue(queue), change, Declaration.UPDATE));
         }
     }
 

@@ -9,10 +9,10 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Read;
 import io.lanner.api.Transaction;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Port;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +35,7 @@ final class PendingRead {
     }
 
     private final QueueHandle queue;
-    private final Port port;
+    private final ManagerSession port;
     private final Read read;
     private final Transaction transaction;
     private final @Nullable CursorHandle cursor;

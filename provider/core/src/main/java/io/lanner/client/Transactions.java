@@ -6,10 +6,10 @@ import io.lanner.api.Transaction;
 import io.lanner.jms.Container;
 import io.lanner.jms.Enlistment;
 import io.lanner.jms.LannerXaResource;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Port;
-import io.lanner.spi.Scope;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
@@ -19,7 +19,7 @@ import javax.transaction.xa.XAResource;
 
 /** Turns the transaction that a call names into one of the port's scopes. Thread-safe. */
 final class Transactions {
-    private final Port port;
+    private final ManagerSession port;
     private final Container container;
     private final LannerXaResource resource;
     private final AtomicLong lastId = new AtomicLong();
@@ -27,7 +27,7 @@ final class Transactions {
     /** The global transaction that a thread was in when it began an asynchronous read. */
     private record Captured(BranchId branch) implements Transaction {}
 
-    Transactions(Port port, Container container) {
+    Transactions(ManagerSession port, Container container) {
         this.port = port;
         this.container = container;
         this.resource = new LannerXaResource(port);

@@ -1,6 +1,6 @@
 package io.lanner.embedded;
 
-import io.lanner.spi.Snapshot;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.Directories;
 import io.lanner.store.NewStore;
 import io.lanner.store.Origin;

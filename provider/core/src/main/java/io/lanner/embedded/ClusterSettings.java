@@ -2,7 +2,7 @@ package io.lanner.embedded;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Values;
-import io.lanner.network.MemberAddress;
+import io.lanner.config.MemberAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.lanner.embedded;
 
 import io.lanner.engine.Engine;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Manager;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
 import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -76,7 +76,7 @@ public final class EmbeddedManagers {
         }
 
         @Override
-        public Port connect(@Nullable Credentials credentials) {
+        public ManagerSession connect(@Nullable Credentials credentials) {
             Engine engine = shared.manager.engine();
             return credentials == null ? engine.connect() : engine.connect(credentials);
         }

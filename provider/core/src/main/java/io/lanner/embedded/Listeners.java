@@ -2,16 +2,16 @@ package io.lanner.embedded;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lanner.config.Endpoint;
+import io.lanner.config.ListenSettings;
+import io.lanner.config.LocalSocket;
 import io.lanner.engine.Engine;
-import io.lanner.network.Endpoint;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.LocalSocket;
-import io.lanner.network.Network;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
-import io.lanner.spi.SrmpPort;
+import io.lanner.protocol.Network;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.SrmpPort;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -80,7 +80,7 @@ final class Listeners implements AutoCloseable {
     }
 
     /** Some file systems have no sockets, which is no reason to keep applications from their queues. */
-    private void listenLocally(Path directory, Host host) {
+    private void listenLocally(Path directory, Authenticator host) {
         try {
             Optional<Network> network = Network.find();
             if (network.isPresent()) {
@@ -93,9 +93,9 @@ final class Listeners implements AutoCloseable {
         }
     }
 
-    private record CurrentHost(Supplier<Host> host) implements Host {
+    private record CurrentHost(Supplier<Authenticator> host) implements Authenticator {
         @Override
-        public Guest admit(Credentials credentials, UUID client) {
+        public RemoteClient admit(Credentials credentials, UUID client) {
             return host.get().admit(credentials, client);
         }
 

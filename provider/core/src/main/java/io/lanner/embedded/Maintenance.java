@@ -2,7 +2,7 @@ package io.lanner.embedded;
 
 import io.lanner.engine.Exporter;
 import io.lanner.engine.Importer;
-import io.lanner.spi.Item;
+import io.lanner.spi.export.Item;
 import io.lanner.store.NewStore;
 import io.lanner.store.Survey;
 import java.io.IOException;

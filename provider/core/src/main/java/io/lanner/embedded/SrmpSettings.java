@@ -5,16 +5,16 @@ import io.lanner.api.FormatName;
 import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
 import io.lanner.api.Values;
+import io.lanner.config.AddressRange;
+import io.lanner.config.Endpoint;
+import io.lanner.config.KeyFile;
+import io.lanner.config.ListenSettings;
 import io.lanner.engine.Topology;
-import io.lanner.network.AddressRange;
-import io.lanner.network.Endpoint;
-import io.lanner.network.KeyFile;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.SrmpListening;
-import io.lanner.network.SrmpUrl;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Site;
-import io.lanner.spi.SrmpPeer;
+import io.lanner.protocol.SrmpListening;
+import io.lanner.protocol.SrmpUrl;
+import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.SrmpPeer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +33,7 @@ final class SrmpSettings {
     private final Settings settings;
     private final Map<String, Map<String, QueueKind>> kinds = new TreeMap<>(Names.ORDER);
     private Optional<Endpoint> address = Optional.empty();
-    private Optional<Site> givenSite = Optional.empty();
+    private Optional<HttpSite> givenSite = Optional.empty();
     private List<AddressRange> allowed = List.of();
     private boolean tls;
     private Optional<Path> trustStore = Optional.empty();
@@ -45,7 +45,7 @@ final class SrmpSettings {
             address = Optional.of(Settings.address(setting.value, SrmpListening.USUAL_ADDRESS));
             settings.checkLast(() -> checkListener(setting));
         });
-        settings.simple("srmp.url", value -> givenSite = Optional.of(Site.parse(value)));
+        settings.simple("srmp.url", value -> givenSite = Optional.of(HttpSite.parse(value)));
         settings.simple(
                 "srmp.allow",
                 value -> allowed = list(value).map(AddressRange::parse).toList());
@@ -74,10 +74,10 @@ final class SrmpSettings {
         return new Topology.Srmp(site(), known);
     }
 
-    private Optional<Site> site() {
+    private Optional<HttpSite> site() {
         return address.map(bound -> givenSite.orElseGet(() -> {
             String host = bound.isEveryAddress() ? settings.managerName() : bound.host();
-            return Site.parse((speaksTls() ? "https://" : "http://") + new Endpoint(host, bound.port()));
+            return HttpSite.parse((speaksTls() ? "https://" : "http://") + new Endpoint(host, bound.port()));
         }));
     }
 

@@ -1,8 +1,8 @@
 package io.lanner.embedded;
 
+import io.lanner.config.ListenSettings;
 import io.lanner.engine.Engine;
-import io.lanner.engine.Log;
-import io.lanner.network.ListenSettings;
+import io.lanner.log.Log;
 import io.lanner.spi.UnreachableException;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.lanner.embedded;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.lanner.engine.Clock;
+import io.lanner.support.Clock;
 import io.lanner.support.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

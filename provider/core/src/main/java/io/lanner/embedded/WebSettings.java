@@ -1,7 +1,7 @@
 package io.lanner.embedded;
 
-import io.lanner.network.Endpoint;
-import io.lanner.network.ListenSettings;
+import io.lanner.config.Endpoint;
+import io.lanner.config.ListenSettings;
 import java.nio.file.Path;
 import java.util.Optional;
 

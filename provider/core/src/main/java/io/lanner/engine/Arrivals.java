@@ -2,7 +2,8 @@ package io.lanner.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.spi.Shipment;
+import io.lanner.log.Change;
+import io.lanner.spi.transfer.TransferBatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ final class Arrivals {
     private static final int STREAMS_PER_PEER = 16;
 
     /** The last answer in a stream. */
-    record Answer(long recordId, UUID sender, UUID stream, long number, List<Shipment.Rejection> rejections) {}
+    record Answer(long recordId, UUID sender, UUID stream, long number, List<TransferBatch.Rejection> rejections) {}
 
     private final Engine engine;
 
@@ -34,7 +35,7 @@ final class Arrivals {
         answers.put(answer.stream(), answer);
     }
 
-    CompletableFuture<List<Shipment.Rejection>> take(Shipment shipment, UUID sender, Client client) {
+    CompletableFuture<List<TransferBatch.Rejection>> take(TransferBatch shipment, UUID sender, Client client) {
         Optional<CompletableFuture<Void>> earlier = commits.underWay(shipment.stream());
         if (earlier.isPresent()) {
             return earlier.get().thenCompose(ended -> client.serve(() -> take(shipment, sender, client)));
@@ -76,9 +77,9 @@ final class Arrivals {
     }
 
     /** Only a sender that was restored from a copy asks again about an old shipment. A repeat is better than a loss. */
-    private static List<Shipment.Rejection> putOffAll(Shipment shipment) {
-        return shipment.parcels().stream()
-                .map(parcel -> new Shipment.Rejection(parcel.index(), null, "Its answer is no longer known."))
+    private static List<TransferBatch.Rejection> putOffAll(TransferBatch shipment) {
+        return shipment.transfers().stream()
+                .map(parcel -> new TransferBatch.Rejection(parcel.index(), null, "Its answer is no longer known."))
                 .toList();
     }
 }

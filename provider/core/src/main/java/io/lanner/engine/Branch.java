@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
+import io.lanner.support.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,10 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.log.DamagedRecordException;
 import io.lanner.selector.Selector;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Received;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -55,35 +56,35 @@ final class Browse {
         return candidateAt(lookupId).flatMap(candidate -> load(candidate, engine.storage::read));
     }
 
-    OperatorPort.Matches find(long afterLookupId, Selector selector, int most) {
-        List<OperatorPort.Match> found = new ArrayList<>();
+    MessageAdmin.Matches find(long afterLookupId, Selector selector, int most) {
+        List<MessageAdmin.Match> found = new ArrayList<>();
         long last = afterLookupId;
         for (int looked = 0; looked < MAX_LOOKED_AT; looked += CANDIDATES_PER_HOLD) {
             List<Candidate> candidates = after(last, CANDIDATES_PER_HOLD);
             for (Candidate candidate : candidates) {
                 if (found.size() == most) {
-                    return new OperatorPort.Matches(found, last);
+                    return new MessageAdmin.Matches(found, last);
                 }
                 match(candidate, selector).ifPresent(found::add);
                 last = candidate.entry().place();
             }
             if (candidates.size() < CANDIDATES_PER_HOLD) {
-                return new OperatorPort.Matches(found, 0);
+                return new MessageAdmin.Matches(found, 0);
             }
         }
-        return new OperatorPort.Matches(found, last);
+        return new MessageAdmin.Matches(found, last);
     }
 
-    private Optional<OperatorPort.Match> match(Candidate candidate, Selector selector) {
+    private Optional<MessageAdmin.Match> match(Candidate candidate, Selector selector) {
         Entry entry = candidate.entry();
         if (selector.selectsAll() && !entry.is(Entry.DEAD)) {
-            return Optional.of(new OperatorPort.Match(entry.place(), null));
+            return Optional.of(new MessageAdmin.Match(entry.place(), null));
         }
         Optional<Received> message = loadIfWhole(candidate, engine.storage::readHeaders);
         return selector.selectsAll()
                         || message.filter(whole -> selector.matches(new MessageFields(whole)))
                                 .isPresent()
-                ? Optional.of(new OperatorPort.Match(
+                ? Optional.of(new MessageAdmin.Match(
                         entry.place(), message.map(Received::deadLetter).orElse(null)))
                 : Optional.empty();
     }

@@ -7,9 +7,9 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Site;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.transfer.HttpSite;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -255,7 +255,7 @@ final class Catalog {
         }
         if (machine.isEmpty() && name.isHttp()) {
             return ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE.because(
-                    "'" + name + "' is on no machine that the settings name. Add peer.NAME.url=" + Site.of(name)
+                    "'" + name + "' is on no machine that the settings name. Add peer.NAME.url=" + HttpSite.of(name)
                             + " to lanner.properties.");
         }
         if (machine.flatMap(engine.routes::nextHop).isPresent()) {

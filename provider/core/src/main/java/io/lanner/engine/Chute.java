@@ -1,6 +1,6 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Envelope;
+import io.lanner.spi.message.Envelope;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;

@@ -4,27 +4,22 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
-import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
-import io.lanner.api.OutgoingInfo;
-import io.lanner.api.QueueInfo;
-import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
+import io.lanner.log.Change;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Guest;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.PeerPort;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
-import io.lanner.spi.UserPort;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.PeerSession;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +31,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The port, served by the engine in the caller's thread. It owns one client's id and local work. */
-final class Client implements Guest.TicketPort, User.Ending {
+final class Client implements RemoteClient.PipelinedSession, User.Ending {
     final Rights rights;
 
     private final Engine engine;
@@ -45,11 +40,11 @@ final class Client implements Guest.TicketPort, User.Ending {
     /** Null unless it is a remote client's. */
     private final @Nullable Visit visit;
 
-    private final Sends sends;
+    final Sends sends;
     private final ClientPeer peer;
     private final ClientOperator operator;
     private final ClientReaders readers;
-    private final ClientDestinations destinations;
+    final ClientDestinations destinations;
     private final Map<Scope.Local, Unit> localWork = new HashMap<>();
 
     private String clientId = "";
@@ -80,22 +75,17 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     @Override
-    public BranchPort branches() {
+    public BranchControl branches() {
         return new ClientBranches(this, engine);
     }
 
     @Override
-    public UserPort users() {
-        return new ClientUsers(this, engine.users);
-    }
-
-    @Override
-    public PeerPort peers() {
+    public PeerSession peer() {
         return peer;
     }
 
     @Override
-    public OperatorPort operator() {
+    public Admin admin() {
         return operator;
     }
 
@@ -127,61 +117,13 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     @Override
-    public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
-        return serve(() -> destinations.declare(destination, properties, how));
-    }
-
-    @Override
-    public CompletableFuture<List<QueueInfo>> listQueues() {
-        return serve(() -> completedFuture(destinations.list()));
-    }
-
-    @Override
-    public CompletableFuture<QueueInfo> describe(Address queue) {
-        return serve(() -> destinations.describe(queue));
-    }
-
-    @Override
-    public CompletableFuture<Void> deleteQueue(Address queue) {
-        return serve(() -> destinations.delete(queue));
-    }
-
-    @Override
     public CompletableFuture<Void> purge(long reader) {
         return serve(() -> engine.administration.purge(readers.get(reader)));
     }
 
     @Override
-    public CompletableFuture<ManagerInfo> describeManager() {
-        return serve(() -> completedFuture(engine.catalog.describeManager(this)));
-    }
-
-    @Override
     public CompletableFuture<Void> reportProblem(String text) {
         return run(() -> engine.clients.problems.report(this, text));
-    }
-
-    @Override
-    public CompletableFuture<Void> setQuota(long kb) {
-        return serve(() -> {
-            rights.checkAdministrator();
-            return engine.administration.setQuota(kb);
-        });
-    }
-
-    @Override
-    public CompletableFuture<List<QueueInfo>> listPublic() {
-        return serve(destinations::listPublic);
-    }
-
-    @Override
-    public CompletableFuture<List<OutgoingInfo>> listOutgoing() {
-        return serve(() -> completedFuture(destinations.listOutgoing()));
-    }
-
-    @Override
-    public CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused) {
-        return serve(() -> sends.onceKnown(destination, () -> destinations.pause(destination, paused)));
     }
 
     @Override
@@ -213,8 +155,8 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     @Override
-    public CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
-        return serve(() -> sends.sendOrDoom(work, destination, message));
+    public CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
+        return serve(() -> sends.sendPipelined(work, destination, message));
     }
 
     @Override
@@ -264,13 +206,13 @@ final class Client implements Guest.TicketPort, User.Ending {
     }
 
     @Override
-    public CompletableFuture<Optional<List<Received>>> claimAhead(long reader, long timeoutMs, int most) {
+    public CompletableFuture<Optional<List<Received>>> prefetch(long reader, long timeoutMs, int most) {
         return serve(() ->
                 readers.aheadOf(reader).claim(new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most));
     }
 
     @Override
-    public CompletableFuture<Void> deliverAhead(long reader, Scope scope, int count) {
+    public CompletableFuture<Void> deliverPrefetched(long reader, Scope scope, int count) {
         return serve(() -> readers.aheadOf(reader).deliver(count, unitIfAny(scope)));
     }
 

@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.InDoubt;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
 import io.lanner.support.Causes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 
 /** The XA side of a {@link Client}. Completing a branch needs no open client. */
-final class ClientBranches implements BranchPort {
+final class ClientBranches implements BranchControl {
     private final Client client;
     private final Guard guard;
     private final Branches branches;

@@ -8,9 +8,8 @@ import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Port;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,14 +31,16 @@ final class ClientDestinations {
     CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
         rights.checkDeclare(destination, properties, how);
         return !how.onlyNames(properties) && engine.directory.covers(destination)
-                ? engine.directory.administer(destination, client, (port, name) -> port.declare(name, properties, how))
+                ? engine.directory.administer(
+                        destination, client, (port, name) -> port.admin().declare(name, properties, how))
                 : engine.administration.declare(destination, properties, how);
     }
 
     CompletableFuture<Void> delete(Address queue) {
         rights.check(Right.ADMINISTER, queue);
         return engine.directory.covers(queue)
-                ? engine.directory.administer(queue, client, Port::deleteQueue)
+                ? engine.directory.administer(
+                        queue, client, (port, name) -> port.admin().deleteQueue(name))
                 : engine.administration.delete(queue);
     }
 

@@ -6,16 +6,23 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.DeadLetter;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
+import io.lanner.api.ManagerInfo;
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.Received;
-import io.lanner.spi.Snapshot;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.admin.UserAdmin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The side of a {@link Client} that an operator uses: it finds the queues that are meant, within the user's rights. */
-final class ClientOperator implements OperatorPort {
+final class ClientOperator implements Admin, MessageAdmin {
     /** Each may read a message's head, and the guard must not be held for long. */
     private static final int STATUSES_PER_HOLD = 64;
 
@@ -250,5 +257,64 @@ final class ClientOperator implements OperatorPort {
 
     private <T> CompletableFuture<T> answer(Supplier<T> call) {
         return client.serve(() -> completedFuture(call.get()));
+    }
+
+    @Override
+    public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
+        return client.serve(() -> client.destinations.declare(destination, properties, how));
+    }
+
+    @Override
+    public CompletableFuture<List<QueueInfo>> listQueues() {
+        return client.serve(() -> completedFuture(client.destinations.list()));
+    }
+
+    @Override
+    public CompletableFuture<QueueInfo> describe(Address queue) {
+        return client.serve(() -> client.destinations.describe(queue));
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteQueue(Address queue) {
+        return client.serve(() -> client.destinations.delete(queue));
+    }
+
+    @Override
+    public CompletableFuture<ManagerInfo> describeManager() {
+        return client.serve(() -> completedFuture(engine.catalog.describeManager(client)));
+    }
+
+    @Override
+    public CompletableFuture<Void> setQuota(long kb) {
+        return client.serve(() -> {
+            client.rights.checkAdministrator();
+            return engine.administration.setQuota(kb);
+        });
+    }
+
+    @Override
+    public CompletableFuture<List<QueueInfo>> listPublic() {
+        return client.serve(client.destinations::listPublic);
+    }
+
+    @Override
+    public CompletableFuture<List<OutgoingInfo>> listOutgoing() {
+        return client.serve(() -> completedFuture(client.destinations.listOutgoing()));
+    }
+
+    @Override
+    public CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused) {
+        return client.serve(
+                () -> client.sends.onceKnown(destination, () -> client.destinations.pause(destination, paused)));
+    }
+
+    @Override
+    public UserAdmin users() {
+        return new ClientUsers(client, engine.users);
+    }
+
+    @Override
+    public MessageAdmin messages() {
+        return this;
     }
 }

@@ -4,15 +4,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueInfo;
-import io.lanner.spi.Identity;
-import io.lanner.spi.PeerPort;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.PeerSession;
+import io.lanner.spi.transfer.TransferBatch;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The side of a {@link Client} that another queue manager uses. */
-final class ClientPeer implements PeerPort {
+final class ClientPeer implements PeerSession {
     private final Engine engine;
     private final Client client;
     private @Nullable Identity caller;
@@ -39,7 +40,7 @@ final class ClientPeer implements PeerPort {
     }
 
     @Override
-    public CompletableFuture<List<Shipment.Rejection>> transfer(Shipment shipment) {
+    public CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch shipment) {
         return client.serve(() -> engine.arrivals.take(shipment, caller().id(), client));
     }
 
@@ -53,5 +54,20 @@ final class ClientPeer implements PeerPort {
             throw ErrorCode.MQ_ERROR_INVALID_HANDLE.because("A queue manager says who it is before it asks anything.");
         }
         return caller;
+    }
+
+    @Override
+    public Admin admin() {
+        return client.admin();
+    }
+
+    @Override
+    public CompletableFuture<Void> watch() {
+        return client.watch();
+    }
+
+    @Override
+    public void close() {
+        client.close();
     }
 }

@@ -4,14 +4,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Grant;
 import io.lanner.api.UserInfo;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.UserPort;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.admin.UserAdmin;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The users, as a {@link Client} that administers them sees them. */
-final class ClientUsers implements UserPort {
+final class ClientUsers implements UserAdmin {
     private final Client client;
     private final Users users;
 

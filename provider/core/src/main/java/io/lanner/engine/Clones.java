@@ -1,6 +1,6 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Identity;
+import io.lanner.spi.transfer.Identity;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Iterator;

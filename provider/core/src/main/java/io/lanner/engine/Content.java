@@ -1,7 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.DeadLetter;
-import io.lanner.spi.Envelope;
+import io.lanner.spi.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** A message in the heap, which all the entries of one send share. {@link Storage} owns the counts. */

@@ -2,10 +2,10 @@ package io.lanner.engine;
 
 import io.lanner.api.DeadLetter;
 import io.lanner.api.MessageClass;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Origins;
+import io.lanner.spi.export.Origins;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Shipment;
+import io.lanner.log.Change;
+import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
 import io.lanner.support.Pauses;
 import java.util.Comparator;
@@ -100,11 +101,11 @@ final class Courier {
         SortedMap<Integer, Entry> entries = new TreeMap<>();
         long nowMs = guard.steadyMs();
         long bytes = 0;
-        for (int looked = 0; looked < Shipment.MAX_PARCELS && !order.isEmpty(); looked++) {
+        for (int looked = 0; looked < TransferBatch.MAX_TRANSFERS && !order.isEmpty(); looked++) {
             Outgoing outgoing = order.remove();
             Queue queue = outgoing.queue;
             Entry entry = queue.backlog.get(queue.backlog.atOrAfter(0));
-            if (!entries.isEmpty() && bytes + entry.size > Shipment.MAX_BYTES) {
+            if (!entries.isEmpty() && bytes + entry.size > TransferBatch.MAX_BYTES) {
                 break;
             }
             queue.backlog.remove(entry);
@@ -166,7 +167,7 @@ final class Courier {
     }
 
     /** The next flight waits until this is stored: once the next hop has seen that, it no longer knows this one. */
-    private void settle(Crossing answered, List<Shipment.Rejection> rejections) {
+    private void settle(Crossing answered, List<TransferBatch.Rejection> rejections) {
         Landing landing = new Landing(engine, answered.flight(), rejections);
         Runnable stored = () -> {
             answered.passage().landed();

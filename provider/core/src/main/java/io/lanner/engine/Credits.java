@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Guest;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.RemoteClient;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class Credits {
         // What is left of the last promise may be on its way.
         Promise promise = promises.computeIfAbsent(destination, first -> new Promise());
         promise.bytes = Math.max(promise.bytes, bytes);
-        promise.untilMs = bytes > 0 ? nowMs + 4 * Guest.CREDIT_LIFE.toMillis() : promise.untilMs;
+        promise.untilMs = bytes > 0 ? nowMs + 4 * RemoteClient.CREDIT_LIFE.toMillis() : promise.untilMs;
         return bytes;
     }
 

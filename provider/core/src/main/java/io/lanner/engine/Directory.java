@@ -9,9 +9,10 @@ import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
+import io.lanner.log.Change;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Port;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Causes;
 import java.util.List;
 import java.util.Optional;
@@ -90,7 +91,7 @@ final class Directory {
         }
         checkIsNotAskedByPeer(client);
         String machine = keeper.name;
-        return keeper.call(Port::listPublic)
+        return keeper.call(port -> port.admin().listPublic())
                 .exceptionallyCompose(failure -> failedFuture(unanswered(failure)))
                 .thenApply(queues -> queues.stream()
                         .map(queue -> Listings.entry(machine, queue))
@@ -99,7 +100,7 @@ final class Directory {
 
     /** Passes a change on to the queue's own machine: directly if that is a peer, and otherwise by way of the directory. */
     CompletableFuture<Void> administer(
-            Address name, Client client, BiFunction<Port, Address, CompletableFuture<Void>> call) {
+            Address name, Client client, BiFunction<ManagerSession, Address, CompletableFuture<Void>> call) {
         FormatName parsed = FormatName.parse(name.name());
         PortLink link = engine.routes
                 .target(parsed)
@@ -162,7 +163,7 @@ final class Directory {
     }
 
     private CompletableFuture<QueueInfo> fetch(PortLink link, Address name) {
-        return link.call(port -> port.describe(link.spell(name)))
+        return link.call(port -> port.admin().describe(link.spell(name)))
                 .exceptionallyCompose(failure -> engine.guard.serve(() -> failedFuture(notFetched(name, failure))))
                 .thenApply(queue -> Listings.entry(link.name, queue))
                 .thenCompose(entry -> engine.guard

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Headers;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Headers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

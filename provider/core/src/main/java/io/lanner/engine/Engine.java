@@ -1,10 +1,12 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Host;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Port;
-import io.lanner.spi.SrmpPort;
+import io.lanner.log.Log;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.support.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -93,22 +95,22 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Opens a port that has every right. */
-    public Port connect() {
+    public ManagerSession connect() {
         return new Client(this, users.owner, null);
     }
 
     /** Opens a port with a user's rights. Until there are users, it has every right. */
-    public Port connect(Credentials credentials) {
+    public ManagerSession connect(Credentials credentials) {
         return users.isEmpty() ? connect() : users.admit(credentials, user -> new Client(this, user, null));
     }
 
     /** Returns what a listener needs. */
-    public Host host() {
+    public Authenticator host() {
         return guests;
     }
 
     /** Returns what a listener needs that only the owner can reach: a client that names no user has every right. */
-    public Host ownersHost() {
+    public Authenticator ownersHost() {
         return new OwnersHost(guests);
     }
 

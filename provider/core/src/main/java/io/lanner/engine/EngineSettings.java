@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.Identity;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.transfer.Identity;
 import java.util.Map;
 import java.util.OptionalLong;
 

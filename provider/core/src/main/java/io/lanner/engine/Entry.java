@@ -1,9 +1,9 @@
 package io.lanner.engine;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.Received;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.engine.NetworkRecords.StoredFlight;
 import io.lanner.engine.NetworkRecords.StoredParcel;
-import io.lanner.spi.Address;
-import io.lanner.spi.Item;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.message.Address;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

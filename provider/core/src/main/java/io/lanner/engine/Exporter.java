@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Item;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.log.LogReader;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.session.ReaderSpec;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.selector.Selector;
-import io.lanner.spi.Headers;
+import io.lanner.spi.message.Headers;
 import io.lanner.support.SortedTable;
 import java.util.Arrays;
 

@@ -3,16 +3,17 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.support.Clock;
 import io.lanner.support.Threads;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 
 /** The remote clients: each one's present connection, and the receipts that outlast it. */
-final class Guests implements Host {
+final class Guests implements Authenticator {
     private final Engine engine;
     private final Map<UUID, Receipts> receipts = new HashMap<>();
     private final Map<UUID, Visit> present = new HashMap<>();
@@ -28,11 +29,11 @@ final class Guests implements Host {
     }
 
     @Override
-    public Guest admit(Credentials credentials, UUID client) {
+    public RemoteClient admit(Credentials credentials, UUID client) {
         return engine.users.admit(credentials, user -> begin(user, client));
     }
 
-    Guest admitOwner(UUID client) {
+    RemoteClient admitOwner(UUID client) {
         return Threads.await(engine.guard.serve(() -> completedFuture(begin(engine.users.owner, client))));
     }
 
@@ -71,7 +72,7 @@ final class Guests implements Host {
     private void expireLater(UUID client) {
         expiries.computeIfAbsent(
                 client,
-                id -> engine.guard.after(Guest.RECEIPT_LIFE.toMillis(), () -> {
+                id -> engine.guard.after(RemoteClient.APPLIED_REQUEST_LIFE.toMillis(), () -> {
                     if (expiries.remove(client) != null) {
                         receiptsOf(client).settle(Long.MAX_VALUE);
                         receipts.remove(client);

@@ -2,9 +2,11 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.OperatorPort;
+import io.lanner.log.Change;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MessageId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +41,7 @@ final class Handling {
     }
 
     /** Refuses the whole call if the target could take none. */
-    CompletableFuture<OperatorPort.Progress> move(List<Long> lookupIds, Queue target) {
+    CompletableFuture<MessageAdmin.Progress> move(List<Long> lookupIds, Queue target) {
         try {
             if (target.isReadOnly() || !target.stored) {
                 throw refusal(target);
@@ -51,18 +53,18 @@ final class Handling {
         }
     }
 
-    CompletableFuture<OperatorPort.Progress> moveEach(List<Long> lookupIds, Targets targets) {
+    CompletableFuture<MessageAdmin.Progress> moveEach(List<Long> lookupIds, Targets targets) {
         return handle(lookupIds, entry -> sendOn(entry, targets), () -> source.received += unit.discards.size());
     }
 
-    CompletableFuture<OperatorPort.Progress> delete(List<Long> lookupIds) {
+    CompletableFuture<MessageAdmin.Progress> delete(List<Long> lookupIds) {
         return handle(lookupIds, this::notePurge, () -> source.purged += unit.discards.size());
     }
 
-    private CompletableFuture<OperatorPort.Progress> handle(
+    private CompletableFuture<MessageAdmin.Progress> handle(
             List<Long> lookupIds, Consumer<Entry> step, Runnable count) {
         Positions positions = Positions.forOperator(source, engine.guard.steadyMs());
-        List<OperatorPort.Skipped> skipped = new ArrayList<>();
+        List<MessageAdmin.Skipped> skipped = new ArrayList<>();
         Set<Long> taken = new HashSet<>();
         int passed = 0;
         for (long bytes = 0; passed < lookupIds.size() && bytes < MAX_BYTES; passed++) {
@@ -78,14 +80,14 @@ final class Handling {
                     if (refusal instanceof DamagedRecordException damage) {
                         engine.ledger.setAsideIfWaiting(entry, damage);
                     }
-                    skipped.add(new OperatorPort.Skipped(lookupId, String.valueOf(refusal.getMessage())));
+                    skipped.add(new MessageAdmin.Skipped(lookupId, String.valueOf(refusal.getMessage())));
                 }
             } else if (!taken.contains(lookupId) && source.isInDelivery(lookupId)) {
-                skipped.add(new OperatorPort.Skipped(lookupId, "It is with a consumer or in a transaction."));
+                skipped.add(new MessageAdmin.Skipped(lookupId, "It is with a consumer or in a transaction."));
             }
         }
         touched.forEach(Queue::vanishIfUnused);
-        OperatorPort.Progress progress = new OperatorPort.Progress(passed, unit.discards.size(), skipped);
+        MessageAdmin.Progress progress = new MessageAdmin.Progress(passed, unit.discards.size(), skipped);
         Runnable stored = () -> {
             count.run();
             engine.ledger.apply(unit);

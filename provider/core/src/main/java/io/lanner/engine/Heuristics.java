@@ -1,9 +1,10 @@
 package io.lanner.engine;
 
 import io.lanner.api.InDoubt;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
+import io.lanner.log.Change;
 import io.lanner.spi.DeniedException;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;

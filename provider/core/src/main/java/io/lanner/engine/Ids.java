@@ -1,5 +1,7 @@
 package io.lanner.engine;
 
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import java.util.concurrent.CompletableFuture;
 
 /**

@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.log.Log;
 import io.lanner.support.SortedTable;
 
 /** Gives an import's records their ids: the ones that they had, or new ones above all of those. */

@@ -3,9 +3,9 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Address;
-import io.lanner.spi.Item;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ReaderSpec;
 
 /** Makes the queues, topics and subscriptions of an import, and finds them again for the items that name them. */
 final class ImportedQueues {

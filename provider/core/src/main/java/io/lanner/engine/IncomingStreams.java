@@ -2,10 +2,12 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Post;
-import io.lanner.spi.StreamMark;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.transfer.Post;
+import io.lanner.support.Clock;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.QueueInfo;
-import io.lanner.spi.Item;
+import io.lanner.spi.export.Item;
 
 /** Describes what has been read from records as the items of an export, and their parts. */
 final class Items {

@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import io.lanner.support.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import io.lanner.log.Change;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Shipment;
+import io.lanner.log.Change;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.transfer.TransferBatch;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -31,10 +33,10 @@ final class Landing {
 
     private final Map<Queue, String> whyRefused = new HashMap<>();
 
-    Landing(Engine engine, Flight flight, List<Shipment.Rejection> rejections) {
+    Landing(Engine engine, Flight flight, List<TransferBatch.Rejection> rejections) {
         this.engine = engine;
         this.flight = flight;
-        Map<Integer, Shipment.Rejection> byIndex = new HashMap<>();
+        Map<Integer, TransferBatch.Rejection> byIndex = new HashMap<>();
         rejections.forEach(rejection -> byIndex.put(rejection.index(), rejection));
         flight.entries().forEach((index, entry) -> sort(entry, byIndex.get(index)));
     }
@@ -73,7 +75,7 @@ final class Landing {
         }
     }
 
-    private void sort(Entry entry, Shipment.@Nullable Rejection rejection) {
+    private void sort(Entry entry, TransferBatch.@Nullable Rejection rejection) {
         if (rejection == null) {
             taken.add(entry);
             unit.discards.add(entry);

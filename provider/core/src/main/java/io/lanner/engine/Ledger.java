@@ -2,7 +2,9 @@ package io.lanner.engine;
 
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Envelope;
+import io.lanner.log.Change;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.message.Envelope;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;

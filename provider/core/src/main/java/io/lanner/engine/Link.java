@@ -1,7 +1,7 @@
 package io.lanner.engine;
 
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
 import io.lanner.support.Pauses;
 import java.lang.System.Logger;
@@ -18,7 +18,7 @@ abstract sealed class Link permits PortLink, SrmpLink {
     /** One flight's crossing. */
     interface Passage {
         /** Returns the messages that were not taken. After a failure the flight is still in transit, and is attempted again. */
-        CompletableFuture<List<Shipment.Rejection>> attempt();
+        CompletableFuture<List<TransferBatch.Rejection>> attempt();
 
         /** Tells whether the last attempt got further than those before it, although it failed. */
         default boolean hasAdvanced() {

@@ -2,8 +2,9 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Decoder;
+import io.lanner.log.Change;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Decoder;
 import io.lanner.support.SortedTable;
 import io.lanner.support.Threads;
 import java.util.ArrayList;

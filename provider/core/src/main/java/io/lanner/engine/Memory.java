@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the messages in the heap within the limits. A body that several entries share counts once. */

@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.api.Delivery;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.Received;
 import org.jspecify.annotations.Nullable;
 
 /** What a selector sees of a message. The headers are decoded once, when the first is asked for. */

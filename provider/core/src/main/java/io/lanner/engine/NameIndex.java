@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Names;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.MessageClass;
 import io.lanner.api.QueueInfo;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.StreamMark;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.transfer.TransferBatch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +99,7 @@ final class NetworkRecords {
                 .putUuid(answer.stream())
                 .putLong(answer.number())
                 .putInt(answer.rejections().size());
-        for (Shipment.Rejection rejection : answer.rejections()) {
+        for (TransferBatch.Rejection rejection : answer.rejections()) {
             MessageClass messageClass = rejection.messageClass();
             out.putInt(rejection.index())
                     .putInt(messageClass == null ? 0 : messageClass.code())
@@ -115,7 +115,7 @@ final class NetworkRecords {
             int index = in.getInt();
             int code = in.getInt();
             answer.rejections()
-                    .add(new Shipment.Rejection(index, code == 0 ? null : MessageClass.of(code), in.getString()));
+                    .add(new TransferBatch.Rejection(index, code == 0 ? null : MessageClass.of(code), in.getString()));
         }
         return answer;
     }

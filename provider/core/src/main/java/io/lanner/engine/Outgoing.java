@@ -1,7 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.api.OutgoingInfo;
-import io.lanner.spi.Address;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.message.Address;
 import io.lanner.support.Pauses;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
 import java.util.UUID;
 
 /** A queue manager as its data directory's socket shows it. Whoever can reach that could read the store too. */
-record OwnersHost(Guests guests) implements Host {
+record OwnersHost(Guests guests) implements Authenticator {
 
     @Override
-    public Guest admit(Credentials credentials, UUID client) {
+    public RemoteClient admit(Credentials credentials, UUID client) {
         return credentials.equals(Credentials.OWNER) ? guests.admitOwner(client) : guests.admit(credentials, client);
     }
 

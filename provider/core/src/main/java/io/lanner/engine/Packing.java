@@ -3,8 +3,9 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Shipment;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.TransferBatch;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -52,17 +53,17 @@ final class Packing {
     }
 
     /** Gives the messages their times as the wall clock has them now, which may have been set while they waited. */
-    Shipment pack() {
+    TransferBatch pack() {
         return pack(Packed::stepMs);
     }
 
     /** Leaves their times alone, for a caller that applies {@link #stepMs} as it sends each. */
-    Shipment packAsAdmitted() {
+    TransferBatch packAsAdmitted() {
         return pack(packed -> 0);
     }
 
-    private Shipment pack(ToLongFunction<Packed> stepMs) {
-        return new Shipment(
+    private TransferBatch pack(ToLongFunction<Packed> stepMs) {
+        return new TransferBatch(
                 flight.stream(),
                 flight.number(),
                 messages.stream()
@@ -70,10 +71,10 @@ final class Packing {
                         .toList());
     }
 
-    private Shipment.Parcel parcel(Packed packed, long stepMs) {
+    private TransferBatch.Transfer parcel(Packed packed, long stepMs) {
         Entry entry = packed.entry();
         Optional<Envelope> loaded = load(packed);
-        return new Shipment.Parcel(
+        return new TransferBatch.Transfer(
                 packed.index(),
                 packed.destination(),
                 loaded.filter(message -> message.largerPart() <= maxMessageBytes)

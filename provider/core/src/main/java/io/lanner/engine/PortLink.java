@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.Names;
-import io.lanner.spi.Address;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Port;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.Identity;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The link to another Lanner: one connection, which is a port of that queue manager. */
 final class PortLink extends Link {
     /** A port of the peer's, which has been greeted. */
-    record Connection(Port port, Identity peer) {}
+    record Connection(ManagerSession port, Identity peer) {}
 
     private final Topology.Peer peer;
 
@@ -50,12 +50,12 @@ final class PortLink extends Link {
                     queue -> spell(queue.address).name(),
                     current.peer().maxMessageBytes());
             return CompletableFuture.supplyAsync(packing::pack, guard::elsewhere)
-                    .thenCompose(current.port().peers()::transfer);
+                    .thenCompose(current.port().peer()::transfer);
         };
     }
 
     /** Makes a call outside the guard. If there is no connection, it makes one attempt at it first. */
-    <T> CompletableFuture<T> call(Function<Port, CompletableFuture<T>> call) {
+    <T> CompletableFuture<T> call(Function<ManagerSession, CompletableFuture<T>> call) {
         CompletableFuture<Connection> connected = connect();
         return guard.released().thenCompose(released -> connected).thenCompose(current -> call.apply(current.port()));
     }
@@ -85,8 +85,8 @@ final class PortLink extends Link {
         return started;
     }
 
-    private CompletableFuture<Connection> greet(Port port) {
-        return port.peers()
+    private CompletableFuture<Connection> greet(ManagerSession port) {
+        return port.peer()
                 .greet(engine.identity())
                 .thenApply(identity -> new Connection(port, checkIsExpected(identity)))
                 .whenComplete((made, failure) -> {
@@ -124,7 +124,7 @@ final class PortLink extends Link {
         engine.clones.heard(identity);
         guard.after(Clones.GREETING_INTERVAL_MS, () -> {
             if (made.equals(connection)) {
-                var unused = call(port -> port.peers().greet(engine.identity()))
+                var unused = call(port -> port.peer().greet(engine.identity()))
                         .thenAccept(again -> guard.run(() -> heard(made, again)));
             }
         });

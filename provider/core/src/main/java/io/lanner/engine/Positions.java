@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Headers;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.session.Claim;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

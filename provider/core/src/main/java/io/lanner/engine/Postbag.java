@@ -6,11 +6,11 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Post;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.Site;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.TransferBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +30,7 @@ final class Postbag {
      *
      * @param unfit those that were sent while this peer was another Lanner, and that SRMP cannot carry
      */
-    record Contents(List<Item> items, List<Shipment.Rejection> unfit, long lastOrdinal) {}
+    record Contents(List<Item> items, List<TransferBatch.Rejection> unfit, long lastOrdinal) {}
 
     final String stream;
     final FormatName to;
@@ -62,14 +62,14 @@ final class Postbag {
     /** Reads the messages outside the guard. */
     CompletableFuture<Contents> open() {
         Packing packing = new Packing(link.engine, flight, any -> to.toString(), Long.MAX_VALUE);
-        return CompletableFuture.supplyAsync(() -> sort(packing.packAsAdmitted().parcels()), link.guard::elsewhere);
+        return CompletableFuture.supplyAsync(() -> sort(packing.packAsAdmitted().transfers()), link.guard::elsewhere);
     }
 
-    private Contents sort(List<Shipment.Parcel> parcels) {
+    private Contents sort(List<TransferBatch.Transfer> parcels) {
         List<Item> items = new ArrayList<>();
-        List<Shipment.Rejection> unfit = new ArrayList<>();
+        List<TransferBatch.Rejection> unfit = new ArrayList<>();
         long last = 0;
-        for (Shipment.Parcel parcel : parcels) {
+        for (TransferBatch.Transfer parcel : parcels) {
             long ordinal = streams && parcel.transactional() ? last + 1 : 0;
             Post post = postOf(parcel, ordinal);
             try {
@@ -85,7 +85,7 @@ final class Postbag {
         return new Contents(items, unfit, last);
     }
 
-    private Post postOf(Shipment.Parcel parcel, long ordinal) {
+    private Post postOf(TransferBatch.Transfer parcel, long ordinal) {
         Envelope message = parcel.message();
         if (message == null) {
             throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because("A message could not be read.");
@@ -93,14 +93,14 @@ final class Postbag {
         if (ordinal == 0) {
             return new Post(asAddressed(message), message, parcel.delivery(), false, false, null);
         }
-        Site own = link.engine.routes.site().orElseThrow(() -> link.noStreams(queue));
+        HttpSite own = link.engine.routes.site().orElseThrow(() -> link.noStreams(queue));
         Post.Place place = new Post.Place(stream, ordinal, ordinal - 1, ordinal == 1 ? own.nameOf(ORDER_QUEUE) : null);
         return new Post(to, message, parcel.delivery(), parcel.firstInTransaction(), parcel.lastInTransaction(), place);
     }
 
     /** A receipt must bear the URL that it was asked for, where Windows gives its own name. It goes to the peer's all the same. */
     private FormatName asAddressed(Envelope message) {
-        FormatName byName = new Site(link.peer.site().tls(), link.name).nameOf(to);
+        FormatName byName = new HttpSite(link.peer.site().tls(), link.name).nameOf(to);
         return Address.of(byName).equals(message.headers().destination()) ? byName : to;
     }
 }

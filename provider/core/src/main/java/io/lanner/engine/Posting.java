@@ -5,10 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.MessageClass;
 import io.lanner.engine.Postbag.Item;
-import io.lanner.spi.Post;
-import io.lanner.spi.Shipment;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
+import io.lanner.support.Clock;
 import io.lanner.support.Pauses;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -43,7 +44,7 @@ final class Posting implements Link.Passage {
     private Postbag.@Nullable Contents contents;
 
     private final Deque<Item> unposted = new ArrayDeque<>();
-    private final Map<Integer, Shipment.Rejection> rejections = new TreeMap<>();
+    private final Map<Integer, TransferBatch.Rejection> rejections = new TreeMap<>();
 
     /** The highest number that the peer may have, and whether it may have had any before the post that is under way. */
     private long posted;
@@ -60,7 +61,7 @@ final class Posting implements Link.Passage {
 
     private long takenBefore;
 
-    private CompletableFuture<List<Shipment.Rejection>> answer = new CompletableFuture<>();
+    private CompletableFuture<List<TransferBatch.Rejection>> answer = new CompletableFuture<>();
     private Clock.@Nullable Alarm waiting;
     private boolean finished;
     private final CompletableFuture<Post.Answer> landed = new CompletableFuture<>();
@@ -75,13 +76,13 @@ final class Posting implements Link.Passage {
     }
 
     @Override
-    public CompletableFuture<List<Shipment.Rejection>> attempt() {
+    public CompletableFuture<List<TransferBatch.Rejection>> attempt() {
         if (finished) {
             return answer;
         }
         takenBefore = taken;
         answer = new CompletableFuture<>();
-        CompletableFuture<List<Shipment.Rejection>> current = answer;
+        CompletableFuture<List<TransferBatch.Rejection>> current = answer;
         then(link.connect(), connected -> {
             if (contents == null) {
                 then(bag.open(), this::opened);
@@ -211,7 +212,7 @@ final class Posting implements Link.Passage {
     private void stop(Throwable cause) {
         if (bag.streams && posted > 0) {
             repeats = true;
-            CompletableFuture<List<Shipment.Rejection>> current = answer;
+            CompletableFuture<List<TransferBatch.Rejection>> current = answer;
             guard.afterwards(() -> current.completeExceptionally(cause));
             return;
         }
@@ -219,7 +220,7 @@ final class Posting implements Link.Passage {
         Collection<Integer> indexes = contents == null
                 ? flight.entries().keySet()
                 : unposted.stream().map(Item::index).toList();
-        indexes.forEach(index -> rejections.put(index, new Shipment.Rejection(index, null, reason)));
+        indexes.forEach(index -> rejections.put(index, new TransferBatch.Rejection(index, null, reason)));
         finish();
     }
 
@@ -228,13 +229,13 @@ final class Posting implements Link.Passage {
             contents.items().stream().filter(this::isReceipted).forEach(item -> rejections.remove(item.index()));
         }
         finished = true;
-        List<Shipment.Rejection> notTaken = List.copyOf(rejections.values());
-        CompletableFuture<List<Shipment.Rejection>> current = answer;
+        List<TransferBatch.Rejection> notTaken = List.copyOf(rejections.values());
+        CompletableFuture<List<TransferBatch.Rejection>> current = answer;
         guard.afterwards(() -> current.complete(notTaken));
     }
 
     private void reject(Item item, @Nullable MessageClass messageClass, String reason) {
-        rejections.put(item.index(), new Shipment.Rejection(item.index(), messageClass, reason));
+        rejections.put(item.index(), new TransferBatch.Rejection(item.index(), messageClass, reason));
     }
 
     private boolean isReceipted(Item item) {

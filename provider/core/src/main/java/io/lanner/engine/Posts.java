@@ -3,11 +3,12 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Post;
-import io.lanner.spi.SrmpPort;
-import io.lanner.spi.StreamMark;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.SrmpPort;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 

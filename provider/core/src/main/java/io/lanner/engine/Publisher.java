@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.FormatName;
 import io.lanner.api.Names;
 import io.lanner.api.QueueInfo;
-import io.lanner.spi.Address;
-import io.lanner.spi.Port;
+import io.lanner.spi.message.Address;
 import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -63,7 +62,7 @@ final class Publisher {
     }
 
     void publishAll() {
-        Futures.forget(inTurn(link -> link.call(Port::listPublic)
+        Futures.forget(inTurn(link -> link.call(port -> port.admin().listPublic())
                 .thenCompose(listed -> engine.guard.serve(() -> {
                     listed.stream()
                             .map(entry -> FormatName.parse(entry.name()))
@@ -101,7 +100,7 @@ final class Publisher {
                             () -> deleted.add(engine.identity().name() + "\\"
                                     + FormatName.parse(path.name()).queue()));
         }
-        return link.call(port -> port.peers().publish(queues, deleted))
+        return link.call(port -> port.peer().publish(queues, deleted))
                 .thenCompose(done -> engine.guard.serve(() -> publishChanged(link)));
     }
 

@@ -2,7 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import java.util.Map;
 import java.util.TreeMap;
 

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

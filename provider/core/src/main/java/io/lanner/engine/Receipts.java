@@ -1,6 +1,7 @@
 package io.lanner.engine;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.log.Change;
 import io.lanner.support.Causes;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import java.util.Locale;
 
 /** The refusals that queues and topics have in common. */

@@ -1,6 +1,6 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Headers;
+import io.lanner.spi.message.Headers;
 
 /**
  * How long dead letters and journal copies are kept. It applies to those that are already there too.

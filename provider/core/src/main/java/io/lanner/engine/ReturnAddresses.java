@@ -5,11 +5,11 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Site;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.transfer.HttpSite;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,7 +94,7 @@ final class ReturnAddresses {
         if (!engine.catalog.isHere(name)) {
             return engine.routes.httpName(name).orElse(name);
         }
-        Site site = engine.routes
+        HttpSite site = engine.routes
                 .site()
                 .orElseThrow(() -> unanswerable(name, "nothing here listens for SRMP. Set srmp in lanner.properties."));
         if (engine.catalog.findOpenToSrmp(Address.of(name)).isEmpty()) {

@@ -4,12 +4,12 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.api.Share;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.session.ReaderSpec;
 import java.util.Arrays;
 
 /** What a client's user may do. A destination is judged by its path, however it was named. */

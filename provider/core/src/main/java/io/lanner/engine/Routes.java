@@ -2,8 +2,9 @@ package io.lanner.engine;
 
 import io.lanner.api.FormatName;
 import io.lanner.api.Names;
-import io.lanner.spi.Address;
-import io.lanner.spi.Site;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.transfer.HttpSite;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class Routes {
     /** The identity that each peer had when it was last reached, for {@code PRIVATE=} names. */
     private final Map<String, Machine> machines = new TreeMap<>(Names.ORDER);
 
-    private final Optional<Site> site;
+    private final Optional<HttpSite> site;
 
     Routes(Engine engine, Topology topology) {
         this.engine = engine;
@@ -57,7 +58,7 @@ final class Routes {
     }
 
     /** Returns where this queue manager takes SRMP posts, if it does. Needs no guard. */
-    Optional<Site> site() {
+    Optional<HttpSite> site() {
         return site;
     }
 

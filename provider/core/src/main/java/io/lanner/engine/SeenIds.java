@@ -2,9 +2,10 @@ package io.lanner.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Post;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.transfer.Post;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

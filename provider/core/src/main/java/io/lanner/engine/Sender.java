@@ -8,7 +8,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
-import io.lanner.spi.Envelope;
+import io.lanner.spi.message.Envelope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

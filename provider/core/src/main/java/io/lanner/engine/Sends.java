@@ -4,9 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Scope;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Causes;
 import java.util.Collection;
 import java.util.List;
@@ -77,7 +78,7 @@ final class Sends {
     }
 
     /** It does not wait for the directory, as its commit would pass it. */
-    CompletableFuture<Void> sendOrDoom(Scope.Local work, Address destination, Envelope message) {
+    CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
         Unit unit = client.unitOf(work);
         return client.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, Receipts.NO_TICKET))
                 .exceptionally(refusal -> {

@@ -7,10 +7,10 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Post;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.TransferBatch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -127,11 +127,11 @@ final class SrmpLink extends Link {
     }
 
     /** Turns a refusal by {@link #check} into an answer about a message that has been sent already. */
-    static Shipment.Rejection rejection(Shipment.Parcel parcel, MessageQueueException unfit) {
+    static TransferBatch.Rejection rejection(TransferBatch.Transfer parcel, MessageQueueException unfit) {
         MessageClass messageClass = unfit.errorCode() == ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE
                 ? MessageClass.NACK_MESSAGE_TOO_LARGE
                 : MessageClass.NACK_BAD_DST_Q;
-        return new Shipment.Rejection(parcel.index(), messageClass, String.valueOf(unfit.getMessage()));
+        return new TransferBatch.Rejection(parcel.index(), messageClass, String.valueOf(unfit.getMessage()));
     }
 
     private boolean leadsTo(Address path) {

@@ -2,7 +2,7 @@ package io.lanner.engine;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,5 +1,7 @@
 package io.lanner.engine;
 
+import io.lanner.support.Clock;
+
 /**
  * The wall clock with its steps taken out. It reads the same as the wall clock until someone sets that, and then goes on
  * as if no one had. A step would otherwise expire waiting messages at once, or hold a retry back for as long as the step.

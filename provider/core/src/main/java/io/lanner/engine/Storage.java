@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import io.lanner.support.SortedTable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Names;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Address;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ReaderSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

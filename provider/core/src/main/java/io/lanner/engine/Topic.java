@@ -3,10 +3,10 @@ package io.lanner.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Received;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.lanner.engine;
 
 import io.lanner.api.QueueKind;
-import io.lanner.spi.Port;
-import io.lanner.spi.Site;
-import io.lanner.spi.SrmpPeer;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.SrmpPeer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,14 +29,14 @@ public record Topology(
      * @param hosts the names and addresses in its URL, which direct names can use for it
      * @param dial makes one connection, without blocking
      */
-    public record Peer(String name, List<String> hosts, Supplier<CompletableFuture<Port>> dial) {}
+    public record Peer(String name, List<String> hosts, Supplier<CompletableFuture<ManagerSession>> dial) {}
 
     /**
      * The machines that this one posts to.
      *
      * @param site where they can post to this one, if it listens
      */
-    public record Srmp(Optional<Site> site, List<HttpPeer> peers) {
+    public record Srmp(Optional<HttpSite> site, List<HttpPeer> peers) {
         public static final Srmp NONE = new Srmp(Optional.empty(), List.of());
     }
 
@@ -45,5 +45,5 @@ public record Topology(
      *
      * @param kinds of its queues, by their names in any letter case or by {@link #ANY_QUEUE}, as far as they are known
      */
-    public record HttpPeer(String name, Site site, Map<String, QueueKind> kinds, SrmpPeer port) {}
+    public record HttpPeer(String name, HttpSite site, Map<String, QueueKind> kinds, SrmpPeer port) {}
 }

@@ -5,10 +5,10 @@ import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.TransferBatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ final class Unpacking {
     static final int MAX_HOPS = 15;
 
     final Unit unit = new Unit();
-    final List<Shipment.Rejection> rejections = new ArrayList<>();
+    final List<TransferBatch.Rejection> rejections = new ArrayList<>();
 
     private final Engine engine;
     private final Rights rights;
@@ -33,14 +33,14 @@ final class Unpacking {
     /** The destinations that a parcel was put off for. No later one may pass it. */
     private final Set<String> putOff = new HashSet<>();
 
-    Unpacking(Engine engine, Rights rights, Shipment shipment) {
+    Unpacking(Engine engine, Rights rights, TransferBatch shipment) {
         this.engine = engine;
         this.rights = rights;
         this.nowMs = engine.guard.nowMs();
-        shipment.parcels().forEach(this::unpack);
+        shipment.transfers().forEach(this::unpack);
     }
 
-    private void unpack(Shipment.Parcel parcel) {
+    private void unpack(TransferBatch.Transfer parcel) {
         Envelope message = parcel.message();
         long bytes = message == null ? parcel.size() : message.largerPart();
         long limit = engine.identity().maxMessageBytes();
@@ -84,7 +84,7 @@ final class Unpacking {
         return queue;
     }
 
-    private boolean canLeave(Shipment.Parcel parcel, Envelope message, Queue queue) {
+    private boolean canLeave(TransferBatch.Transfer parcel, Envelope message, Queue queue) {
         SrmpLink link = queue.srmpLink();
         try {
             if (link != null) {
@@ -97,7 +97,7 @@ final class Unpacking {
         }
     }
 
-    private void offer(Shipment.Parcel parcel, Envelope message, Queue queue) {
+    private void offer(TransferBatch.Transfer parcel, Envelope message, Queue queue) {
         int hops = Math.min(MAX_HOPS, Math.max(0, parcel.hops())) + 1;
         long deadline = message.arrivalDeadline();
         if (queue.outgoing != null && hops >= MAX_HOPS) {
@@ -133,10 +133,10 @@ final class Unpacking {
         return refusal.messageClass() == MessageClass.NACK_Q_EXCEED_QUOTA && Backpressure.holdsBack(entry);
     }
 
-    private void reject(Shipment.Parcel parcel, @Nullable MessageClass messageClass, String reason) {
+    private void reject(TransferBatch.Transfer parcel, @Nullable MessageClass messageClass, String reason) {
         if (messageClass == null) {
             putOff.add(parcel.destination());
         }
-        rejections.add(new Shipment.Rejection(parcel.index(), messageClass, reason));
+        rejections.add(new TransferBatch.Rejection(parcel.index(), messageClass, reason));
     }
 }

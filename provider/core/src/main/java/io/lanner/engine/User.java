@@ -4,7 +4,7 @@ import io.lanner.api.Grant;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.Right;
-import io.lanner.spi.PasswordHash;
+import io.lanner.spi.admin.PasswordHash;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;

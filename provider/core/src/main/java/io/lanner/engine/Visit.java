@@ -4,8 +4,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Identity;
+import io.lanner.log.Change;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.Identity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of a remote client, and the ports that it has open. */
-final class Visit implements Guest, User.Ending {
+final class Visit implements RemoteClient, User.Ending {
     private final Engine engine;
     private final User user;
     private final UUID client;
@@ -36,7 +37,7 @@ final class Visit implements Guest, User.Ending {
     }
 
     @Override
-    public TicketPort connect() {
+    public PipelinedSession connect() {
         Client port = new Client(engine, user, this);
         engine.guard.run(() -> {
             if (ended != null) {
@@ -64,7 +65,7 @@ final class Visit implements Guest, User.Ending {
     }
 
     @Override
-    public boolean isDismissed() {
+    public boolean isEnded() {
         return ended != null || engine.clients.haveFailed();
     }
 

@@ -1,9 +1,9 @@
 package io.lanner.jms;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Manager;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.trust.CodeOrigin;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
@@ -45,7 +45,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Opens a port of the caller's own with the URL's credentials, as {@link #openPort(Credentials)} does. */
-    public Port openPort() throws JMSException {
+    public ManagerSession openPort() throws JMSException {
         return openPort(null);
     }
 
@@ -54,8 +54,8 @@ public final class Connector implements AutoCloseable {
      *
      * @param credentials null for the URL's, here and in the other methods
      */
-    public Port openPort(@Nullable Credentials credentials) throws JMSException {
-        Port port = openPortAtOnce(credentials);
+    public ManagerSession openPort(@Nullable Credentials credentials) throws JMSException {
+        ManagerSession port = openPortAtOnce(credentials);
         try {
             Errors.await(port.ready());
             return port;
@@ -66,7 +66,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Opens a port without waiting for a remote manager. It starts an embedded one that is not running. */
-    public synchronized Port openPortAtOnce(@Nullable Credentials credentials) throws JMSException {
+    public synchronized ManagerSession openPortAtOnce(@Nullable Credentials credentials) throws JMSException {
         checkOpen();
         if (manager == null) {
             manager = Errors.translate(url.manager());

@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import jakarta.jms.JMSException;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.lanner.jms;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;

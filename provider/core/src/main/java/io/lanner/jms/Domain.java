@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.session.ReaderSpec;
 import jakarta.jms.JMSException;
 
 /** Which destinations a connection or session of the classic API's domain-specific kinds may use. */

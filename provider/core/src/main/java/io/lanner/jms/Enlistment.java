@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import org.jspecify.annotations.Nullable;
 
 /** A session's place in a global transaction, for one operation. For the resource adapter, not for applications. */

@@ -4,12 +4,12 @@ import static io.lanner.trust.ClassPatterns.TRUSTED_CLASSES;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.config.RemoteUrl;
+import io.lanner.config.UrlParameters;
 import io.lanner.embedded.EmbeddedManagers;
-import io.lanner.network.Network;
-import io.lanner.network.RemoteUrl;
-import io.lanner.network.UrlParameters;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Manager;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
 import io.lanner.trust.ClassPatterns;
 import jakarta.jms.DeliveryMode;
 import java.nio.file.Path;

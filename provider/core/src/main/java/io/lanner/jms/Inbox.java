@@ -1,9 +1,9 @@
 package io.lanner.jms;
 
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ReaderSpec;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
@@ -51,7 +51,7 @@ public final class Inbox implements AutoCloseable {
         LannerDestination destination = Destinations.own(source.destination());
         Address address = destination.address();
         Errors.translate(() -> destination.declare(connection.port()));
-        Errors.await(connection.port().declare(address, source.properties(), Declaration.PROVISIONAL));
+        Errors.await(connection.port().admin().declare(address, source.properties(), Declaration.PROVISIONAL));
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
         ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;

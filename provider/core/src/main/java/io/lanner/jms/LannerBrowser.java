@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;

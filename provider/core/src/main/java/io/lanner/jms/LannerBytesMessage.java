@@ -2,7 +2,7 @@ package io.lanner.jms;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.BodyType;
+import io.lanner.spi.message.BodyType;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;

@@ -1,13 +1,13 @@
 package io.lanner.jms;
 
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
@@ -41,7 +41,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
     private static final Logger LOG = System.getLogger(LannerConnection.class.getName());
 
     private final Connector connector;
-    private final Port port;
+    private final ManagerSession port;
     private final Container container;
     private final Domain domain;
     private final MessageId.Source messageIds = new MessageId.Source();
@@ -64,7 +64,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
     private volatile boolean closed;
     private volatile @Nullable ExceptionListener exceptionListener;
 
-    LannerConnection(Connector connector, Port port, Container container, Domain domain) {
+    LannerConnection(Connector connector, ManagerSession port, Container container, Domain domain) {
         this.connector = connector;
         this.port = port;
         this.container = container;
@@ -240,7 +240,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
         LannerDestination own = Destinations.own(destination);
         if (!Errors.translate(() -> own.declare(port))
                 && (url().autoCreate() || container.autoCreates(own.address()) || isServersDefinition(destination))) {
-            Errors.await(port.declare(own.address(), QueueProperties.NONE, Declaration.ENSURE));
+            Errors.await(port.admin().declare(own.address(), QueueProperties.NONE, Declaration.ENSURE));
         }
         return own.address();
     }
@@ -275,7 +275,7 @@ class LannerConnection implements QueueConnection, TopicConnection {
         connectionConsumers.remove(consumer);
     }
 
-    final Port port() {
+    final ManagerSession port() {
         return port;
     }
 

@@ -3,9 +3,9 @@ package io.lanner.jms;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.spi.Claim;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
 import io.lanner.support.Threads;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.JMSException;
@@ -21,7 +21,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     private static final long PAUSE_MS = 1000;
 
     private final LannerConnection connection;
-    private final Port port;
+    private final ManagerSession port;
     private final ServerSessionPool pool;
     private final int maxMessages;
 

@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import io.lanner.trust.CallingApplication;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;

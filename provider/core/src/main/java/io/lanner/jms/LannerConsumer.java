@@ -5,10 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.lanner.spi.Claim;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
 import io.lanner.support.Spinner;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
@@ -31,7 +31,7 @@ final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     private static final long PAUSE_MS = 1000;
 
     private final LannerSession session;
-    private final Port port;
+    private final ManagerSession port;
     private final long reader;
     private final ReaderSpec spec;
     private volatile @Nullable MessageListener listener;

@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Port;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.Destination;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public abstract class LannerDestination implements Destination, Serializable {
     protected abstract Address address();
 
     /** Creates or changes the destination, if this is a definition of it and not only a name. Tells whether it is. */
-    protected boolean declare(Port port) {
+    protected boolean declare(ManagerSession port) {
         return false;
     }
 

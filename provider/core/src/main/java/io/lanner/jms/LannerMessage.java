@@ -1,9 +1,9 @@
 package io.lanner.jms;
 
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.Received;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

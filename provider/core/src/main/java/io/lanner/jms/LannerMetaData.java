@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Headers;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.Received;
 import jakarta.jms.ConnectionMetaData;
 import java.util.Collections;
 import java.util.Enumeration;

@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.BodyType;
+import io.lanner.spi.message.BodyType;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;

@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import jakarta.jms.Queue;
 
 /** A queue's name. Making one neither creates the queue nor checks that it exists. */

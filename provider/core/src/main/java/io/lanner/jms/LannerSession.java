@@ -1,9 +1,9 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
@@ -335,7 +335,7 @@ class LannerSession implements QueueSession, TopicSession {
         return connection;
     }
 
-    final Port port() {
+    final ManagerSession port() {
         return connection.port();
     }
 

@@ -2,8 +2,8 @@ package io.lanner.jms;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;

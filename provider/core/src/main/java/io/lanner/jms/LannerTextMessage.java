@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
 import org.jspecify.annotations.Nullable;

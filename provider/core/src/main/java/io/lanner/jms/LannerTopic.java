@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import jakarta.jms.Topic;
 
 /** A topic's name. Making one neither creates the topic nor checks that it exists. */

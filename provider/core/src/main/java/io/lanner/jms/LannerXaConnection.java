@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Port;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAQueueConnection;
 import jakarta.jms.XAQueueSession;
@@ -10,7 +10,7 @@ import jakarta.jms.XATopicSession;
 
 /** A connection whose sessions can also be XA sessions. */
 final class LannerXaConnection extends LannerConnection implements XAQueueConnection, XATopicConnection {
-    LannerXaConnection(Connector connector, Port port, Container container, Domain domain) {
+    LannerXaConnection(Connector connector, ManagerSession port, Container container, Domain domain) {
         super(connector, port, container, domain);
     }
 

@@ -3,10 +3,10 @@ package io.lanner.jms;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Names;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Causes;
 import io.lanner.support.Spinner;
 import io.lanner.support.Threads;
@@ -33,8 +33,8 @@ public final class LannerXaResource implements XAResource {
     private static final Logger LOG = System.getLogger(LannerXaResource.class.getName());
     private static final Xid[] NO_XIDS = new Xid[0];
 
-    private final Port port;
-    private final BranchPort branches;
+    private final ManagerSession port;
+    private final BranchControl branches;
     private final Spinner spinner = new Spinner();
     private final Set<BranchId> suspended = new HashSet<>();
     private @Nullable BranchId active;
@@ -48,7 +48,7 @@ public final class LannerXaResource implements XAResource {
 
     private int timeoutSeconds;
 
-    public LannerXaResource(Port port) {
+    public LannerXaResource(ManagerSession port) {
         this.port = port;
         this.branches = port.branches();
     }

@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Scope;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Scope;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueSession;
 import jakarta.jms.Session;

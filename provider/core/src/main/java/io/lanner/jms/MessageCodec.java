@@ -1,13 +1,13 @@
 package io.lanner.jms;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;

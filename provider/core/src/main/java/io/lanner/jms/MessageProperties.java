@@ -1,6 +1,6 @@
 package io.lanner.jms;
 
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageNotWriteableException;
 import java.util.Collections;

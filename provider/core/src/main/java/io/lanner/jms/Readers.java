@@ -3,7 +3,7 @@ package io.lanner.jms;
 import io.lanner.api.ErrorCode;
 import io.lanner.selector.Selector;
 import io.lanner.selector.SelectorException;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.session.ReaderSpec;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidSelectorException;

@@ -1,7 +1,7 @@
 package io.lanner.jms;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.spi.Headers;
+import io.lanner.spi.message.Headers;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

@@ -1,13 +1,13 @@
 package io.lanner.jms;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Port;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Spinner;
 import io.lanner.support.Threads;
 import jakarta.jms.DeliveryMode;
@@ -30,7 +30,7 @@ final class SessionWork {
     record Sent(CompletableFuture<Void> stored, long bytes, boolean local) {}
 
     private final LannerConnection connection;
-    private final Port port;
+    private final ManagerSession port;
     private final Spinner spinner = new Spinner();
     private final Scope.Local local;
     private final SessionMode mode;

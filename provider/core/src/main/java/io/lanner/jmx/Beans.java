@@ -2,8 +2,8 @@ package io.lanner.jmx;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.spi.Port;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Causes;
 import io.lanner.support.Threads;
 import java.lang.System.Logger;
@@ -32,7 +32,7 @@ public final class Beans implements AutoCloseable {
     private static final Set<QueueStatus.Kind> LASTING =
             Set.of(QueueStatus.Kind.QUEUE, QueueStatus.Kind.DEAD_LETTERS, QueueStatus.Kind.SUBSCRIPTION);
 
-    private final Port port;
+    private final ManagerSession port;
     private final String manager;
     private final ScheduledThreadPoolExecutor worker =
             new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("jmx", task));
@@ -44,7 +44,7 @@ public final class Beans implements AutoCloseable {
     private boolean closed;
 
     /** Takes a port of its own, and what tells this queue manager from others in the JVM. */
-    public Beans(Port port, String location) {
+    public Beans(ManagerSession port, String location) {
         this.port = port;
         this.manager = "manager=" + ObjectName.quote(location);
         worker.setKeepAliveTime(DELAY_MS, MILLISECONDS);
@@ -85,11 +85,11 @@ public final class Beans implements AutoCloseable {
         }
         Map<String, Object> beans = new HashMap<>();
         beans.put("io.lanner:type=QueueManager," + manager, new ManagerBean(port));
-        for (QueueStatus queue : await(port.operator().statuses())) {
+        for (QueueStatus queue : await(port.admin().statuses())) {
             if (LASTING.contains(queue.kind())) {
                 beans.put(
                         "io.lanner:type=Queue," + manager + ",name=" + ObjectName.quote(queue.name()),
-                        new QueueBean(port.operator(), queue.name()));
+                        new QueueBean(port.admin(), queue.name()));
             }
         }
         keepOnly(beans);

@@ -2,13 +2,13 @@ package io.lanner.jmx;
 
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.OutgoingInfo;
-import io.lanner.spi.Port;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.session.ManagerSession;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Asks the queue manager anew for each attribute. */
-record ManagerBean(Port port) implements QueueManagerMXBean {
+record ManagerBean(ManagerSession port) implements QueueManagerMXBean {
     @Override
     public String getName() {
         return info().name();
@@ -33,7 +33,7 @@ record ManagerBean(Port port) implements QueueManagerMXBean {
 
     @Override
     public long getOutgoingMessages() {
-        return Beans.await(port.listOutgoing()).stream()
+        return Beans.await(port.admin().listOutgoing()).stream()
                 .mapToLong(OutgoingInfo::messages)
                 .sum();
     }
@@ -51,10 +51,10 @@ record ManagerBean(Port port) implements QueueManagerMXBean {
     }
 
     private ManagerInfo info() {
-        return Beans.await(port.describeManager());
+        return Beans.await(port.admin().describeManager());
     }
 
     private Stream<QueueStatus> queues() {
-        return Beans.await(port.operator().statuses()).stream();
+        return Beans.await(port.admin().statuses()).stream();
     }
 }

@@ -1,11 +1,11 @@
 package io.lanner.jmx;
 
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.QueueStatus;
 import java.time.Duration;
 
 /** Asks the queue manager anew for each attribute. */
-record QueueBean(OperatorPort operator, String name) implements QueueMXBean {
+record QueueBean(Admin operator, String name) implements QueueMXBean {
     @Override
     public String getState() {
         return status().state().name();

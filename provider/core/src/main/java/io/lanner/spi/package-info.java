@@ -1,4 +1,7 @@
-/** The one port to a queue manager, and the plain data that crosses it. Not for applications. */
+/**
+ * What stands between a queue manager and all that uses it: interfaces, and the plain data that crosses them. This package has
+ * the errors that its parts share. Not for applications.
+ */
 @NullMarked
 package io.lanner.spi;
 

@@ -1,8 +1,8 @@
 package io.lanner.store;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Change;
+import io.lanner.spi.admin.Snapshot;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.engine.DamagedRecordException;
+import io.lanner.log.DamagedRecordException;
 
 /** Says that a store's file does not hold what was confirmed, and what to do about it. */
 final class DamageException extends DamagedRecordException {

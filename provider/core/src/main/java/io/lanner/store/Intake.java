@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import io.lanner.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;

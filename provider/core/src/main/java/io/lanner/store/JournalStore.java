@@ -1,8 +1,8 @@
 package io.lanner.store;
 
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.nio.file.Path;

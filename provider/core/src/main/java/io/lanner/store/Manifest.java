@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.spi.Snapshot;
+import io.lanner.spi.admin.Snapshot;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

@@ -3,8 +3,8 @@ package io.lanner.store;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.engine.Log;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Log;
+import io.lanner.spi.admin.Snapshot;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 
 /** A put of eight bytes, or a delete, that does not wait for a sync. */
 record Note(Kind kind, long key, long value) {

@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.engine.Log;
+import io.lanner.log.Log;
 
 /**
  * A value is stored in parts, so that none outgrows a segment. A part's number goes above the bits of the record's

@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import java.io.IOException;
 
 /**

@@ -1,6 +1,6 @@
 package io.lanner.store;
 
-import io.lanner.spi.Snapshot;
+import io.lanner.spi.admin.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

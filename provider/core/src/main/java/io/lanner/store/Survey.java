@@ -1,7 +1,7 @@
 package io.lanner.store;
 
-import io.lanner.engine.Change;
-import io.lanner.engine.LogReader;
+import io.lanner.log.Change;
+import io.lanner.log.LogReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** Building blocks that several rooms share. Not for applications. */
+/** Building blocks that several packages share. Not for applications. */
 @NullMarked
 package io.lanner.support;
 

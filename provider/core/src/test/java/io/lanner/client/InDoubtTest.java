@@ -14,7 +14,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Transaction;
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.Test;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.QueueProperties;
+import io.lanner.config.RemoteUrl;
 import io.lanner.engine.EngineSettings;
 import io.lanner.engine.Retention;
 import io.lanner.engine.Topology;
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

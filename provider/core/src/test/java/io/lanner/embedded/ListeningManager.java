@@ -1,13 +1,13 @@
 package io.lanner.embedded;
 
 import io.lanner.api.Grant;
-import io.lanner.network.Endpoint;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.Network;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Host;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.Port;
+import io.lanner.config.Endpoint;
+import io.lanner.config.ListenSettings;
+import io.lanner.protocol.Network;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
@@ -32,11 +32,12 @@ public final class ListeningManager implements AutoCloseable {
     }
 
     /** Takes a way to come between the listener and its host. */
-    public ListeningManager(Path directory, ListenSettings settings, UnaryOperator<Host> hosts) {
+    public ListeningManager(Path directory, ListenSettings settings, UnaryOperator<Authenticator> hosts) {
         this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND);
-        try (Port port = connect()) {
-            if (port.users().list().join().isEmpty()) {
-                port.users()
+        try (ManagerSession port = connect()) {
+            if (port.admin().users().list().join().isEmpty()) {
+                port.admin()
+                        .users()
                         .add(USER.user(), quickHash(USER.password()), Grant.EVERYTHING)
                         .join();
             }
@@ -72,7 +73,7 @@ public final class ListeningManager implements AutoCloseable {
     }
 
     /** Opens a port that does not cross the network. */
-    public Port connect() {
+    public ManagerSession connect() {
         return manager.engine().connect();
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Scope;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -46,12 +46,12 @@ class ChuteTest extends EngineFixture {
 
         declare(ORDERS, Map.of("quota", "unlimited"));
         express("third", "fourth");
-        port.setQuota(0).join();
+        port.admin().setQuota(0).join();
         assertThatThrownBy(() -> express("over")).hasMessageContaining("The queue manager has a quota");
 
-        port.setQuota(QueueProperties.UNLIMITED).join();
+        port.admin().setQuota(QueueProperties.UNLIMITED).join();
         express("fifth", "sixth");
-        port.deleteQueue(ORDERS).join();
+        port.admin().deleteQueue(ORDERS).join();
         assertThatThrownBy(() -> express("lost")).hasMessageContaining("does not exist");
     }
 

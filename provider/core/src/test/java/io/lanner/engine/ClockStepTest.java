@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.Share;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -54,7 +54,7 @@ class ClockStepTest extends EngineFixture {
         send(Scope.NONE, message("before", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
         clock.step(stepMs);
         send(Scope.NONE, message("after", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
-        port.operator().move("orders", lookupIds("orders"), "held").join();
+        port.admin().messages().move("orders", lookupIds("orders"), "held").join();
 
         clock.advance(999);
         assertThat(lookupIds("held")).hasSize(2);

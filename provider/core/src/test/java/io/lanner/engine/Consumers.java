@@ -1,9 +1,9 @@
 package io.lanner.engine;
 
-import io.lanner.spi.Claim;
-import io.lanner.spi.Port;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ final class Consumers {
     }
 
     private CompletableFuture<Boolean> handle(long reader) {
-        Port port = fixture.port;
+        ManagerSession port = fixture.port;
         Scope.Local work = fixture.newWork();
         Received received = port.deliver(reader, work).join().orElseThrow();
         String text = EngineFixture.text(received);

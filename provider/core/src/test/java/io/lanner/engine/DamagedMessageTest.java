@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.Claim;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.util.List;
@@ -60,20 +60,20 @@ class DamagedMessageTest extends EngineFixture {
     void aBulkMovePassesOverItAndItIsReportedUntilItIsDeleted() {
         List<Long> ids = lookupIds("ordered");
 
-        OperatorPort.Progress progress =
-                port.operator().move("ordered", ids, "orders").join();
+        MessageAdmin.Progress progress =
+                port.admin().messages().move("ordered", ids, "orders").join();
 
         assertThat(progress.skipped())
-                .extracting(OperatorPort.Skipped::lookupId)
+                .extracting(MessageAdmin.Skipped::lookupId)
                 .containsExactly(ids.get(0));
         assertThat(drain(ORDERS)).containsExactly("second", "third");
-        assertThat(port.describeManager().join().warnings())
+        assertThat(port.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("'ordered'", "damaged", ids.get(0).toString());
 
-        port.operator().delete("ordered", ids).join();
-        assertThat(port.describeManager().join().warnings()).isEmpty();
+        port.admin().messages().delete("ordered", ids).join();
+        assertThat(port.admin().describeManager().join().warnings()).isEmpty();
         assertThat(info(ORDERED).messages()).isZero();
     }
 }

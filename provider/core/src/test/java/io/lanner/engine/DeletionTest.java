@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Port;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.List;
@@ -39,7 +39,7 @@ class DeletionTest extends EngineFixture {
         port.branches().end(xid, false).join();
 
         // Not awaited, since a commit must fail from the moment that the deletion is asked for.
-        var unused = port.deleteQueue(OUT);
+        var unused = port.admin().deleteQueue(OUT);
         CompletableFuture<?> commit = switch (how) {
             case "local" -> port.commit(local);
             case "one phase" -> port.branches().commit(xid, true);
@@ -58,7 +58,7 @@ class DeletionTest extends EngineFixture {
     void aCommitIntoATemporaryQueueThatHasEndedFails() {
         Address replies = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
         Scope.Local work = newWork();
-        try (Port caller = engine.connect()) {
+        try (ManagerSession caller = engine.connect()) {
             caller.createTemporary(replies).join();
             relay(work, replies);
         }
@@ -73,13 +73,14 @@ class DeletionTest extends EngineFixture {
         killAndRestart();
 
         for (Address queue : List.of(ORDERS, OUT)) {
-            assertThatThrownBy(port.deleteQueue(queue)::join).hasMessageContaining("prepared transaction " + xid);
+            assertThatThrownBy(port.admin().deleteQueue(queue)::join)
+                    .hasMessageContaining("prepared transaction " + xid);
         }
 
         port.branches().commit(xid, false).join();
         assertThat(drain(OUT)).containsExactly("relayed");
-        port.deleteQueue(ORDERS).join();
-        port.deleteQueue(OUT).join();
+        port.admin().deleteQueue(ORDERS).join();
+        port.admin().deleteQueue(OUT).join();
     }
 
     @Test

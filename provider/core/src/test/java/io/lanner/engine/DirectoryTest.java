@@ -9,9 +9,9 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -39,12 +39,12 @@ class DirectoryTest extends NetworkFixture {
         start(b, c, a);
         declare(c, ".\\invoices", Map.of("label", "Invoices", "basePriority", "5"));
         declare(b, ".\\audit", Map.of());
-        String guid = c.port.describe(INVOICES).join().formatName();
+        String guid = c.port.admin().describe(INVOICES).join().formatName();
 
-        QueueInfo found = answer(a.port.describe(Address.queue(guid)));
+        QueueInfo found = answer(a.port.admin().describe(Address.queue(guid)));
         assertThat(found.name()).isEqualTo("c\\invoices");
         assertThat(found.properties().label()).isEqualTo("Invoices");
-        assertThat(answer(a.port.listPublic()))
+        assertThat(answer(a.port.admin().listPublic()))
                 .map(QueueInfo::name)
                 .containsExactlyInAnyOrder("c\\invoices", "b\\audit");
         send(a, guid, "by GUID");
@@ -52,12 +52,12 @@ class DirectoryTest extends NetworkFixture {
         assertThat(texts(c, ".\\invoices", 2)).containsExactly("by GUID", "by path");
 
         declare(c, ".\\invoices", Map.of("basePriority", "9"));
-        assertThat(answer(a.port.describe(INVOICES)).properties().basePriority())
+        assertThat(answer(a.port.admin().describe(INVOICES)).properties().basePriority())
                 .isEqualTo(9);
         assertThat(outgoing(a, "c\\invoices").basePriority()).isEqualTo(9);
 
-        answer(c.port.deleteQueue(INVOICES));
-        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "peer b", a.port.describe(INVOICES));
+        answer(c.port.admin().deleteQueue(INVOICES));
+        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "peer b", a.port.admin().describe(INVOICES));
         assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, guid, a.port.checkSend(Address.queue(guid)));
     }
 
@@ -66,9 +66,12 @@ class DirectoryTest extends NetworkFixture {
         start(b, c, a);
         QueueProperties labelled = QueueProperties.NONE.withLabel("first");
         assertFails(
-                ErrorCode.MQ_ERROR_ACCESS_DENIED, "administer", a.port.declare(INVOICES, labelled, Declaration.CREATE));
+                ErrorCode.MQ_ERROR_ACCESS_DENIED,
+                "administer",
+                a.port.admin().declare(INVOICES, labelled, Declaration.CREATE));
         for (Machine machine : List.of(b, c)) {
             answer(machine.port
+                    .admin()
                     .users()
                     .setGrants(
                             "peer",
@@ -77,17 +80,19 @@ class DirectoryTest extends NetworkFixture {
                                     .toList()));
         }
 
-        answer(a.port.declare(INVOICES, labelled, Declaration.CREATE));
-        answer(a.port.declare(INVOICES, QueueProperties.NONE.withBasePriority(3), Declaration.UPDATE));
+        answer(a.port.admin().declare(INVOICES, labelled, Declaration.CREATE));
+        answer(a.port.admin().declare(INVOICES, QueueProperties.NONE.withBasePriority(3), Declaration.UPDATE));
 
         for (Machine machine : List.of(a, b, c)) {
-            QueueProperties properties = answer(machine.port.describe(INVOICES)).properties();
+            QueueProperties properties =
+                    answer(machine.port.admin().describe(INVOICES)).properties();
             assertThat(properties.label()).isEqualTo("first");
             assertThat(properties.basePriority()).isEqualTo(3);
         }
-        answer(a.port.deleteQueue(INVOICES));
-        assertThat(answer(a.port.listPublic())).isEmpty();
-        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "invoices", c.port.describe(INVOICES));
+        answer(a.port.admin().deleteQueue(INVOICES));
+        assertThat(answer(a.port.admin().listPublic())).isEmpty();
+        assertFails(
+                ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "invoices", c.port.admin().describe(INVOICES));
     }
 
     @Test
@@ -97,7 +102,7 @@ class DirectoryTest extends NetworkFixture {
         start(b, c, a);
         declare(c, ".\\invoices", Map.of());
         declare(c, ".\\unknown", Map.of());
-        String guid = answer(a.port.describe(INVOICES)).formatName();
+        String guid = answer(a.port.admin().describe(INVOICES)).formatName();
         b.stop();
         a.kill();
         start(a);
@@ -106,7 +111,7 @@ class DirectoryTest extends NetworkFixture {
         send(a, "c\\invoices", "2");
         assertThat(texts(c, ".\\invoices", 2)).containsExactly("1", "2");
         assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.port.checkSend(Address.queue("c\\unknown")));
-        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.port.describe(INVOICES));
+        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.port.admin().describe(INVOICES));
     }
 
     @Test
@@ -114,20 +119,20 @@ class DirectoryTest extends NetworkFixture {
         start(b, c);
         declare(c, ".\\old", Map.of());
         b.stop();
-        answer(c.port.deleteQueue(Address.queue(".\\old")));
+        answer(c.port.admin().deleteQueue(Address.queue(".\\old")));
         IntStream.range(0, 300).forEach(i -> declare(c, ".\\new" + i, Map.of()));
-        assertThat(c.port.describeManager().join().warnings())
+        assertThat(c.port.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("has not been told");
         start(b);
 
-        until(() -> b.port.listPublic().join().stream()
+        until(() -> b.port.admin().listPublic().join().stream()
                         .filter(queue -> queue.name().startsWith("c\\new"))
                         .count()
                 == 300);
-        assertThat(b.port.listPublic().join()).hasSize(300);
-        assertThat(c.port.describeManager().join().warnings()).isEmpty();
+        assertThat(b.port.admin().listPublic().join()).hasSize(300);
+        assertThat(c.port.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -164,7 +169,7 @@ class DirectoryTest extends NetworkFixture {
         untilDelivered(b);
 
         for (Machine hop : List.of(b, c)) {
-            assertThat(hop.shipments.get(hop.shipments.size() - 1).parcels())
+            assertThat(hop.shipments.get(hop.shipments.size() - 1).transfers())
                     .map(parcel -> new String(parcel.message().body(), UTF_8))
                     .containsExactly(expected.split(",", -1));
         }
@@ -173,12 +178,12 @@ class DirectoryTest extends NetworkFixture {
     @Test
     void aPeerCannotPublishQueuesThatItMayNotReceiveFrom() {
         start(b);
-        answer(b.port.users().setGrants("peer", List.of(new Grant(Right.SEND, "*"))));
+        answer(b.port.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "*"))));
         start(c);
         declare(c, ".\\invoices", Map.of());
 
-        assertThat(b.port.listPublic().join()).isEmpty();
-        assertThat(c.port.describeManager().join().warnings())
+        assertThat(b.port.admin().listPublic().join()).isEmpty();
+        assertThat(c.port.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("no right to receive");
@@ -189,6 +194,7 @@ class DirectoryTest extends NetworkFixture {
         b.directory = Optional.of("a");
         start(b, a);
 
-        assertFails(ErrorCode.MQ_ERROR_NO_DS, "keeps no directory", a.port.describe(INVOICES));
+        assertFails(
+                ErrorCode.MQ_ERROR_NO_DS, "keeps no directory", a.port.admin().describe(INVOICES));
     }
 }

@@ -5,19 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanner.api.Delivery;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.log.Log;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
@@ -47,7 +48,7 @@ abstract class EngineFixture {
     EngineSettings settings = EngineSettings.defaults();
     WatchedLog log;
     Engine engine;
-    Port port;
+    ManagerSession port;
 
     private final MessageId.Source ids = new MessageId.Source();
     private long lastWork;
@@ -81,7 +82,8 @@ abstract class EngineFixture {
     }
 
     void declare(Address destination, Map<String, String> properties) {
-        port.declare(destination, QueueProperties.NONE.with(properties), Declaration.ENSURE)
+        port.admin()
+                .declare(destination, QueueProperties.NONE.with(properties), Declaration.ENSURE)
                 .join();
     }
 
@@ -169,8 +171,8 @@ abstract class EngineFixture {
 
     /** Returns the lookup ids of all that an operator can see in a queue. */
     List<Long> lookupIds(String queue) {
-        return port.operator().find(queue, "", 0, OperatorPort.MAX_MESSAGES).join().found().stream()
-                .map(OperatorPort.Match::lookupId)
+        return port.admin().messages().find(queue, "", 0, MessageAdmin.MAX_MESSAGES).join().found().stream()
+                .map(MessageAdmin.Match::lookupId)
                 .toList();
     }
 
@@ -185,7 +187,7 @@ abstract class EngineFixture {
     }
 
     QueueInfo info(Address queue) {
-        return port.listQueues().join().stream()
+        return port.admin().listQueues().join().stream()
                 .filter(info -> info.name().equals(queue.name()))
                 .findAny()
                 .orElseThrow();

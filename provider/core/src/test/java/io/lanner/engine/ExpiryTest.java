@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageClass;
-import io.lanner.spi.Address;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Scope;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +62,7 @@ class ExpiryTest extends EngineFixture {
         restart();
         settleAfter(60_000);
 
-        port.operator().replay("expired", lookupIds("expired")).join();
+        port.admin().messages().replay("expired", lookupIds("expired")).join();
         assertThat(drain(ORDERS)).containsExactly("stored", "express");
         assertThat(drain(Address.DEAD_LETTERS)).isEmpty();
     }
@@ -70,7 +70,7 @@ class ExpiryTest extends EngineFixture {
     @Test
     void theDeadLetterQueueStandsInForAnExpiryQueueThatWasDeleted() {
         declare(ORDERS, Map.of("expiryQueue", "expired"));
-        port.deleteQueue(EXPIRED).join();
+        port.admin().deleteQueue(EXPIRED).join();
         send(Scope.NONE, message("kept", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
 
         settleAfter(1000);

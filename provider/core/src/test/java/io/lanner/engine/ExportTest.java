@@ -9,13 +9,14 @@ import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueProperties;
 import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.log.Log;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,20 +38,23 @@ class ExportTest extends EngineFixture {
         declare(deleted, Map.of());
         declare(Address.queue(".\\public"), Map.of());
         String unused = info(deleted).formatName();
-        port.deleteQueue(deleted).join();
+        port.admin().deleteQueue(deleted).join();
         send("waits", "received");
         long reader = reader(ORDERS);
         Scope.Local open = newWork();
         long waits = take(reader, open).lookupId();
         long received = take(reader, Scope.NONE).lookupId();
         UUID identity = port.managerId();
-        String[] names =
-                port.listQueues().join().stream().map(QueueInfo::formatName).toArray(String[]::new);
+        String[] names = port.admin().listQueues().join().stream()
+                .map(QueueInfo::formatName)
+                .toArray(String[]::new);
 
         exportAndImport();
 
         assertThat(port.managerId()).isEqualTo(identity);
-        assertThat(port.listQueues().join()).extracting(QueueInfo::formatName).containsExactlyInAnyOrder(names);
+        assertThat(port.admin().listQueues().join())
+                .extracting(QueueInfo::formatName)
+                .containsExactlyInAnyOrder(names);
         declare(deleted, Map.of());
         assertThat(info(deleted).formatName()).isNotIn((Object[]) names).isNotEqualTo(unused);
         send("new");
@@ -78,7 +82,7 @@ class ExportTest extends EngineFixture {
     void aDeletedQueuesMessageBecomesItsDeadLetterAndStaysOutOfItsNamesake() throws IOException {
         send(Scope.NONE, message("deleted", 0, ASKS_DEAD_LETTER), Delivery.RECOVERABLE);
         take(reader(ORDERS), newWork());
-        port.deleteQueue(ORDERS).join();
+        port.admin().deleteQueue(ORDERS).join();
         declare(ORDERS, Map.of());
         send("later");
 
@@ -105,7 +109,9 @@ class ExportTest extends EngineFixture {
     @Test
     void aProvisionalQueueCanStillGetItsKind() throws IOException {
         Address named = Address.queue("named");
-        port.declare(named, QueueProperties.NONE, Declaration.PROVISIONAL).join();
+        port.admin()
+                .declare(named, QueueProperties.NONE, Declaration.PROVISIONAL)
+                .join();
 
         exportAndImport();
         declare(named, Map.of("kind", "transactional"));

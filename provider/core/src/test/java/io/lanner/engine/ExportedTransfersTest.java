@@ -10,13 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Post;
-import io.lanner.spi.Scope;
-import io.lanner.spi.Site;
-import io.lanner.spi.SrmpPeer;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.SrmpPeer;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -160,8 +160,8 @@ class ExportedTransfersTest extends NetworkFixture {
 
     private void postWithoutAReceipt(String... texts) {
         a.srmp = new Topology.Srmp(
-                Optional.of(new Site(false, "here.example")),
-                List.of(new Topology.HttpPeer("win", new Site(false, "win.example"), Map.of(), windows)));
+                Optional.of(new HttpSite(false, "here.example")),
+                List.of(new Topology.HttpPeer("win", new HttpSite(false, "win.example"), Map.of(), windows)));
         a.start();
         sendTogether(ORDERS_ON_WINDOWS, texts);
         until(() -> windows.posts.size() >= texts.length);

@@ -2,7 +2,7 @@ package io.lanner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lanner.spi.Scope;
+import io.lanner.spi.session.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.QueueInfo;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.log.Log;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.Xids;
 import java.io.IOException;
@@ -271,7 +272,7 @@ class FateTest extends EngineFixture {
             rollback(work);
             settle("a failed batch");
         }
-        if (port.listQueues().join().stream().anyMatch(QueueInfo::outage)) {
+        if (port.admin().listQueues().join().stream().anyMatch(QueueInfo::outage)) {
             model.rulesMet.add("outage");
         }
     }
@@ -359,14 +360,14 @@ class FateTest extends EngineFixture {
         String from = pick(WORKING);
         String to = from.equals("orders") ? "invoices" : "orders";
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.operator().move(from, List.copyOf(chosen.keySet()), to));
+        assertAllHandled(chosen, port.admin().messages().move(from, List.copyOf(chosen.keySet()), to));
         chosen.values().forEach(item -> model.move(item, to));
     }
 
     private void replaySome() {
         String from = pick(KEEPING);
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.operator().replay(from, List.copyOf(chosen.keySet())));
+        assertAllHandled(chosen, port.admin().messages().replay(from, List.copyOf(chosen.keySet())));
         for (FateModel.Item item : chosen.values()) {
             model.rulesMet.add("replay");
             model.move(item, item.origin);
@@ -376,13 +377,13 @@ class FateTest extends EngineFixture {
     private void deleteSome() {
         String from = pick(random.nextBoolean() ? WORKING : KEEPING);
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.operator().delete(from, List.copyOf(chosen.keySet())));
+        assertAllHandled(chosen, port.admin().messages().delete(from, List.copyOf(chosen.keySet())));
         chosen.values().forEach(item -> model.end(item, FateModel.Fate.PURGED));
     }
 
     private static void assertAllHandled(
-            Map<Long, FateModel.Item> chosen, CompletableFuture<OperatorPort.Progress> progress) {
-        assertThat(progress.join()).isEqualTo(new OperatorPort.Progress(chosen.size(), chosen.size(), List.of()));
+            Map<Long, FateModel.Item> chosen, CompletableFuture<MessageAdmin.Progress> progress) {
+        assertThat(progress.join()).isEqualTo(new MessageAdmin.Progress(chosen.size(), chosen.size(), List.of()));
     }
 
     /** Returns an operator's choice, by lookup id and in order. */
@@ -390,8 +391,9 @@ class FateTest extends EngineFixture {
         Map<String, FateModel.Item> byText =
                 model.waitingIn(queue).stream().collect(Collectors.toMap(item -> item.text, item -> item));
         Map<Long, FateModel.Item> chosen = new LinkedHashMap<>();
-        for (OperatorPort.Match match : port.operator()
-                .find(queue, selectorOf(colour()), 0, OperatorPort.MAX_MESSAGES)
+        for (MessageAdmin.Match match : port.admin()
+                .messages()
+                .find(queue, selectorOf(colour()), 0, MessageAdmin.MAX_MESSAGES)
                 .join()
                 .found()) {
             chosen.put(match.lookupId(), byText.get(textAt(queue, match.lookupId())));
@@ -404,7 +406,8 @@ class FateTest extends EngineFixture {
         List<Worker> readers =
                 workers.stream().filter(worker -> worker.queue.equals(queue)).toList();
         readers.forEach(this::close);
-        CompletableFuture<Void> deletion = isQueue ? port.deleteQueue(Address.queue(queue)) : port.unsubscribe("audit");
+        CompletableFuture<Void> deletion =
+                isQueue ? port.admin().deleteQueue(Address.queue(queue)) : port.unsubscribe("audit");
         if (model.blocksDeletion(queue, isQueue)) {
             assertThatThrownBy(deletion::join).hasMessageContaining("prepared transaction");
             model.rulesMet.add("deletion refused");
@@ -469,7 +472,7 @@ class FateTest extends EngineFixture {
         }
         awaitLog();
         assertThat(model.fates).hasSize(sent);
-        assertThat(port.describeManager().join().bytes()).isZero();
+        assertThat(port.admin().describeManager().join().bytes()).isZero();
         assertThat(recordTypesAfterStopping()).containsOnly('I', 'L', 'Q', 'T', 'S');
     }
 
@@ -511,11 +514,11 @@ class FateTest extends EngineFixture {
     }
 
     private long countOf(String queue) {
-        return port.operator().status(queue).join().counts().messages();
+        return port.admin().status(queue).join().counts().messages();
     }
 
     private String textAt(String queue, long lookupId) {
-        return text(port.operator().read(queue, lookupId).join().orElseThrow());
+        return text(port.admin().messages().read(queue, lookupId).join().orElseThrow());
     }
 
     private static List<String> textsOf(List<FateModel.Item> items) {

@@ -3,14 +3,14 @@ package io.lanner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Post;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Post;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,14 +84,14 @@ class ForwardingClockTest extends NetworkFixture {
         clone.store = StoreFiles.killedCopy(a.store, Files.createTempDirectory(root, "copy"));
         clone.peers.put("b", b);
         start(clone);
-        until(() -> !b.port.describeManager().join().warnings().isEmpty());
+        until(() -> !b.port.admin().describeManager().join().warnings().isEmpty());
         clone.stop();
         clock.advance(10_000);
 
         clock.step(-500 * HOUR);
         clock.advance(120_000);
 
-        assertThat(b.port.describeManager().join().warnings()).isEmpty();
+        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -111,7 +111,7 @@ class ForwardingClockTest extends NetworkFixture {
             a.srmpPort().post(post).join();
         }
 
-        assertThat(a.port.listOutgoing().join()).hasSize(1);
+        assertThat(a.port.admin().listOutgoing().join()).hasSize(1);
     }
 
     @Test

@@ -7,12 +7,13 @@ import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageClass;
 import io.lanner.api.OutgoingInfo;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.log.Log;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
@@ -58,7 +59,7 @@ class ForwardingTest extends NetworkFixture {
         start(c, b);
         untilDelivered(b);
         answer(offer(a, ORDERS_ON_C, "express too", Delivery.EXPRESS, Map.of()));
-        until(() -> c.port.describe(Address.queue("orders")).join().messages() == 2);
+        until(() -> c.port.admin().describe(Address.queue("orders")).join().messages() == 2);
         c.kill();
         start(c);
 
@@ -119,7 +120,7 @@ class ForwardingTest extends NetworkFixture {
         start(c, b, a);
         declare(c, "ledger", Map.of("kind", "transactional"));
         String ledger = "c\\private$\\ledger";
-        answer(a.port.pauseOutgoing(Address.queue(ledger), true));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ledger), true));
         Scope.Local first = newWork();
         Scope.Local second = newWork();
         send(a, second, ledger, "3", 9);
@@ -127,19 +128,19 @@ class ForwardingTest extends NetworkFixture {
         send(a, first, ledger, "2", 7);
         answer(a.port.commit(first));
         answer(a.port.commit(second));
-        answer(a.port.pauseOutgoing(Address.queue(ledger), false));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ledger), false));
 
         List<Received> arrived = receive(c, "ledger", 3);
         assertThat(arrived).map(EngineFixture::text).containsExactly("1", "2", "3");
         assertThat(arrived).map(Received::firstInTransaction).containsExactly(true, false, true);
         assertThat(arrived).map(Received::lastInTransaction).containsExactly(false, true, true);
 
-        answer(a.port.pauseOutgoing(Address.queue(ORDERS_ON_B), true));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
         send(a, Scope.NONE, ORDERS_ON_B, "low", 1);
         send(a, Scope.NONE, ORDERS_ON_B, "high", 8);
-        answer(a.port.pauseOutgoing(Address.queue(ORDERS_ON_B), false));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
         untilDelivered(a);
-        assertThat(b.shipments.get(b.shipments.size() - 1).parcels())
+        assertThat(b.shipments.get(b.shipments.size() - 1).transfers())
                 .map(parcel -> parcel.message().priority())
                 .containsExactly(8, 1);
     }
@@ -167,7 +168,7 @@ class ForwardingTest extends NetworkFixture {
     @Test
     void aPauseSurvivesARestartAndLetsAnOperatorPeekAndPurge() {
         start(b, a);
-        answer(a.port.pauseOutgoing(Address.queue(ORDERS_ON_B), true));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
         answer(offer(a, ORDERS_ON_B, "held", Delivery.RECOVERABLE, Map.of(MsmqProperties.ADMIN_QUEUE, "admin")));
         a.stop();
         start(a);
@@ -181,7 +182,7 @@ class ForwardingTest extends NetworkFixture {
         assertThat(EngineFixture.text(answer(a.port.inspect(reader)).orElseThrow()))
                 .isEqualTo("held");
         answer(a.port.purge(reader));
-        answer(a.port.pauseOutgoing(Address.queue(ORDERS_ON_B), false));
+        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
         send(a, ORDERS_ON_B, "later");
 
         assertThat(texts(b, "orders", 1)).containsExactly("later");
@@ -225,7 +226,7 @@ class ForwardingTest extends NetworkFixture {
     @Test
     void aFullManagerPutsMessagesOffAndKeepsTheirOrder() {
         start(b, a);
-        answer(b.port.setQuota(1));
+        answer(b.port.admin().setQuota(1));
         Scope.Local work = newWork();
         List<String> sent = List.of("1".repeat(600), "2".repeat(600), "3");
         sent.forEach(text -> send(a, work, ORDERS_ON_B, text, 4));
@@ -248,7 +249,7 @@ class ForwardingTest extends NetworkFixture {
         start(b);
 
         assertThat(texts(b, "orders", 2)).containsExactly("before", "after");
-        assertThat(a.port.describeManager().join().warnings())
+        assertThat(a.port.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains(ORDERS_ON_B, "damaged");
@@ -269,7 +270,7 @@ class ForwardingTest extends NetworkFixture {
 
         assertThat(texts(b, "orders", 4)).containsExactly("1", "2", "3", "4");
         clock.advance(30_000);
-        assertThat(b.port.describeManager().join().warnings()).isEmpty();
+        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -282,8 +283,8 @@ class ForwardingTest extends NetworkFixture {
         send(a, ORDERS_ON_B, "original");
         send(clone, ORDERS_ON_B, "clone");
 
-        until(() -> !b.port.describeManager().join().warnings().isEmpty());
-        assertThat(b.port.describeManager().join().warnings())
+        until(() -> !b.port.admin().describeManager().join().warnings().isEmpty());
+        assertThat(b.port.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("Two live", a.port.managerId().toString());
@@ -291,7 +292,7 @@ class ForwardingTest extends NetworkFixture {
 
         clone.stop();
         clock.advance(120_000);
-        assertThat(b.port.describeManager().join().warnings()).isEmpty();
+        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -342,13 +343,13 @@ class ForwardingTest extends NetworkFixture {
                 ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                 "another machine",
                 a.port.checkSend(Address.queue(ORDERS_ON_B + ";JOURNAL")));
-        assertThat(a.port.listOutgoing().join()).isEmpty();
+        assertThat(a.port.admin().listOutgoing().join()).isEmpty();
     }
 
     @Test
     void aPrivateFormatNameWorksOnceItsMachineHasBeenReached() {
         start(b, a);
-        String name = b.port.describe(Address.queue("orders")).join().formatName();
+        String name = b.port.admin().describe(Address.queue("orders")).join().formatName();
         send(a, "b\\private$\\admin", "first contact");
         untilDelivered(a);
         b.stop();
@@ -372,7 +373,7 @@ class ForwardingTest extends NetworkFixture {
         }
         start(a);
         clock.advance(1_000_000);
-        assertThat(a.port.listOutgoing().join()).isEmpty();
+        assertThat(a.port.admin().listOutgoing().join()).isEmpty();
         a.stop();
         b.stop();
 

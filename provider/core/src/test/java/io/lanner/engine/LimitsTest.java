@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.lang.ref.WeakReference;
 import java.time.Duration;

@@ -6,15 +6,16 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Identity;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.PeerPort;
-import io.lanner.spi.Port;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.SrmpPort;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.PeerSession;
+import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
@@ -48,10 +49,10 @@ final class Machine {
     Topology.Srmp srmp = Topology.Srmp.NONE;
     long maxMessageBytes = 1 << 20;
     Path store;
-    Port port;
+    ManagerSession port;
 
     /** What it has been sent, in order. */
-    final List<Shipment> shipments = new CopyOnWriteArrayList<>();
+    final List<TransferBatch> shipments = new CopyOnWriteArrayList<>();
 
     /** Whether it takes shipments, and then lets no answer out. */
     volatile boolean losesAnswers;
@@ -82,8 +83,8 @@ final class Machine {
                         Map.of(),
                         new Topology(known, routes, directory, true, srmp)));
         port = opened.connect();
-        if (port.users().list().join().isEmpty()) {
-            port.users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
+        if (port.admin().users().list().join().isEmpty()) {
+            port.admin().users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
         }
         engine = opened;
     }
@@ -105,7 +106,7 @@ final class Machine {
     }
 
     /** Lets a remote client in, as the user that peers use. */
-    Guest admit(UUID client) {
+    RemoteClient admit(UUID client) {
         return engine.host().admit(PEER, client);
     }
 
@@ -119,30 +120,45 @@ final class Machine {
         cut.forEach(waiting -> waiting.completeExceptionally(new UnreachableException("The test cut the link.", null)));
     }
 
-    private CompletableFuture<Port> accept() {
+    private CompletableFuture<ManagerSession> accept() {
         Engine running = engine;
         if (running == null) {
             return failedFuture(new UnreachableException("It is down.", null));
         }
-        Port real = running.connect(PEER);
+        ManagerSession real = running.connect(PEER);
         CompletableFuture<Void> lost = new CompletableFuture<>();
         connected.add(lost);
-        return completedFuture((Port) Proxy.newProxyInstance(
+        return completedFuture((ManagerSession) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
-                new Class<?>[] {Port.class},
+                new Class<?>[] {ManagerSession.class},
                 (proxy, method, arguments) -> switch (method.getName()) {
                     case "watch" -> CompletableFuture.anyOf(lost, real.watch());
-                    case "peers" -> new Watched(real.peers());
+                    case "peer" -> new Watched(real.peer());
                     case "equals" -> System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
                     default -> method.invoke(real, arguments);
                 }));
     }
 
-    private final class Watched implements PeerPort {
-        private final PeerPort real;
+    private final class Watched implements PeerSession {
+        private final PeerSession real;
 
-        Watched(PeerPort real) {
+        Watched(PeerSession real) {
             this.real = real;
+        }
+
+        @Override
+        public Admin admin() {
+            return real.admin();
+        }
+
+        @Override
+        public CompletableFuture<Void> watch() {
+            return real.watch();
+        }
+
+        @Override
+        public void close() {
+            real.close();
         }
 
         @Override
@@ -151,13 +167,13 @@ final class Machine {
         }
 
         @Override
-        public CompletableFuture<List<Shipment.Rejection>> transfer(Shipment shipment) {
-            CompletableFuture<List<Shipment.Rejection>> lost = new CompletableFuture<>();
+        public CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch shipment) {
+            CompletableFuture<List<TransferBatch.Rejection>> lost = new CompletableFuture<>();
             boolean loses = losesAnswers;
             if (loses) {
                 connected.add(lost);
             }
-            CompletableFuture<List<Shipment.Rejection>> answer =
+            CompletableFuture<List<TransferBatch.Rejection>> answer =
                     real.transfer(shipment).whenComplete((rejections, failure) -> shipments.add(shipment));
             return loses ? lost : answer;
         }

@@ -13,17 +13,17 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Share;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import io.lanner.testing.ManualClock;
 import java.nio.file.Path;
@@ -90,7 +90,9 @@ abstract class NetworkFixture {
     }
 
     void declare(Machine on, String queue, Map<String, String> properties) {
-        answer(on.port.declare(Address.queue(queue), QueueProperties.NONE.with(properties), Declaration.ENSURE));
+        answer(on.port
+                .admin()
+                .declare(Address.queue(queue), QueueProperties.NONE.with(properties), Declaration.ENSURE));
     }
 
     /** Lets time pass until a condition holds. */
@@ -157,7 +159,7 @@ abstract class NetworkFixture {
     }
 
     OutgoingInfo outgoing(Machine on, String name) {
-        return on.port.listOutgoing().join().stream()
+        return on.port.admin().listOutgoing().join().stream()
                 .filter(queue -> queue.name().equals(name))
                 .findAny()
                 .orElseThrow();
@@ -167,7 +169,7 @@ abstract class NetworkFixture {
     void untilDelivered(Machine... running) {
         // Twice, as a message can move to a machine that has just been looked at.
         Callable<Boolean> empty = () -> Stream.concat(Stream.of(running), Stream.of(running))
-                .flatMap(machine -> machine.port.listOutgoing().join().stream())
+                .flatMap(machine -> machine.port.admin().listOutgoing().join().stream())
                 .allMatch(queue -> queue.messages() == 0);
         until(empty);
     }
@@ -178,7 +180,7 @@ abstract class NetworkFixture {
 
     /** Waits for a number of messages, and returns all that are then there. */
     List<Received> receive(Machine on, String queue, int atLeast) {
-        until(() -> on.port.describe(Address.queue(queue)).join().messages() >= atLeast);
+        until(() -> on.port.admin().describe(Address.queue(queue)).join().messages() >= atLeast);
         long reader = open(on, queue, Access.RECEIVE);
         List<Received> messages = new ArrayList<>();
         while (on.port.claim(reader, Claim.next(false)).join()) {

@@ -7,12 +7,12 @@ import io.lanner.api.Delivery;
 import io.lanner.api.MessageClass;
 import io.lanner.api.QueueInfo;
 import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Guest;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Post;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Post;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ class NetworkSampleTest extends NetworkFixture {
     void aPeerThatIsDownIsFoundByItsIdentity(Stores stores) throws IOException {
         provide(stores);
         b.start();
-        String name = answer(b.port.describe(Address.queue("admin"))).formatName();
+        String name = answer(b.port.admin().describe(Address.queue("admin"))).formatName();
         assertThat(name).startsWith("PRIVATE=");
         b.stop();
         a.start();
@@ -91,7 +91,7 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        assertThat(answer(b.port.listPublic())).singleElement().satisfies(NetworkSampleTest::assertIsPrices);
+        assertThat(answer(b.port.admin().listPublic())).singleElement().satisfies(NetworkSampleTest::assertIsPrices);
     }
 
     @ParameterizedTest
@@ -158,11 +158,11 @@ class NetworkSampleTest extends NetworkFixture {
     private void fill() {
         start(b, a);
         declare(a, ".\\prices", Map.of("label", "Prices", "basePriority", "5"));
-        until(() -> !b.port.listPublic().join().isEmpty());
+        until(() -> !b.port.admin().listPublic().join().isEmpty());
         shipAndLoseTheAnswer();
 
         declare(b, "ticketed", Map.of());
-        Guest.TicketPort remote = b.admit(CLIENT).connect();
+        RemoteClient.PipelinedSession remote = b.admit(CLIENT).connect();
         Envelope ticketed = message("ticketed", "applied", 4, null, Map.of());
         answer(remote.send(TICKET, Address.queue("ticketed"), ticketed, Delivery.RECOVERABLE));
 

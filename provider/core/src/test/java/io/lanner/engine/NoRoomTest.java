@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Acknowledge;
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.session.Scope;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,10 +52,11 @@ class NoRoomTest extends EngineFixture {
     void whateverTakesAMessageOutHasItsNotices(String how) {
         switch (how) {
             case "purge" -> port.purge(reader(ORDERS)).join();
-            case "delete" -> port.deleteQueue(ORDERS).join();
+            case "delete" -> port.admin().deleteQueue(ORDERS).join();
             case "expire" -> clock.advance(1000);
             case "fail" -> failNext(reader(ORDERS));
-            default -> port.operator().delete("orders", lookupIds("orders")).join();
+            default ->
+                port.admin().messages().delete("orders", lookupIds("orders")).join();
         }
         awaitLog();
 
@@ -72,7 +73,8 @@ class NoRoomTest extends EngineFixture {
         }
         declare(ORDERS, Map.of("label", "changed"));
 
-        assertThat(port.listQueues().join()).noneMatch(queue -> queue.name().equals("fresh"));
+        assertThat(port.admin().listQueues().join())
+                .noneMatch(queue -> queue.name().equals("fresh"));
         restart();
         assertThat(info(ORDERS).properties().label()).isEqualTo("changed");
     }

@@ -1,13 +1,13 @@
 package io.lanner.engine;
 
-import static io.lanner.spi.QueueStatus.State.BLOCKED;
-import static io.lanner.spi.QueueStatus.State.FAILING;
-import static io.lanner.spi.QueueStatus.State.FULL;
-import static io.lanner.spi.QueueStatus.State.IN_DOUBT;
-import static io.lanner.spi.QueueStatus.State.NO_CONSUMER;
-import static io.lanner.spi.QueueStatus.State.OK;
-import static io.lanner.spi.QueueStatus.State.PAUSED;
-import static io.lanner.spi.QueueStatus.State.UNMATCHED;
+import static io.lanner.spi.admin.QueueStatus.State.BLOCKED;
+import static io.lanner.spi.admin.QueueStatus.State.FAILING;
+import static io.lanner.spi.admin.QueueStatus.State.FULL;
+import static io.lanner.spi.admin.QueueStatus.State.IN_DOUBT;
+import static io.lanner.spi.admin.QueueStatus.State.NO_CONSUMER;
+import static io.lanner.spi.admin.QueueStatus.State.OK;
+import static io.lanner.spi.admin.QueueStatus.State.PAUSED;
+import static io.lanner.spi.admin.QueueStatus.State.UNMATCHED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,17 +16,18 @@ import io.lanner.api.Grant;
 import io.lanner.api.MessageClass;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Credentials;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.List;
@@ -80,7 +81,7 @@ class OperatorTest extends EngineFixture {
         assertThat(status("orders").state()).isEqualTo(FAILING);
 
         declare(HELD, Map.of("kind", "transactional"));
-        port.operator().move("orders", ids("orders", ""), "held").join();
+        port.admin().messages().move("orders", ids("orders", ""), "held").join();
         long ordered = reader(HELD);
         failNext(ordered);
         failNext(ordered);
@@ -97,7 +98,10 @@ class OperatorTest extends EngineFixture {
         restart();
         assertThat(status("orders").oldestMs()).isEqualTo(firstMs);
 
-        port.operator().delete("orders", ids("orders", "JMSPriority = 0")).join();
+        port.admin()
+                .messages()
+                .delete("orders", ids("orders", "JMSPriority = 0"))
+                .join();
 
         assertThat(status("orders").oldestMs()).isEqualTo(firstMs + 5000);
         assertThat(status("orders").departures().purged()).isEqualTo(1);
@@ -128,11 +132,11 @@ class OperatorTest extends EngineFixture {
                 Delivery.RECOVERABLE);
         clock.advance(2000);
         awaitLog();
-        assertThat(port.operator().find(DEAD, "", 0, 10).join().found())
+        assertThat(port.admin().messages().find(DEAD, "", 0, 10).join().found())
                 .extracting(match -> match.deadLetter().messageClass())
                 .containsExactly(MessageClass.NACK_RECEIVE_REJECTED, MessageClass.NACK_RECEIVE_TIMEOUT);
 
-        port.operator().replay(DEAD, ids(DEAD, "")).join();
+        port.admin().messages().replay(DEAD, ids(DEAD, "")).join();
         killAndRestart();
 
         assertThat(status(DEAD).counts().deadLetters()).isZero();
@@ -157,19 +161,19 @@ class OperatorTest extends EngineFixture {
         failNext(failing);
         awaitLog();
 
-        port.operator().replay(DEAD, ids(DEAD, "")).join();
+        port.admin().messages().replay(DEAD, ids(DEAD, "")).join();
 
         assertThat(ids("NEWS;failing", "")).hasSize(1);
         assertThat(ids("news;other", "")).isEmpty();
-        assertThatThrownBy(port.operator().deleteTopic(news)::join).hasMessageContaining("2 subscriptions");
-        assertThatThrownBy(port.operator().deleteSubscription("news;failing")::join)
+        assertThatThrownBy(port.admin().deleteTopic(news)::join).hasMessageContaining("2 subscriptions");
+        assertThatThrownBy(port.admin().deleteSubscription("news;failing")::join)
                 .hasMessageContaining("Close the consumers");
         restart();
-        port.operator().deleteSubscription("news;failing").join();
-        port.operator().deleteSubscription("news;other").join();
-        port.operator().deleteTopic(news).join();
+        port.admin().deleteSubscription("news;failing").join();
+        port.admin().deleteSubscription("news;other").join();
+        port.admin().deleteTopic(news).join();
         restart();
-        assertThat(port.operator().listTopics().join()).isEmpty();
+        assertThat(port.admin().listTopics().join()).isEmpty();
     }
 
     @Test
@@ -179,10 +183,10 @@ class OperatorTest extends EngineFixture {
         send(half + 1, half + 2, half + 3);
         List<Long> ids = ids("orders", "");
 
-        assertSkipped(port.operator().move("orders", ids, "held").join(), 2, ids.get(2), "quota of 1 KB");
-        assertThatThrownBy(port.operator().move("orders", ids, DEAD)::join)
+        assertSkipped(port.admin().messages().move("orders", ids, "held").join(), 2, ids.get(2), "quota of 1 KB");
+        assertThatThrownBy(port.admin().messages().move("orders", ids, DEAD)::join)
                 .hasMessageContaining("No message can be moved");
-        assertSkipped(port.operator().replay("orders", ids).join(), 0, ids.get(2), "is no dead letter");
+        assertSkipped(port.admin().messages().replay("orders", ids).join(), 0, ids.get(2), "is no dead letter");
 
         restart();
         assertThat(drain(HELD)).containsExactly(half + 1, half + 2);
@@ -196,7 +200,7 @@ class OperatorTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader(ORDERS), work);
 
-        assertSkipped(port.operator().delete("orders", ids).join(), 1, ids.get(0), "with a consumer");
+        assertSkipped(port.admin().messages().delete("orders", ids).join(), 1, ids.get(0), "with a consumer");
 
         port.rollback(work).join();
         assertThat(drain(ORDERS)).containsExactly("taken");
@@ -206,9 +210,10 @@ class OperatorTest extends EngineFixture {
     void aSearchTakesALongBacklogInSteps() {
         IntStream.range(0, 25_000).forEach(n -> send(Scope.NONE, message("m", 0, Map.of("n", n)), Delivery.EXPRESS));
 
-        OperatorPort.Matches first =
-                port.operator().find("orders", "n = 24999", 0, 10).join();
-        OperatorPort.Matches second = port.operator()
+        MessageAdmin.Matches first =
+                port.admin().messages().find("orders", "n = 24999", 0, 10).join();
+        MessageAdmin.Matches second = port.admin()
+                .messages()
                 .find("orders", "n = 24999", first.resumeAfter(), 10)
                 .join();
 
@@ -224,22 +229,25 @@ class OperatorTest extends EngineFixture {
         Address temporary = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
         port.createTemporary(temporary).join();
         List<Grant> grants = List.of(new Grant(Right.PEEK, "held"), new Grant(Right.RECEIVE, "orders"));
-        port.users().add("clerk", ListeningManager.quickHash("x"), grants).join();
-        OperatorPort clerk = engine.connect(new Credentials("clerk", "x")).operator();
+        port.admin()
+                .users()
+                .add("clerk", ListeningManager.quickHash("x"), grants)
+                .join();
+        Admin clerk = engine.connect(new Credentials("clerk", "x")).admin();
         List<Long> ids = ids("orders", "");
 
         assertThat(clerk.statuses().join()).extracting(QueueStatus::name).containsExactlyInAnyOrder("orders", "held");
         for (CompletableFuture<?> call : List.of(
-                clerk.move("orders", ids, "held"),
-                clerk.delete("held", ids),
-                clerk.find(DEAD, "", 0, 1),
-                clerk.read(temporary.name(), 1),
+                clerk.messages().move("orders", ids, "held"),
+                clerk.messages().delete("held", ids),
+                clerk.messages().find(DEAD, "", 0, 1),
+                clerk.messages().read(temporary.name(), 1),
                 clerk.status(DEAD),
                 clerk.listPeers(),
                 clerk.snapshot())) {
             assertThatThrownBy(call::join).hasCauseInstanceOf(DeniedException.class);
         }
-        assertThat(clerk.delete("orders", ids).join().handled()).isEqualTo(1);
+        assertThat(clerk.messages().delete("orders", ids).join().handled()).isEqualTo(1);
     }
 
     @Test
@@ -264,7 +272,7 @@ class OperatorTest extends EngineFixture {
         assertThat(status(DEAD).departures().expired()).isEqualTo(1);
     }
 
-    private static void assertSkipped(OperatorPort.Progress progress, int handled, long lookupId, String reason) {
+    private static void assertSkipped(MessageAdmin.Progress progress, int handled, long lookupId, String reason) {
         assertThat(progress.handled()).isEqualTo(handled);
         assertThat(progress.skipped()).singleElement().satisfies(skipped -> {
             assertThat(skipped.lookupId()).isEqualTo(lookupId);
@@ -296,12 +304,12 @@ class OperatorTest extends EngineFixture {
     }
 
     private QueueStatus status(String queue) {
-        return port.operator().status(queue).join();
+        return port.admin().status(queue).join();
     }
 
     private List<Long> ids(String queue, String selector) {
-        return port.operator().find(queue, selector, 0, 100).join().found().stream()
-                .map(OperatorPort.Match::lookupId)
+        return port.admin().messages().find(queue, selector, 0, 100).join().found().stream()
+                .map(MessageAdmin.Match::lookupId)
                 .toList();
     }
 }

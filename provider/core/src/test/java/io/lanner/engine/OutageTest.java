@@ -3,10 +3,10 @@ package io.lanner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -187,9 +187,9 @@ class OutageTest extends EngineFixture {
         beginOutage();
         List<Long> ids = lookupIds("orders");
 
-        port.operator().delete("orders", ids.subList(0, 2)).join();
+        port.admin().messages().delete("orders", ids.subList(0, 2)).join();
         assertThat(info(ORDERS).outage()).isTrue();
-        port.operator().delete("orders", ids).join();
+        port.admin().messages().delete("orders", ids).join();
         assertThat(info(ORDERS).outage()).isFalse();
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Access;
 import io.lanner.api.Acknowledge;
 import io.lanner.api.Delivery;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Post;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.transfer.Post;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +89,6 @@ class ReceiptQueuesTest extends NetworkFixture {
     }
 
     private int outgoingQueues() {
-        return answer(a.port.listOutgoing()).size();
+        return answer(a.port.admin().listOutgoing()).size();
     }
 }

@@ -8,13 +8,13 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.Grant;
 import io.lanner.api.MessageClass;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Identity;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Identity;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -85,7 +85,8 @@ class RemoteOutcomeTest extends NetworkFixture {
         declare(c, "full", Map.of("quota", "0"));
         declare(c, "ledger", Map.of("kind", "transactional"));
         declare(c, "secret", Map.of());
-        answer(c.port.users()
+        answer(c.port.admin()
+                .users()
                 .setGrants(
                         "peer",
                         Stream.of("missing", "full", "ledger", "orders", "a\\*")
@@ -170,7 +171,7 @@ class RemoteOutcomeTest extends NetworkFixture {
     @Test
     void aForwardedMessageNeedsItsPeersRightToItsAdministrationQueue() {
         start(b, a);
-        answer(b.port.users().setGrants("peer", List.of(new Grant(Right.SEND, "orders"))));
+        answer(b.port.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "orders"))));
         answer(offer(
                 a,
                 ORDERS_ON_B,

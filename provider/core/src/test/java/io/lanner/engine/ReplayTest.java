@@ -3,13 +3,13 @@ package io.lanner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Guest;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,7 +34,7 @@ class ReplayTest extends EngineFixture {
         kill("durable", durable);
         long shared = subscribe(port, ReaderSpec.Kind.SHARED, "a/b");
         kill("shared", shared);
-        Port named = engine.connect();
+        ManagerSession named = engine.connect();
         named.identify("a", true).join();
         long withId = subscribe(named, ReaderSpec.Kind.DURABLE, "b");
         take(durable, Scope.NONE);
@@ -48,8 +48,8 @@ class ReplayTest extends EngineFixture {
         named.rollback(work).join();
         awaitLog();
 
-        assertThat(port.operator().replay(DEAD, lookupIds(DEAD)).join())
-                .isEqualTo(new OperatorPort.Progress(3, 3, List.of()));
+        assertThat(port.admin().messages().replay(DEAD, lookupIds(DEAD)).join())
+                .isEqualTo(new MessageAdmin.Progress(3, 3, List.of()));
 
         assertThat(text(take(durable, Scope.NONE))).isEqualTo("durable");
         assertThat(text(take(shared, Scope.NONE))).isEqualTo("shared");
@@ -63,14 +63,17 @@ class ReplayTest extends EngineFixture {
     void aSubqueuesGoesBackThereThoughASubscriptionHasItsName() {
         Address subqueue = Address.queue("orders;audit");
         send("moved");
-        port.operator().move("orders", lookupIds("orders"), subqueue.name()).join();
+        port.admin()
+                .messages()
+                .move("orders", lookupIds("orders"), subqueue.name())
+                .join();
         long reader = reader(subqueue);
         failNext(reader);
         awaitLog();
         port.closeReader(reader).join();
         long subscription = subscribe(port, ReaderSpec.Kind.SHARED_DURABLE, "audit");
 
-        port.operator().replay(DEAD, lookupIds(DEAD)).join();
+        port.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
 
         assertThat(drain(subqueue)).containsExactly("moved");
         assertThat(take(subscription, Scope.NONE)).isNull();
@@ -88,12 +91,12 @@ class ReplayTest extends EngineFixture {
         awaitLog();
         restart();
 
-        OperatorPort.Progress progress =
-                port.operator().replay(DEAD, lookupIds(DEAD)).join();
+        MessageAdmin.Progress progress =
+                port.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
 
         assertThat(progress.handled()).isEqualTo(1);
         assertThat(progress.skipped())
-                .extracting(OperatorPort.Skipped::reason)
+                .extracting(MessageAdmin.Skipped::reason)
                 .satisfiesExactly(
                         reason -> assertThat(reason).contains("'orders;audit', which no longer exists"),
                         reason -> assertThat(reason).contains("was not durable"));
@@ -109,12 +112,16 @@ class ReplayTest extends EngineFixture {
         send(Scope.NONE, message("deleted", 60_000, Map.of()), Delivery.RECOVERABLE);
         send(Scope.NONE, message("moved", 60_000, Map.of()), Delivery.RECOVERABLE);
         List<Long> ids = lookupIds("orders");
-        assertThat(text(port.operator().read("orders", ids.get(1)).join().orElseThrow()))
+        assertThat(text(port.admin()
+                        .messages()
+                        .read("orders", ids.get(1))
+                        .join()
+                        .orElseThrow()))
                 .isEqualTo("moved");
         assertThat(port.browse(ORDERS, "", 0).join()).isEmpty();
 
-        port.operator().delete("orders", ids.subList(0, 1)).join();
-        port.operator().move("orders", ids, "held").join();
+        port.admin().messages().delete("orders", ids.subList(0, 1)).join();
+        port.admin().messages().move("orders", ids, "held").join();
 
         clock.advance(59_999);
         assertThat(drain(held)).isEmpty();
@@ -132,9 +139,10 @@ class ReplayTest extends EngineFixture {
         send("in no group");
         List<Long> ids = lookupIds("orders");
 
-        ids.forEach(id -> port.operator().move("orders", List.of(id), "held").join());
+        ids.forEach(id ->
+                port.admin().messages().move("orders", List.of(id), "held").join());
         declare(held, Map.of("quota", "unlimited"));
-        port.operator().move("orders", ids, "held").join();
+        port.admin().messages().move("orders", ids, "held").join();
 
         assertThat(drain(held)).map(String::strip).containsExactly("in no group", "1", "2");
     }
@@ -145,10 +153,10 @@ class ReplayTest extends EngineFixture {
         send("claimed", "ahead");
         List<Long> ids = lookupIds("orders");
         port.claim(reader(ORDERS), Claim.next(false)).join();
-        ((Guest.TicketPort) port).claimAhead(reader(ORDERS), 0, 10).join();
+        ((RemoteClient.PipelinedSession) port).prefetch(reader(ORDERS), 0, 10).join();
 
-        assertThat(port.operator().delete("orders", ids).join().skipped())
-                .extracting(OperatorPort.Skipped::lookupId)
+        assertThat(port.admin().messages().delete("orders", ids).join().skipped())
+                .extracting(MessageAdmin.Skipped::lookupId)
                 .isEqualTo(ids);
     }
 
@@ -158,7 +166,7 @@ class ReplayTest extends EngineFixture {
         awaitLog();
     }
 
-    private long subscribe(Port subscriber, ReaderSpec.Kind kind, String name) {
+    private long subscribe(ManagerSession subscriber, ReaderSpec.Kind kind, String name) {
         return subscriber
                 .openReader(new ReaderSpec(TOPIC, "", kind, name, false, 0))
                 .join();

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.DeadLetter;
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.time.Instant;
@@ -233,8 +233,8 @@ class RetryTest extends EngineFixture {
     void aMessageThatALostClientMayHaveSeenIsNotDeliveredPastItsLimit(int maxDeliveries) throws IOException {
         declare(ORDERS, Map.of("maxDeliveries", "" + maxDeliveries));
         send("poison");
-        int seen = ((Guest.TicketPort) port)
-                .claimAhead(reader(ORDERS), 0, 10)
+        int seen = ((RemoteClient.PipelinedSession) port)
+                .prefetch(reader(ORDERS), 0, 10)
                 .join()
                 .orElseThrow()
                 .size();

@@ -11,18 +11,19 @@ import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.api.Share;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Declaration;
+import io.lanner.log.Log;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Guest;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.Xids;
 import java.io.IOException;
@@ -45,11 +46,15 @@ class RightsTest extends EngineFixture {
 
     @Test
     void aPasswordIsCheckedOnceThereAreUsersAndIsNotStored() throws IOException {
-        engine.connect(new Credentials("anyone", "anything")).setQuota(5).join();
+        engine.connect(new Credentials("anyone", "anything"))
+                .admin()
+                .setQuota(5)
+                .join();
         assertThatThrownBy(() -> engine.host().admit(SHOP, UUID.randomUUID()))
                 .isInstanceOf(DeniedException.class)
                 .hasMessageContaining("no users");
-        port.users()
+        port.admin()
+                .users()
                 .add("Shop", PasswordHash.of("correct horse"), Grant.DEFAULT)
                 .join();
         killAndRestart();
@@ -73,7 +78,7 @@ class RightsTest extends EngineFixture {
 
     @Test
     void aRightHoldsForAPatternHoweverTheQueueIsNamed() {
-        Port shop = as(new Grant(Right.SEND, "ORD*"), new Grant(Right.PEEK, ".\\private$\\orders"));
+        ManagerSession shop = as(new Grant(Right.SEND, "ORD*"), new Grant(Right.PEEK, ".\\private$\\orders"));
         for (String name : List.of(
                 "orders", "DIRECT=OS:localhost\\private$\\Orders", info(ORDERS).formatName())) {
             shop.send(Scope.NONE, Address.queue(name), message("m", 4, 0), Delivery.EXPRESS)
@@ -85,51 +90,62 @@ class RightsTest extends EngineFixture {
         }
         assertDenied(shop.browse(Address.queue("secret;JOURNAL"), "", 0));
         assertDenied(shop.browse(Address.DEAD_LETTERS, "", 0));
-        assertDenied(shop.describe(SECRET));
+        assertDenied(shop.admin().describe(SECRET));
         assertDenied(open(shop, ORDERS, Access.RECEIVE, Share.DENY_NONE));
         assertDenied(open(shop, ORDERS, Access.PEEK, Share.DENY_RECEIVE));
-        assertThat(shop.listQueues().join()).map(QueueInfo::name).containsExactly("orders");
+        assertThat(shop.admin().listQueues().join()).map(QueueInfo::name).containsExactly("orders");
         assertThat(drain(SECRET)).isEmpty();
     }
 
     @Test
     void theDefaultRightsUseAndCreateQueuesButAdministerNothing() {
-        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
         QueueProperties small = QueueProperties.NONE.withQuotaKb(1);
         shop.purge(open(shop, ORDERS, Access.RECEIVE, Share.DENY_NONE).join()).join();
-        shop.declare(ORDERS, QueueProperties.NONE, Declaration.ENSURE).join();
-        shop.declare(Address.queue("defined"), small, Declaration.ENSURE).join();
-        shop.declare(Address.queue("defined"), small, Declaration.ENSURE).join();
+        shop.admin().declare(ORDERS, QueueProperties.NONE, Declaration.ENSURE).join();
+        shop.admin()
+                .declare(Address.queue("defined"), small, Declaration.ENSURE)
+                .join();
+        shop.admin()
+                .declare(Address.queue("defined"), small, Declaration.ENSURE)
+                .join();
 
-        assertDenied(shop.declare(ORDERS, small, Declaration.ENSURE));
-        assertDenied(shop.declare(Address.queue("new"), QueueProperties.NONE, Declaration.CREATE));
-        assertDenied(shop.deleteQueue(ORDERS));
-        assertDenied(shop.setQuota(1));
-        assertDenied(shop.users().list());
-        assertDenied(shop.users().setGrants("shop", List.of(new Grant(Right.ADMINISTER, "*"))));
+        assertDenied(shop.admin().declare(ORDERS, small, Declaration.ENSURE));
+        assertDenied(shop.admin().declare(Address.queue("new"), QueueProperties.NONE, Declaration.CREATE));
+        assertDenied(shop.admin().deleteQueue(ORDERS));
+        assertDenied(shop.admin().setQuota(1));
+        assertDenied(shop.admin().users().list());
+        assertDenied(shop.admin().users().setGrants("shop", List.of(new Grant(Right.ADMINISTER, "*"))));
         assertDenied(shop.branches().inDoubt());
-        assertDenied(shop.pauseOutgoing(Address.queue("b\\private$\\orders"), true));
+        assertDenied(shop.admin().pauseOutgoing(Address.queue("b\\private$\\orders"), true));
     }
 
     @Test
     void aQueueThatOnlyBeansHaveNamedIsNotASendersToDefine() {
         Address named = Address.queue("named");
-        port.declare(named, QueueProperties.NONE, Declaration.PROVISIONAL).join();
+        port.admin()
+                .declare(named, QueueProperties.NONE, Declaration.PROVISIONAL)
+                .join();
         QueueProperties diverted = QueueProperties.NONE.withDeadLetterQueue("mine");
 
-        assertDenied(as(new Grant(Right.SEND, "*")).declare(named, diverted, Declaration.ENSURE));
-        port.users().setGrants("shop", Grant.DEFAULT).join();
-        engine.connect(SHOP).declare(named, diverted, Declaration.ENSURE).join();
+        assertDenied(as(new Grant(Right.SEND, "*")).admin().declare(named, diverted, Declaration.ENSURE));
+        port.admin().users().setGrants("shop", Grant.DEFAULT).join();
+        engine.connect(SHOP)
+                .admin()
+                .declare(named, diverted, Declaration.ENSURE)
+                .join();
     }
 
     @Test
     void namingAnAdministrationOrDeadLetterQueueNeedsTheRightToSendToIt() {
-        Port shop = as(new Grant(Right.SEND, "orders"), new Grant(Right.ADMINISTER, "orders"));
+        ManagerSession shop = as(new Grant(Right.SEND, "orders"), new Grant(Right.ADMINISTER, "orders"));
 
         assertDenied(shop.send(
                 Scope.NONE, ORDERS, message("m", 0, Map.of(MsmqProperties.ADMIN_QUEUE, "secret")), Delivery.EXPRESS));
-        assertDenied(shop.declare(ORDERS, QueueProperties.NONE.withDeadLetterQueue("secret"), Declaration.UPDATE));
-        shop.declare(ORDERS, QueueProperties.NONE.withQuotaKb(1), Declaration.UPDATE)
+        assertDenied(
+                shop.admin().declare(ORDERS, QueueProperties.NONE.withDeadLetterQueue("secret"), Declaration.UPDATE));
+        shop.admin()
+                .declare(ORDERS, QueueProperties.NONE.withQuotaKb(1), Declaration.UPDATE)
                 .join();
     }
 
@@ -138,7 +154,7 @@ class RightsTest extends EngineFixture {
         declare(Address.topic("prices"), Map.of());
         declare(Address.topic("salaries"), Map.of());
         port.closeReader(port.openReader(durable("salaries")).join()).join();
-        Port shop = as(new Grant(Right.RECEIVE, "prices"));
+        ManagerSession shop = as(new Grant(Right.RECEIVE, "prices"));
 
         assertDenied(shop.openReader(durable("salaries")));
         assertDenied(shop.openReader(durable("prices")));
@@ -154,11 +170,11 @@ class RightsTest extends EngineFixture {
         port.branches().prepare(branch).join();
         killAndRestart();
 
-        Port outsider = as(new Grant(Right.SEND, "secret"));
+        ManagerSession outsider = as(new Grant(Right.SEND, "secret"));
         assertThat(outsider.branches().prepared().join()).isEmpty();
         assertDenied(outsider.branches().rollback(branch));
-        port.users().setGrants("shop", Grant.DEFAULT).join();
-        Port insider = engine.connect(SHOP);
+        port.admin().users().setGrants("shop", Grant.DEFAULT).join();
+        ManagerSession insider = engine.connect(SHOP);
         assertThat(insider.branches().prepared().join()).containsExactly(branch);
         insider.branches().commit(branch, false).join();
         assertThat(drain(ORDERS)).containsExactly("m");
@@ -166,10 +182,10 @@ class RightsTest extends EngineFixture {
 
     @Test
     void removingAUserEndsWhatItHasOpen() {
-        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
-        Guest guest = engine.host().admit(SHOP, UUID.randomUUID());
+        ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        RemoteClient guest = engine.host().admit(SHOP, UUID.randomUUID());
         CompletableFuture<Void> watch = guest.watch();
-        port.users().remove("shop").join();
+        port.admin().users().remove("shop").join();
 
         assertThatThrownBy(watch::join).hasMessageContaining("changed or removed");
         assertThatThrownBy(shop.checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
@@ -180,7 +196,7 @@ class RightsTest extends EngineFixture {
     void receiptsTellWhichTicketsWereAppliedAndShutTheOldConnectionOut() throws IOException {
         as(Grant.DEFAULT.toArray(Grant[]::new));
         UUID client = UUID.randomUUID();
-        Guest.TicketPort old = engine.host().admit(SHOP, client).connect();
+        RemoteClient.PipelinedSession old = engine.host().admit(SHOP, client).connect();
         old.send(1, ORDERS, message("recoverable", 4, 0), Delivery.RECOVERABLE).join();
         assertThat(old.send(2, Address.queue("missing"), message("refused", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
@@ -195,12 +211,12 @@ class RightsTest extends EngineFixture {
                 .isCompletedExceptionally();
 
         killAndRestart();
-        Guest guest = engine.host().admit(SHOP, client);
+        RemoteClient guest = engine.host().admit(SHOP, client);
         assertThat(guest.receipts().join()).containsExactly(1L, 4L);
         guest.settle(2);
         assertThat(guest.receipts().join()).containsExactly(4L);
         guest.close();
-        clock.advance(Guest.RECEIPT_LIFE.toMillis());
+        clock.advance(RemoteClient.APPLIED_REQUEST_LIFE.toMillis());
         assertThat(drain(ORDERS)).containsExactly("recoverable", "committed");
         assertThat(recordTypesAfterStopping()).doesNotContain('R');
     }
@@ -209,8 +225,11 @@ class RightsTest extends EngineFixture {
     void aUserSeesAndForgetsOnlyItsOwnHeuristicBranches() throws IOException {
         Credentials other = new Credentials("other", "secret");
         BranchId xid = Xids.xid("decided");
-        Port shop = as(Grant.DEFAULT.toArray(Grant[]::new));
-        port.users().add(other.user(), PasswordHash.of("secret"), Grant.DEFAULT).join();
+        ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
+        port.admin()
+                .users()
+                .add(other.user(), PasswordHash.of("secret"), Grant.DEFAULT)
+                .join();
         shop.branches().start(xid, 0).join();
         shop.send(xid, ORDERS, message("sent", 4, 0), Delivery.RECOVERABLE).join();
         shop.branches().end(xid, false).join();
@@ -219,20 +238,20 @@ class RightsTest extends EngineFixture {
         port.branches().decide(xid, true).join();
         killAndRestart();
 
-        BranchPort others = engine.connect(other).branches();
+        BranchControl others = engine.connect(other).branches();
         assertThat(others.prepared().join()).isEmpty();
         assertThatThrownBy(others.forget(xid)::join).hasCauseInstanceOf(DeniedException.class);
         assertThatThrownBy(others.rollback(xid)::join).hasCauseInstanceOf(DeniedException.class);
 
-        BranchPort own = engine.connect(SHOP).branches();
+        BranchControl own = engine.connect(SHOP).branches();
         assertThat(port.branches().prepared().join()).containsExactly(xid);
         assertThat(own.prepared().join()).containsExactly(xid);
         own.forget(xid).join();
         assertThat(port.branches().inDoubt().join()).isEmpty();
     }
 
-    private Port as(Grant... grants) {
-        port.users().add("shop", Machine.QUICK_SECRET, List.of(grants)).join();
+    private ManagerSession as(Grant... grants) {
+        port.admin().users().add("shop", Machine.QUICK_SECRET, List.of(grants)).join();
         return engine.connect(SHOP);
     }
 
@@ -240,7 +259,7 @@ class RightsTest extends EngineFixture {
         return new ReaderSpec(Address.topic(topic), "", ReaderSpec.Kind.SHARED_DURABLE, "feed", false, 0);
     }
 
-    private static CompletableFuture<Long> open(Port as, Address queue, Access access, Share share) {
+    private static CompletableFuture<Long> open(ManagerSession as, Address queue, Access access, Share share) {
         return as.openReader(new ReaderSpec(queue, access, share));
     }
 

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
 import io.lanner.api.Share;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.lanner.testing.Xids;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -212,7 +212,7 @@ class SelectionTest extends EngineFixture {
 
         clock.advance(299_999);
         assertThat(waiting).isNotDone();
-        assertThat(port.operator().status("orders").join().state()).isEqualTo(QueueStatus.State.UNMATCHED);
+        assertThat(port.admin().status("orders").join().state()).isEqualTo(QueueStatus.State.UNMATCHED);
         clock.advance(1);
         assertThat(waiting).isCompletedWithValue(true);
     }

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.Grant;
-import io.lanner.spi.Address;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Headers;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +25,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls that save a remote client round trips: reading ahead, and sending on credit. */
 class ShortcutTest extends EngineFixture {
-    private Guest guest;
-    private Guest.TicketPort remote;
+    private RemoteClient guest;
+    private RemoteClient.PipelinedSession remote;
 
     @BeforeEach
     void admit() {
-        port.users().add("shop", Machine.QUICK_SECRET, Grant.DEFAULT).join();
+        port.admin().users().add("shop", Machine.QUICK_SECRET, Grant.DEFAULT).join();
         guest = engine.host().admit(new Credentials("shop", "secret"), UUID.randomUUID());
         remote = guest.connect();
     }
@@ -42,7 +42,7 @@ class ShortcutTest extends EngineFixture {
         assertThat(ahead(reader, 3)).containsExactly("1", "2", "3");
         assertThat(text(take(reader(ORDERS), newWork()))).isEqualTo("4");
 
-        remote.deliverAhead(reader, Scope.NONE, 1).join();
+        remote.deliverPrefetched(reader, Scope.NONE, 1).join();
         remote.release(reader).join();
         killAndRestart();
 
@@ -78,7 +78,7 @@ class ShortcutTest extends EngineFixture {
         long reader = open();
         ahead(reader, 3);
         Scope.Local work = newWork();
-        remote.deliverAhead(reader, work, 2).join();
+        remote.deliverPrefetched(reader, work, 2).join();
         remote.release(reader).join();
         remote.rollback(work).join();
 
@@ -92,7 +92,7 @@ class ShortcutTest extends EngineFixture {
         send(Scope.NONE, message("expiring", 4, clock.nowMs() + 500), Delivery.RECOVERABLE);
         long reader = open();
         assertThat(ahead(reader, 10)).containsExactly("1");
-        remote.deliverAhead(reader, Scope.NONE, 1).join();
+        remote.deliverPrefetched(reader, Scope.NONE, 1).join();
 
         for (String single : List.of("grouped", "expiring")) {
             assertThat(ahead(reader, 10)).isEmpty();
@@ -137,8 +137,8 @@ class ShortcutTest extends EngineFixture {
     @Test
     void aRefusedSendThatNoOneWaitedForFailsItsCommit() {
         Scope.Local work = newWork();
-        remote.sendOrDoom(work, ORDERS, message("1", 4, 0)).join();
-        remote.sendOrDoom(work, Address.queue("missing"), message("2", 4, 0)).join();
+        remote.sendPipelined(work, ORDERS, message("1", 4, 0)).join();
+        remote.sendPipelined(work, Address.queue("missing"), message("2", 4, 0)).join();
 
         assertThatThrownBy(remote.commit(1, work)::join)
                 .hasMessageContainingAll("rolled back", "'missing' does not exist");
@@ -152,7 +152,7 @@ class ShortcutTest extends EngineFixture {
     }
 
     private List<String> ahead(long reader, int most) {
-        return remote.claimAhead(reader, 0, most).join().orElseThrow().stream()
+        return remote.prefetch(reader, 0, most).join().orElseThrow().stream()
                 .map(EngineFixture::text)
                 .toList();
     }

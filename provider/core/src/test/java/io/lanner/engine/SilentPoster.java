@@ -2,10 +2,10 @@ package io.lanner.engine;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Post;
-import io.lanner.spi.Site;
-import io.lanner.spi.SrmpPeer;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.SrmpPeer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** The machine {@code win}, which posts by SRMP and is never reached, so that its receipts stay in their outgoing queues. */
 final class SilentPoster implements SrmpPeer {
-    private static final Site SITE = new Site(false, "win.example");
-    private static final Site POSTED_TO = new Site(false, "here.example");
+    private static final HttpSite SITE = new HttpSite(false, "win.example");
+    private static final HttpSite POSTED_TO = new HttpSite(false, "here.example");
 
     static Topology.Srmp topology() {
         return new Topology.Srmp(

@@ -9,16 +9,16 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.selector.Selector;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.StreamMark;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -122,8 +122,8 @@ class StoredRecordsTest {
                         TWO,
                         15,
                         List.of(
-                                new Shipment.Rejection(1, null, "later"),
-                                new Shipment.Rejection(2, MessageClass.NACK_BAD_DST_Q, "no")))));
+                                new TransferBatch.Rejection(1, null, "later"),
+                                new TransferBatch.Rejection(2, MessageClass.NACK_BAD_DST_Q, "no")))));
         records.put("peer", NetworkRecords.machine("b", TWO));
         records.put(
                 "listing",

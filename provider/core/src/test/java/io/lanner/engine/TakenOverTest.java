@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.testing.Xids;
 import java.util.List;
 import java.util.UUID;
@@ -19,7 +19,7 @@ class TakenOverTest extends EngineFixture {
     @Test
     void itDoesNotTellAClientThatItsCallsWereNotApplied() {
         UUID client = UUID.randomUUID();
-        Guest earlier = engine.ownersHost().admit(Credentials.OWNER, client);
+        RemoteClient earlier = engine.ownersHost().admit(Credentials.OWNER, client);
         log.takenOver.set(true);
         assertUnanswered(
                 engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID()).receipts());
@@ -40,12 +40,12 @@ class TakenOverTest extends EngineFixture {
 
     @Test
     void aGuestCountsAsDismissedBeforeItsWatchOrAnyCallHearsOfTheClose() {
-        Guest guest = engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID());
+        RemoteClient guest = engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID());
         CompletableFuture<Void> watch = guest.watch();
         // Waiting readers are the first to be told.
         CompletableFuture<List<Boolean>> seen = port.claim(reader(ORDERS), Claim.next(true))
-                .handle((found, failure) -> List.of(guest.isDismissed(), watch.isDone()));
-        assertThat(guest.isDismissed()).isFalse();
+                .handle((found, failure) -> List.of(guest.isEnded(), watch.isDone()));
+        assertThat(guest.isEnded()).isFalse();
 
         engine.close();
 

@@ -3,11 +3,11 @@ package io.lanner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

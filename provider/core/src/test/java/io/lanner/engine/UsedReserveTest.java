@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Scope;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

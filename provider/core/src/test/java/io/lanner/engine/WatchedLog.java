@@ -3,8 +3,10 @@ package io.lanner.engine;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Snapshot;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;

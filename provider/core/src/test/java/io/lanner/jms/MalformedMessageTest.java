@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;

@@ -3,8 +3,8 @@ package io.lanner.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;

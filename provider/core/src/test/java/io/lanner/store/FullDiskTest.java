@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import io.lanner.testing.StoreFiles;
 import java.io.File;
 import java.io.IOException;

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;

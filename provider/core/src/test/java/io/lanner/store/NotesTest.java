@@ -3,7 +3,7 @@ package io.lanner.store;
 import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lanner.engine.Change;
+import io.lanner.log.Change;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

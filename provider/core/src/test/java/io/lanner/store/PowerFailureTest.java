@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Engine;
 import io.lanner.engine.EngineSettings;
-import io.lanner.engine.Log;
+import io.lanner.log.Log;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.engine.Change;
-import io.lanner.spi.Snapshot;
+import io.lanner.log.Change;
+import io.lanner.spi.admin.Snapshot;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

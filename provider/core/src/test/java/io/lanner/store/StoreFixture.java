@@ -2,9 +2,9 @@ package io.lanner.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lanner.engine.Change;
-import io.lanner.engine.Log;
-import io.lanner.engine.LogReader;
+import io.lanner.log.Change;
+import io.lanner.log.Log;
+import io.lanner.log.LogReader;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;

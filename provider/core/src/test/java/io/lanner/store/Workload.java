@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class Workload {
     private final int largestBody;
     private final MessageId.Source ids = new MessageId.Source();
     private final List<State> possible = new ArrayList<>(List.of(new State(List.of(), List.of(), Set.of())));
-    private Port port;
+    private ManagerSession port;
     private long lastWork;
     private int lastNumber;
 
@@ -61,10 +61,10 @@ final class Workload {
     }
 
     /** Checks what a start has recovered, and goes on from there. */
-    void resume(Port port) {
+    void resume(ManagerSession port) {
         this.port = port;
-        port.declare(IN, KEEPS_ALL, Declaration.ENSURE).join();
-        port.declare(OUT, KEEPS_ALL, Declaration.ENSURE).join();
+        port.admin().declare(IN, KEEPS_ALL, Declaration.ENSURE).join();
+        port.admin().declare(OUT, KEEPS_ALL, Declaration.ENSURE).join();
         Set<Integer> prepared = new TreeSet<>();
         for (BranchId branch : port.branches().prepared().join()) {
             prepared.add(branch.getFormatId());

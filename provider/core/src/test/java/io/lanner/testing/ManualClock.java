@@ -1,6 +1,6 @@
 package io.lanner.testing;
 
-import io.lanner.engine.Clock;
+import io.lanner.support.Clock;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import javax.transaction.xa.XAException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 

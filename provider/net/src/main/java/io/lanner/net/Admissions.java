@@ -4,8 +4,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
+import io.lanner.net.transport.Workers;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.RemoteClient;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,7 @@ final class Admissions {
     /** No more than one thread can hash within the time that a handshake has. */
     static final int MAX_WAITING_HASHES = 16;
 
-    private final Host host;
+    private final Authenticator host;
     private final int maxConnections;
 
     /** Apart from each other, so that wrong passwords cannot hold up clients that are known. */
@@ -33,7 +34,7 @@ final class Admissions {
 
     private int connections;
 
-    Admissions(Host host, int maxConnections) {
+    Admissions(Authenticator host, int maxConnections) {
         this.host = host;
         this.maxConnections = maxConnections;
     }
@@ -53,8 +54,8 @@ final class Admissions {
     }
 
     /** Checks a login, unless its visitor has left by the time that its turn comes. */
-    CompletableFuture<Guest> admit(Visitor visitor, Login login) {
-        Supplier<Guest> check = () -> {
+    CompletableFuture<RemoteClient> admit(Visitor visitor, Login login) {
+        Supplier<RemoteClient> check = () -> {
             if (!isWaiting(visitor)) {
                 throw busy();
             }

@@ -1,14 +1,14 @@
 package io.lanner.net;
 
 import io.lanner.api.InDoubt;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A client's XA calls. */
-abstract class CallingBranches implements BranchPort {
+abstract class CallingBranches implements BranchControl {
     /** Makes a call that puts the port to work in a branch. */
     abstract CompletableFuture<Void> enter(Call<Void> call);
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Received;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Identity;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.io.IOException;

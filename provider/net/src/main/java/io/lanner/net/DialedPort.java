@@ -5,14 +5,15 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.BranchPort;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import io.netty.channel.EventLoop;
 import java.util.Optional;
 import java.util.UUID;
@@ -46,7 +47,7 @@ final class DialedPort extends CallingPort {
 
     @Override
     <R> CompletableFuture<R> once(Call<R> call) {
-        return Loops.begin(loop, () -> connection.call(PORT, call));
+        return EventLoops.begin(loop, () -> connection.call(PORT, call));
     }
 
     @Override
@@ -65,7 +66,7 @@ final class DialedPort extends CallingPort {
     }
 
     @Override
-    public BranchPort branches() {
+    public BranchControl branches() {
         return new CallingBranches() {
             @Override
             CompletableFuture<Void> enter(Call<Void> call) {
@@ -182,6 +183,6 @@ final class DialedPort extends CallingPort {
     /** Does not wait: a forwarder calls it on the manager's own threads. */
     @Override
     public void close() {
-        Loops.offer(loop, connection::close);
+        EventLoops.offer(loop, connection::close);
     }
 }

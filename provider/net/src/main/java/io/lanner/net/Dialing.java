@@ -5,12 +5,15 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.Endpoint;
-import io.lanner.network.LocalSocket;
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Credentials;
+import io.lanner.config.Endpoint;
+import io.lanner.config.LocalSocket;
+import io.lanner.config.RemoteUrl;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Route;
+import io.lanner.net.transport.Tls;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Credentials;
 import io.lanner.support.Causes;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -144,7 +147,7 @@ final class Dialing {
     private void tryEndpoint(Endpoint endpoint) {
         underWay.add(endpoint);
         var unused = Route.find(endpoint, () -> url.tls() ? Tls.forClient(url.trustStore(), null) : null)
-                .whenComplete((route, failure) -> Loops.offer(loop, () -> {
+                .whenComplete((route, failure) -> EventLoops.offer(loop, () -> {
                     if (failure == null) {
                         tryAddress(endpoint, route, 0);
                     } else {

@@ -2,9 +2,9 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.BranchException;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.BranchException;
 import io.lanner.support.Causes;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /** The port's failures as they cross the wire: {@code kind:1 code:4 message:string}. */
-final class Failures {
+public final class Failures {
     static final Codec<RuntimeException> CODEC = new Codec<>(Failures::write, Failures::read);
 
     private static final Logger LOG = System.getLogger(Failures.class.getName());
@@ -30,7 +30,7 @@ final class Failures {
     private Failures() {}
 
     /** Returns what a client is told of a failure. One that is a bug is logged here, and not described to the client. */
-    static RuntimeException forClient(Throwable failure) {
+    public static RuntimeException forClient(Throwable failure) {
         Throwable cause = Causes.of(failure);
         if (cause instanceof MessageQueueException || cause instanceof BranchException) {
             return (RuntimeException) cause;
@@ -44,7 +44,7 @@ final class Failures {
     }
 
     /** Returns a failure's message, or its root cause's, as a sentence. */
-    static String describe(Throwable failure) {
+    public static String describe(Throwable failure) {
         Throwable cause = failure.getCause();
         if (failure instanceof DecoderException && cause != null) {
             return describe(cause);
@@ -54,13 +54,13 @@ final class Failures {
     }
 
     /** Makes what another machine has said fit for a log. */
-    static String oneLine(String text, int maxLength) {
+    public static String oneLine(String text, int maxLength) {
         return text.substring(0, Math.min(text.length(), maxLength))
                 .replaceAll("\\p{Cntrl}", " ")
                 .strip();
     }
 
-    static MessageQueueException closed(String what) {
+    public static MessageQueueException closed(String what) {
         return ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The " + what + " is closed.");
     }
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Scope;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.lanner.net;
 
-import io.lanner.spi.Identity;
+import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.time.Duration;

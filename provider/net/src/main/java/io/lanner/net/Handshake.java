@@ -3,7 +3,7 @@ package io.lanner.net;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.Endpoint;
+import io.lanner.config.Endpoint;
 import io.lanner.spi.DeniedException;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;

@@ -3,8 +3,8 @@ package io.lanner.net;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Claim;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Claim;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -6,9 +6,10 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Credentials;
+import io.lanner.config.RemoteUrl;
+import io.lanner.net.transport.EventLoops;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Credentials;
 import io.netty.channel.EventLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -47,7 +48,7 @@ final class Link {
     private final RemoteUrl url;
     private final @Nullable Credentials credentials;
     private final UUID client = UUID.randomUUID();
-    private final Loops loops = new Loops("client", 1);
+    private final EventLoops loops = new EventLoops("client", 1);
     private final EventLoop loop = loops.next();
     private final OpenPorts ports = new OpenPorts();
     private final Backoff backoff = new Backoff();
@@ -82,12 +83,12 @@ final class Link {
 
     /** Any thread may call it. */
     CompletableFuture<Void> ready() {
-        return state == State.SERVING ? completedFuture(null) : Loops.begin(loop, this::attemptNow);
+        return state == State.SERVING ? completedFuture(null) : EventLoops.begin(loop, this::attemptNow);
     }
 
     /** Any thread may call it. Requests take effect in the order that they are submitted. */
     <R> CompletableFuture<R> submit(Request<R> request) {
-        if (!Loops.offer(loop, () -> dispatch(request))) {
+        if (!EventLoops.offer(loop, () -> dispatch(request))) {
             request.result.completeExceptionally(Failures.closed("connection"));
         }
         return request.result;
@@ -95,8 +96,8 @@ final class Link {
 
     /** Closes the ports, and then ends. Any thread may call it. */
     void close() {
-        Loops.awaitBriefly(ports.closeAll());
-        Loops.offer(loop, this::end);
+        EventLoops.awaitBriefly(ports.closeAll());
+        EventLoops.offer(loop, this::end);
         loops.close();
     }
 

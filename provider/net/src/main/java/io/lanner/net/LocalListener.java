@@ -2,10 +2,10 @@ package io.lanner.net;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.network.ListenSettings;
-import io.lanner.network.LocalSocket;
-import io.lanner.network.Network;
-import io.lanner.spi.Host;
+import io.lanner.config.ListenSettings;
+import io.lanner.config.LocalSocket;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.Authenticator;
 import io.lanner.support.Threads;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -28,14 +28,14 @@ final class LocalListener implements Network.Listener {
     private static final long PAUSE_MS = 1000;
 
     private final LocalSocket socket;
-    private final Host host;
+    private final Authenticator host;
     private final ServerSocketChannel server;
     private final Thread acceptor = Threads.daemon("local", this::acceptAll);
 
     /** The acceptor's, until that has ended. */
     private @Nullable Reception reception;
 
-    LocalListener(LocalSocket socket, Host host) throws IOException {
+    LocalListener(LocalSocket socket, Authenticator host) throws IOException {
         this.socket = socket;
         this.host = host;
         this.server = socket.bind();

@@ -1,7 +1,7 @@
 package io.lanner.net;
 
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Credentials;
+import io.lanner.config.RemoteUrl;
+import io.lanner.spi.session.Credentials;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.UUID;

@@ -1,7 +1,7 @@
 package io.lanner.net;
 
-import io.lanner.spi.BranchId;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.BranchId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,11 @@
 package io.lanner.net;
 
-import io.lanner.network.KeyFile;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.Network;
-import io.lanner.spi.Host;
+import io.lanner.config.KeyFile;
+import io.lanner.config.ListenSettings;
+import io.lanner.net.transport.Binding;
+import io.lanner.net.transport.Tls;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.Authenticator;
 import io.lanner.support.Causes;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletionException;
@@ -20,7 +22,7 @@ final class NettyListener implements Network.TcpListener {
     private final Reception reception;
     private final InetSocketAddress address;
 
-    NettyListener(ListenSettings settings, Host host) {
+    NettyListener(ListenSettings settings, Authenticator host) {
         InetSocketAddress wanted = settings.resolve(SETTING);
         KeyFile keyStore = settings.keyStore();
         this.tls = keyStore == null ? null : Tls.forListener(keyStore, null);

@@ -1,16 +1,18 @@
 package io.lanner.net;
 
-import io.lanner.network.KeyFile;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.LocalSocket;
-import io.lanner.network.Network;
-import io.lanner.network.RemoteUrl;
-import io.lanner.network.SrmpListening;
-import io.lanner.network.SrmpUrl;
-import io.lanner.spi.Host;
-import io.lanner.spi.Manager;
-import io.lanner.spi.SrmpPeer;
-import io.lanner.spi.SrmpPort;
+import io.lanner.config.KeyFile;
+import io.lanner.config.ListenSettings;
+import io.lanner.config.LocalSocket;
+import io.lanner.config.RemoteUrl;
+import io.lanner.protocol.Network;
+import io.lanner.protocol.SrmpListening;
+import io.lanner.protocol.SrmpUrl;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.transfer.SrmpPeer;
+import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.srmp.SrmpClient;
+import io.lanner.srmp.SrmpListener;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +29,12 @@ public final class NettyNetwork implements Network {
     }
 
     @Override
-    public Network.TcpListener listen(ListenSettings settings, Host host) {
+    public Network.TcpListener listen(ListenSettings settings, Authenticator host) {
         return new NettyListener(settings, host);
     }
 
     @Override
-    public Listener listen(LocalSocket socket, Host host) throws IOException {
+    public Listener listen(LocalSocket socket, Authenticator host) throws IOException {
         return new LocalListener(socket, host);
     }
 

@@ -1,6 +1,6 @@
 package io.lanner.net;
 
-import io.lanner.spi.Guest.TicketPort;
+import io.lanner.spi.session.RemoteClient.PipelinedSession;
 import io.netty.buffer.ByteBuf;
 import java.util.concurrent.CompletableFuture;
 
@@ -17,23 +17,23 @@ sealed interface Operation<R> {
     Invocation<R> read(ByteBuf in, long skewMs);
 
     interface Invocation<R> {
-        CompletableFuture<R> on(TicketPort port);
+        CompletableFuture<R> on(PipelinedSession port);
     }
 
     interface Method1<A, R> {
-        CompletableFuture<R> on(TicketPort port, A a);
+        CompletableFuture<R> on(PipelinedSession port, A a);
     }
 
     interface Method2<A, B, R> {
-        CompletableFuture<R> on(TicketPort port, A a, B b);
+        CompletableFuture<R> on(PipelinedSession port, A a, B b);
     }
 
     interface Method3<A, B, C, R> {
-        CompletableFuture<R> on(TicketPort port, A a, B b, C c);
+        CompletableFuture<R> on(PipelinedSession port, A a, B b, C c);
     }
 
     interface Method4<A, B, C, D, R> {
-        CompletableFuture<R> on(TicketPort port, A a, B b, C c, D d);
+        CompletableFuture<R> on(PipelinedSession port, A a, B b, C c, D d);
     }
 
     record Of0<R>(int code, Codec<R> answer, Invocation<R> method) implements Operation<R> {

@@ -47,27 +47,27 @@ import io.lanner.net.Operation.Of1;
 import io.lanner.net.Operation.Of2;
 import io.lanner.net.Operation.Of3;
 import io.lanner.net.Operation.Of4;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Guest.TicketPort;
-import io.lanner.spi.Identity;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.OperatorPort.Matches;
-import io.lanner.spi.OperatorPort.Progress;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.Port;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.Snapshot;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin.Matches;
+import io.lanner.spi.admin.MessageAdmin.Progress;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient.PipelinedSession;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.List;
@@ -79,59 +79,76 @@ final class Operations {
     private static final Operation<?>[] BY_CODE = new Operation<?>[1 << Byte.SIZE];
 
     static final Of0<Void> CLOSE = add(new Of0<>(1, NOTHING, Operations::close));
-    static final Of2<String, Boolean, Void> IDENTIFY = add(new Of2<>(2, STRING, BOOLEAN, NOTHING, Port::identify));
-    static final Of1<Address, Void> CREATE_TEMPORARY = add(new Of1<>(3, TEMPORARY, NOTHING, Port::createTemporary));
-    static final Of1<Address, Void> DELETE_TEMPORARY = add(new Of1<>(4, TEMPORARY, NOTHING, Port::deleteTemporary));
-    static final Of1<String, Void> UNSUBSCRIBE = add(new Of1<>(5, STRING, NOTHING, Port::unsubscribe));
-    static final Of1<String, Void> REPORT_PROBLEM = add(new Of1<>(6, STRING, NOTHING, Port::reportProblem));
+    static final Of2<String, Boolean, Void> IDENTIFY =
+            add(new Of2<>(2, STRING, BOOLEAN, NOTHING, ManagerSession::identify));
+    static final Of1<Address, Void> CREATE_TEMPORARY =
+            add(new Of1<>(3, TEMPORARY, NOTHING, ManagerSession::createTemporary));
+    static final Of1<Address, Void> DELETE_TEMPORARY =
+            add(new Of1<>(4, TEMPORARY, NOTHING, ManagerSession::deleteTemporary));
+    static final Of1<String, Void> UNSUBSCRIBE = add(new Of1<>(5, STRING, NOTHING, ManagerSession::unsubscribe));
+    static final Of1<String, Void> REPORT_PROBLEM = add(new Of1<>(6, STRING, NOTHING, ManagerSession::reportProblem));
 
     static final Of2<Scope, Failure, Void> REPORT_FAILURE =
-            add(new Of2<>(7, SCOPE, STRING.as(Failure::text, Failure::new), NOTHING, Port::reportFailure));
+            add(new Of2<>(7, SCOPE, STRING.as(Failure::text, Failure::new), NOTHING, ManagerSession::reportFailure));
 
-    static final Of1<Address, Void> CHECK_SEND = add(new Of1<>(10, ADDRESS, NOTHING, Port::checkSend));
+    static final Of1<Address, Void> CHECK_SEND = add(new Of1<>(10, ADDRESS, NOTHING, ManagerSession::checkSend));
     static final Of4<Scope, Address, Envelope, Delivery, Void> SEND =
-            add(new Of4<>(11, SCOPE, ADDRESS, ENVELOPE, DELIVERY, NOTHING, Port::send));
+            add(new Of4<>(11, SCOPE, ADDRESS, ENVELOPE, DELIVERY, NOTHING, ManagerSession::send));
     static final Of4<Long, Address, Envelope, Delivery, Void> SEND_ONCE =
-            add(new Of4<>(12, LONG, ADDRESS, ENVELOPE, DELIVERY, NOTHING, TicketPort::send));
+            add(new Of4<>(12, LONG, ADDRESS, ENVELOPE, DELIVERY, NOTHING, PipelinedSession::send));
     static final Of4<Scope, Long, Long, Long, Void> MOVE =
-            add(new Of4<>(13, SCOPE, LONG, LONG, LONG, NOTHING, Port::move));
-    static final Of1<Scope.Local, Void> COMMIT = add(new Of1<>(14, WORK, NOTHING, Port::commit));
+            add(new Of4<>(13, SCOPE, LONG, LONG, LONG, NOTHING, ManagerSession::move));
+    static final Of1<Scope.Local, Void> COMMIT = add(new Of1<>(14, WORK, NOTHING, ManagerSession::commit));
     static final Of2<Long, Scope, Void> COMMIT_ONCE = add(new Of2<>(15, LONG, SCOPE, NOTHING, Operations::commitOnce));
-    static final Of1<Scope.Local, Void> ACKNOWLEDGE = add(new Of1<>(16, WORK, NOTHING, Port::acknowledge));
-    static final Of1<Scope.Local, Void> ROLLBACK = add(new Of1<>(17, WORK, NOTHING, Port::rollback));
+    static final Of1<Scope.Local, Void> ACKNOWLEDGE = add(new Of1<>(16, WORK, NOTHING, ManagerSession::acknowledge));
+    static final Of1<Scope.Local, Void> ROLLBACK = add(new Of1<>(17, WORK, NOTHING, ManagerSession::rollback));
 
-    static final Of2<Address, Boolean, Long> CREDIT = add(new Of2<>(18, ADDRESS, BOOLEAN, LONG, TicketPort::credit));
+    static final Of2<Address, Boolean, Long> CREDIT =
+            add(new Of2<>(18, ADDRESS, BOOLEAN, LONG, PipelinedSession::credit));
     static final Of3<Scope.Local, Address, Envelope, Void> SEND_OR_DOOM =
-            add(new Of3<>(19, WORK, ADDRESS, ENVELOPE, NOTHING, TicketPort::sendOrDoom));
+            add(new Of3<>(19, WORK, ADDRESS, ENVELOPE, NOTHING, PipelinedSession::sendPipelined));
 
-    static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, LONG, Port::openReader));
-    static final Of2<Long, Long, Long> COPY_READER = add(new Of2<>(21, LONG, LONG, LONG, Port::copyReader));
-    static final Of1<Long, Void> CLOSE_READER = add(new Of1<>(22, LONG, NOTHING, Port::closeReader));
-    static final Of2<Long, Claim, Boolean> CLAIM = add(new Of2<>(23, LONG, MessageCodecs.CLAIM, BOOLEAN, Port::claim));
-    static final Of1<Long, Void> STOP_WAITING = add(new Of1<>(24, LONG, NOTHING, Port::stopWaiting));
-    static final Of1<Long, Void> RELEASE = add(new Of1<>(25, LONG, NOTHING, Port::release));
-    static final Of1<Long, Optional<Received>> INSPECT = add(new Of1<>(26, LONG, RECEIVED, Port::inspect));
+    static final Of1<ReaderSpec, Long> OPEN_READER = add(new Of1<>(20, READER_SPEC, LONG, ManagerSession::openReader));
+    static final Of2<Long, Long, Long> COPY_READER = add(new Of2<>(21, LONG, LONG, LONG, ManagerSession::copyReader));
+    static final Of1<Long, Void> CLOSE_READER = add(new Of1<>(22, LONG, NOTHING, ManagerSession::closeReader));
+    static final Of2<Long, Claim, Boolean> CLAIM =
+            add(new Of2<>(23, LONG, MessageCodecs.CLAIM, BOOLEAN, ManagerSession::claim));
+    static final Of1<Long, Void> STOP_WAITING = add(new Of1<>(24, LONG, NOTHING, ManagerSession::stopWaiting));
+    static final Of1<Long, Void> RELEASE = add(new Of1<>(25, LONG, NOTHING, ManagerSession::release));
+    static final Of1<Long, Optional<Received>> INSPECT = add(new Of1<>(26, LONG, RECEIVED, ManagerSession::inspect));
     static final Of2<Long, Scope, Optional<Received>> DELIVER =
-            add(new Of2<>(27, LONG, SCOPE, RECEIVED, Port::deliver));
+            add(new Of2<>(27, LONG, SCOPE, RECEIVED, ManagerSession::deliver));
     static final Of3<Address, String, Long, Optional<Received>> BROWSE =
-            add(new Of3<>(28, ADDRESS, STRING, LONG, RECEIVED, Port::browse));
-    static final Of1<Long, Void> PURGE = add(new Of1<>(29, LONG, NOTHING, Port::purge));
+            add(new Of3<>(28, ADDRESS, STRING, LONG, RECEIVED, ManagerSession::browse));
+    static final Of1<Long, Void> PURGE = add(new Of1<>(29, LONG, NOTHING, ManagerSession::purge));
     static final Of3<Long, Long, Integer, Optional<List<Received>>> CLAIM_AHEAD =
-            add(new Of3<>(30, LONG, LONG, INT, MessageCodecs.SUPPLY, TicketPort::claimAhead));
+            add(new Of3<>(30, LONG, LONG, INT, MessageCodecs.SUPPLY, PipelinedSession::prefetch));
     static final Of3<Long, Scope, Integer, Void> DELIVER_AHEAD =
-            add(new Of3<>(31, LONG, SCOPE, INT, NOTHING, TicketPort::deliverAhead));
+            add(new Of3<>(31, LONG, SCOPE, INT, NOTHING, PipelinedSession::deliverPrefetched));
 
-    static final Of3<Address, QueueProperties, Declaration, Void> DECLARE =
-            add(new Of3<>(40, ADDRESS, PROPERTIES, DECLARATION, NOTHING, Port::declare));
-    static final Of1<Address, QueueInfo> DESCRIBE = add(new Of1<>(41, ADDRESS, QUEUE, Port::describe));
-    static final Of1<Address, Void> DELETE_QUEUE = add(new Of1<>(42, ADDRESS, NOTHING, Port::deleteQueue));
-    static final Of0<List<QueueInfo>> LIST_QUEUES = add(new Of0<>(43, QUEUE.list(), Port::listQueues));
-    static final Of0<List<QueueInfo>> LIST_PUBLIC = add(new Of0<>(44, QUEUE.list(), Port::listPublic));
-    static final Of0<List<OutgoingInfo>> LIST_OUTGOING = add(new Of0<>(45, OUTGOING.list(), Port::listOutgoing));
-    static final Of2<Address, Boolean, Void> PAUSE_OUTGOING =
-            add(new Of2<>(46, ADDRESS, BOOLEAN, NOTHING, Port::pauseOutgoing));
-    static final Of0<ManagerInfo> DESCRIBE_MANAGER = add(new Of0<>(47, MANAGER, Port::describeManager));
-    static final Of1<Long, Void> SET_QUOTA = add(new Of1<>(48, LONG, NOTHING, Port::setQuota));
+    static final Of3<Address, QueueProperties, Declaration, Void> DECLARE = add(new Of3<>(
+            40,
+            ADDRESS,
+            PROPERTIES,
+            DECLARATION,
+            NOTHING,
+            (port, destination, properties, how) -> port.admin().declare(destination, properties, how)));
+    static final Of1<Address, QueueInfo> DESCRIBE =
+            add(new Of1<>(41, ADDRESS, QUEUE, (port, queue) -> port.admin().describe(queue)));
+    static final Of1<Address, Void> DELETE_QUEUE =
+            add(new Of1<>(42, ADDRESS, NOTHING, (port, queue) -> port.admin().deleteQueue(queue)));
+    static final Of0<List<QueueInfo>> LIST_QUEUES =
+            add(new Of0<>(43, QUEUE.list(), port -> port.admin().listQueues()));
+    static final Of0<List<QueueInfo>> LIST_PUBLIC =
+            add(new Of0<>(44, QUEUE.list(), port -> port.admin().listPublic()));
+    static final Of0<List<OutgoingInfo>> LIST_OUTGOING =
+            add(new Of0<>(45, OUTGOING.list(), port -> port.admin().listOutgoing()));
+    static final Of2<Address, Boolean, Void> PAUSE_OUTGOING = add(new Of2<>(
+            46, ADDRESS, BOOLEAN, NOTHING, (port, queue, paused) -> port.admin().pauseOutgoing(queue, paused)));
+    static final Of0<ManagerInfo> DESCRIBE_MANAGER =
+            add(new Of0<>(47, MANAGER, port -> port.admin().describeManager()));
+    static final Of1<Long, Void> SET_QUOTA =
+            add(new Of1<>(48, LONG, NOTHING, (port, kb) -> port.admin().setQuota(kb)));
 
     static final Of2<BranchId, Integer, Void> XA_START = add(new Of2<>(
             60, BRANCH, INT, NOTHING, (port, id, seconds) -> port.branches().start(id, seconds)));
@@ -166,35 +183,39 @@ final class Operations {
             PASSWORD_HASH,
             GRANTS,
             NOTHING,
-            (port, name, hash, grants) -> port.users().add(name, hash, grants)));
+            (port, name, hash, grants) -> port.admin().users().add(name, hash, grants)));
     static final Of2<String, PasswordHash, Void> SET_PASSWORD = add(new Of2<>(
             81,
             STRING,
             PASSWORD_HASH,
             NOTHING,
-            (port, name, hash) -> port.users().setPassword(name, hash)));
+            (port, name, hash) -> port.admin().users().setPassword(name, hash)));
     static final Of2<String, List<Grant>, Void> SET_GRANTS = add(new Of2<>(
-            82, STRING, GRANTS, NOTHING, (port, name, grants) -> port.users().setGrants(name, grants)));
-    static final Of1<String, Void> REMOVE_USER =
-            add(new Of1<>(83, STRING, NOTHING, (port, name) -> port.users().remove(name)));
+            82,
+            STRING,
+            GRANTS,
+            NOTHING,
+            (port, name, grants) -> port.admin().users().setGrants(name, grants)));
+    static final Of1<String, Void> REMOVE_USER = add(
+            new Of1<>(83, STRING, NOTHING, (port, name) -> port.admin().users().remove(name)));
     static final Of0<List<UserInfo>> LIST_USERS =
-            add(new Of0<>(84, USER.list(), port -> port.users().list()));
+            add(new Of0<>(84, USER.list(), port -> port.admin().users().list()));
 
     static final Of1<Identity, Identity> GREET =
-            add(new Of1<>(90, IDENTITY, IDENTITY, (port, caller) -> port.peers().greet(caller)));
-    static final Of1<Shipment, List<Shipment.Rejection>> TRANSFER = add(
-            new Of1<>(91, SHIPMENT, REJECTIONS, (port, shipment) -> port.peers().transfer(shipment)));
+            add(new Of1<>(90, IDENTITY, IDENTITY, (port, caller) -> port.peer().greet(caller)));
+    static final Of1<TransferBatch, List<TransferBatch.Rejection>> TRANSFER = add(
+            new Of1<>(91, SHIPMENT, REJECTIONS, (port, shipment) -> port.peer().transfer(shipment)));
     static final Of2<List<QueueInfo>, List<String>, Void> PUBLISH = add(new Of2<>(
             92,
             QUEUE.list(),
             STRINGS,
             NOTHING,
-            (port, queues, deleted) -> port.peers().publish(queues, deleted)));
+            (port, queues, deleted) -> port.peer().publish(queues, deleted)));
 
     static final Of0<List<QueueStatus>> STATUSES = add(
-            new Of0<>(100, OperatorCodecs.STATUS.list(), port -> port.operator().statuses()));
+            new Of0<>(100, OperatorCodecs.STATUS.list(), port -> port.admin().statuses()));
     static final Of1<String, QueueStatus> STATUS = add(new Of1<>(
-            101, STRING, OperatorCodecs.STATUS, (port, queue) -> port.operator().status(queue)));
+            101, STRING, OperatorCodecs.STATUS, (port, queue) -> port.admin().status(queue)));
     static final Of4<String, String, Long, Integer, Matches> FIND = add(new Of4<>(
             102,
             STRING,
@@ -202,40 +223,44 @@ final class Operations {
             LONG,
             INT,
             MATCHES,
-            (port, queue, selector, after, most) -> port.operator().find(queue, selector, after, most)));
+            (port, queue, selector, after, most) -> port.admin().messages().find(queue, selector, after, most)));
     static final Of2<String, Long, Optional<Received>> READ = add(new Of2<>(
-            103, STRING, LONG, RECEIVED, (port, queue, id) -> port.operator().read(queue, id)));
+            103,
+            STRING,
+            LONG,
+            RECEIVED,
+            (port, queue, id) -> port.admin().messages().read(queue, id)));
     static final Of3<String, List<Long>, String, Progress> MOVE_MESSAGES = add(new Of3<>(
             104,
             STRING,
             LOOKUP_IDS,
             STRING,
             PROGRESS,
-            (port, queue, ids, target) -> port.operator().move(queue, ids, target)));
+            (port, queue, ids, target) -> port.admin().messages().move(queue, ids, target)));
     static final Of2<String, List<Long>, Progress> REPLAY_MESSAGES = add(new Of2<>(
             105,
             STRING,
             LOOKUP_IDS,
             PROGRESS,
-            (port, queue, ids) -> port.operator().replay(queue, ids)));
+            (port, queue, ids) -> port.admin().messages().replay(queue, ids)));
     static final Of2<String, List<Long>, Progress> DELETE_MESSAGES = add(new Of2<>(
             106,
             STRING,
             LOOKUP_IDS,
             PROGRESS,
-            (port, queue, ids) -> port.operator().delete(queue, ids)));
+            (port, queue, ids) -> port.admin().messages().delete(queue, ids)));
     static final Of0<List<TopicInfo>> LIST_TOPICS =
-            add(new Of0<>(107, TOPIC.list(), port -> port.operator().listTopics()));
-    static final Of1<Address, Void> DELETE_TOPIC = add(
-            new Of1<>(108, ADDRESS, NOTHING, (port, topic) -> port.operator().deleteTopic(topic)));
+            add(new Of0<>(107, TOPIC.list(), port -> port.admin().listTopics()));
+    static final Of1<Address, Void> DELETE_TOPIC =
+            add(new Of1<>(108, ADDRESS, NOTHING, (port, topic) -> port.admin().deleteTopic(topic)));
     static final Of1<String, Void> DELETE_SUBSCRIPTION =
-            add(new Of1<>(109, STRING, NOTHING, (port, name) -> port.operator().deleteSubscription(name)));
+            add(new Of1<>(109, STRING, NOTHING, (port, name) -> port.admin().deleteSubscription(name)));
     static final Of0<List<PeerInfo>> LIST_PEERS =
-            add(new Of0<>(110, PEER.list(), port -> port.operator().listPeers()));
+            add(new Of0<>(110, PEER.list(), port -> port.admin().listPeers()));
     static final Of0<Snapshot> SNAPSHOT =
-            add(new Of0<>(111, OperatorCodecs.SNAPSHOT, port -> port.operator().snapshot()));
+            add(new Of0<>(111, OperatorCodecs.SNAPSHOT, port -> port.admin().snapshot()));
     static final Of0<List<MemberInfo>> LIST_MEMBERS = add(
-            new Of0<>(112, OperatorCodecs.MEMBER.list(), port -> port.operator().listMembers()));
+            new Of0<>(112, OperatorCodecs.MEMBER.list(), port -> port.admin().listMembers()));
 
     private Operations() {}
 
@@ -262,12 +287,12 @@ final class Operations {
         return operation;
     }
 
-    private static CompletableFuture<Void> close(Port port) {
+    private static CompletableFuture<Void> close(ManagerSession port) {
         port.close();
         return completedFuture(null);
     }
 
-    private static CompletableFuture<Void> commitOnce(TicketPort port, long ticket, Scope work) {
+    private static CompletableFuture<Void> commitOnce(PipelinedSession port, long ticket, Scope work) {
         if (Scope.NONE.equals(work)) {
             throw new IllegalArgumentException("A commit needs local work or a branch.");
         }

@@ -2,12 +2,12 @@ package io.lanner.net;
 
 import static io.lanner.net.Codec.STRING;
 
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.PeerInfo;
-import io.lanner.spi.QueueStatus;
-import io.lanner.spi.Snapshot;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +15,14 @@ import java.util.Optional;
 
 /** The types that an operator's calls use. */
 final class OperatorCodecs {
-    static final Codec<List<Long>> LOOKUP_IDS = Codec.LONG.list(OperatorPort.MAX_MESSAGES);
+    static final Codec<List<Long>> LOOKUP_IDS = Codec.LONG.list(MessageAdmin.MAX_MESSAGES);
     static final Codec<QueueStatus> STATUS = new Codec<>(OperatorCodecs::writeStatus, OperatorCodecs::readStatus);
-    static final Codec<OperatorPort.Matches> MATCHES =
+    static final Codec<MessageAdmin.Matches> MATCHES =
             new Codec<>(OperatorCodecs::writeMatches, OperatorCodecs::readMatches);
-    static final Codec<OperatorPort.Progress> PROGRESS = new Codec<>(
+    static final Codec<MessageAdmin.Progress> PROGRESS = new Codec<>(
             (out, progress) -> OperatorCodecs.SKIPPED.write(
                     out.writeInt(progress.passed()).writeInt(progress.handled()), progress.skipped()),
-            in -> new OperatorPort.Progress(in.readInt(), in.readInt(), OperatorCodecs.SKIPPED.read(in)));
+            in -> new MessageAdmin.Progress(in.readInt(), in.readInt(), OperatorCodecs.SKIPPED.read(in)));
     static final Codec<TopicInfo> TOPIC = new Codec<>(OperatorCodecs::writeTopic, OperatorCodecs::readTopic);
     static final Codec<PeerInfo> PEER = new Codec<>(OperatorCodecs::writePeer, OperatorCodecs::readPeer);
     static final Codec<MemberInfo> MEMBER = new Codec<>(OperatorCodecs::writeMember, OperatorCodecs::readMember);
@@ -52,11 +52,11 @@ final class OperatorCodecs {
             QueueStatus.State.FULL,
             QueueStatus.State.IN_DOUBT,
             QueueStatus.State.UNMATCHED));
-    private static final Codec<List<OperatorPort.Skipped>> SKIPPED = new Codec<OperatorPort.Skipped>(
+    private static final Codec<List<MessageAdmin.Skipped>> SKIPPED = new Codec<MessageAdmin.Skipped>(
                     (out, skipped) -> Codec.STRING.write(out.writeLong(skipped.lookupId()), skipped.reason()),
-                    in -> new OperatorPort.Skipped(in.readLong(), Codec.STRING.read(in)))
+                    in -> new MessageAdmin.Skipped(in.readLong(), Codec.STRING.read(in)))
             .list();
-    private static final Codec<List<OperatorPort.Match>> FOUND =
+    private static final Codec<List<MessageAdmin.Match>> FOUND =
             new Codec<>(OperatorCodecs::writeMatch, OperatorCodecs::readMatch).list();
     private static final Codec<List<TopicInfo.Subscription>> SUBSCRIPTIONS =
             new Codec<>(OperatorCodecs::writeSubscription, OperatorCodecs::readSubscription).list();
@@ -91,22 +91,22 @@ final class OperatorCodecs {
                 AdminCodecs.readDepartures(in));
     }
 
-    private static void writeMatches(ByteBuf out, OperatorPort.Matches matches) {
+    private static void writeMatches(ByteBuf out, MessageAdmin.Matches matches) {
         FOUND.write(out, matches.found());
         out.writeLong(matches.resumeAfter());
     }
 
-    private static OperatorPort.Matches readMatches(ByteBuf in) {
-        return new OperatorPort.Matches(FOUND.read(in), in.readLong());
+    private static MessageAdmin.Matches readMatches(ByteBuf in) {
+        return new MessageAdmin.Matches(FOUND.read(in), in.readLong());
     }
 
-    private static void writeMatch(ByteBuf out, OperatorPort.Match match) {
+    private static void writeMatch(ByteBuf out, MessageAdmin.Match match) {
         out.writeLong(match.lookupId());
         MessageCodecs.DEAD_LETTER.write(out, Optional.ofNullable(match.deadLetter()));
     }
 
-    private static OperatorPort.Match readMatch(ByteBuf in) {
-        return new OperatorPort.Match(
+    private static MessageAdmin.Match readMatch(ByteBuf in) {
+        return new MessageAdmin.Match(
                 in.readLong(), MessageCodecs.DEAD_LETTER.read(in).orElse(null));
     }
 

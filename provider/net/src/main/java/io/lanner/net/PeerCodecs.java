@@ -5,9 +5,9 @@ import static io.lanner.net.Codec.STRING;
 
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Optional;
@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** The types that queue managers pass to each other. */
 final class PeerCodecs {
     static final Codec<Identity> IDENTITY = new Codec<>(PeerCodecs::writeIdentity, PeerCodecs::readIdentity);
-    static final Codec<Shipment> SHIPMENT =
-            new Codec<>(PeerCodecs::writeShipment, PeerCodecs::readShipment, Shipment::shifted);
-    static final Codec<List<Shipment.Rejection>> REJECTIONS =
-            new Codec<>(PeerCodecs::writeRejection, PeerCodecs::readRejection).list(Shipment.MAX_PARCELS);
+    static final Codec<TransferBatch> SHIPMENT =
+            new Codec<>(PeerCodecs::writeShipment, PeerCodecs::readShipment, TransferBatch::shifted);
+    static final Codec<List<TransferBatch.Rejection>> REJECTIONS =
+            new Codec<>(PeerCodecs::writeRejection, PeerCodecs::readRejection).list(TransferBatch.MAX_TRANSFERS);
 
-    private static final Codec<List<Shipment.Parcel>> PARCELS =
-            new Codec<>(PeerCodecs::writeParcel, PeerCodecs::readParcel).list(Shipment.MAX_PARCELS);
+    private static final Codec<List<TransferBatch.Transfer>> PARCELS =
+            new Codec<>(PeerCodecs::writeParcel, PeerCodecs::readParcel).list(TransferBatch.MAX_TRANSFERS);
     private static final Codec<Optional<Envelope>> MESSAGE = MessageCodecs.ENVELOPE.optional();
     private static final Codec<Optional<MessageClass>> VERDICT = MessageCodecs.MESSAGE_CLASS.optional();
 
@@ -45,17 +45,17 @@ final class PeerCodecs {
         return identity;
     }
 
-    private static void writeShipment(ByteBuf out, Shipment shipment) {
+    private static void writeShipment(ByteBuf out, TransferBatch shipment) {
         GUID.write(out, shipment.stream());
         out.writeLong(shipment.number());
-        PARCELS.write(out, shipment.parcels());
+        PARCELS.write(out, shipment.transfers());
     }
 
-    private static Shipment readShipment(ByteBuf in) {
-        return new Shipment(GUID.read(in), in.readLong(), PARCELS.read(in));
+    private static TransferBatch readShipment(ByteBuf in) {
+        return new TransferBatch(GUID.read(in), in.readLong(), PARCELS.read(in));
     }
 
-    private static void writeParcel(ByteBuf out, Shipment.Parcel parcel) {
+    private static void writeParcel(ByteBuf out, TransferBatch.Transfer parcel) {
         out.writeInt(parcel.index());
         STRING.write(out, parcel.destination());
         MESSAGE.write(out, Optional.ofNullable(parcel.message()));
@@ -66,8 +66,8 @@ final class PeerCodecs {
         out.writeInt(parcel.hops()).writeShort(parcel.basePriority());
     }
 
-    private static Shipment.Parcel readParcel(ByteBuf in) {
-        return new Shipment.Parcel(
+    private static TransferBatch.Transfer readParcel(ByteBuf in) {
+        return new TransferBatch.Transfer(
                 readCount(in),
                 STRING.read(in),
                 readMessage(in),
@@ -89,14 +89,14 @@ final class PeerCodecs {
         }
     }
 
-    private static void writeRejection(ByteBuf out, Shipment.Rejection rejection) {
+    private static void writeRejection(ByteBuf out, TransferBatch.Rejection rejection) {
         out.writeInt(rejection.index());
         VERDICT.write(out, Optional.ofNullable(rejection.messageClass()));
         STRING.write(out, rejection.reason());
     }
 
-    private static Shipment.Rejection readRejection(ByteBuf in) {
-        return new Shipment.Rejection(readCount(in), VERDICT.read(in).orElse(null), STRING.read(in));
+    private static TransferBatch.Rejection readRejection(ByteBuf in) {
+        return new TransferBatch.Rejection(readCount(in), VERDICT.read(in).orElse(null), STRING.read(in));
     }
 
     private static int readCount(ByteBuf in) {

@@ -2,9 +2,10 @@ package io.lanner.net;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.network.Network;
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Port;
+import io.lanner.config.RemoteUrl;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.ManagerSession;
 import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.UUID;
@@ -16,7 +17,7 @@ import java.util.function.LongSupplier;
 final class PeerDialer implements Network.Dialer {
     private final RemoteUrl url;
     private final LongSupplier wallClock;
-    private final Loops loops = new Loops("peer", 1);
+    private final EventLoops loops = new EventLoops("peer", 1);
     private final Map<UUID, CompletableFuture<Connection>> attempts = new ConcurrentHashMap<>();
 
     /** Takes the clock that the times of forwarded messages go by. */
@@ -26,18 +27,18 @@ final class PeerDialer implements Network.Dialer {
     }
 
     @Override
-    public CompletableFuture<Port> dial() {
+    public CompletableFuture<ManagerSession> dial() {
         // Its calls carry no tickets, so it is a new client each time.
         UUID client = UUID.randomUUID();
         EventLoop loop = loops.next();
         CompletableFuture<Connection> attempt = new CompletableFuture<>();
         // Chained first, so that the port is made on the loop before its connection can be lost.
-        CompletableFuture<Port> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
+        CompletableFuture<ManagerSession> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
                 .thenApply(connection -> new DialedPort(
                         connection, loop, requireNonNull(url.credentials()).user(), wallClock));
         attempts.put(client, attempt);
         if (loop.isShuttingDown()
-                || !Loops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {
+                || !EventLoops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {
             attempt.completeExceptionally(Failures.closed("dialer"));
         }
         return port;

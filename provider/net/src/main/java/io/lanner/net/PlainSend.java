@@ -1,9 +1,9 @@
 package io.lanner.net;
 
 import io.lanner.api.Delivery;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** A send outside any transaction. */

@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.Address;
 import io.lanner.support.Causes;
 import java.util.ArrayList;
 import java.util.HashSet;

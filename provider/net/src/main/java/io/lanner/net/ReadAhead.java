@@ -1,9 +1,9 @@
 package io.lanner.net;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Scope;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

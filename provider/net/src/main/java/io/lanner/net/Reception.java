@@ -1,6 +1,9 @@
 package io.lanner.net;
 
-import io.lanner.spi.Host;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Tls;
+import io.lanner.net.transport.Workers;
+import io.lanner.spi.session.Authenticator;
 import io.netty.channel.Channel;
 import io.netty.channel.WriteBufferWaterMark;
 import org.jspecify.annotations.Nullable;
@@ -10,15 +13,15 @@ final class Reception {
     private static final int BROWSERS = 4;
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
-    final Loops loops;
+    final EventLoops loops;
     private final Admissions admissions;
     private final Workers browsers;
 
-    Reception(Host host, int maxConnections, int loopCount) {
+    Reception(Authenticator host, int maxConnections, int loopCount) {
         this.admissions = new Admissions(host, maxConnections);
         // Each connection's flow control bounds the queue.
         this.browsers = new Workers("browser", BROWSERS, Integer.MAX_VALUE);
-        this.loops = new Loops("listener", loopCount);
+        this.loops = new EventLoops("listener", loopCount);
     }
 
     /** Takes a channel, on its loop. */

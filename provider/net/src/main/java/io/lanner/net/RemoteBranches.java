@@ -1,8 +1,8 @@
 package io.lanner.net;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;

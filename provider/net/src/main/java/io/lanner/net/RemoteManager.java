@@ -1,9 +1,9 @@
 package io.lanner.net;
 
-import io.lanner.network.RemoteUrl;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Manager;
+import io.lanner.config.RemoteUrl;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.transfer.Identity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

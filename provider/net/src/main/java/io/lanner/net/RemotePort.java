@@ -5,15 +5,16 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchPort;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Failure;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -68,7 +69,7 @@ final class RemotePort extends CallingPort {
     }
 
     @Override
-    public BranchPort branches() {
+    public BranchControl branches() {
         return new RemoteBranches(this);
     }
 
@@ -182,6 +183,6 @@ final class RemotePort extends CallingPort {
 
     @Override
     public void close() {
-        Loops.awaitBriefly(state.close());
+        EventLoops.awaitBriefly(state.close());
     }
 }

@@ -2,8 +2,8 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Claim;
-import io.lanner.spi.ReaderSpec;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -5,10 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Scope;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -80,7 +80,7 @@ final class RemoteSends {
         credit.revoke();
         long nowNs = System.nanoTime();
         if (nowNs - nextReportNs.get() >= 0) {
-            nextReportNs.set(nowNs + Guest.CREDIT_LIFE.toNanos());
+            nextReportNs.set(nowNs + RemoteClient.CREDIT_LIFE.toNanos());
             LOG.log(Level.WARNING, loss.getMessage());
             port.alarm(loss);
         }

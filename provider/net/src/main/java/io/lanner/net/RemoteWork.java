@@ -1,9 +1,9 @@
 package io.lanner.net;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Failure;
-import io.lanner.spi.Scope;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.Scope;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;

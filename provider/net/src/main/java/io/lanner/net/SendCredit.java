@@ -1,8 +1,8 @@
 package io.lanner.net;
 
-import io.lanner.spi.Address;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Guest;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.RemoteClient;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -11,10 +11,10 @@ import java.util.Map;
  * answer. It is asked for only in a burst. Its monitor guards it.
  */
 final class SendCredit {
-    /** This many sends to one destination within {@link Guest#CREDIT_LIFE} are a burst. */
+    /** This many sends to one destination within {@link RemoteClient#CREDIT_LIFE} are a burst. */
     private static final int BURST = 32;
 
-    private static final long LIFE_NS = Guest.CREDIT_LIFE.toNanos();
+    private static final long LIFE_NS = RemoteClient.CREDIT_LIFE.toNanos();
     private static final int MAX_ACCOUNTS = 256;
 
     private record Key(Address destination, boolean transactional) {}

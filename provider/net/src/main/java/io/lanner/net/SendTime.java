@@ -2,8 +2,8 @@ package io.lanner.net;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +28,10 @@ record SendTime(long wallMs, long steadyNs, long toleranceMs) {
     }
 
     /** Takes what the clock shows, which none of a shipment's messages says, since they are of any age. */
-    static SendTime of(Shipment shipment, long wallMs) {
+    static SendTime of(TransferBatch shipment, long wallMs) {
         long steadyNs = System.nanoTime();
-        long toleranceMs = shipment.parcels().stream()
-                .map(Shipment.Parcel::message)
+        long toleranceMs = shipment.transfers().stream()
+                .map(TransferBatch.Transfer::message)
                 .filter(Objects::nonNull)
                 .mapToLong(message -> Timers.toleranceMs(message, wallMs))
                 .min()

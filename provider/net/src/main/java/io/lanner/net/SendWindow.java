@@ -1,6 +1,7 @@
 package io.lanner.net;
 
-import io.lanner.spi.Envelope;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.spi.message.Envelope;
 import io.lanner.support.Threads;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,7 +19,7 @@ final class SendWindow {
     }
 
     private synchronized void take(long size) {
-        if (bytes >= MAX_BYTES && !Loops.isLoopThread()) {
+        if (bytes >= MAX_BYTES && !EventLoops.isLoopThread()) {
             Threads.waitUntil(this, () -> bytes < MAX_BYTES);
         }
         bytes += size;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Guest;
+import io.lanner.spi.session.RemoteClient;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -14,24 +14,24 @@ final class ServedPorts {
     static final int MAX_READERS = 250_000;
 
     private static final class Served {
-        final Guest.TicketPort port;
+        final RemoteClient.PipelinedSession port;
         int readers;
 
-        Served(Guest.TicketPort port) {
+        Served(RemoteClient.PipelinedSession port) {
             this.port = port;
         }
     }
 
-    private final Guest guest;
+    private final RemoteClient guest;
     private final Map<Long, Served> ports = new HashMap<>();
     private int readers;
 
-    ServedPorts(Guest guest) {
+    ServedPorts(RemoteClient guest) {
         this.guest = guest;
     }
 
     /** Returns the port to call, unless the call would pass a bound. */
-    Guest.TicketPort portFor(long id, Operation<?> operation) {
+    RemoteClient.PipelinedSession portFor(long id, Operation<?> operation) {
         if (opensReader(operation) && readers >= MAX_READERS) {
             throw tooMany(MAX_READERS, "consumers, cursors and pending reads");
         }

@@ -5,7 +5,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Guest;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.spi.session.RemoteClient;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -25,7 +26,7 @@ final class Service implements Wire.Receiver {
     private static final Logger LOG = System.getLogger(Service.class.getName());
 
     private final Wire wire;
-    private final Guest guest;
+    private final RemoteClient guest;
     private final CompletableFuture<Void> dismissal;
     private final ServedPorts ports;
     private final String client;
@@ -34,7 +35,7 @@ final class Service implements Wire.Receiver {
     private final ClockSkew skew = new ClockSkew();
     private long unansweredBytes;
 
-    Service(Wire wire, Guest guest, String client, Executor browsers, Runnable whenClosed) {
+    Service(Wire wire, RemoteClient guest, String client, Executor browsers, Runnable whenClosed) {
         this.wire = wire;
         this.guest = guest;
         this.dismissal = guest.watch();
@@ -46,7 +47,7 @@ final class Service implements Wire.Receiver {
 
     void begin() {
         var unused = dismissal.whenComplete((nothing, failure) -> {
-            Loops.offer(wire.loop(), this::carryOn);
+            EventLoops.offer(wire.loop(), this::carryOn);
         });
     }
 
@@ -101,7 +102,7 @@ final class Service implements Wire.Receiver {
             return;
         }
         unansweredBytes += bytes;
-        var unused = result.whenComplete((value, failure) -> Loops.offer(wire.loop(), () -> {
+        var unused = result.whenComplete((value, failure) -> EventLoops.offer(wire.loop(), () -> {
             unansweredBytes -= bytes;
             answer(call, port, operation, result);
             carryOn();
@@ -111,7 +112,7 @@ final class Service implements Wire.Receiver {
     private <R> CompletableFuture<R> invoke(long portId, Operation<R> operation, ByteBuf arguments, long skewMs) {
         try {
             Operation.Invocation<R> invocation = operation.read(arguments, skewMs);
-            Guest.TicketPort port = ports.portFor(portId, operation);
+            RemoteClient.PipelinedSession port = ports.portFor(portId, operation);
             if (Operations.browses(operation)) {
                 return completedFuture(port).thenComposeAsync(invocation::on, browsers);
             }
@@ -139,7 +140,7 @@ final class Service implements Wire.Receiver {
 
     private void refuse(long call, RuntimeException refusal) {
         // A port that the manager has just closed is the client's to restore, and not an error of its caller's.
-        boolean dismissed = guest.isDismissed()
+        boolean dismissed = guest.isEnded()
                 && refusal instanceof MessageQueueException failure
                 && failure.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED;
         if (!dismissed) {

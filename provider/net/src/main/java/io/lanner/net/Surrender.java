@@ -1,7 +1,7 @@
 package io.lanner.net;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Claim;
+import io.lanner.spi.session.Claim;
 import java.time.Duration;
 
 /** A call that only gives something up. Losing the connection does that too, so it never waits for one. */

@@ -3,8 +3,8 @@ package io.lanner.net;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Identity;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.transfer.Identity;
 import org.jspecify.annotations.Nullable;
 
 /** A call that must not be applied twice. If its answer is lost, it is in doubt until the next connection's receipts. */

@@ -1,9 +1,9 @@
 package io.lanner.net;
 
-import io.lanner.spi.Envelope;
+import io.lanner.spi.message.Envelope;
 
 /** Says how far two clocks may differ before that matters to a message's timers. */
-final class Timers {
+public final class Timers {
     /** Clocks that differ by less agree whatever the timers, since reading them is no more exact. */
     static final long MIN_TOLERANCE_MS = 20;
 
@@ -14,7 +14,7 @@ final class Timers {
     private Timers() {}
 
     /** Returns a small share of the shortest time that a message has left, as of a time by its own clock. */
-    static long toleranceMs(Envelope message, long nowMs) {
+    public static long toleranceMs(Envelope message, long nowMs) {
         long shortestMs = Long.MAX_VALUE;
         if (message.arrivalDeadline() != 0) {
             shortestMs = message.arrivalDeadline() - nowMs;

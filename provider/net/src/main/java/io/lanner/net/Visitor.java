@@ -4,8 +4,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Identity;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Tls;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -19,7 +21,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** The listener's side of a handshake. Its channel's event loop owns it. */
-final class Visitor implements Wire.Receiver {
+public final class Visitor implements Wire.Receiver {
     private static final Logger LOG = System.getLogger(Visitor.class.getName());
 
     private enum Step {
@@ -50,7 +52,7 @@ final class Visitor implements Wire.Receiver {
 
     /** Any thread may call it. */
     void turnAway(RuntimeException reason) {
-        Loops.offer(wire.loop(), () -> wire.sayGoodbye(reason));
+        EventLoops.offer(wire.loop(), () -> wire.sayGoodbye(reason));
     }
 
     @Override
@@ -90,7 +92,7 @@ final class Visitor implements Wire.Receiver {
         var unused = admissions
                 .admit(this, login)
                 .thenCompose(guest -> guest.receipts().whenComplete((receipts, failure) -> {
-                    if (failure != null || !Loops.offer(wire.loop(), () -> welcome(guest, receipts, login))) {
+                    if (failure != null || !EventLoops.offer(wire.loop(), () -> welcome(guest, receipts, login))) {
                         guest.close();
                     }
                 }))
@@ -100,7 +102,7 @@ final class Visitor implements Wire.Receiver {
                 });
     }
 
-    private void welcome(Guest guest, List<Long> receipts, Login login) {
+    private void welcome(RemoteClient guest, List<Long> receipts, Login login) {
         if (wire.isClosed() || !takePlace()) {
             guest.close();
             return;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.net.transport.EventLoops;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -165,7 +166,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
             tidyInput();
         }
         var unused = channel.close();
-        if (!Loops.offer(loop(), () -> receiver.closed(cause))) {
+        if (!EventLoops.offer(loop(), () -> receiver.closed(cause))) {
             receiver.closed(cause);
         }
     }
@@ -184,7 +185,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         // Later, as this is called from within a write.
-        Loops.offer(loop(), this::resume);
+        EventLoops.offer(loop(), this::resume);
     }
 
     @Override
@@ -235,7 +236,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
     private ByteBuf batch() {
         if (batch == null) {
             batch = channel.alloc().ioBuffer(FIRST_BATCH_BYTES);
-            Loops.offer(loop(), flushTask);
+            EventLoops.offer(loop(), flushTask);
         }
         return batch;
     }

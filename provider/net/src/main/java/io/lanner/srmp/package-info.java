@@ -1,4 +1,4 @@
-/** What MSMQ's HTTP transport (SRMP, specified in MC-MQSRM) puts in a request, read and written. It knows no sockets. */
+/** MSMQ's HTTP transport, SRMP, as a transfer protocol. */
 @NullMarked
 package io.lanner.srmp;
 

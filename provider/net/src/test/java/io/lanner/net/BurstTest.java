@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Port;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class BurstTest extends NetFixture {
 
     @Test
     void anIdleConsumerGivesItsMessagesBackUncountedAndItsDeliveriesAreSettled() {
-        Port port = port();
+        ManagerSession port = port();
         receiveUntilAhead(port, reader(port), Scope.NONE);
 
         eventually(() -> firstWaiting() == received && orders().messages() == sent - received);
@@ -43,7 +43,7 @@ class BurstTest extends NetFixture {
 
     @Test
     void aRollbackRepeatsWhatWasDeliveredInOrderAndChargesNothingElse() {
-        Port port = port();
+        ManagerSession port = port();
         long reader = reader(port);
         receiveUntilAhead(port, reader, WORK);
         port.rollback(WORK).join();
@@ -59,7 +59,7 @@ class BurstTest extends NetFixture {
 
     @Test
     void aCommitFailsIfItsDeliveriesWereLostWithTheConnection() {
-        Port port = port();
+        ManagerSession port = port();
         receiveUntilAhead(port, reader(port), WORK);
         reconnect(port);
 
@@ -69,7 +69,7 @@ class BurstTest extends NetFixture {
 
     @Test
     void aLostConnectionLosesNothingAndMarksWhateverRepeats() {
-        Port port = port();
+        ManagerSession port = port();
         receiveUntilAhead(port, reader(port), Scope.NONE);
         reconnect(port);
 
@@ -107,7 +107,7 @@ class BurstTest extends NetFixture {
 
     @Test
     void aBurstOfExpressSendsArrivesOnceAndInOrderAcrossALostAnswer() {
-        Port port = port();
+        ManagerSession port = port();
         sendUntilOnCredit(port, Scope.NONE);
         proxy.dropAnswers();
         List<CompletableFuture<Void>> rest =
@@ -121,9 +121,10 @@ class BurstTest extends NetFixture {
 
     @Test
     void aBurstStopsExactlyAtAQuota() {
-        local.declare(ORDERS, QueueProperties.NONE.withQuotaKb(512), Declaration.UPDATE)
+        local.admin()
+                .declare(ORDERS, QueueProperties.NONE.withQuotaKb(512), Declaration.UPDATE)
                 .join();
-        Port port = port();
+        ManagerSession port = port();
 
         Throwable refusal = catchThrowable(() -> {
             while (true) {
@@ -138,18 +139,18 @@ class BurstTest extends NetFixture {
 
     @Test
     void aTransactionWhoseQueueWentDuringABurstNeverCommitsInPart() {
-        Port port = port();
+        ManagerSession port = port();
         sendUntilOnCredit(port, WORK);
         port.commit(WORK).join();
         assertThat(drain()).isEqualTo(numbers(0, sent));
 
-        local.deleteQueue(ORDERS).join();
+        local.admin().deleteQueue(ORDERS).join();
         CompletableFuture<Void> outcome = sendNext(port, WORK).thenCompose(taken -> port.commit(WORK));
 
         assertThat(failure(outcome)).hasMessageContaining("does not exist");
     }
 
-    private void receiveUntilAhead(Port port, long reader, Scope scope) {
+    private void receiveUntilAhead(ManagerSession port, long reader, Scope scope) {
         eventually(() -> {
             fill(200);
             for (int i = 0; i < 100; i++) {
@@ -160,7 +161,7 @@ class BurstTest extends NetFixture {
     }
 
     /** A send on credit returns while nothing can reach the manager. */
-    private void sendUntilOnCredit(Port port, Scope scope) {
+    private void sendUntilOnCredit(ManagerSession port, Scope scope) {
         eventually(() -> {
             for (int i = 0; i < 100; i++) {
                 sendNext(port, scope).join();
@@ -174,7 +175,7 @@ class BurstTest extends NetFixture {
         });
     }
 
-    private CompletableFuture<Void> sendNext(Port port, Scope scope) {
+    private CompletableFuture<Void> sendNext(ManagerSession port, Scope scope) {
         return port.send(scope, ORDERS, message(Integer.toString(sent++)), Delivery.EXPRESS);
     }
 

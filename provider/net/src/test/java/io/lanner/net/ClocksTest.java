@@ -8,17 +8,18 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Identity;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Port;
-import io.lanner.spi.Post;
-import io.lanner.spi.Scope;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.TransferBatch;
+import io.lanner.srmp.PostDates;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
@@ -48,7 +49,7 @@ class ClocksTest extends NetFixture {
     @ParameterizedTest
     @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
     void everyKindOfSendIsTimedByTheManagersClock(long wrongMs) {
-        Port port = port();
+        ManagerSession port = port();
         long reader = reader(local);
         BranchId branch = new BranchId(1, new byte[] {1}, new byte[] {1});
 
@@ -71,7 +72,7 @@ class ClocksTest extends NetFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void soIsASendOnCredit(boolean transacted) {
-        Port port = port();
+        ManagerSession port = port();
         Scope scope = transacted ? WORK : Scope.NONE;
         int sent = 0;
         for (int onCredit = 0; onCredit < 20; sent++) {
@@ -79,14 +80,14 @@ class ClocksTest extends NetFixture {
             onCredit += send.isDone() ? 1 : 0;
             send.join();
         }
-        (transacted ? port.commit(WORK) : port.describeManager()).join();
+        (transacted ? port.commit(WORK) : port.admin().describeManager()).join();
 
         assertLastAnHour(reader(local), sent);
     }
 
     @Test
     void aClockMayStepBetweenAnyTwoSends() {
-        Port port = port();
+        ManagerSession port = port();
         for (long wrongMs : List.of(0L, -5 * HOUR, 5 * HOUR, 5 * HOUR)) {
             send(port, Scope.NONE, lasting(wrongMs)).join();
         }
@@ -101,7 +102,7 @@ class ClocksTest extends NetFixture {
     @ParameterizedTest
     @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
     void aDelayCountsFromTheSend(long wrongMs) {
-        Port port = port();
+        ManagerSession port = port();
         long nowMs = System.currentTimeMillis() + wrongMs;
 
         send(port, Scope.NONE, timed(nowMs, 0, HOUR, Map.of())).join();
@@ -109,12 +110,12 @@ class ClocksTest extends NetFixture {
 
         Envelope first = next(reader(local));
         assertThat(first.delayedUntil() - first.timestamp()).isOne();
-        assertThat(local.operator().status("orders").join().counts().delayed()).isOne();
+        assertThat(local.admin().status("orders").join().counts().delayed()).isOne();
     }
 
     @Test
     void clocksThatAgreeChangeNothingHoweverLongASendTakes() {
-        Port port = port();
+        ManagerSession port = port();
         Envelope slow = lasting(0);
         proxy.stall();
         CompletableFuture<Void> sent = send(port, Scope.NONE, slow);
@@ -129,20 +130,20 @@ class ClocksTest extends NetFixture {
     @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
     void aShipmentKeepsTheTimeThatItsMessagesHaveLeft(long wrongMs) {
         PeerDialer dialer = closing(new PeerDialer(parse(url("")), () -> System.currentTimeMillis() + wrongMs));
-        Port port = dialer.dial().join();
-        port.peers()
+        ManagerSession port = dialer.dial().join();
+        port.peer()
                 .greet(new Identity("caller", UUID.randomUUID(), UUID.randomUUID(), 1024))
                 .join();
         long sentMs = System.currentTimeMillis() + wrongMs - 2 * HOUR;
-        List<Shipment.Parcel> parcels = List.of(
+        List<TransferBatch.Transfer> parcels = List.of(
                 parcel(0, timed(sentMs, 3 * HOUR, HOUR, Map.of())),
                 parcel(1, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, 3 * HOUR))),
                 parcel(2, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, HOUR))));
 
-        assertThat(port.peers()
-                        .transfer(new Shipment(UUID.randomUUID(), 1, parcels))
+        assertThat(port.peer()
+                        .transfer(new TransferBatch(UUID.randomUUID(), 1, parcels))
                         .join())
-                .map(Shipment.Rejection::index)
+                .map(TransferBatch.Rejection::index)
                 .containsExactly(2);
         long reader = reader(local);
         assertThat(List.of(next(reader).expiration(), next(reader).arrivalDeadline()))
@@ -267,11 +268,11 @@ class ClocksTest extends NetFixture {
                 new byte[0]);
     }
 
-    private static CompletableFuture<Void> send(Port port, Scope scope, Envelope message) {
+    private static CompletableFuture<Void> send(ManagerSession port, Scope scope, Envelope message) {
         return port.send(scope, ORDERS, message, Delivery.RECOVERABLE);
     }
 
-    private static Shipment.Parcel parcel(int index, Envelope message) {
-        return new Shipment.Parcel(index, "orders", message, 0, Delivery.RECOVERABLE, false, false, false, 0, 0);
+    private static TransferBatch.Transfer parcel(int index, Envelope message) {
+        return new TransferBatch.Transfer(index, "orders", message, 0, Delivery.RECOVERABLE, false, false, false, 0, 0);
     }
 }

@@ -12,18 +12,18 @@ import io.lanner.api.Right;
 import io.lanner.api.Share;
 import io.lanner.api.UserInfo;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.network.Network;
-import io.lanner.spi.Address;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Identity;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
-import io.lanner.spi.Shipment;
+import io.lanner.protocol.Network;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -41,14 +41,14 @@ class DialerTest extends NetFixture {
     @Test
     void itsPortEndsWithItsConnection() {
         Network.Dialer dialer = dialer();
-        Port port = dialer.dial().join();
+        ManagerSession port = dialer.dial().join();
         CompletableFuture<Boolean> claim = port.claim(reader(port), Claim.next(true));
 
         proxy.cut();
 
         assertThat(List.of(failure(port.watch()), failure(claim), failure(send(port, "never"))))
                 .allMatch(UnreachableException.class::isInstance);
-        Port next = dialer.dial().join();
+        ManagerSession next = dialer.dial().join();
         send(next, "one").join();
         assertThat(text(receive(next, reader(next), Scope.NONE))).isEqualTo("one");
         next.close();
@@ -60,7 +60,7 @@ class DialerTest extends NetFixture {
     void closingItEndsItsAttempts() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
         Network.Dialer dialer = Network.load().dialer(parse(ListeningManager.url(silent.getLocalPort())));
-        CompletableFuture<Port> attempt = dialer.dial();
+        CompletableFuture<ManagerSession> attempt = dialer.dial();
 
         dialer.close();
 
@@ -70,59 +70,63 @@ class DialerTest extends NetFixture {
 
     @Test
     void aFullShipmentCrossesAndAMalformedMessageInItDoesNotFailTheRest() {
-        Port port = dialer().dial().join();
-        assertThat(port.peers().greet(CALLER).join().id()).isEqualTo(local.managerId());
+        ManagerSession port = dialer().dial().join();
+        assertThat(port.peer().greet(CALLER).join().id()).isEqualTo(local.managerId());
         byte[] head = message("").head().clone();
         head[0] = 99;
-        int last = Shipment.MAX_PARCELS - 1;
-        List<Shipment.Parcel> parcels = IntStream.range(0, Shipment.MAX_PARCELS)
+        int last = TransferBatch.MAX_TRANSFERS - 1;
+        List<TransferBatch.Transfer> parcels = IntStream.range(0, TransferBatch.MAX_TRANSFERS)
                 .mapToObj(i -> parcel(i, i == last ? new Envelope(head, new byte[0]) : message("x".repeat(150))))
                 .toList();
 
-        List<Shipment.Rejection> rejections = port.peers()
-                .transfer(new Shipment(UUID.randomUUID(), 1, parcels))
+        List<TransferBatch.Rejection> rejections = port.peer()
+                .transfer(new TransferBatch(UUID.randomUUID(), 1, parcels))
                 .join();
 
         assertThat(rejections)
                 .singleElement()
-                .extracting(Shipment.Rejection::index, Shipment.Rejection::messageClass)
+                .extracting(TransferBatch.Rejection::index, TransferBatch.Rejection::messageClass)
                 .containsExactly(last, MessageClass.NACK_BAD_DST_Q);
         assertThat(orders().messages()).isEqualTo(last);
     }
 
     @Test
     void administrationLooksAsItDoesLocally() {
-        Port port = dialer().dial().join();
+        ManagerSession port = dialer().dial().join();
         List<Grant> grants = List.of(new Grant(Right.PEEK, "orders.*"));
-        port.users().add("added", ListeningManager.quickHash("secret"), grants).join();
-        port.declare(Address.queue(".\\shared"), QueueProperties.NONE.withBasePriority(-3), Declaration.CREATE)
+        port.admin()
+                .users()
+                .add("added", ListeningManager.quickHash("secret"), grants)
                 .join();
-        port.setQuota(500).join();
+        port.admin()
+                .declare(Address.queue(".\\shared"), QueueProperties.NONE.withBasePriority(-3), Declaration.CREATE)
+                .join();
+        port.admin().setQuota(500).join();
 
-        assertThat(port.users().list().join()).contains(new UserInfo("added", grants));
-        assertThat(port.describeManager().join())
-                .isEqualTo(local.describeManager().join());
-        assertThat(port.listPublic().join())
+        assertThat(port.admin().users().list().join()).contains(new UserInfo("added", grants));
+        assertThat(port.admin().describeManager().join())
+                .isEqualTo(local.admin().describeManager().join());
+        assertThat(port.admin().listPublic().join())
                 .hasSize(1)
-                .isEqualTo(local.listPublic().join());
+                .isEqualTo(local.admin().listPublic().join());
         assertThat(hold(url("")).connect(new Credentials("added", "secret")).ready())
                 .succeedsWithin(PATIENCE);
-        port.users().remove("added").join();
-        assertThat(local.users().list().join()).hasSize(1);
+        port.admin().users().remove("added").join();
+        assertThat(local.admin().users().list().join()).hasSize(1);
     }
 
     @Test
     void anOutgoingQueueIsPausedListedAndPeekedAt() throws IOException {
         Files.writeString(directory.resolve("lanner.properties"), "peer.b.url=" + url(""));
         restart();
-        Port port = port();
+        ManagerSession port = port();
         Address remote = Address.queue("b\\private$\\orders");
         port.send(Scope.NONE, remote, message("waiting"), Delivery.RECOVERABLE).join();
 
-        port.pauseOutgoing(remote, true).join();
+        port.admin().pauseOutgoing(remote, true).join();
 
-        assertThat(port.listOutgoing().join())
-                .isEqualTo(local.listOutgoing().join())
+        assertThat(port.admin().listOutgoing().join())
+                .isEqualTo(local.admin().listOutgoing().join())
                 .singleElement()
                 .extracting(OutgoingInfo::state, OutgoingInfo::messages)
                 .containsExactly(OutgoingInfo.State.PAUSED, 1L);
@@ -138,8 +142,8 @@ class DialerTest extends NetFixture {
         return closing(Network.load().dialer(parse(url(""))));
     }
 
-    private static Shipment.Parcel parcel(int index, Envelope message) {
-        return new Shipment.Parcel(
+    private static TransferBatch.Transfer parcel(int index, Envelope message) {
+        return new TransferBatch.Transfer(
                 index, "orders", message, (int) message.size(), Delivery.RECOVERABLE, false, false, false, 0, 0);
     }
 }

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.config.Endpoint;
+import io.lanner.config.ListenSettings;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.network.Endpoint;
-import io.lanner.network.ListenSettings;
-import io.lanner.network.Network;
-import io.lanner.spi.Credentials;
+import io.lanner.protocol.Network;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
-import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.RemoteClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -51,7 +51,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aListenerWithNoVersionInCommonIsNamedAndGetsNoPassword() throws IOException {
         ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<Port> dialed = dial(server.getLocalPort());
+        CompletableFuture<ManagerSession> dialed = dial(server.getLocalPort());
         RawSocket listener = closing(new RawSocket(server.accept()));
         assertThat(listener.read().kind()).isEqualTo('H');
 
@@ -64,7 +64,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aListenerThatIsNotLannerIsNamedAndGetsNoPassword() throws IOException {
         ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<Port> dialed = dial(server.getLocalPort());
+        CompletableFuture<ManagerSession> dialed = dial(server.getLocalPort());
         RawSocket listener = closing(new RawSocket(server.accept()));
         assertThat(listener.read().kind()).isEqualTo('H');
 
@@ -79,7 +79,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void bothEndsGiveUpAHandshakeThatDoesNotFinish() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<Port> dialed = dial(silent.getLocalPort());
+        CompletableFuture<ManagerSession> dialed = dial(silent.getLocalPort());
         RawSocket idle = closing(new RawSocket(manager.port()));
 
         assertThat(idle.read().text()).contains("longer than 10 s");
@@ -111,7 +111,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aWrongPasswordIsDeniedWithoutBeingQuoted() {
         for (String password : List.of("guessing", "guessing".repeat(1000))) {
-            Port port = hold(url("")).connect(new Credentials(ListeningManager.USER.user(), password));
+            ManagerSession port = hold(url("")).connect(new Credentials(ListeningManager.USER.user(), password));
 
             assertThat(failure(port.ready()))
                     .isInstanceOf(DeniedException.class)
@@ -158,7 +158,7 @@ class HandshakeTest extends NetFixture {
         stop();
         start(new ListeningManager(
                 directory, new ListenSettings(ListeningManager.LOOPBACK.address(), null, true, 1), host -> host));
-        Port first = dial(manager.port()).join();
+        ManagerSession first = dial(manager.port()).join();
 
         assertThat(failure(dial(manager.port())))
                 .isInstanceOf(UnreachableException.class)
@@ -177,15 +177,15 @@ class HandshakeTest extends NetFixture {
                 .hasMessageContainingAll("Cannot listen on 127.0.0.1:" + manager.port(), "setting listen");
     }
 
-    private CompletableFuture<Port> dial(int port) {
+    private CompletableFuture<ManagerSession> dial(int port) {
         return closing(Network.load().dialer(parse(ListeningManager.url(port)))).dial();
     }
 
     /** Takes until it is told to hash any password but its user's. */
-    private record SlowToRefuse(Host host, CountDownLatch hashed) implements Host {
+    private record SlowToRefuse(Authenticator host, CountDownLatch hashed) implements Authenticator {
 
         @Override
-        public Guest admit(Credentials credentials, UUID client) {
+        public RemoteClient admit(Credentials credentials, UUID client) {
             try {
                 if (!credentials.equals(ListeningManager.USER)) {
                     hashed.await();

@@ -7,17 +7,17 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.network.Network;
-import io.lanner.spi.Address;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
-import io.lanner.spi.Manager;
-import io.lanner.spi.Port;
-import io.lanner.spi.Scope;
+import io.lanner.protocol.Network;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ class LimitsTest extends NetFixture {
     @ParameterizedTest
     @MethodSource("malformedCalls")
     void aMalformedFrameClosesOnlyItsConnection(Encoder call) throws IOException {
-        Port other = port();
+        ManagerSession other = port();
         RawSocket client = admitted();
 
         client.send('C', call);
@@ -75,7 +75,7 @@ class LimitsTest extends NetFixture {
 
     @Test
     void anInvalidValueIsRefusedAndTheConnectionStays() {
-        Port port = port();
+        ManagerSession port = port();
         byte[] head = message("").head().clone();
         head[0] = 99;
 
@@ -97,7 +97,7 @@ class LimitsTest extends NetFixture {
         local.send(Scope.NONE, ORDERS, message(large), Delivery.RECOVERABLE).join();
         Files.writeString(directory.resolve("lanner.properties"), "maxMessageSize=1");
         restart();
-        Port port = port();
+        ManagerSession port = port();
 
         assertThat(failure(port.send(WORK, ORDERS, message(large), Delivery.RECOVERABLE)))
                 .hasMessageContaining("limit of 1024 bytes");
@@ -117,21 +117,22 @@ class LimitsTest extends NetFixture {
 
     @Test
     void aLongListOfQueuesIsReceived() {
-        Port port = port();
+        ManagerSession port = port();
         IntStream.range(0, 20_000)
-                .mapToObj(i -> port.declare(Address.queue("queue " + i), QueueProperties.NONE, Declaration.CREATE))
+                .mapToObj(i ->
+                        port.admin().declare(Address.queue("queue " + i), QueueProperties.NONE, Declaration.CREATE))
                 .toList()
                 .forEach(CompletableFuture::join);
 
-        List<QueueInfo> listed = port.listQueues().join();
+        List<QueueInfo> listed = port.admin().listQueues().join();
 
         assertThat(listed.size()).isGreaterThan(20_000);
-        assertThat(listed.equals(local.listQueues().join())).isTrue();
+        assertThat(listed.equals(local.admin().listQueues().join())).isTrue();
     }
 
     @Test
     void aSenderWaitsWhileItsLinkIsStalled() throws Exception {
-        Port port = port();
+        ManagerSession port = port();
         Envelope megabyte = message(new byte[1 << 20]);
         List<CompletableFuture<Void>> sends = new CopyOnWriteArrayList<>();
         proxy.stall();
@@ -152,7 +153,8 @@ class LimitsTest extends NetFixture {
     void theCallsOfAClientThatDoesNotReadWaitUntilItDoes() throws Exception {
         local.send(Scope.NONE, ORDERS, message(new byte[1 << 20]), Delivery.EXPRESS)
                 .join();
-        local.declare(Address.queue("marker"), QueueProperties.NONE, Declaration.CREATE)
+        local.admin()
+                .declare(Address.queue("marker"), QueueProperties.NONE, Declaration.CREATE)
                 .join();
         RawSocket client = admitted();
         int peeks = 100;
@@ -164,15 +166,15 @@ class LimitsTest extends NetFixture {
 
         // 100 MiB of answers fit in no socket, so the deletion that follows them has to wait.
         assertThat(client.read().kind()).isEqualTo('A');
-        Port other = port();
+        ManagerSession other = port();
         for (int i = 0; i < 200; i++) {
-            assertThat(other.describe(Address.queue("marker"))).succeedsWithin(PATIENCE);
+            assertThat(other.admin().describe(Address.queue("marker"))).succeedsWithin(PATIENCE);
         }
 
         for (int i = 0; i < peeks; i++) {
             assertThat(client.read().kind()).isEqualTo('A');
         }
-        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, local.describe(Address.queue("marker")));
+        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, local.admin().describe(Address.queue("marker")));
     }
 
     @Test
@@ -184,13 +186,14 @@ class LimitsTest extends NetFixture {
             taken.incrementAndGet();
             return stored;
         };
-        UnaryOperator<Object> slowPort = port -> changing(Guest.TicketPort.class, port, "send", slowSend);
-        UnaryOperator<Object> slowGuest = guest -> changing(Guest.class, guest, "connect", slowPort);
+        UnaryOperator<Object> slowPort = port -> changing(RemoteClient.PipelinedSession.class, port, "send", slowSend);
+        UnaryOperator<Object> slowGuest = guest -> changing(RemoteClient.class, guest, "connect", slowPort);
         stop();
         start(new ListeningManager(
-                directory, ListeningManager.LOOPBACK, host -> changing(Host.class, host, "admit", slowGuest)));
+                directory, ListeningManager.LOOPBACK, host -> changing(Authenticator.class, host, "admit", slowGuest)));
         // It has no window of its own.
-        Port dialed = closing(Network.load().dialer(parse(url("")))).dial().join();
+        ManagerSession dialed =
+                closing(Network.load().dialer(parse(url("")))).dial().join();
 
         List<CompletableFuture<Void>> sends = Stream.generate(
                         () -> dialed.send(Scope.NONE, ORDERS, message(new byte[1 << 20]), Delivery.RECOVERABLE))
@@ -198,7 +201,7 @@ class LimitsTest extends NetFixture {
                 .toList();
 
         eventually(() -> taken.get() >= 16);
-        Port other = port();
+        ManagerSession other = port();
         for (int i = 0; i < 200; i++) {
             other.checkSend(ORDERS).join();
         }
@@ -210,8 +213,8 @@ class LimitsTest extends NetFixture {
     @Test
     void portsAreLimitedAndThoseThatAreDroppedUnclosedStopCounting() {
         Manager hold = hold(url(""));
-        Supplier<Port> opener = () -> hold.connect(ListeningManager.USER);
-        List<Port> ports = new ArrayList<>(
+        Supplier<ManagerSession> opener = () -> hold.connect(ListeningManager.USER);
+        List<ManagerSession> ports = new ArrayList<>(
                 Stream.generate(opener).limit(ServedPorts.MAX_PORTS).toList());
         ports.stream().map(port -> port.checkSend(ORDERS)).toList().forEach(CompletableFuture::join);
         assertFails(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, opener.get().checkSend(ORDERS));
@@ -229,7 +232,7 @@ class LimitsTest extends NetFixture {
 
     @Test
     void readersAreLimited() {
-        Port port = port();
+        ManagerSession port = port();
         long original = reader(port);
         Stream.generate(() -> port.copyReader(original, 0))
                 .limit(ServedPorts.MAX_READERS - 1)

@@ -8,14 +8,14 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Port;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void sendsWhoseAnswersWereLostAreNotDoubledAndTheRestFollowInOrder(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         send(port, "answered").join();
         proxy.dropAnswers();
         CompletableFuture<Void> applied = CompletableFuture.allOf(send(port, "applied 1"), send(port, "applied 2"));
@@ -62,7 +62,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aSendThatWasReceivedBeforeTheRestartIsNotSentAgain() {
-        Port port = port();
+        ManagerSession port = port();
         CompletableFuture<Void> sent = appliedUnanswered(() -> send(port, "once"));
         assertThat(drain()).containsExactly("once");
 
@@ -74,13 +74,15 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aRefusedSendIsNotSentAgainBehindALaterOne() {
-        local.declare(ORDERS, QueueProperties.NONE.withQuotaKb(1), Declaration.UPDATE)
+        local.admin()
+                .declare(ORDERS, QueueProperties.NONE.withQuotaKb(1), Declaration.UPDATE)
                 .join();
-        Port port = port();
+        ManagerSession port = port();
         proxy.dropAnswers();
         CompletableFuture<Void> refused = send(port, "x".repeat(2000));
         CompletableFuture<Void> later = appliedUnanswered(() -> send(port, "later"));
-        local.declare(ORDERS, QueueProperties.NONE.withQuotaKb(100), Declaration.UPDATE)
+        local.admin()
+                .declare(ORDERS, QueueProperties.NONE.withQuotaKb(100), Declaration.UPDATE)
                 .join();
 
         proxy.cut();
@@ -92,7 +94,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void anExpressSendIsKnownAcrossACutAndUnknownAcrossARestart() {
-        Port port = port();
+        ManagerSession port = port();
         Supplier<CompletableFuture<Void>> express =
                 () -> port.send(Scope.NONE, ORDERS, message("express"), Delivery.EXPRESS);
         CompletableFuture<Void> first = appliedUnanswered(express);
@@ -109,7 +111,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aSendIsUnknownAtAnotherManager(@TempDir Path elsewhere) {
-        Port port = port();
+        ManagerSession port = port();
         CompletableFuture<Void> sent = appliedUnanswered(() -> send(port, "once"));
 
         stop();
@@ -121,7 +123,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aSendIsUnknownPastTheTimeoutAndIsNeverSentAgain() {
-        Port port = port(NO_HEARTBEAT + "&timeout=50");
+        ManagerSession port = port(NO_HEARTBEAT + "&timeout=50");
         CompletableFuture<Void> sent = appliedUnanswered(() -> send(port, "once"));
 
         cutOff(port);
@@ -135,7 +137,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void aCommitWhoseAnswerWasLostSucceeds(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         send(port, WORK, "once").join();
         CompletableFuture<Void> commit = appliedUnanswered(() -> port.commit(WORK));
 
@@ -148,7 +150,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void aCommitThatNeverArrivedIsRolledBack(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         send(local, "input").join();
         receive(port, reader(port), WORK);
         send(port, WORK, "output").join();
@@ -165,7 +167,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void aOnePhaseCommitWhoseAnswerWasLostSucceeds(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         workInBranch(port, () -> send(port, BRANCH, "once").join());
         CompletableFuture<Void> commit = appliedUnanswered(() -> port.branches().commit(BRANCH, true));
 
@@ -178,7 +180,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void aOnePhaseCommitThatNeverArrivedIsRolledBack(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         send(local, "input").join();
         workInBranch(port, () -> receive(port, reader(port), BRANCH));
         CompletableFuture<Void> commit = neverArriving(() -> port.branches().commit(BRANCH, true));
@@ -193,7 +195,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aPrepareWhoseAnswerWasLostIsFoundByRecovery() {
-        Port port = port();
+        ManagerSession port = port();
         workInBranch(port, () -> send(port, BRANCH, "prepared").join());
         proxy.dropAnswers();
         CompletableFuture<Boolean> prepare = port.branches().prepare(BRANCH);
@@ -209,7 +211,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aBranchThatOutlivesTheConnectionCannotCommitADeliveryThatNobodySaw() {
-        Port port = port();
+        ManagerSession port = port();
         send(local, "unseen").join();
         local.branches().start(BRANCH, 0).join();
         CompletableFuture<Optional<Received>> delivery = deliveredUnanswered(port, BRANCH);
@@ -225,7 +227,7 @@ class LostAnswerTest extends NetFixture {
     @ParameterizedTest
     @EnumSource(Outage.class)
     void aReceiveWhoseAnswerWasLostKeepsItsMessage(Outage outage) {
-        Port port = port();
+        ManagerSession port = port();
         send(local, "kept").join();
         CompletableFuture<Optional<Received>> delivery = deliveredUnanswered(port, Scope.NONE);
 
@@ -240,9 +242,9 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aQuestionIsAskedAgainAndADeletionIsNot() {
-        Port port = port();
-        CompletableFuture<Void> deletion = neverArriving(() -> port.deleteQueue(ORDERS));
-        CompletableFuture<QueueInfo> question = neverArriving(() -> port.describe(ORDERS));
+        ManagerSession port = port();
+        CompletableFuture<Void> deletion = neverArriving(() -> port.admin().deleteQueue(ORDERS));
+        CompletableFuture<QueueInfo> question = neverArriving(() -> port.admin().describe(ORDERS));
 
         proxy.cut();
 
@@ -252,7 +254,7 @@ class LostAnswerTest extends NetFixture {
 
     @Test
     void aStreamOfSendsThroughManyCutsArrivesOnceAndInOrder() {
-        Port port = port();
+        ManagerSession port = port();
         List<String> texts =
                 IntStream.range(0, 5000).mapToObj(Integer::toString).toList();
         List<CompletableFuture<Void>> sends = new ArrayList<>();
@@ -289,7 +291,7 @@ class LostAnswerTest extends NetFixture {
         return untilDropped(call);
     }
 
-    private CompletableFuture<Optional<Received>> deliveredUnanswered(Port port, Scope scope) {
+    private CompletableFuture<Optional<Received>> deliveredUnanswered(ManagerSession port, Scope scope) {
         long reader = reader(port);
         assertThat(port.claim(reader, Claim.next(false)).join()).isTrue();
         proxy.dropAnswers();
@@ -303,7 +305,7 @@ class LostAnswerTest extends NetFixture {
         return result;
     }
 
-    private static void workInBranch(Port port, Runnable work) {
+    private static void workInBranch(ManagerSession port, Runnable work) {
         port.branches().start(BRANCH, 0).join();
         work.run();
         port.branches().end(BRANCH, false).join();

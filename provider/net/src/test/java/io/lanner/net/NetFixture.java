@@ -9,27 +9,27 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
+import io.lanner.config.RemoteUrl;
+import io.lanner.config.UrlParameters;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.net.testing.LoopbackProxy;
-import io.lanner.network.Network;
-import io.lanner.network.RemoteUrl;
-import io.lanner.network.UrlParameters;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Claim;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Manager;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Received;
-import io.lanner.spi.Scope;
+import io.lanner.protocol.Network;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,7 +66,7 @@ abstract class NetFixture {
     LoopbackProxy proxy;
 
     /** A port that does not cross the network. */
-    Port local;
+    ManagerSession local;
 
     private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
 
@@ -75,7 +75,7 @@ abstract class NetFixture {
         manager = new ListeningManager(directory);
         proxy = new LoopbackProxy(manager.port());
         local = manager.connect();
-        local.declare(ORDERS, QueueProperties.NONE, Declaration.CREATE).join();
+        local.admin().declare(ORDERS, QueueProperties.NONE, Declaration.CREATE).join();
     }
 
     @AfterEach
@@ -109,7 +109,7 @@ abstract class NetFixture {
     }
 
     /** Cuts a port off, and returns once it has noticed. It stays so until the proxy admits it again. */
-    void cutOff(Port port) {
+    void cutOff(ManagerSession port) {
         CompletableFuture<Void> loss = port.watch();
         proxy.refuse();
         proxy.cut();
@@ -117,14 +117,14 @@ abstract class NetFixture {
     }
 
     /** Lets a port back in, and returns once the manager has had its first calls. An attempt under way may still fail. */
-    void readmit(Port port) {
+    void readmit(ManagerSession port) {
         proxy.admit();
         eventually(
                 () -> port.ready().handle((nothing, failure) -> failure == null).join());
-        port.describeManager().exceptionally(broken -> null).join();
+        port.admin().describeManager().exceptionally(broken -> null).join();
     }
 
-    void reconnect(Port port) {
+    void reconnect(ManagerSession port) {
         cutOff(port);
         readmit(port);
     }
@@ -147,13 +147,13 @@ abstract class NetFixture {
     }
 
     /** Returns a reconnecting port that has been admitted through the proxy. */
-    Port port(String parameters) {
-        Port port = hold(url(parameters)).connect(ListeningManager.USER);
+    ManagerSession port(String parameters) {
+        ManagerSession port = hold(url(parameters)).connect(ListeningManager.USER);
         port.ready().join();
         return port;
     }
 
-    Port port() {
+    ManagerSession port() {
         return port(NO_HEARTBEAT);
     }
 
@@ -174,25 +174,25 @@ abstract class NetFixture {
         return new Decoder(received.orElseThrow().message().body()).getString();
     }
 
-    static CompletableFuture<Void> send(Port port, Scope scope, String text) {
+    static CompletableFuture<Void> send(ManagerSession port, Scope scope, String text) {
         return port.send(scope, ORDERS, message(text), Delivery.RECOVERABLE);
     }
 
-    static CompletableFuture<Void> send(Port port, String text) {
+    static CompletableFuture<Void> send(ManagerSession port, String text) {
         return send(port, Scope.NONE, text);
     }
 
-    static long reader(Port port) {
+    static long reader(ManagerSession port) {
         return reader(port, ORDERS);
     }
 
-    static long reader(Port port, Address source) {
+    static long reader(ManagerSession port, Address source) {
         return port.openReader(new ReaderSpec(source, "", ReaderSpec.Kind.PLAIN, "", false, 0))
                 .join();
     }
 
     /** Waits for a message. */
-    static Optional<Received> receive(Port port, long reader, Scope scope) {
+    static Optional<Received> receive(ManagerSession port, long reader, Scope scope) {
         assertThat(port.claim(reader, Claim.next(true)))
                 .succeedsWithin(PATIENCE)
                 .isEqualTo(true);
@@ -211,7 +211,7 @@ abstract class NetFixture {
     }
 
     QueueInfo orders() {
-        return local.describe(ORDERS).join();
+        return local.admin().describe(ORDERS).join();
     }
 
     static Throwable failure(CompletableFuture<?> result) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.embedded.ListeningManager;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.session.Credentials;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

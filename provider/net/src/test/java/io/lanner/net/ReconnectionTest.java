@@ -12,17 +12,17 @@ import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.jms.LannerXaResource;
 import io.lanner.net.testing.LoopbackProxy;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchException;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Claim;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Manager;
-import io.lanner.spi.Port;
-import io.lanner.spi.ReaderSpec;
-import io.lanner.spi.Scope;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -41,7 +41,7 @@ class ReconnectionTest extends NetFixture {
     @Test
     void aPortIsOpenedWhileItsManagerIsAwayAndItsCallsWait() {
         stop();
-        Port port = hold(url("")).connect(ListeningManager.USER);
+        ManagerSession port = hold(url("")).connect(ListeningManager.USER);
         CompletableFuture<Void> sent = send(port, "waited");
         assertThat(failure(port.ready()))
                 .isInstanceOf(UnreachableException.class)
@@ -55,7 +55,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aCallFailsAtTheTimeoutAndAClaimWaitsOn() {
-        Port port = port("timeout=50");
+        ManagerSession port = port("timeout=50");
         CompletableFuture<Boolean> forever = port.claim(reader(port), Claim.next(true));
         long brief = reader(port);
         cutOff(port);
@@ -77,7 +77,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void givingUpDoesNotWaitForTheManager() {
-        Port port = port(WAIT_AN_HOUR);
+        ManagerSession port = port(WAIT_AN_HOUR);
         long reader = reader(port);
         CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(true));
         cutOff(port);
@@ -96,19 +96,19 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void closingEndsTheCallsThatWait() {
-        Port port = port(WAIT_AN_HOUR);
+        ManagerSession port = port(WAIT_AN_HOUR);
         cutOff(port);
         CompletableFuture<Void> sent = send(port, "never");
 
         port.close();
 
         assertFails(ErrorCode.MQ_ERROR_INVALID_HANDLE, sent);
-        assertFails(ErrorCode.MQ_ERROR_INVALID_HANDLE, port.describe(ORDERS));
+        assertFails(ErrorCode.MQ_ERROR_INVALID_HANDLE, port.admin().describe(ORDERS));
     }
 
     @Test
     void aClientIdATemporaryQueueAndReadersComeBack() {
-        Port port = port();
+        ManagerSession port = port();
         Address temporary = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
         port.identify("shop", true).join();
         port.createTemporary(temporary).join();
@@ -124,7 +124,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aPortWhoseClientIdWasTakenMeanwhileSaysSo() {
-        Port port = port();
+        ManagerSession port = port();
         port.identify("shop", true).join();
         cutOff(port);
         eventually(() -> !local.identify("shop", true).isCompletedExceptionally());
@@ -138,7 +138,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aCursorThatHadMovedFailsAndOtherReadersGoOn() {
-        Port port = port();
+        ManagerSession port = port();
         send(port, "first").join();
         long plain = reader(port);
         long cursor = port.copyReader(plain, 1).join();
@@ -154,7 +154,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aHeldMessageIsKnownWithoutAskingUntilTheConnectionIsLost() {
-        Port port = port();
+        ManagerSession port = port();
         send(port, "held").join();
         long reader = reader(port);
         assertThat(port.claim(reader, Claim.next(false)).join()).isTrue();
@@ -168,7 +168,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void workThatWasOpenNeverCommitsInPart() {
-        Port port = port();
+        ManagerSession port = port();
         send(port, WORK, "before").join();
         reconnect(port);
         send(port, WORK, "after").join();
@@ -183,7 +183,7 @@ class ReconnectionTest extends NetFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aBranchThatWasOpenNeverCommitsInPart(boolean restarts) {
-        Port port = port();
+        ManagerSession port = port();
         BranchId branch = xid("open");
         port.branches().start(branch, 0).join();
         send(port, branch, "before").join();
@@ -200,7 +200,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void xaFailsPromptlyAndWhatItCouldNotRollBackIsFreedLater() throws XAException {
-        Port port = port(WAIT_AN_HOUR);
+        ManagerSession port = port(WAIT_AN_HOUR);
         XAResource resource = new LannerXaResource(port);
         BranchId branch = xid("ended");
         send(port, "held").join();
@@ -222,11 +222,11 @@ class ReconnectionTest extends NetFixture {
     void resourcesAreTheSameOnceTheyKnowTheirManager() {
         proxy.refuse();
         Manager hold = hold(url(""));
-        Port port = hold.connect(ListeningManager.USER);
+        ManagerSession port = hold.connect(ListeningManager.USER);
         LannerXaResource early = new LannerXaResource(port);
         assertThat(early.isSameRM(new LannerXaResource(hold.connect(ListeningManager.USER))))
                 .isTrue();
-        Port direct = hold(ListeningManager.url(manager.port())).connect(ListeningManager.USER);
+        ManagerSession direct = hold(ListeningManager.url(manager.port())).connect(ListeningManager.USER);
         direct.ready().join();
         assertThat(new LannerXaResource(direct).isSameRM(early)).isFalse();
 
@@ -238,7 +238,7 @@ class ReconnectionTest extends NetFixture {
     @Test
     void endpointsAreTriedInTurn() throws IOException {
         LoopbackProxy first = closing(new LoopbackProxy(manager.port()));
-        Port port =
+        ManagerSession port =
                 hold(url("").replace("//", "//127.0.0.1:" + first.port() + ",")).connect(ListeningManager.USER);
         send(port, "one").join();
         assertThat(proxy.accepted()).isZero();
@@ -253,7 +253,7 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void bothEndsGiveUpAStalledConnection() {
-        Port port = port("heartbeat=500");
+        ManagerSession port = port("heartbeat=500");
         send(port, "held").join();
         receive(port, reader(port), WORK);
         CompletableFuture<Void> loss = port.watch();
@@ -267,12 +267,13 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aChangedUsersReaderFailsWithoutItsRightAndResumesWithIt() {
-        Port port = port();
+        ManagerSession port = port();
         long reader = reader(port);
         String user = ListeningManager.USER.user();
 
         CompletableFuture<Void> loss = port.watch();
-        port.users()
+        port.admin()
+                .users()
                 .setGrants(user, List.of(new Grant(Right.SEND, Grant.EVERYWHERE)))
                 .join();
         assertThat(failure(loss)).hasMessageContaining("has been changed");
@@ -280,18 +281,21 @@ class ReconnectionTest extends NetFixture {
         assertThat(failure(port.claim(reader, Claim.next(false)))).isInstanceOf(DeniedException.class);
 
         loss = port.watch();
-        local.users().setGrants(user, Grant.DEFAULT).join();
+        local.admin().users().setGrants(user, Grant.DEFAULT).join();
         assertThat(failure(loss)).hasMessageContaining("has been changed");
         assertThat(text(receive(port, reader, Scope.NONE))).isEqualTo("one");
     }
 
     @Test
     void aClaimWaitsOnWhileItsUserIsChanged() {
-        Port port = port();
+        ManagerSession port = port();
         CompletableFuture<Boolean> claim = port.claim(reader(port), Claim.next(true));
         port.checkSend(ORDERS).join();
 
-        local.users().setGrants(ListeningManager.USER.user(), Grant.DEFAULT).join();
+        local.admin()
+                .users()
+                .setGrants(ListeningManager.USER.user(), Grant.DEFAULT)
+                .join();
         send(local, "one").join();
 
         assertThat(claim).succeedsWithin(PATIENCE).isEqualTo(true);
@@ -300,7 +304,7 @@ class ReconnectionTest extends NetFixture {
     @Test
     void aClaimThatWasEndedIsNotMadeAgainWhenOnlyItsOwnAnswerIsLost() throws IOException {
         ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        Port port = hold(ListeningManager.url(server.getLocalPort()) + "&" + NO_HEARTBEAT)
+        ManagerSession port = hold(ListeningManager.url(server.getLocalPort()) + "&" + NO_HEARTBEAT)
                 .connect(ListeningManager.USER);
         CompletableFuture<Long> opened =
                 port.openReader(new ReaderSpec(ORDERS, "", ReaderSpec.Kind.PLAIN, "", false, 0));
@@ -321,10 +325,11 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void aCallDoesNotWaitOutAPasswordThatHasChanged() {
-        Port port = port(WAIT_AN_HOUR);
+        ManagerSession port = port(WAIT_AN_HOUR);
         cutOff(port);
         CompletableFuture<Void> sent = send(port, "never");
-        local.users()
+        local.admin()
+                .users()
                 .setPassword(ListeningManager.USER.user(), ListeningManager.quickHash("another"))
                 .join();
 

@@ -14,9 +14,9 @@ import io.lanner.jms.Connector;
 import io.lanner.jms.Inbox;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.jms.LannerQueue;
-import io.lanner.spi.Address;
-import io.lanner.spi.Scope;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Scope;
 import io.netty.util.internal.InternalThreadLocalMap;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
@@ -68,7 +68,7 @@ class RemoteJmsTest extends NetFixture {
         context.setExceptionListener(failures::add);
         context.createConsumer(QUEUE).setMessageListener(message -> {});
 
-        local.deleteQueue(ORDERS).join();
+        local.admin().deleteQueue(ORDERS).join();
 
         assertThat(next(failures).getErrorCode()).isEqualTo("MQ_ERROR_QUEUE_DELETED");
     }
@@ -81,7 +81,7 @@ class RemoteJmsTest extends NetFixture {
         connection.createConnectionConsumer(QUEUE, null, () -> null, 1);
         connection.start();
 
-        local.deleteQueue(ORDERS).join();
+        local.admin().deleteQueue(ORDERS).join();
 
         assertThat(next(failures).getErrorCode()).isEqualTo("MQ_ERROR_QUEUE_DELETED");
     }
@@ -172,7 +172,8 @@ class RemoteJmsTest extends NetFixture {
 
     @Test
     void givenCredentialsReplaceTheUrlsUnlessTheUserIsBlank() {
-        local.users()
+        local.admin()
+                .users()
                 .add("watcher", ListeningManager.quickHash("looking"), List.of(new Grant(Right.PEEK, "*")))
                 .join();
         LannerConnectionFactory factory = factory("");

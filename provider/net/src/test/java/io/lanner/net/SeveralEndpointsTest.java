@@ -8,10 +8,10 @@ import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.net.testing.LoopbackProxy;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Guest;
-import io.lanner.spi.Host;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -90,9 +90,9 @@ class SeveralEndpointsTest {
 
     /** Takes what runs before each login, with its number. */
     private ListeningManager listening(IntConsumer beforeLogin) {
-        return new ListeningManager(directory, ListeningManager.LOOPBACK, host -> new Host() {
+        return new ListeningManager(directory, ListeningManager.LOOPBACK, host -> new Authenticator() {
             @Override
-            public Guest admit(Credentials credentials, UUID client) {
+            public RemoteClient admit(Credentials credentials, UUID client) {
                 beforeLogin.accept(logins.getAndIncrement());
                 return host.admit(credentials, client);
             }

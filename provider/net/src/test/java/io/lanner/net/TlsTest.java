@@ -4,13 +4,13 @@ import static io.lanner.net.testing.KeyStores.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.config.Endpoint;
+import io.lanner.config.KeyFile;
+import io.lanner.config.ListenSettings;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.net.testing.KeyStores;
-import io.lanner.network.Endpoint;
-import io.lanner.network.KeyFile;
-import io.lanner.network.ListenSettings;
-import io.lanner.spi.Port;
-import io.lanner.spi.Scope;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.Scope;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,7 +35,7 @@ class TlsTest extends NetFixture {
     @Test
     void aLargeMessageCrossesBothWaysAndThePortReconnects() {
         listenWith(forLoopback);
-        Port port = secure(trusting(forLoopback));
+        ManagerSession port = secure(trusting(forLoopback));
         String large = "x".repeat(5_000_000);
         send(port, large).join();
 
@@ -99,7 +99,7 @@ class TlsTest extends NetFixture {
         start(new ListeningManager(directory, settings(new KeyFile(keyStore, PASSWORD)), host -> host));
     }
 
-    private Port secure(String parameters) {
+    private ManagerSession secure(String parameters) {
         return hold(url(parameters).replace("lanner://", "lanners://")).connect(ListeningManager.USER);
     }
 

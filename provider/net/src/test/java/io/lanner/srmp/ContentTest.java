@@ -9,14 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Post;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.PostContent;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -51,7 +52,7 @@ class ContentTest {
     @MethodSource("texts")
     void aFormattersStringOrDocumentIsText(int bodyType, byte[] body, String text) {
         Envelope message = read(bodyType, body);
-        Envelope again = Content.of(post(message)).read(0).message();
+        Envelope again = PostContent.of(post(message)).read(0).message();
 
         assertThat(new Decoder(message.body()).getString()).isEqualTo(text);
         assertThat(again.body()).isEqualTo(message.body());
@@ -81,7 +82,8 @@ class ContentTest {
 
     @Test
     void aDocumentNoLongerNamesAnEncodingThatItIsNotIn() {
-        Content written = Content.of(post(text("<?xml version=\"1.0\" encoding=\"utf-16\"?><a>\u00e9</a>", Map.of())));
+        PostContent written =
+                PostContent.of(post(text("<?xml version=\"1.0\" encoding=\"utf-16\"?><a>\u00e9</a>", Map.of())));
 
         assertThat(written.bytes()).asString(UTF_8).contains("\r\n\r\n<?xml version=\"1.0\"?><a>\u00e9</a>--MSMQ");
     }
@@ -93,7 +95,7 @@ class ContentTest {
         Post post = letter.content().read(0);
 
         assertThat(post.message().expiration()).isEqualTo(1000);
-        assertThat(Content.of(post).read(0).message().expiration()).isEqualTo(1000);
+        assertThat(PostContent.of(post).read(0).message().expiration()).isEqualTo(1000);
     }
 
     @Test
@@ -101,16 +103,16 @@ class ContentTest {
         String content = "ignored\r\n--b\r\nContent-Type: text/xml\r\n\r\n" + new Letter("orders", 1).envelope()
                 + "\r\n--b\r\nContent-ID: <Body@x>\r\n\r\nplain\r\n--b--";
 
-        Post post = new Content("Multipart/Related;type=text/xml;boundary=b", content.getBytes(UTF_8)).read(0);
+        Post post = new PostContent("Multipart/Related;type=text/xml;boundary=b", content.getBytes(UTF_8)).read(0);
 
         assertThat(post.message().body()).asString(UTF_8).isEqualTo("plain");
     }
 
     @Test
     void aRequestThatIsCutShortIsRefused() {
-        Content whole = new Letter("orders", 1).saying("hood").content();
+        PostContent whole = new Letter("orders", 1).saying("hood").content();
         for (int length = 0; length < whole.bytes().length - 2; length++) {
-            Content cut = new Content(whole.type(), Arrays.copyOf(whole.bytes(), length));
+            PostContent cut = new PostContent(whole.type(), Arrays.copyOf(whole.bytes(), length));
 
             assertThatThrownBy(() -> cut.read(0)).isInstanceOf(IllegalArgumentException.class);
         }
@@ -124,17 +126,17 @@ class ContentTest {
                 .content()
                 .read(0);
 
-        assertThat(Content.of(post).bytes()).asString(UTF_8).contains(element);
+        assertThat(PostContent.of(post).bytes()).asString(UTF_8).contains(element);
     }
 
     @Property(seed = "1", tries = 300)
     void textIsReadAsItWasWrittenOrIsRefused(@ForAll String text, @ForAll boolean activeX) {
         Post post = post(text(text, Map.of(MsmqProperties.FORMATTER, activeX ? "ActiveX" : "string", "copy", text)));
         if (text.chars().anyMatch(c -> (c < ' ' && "\t\r\n".indexOf(c) < 0) || c >= 0xFFFE)) {
-            assertThatThrownBy(() -> Content.check(post)).hasMessageContaining("cannot carry");
+            assertThatThrownBy(() -> PostContent.check(post)).hasMessageContaining("cannot carry");
             return;
         }
-        Envelope read = Content.of(post).read(0).message();
+        Envelope read = PostContent.of(post).read(0).message();
 
         assertThat(new Decoder(read.body()).getString()).isEqualTo(text);
         assertThat(read.headers().properties()).containsEntry("copy", text);

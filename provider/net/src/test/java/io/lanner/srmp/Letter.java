@@ -2,6 +2,7 @@ package io.lanner.srmp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.srmp.format.PostContent;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 
@@ -68,7 +69,7 @@ final class Letter {
                 </se:Envelope>""".formatted(action, to, number, SENDER, via, expiresAt, sentAt, services, others, msmq, SENDER);
     }
 
-    Content content() {
+    PostContent content() {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         part(out, "Content-Type: text/xml; charset=UTF-8", envelope().getBytes(UTF_8));
         part(out, "Content-Id: body@" + SENDER, body);
@@ -76,7 +77,7 @@ final class Letter {
             part(out, "Content-Id: extension@" + SENDER, extension);
         }
         out.writeBytes(("--" + BOUNDARY + "--\r\n").getBytes(UTF_8));
-        return new Content("multipart/related; boundary=\"" + BOUNDARY + "\"; type=text/xml", out.toByteArray());
+        return new PostContent("multipart/related; boundary=\"" + BOUNDARY + "\"; type=text/xml", out.toByteArray());
     }
 
     private static void part(ByteArrayOutputStream out, String header, byte[] bytes) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.lanner.api.Access;
 import io.lanner.api.MessageClass;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.srmp.format.Times;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Message;
 import java.net.http.HttpResponse;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.srmp.format.PostContent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -50,7 +51,8 @@ class SafetyTest extends SrmpFixture {
         start();
         String doctype = "<!DOCTYPE string [<!ENTITY x SYSTEM \"" + win.url() + "/entity\">]>";
         Letter letter = new Letter("orders", 1).with(each -> each.action = "MSMQ:&x;");
-        HttpResponse<String> answer = here.post(new Content("text/xml", (doctype + letter.envelope()).getBytes(UTF_8)));
+        HttpResponse<String> answer =
+                here.post(new PostContent("text/xml", (doctype + letter.envelope()).getBytes(UTF_8)));
         byte[] body = ("<?xml version=\"1.0\"?>" + doctype + "<string>&x;</string>").getBytes(UTF_8);
         here.post(new Letter("orders", 2).with(each -> each.body = body));
 
@@ -87,7 +89,7 @@ class SafetyTest extends SrmpFixture {
         start();
         ByteArrayOutputStream requests = new ByteArrayOutputStream();
         for (String queue : List.of("orders", "missing", "ORDERS")) {
-            Content content = new Letter(queue, requests.size()).durable().content();
+            PostContent content = new Letter(queue, requests.size()).durable().content();
             String last = queue.equals("ORDERS") ? "Connection: close\r\n" : "";
             requests.writeBytes(
                     "POST /msmq/q HTTP/1.1\r\nHost: 127.0.0.1\r\n%sContent-Type: %s\r\nContent-Length: %d\r\n\r\n"

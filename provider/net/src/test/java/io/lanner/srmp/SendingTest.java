@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
+import io.lanner.srmp.format.PostContent;
+import io.lanner.srmp.format.Times;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
 import jakarta.jms.MapMessage;
@@ -272,7 +274,7 @@ class SendingTest extends SrmpFixture {
                     .formatted(stream, last);
             letter.msmq = "<Class>255</Class>";
         });
-        return here.post(new Content("text/xml", receipt.envelope().getBytes(UTF_8)))
+        return here.post(new PostContent("text/xml", receipt.envelope().getBytes(UTF_8)))
                 .statusCode();
     }
 }

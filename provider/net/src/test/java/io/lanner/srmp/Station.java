@@ -8,6 +8,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.net.testing.LoopbackProxy;
+import io.lanner.srmp.format.PostContent;
 import io.lanner.testing.Queues;
 import io.lanner.testing.StoreFiles;
 import jakarta.jms.JMSConsumer;
@@ -91,7 +92,7 @@ final class Station implements AutoCloseable {
         return post(letter.content()).statusCode();
     }
 
-    HttpResponse<String> post(Content content, String... headers) throws IOException, InterruptedException {
+    HttpResponse<String> post(PostContent content, String... headers) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url() + "/msmq/private$/any"))
                 .header("Content-Type", content.type())
                 .POST(HttpRequest.BodyPublishers.ofByteArray(content.bytes()));

@@ -12,13 +12,13 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
-import io.lanner.spi.Address;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Item;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.StreamMark;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -206,14 +206,14 @@ public final class ArchiveReader {
     }
 
     private static Item answer(Fields line) {
-        List<Shipment.Rejection> rejections = line.list("rejections").stream()
+        List<TransferBatch.Rejection> rejections = line.list("rejections").stream()
                 .map(each -> new Fields(each).readWhole(ArchiveReader::rejection))
                 .toList();
         return new Item.Answer(line.uuid("sender"), line.uuid("stream"), line.anyNumber("number"), rejections);
     }
 
-    private static Shipment.Rejection rejection(Fields rejection) {
-        return new Shipment.Rejection(
+    private static TransferBatch.Rejection rejection(Fields rejection) {
+        return new TransferBatch.Rejection(
                 (int) rejection.number("index", Integer.MIN_VALUE, Integer.MAX_VALUE),
                 rejection.has("class") ? rejection.choice("class", MessageClass.class) : null,
                 rejection.textOrEmpty("reason"));

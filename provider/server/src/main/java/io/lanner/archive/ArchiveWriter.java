@@ -3,8 +3,8 @@ package io.lanner.archive;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.api.Grant;
 import io.lanner.api.Right;
-import io.lanner.spi.Item;
-import io.lanner.spi.Shipment;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -53,7 +53,7 @@ public final class ArchiveWriter implements Consumer<Item> {
         }
     }
 
-    private static Map<String, Object> describe(Shipment.Rejection rejection) {
+    private static Map<String, Object> describe(TransferBatch.Rejection rejection) {
         return new Line()
                 .with("index", rejection.index())
                 .with("class", rejection.messageClass() == null ? "" : rejection.messageClass())

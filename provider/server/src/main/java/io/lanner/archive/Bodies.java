@@ -1,8 +1,8 @@
 package io.lanner.archive;
 
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Decoder;
-import io.lanner.spi.Encoder;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Decoder;
+import io.lanner.spi.message.Encoder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;

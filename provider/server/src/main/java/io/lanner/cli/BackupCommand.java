@@ -1,9 +1,9 @@
 package io.lanner.cli;
 
 import io.lanner.client.Operator;
+import io.lanner.config.LocalSocket;
 import io.lanner.embedded.Backups;
 import io.lanner.embedded.DataDirectory;
-import io.lanner.network.LocalSocket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.DeadLetter;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Values;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Received;
 import io.lanner.view.MessageViews;
 import java.io.IOException;
 import java.time.Instant;
@@ -42,7 +42,7 @@ final class BrowseCommand extends ManagerCommand {
 
     @Override
     int run(QueueManager manager) throws IOException {
-        int most = (int) Values.number("--limit", limit, 1, OperatorPort.MAX_MESSAGES);
+        int most = (int) Values.number("--limit", limit, 1, MessageAdmin.MAX_MESSAGES);
         Table table = new Table("ID", "SENT", "PRIORITY", "FAILURES", "BODY", "REMARK");
         List<Object> messages = new ArrayList<>();
         Progress progress = progress(count -> "Still searching, with " + count + " found.");

@@ -4,8 +4,8 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Received;
 import io.lanner.view.MessageViews;
 import io.lanner.view.Skips;
 import java.io.IOException;
@@ -111,7 +111,7 @@ final class MessageCommand {
                     waiting.add(id);
                     any = true;
                 } else {
-                    skips.accept(new OperatorPort.Skipped(id, "It is not waiting, and may be with a consumer."));
+                    skips.accept(new MessageAdmin.Skipped(id, "It is not waiting, and may be with a consumer."));
                 }
             }
             if (!any) {

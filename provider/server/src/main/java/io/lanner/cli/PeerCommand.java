@@ -1,7 +1,7 @@
 package io.lanner.cli;
 
 import io.lanner.api.QueueManager;
-import io.lanner.spi.PeerInfo;
+import io.lanner.spi.admin.PeerInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;

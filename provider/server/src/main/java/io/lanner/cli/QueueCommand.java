@@ -6,7 +6,7 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.MessageViews;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,15 +2,15 @@ package io.lanner.cli;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.cluster.Member;
+import io.lanner.config.RemoteUrl;
+import io.lanner.config.UrlParameters;
 import io.lanner.console.WebConsole;
 import io.lanner.embedded.ClusterSettings;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.WebSettings;
-import io.lanner.network.RemoteUrl;
-import io.lanner.network.UrlParameters;
-import io.lanner.spi.Manager;
-import io.lanner.spi.MemberInfo;
-import io.lanner.spi.Port;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.util.Map;
@@ -48,12 +48,15 @@ final class ServeCommand extends PrintingCommand {
 
     private void serveAlone(Lifetime lifetime) throws IOException {
         try (Manager manager = EmbeddedManagers.open(data.directory, EmbeddedManagers.Role.SERVER);
-                Port port = manager.connect(null);
+                ManagerSession port = manager.connect(null);
                 WebConsole console = openConsole("embedded:", Optional::empty)) {
-            if (Threads.await(port.users().list()).isEmpty()) {
+            if (Threads.await(port.admin().users().list()).isEmpty()) {
                 warn(ConsoleCommand.NO_USERS);
             }
-            announce("Queue manager", Threads.await(port.describeManager()).name(), console);
+            announce(
+                    "Queue manager",
+                    Threads.await(port.admin().describeManager()).name(),
+                    console);
             lifetime.awaitStopOr(port.watch());
         }
     }

@@ -3,7 +3,7 @@ package io.lanner.cli;
 import io.lanner.archive.ArchiveReader;
 import io.lanner.archive.ArchiveWriter;
 import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Item;
+import io.lanner.spi.export.Item;
 import io.lanner.view.Views;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;

@@ -2,7 +2,7 @@ package io.lanner.cli;
 
 import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.TopicInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;

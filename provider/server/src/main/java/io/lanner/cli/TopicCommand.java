@@ -2,8 +2,8 @@ package io.lanner.cli;
 
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
-import io.lanner.spi.Declaration;
-import io.lanner.spi.TopicInfo;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.TopicInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;

@@ -5,8 +5,8 @@ import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Received;
 import io.lanner.view.MessageViews;
 import io.lanner.view.Skips;
 import io.lanner.view.Views;
@@ -77,16 +77,16 @@ final class Api {
 
     /** Handles one message by its id, or up to a number of those that one step of a search finds. */
     private Object handle(Operator.Action action) {
-        OperatorPort.Matches matches = request.text("id").isEmpty()
+        MessageAdmin.Matches matches = request.text("id").isEmpty()
                 ? operator.find(queue(), selector(), request.number("after"), (int)
-                        Math.min(request.number("most"), OperatorPort.MAX_MESSAGES))
-                : new OperatorPort.Matches(List.of(new OperatorPort.Match(request.number("id"), null)), 0);
+                        Math.min(request.number("most"), MessageAdmin.MAX_MESSAGES))
+                : new MessageAdmin.Matches(List.of(new MessageAdmin.Match(request.number("id"), null)), 0);
         AtomicLong handled = new AtomicLong();
         Skips skips = new Skips();
         operator.apply(
                 action,
                 queue(),
-                matches.found().stream().mapToLong(OperatorPort.Match::lookupId).toArray(),
+                matches.found().stream().mapToLong(MessageAdmin.Match::lookupId).toArray(),
                 handled::set,
                 skips);
         return Map.of(

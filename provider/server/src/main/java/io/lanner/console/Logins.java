@@ -12,7 +12,7 @@ import io.lanner.client.ManagerHandle;
 import io.lanner.client.Operator;
 import io.lanner.jms.Connector;
 import io.lanner.jms.Container;
-import io.lanner.spi.Credentials;
+import io.lanner.spi.session.Credentials;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;

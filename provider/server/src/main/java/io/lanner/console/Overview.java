@@ -4,7 +4,7 @@ import io.lanner.api.ManagerInfo;
 import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
-import io.lanner.spi.QueueStatus;
+import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
 import java.util.Comparator;
 import java.util.List;

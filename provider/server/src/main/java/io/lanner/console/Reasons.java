@@ -3,9 +3,9 @@ package io.lanner.console;
 import io.lanner.api.DeadLetter;
 import io.lanner.api.MessageClass;
 import io.lanner.client.Operator;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.Received;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,9 +25,9 @@ final class Reasons {
 
     /** Takes one step through a queue. */
     static Map<String, Object> step(Operator operator, String queue, long after) {
-        OperatorPort.Matches matches = operator.find(queue, "", after, OperatorPort.MAX_MESSAGES);
+        MessageAdmin.Matches matches = operator.find(queue, "", after, MessageAdmin.MAX_MESSAGES);
         Map<Cause, List<DeadLetter>> byCause = new LinkedHashMap<>();
-        for (OperatorPort.Match match : matches.found()) {
+        for (MessageAdmin.Match match : matches.found()) {
             DeadLetter dead = match.deadLetter();
             if (dead != null) {
                 byCause.computeIfAbsent(new Cause(dead.queue(), dead.messageClass()), first -> new ArrayList<>())

@@ -8,9 +8,9 @@ import io.lanner.api.Message;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.client.Operator;
-import io.lanner.spi.Headers;
-import io.lanner.spi.OperatorPort;
-import io.lanner.spi.Received;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.Received;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -40,11 +40,11 @@ public final class MessageViews {
 
     /** Takes one step of a search. Large messages make a short page. */
     public static Page page(Operator operator, String queue, String selector, long after, int most) {
-        OperatorPort.Matches matches = operator.find(queue, selector, after, most);
+        MessageAdmin.Matches matches = operator.find(queue, selector, after, most);
         List<Received> messages = new ArrayList<>();
         List<String> unreadable = new ArrayList<>();
         long bytes = 0;
-        for (OperatorPort.Match match : matches.found()) {
+        for (MessageAdmin.Match match : matches.found()) {
             if (bytes > MAX_PAGE_BYTES) {
                 return new Page(messages, match.lookupId() - 1, unreadable);
             }

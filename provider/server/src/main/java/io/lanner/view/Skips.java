@@ -1,13 +1,13 @@
 package io.lanner.view;
 
-import io.lanner.spi.OperatorPort;
+import io.lanner.spi.admin.MessageAdmin;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** Sums up the messages that a move, a replay or a deletion has passed over, by their reasons. */
-public final class Skips implements Consumer<OperatorPort.Skipped> {
+public final class Skips implements Consumer<MessageAdmin.Skipped> {
     /** A reason can have a message's size in it, so there may be as many reasons as messages. */
     private static final int MAX_REASONS = 20;
 
@@ -19,7 +19,7 @@ public final class Skips implements Consumer<OperatorPort.Skipped> {
     private long count;
 
     @Override
-    public void accept(OperatorPort.Skipped skipped) {
+    public void accept(MessageAdmin.Skipped skipped) {
         count++;
         boolean fits = byReason.size() < MAX_REASONS || byReason.containsKey(skipped.reason());
         byReason.merge(

@@ -9,17 +9,17 @@ import io.lanner.api.InDoubt;
 import io.lanner.api.MessageClass;
 import io.lanner.api.QueueProperties;
 import io.lanner.embedded.Maintenance;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.BranchId;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.Item;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.PasswordHash;
-import io.lanner.spi.Shipment;
-import io.lanner.spi.StreamMark;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.export.Item;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -70,8 +70,8 @@ class ArchiveTest {
                     new UUID(4, 5),
                     77,
                     List.of(
-                            new Shipment.Rejection(0, null, ""),
-                            new Shipment.Rejection(2, MessageClass.NACK_BAD_DST_Q, "No such queue."))),
+                            new TransferBatch.Rejection(0, null, ""),
+                            new TransferBatch.Rejection(2, MessageClass.NACK_BAD_DST_Q, "No such queue."))),
             new Item.Receipt(new UUID(7, 8), 12),
             new Item.Peer("b", new UUID(3, 4)),
             new Item.Listing("b\\prices", "PUBLIC=" + new UUID(3, 5), LABELLED, 4000, 5000),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
-import io.lanner.network.UrlParameters;
+import io.lanner.config.UrlParameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

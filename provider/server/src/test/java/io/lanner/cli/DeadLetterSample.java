@@ -13,7 +13,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Read;
 import io.lanner.api.Transaction;
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Topic;

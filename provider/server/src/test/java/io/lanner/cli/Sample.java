@@ -19,7 +19,7 @@ import io.lanner.api.ReceivedMessage;
 import io.lanner.api.Transaction;
 import io.lanner.api.UserInfo;
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;

@@ -15,8 +15,8 @@ import io.lanner.api.Read;
 import io.lanner.api.Right;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.spi.Manager;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,11 +45,13 @@ abstract class ConsoleFixture {
                 "name=shop\npeer.warehouse.url=local:warehouse?user=shop&password=x");
         manager = Lanner.connect("embedded:" + data + "?autoCreate=true");
         try (Manager held = EmbeddedManagers.open(data, EmbeddedManagers.Role.EMBEDDED);
-                Port port = held.connect(null)) {
-            port.users()
+                ManagerSession port = held.connect(null)) {
+            port.admin()
+                    .users()
                     .add("admin", ListeningManager.quickHash(PASSWORD), Grant.EVERYTHING)
                     .join();
-            port.users()
+            port.admin()
+                    .users()
                     .add("clerk", ListeningManager.quickHash(PASSWORD), List.of(new Grant(Right.PEEK, "orders")))
                     .join();
         }

@@ -2,7 +2,7 @@ package io.lanner.ra.recovery;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import java.lang.reflect.Field;
 import java.nio.charset.Charset;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.lanner.ra.recovery;
 
-import io.lanner.spi.BranchId;
+import io.lanner.spi.session.BranchId;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ManagedConnection;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.lanner.ra.work;
 
 import io.lanner.ra.server.Server;
-import io.lanner.spi.Port;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.resource.ResourceException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -24,7 +24,7 @@ public final class DeferredSteps {
 
     private static final Logger LOG = System.getLogger(DeferredSteps.class.getName());
 
-    private final Callable<Port> ports;
+    private final Callable<ManagerSession> ports;
     private final Map<Object, Deferred> waiting = new LinkedHashMap<>();
 
     /** Null while the adapter is not running. */
@@ -33,7 +33,7 @@ public final class DeferredSteps {
     private boolean scheduled;
 
     /** Takes the way to the queue manager that is to hear of failures. */
-    public DeferredSteps(Callable<Port> ports) {
+    public DeferredSteps(Callable<ManagerSession> ports) {
         this.ports = ports;
     }
 

@@ -1,8 +1,8 @@
 package io.lanner.ra.work;
 
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Causes;
 import jakarta.jms.JMSException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,7 +23,7 @@ public final class Errand implements AutoCloseable {
     private final Task task;
 
     /** Keeps its user's connection to a remote manager trying, and tells when that has succeeded. */
-    private final Port lookout;
+    private final ManagerSession lookout;
 
     private final Obstacles obstacles;
     private final ProblemReport problem;
@@ -33,7 +33,12 @@ public final class Errand implements AutoCloseable {
 
     /** Takes over a port. The purpose follows "Cannot" in the log. */
     public Errand(
-            String purpose, Task task, Port lookout, Obstacles obstacles, ProblemReport problem, Scheduler scheduler) {
+            String purpose,
+            Task task,
+            ManagerSession lookout,
+            Obstacles obstacles,
+            ProblemReport problem,
+            Scheduler scheduler) {
         this.purpose = purpose;
         this.task = task;
         this.lookout = lookout;
@@ -82,7 +87,7 @@ public final class Errand implements AutoCloseable {
 
     /** Any call waits for the connection. Asking whether the port is ready would dial once more for each errand. */
     private void awaitManager() {
-        var unused = lookout.describeManager().whenComplete((manager, failure) -> {
+        var unused = lookout.admin().describeManager().whenComplete((manager, failure) -> {
             Throwable cause = failure == null ? null : Causes.of(failure);
             if (cause instanceof UnreachableException || cause instanceof DeniedException) {
                 due.set(false);

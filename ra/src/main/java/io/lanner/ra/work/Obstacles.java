@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.DeniedException;
-import io.lanner.spi.Port;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.ManagerSession;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -46,7 +46,7 @@ public final class Obstacles {
     }
 
     /** Waits a moment for a port to be admitted, unless the manager is known to be away, and tells whether it was. */
-    boolean admits(Port port, String purpose) {
+    boolean admits(ManagerSession port, String purpose) {
         try {
             port.ready().get(away ? 0 : PATIENCE.toMillis(), MILLISECONDS);
             return true;
@@ -61,7 +61,7 @@ public final class Obstacles {
     }
 
     /** Logs a failure. Returns its text if the queue manager is there to be told of it. */
-    Optional<String> report(Port port, String purpose, Throwable failure) {
+    Optional<String> report(ManagerSession port, String purpose, Throwable failure) {
         Throwable cause = refusalIn(failure);
         boolean unreachable = isAbsence(failure);
         away = unreachable;

@@ -2,7 +2,7 @@ package io.lanner.ra.work;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.spi.Port;
+import io.lanner.spi.session.ManagerSession;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.Callable;
@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 public final class ProblemReport implements AutoCloseable {
     private static final Logger LOG = System.getLogger(ProblemReport.class.getName());
 
-    private final Callable<Port> ports;
+    private final Callable<ManagerSession> ports;
     private volatile @Nullable String text;
 
     /** Open only while there is a problem, since closing it is what withdraws that. */
-    private @Nullable Port port;
+    private @Nullable ManagerSession port;
 
     private CompletableFuture<Void> answer = completedFuture(null);
     private boolean closed;
 
-    public ProblemReport(Callable<Port> ports) {
+    public ProblemReport(Callable<ManagerSession> ports) {
         this.ports = ports;
     }
 

@@ -17,7 +17,7 @@ import org.springframework.jms.UncategorizedJmsException;
 import org.springframework.jms.core.JmsTemplate;
 
 class ShopApplicationTest {
-    record Parcel(String content) implements Serializable {}
+    record Transfer(String content) implements Serializable {}
 
     @TempDir
     Path data;
@@ -51,10 +51,10 @@ class ShopApplicationTest {
     void springsConverterReadsTheApplicationsClassesAndNotSpringsOwn() {
         try (ConfigurableApplicationContext shop = start()) {
             JmsTemplate template = shop.getBean(JmsTemplate.class);
-            template.convertAndSend("parcels", new Parcel("a hood"));
+            template.convertAndSend("parcels", new Transfer("a hood"));
             template.convertAndSend("parcels", new UncategorizedJmsException("from the converter's own jar"));
 
-            assertThat(template.receiveAndConvert("parcels")).isEqualTo(new Parcel("a hood"));
+            assertThat(template.receiveAndConvert("parcels")).isEqualTo(new Transfer("a hood"));
             assertThatThrownBy(() -> template.receiveAndConvert("parcels"))
                     .hasMessageContaining("trustedClasses=" + UncategorizedJmsException.class.getName());
         }

@@ -9,7 +9,7 @@ import io.lanner.embedded.ListeningManager;
 import io.lanner.it.child.ChildJvm;
 import io.lanner.it.child.Lifeline;
 import io.lanner.net.testing.LoopbackProxy;
-import io.lanner.spi.Manager;
+import io.lanner.spi.session.Manager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

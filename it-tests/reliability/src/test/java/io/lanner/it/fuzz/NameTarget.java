@@ -2,7 +2,7 @@ package io.lanner.it.fuzz;
 
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
+import io.lanner.spi.message.Address;
 import java.util.List;
 
 /** Parses paths and format names. Their short spelling is what gets stored, so it must name the same queue. */

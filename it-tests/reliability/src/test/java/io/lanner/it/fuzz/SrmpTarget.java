@@ -6,16 +6,16 @@ import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
-import io.lanner.spi.Address;
-import io.lanner.spi.BodyType;
-import io.lanner.spi.Encoder;
-import io.lanner.spi.Envelope;
-import io.lanner.spi.Headers;
-import io.lanner.spi.MessageId;
-import io.lanner.spi.MsmqProperties;
-import io.lanner.spi.Post;
-import io.lanner.spi.StreamMark;
-import io.lanner.srmp.Content;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.StreamMark;
+import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.PostContent;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -61,7 +61,7 @@ final class SrmpTarget implements Target {
                         new Post.Place(STREAM, 3, 1, null)),
                 post(Map.of(MsmqProperties.CLASS, MessageClass.ACK_REACH_QUEUE.code()), "", null),
                 post(last, "", null));
-        return posts.map(Content::of)
+        return posts.map(PostContent::of)
                 .filter(content -> !multipart || content.type().startsWith("multipart"))
                 .map(content -> BOUNDARY.matcher(new String(content.bytes(), ISO_8859_1))
                         .replaceAll("b"))
@@ -74,16 +74,16 @@ final class SrmpTarget implements Target {
     public boolean accepts(byte[] input) {
         Post post;
         try {
-            post = new Content(multipart ? "multipart/related; boundary=b" : "text/xml", input).read(0);
+            post = new PostContent(multipart ? "multipart/related; boundary=b" : "text/xml", input).read(0);
         } catch (IllegalArgumentException refusal) {
             return false;
         }
         try {
-            Content.check(post);
+            PostContent.check(post);
         } catch (MessageQueueException refusal) {
             return true;
         }
-        Post again = Content.of(post).read(0);
+        Post again = PostContent.of(post).read(0);
         if (!meaning(again).equals(meaning(post))) {
             throw new AssertionError(meaning(post) + " is read back as " + meaning(again));
         }

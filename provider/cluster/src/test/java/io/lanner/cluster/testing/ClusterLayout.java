@@ -2,15 +2,15 @@ package io.lanner.cluster.testing;
 
 import io.lanner.api.Grant;
 import io.lanner.cluster.Keys;
+import io.lanner.config.Endpoint;
+import io.lanner.config.MemberAddress;
 import io.lanner.embedded.ClusterSettings;
 import io.lanner.embedded.DataDirectory;
 import io.lanner.embedded.EmbeddedManagers;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.network.Endpoint;
-import io.lanner.network.MemberAddress;
-import io.lanner.spi.Credentials;
-import io.lanner.spi.Manager;
-import io.lanner.spi.PasswordHash;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
 import io.lanner.store.Directories;
 import io.lanner.testing.Ports;
 import java.io.IOException;
@@ -82,6 +82,7 @@ public final class ClusterLayout {
         try (Manager manager = EmbeddedManagers.open(data(names().get(0)), EmbeddedManagers.Role.COMMAND)) {
             Credentials user = ListeningManager.USER;
             manager.connect(null)
+                    .admin()
                     .users()
                     .add(user.user(), hasher.apply(user.password()), Grant.EVERYTHING)
                     .join();

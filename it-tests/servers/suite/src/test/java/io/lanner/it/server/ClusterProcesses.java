@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
-import io.lanner.spi.MemberInfo;
+import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,0 +1,5 @@
+/** Reads settings and URLs. Not for applications. */
+@NullMarked
+package io.lanner.config;
+
+import org.jspecify.annotations.NullMarked;

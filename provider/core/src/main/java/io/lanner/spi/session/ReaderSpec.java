@@ -1,0 +1,62 @@
+package io.lanner.spi.session;
+
+import io.lanner.api.Access;
+import io.lanner.api.Share;
+import io.lanner.spi.message.Address;
+
+/**
+ * What a reader reads. On a topic, opening it subscribes.
+ *
+ * @param selector empty for every message
+ * @param subscription the subscription's name, if its kind has one
+ * @param noLocal whether a subscription leaves out what its own client publishes
+ * @param session readers of one session with the same number are one consumer as far as message groups go
+ * @param keepsGroups whether it keeps a message's group for its whole turn, which lasts until it claims again, gives the
+ *     message back or closes. A bean's database may commit after the queue manager has.
+ */
+public record ReaderSpec(
+        Address source,
+        String selector,
+        Kind kind,
+        String subscription,
+        boolean noLocal,
+        long session,
+        Access access,
+        Share share,
+        boolean keepsGroups) {
+    /** How a queue is read, or a subscription held. */
+    public enum Kind {
+        /** A subscription is held by this one reader, and ends with it. */
+        PLAIN,
+
+        /** As {@link #PLAIN}, but a turn on a transactional queue is at the whole queue. It waits for every unit of work. */
+        ORDERED,
+        /** By any number, and it ends with the last. */
+        SHARED,
+        /** By one at a time, and it lasts until it is unsubscribed. */
+        DURABLE,
+        SHARED_DURABLE;
+
+        public boolean isDurable() {
+            return this == DURABLE || this == SHARED_DURABLE;
+        }
+
+        public boolean isNamed() {
+            return this == SHARED || isDurable();
+        }
+    }
+
+    /** Describes a consumer of Jakarta Messaging's. */
+    public ReaderSpec(Address source, String selector, Kind kind, String subscription, boolean noLocal, long session) {
+        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE, false);
+    }
+
+    /** Describes an open queue of the MSMQ-style API. Each read has a copy of it, whose turn ends with that read or the next. */
+    public ReaderSpec(Address queue, Access access, Share share) {
+        this(queue, "", Kind.PLAIN, "", false, 0, access, share, true);
+    }
+
+    public ReaderSpec keepingGroups() {
+        return new ReaderSpec(source, selector, kind, subscription, noLocal, session, access, share, true);
+    }
+}

@@ -1,0 +1,126 @@
+package io.lanner.net.transport;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.net.Failures;
+import io.lanner.support.Threads;
+import io.netty.channel.DefaultEventLoop;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import java.nio.channels.spi.SelectorProvider;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * Event loops on Lanner's own threads. Channels and buffers must be made and used only on them: Netty leaves
+ * thread-locals on any thread that does so, and on an application's thread those would keep Lanner's classes loaded.
+ */
+public final class EventLoops {
+    private static final String THREAD_NAME = "net-";
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final List<EventLoop> loops = new ArrayList<>();
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final AtomicInteger turn = new AtomicInteger();
+    private final EventLoopGroup group;
+
+    public EventLoops(String name, int count) {
+        Executor starter = task -> {
+            Thread thread = Threads.daemon(THREAD_NAME + name, task);
+            threads.add(thread);
+            thread.start();
+        };
+        this.group = new Group(count, starter);
+    }
+
+    /** Tells whether the caller is any event loop, and so must not wait. */
+    public static boolean isLoopThread() {
+        return Thread.currentThread().getName().startsWith("lanner-" + THREAD_NAME);
+    }
+
+    /** Gives a loop a task, and tells whether it will run. It will not once the loop has stopped. */
+    public static boolean offer(EventLoop loop, Runnable task) {
+        try {
+            loop.execute(task);
+            return true;
+        } catch (RejectedExecutionException stopped) {
+            return false;
+        }
+    }
+
+    /** Has a loop begin something, and returns how that ends. */
+    public static <T> CompletableFuture<T> begin(EventLoop loop, Supplier<CompletableFuture<T>> task) {
+        CompletableFuture<Void> turn = new CompletableFuture<>();
+        CompletableFuture<T> result = turn.thenCompose(nothing -> task.get());
+        return offer(loop, () -> turn.complete(null)) ? result : failedFuture(Failures.closed("connection"));
+    }
+
+    /** Waits a limited time for what a loop does, unless the caller is a loop itself. */
+    public static void awaitBriefly(CompletableFuture<?> done) {
+        if (isLoopThread()) {
+            return;
+        }
+        try {
+            done.get(PATIENCE.toMillis(), MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // What was being given up goes with its connection.
+        }
+    }
+
+    EventLoopGroup group() {
+        return group;
+    }
+
+    public EventLoop next() {
+        return group.next();
+    }
+
+    /** Has the loops run the tasks that they have, close their channels and end. */
+    public void stop() {
+        for (EventLoop loop : loops) {
+            var unused = loop.shutdownGracefully(0, PATIENCE.toMillis(), MILLISECONDS);
+        }
+    }
+
+    /** Stops, and waits for the threads unless the caller is a loop itself. */
+    public void close() {
+        stop();
+        if (!isLoopThread()) {
+            threads.forEach(Threads::join);
+        }
+    }
+
+    /**
+     * Netty's group listens for the end of its loops, and hears of it on the {@code GlobalEventExecutor}: a thread that
+     * is no daemon, and outlives the group by a second. This one is given stand-ins to listen to, which never start.
+     */
+    private final class Group extends NioEventLoopGroup {
+        Group(int count, Executor starter) {
+            super(count, starter, SelectorProvider.provider(), SpinningSelect::new);
+        }
+
+        @Override
+        protected EventLoop newChild(Executor executor, Object... arguments) throws Exception {
+            loops.add(super.newChild(executor, arguments));
+            return new DefaultEventLoop(this, executor);
+        }
+
+        @Override
+        public EventLoop next() {
+            return loops.get(Math.floorMod(turn.getAndIncrement(), loops.size()));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.lanner.srmp;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lanner.config.KeyFile;
+import io.lanner.net.Failures;
+import io.lanner.net.transport.Binding;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Tls;
+import io.lanner.protocol.Network;
+import io.lanner.protocol.SrmpListening;
+import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.support.Causes;
+import io.lanner.support.Throttle;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.flow.FlowControlHandler;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts connections for MSMQ's HTTP transport. Its one event loop owns what they share. */
+public final class SrmpListener implements Network.TcpListener {
+    private static final Logger LOG = System.getLogger(SrmpListener.class.getName());
+
+    /** For the requests of all connections that have not been answered. */
+    private static final long MAX_HELD_BYTES = 32 << 20;
+
+    private static final long WARNING_INTERVAL_MS = 10_000;
+    private static final int MAX_WARNING_LENGTH = 500;
+
+    final SrmpListening settings;
+    final SrmpPort port;
+
+    private final @Nullable Tls tls;
+    private final EventLoops loops;
+    private final InetSocketAddress address;
+    private final Throttle warnings = new Throttle(WARNING_INTERVAL_MS);
+    private final long startNs = System.nanoTime();
+    private int connections;
+    private long heldBytes;
+
+    public SrmpListener(SrmpListening settings, SrmpPort port) {
+        this.settings = settings;
+        this.port = port;
+        InetSocketAddress wanted = settings.resolve();
+        KeyFile keyStore = settings.socket().keyStore();
+        this.tls = keyStore == null ? null : Tls.forListener(keyStore, settings.clientTrust());
+        this.loops = new EventLoops("srmp", 1);
+        try {
+            this.address = Binding.bind(loops, wanted, this::accept);
+        } catch (CompletionException e) {
+            loops.close();
+            throw settings.socket().cannotListen(SrmpListening.SETTING, Causes.of(e));
+        }
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        loops.close();
+    }
+
+    /** Tells whether there is room for more of a request, and takes it if so. */
+    boolean hold(int bytes) {
+        boolean fits = heldBytes + bytes <= MAX_HELD_BYTES;
+        heldBytes += fits ? bytes : 0;
+        return fits;
+    }
+
+    void release(int bytes) {
+        heldBytes -= bytes;
+    }
+
+    /** Windows shows nothing of why it was refused, so this log is where people find out. */
+    void warn(Channel channel, String why) {
+        if (warnings.passes(NANOSECONDS.toMillis(System.nanoTime() - startNs))) {
+            LOG.log(
+                    Level.WARNING,
+                    "A post from " + channel.remoteAddress() + " was not taken. "
+                            + Failures.oneLine(why, MAX_WARNING_LENGTH));
+        }
+    }
+
+    private void accept(Channel channel) {
+        boolean allowed = settings.allows(((InetSocketAddress) channel.remoteAddress()).getAddress());
+        if (!allowed || connections >= settings.socket().maxConnections()) {
+            warn(channel, allowed ? "There are maxConnections already." : "Its address is not in srmp.allow.");
+            var unused = channel.close();
+            return;
+        }
+        connections++;
+        var unused = channel.closeFuture().addListener(closed -> connections--);
+        if (tls != null) {
+            channel.pipeline().addLast(tls.accept());
+        }
+        channel.pipeline().addLast(new HttpServerCodec(), new FlowControlHandler(), new SrmpService(this, channel));
+    }
+}
