@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.jms.Inbox;
 import io.lanner.ra.work.Scheduler;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -35,7 +35,7 @@ final class Lane implements Scheduler.Task {
     private final Inbox inbox;
     private final MessageEndpointFactory endpoints;
     private final Scheduler scheduler;
-    private final Pauses pauses = new Pauses(FIRST_PAUSE_MS, MAX_PAUSE_MS);
+    private final Backoff pauses = new Backoff(FIRST_PAUSE_MS, MAX_PAUSE_MS);
 
     Lane(Activation activation, Inbox inbox, MessageEndpointFactory endpoints, Scheduler scheduler) {
         this.activation = activation;

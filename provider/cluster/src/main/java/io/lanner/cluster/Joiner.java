@@ -2,7 +2,7 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -27,7 +27,7 @@ final class Joiner {
     private final Seat seat;
     private final Signal signal;
     private final Colleagues colleagues;
-    private final Pauses pauses = new Pauses(FIRST_PAUSE.toMillis(), LONGEST_PAUSE.toMillis());
+    private final Backoff pauses = new Backoff(FIRST_PAUSE.toMillis(), LONGEST_PAUSE.toMillis());
     private String lastObstacle = "";
 
     Joiner(Seat seat, Signal signal) {

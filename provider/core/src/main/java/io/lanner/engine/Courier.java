@@ -3,7 +3,7 @@ package io.lanner.engine;
 import io.lanner.log.Change;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,7 +42,7 @@ final class Courier {
     /** Whether a step is under way, which will call {@link #carryOn} when it is done. */
     private boolean busy = true;
 
-    private final Pauses pauses = newPauses();
+    private final Backoff pauses = newPauses();
     private String failure = "";
 
     Courier(Engine engine, Link link) {
@@ -51,8 +51,8 @@ final class Courier {
         this.link = link;
     }
 
-    static Pauses newPauses() {
-        return new Pauses(25, 2000);
+    static Backoff newPauses() {
+        return new Backoff(25, 2000);
     }
 
     void restore(Flight unanswered) {

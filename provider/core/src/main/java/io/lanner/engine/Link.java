@@ -3,7 +3,7 @@ package io.lanner.engine;
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -34,7 +34,7 @@ abstract sealed class Link permits PortLink, SrmpLink {
     final Guard guard;
 
     private final List<String> hosts;
-    private final Pauses pauses = new Pauses(FIRST_PAUSE_MS, MAX_PAUSE_MS);
+    private final Backoff pauses = new Backoff(FIRST_PAUSE_MS, MAX_PAUSE_MS);
     private boolean staysUp;
     private boolean retryScheduled;
     private String problem = "";

@@ -3,7 +3,7 @@ package io.lanner.engine;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.message.Address;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class Outgoing {
     /** The messages in transit that could not be packed as they are damaged, by their places. */
     final Map<Long, DamagedRecordException> damaged = new HashMap<>();
 
-    final Pauses rests = Courier.newPauses();
+    final Backoff rests = Courier.newPauses();
     boolean resting;
 
     /** Whether it has been asked for since it was last found idle. */

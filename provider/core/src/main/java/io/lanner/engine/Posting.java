@@ -10,7 +10,7 @@ import io.lanner.spi.transfer.Post;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Causes;
 import io.lanner.support.Clock;
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -38,7 +38,7 @@ final class Posting implements Link.Passage {
     private final Guard guard;
     private final Flight flight;
 
-    private final Pauses waits = new Pauses(FIRST_WAIT_MS, MAX_WAIT_MS);
+    private final Backoff waits = new Backoff(FIRST_WAIT_MS, MAX_WAIT_MS);
 
     /** Null until the messages have been read. */
     private Postbag.@Nullable Contents contents;

@@ -51,7 +51,7 @@ final class Link {
     private final EventLoops loops = new EventLoops("client", 1);
     private final EventLoop loop = loops.next();
     private final OpenPorts ports = new OpenPorts();
-    private final Backoff backoff = new Backoff();
+    private final ReconnectBackoff backoff = new ReconnectBackoff();
     private volatile State state = State.STARTING;
     private @Nullable Connection connection;
     private MessageQueueException problem;

@@ -1,12 +1,12 @@
 package io.lanner.support;
 
 /** The waits between attempts, which double up to a limit. Not thread-safe. */
-public final class Pauses {
+public final class Backoff {
     private final long firstMs;
     private final long maxMs;
     private long lastMs;
 
-    public Pauses(long firstMs, long maxMs) {
+    public Backoff(long firstMs, long maxMs) {
         this.firstMs = firstMs;
         this.maxMs = maxMs;
     }

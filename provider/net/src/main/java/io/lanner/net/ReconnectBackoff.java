@@ -1,17 +1,17 @@
 package io.lanner.net;
 
-import io.lanner.support.Pauses;
+import io.lanner.support.Backoff;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** How long a link waits between attempts. Its link's loop owns it. */
-final class Backoff {
+final class ReconnectBackoff {
     private static final long FIRST_MS = 20;
     private static final long MAX_MS = 2000;
 
     /** Each wrong password costs the manager a hash. */
     private static final long AFTER_REFUSAL_MS = 10_000;
 
-    private final Pauses pauses = new Pauses(FIRST_MS, MAX_MS);
+    private final Backoff pauses = new Backoff(FIRST_MS, MAX_MS);
 
     void reset() {
         pauses.reset();
