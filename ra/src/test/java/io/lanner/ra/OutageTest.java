@@ -19,9 +19,11 @@ import java.util.logging.Level;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The adapter with a remote queue manager that comes and goes. */
+@Tag("slow")
 class OutageTest extends RemoteFixture {
     private final Queue orders = new LannerQueue("orders");
 

@@ -33,11 +33,13 @@ import javax.security.auth.Subject;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whose rights each of the adapter's connections has. The user clerk may not use the queue orders. */
+@Tag("slow")
 class SignOnTest extends RemoteFixture {
     private final Queue orders = new LannerQueue("orders");
 

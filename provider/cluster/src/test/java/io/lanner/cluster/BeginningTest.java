@@ -20,9 +20,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How a cluster begins, and what a member refuses to start with. */
+@Tag("slow")
 class BeginningTest extends ClusterFixture {
     @Test
     void aKeyIsValidByAClockThatIsYearsWrong() throws IOException {

@@ -32,9 +32,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What clients and peers see when another member takes the lead. */
+@Tag("slow")
 class FailoverTest extends ClusterFixture {
     private static final Xid XID = Xids.xid("order");
 

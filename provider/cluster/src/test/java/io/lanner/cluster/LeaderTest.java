@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What keeps a leader from doing harm, on a founder that is still its cluster's only member. */
+@Tag("slow")
 class LeaderTest extends ClusterFixture {
     private Replica replica;
     private Node node;

@@ -12,9 +12,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How members come, go and catch up. */
+@Tag("slow")
 class MembershipTest extends ClusterFixture {
     private static final int LOG_BYTES = 1 << 20;
 

@@ -37,12 +37,14 @@ import org.apache.ratis.thirdparty.io.grpc.stub.StreamObserver;
 import org.apache.ratis.util.CodeInjectionForTesting;
 import org.apache.ratis.util.ProtoUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** What member b has synced by the time that it answers. The test speaks for member a. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It cannot sync a directory")
+@Tag("slow")
 class SyncTest extends ClusterFixture {
     private static final String LOG_WRITER = "SegmentedRaftLogWorker.runWorker";
     private static final long PATIENCE_SECONDS = RunningCluster.PATIENCE.toSeconds();

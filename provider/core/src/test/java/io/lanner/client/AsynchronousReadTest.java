@@ -36,6 +36,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -224,6 +225,7 @@ class AsynchronousReadTest extends ApiFixture {
     }
 
     @Test
+    @Tag("slow")
     void aHundredThousandPendingReadsNeedNoThreads() throws Exception {
         int count = 100_000;
         // The first read that waits starts the one thread that keeps time. A short timeout can be over before it waits.
@@ -250,6 +252,7 @@ class AsynchronousReadTest extends ApiFixture {
     }
 
     @Test
+    @Tag("slow")
     void timeoutsAndCancellationsThatRaceWithArrivalsLoseAndDoubleNothing() throws Exception {
         int count = 10_000;
         List<String> received = Collections.synchronizedList(new ArrayList<>());

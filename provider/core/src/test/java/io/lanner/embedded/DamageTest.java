@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,12 +65,14 @@ class DamageTest {
     }
 
     @Test
+    @Tag("slow")
     void aFlippedBitACutOrAMissingFileIsHarmlessOrNamed() throws IOException {
         Random random = new Random(1);
         List<Path> files = new ArrayList<>(StoreFiles.segments(store).subList(0, 3));
         files.addAll(List.of(store.resolve("manifest.0"), store.resolve("manifest.1"), store.resolve("notes")));
         int refused = 0;
-        for (int round = 0; round < 90; round++) {
+        int rounds = Boolean.getBoolean("lanner.long") ? 90 : 36;
+        for (int round = 0; round < rounds; round++) {
             Path copy = root.resolve("copy-" + round);
             StoreFiles.killedCopy(store, copy.resolve("store"));
             Path file = copy.resolve("store")
@@ -78,7 +81,7 @@ class DamageTest {
             refused += isNamed(copy, file) ? 1 : 0;
             StoreFiles.delete(copy.resolve("store"));
         }
-        assertThat(refused).isGreaterThan(30);
+        assertThat(refused).isGreaterThan(rounds / 3);
     }
 
     @ParameterizedTest

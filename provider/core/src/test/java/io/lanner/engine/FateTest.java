@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Runs seeded random histories on the real engine and store, and on a {@link FateModel}. After each step every queue must
  * hold just what the model says, and in the end each message has had one fate.
  */
+@Tag("slow")
 class FateTest extends EngineFixture {
     private static final int STEPS = 600;
 
@@ -84,7 +86,7 @@ class FateTest extends EngineFixture {
     }
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("lanner.seeds", 6));
+        return LongStream.rangeClosed(1, Long.getLong("lanner.seeds", Boolean.getBoolean("lanner.long") ? 6 : 2));
     }
 
     @Test

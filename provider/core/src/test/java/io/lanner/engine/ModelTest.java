@@ -28,10 +28,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs seeded random operations on the real engine and store, and on a {@link ReferenceQueue}, which must agree. */
+@Tag("slow")
 class ModelTest extends EngineFixture {
     private static final Address ADMIN = Address.queue("admin");
 
@@ -72,7 +74,7 @@ class ModelTest extends EngineFixture {
     }
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("lanner.seeds", 12));
+        return LongStream.rangeClosed(1, Long.getLong("lanner.seeds", Boolean.getBoolean("lanner.long") ? 12 : 4));
     }
 
     private void step() throws IOException {

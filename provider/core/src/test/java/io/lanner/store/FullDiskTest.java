@@ -24,12 +24,14 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever frees space runs on a full disk, and only what says so is refused. */
+@Tag("slow")
 class FullDiskTest extends StoreFixture {
     private static final int SEGMENT = JournalStore.MIN_SEGMENT_BYTES;
     private static final long COPIES = 1_000_000;

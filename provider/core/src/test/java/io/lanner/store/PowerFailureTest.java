@@ -18,6 +18,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,8 +28,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Runs the real engine and store on a {@link SimulatedDisk}. A seed fixes the work and the faults, but not how the store's
  * two threads interleave.
  */
+@Tag("slow")
 class PowerFailureTest {
-    private static final int SEEDS = Integer.getInteger("lanner.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("lanner.seeds", Boolean.getBoolean("lanner.long") ? 300 : 100);
     private static final int FAULTS_PER_SEED = 2;
     private static final int MAX_STEPS = 40;
     private static final Logger STORE_LOG = Logger.getLogger("io.lanner");

@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +78,7 @@ class HandshakeTest extends NetFixture {
     }
 
     @Test
+    @Tag("slow")
     void bothEndsGiveUpAHandshakeThatDoesNotFinish() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
         CompletableFuture<ManagerSession> dialed = dial(silent.getLocalPort());

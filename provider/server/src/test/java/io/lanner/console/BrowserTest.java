@@ -31,9 +31,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The console in Chromium. It leaves a picture of each view in {@code target/screenshots}. */
+@Tag("slow")
 class BrowserTest extends ConsoleFixture {
     private static final AtomicBoolean DESERIALIZED = new AtomicBoolean();
     private static Chromium browser;
