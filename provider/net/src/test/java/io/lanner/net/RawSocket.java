@@ -51,7 +51,10 @@ final class RawSocket implements AutoCloseable {
     }
 
     void send(char kind, Encoder fields) throws IOException {
-        byte[] bytes = fields.toBytes();
+        send(kind, fields.toBytes());
+    }
+
+    void send(char kind, byte[] bytes) throws IOException {
         out.write(ByteBuffer.allocate(5 + bytes.length)
                 .putInt(1 + bytes.length)
                 .put((byte) kind)
