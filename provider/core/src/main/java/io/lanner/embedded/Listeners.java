@@ -95,14 +95,14 @@ final class Listeners implements AutoCloseable {
 
     private record CurrentHost(Supplier<Authenticator> host) implements Authenticator {
         @Override
-        public RemoteClient admit(Credentials credentials, UUID client) {
-            return host.get().admit(credentials, client);
+        public RemoteClient logIn(Credentials credentials, UUID client) {
+            return host.get().logIn(credentials, client);
         }
 
         @Override
-        public boolean remembers(Credentials credentials) {
+        public boolean isCached(Credentials credentials) {
             try {
-                return host.get().remembers(credentials);
+                return host.get().isCached(credentials);
             } catch (UnreachableException noEngine) {
                 // Being turned away is quick.
                 return true;

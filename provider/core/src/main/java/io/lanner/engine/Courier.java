@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.log.Change;
 import io.lanner.spi.transfer.TransferBatch;
-import io.lanner.support.Causes;
 import io.lanner.support.Backoff;
+import io.lanner.support.Causes;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -24,12 +24,12 @@ final class Guests implements Authenticator {
     }
 
     @Override
-    public boolean remembers(Credentials credentials) {
+    public boolean isCached(Credentials credentials) {
         return engine.users.remembers(credentials);
     }
 
     @Override
-    public RemoteClient admit(Credentials credentials, UUID client) {
+    public RemoteClient logIn(Credentials credentials, UUID client) {
         return engine.users.admit(credentials, user -> begin(user, client));
     }
 

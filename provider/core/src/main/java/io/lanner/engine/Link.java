@@ -2,8 +2,8 @@ package io.lanner.engine;
 
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.spi.transfer.TransferBatch;
-import io.lanner.support.Causes;
 import io.lanner.support.Backoff;
+import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;

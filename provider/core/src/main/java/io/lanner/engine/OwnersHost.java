@@ -9,12 +9,12 @@ import java.util.UUID;
 record OwnersHost(Guests guests) implements Authenticator {
 
     @Override
-    public RemoteClient admit(Credentials credentials, UUID client) {
-        return credentials.equals(Credentials.OWNER) ? guests.admitOwner(client) : guests.admit(credentials, client);
+    public RemoteClient logIn(Credentials credentials, UUID client) {
+        return credentials.equals(Credentials.OWNER) ? guests.admitOwner(client) : guests.logIn(credentials, client);
     }
 
     @Override
-    public boolean remembers(Credentials credentials) {
-        return credentials.equals(Credentials.OWNER) || guests.remembers(credentials);
+    public boolean isCached(Credentials credentials) {
+        return credentials.equals(Credentials.OWNER) || guests.isCached(credentials);
     }
 }

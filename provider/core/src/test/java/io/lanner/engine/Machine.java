@@ -107,7 +107,7 @@ final class Machine {
 
     /** Lets a remote client in, as the user that peers use. */
     RemoteClient admit(UUID client) {
-        return engine.host().admit(PEER, client);
+        return engine.host().logIn(PEER, client);
     }
 
     SrmpPort srmpPort() {

@@ -50,7 +50,7 @@ class RightsTest extends EngineFixture {
                 .admin()
                 .setQuota(5)
                 .join();
-        assertThatThrownBy(() -> engine.host().admit(SHOP, UUID.randomUUID()))
+        assertThatThrownBy(() -> engine.host().logIn(SHOP, UUID.randomUUID()))
                 .isInstanceOf(DeniedException.class)
                 .hasMessageContaining("no users");
         port.admin()
@@ -60,9 +60,9 @@ class RightsTest extends EngineFixture {
         killAndRestart();
 
         Credentials right = new Credentials("shop", "correct horse");
-        assertThat(engine.host().remembers(right)).isFalse();
+        assertThat(engine.host().isCached(right)).isFalse();
         engine.connect(right).checkSend(ORDERS).join();
-        assertThat(engine.host().remembers(right)).isTrue();
+        assertThat(engine.host().isCached(right)).isTrue();
         for (Credentials wrong : List.of(new Credentials("shop", "Correct horse"), new Credentials("nobody", ""))) {
             assertThatThrownBy(() -> engine.connect(wrong))
                     .isInstanceOf(DeniedException.class)
@@ -183,7 +183,7 @@ class RightsTest extends EngineFixture {
     @Test
     void removingAUserEndsWhatItHasOpen() {
         ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
-        RemoteClient guest = engine.host().admit(SHOP, UUID.randomUUID());
+        RemoteClient guest = engine.host().logIn(SHOP, UUID.randomUUID());
         CompletableFuture<Void> watch = guest.watch();
         port.admin().users().remove("shop").join();
 
@@ -196,7 +196,7 @@ class RightsTest extends EngineFixture {
     void receiptsTellWhichTicketsWereAppliedAndShutTheOldConnectionOut() throws IOException {
         as(Grant.DEFAULT.toArray(Grant[]::new));
         UUID client = UUID.randomUUID();
-        RemoteClient.PipelinedSession old = engine.host().admit(SHOP, client).connect();
+        RemoteClient.PipelinedSession old = engine.host().logIn(SHOP, client).connect();
         old.send(1, ORDERS, message("recoverable", 4, 0), Delivery.RECOVERABLE).join();
         assertThat(old.send(2, Address.queue("missing"), message("refused", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
@@ -205,13 +205,13 @@ class RightsTest extends EngineFixture {
         old.send(work, ORDERS, message("committed", 4, 0), Delivery.RECOVERABLE).join();
         var unanswered = old.commit(4, work);
 
-        assertThat(engine.host().admit(SHOP, client).receipts().join()).containsExactly(1L, 3L, 4L);
+        assertThat(engine.host().logIn(SHOP, client).receipts().join()).containsExactly(1L, 3L, 4L);
         assertThat(unanswered).isCompleted();
         assertThat(old.send(5, ORDERS, message("too late", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
 
         killAndRestart();
-        RemoteClient guest = engine.host().admit(SHOP, client);
+        RemoteClient guest = engine.host().logIn(SHOP, client);
         assertThat(guest.receipts().join()).containsExactly(1L, 4L);
         guest.settle(2);
         assertThat(guest.receipts().join()).containsExactly(4L);

@@ -31,7 +31,7 @@ class ShortcutTest extends EngineFixture {
     @BeforeEach
     void admit() {
         port.admin().users().add("shop", Machine.QUICK_SECRET, Grant.DEFAULT).join();
-        guest = engine.host().admit(new Credentials("shop", "secret"), UUID.randomUUID());
+        guest = engine.host().logIn(new Credentials("shop", "secret"), UUID.randomUUID());
         remote = guest.connect();
     }
 
@@ -63,7 +63,7 @@ class ShortcutTest extends EngineFixture {
             guest.close();
         }
         remote = engine.host()
-                .admit(new Credentials("shop", "secret"), UUID.randomUUID())
+                .logIn(new Credentials("shop", "secret"), UUID.randomUUID())
                 .connect();
         long again = open();
         assertThat(ahead(again, 2)).isEmpty();
@@ -106,7 +106,7 @@ class ShortcutTest extends EngineFixture {
         send("1", "2");
         restart();
         remote = engine.host()
-                .admit(new Credentials("shop", "secret"), UUID.randomUUID())
+                .logIn(new Credentials("shop", "secret"), UUID.randomUUID())
                 .connect();
         long reader = open();
         log.heapIsFull.set(true);

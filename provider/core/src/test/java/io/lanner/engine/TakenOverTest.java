@@ -19,15 +19,15 @@ class TakenOverTest extends EngineFixture {
     @Test
     void itDoesNotTellAClientThatItsCallsWereNotApplied() {
         UUID client = UUID.randomUUID();
-        RemoteClient earlier = engine.ownersHost().admit(Credentials.OWNER, client);
+        RemoteClient earlier = engine.ownersHost().logIn(Credentials.OWNER, client);
         log.takenOver.set(true);
         assertUnanswered(
-                engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID()).receipts());
+                engine.ownersHost().logIn(Credentials.OWNER, UUID.randomUUID()).receipts());
 
         // The next leader may have this one, whatever became of it here.
         assertUnanswered(earlier.connect().send(1, ORDERS, message("in doubt", 4, 0), Delivery.RECOVERABLE));
         log.takenOver.set(false);
-        assertUnanswered(engine.ownersHost().admit(Credentials.OWNER, client).receipts());
+        assertUnanswered(engine.ownersHost().logIn(Credentials.OWNER, client).receipts());
     }
 
     @Test
@@ -40,7 +40,7 @@ class TakenOverTest extends EngineFixture {
 
     @Test
     void aGuestCountsAsDismissedBeforeItsWatchOrAnyCallHearsOfTheClose() {
-        RemoteClient guest = engine.ownersHost().admit(Credentials.OWNER, UUID.randomUUID());
+        RemoteClient guest = engine.ownersHost().logIn(Credentials.OWNER, UUID.randomUUID());
         CompletableFuture<Void> watch = guest.watch();
         // Waiting readers are the first to be told.
         CompletableFuture<List<Boolean>> seen = port.claim(reader(ORDERS), Claim.next(true))

@@ -59,10 +59,10 @@ final class Admissions {
             if (!isWaiting(visitor)) {
                 throw busy();
             }
-            return host.admit(login.credentials(), login.client());
+            return host.logIn(login.credentials(), login.client());
         };
         try {
-            return CompletableFuture.supplyAsync(check, host.remembers(login.credentials()) ? quick : slow);
+            return CompletableFuture.supplyAsync(check, host.isCached(login.credentials()) ? quick : slow);
         } catch (RejectedExecutionException full) {
             return failedFuture(busy());
         }

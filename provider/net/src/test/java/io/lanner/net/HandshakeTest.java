@@ -187,7 +187,7 @@ class HandshakeTest extends NetFixture {
     private record SlowToRefuse(Authenticator host, CountDownLatch hashed) implements Authenticator {
 
         @Override
-        public RemoteClient admit(Credentials credentials, UUID client) {
+        public RemoteClient logIn(Credentials credentials, UUID client) {
             try {
                 if (!credentials.equals(ListeningManager.USER)) {
                     hashed.await();
@@ -195,12 +195,12 @@ class HandshakeTest extends NetFixture {
             } catch (InterruptedException e) {
                 throw new AssertionError(e);
             }
-            return host.admit(credentials, client);
+            return host.logIn(credentials, client);
         }
 
         @Override
-        public boolean remembers(Credentials credentials) {
-            return host.remembers(credentials);
+        public boolean isCached(Credentials credentials) {
+            return host.isCached(credentials);
         }
     }
 }

@@ -92,13 +92,13 @@ class SeveralEndpointsTest {
     private ListeningManager listening(IntConsumer beforeLogin) {
         return new ListeningManager(directory, ListeningManager.LOOPBACK, host -> new Authenticator() {
             @Override
-            public RemoteClient admit(Credentials credentials, UUID client) {
+            public RemoteClient logIn(Credentials credentials, UUID client) {
                 beforeLogin.accept(logins.getAndIncrement());
-                return host.admit(credentials, client);
+                return host.logIn(credentials, client);
             }
 
             @Override
-            public boolean remembers(Credentials credentials) {
+            public boolean isCached(Credentials credentials) {
                 return true;
             }
         });

@@ -13,8 +13,8 @@ public interface Authenticator {
      *     nothing that is still on its way over an old connection takes effect.
      * @throws DeniedException if the user or the password is wrong
      */
-    RemoteClient admit(Credentials credentials, UUID client);
+    RemoteClient logIn(Credentials credentials, UUID client);
 
-    /** Tells, without blocking, whether {@link #admit} would be quick. */
-    boolean remembers(Credentials credentials);
+    /** Tells, without blocking, whether {@link #logIn} would be quick. */
+    boolean isCached(Credentials credentials);
 }
