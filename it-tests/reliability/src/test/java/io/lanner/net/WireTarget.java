@@ -107,7 +107,7 @@ public final class WireTarget implements Target {
                         Frames.LOGIN,
                         out -> Login.CODEC.write(out, new Login(new Credentials("user", "secret"), ID, 5000))),
                 frame(Frames.WELCOME, out -> Welcome.CODEC.write(out, new Welcome(MANAGER, List.of(1L), 1))),
-                frame(Frames.GOODBYE, out -> Failures.CODEC.write(out, new DeniedException("no"))),
+                frame(Frames.GOODBYE, out -> FailureCodec.CODEC.write(out, new DeniedException("no"))),
                 call(Operations.SEND.with(BRANCH, ORDERS, MESSAGE, Delivery.EXPRESS)),
                 call(Operations.COMMIT_ONCE.with(1L, new Scope.Local(1))),
                 call(Operations.CREATE_TEMPORARY.with(new Address(Address.Kind.TEMPORARY_TOPIC, "temporary"))),
@@ -204,7 +204,7 @@ public final class WireTarget implements Target {
                 case Frames.HELLO -> readBack(Hello.CODEC, fields);
                 case Frames.LOGIN -> readBack(Login.CODEC, fields);
                 case Frames.WELCOME -> readBack(Welcome.CODEC, fields);
-                case Frames.GOODBYE -> readBack(Failures.CODEC, fields);
+                case Frames.GOODBYE -> readBack(FailureCodec.CODEC, fields);
                 case Frames.CALL ->
                     Operations.read(fields.skipBytes(2 * Long.BYTES)).read(fields, 0);
                 case Frames.TIMED_CALL -> {

@@ -6,7 +6,6 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
 import io.lanner.log.Log;
-import io.lanner.net.Visitor;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.Snapshot;

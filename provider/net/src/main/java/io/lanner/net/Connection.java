@@ -2,6 +2,7 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
@@ -121,7 +122,7 @@ final class Connection implements Wire.Receiver {
                 end(id, call, kind, fields);
                 answered = true;
             }
-            case Frames.GOODBYE -> wire.close(Failures.CODEC.readLast(fields));
+            case Frames.GOODBYE -> wire.close(FailureCodec.CODEC.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }
     }
@@ -148,7 +149,7 @@ final class Connection implements Wire.Receiver {
             pending.remove(id);
             call.reply().answered(value);
         } else {
-            RuntimeException refusal = Failures.CODEC.readLast(fields);
+            RuntimeException refusal = FailureCodec.CODEC.readLast(fields);
             pending.remove(id);
             call.reply().refused(refusal);
         }

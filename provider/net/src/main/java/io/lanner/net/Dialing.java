@@ -9,6 +9,7 @@ import io.lanner.config.Endpoint;
 import io.lanner.config.LocalSocket;
 import io.lanner.config.RemoteUrl;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Route;
 import io.lanner.net.transport.Tls;
 import io.lanner.spi.DeniedException;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.Endpoint;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.DeniedException;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -73,7 +74,7 @@ final class Handshake implements Wire.Receiver {
     @Override
     public void received(byte kind, ByteBuf fields) {
         if (kind == Frames.GOODBYE) {
-            wire.close(Failures.CODEC.readLast(fields));
+            wire.close(FailureCodec.CODEC.readLast(fields));
         } else if (kind == Frames.HELLO && !greeted) {
             greeted(Hello.CODEC.read(fields));
         } else if (kind == Frames.WELCOME && greeted) {

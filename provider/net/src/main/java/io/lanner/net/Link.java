@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.RemoteUrl;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Credentials;
 import io.netty.channel.EventLoop;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.config.RemoteUrl;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.protocol.Network;
 import io.lanner.spi.session.ManagerSession;
 import io.netty.channel.EventLoop;

@@ -63,7 +63,7 @@ final class RemoteBranches extends CallingBranches {
 
         @Override
         public void lost(MessageQueueException cause) {
-            giveUp(Failures.outcomeUnknown(cause));
+            giveUp(FailureCodec.outcomeUnknown(cause));
         }
     }
 

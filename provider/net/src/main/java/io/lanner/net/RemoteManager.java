@@ -1,6 +1,7 @@
 package io.lanner.net;
 
 import io.lanner.config.RemoteUrl;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
 import io.lanner.spi.transfer.Identity;

@@ -3,6 +3,7 @@ package io.lanner.net;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ReaderSpec;

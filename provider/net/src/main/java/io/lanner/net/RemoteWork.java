@@ -101,7 +101,7 @@ final class RemoteWork {
                 .held
                 .take(held ->
                         held.port.equals(port) && held instanceof Addition addition && addition.scope.equals(work))
-                .forEach(held -> held.refused(Failures.rolledBack()));
+                .forEach(held -> held.refused(FailureCodec.rolledBack()));
         return finish(work);
     }
 
@@ -111,7 +111,7 @@ final class RemoteWork {
             return false;
         }
         var unused = port.call(connection, Operations.ROLLBACK.with(work))
-                .whenComplete((nothing, failure) -> request.refused(Failures.rolledBack()));
+                .whenComplete((nothing, failure) -> request.refused(FailureCodec.rolledBack()));
         return true;
     }
 
@@ -135,7 +135,7 @@ final class RemoteWork {
         @Override
         boolean endsWithoutConnection(Link.State state) {
             if (state == Link.State.AWAY && scope instanceof BranchId) {
-                giveUp(Failures.rolledBack());
+                giveUp(FailureCodec.rolledBack());
                 return true;
             }
             return super.endsWithoutConnection(state);
@@ -153,7 +153,7 @@ final class RemoteWork {
             if (scope instanceof BranchId) {
                 spoil(scope);
             }
-            refused(Failures.rolledBack());
+            refused(FailureCodec.rolledBack());
         }
     }
 
@@ -181,7 +181,7 @@ final class RemoteWork {
         @Override
         boolean endsWithoutConnection(Link.State state) {
             if (ticket() == 0 && spoilt.contains(work)) {
-                giveUp(Failures.rolledBack());
+                giveUp(FailureCodec.rolledBack());
                 return true;
             }
             return super.endsWithoutConnection(state);
@@ -197,7 +197,7 @@ final class RemoteWork {
 
         @Override
         RuntimeException unapplied(boolean restarted, boolean overtaken) {
-            return Failures.rolledBack();
+            return FailureCodec.rolledBack();
         }
     }
 
@@ -232,7 +232,7 @@ final class RemoteWork {
         @Override
         void giveUp(MessageQueueException why) {
             if (discard(work)) {
-                refused(Failures.rolledBack());
+                refused(FailureCodec.rolledBack());
             } else {
                 // Nothing was received in it.
                 result.complete(null);
@@ -241,7 +241,7 @@ final class RemoteWork {
 
         @Override
         public void lost(MessageQueueException cause) {
-            refused(Failures.outcomeUnknown(cause));
+            refused(FailureCodec.outcomeUnknown(cause));
         }
     }
 

@@ -2,6 +2,7 @@ package io.lanner.net;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.lanner.net.transport.Timers;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;

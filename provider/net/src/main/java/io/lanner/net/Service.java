@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.session.RemoteClient;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
@@ -145,7 +146,9 @@ final class Service implements Wire.Receiver {
                 && failure.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED;
         if (!dismissed) {
             wire.send(
-                    Frames.FAILURE, Frames.MAX_ANSWER_BYTES, out -> Failures.CODEC.write(out.writeLong(call), refusal));
+                    Frames.FAILURE,
+                    Frames.MAX_ANSWER_BYTES,
+                    out -> FailureCodec.CODEC.write(out.writeLong(call), refusal));
         }
     }
 }

@@ -24,7 +24,7 @@ final class SimpleRequest<R> extends Request<R> {
         if (repeatable) {
             super.lost(cause);
         } else {
-            refused(Failures.outcomeUnknown(cause));
+            refused(FailureCodec.outcomeUnknown(cause));
         }
     }
 }

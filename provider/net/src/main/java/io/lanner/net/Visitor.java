@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Tls;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.transfer.Identity;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -148,7 +149,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     /** Tells the other end why, and closes. */
     void sayGoodbye(RuntimeException reason) {
-        send(Frames.GOODBYE, Failures.CODEC, reason);
+        send(Frames.GOODBYE, FailureCodec.CODEC, reason);
         close(reason);
     }
 

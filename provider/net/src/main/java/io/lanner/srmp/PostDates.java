@@ -1,6 +1,6 @@
 package io.lanner.srmp;
 
-import io.lanner.net.Timers;
+import io.lanner.net.transport.Timers;
 import io.lanner.spi.transfer.Post;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpHeaderNames;

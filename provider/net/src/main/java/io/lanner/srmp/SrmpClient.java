@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.config.KeyFile;
-import io.lanner.net.Failures;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Route;
 import io.lanner.net.transport.Tls;
 import io.lanner.protocol.SrmpUrl;

@@ -8,7 +8,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.FormatName;
-import io.lanner.net.Failures;
+import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Route;
 import io.lanner.protocol.SrmpUrl;
 import io.lanner.spi.transfer.HttpSite;

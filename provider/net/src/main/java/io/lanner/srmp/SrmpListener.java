@@ -3,9 +3,9 @@ package io.lanner.srmp;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.config.KeyFile;
-import io.lanner.net.Failures;
 import io.lanner.net.transport.Binding;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Tls;
 import io.lanner.protocol.Network;
 import io.lanner.protocol.SrmpListening;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.net.Failures;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
 import io.lanner.spi.transfer.HttpSite;
 import io.lanner.spi.transfer.Post;
 import io.lanner.srmp.format.PostContent;

@@ -3,7 +3,6 @@ package io.lanner.net.transport;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lanner.net.Failures;
 import io.lanner.support.Threads;
 import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.EventLoop;

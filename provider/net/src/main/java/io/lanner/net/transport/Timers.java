@@ -1,13 +1,13 @@
-package io.lanner.net;
+package io.lanner.net.transport;
 
 import io.lanner.spi.message.Envelope;
 
 /** Says how far two clocks may differ before that matters to a message's timers. */
 public final class Timers {
     /** Clocks that differ by less agree whatever the timers, since reading them is no more exact. */
-    static final long MIN_TOLERANCE_MS = 20;
+    private static final long MIN_TOLERANCE_MS = 20;
 
-    static final long MAX_TOLERANCE_MS = 1000;
+    public static final long MAX_TOLERANCE_MS = 1000;
 
     private static final long SHARE = 10;
 
