@@ -50,7 +50,7 @@ final class Visit implements RemoteClient, User.Ending {
     }
 
     @Override
-    public CompletableFuture<List<Long>> receipts() {
+    public CompletableFuture<List<Long>> appliedRequests() {
         return engine.guard.serve(receipts::applied);
     }
 

@@ -100,8 +100,8 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        assertThat(answer(b.admit(CLIENT).receipts())).containsExactly(TICKET);
-        assertThat(answer(b.admit(new UUID(0, 0)).receipts())).isEmpty();
+        assertThat(answer(b.admit(CLIENT).appliedRequests())).containsExactly(TICKET);
+        assertThat(answer(b.admit(new UUID(0, 0)).appliedRequests())).isEmpty();
         assertThat(texts(b, "ticketed", 0)).containsExactly("applied");
     }
 

@@ -205,16 +205,16 @@ class RightsTest extends EngineFixture {
         old.send(work, ORDERS, message("committed", 4, 0), Delivery.RECOVERABLE).join();
         var unanswered = old.commit(4, work);
 
-        assertThat(engine.host().logIn(SHOP, client).receipts().join()).containsExactly(1L, 3L, 4L);
+        assertThat(engine.host().logIn(SHOP, client).appliedRequests().join()).containsExactly(1L, 3L, 4L);
         assertThat(unanswered).isCompleted();
         assertThat(old.send(5, ORDERS, message("too late", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
 
         killAndRestart();
         RemoteClient guest = engine.host().logIn(SHOP, client);
-        assertThat(guest.receipts().join()).containsExactly(1L, 4L);
+        assertThat(guest.appliedRequests().join()).containsExactly(1L, 4L);
         guest.settle(2);
-        assertThat(guest.receipts().join()).containsExactly(4L);
+        assertThat(guest.appliedRequests().join()).containsExactly(4L);
         guest.close();
         clock.advance(RemoteClient.APPLIED_REQUEST_LIFE.toMillis());
         assertThat(drain(ORDERS)).containsExactly("recoverable", "committed");

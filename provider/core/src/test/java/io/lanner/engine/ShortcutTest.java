@@ -142,7 +142,7 @@ class ShortcutTest extends EngineFixture {
 
         assertThatThrownBy(remote.commit(1, work)::join)
                 .hasMessageContainingAll("rolled back", "'missing' does not exist");
-        assertThat(guest.receipts().join()).isEmpty();
+        assertThat(guest.appliedRequests().join()).isEmpty();
         assertThat(info(ORDERS).bytes()).isZero();
     }
 

@@ -22,12 +22,12 @@ class TakenOverTest extends EngineFixture {
         RemoteClient earlier = engine.ownersHost().logIn(Credentials.OWNER, client);
         log.takenOver.set(true);
         assertUnanswered(
-                engine.ownersHost().logIn(Credentials.OWNER, UUID.randomUUID()).receipts());
+                engine.ownersHost().logIn(Credentials.OWNER, UUID.randomUUID()).appliedRequests());
 
         // The next leader may have this one, whatever became of it here.
         assertUnanswered(earlier.connect().send(1, ORDERS, message("in doubt", 4, 0), Delivery.RECOVERABLE));
         log.takenOver.set(false);
-        assertUnanswered(engine.ownersHost().logIn(Credentials.OWNER, client).receipts());
+        assertUnanswered(engine.ownersHost().logIn(Credentials.OWNER, client).appliedRequests());
     }
 
     @Test

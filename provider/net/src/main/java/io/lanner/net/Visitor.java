@@ -92,7 +92,7 @@ public final class Visitor implements Wire.Receiver {
         step = Step.ADMISSION;
         var unused = admissions
                 .admit(this, login)
-                .thenCompose(guest -> guest.receipts().whenComplete((receipts, failure) -> {
+                .thenCompose(guest -> guest.appliedRequests().whenComplete((receipts, failure) -> {
                     if (failure != null || !EventLoops.offer(wire.loop(), () -> welcome(guest, receipts, login))) {
                         guest.close();
                     }

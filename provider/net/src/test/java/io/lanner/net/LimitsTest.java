@@ -190,7 +190,7 @@ class LimitsTest extends NetFixture {
         UnaryOperator<Object> slowGuest = guest -> changing(RemoteClient.class, guest, "connect", slowPort);
         stop();
         start(new ListeningManager(
-                directory, ListeningManager.LOOPBACK, host -> changing(Authenticator.class, host, "admit", slowGuest)));
+                directory, ListeningManager.LOOPBACK, host -> changing(Authenticator.class, host, "logIn", slowGuest)));
         // It has no window of its own.
         ManagerSession dialed =
                 closing(Network.load().dialer(parse(url("")))).dial().join();

@@ -380,7 +380,7 @@ class WireBytesTest {
                     served = arguments == null ? new Object[0] : arguments;
                     return switch (method.getName()) {
                         case "manager" -> MANAGER;
-                        case "receipts" -> completedFuture(List.of(8L, 9L));
+                        case "appliedRequests" -> completedFuture(List.of(8L, 9L));
                         case "watch" -> dismissal;
                         default -> result == boolean.class ? Boolean.FALSE : answer;
                     };

@@ -56,7 +56,7 @@ public interface RemoteClient {
      * Returns the unsettled tickets that earlier connections had applied, once none is still being written. The receipt of a
      * call that stored nothing, such as an express send, does not outlast the manager's incarnation.
      */
-    CompletableFuture<List<Long>> receipts();
+    CompletableFuture<List<Long>> appliedRequests();
 
     /** Drops the receipts below a ticket, whose answers the client has. */
     void settle(long belowTicket);
