@@ -1,148 +1,117 @@
 package io.lanner.it;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lanner.Lanner;
+import io.lanner.api.QueueManager;
+import io.lanner.it.app.ParkingServlet;
 import io.lanner.it.app.ResultBean;
-import io.lanner.it.app.Sender;
+import io.lanner.it.app.RoundTripServlet;
+import io.lanner.it.server.AppServer;
 import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
-import jakarta.inject.Inject;
-import jakarta.jms.DeliveryMode;
+import io.lanner.it.server.WildFly;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jboss.arquillian.container.test.api.Deployer;
-import org.jboss.arquillian.container.test.api.Deployment;
-import org.jboss.arquillian.container.test.api.RunAsClient;
-import org.jboss.arquillian.junit5.ArquillianExtension;
-import org.jboss.arquillian.test.api.ArquillianResource;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
-/** What outlives a redeployment and a kill, and what must not stop a boot. The steps run in order, some in the server and some beside it. */
+/** What outlives a redeployment and a kill, and what must not stop a boot. */
 @OnSharedServer
-@ExtendWith(ArquillianExtension.class)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RestartIT {
-    private static final String APPLICATION = "restart";
+    private static final String DELIVERING = "Delivering results to " + ResultBean.class.getName();
 
-    @Inject
-    private Sender sender;
+    private final AppServer server = SharedServer.server();
 
-    @Deployment(name = APPLICATION, managed = false)
-    static WebArchive application() {
-        return Wars.of(APPLICATION, ResultBean.class);
+    @TempDir
+    private Path directory;
+
+    private Path war;
+
+    @BeforeEach
+    void deploy() throws IOException {
+        war = Wars.export(
+                Wars.of("restart", ResultBean.class, RoundTripServlet.class, ParkingServlet.class), directory);
+        server.deploy(war);
+    }
+
+    @AfterEach
+    void undeploy() throws IOException {
+        server.undeploy(war);
+
+        assertThat(server.output()).doesNotContain("did not end within");
     }
 
     @Test
-    @Order(1)
-    @RunAsClient
-    void deploy(@ArquillianResource Deployer deployer) throws IOException {
-        deployer.deploy(APPLICATION);
-
-        assertTrue(SharedServer.server().output().contains("Delivering results to " + ResultBean.class.getName()));
-    }
-
-    @Test
-    @Order(2)
-    void sendBeforeTheRedeployment() throws Exception {
+    void aRedeploymentKeepsRecoverableMessagesAndTheBeanResumes() throws IOException {
         sendOneOfEach();
+
+        server.undeploy(war);
+        server.redeployAdapter();
+        server.deploy(war);
+
+        assertOnlyRecoverableSurvivedAndTheBeanResumed();
     }
 
     @Test
-    @Order(3)
-    @RunAsClient
-    void redeployTheAdapterAndTheApplication(@ArquillianResource Deployer deployer) throws IOException {
-        deployer.undeploy(APPLICATION);
-        SharedServer.server().redeployAdapter();
-        deploy(deployer);
-    }
-
-    @Test
-    @Order(4)
-    void aRedeploymentKeepsRecoverableMessagesAndTheBeanResumes() throws Exception {
-        assertOnlyRecoverableSurvived();
-    }
-
-    @Test
-    @Order(5)
-    @RunAsClient
-    void aRunningServerRefusesABeanWhoseQueueIsNoLongerDefined() throws IOException {
-        WaitingBean.deployAndTakeItsQueueAway();
-    }
-
-    @Test
-    @Order(6)
-    @RunAsClient
-    @EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
-    void wildFlyReloadsAndResumesWithThatBeanDeployed() throws IOException {
-        WaitingBean.reloadAndResume();
-    }
-
-    @Test
-    @Order(7)
-    void sendBeforeTheKill() throws Exception {
+    void aKilledServerLosesOnlyExpressMessagesAndBootsThoughABeansQueueIsGone() throws IOException {
+        WaitingBean waiting = WaitingBean.deployAndTakeItsQueueAway(server, directory);
         sendOneOfEach();
+
+        server.kill();
+        server.start();
+
+        assertThat(server.output()).contains(DELIVERING);
+        assertOnlyRecoverableSurvivedAndTheBeanResumed();
+        waiting.awaitReported(true);
+        waiting.assertItStartsOnceItsQueueIsDefined();
     }
 
     @Test
-    @Order(8)
-    @RunAsClient
-    void killAndRestartTheServer() throws IOException {
-        SharedServer.server().kill();
-        SharedServer.server().start();
-
-        assertTrue(SharedServer.server().output().contains("Delivering results to " + ResultBean.class.getName()));
-        WaitingBean.awaitReported(true);
-    }
-
-    @Test
-    @Order(9)
-    void aKilledServerKeepsRecoverableMessagesAndLosesExpressOnes() throws Exception {
-        assertOnlyRecoverableSurvived();
-    }
-
-    @Test
-    @Order(10)
-    @RunAsClient
+    @Tag("long")
     void itBootsWhileTheStoreIsLockedAndTheBeansFollow() throws IOException {
-        WaitingBean.bootWhileTheStoreIsLocked();
+        WaitingBean waiting = WaitingBean.deployAndTakeItsQueueAway(server, directory);
+        server.kill();
+
+        try (QueueManager holder = Lanner.connect("embedded:" + server.dataDirectory())) {
+            server.start();
+            assertThat(server.output()).contains("Lanner cannot start.").doesNotContain("Delivering ");
+            assertThat(holder.refresh("results").readers()).isZero();
+        }
+
+        server.awaitOutput(DELIVERING);
+        waiting.awaitReported(true);
+        waiting.assertItStartsOnceItsQueueIsDefined();
     }
 
     @Test
-    @Order(11)
-    @RunAsClient
-    void theBeanStartsOnceItsQueueIsDefined() throws IOException {
-        WaitingBean.defineItsQueueAgain();
+    @Tag("long")
+    @EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
+    void wildFlyReloadsAndResumesThoughABeansQueueIsGone() throws IOException {
+        WildFly wildFly = (WildFly) server;
+        WaitingBean waiting = WaitingBean.deployAndTakeItsQueueAway(server, directory);
+
+        wildFly.reload("normal");
+        waiting.awaitReported(true);
+
+        wildFly.reload("suspend");
+        waiting.awaitReported(false);
+        wildFly.manage(":resume");
+        waiting.awaitReported(true);
+        waiting.assertItStartsOnceItsQueueIsDefined();
     }
 
-    @Test
-    @Order(12)
-    @RunAsClient
-    void undeploy(@ArquillianResource Deployer deployer) throws IOException {
-        deployer.undeploy(APPLICATION);
-
-        assertFalse(SharedServer.server().output().contains("did not end within"));
+    private void sendOneOfEach() throws IOException {
+        assertThat(server.get("/restart/send-and-drain").lines()).containsExactly("received already");
+        server.get("/restart/send-one-of-each");
     }
 
-    private void sendOneOfEach() throws Exception {
-        sender.send("parked", "received already");
-        assertEquals(List.of("received already"), sender.drain("parked"));
-        sender.send("parked", "recoverable");
-        sender.send("parked", "express", DeliveryMode.NON_PERSISTENT, Map.of());
-        sender.commit(() -> sender.send("parked", "transactional", DeliveryMode.NON_PERSISTENT, Map.of()));
-        sender.rollBack(() -> sender.send("parked", "rolled back"));
-    }
-
-    private void assertOnlyRecoverableSurvived() throws Exception {
-        assertEquals(List.of("recoverable", "transactional"), sender.drain("parked"));
-        sender.flushResults();
+    private void assertOnlyRecoverableSurvivedAndTheBeanResumed() throws IOException {
+        assertThat(server.get("/restart/drain").lines()).containsExactly("recoverable", "transactional");
+        server.get("/restart/round-trip");
     }
 }

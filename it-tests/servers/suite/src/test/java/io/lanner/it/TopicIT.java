@@ -1,127 +1,109 @@
 package io.lanner.it;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.it.app.DurableBean;
 import io.lanner.it.app.OtherSharingBean;
-import io.lanner.it.app.Sender;
+import io.lanner.it.app.PricesServlet;
 import io.lanner.it.app.SharingBean;
-import io.lanner.it.app.Sightings;
+import io.lanner.it.server.AppServer;
 import io.lanner.it.server.OnSharedServer;
 import io.lanner.it.server.SharedServer;
-import jakarta.jms.JMSContext;
-import jakarta.jms.Message;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.jboss.arquillian.container.test.api.Deployer;
-import org.jboss.arquillian.container.test.api.Deployment;
-import org.jboss.arquillian.container.test.api.OperateOnDeployment;
-import org.jboss.arquillian.container.test.api.RunAsClient;
-import org.jboss.arquillian.junit5.ArquillianExtension;
-import org.jboss.arquillian.test.api.ArquillianResource;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Topic beans, which are deployed and undeployed while another application publishes. */
 @OnSharedServer
-@ExtendWith(ArquillianExtension.class)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TopicIT {
-    private static final String PUBLISHER = "publisher";
-    private static final String SUBSCRIBERS = "subscribers";
+    private static final int BEANS = 3;
+    private static final int SHARED_MESSAGES = 60;
 
-    @Deployment(name = PUBLISHER)
-    static WebArchive publisher() {
-        return Wars.of(PUBLISHER);
+    private final AppServer server = SharedServer.server();
+    private Path publisher;
+    private Path subscribers;
+
+    @BeforeEach
+    void deploy(@TempDir Path directory) throws IOException {
+        publisher = Wars.export(Wars.of("publisher", PricesServlet.class), directory);
+        subscribers = Wars.export(
+                Wars.of(
+                        "subscribers",
+                        PricesServlet.class,
+                        DurableBean.class,
+                        SharingBean.class,
+                        OtherSharingBean.class),
+                directory);
+        server.deploy(publisher);
+        deployTheSubscribers();
     }
 
-    @Deployment(name = SUBSCRIBERS, managed = false)
-    static WebArchive subscribers() {
-        return Wars.of(SUBSCRIBERS, DurableBean.class, SharingBean.class, OtherSharingBean.class);
+    @AfterEach
+    void undeploy() throws IOException {
+        server.undeploy(publisher);
+        server.undeploy(subscribers);
+
+        assertThat(server.output()).doesNotContain("did not end within");
     }
 
     @Test
-    @Order(1)
-    @RunAsClient
-    void deployTheSubscribers(@ArquillianResource Deployer deployer) {
-        deployer.deploy(SUBSCRIBERS);
-
-        SharedServer.server().awaitOutput("Delivering prices to " + DurableBean.class.getName());
-    }
-
-    @Test
-    @Order(2)
-    @OperateOnDeployment(SUBSCRIBERS)
-    void beansThatShareASubscriptionDivideItsMessages() throws Exception {
+    void beansThatShareASubscriptionDivideItsMessages() throws IOException {
         Set<String> receivers = new HashSet<>();
-        for (int i = 0; i < 60; i++) {
-            publish("shared", "shared " + i);
-            receivers.add(Sightings.next("shared " + i).queue());
+        for (int i = 0; i < SHARED_MESSAGES; i++) {
+            publish("shared", "shared-" + i);
+            receivers.add(next("shared-" + i));
         }
-        publish("durable", "while deployed");
 
-        assertEquals("durable", Sightings.next("while deployed").queue());
-        assertEquals(Set.of("sharing", "other sharing"), receivers);
-        assertEquals(
-                0,
-                IntStream.range(0, 60).map(i -> Sightings.unread("shared " + i)).sum());
-    }
-
-    @Test
-    @Order(3)
-    @RunAsClient
-    void undeployTheSubscribers(@ArquillianResource Deployer deployer) throws IOException {
-        deployer.undeploy(SUBSCRIBERS);
-
-        assertFalse(SharedServer.server().output().contains("did not end within"));
-    }
-
-    @Test
-    @Order(4)
-    @OperateOnDeployment(PUBLISHER)
-    void publishMeanwhile() throws Exception {
-        assertNotNull(publish("shared", "missed"));
-        assertNotNull(publish("durable", "while undeployed"));
-    }
-
-    @Test
-    @Order(5)
-    @RunAsClient
-    void redeployTheSubscribers(@ArquillianResource Deployer deployer) {
-        deployTheSubscribers(deployer);
-    }
-
-    @Test
-    @Order(6)
-    @OperateOnDeployment(SUBSCRIBERS)
-    void onlyTheDurableBeanGetsWhatWasPublishedMeanwhile() throws Exception {
-        publish("shared", "after the redeployment");
-
-        assertEquals(1, Sightings.next("while undeployed").deliveryCount());
-        Sightings.next("after the redeployment");
-        assertEquals(0, Sightings.unread("missed"));
-    }
-
-    @Test
-    @Order(7)
-    @RunAsClient
-    void undeployThemAgain(@ArquillianResource Deployer deployer) throws IOException {
-        undeployTheSubscribers(deployer);
-    }
-
-    private static String publish(String audience, String text) throws Exception {
-        try (JMSContext jms = Sender.factory().createContext()) {
-            Message message = jms.createTextMessage(text);
-            jms.createProducer().setProperty("audience", audience).send(jms.createTopic("prices"), message);
-            return message.getJMSMessageID();
+        assertThat(receivers).containsExactlyInAnyOrder("sharing, delivery 1", "other sharing, delivery 1");
+        for (int i = 0; i < SHARED_MESSAGES; i++) {
+            assertThat(unread("shared-" + i)).as("repeats of message %d", i).isZero();
         }
+    }
+
+    @Test
+    void onlyTheDurableBeanGetsWhatWasPublishedWhileItWasUndeployed() throws IOException {
+        publish("durable", "before");
+        assertThat(next("before")).isEqualTo("durable, delivery 1");
+
+        server.undeploy(subscribers);
+        publish("shared", "missed");
+        publish("durable", "kept");
+        deployTheSubscribers();
+        publish("shared", "after");
+
+        assertThat(next("kept")).isEqualTo("durable, delivery 1");
+        assertThat(next("after")).contains("sharing");
+        assertThat(unread("missed")).isZero();
+    }
+
+    private void deployTheSubscribers() throws IOException {
+        long before = activations();
+        server.deploy(subscribers);
+        await().atMost(AppServer.PATIENCE).until(() -> activations() >= before + BEANS);
+    }
+
+    private long activations() throws IOException {
+        return server.output()
+                .lines()
+                .filter(line -> line.contains("Delivering prices to "))
+                .count();
+    }
+
+    private void publish(String audience, String text) throws IOException {
+        server.get("/publisher/publish?audience=" + audience + "&text=" + text);
+    }
+
+    private String next(String text) throws IOException {
+        return server.get("/subscribers/next?text=" + text);
+    }
+
+    private int unread(String text) throws IOException {
+        return Integer.parseInt(server.get("/subscribers/unread?text=" + text));
     }
 }

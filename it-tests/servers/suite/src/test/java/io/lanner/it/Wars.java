@@ -9,6 +9,7 @@ import io.lanner.it.server.Manual;
 import java.nio.file.Path;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
@@ -64,6 +65,13 @@ final class Wars {
 
     static WebArchive seeingTheDriver(String name, Class<?>... beans) {
         return of(name, beans).addAsWebInfResource(seeing(Drivers.TRIPPING), "jboss-deployment-structure.xml");
+    }
+
+    /** Writes an archive into a directory, and returns its file. */
+    static Path export(WebArchive war, Path directory) {
+        Path file = directory.resolve(war.getName());
+        war.as(ZipExporter.class).exportTo(file.toFile());
+        return file;
     }
 
     private static StringAsset seeing(String deployment) {
