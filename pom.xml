@@ -36,6 +36,12 @@
     <project.build.outputTimestamp>2026-12-01T00:00:00Z</project.build.outputTimestamp>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- Tests with these JUnit tags do not run. The profiles quick and long change that. -->
+    <excludedGroups>long</excludedGroups>
+    <!-- Whether tests make all their repetitions. -->
+    <lanner.long>false</lanner.long>
+    <!-- Where a module's files are built, relative to its directory. -->
+    <lanner.target>target</lanner.target>
     <!-- For test JVMs that end before the optimising compiler has paid for itself, and hash no password. -->
     <quickStart>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quickStart>
     <!-- The JVMs that run a module's tests at a time. -->
@@ -164,6 +170,8 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${lanner.target}</directory>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -196,6 +204,9 @@
             </properties>
             <forkCount>${forks}</forkCount>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+            <systemPropertyVariables>
+              <lanner.long>${lanner.long}</lanner.long>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -204,6 +215,9 @@
           <configuration>
             <forkCount>${forks}</forkCount>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <systemPropertyVariables>
+              <lanner.long>${lanner.long}</lanner.long>
+            </systemPropertyVariables>
           </configuration>
           <executions>
             <execution>
@@ -261,10 +275,37 @@
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
         </plugin>
+        <plugin>
+          <groupId>org.jacoco</groupId>
+          <artifactId>jacoco-maven-plugin</artifactId>
+          <version>0.8.16</version>
+        </plugin>
       </plugins>
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[17,)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.8.7,)</version>
+                </requireMavenVersion>
+                <banDuplicatePomDependencyVersions/>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
@@ -331,6 +372,90 @@
   </build>
 
   <profiles>
+    <!-- The unit tests that are not slow, without the linters, Javadoc or shading. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <!--
+          A directory of its own, or the next full build would take its classes as checked, and its RAR as whole.
+          ArchUnit knows test classes only in target/test-classes.
+        -->
+        <lanner.target>target/quick/target</lanner.target>
+        <excludedGroups>slow,long</excludedGroups>
+        <skipITs>true</skipITs>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+        <mdep.skip>true</mdep.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-shade-plugin</artifactId>
+              <configuration>
+                <skip>true</skip>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <proc>none</proc>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Every test, with all its repetitions. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <!-- No test has this tag. -->
+        <excludedGroups>nothing</excludedGroups>
+        <lanner.long>true</lanner.long>
+      </properties>
+    </profile>
+    <!-- Records what the tests' JVMs run, for the report in it-tests/coverage. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>io.lanner.*</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs the order example on WildFly instead of the tests. -->
     <profile>
       <id>demo</id>

@@ -23,4 +23,14 @@
     <module>quickstart</module>
     <module>spring-boot</module>
   </modules>
+
+  <profiles>
+    <!-- The examples' tests run whole programs, so the quick build only compiles them. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

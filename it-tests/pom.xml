@@ -21,4 +21,13 @@
     <module>servers</module>
     <module>benchmark</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>coverage</id>
+      <modules>
+        <module>coverage</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -69,6 +69,7 @@
         <configuration>
           <systemPropertyVariables>
             <lanner.root>${lanner.root}</lanner.root>
+            <lanner.target>${lanner.target}</lanner.target>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -14,6 +14,7 @@
   <description>Process kills, broken links, failovers, backlogs beyond the heap, and fuzzing.</description>
 
   <properties>
+    <argLine>-Xmx1g</argLine>
     <forks>2</forks>
     <!-- Only the backlog profile fetches what this needs. -->
     <uncompiled>**/ArtemisBroker.java</uncompiled>
@@ -106,7 +107,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g</argLine>
           <failIfNoTests>true</failIfNoTests>
           <!-- The number of kills has no limit. Each child JVM has its own. -->
           <forkedProcessTimeoutInSeconds>0</forkedProcessTimeoutInSeconds>

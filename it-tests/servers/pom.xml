@@ -23,7 +23,7 @@
   </modules>
 
   <properties>
-    <skipServer>${skipTests}</skipServer>
+    <skipServer>${skipITs}</skipServer>
     <lanner.root>${project.basedir}/../../..</lanner.root>
   </properties>
 

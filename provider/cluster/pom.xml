@@ -14,6 +14,7 @@
   <description>The engine's log, replicated by Apache Ratis.</description>
 
   <properties>
+    <argLine>${quickStart}</argLine>
     <ratis.version>3.3.0</ratis.version>
   </properties>
 
@@ -60,12 +61,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${quickStart}</argLine>
-        </configuration>
-      </plugin>
       <!-- Other modules' tests lay out clusters in the same way. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -84,4 +79,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With -T, this waits for the adapter, whose tests can choose the same ports. -->
+    <profile>
+      <id>parallel</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.lanner</groupId>
+          <artifactId>lanner-ra</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

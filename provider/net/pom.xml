@@ -83,7 +83,7 @@
                 <include>io/lanner/jms/*Test.java</include>
                 <include>io/lanner/client/*Test.java</include>
               </includes>
-              <excludedGroups>embedded</excludedGroups>
+              <excludedGroups>embedded,${excludedGroups}</excludedGroups>
               <systemPropertyVariables>
                 <lanner.test.remote>true</lanner.test.remote>
               </systemPropertyVariables>
@@ -141,4 +141,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>remote</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

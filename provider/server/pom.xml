@@ -96,6 +96,35 @@
 
   <build>
     <plugins>
+      <!-- lanner.jar has every library that Lanner uses. Netty's jars work only with those of their own version. -->
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <dependencyConvergence>
+                  <includes>
+                    <include>io.netty</include>
+                  </includes>
+                </dependencyConvergence>
+                <!-- A version range would make the build unreproducible. -->
+                <banDynamicVersions>
+                  <allowSnapshots>true</allowSnapshots>
+                  <excludedScopes>
+                    <excludedScope>test</excludedScope>
+                    <excludedScope>provided</excludedScope>
+                  </excludedScopes>
+                </banDynamicVersions>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

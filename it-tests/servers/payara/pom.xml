@@ -72,4 +72,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With -T, this waits for WildFly's tests, which choose the same ports. -->
+    <profile>
+      <id>parallel</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.lanner</groupId>
+          <artifactId>lanner-it-wildfly</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -88,5 +88,24 @@
         </plugins>
       </build>
     </profile>
+    <!-- With -T, this waits for the reliability tests, whose elections it would starve. -->
+    <profile>
+      <id>parallel</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.lanner</groupId>
+          <artifactId>lanner-it-reliability</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

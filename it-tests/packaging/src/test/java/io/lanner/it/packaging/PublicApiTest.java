@@ -14,10 +14,11 @@ import org.junit.jupiter.api.Test;
 
 /** Holds what applications and servers' configurations program against to a committed list of its signatures. */
 class PublicApiTest {
+    private static final String TARGET = System.getProperty("lanner.target");
     private static final Path COMMITTED = Built.ROOT.resolve("it-tests/packaging/public-api.txt");
-    private static final Path COMPILED = Built.ROOT.resolve("it-tests/packaging/target/public-api.txt");
-    private static final Path CORE = Built.ROOT.resolve("provider/core/target/classes");
-    private static final Path ADAPTER = Built.ROOT.resolve("ra/target/classes");
+    private static final Path COMPILED = Built.ROOT.resolve("it-tests/packaging/" + TARGET + "/public-api.txt");
+    private static final Path CORE = Built.ROOT.resolve("provider/core/" + TARGET + "/classes");
+    private static final Path ADAPTER = Built.ROOT.resolve("ra/" + TARGET + "/classes");
 
     private static final List<String> PACKAGES = List.of("io.lanner", "io.lanner.api", "io.lanner.jndi");
     private static final List<String> TYPES = List.of(

@@ -17,7 +17,12 @@ import org.junit.jupiter.api.io.TempDir;
  * The history is left in {@code target/failover-history.txt}.
  */
 class FailoverIT {
-    private static final int FAULTS = Integer.getInteger("lanner.faults", Fault.values().length);
+    /** A kill, a pause and a partition stand for their variants, unless the run is a long one. */
+    private static final List<Fault> KINDS = Boolean.getBoolean("lanner.long")
+            ? List.of(Fault.values())
+            : List.of(Fault.KILL_LEADER, Fault.PAUSE_LEADER, Fault.ISOLATE_LEADER, Fault.KILL_ALL);
+
+    private static final int FAULTS = Integer.getInteger("lanner.faults", KINDS.size());
     private static final long SEED = Long.getLong("lanner.seed", 1);
     private static final Path HISTORY = Path.of("target", "failover-history.txt");
 
@@ -55,7 +60,7 @@ class FailoverIT {
         List<Fault> round = new ArrayList<>();
         for (int done = 0; done < FAULTS; done++) {
             if (round.isEmpty()) {
-                round.addAll(List.of(Fault.values()));
+                round.addAll(KINDS);
             }
             Fault fault = round.remove(random.nextInt(round.size()));
             history.remark("fault " + (done + 1) + ": " + fault);

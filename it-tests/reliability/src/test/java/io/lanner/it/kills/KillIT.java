@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * not how far the child's threads get in them.
  */
 class KillIT {
-    private static final int KILLS = Integer.getInteger("lanner.kills", 20);
+    private static final int KILLS = Integer.getInteger("lanner.kills", Boolean.getBoolean("lanner.long") ? 20 : 10);
     private static final long SEED = Long.getLong("lanner.seed", 1);
     private static final List<Moment> MOMENTS = List.of(Moment.values());
 

@@ -8,6 +8,7 @@ import io.lanner.it.app.BookingBean;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.ClusterProcesses;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
         named = "lanner.server",
         matches = "wildfly",
         disabledReason = "Payara recovers only at its start")
+@Tag("long")
 class ClusterIT {
     @TempDir
     private Path directory;

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 @OnSharedServer
 @EnabledOnOs(OS.LINUX)
 class RedeployIT {
-    private static final int ROUNDS = Integer.getInteger("lanner.redeployments", 20);
+    private static final int ROUNDS =
+            Integer.getInteger("lanner.redeployments", Boolean.getBoolean("lanner.long") ? 20 : 2);
     private static final String ADAPTER = "io.lanner.ra.LannerResourceAdapter";
 
     /** Where the servers and the JDK keep old class loaders. The manual's section on redeployment explains each. */
@@ -40,7 +41,7 @@ class RedeployIT {
             "com.sun.jts.CosTransactions.RecoveryManager.uniqueRMSet",
             "com.sun.enterprise.resource.pool.resizer.Resizer.");
 
-    /** Those hold a loader for each thread or cache, so they must not keep one for each round. */
+    /** Those hold a loader for each thread or cache, so they must not keep one for each of the long run's rounds. */
     private static final int MOST_PINNED = 10;
 
     private final AppServer server = SharedServer.server();

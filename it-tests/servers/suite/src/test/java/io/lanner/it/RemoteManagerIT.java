@@ -28,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -135,6 +136,7 @@ class RemoteManagerIT {
     @Test
     @Order(5)
     @EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
+    @Tag("long")
     void twoNodesKeepTheOrderAndShareADurableSubscription() throws Exception {
         try (AppServer second = node("second")) {
             second.setVariable("LANNER_URL", manager.url());
@@ -168,6 +170,7 @@ class RemoteManagerIT {
 
     @Test
     @Order(6)
+    @Tag("long")
     void recoveryCompletesBranchesAfterBothHaveCrashedHoweverLateTheManagerStarts() throws Exception {
         try (Bookings bookings = new Bookings(server, directory)) {
             bookings.deploy();
@@ -193,6 +196,7 @@ class RemoteManagerIT {
 
     @Test
     @Order(7)
+    @Tag("long")
     void theServerStopsAfterItsBeansHaveLostTheManager() throws Exception {
         awaitBeans(server);
         manager.kill();

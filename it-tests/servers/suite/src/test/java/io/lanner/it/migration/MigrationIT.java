@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -64,6 +65,7 @@ class MigrationIT {
 
     @Test
     @Order(2)
+    @Tag("long")
     void installRefusesWhileThatBrokerHoldsMessagesOrAPreparedBranch() throws IOException {
         shop.send(Shop.PARKED, "one");
         shop.send(Shop.PARKED, "two");
@@ -84,6 +86,7 @@ class MigrationIT {
     @Test
     @Order(3)
     @EnabledIfSystemProperty(named = "lanner.server", matches = "payara")
+    @Tag("long")
     void aMessageThatIsSentAfterTheFirstCheckStopsInstallToo() throws IOException {
         WebArchive application = ShrinkWrap.create(WebArchive.class, "late.war").addClass(FarewellListener.class);
         Path late = Shop.deploy(server, application, directory);
@@ -109,6 +112,7 @@ class MigrationIT {
 
     @Test
     @Order(5)
+    @Tag("long")
     void uninstallRefusesWhileLannerHoldsAPreparedBranchAndRecoveryCommitsThat() throws IOException {
         crashAfterTheDecision();
         String before = Files.readString(server.configuration());
@@ -123,6 +127,7 @@ class MigrationIT {
 
     @Test
     @Order(6)
+    @Tag("long")
     void afterUninstallItRunsOnTheOldBrokerAndTheDataStays() throws IOException {
         shop.send(Shop.PARKED, "kept");
 
@@ -134,6 +139,7 @@ class MigrationIT {
 
     @Test
     @Order(7)
+    @Tag("long")
     void aDryRunSaysWhatWouldChangeAndChangesNothing() throws IOException {
         server.stop();
         Map<Path, String> before = files();
@@ -147,6 +153,7 @@ class MigrationIT {
 
     @Test
     @Order(8)
+    @Tag("long")
     void afterInstallOnTheStoppedServerItRunsOnLannerAgain() throws IOException {
         server.install("--default");
         server.start();

@@ -11,12 +11,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the commands that the manual gives for WildFly, as they stand there. */
 @EnabledIfSystemProperty(named = "lanner.server", matches = "wildfly")
+@Tag("long")
 class WildFlyManualIT {
     private static final String ORDERS = "java:/jms/queue/orders";
 

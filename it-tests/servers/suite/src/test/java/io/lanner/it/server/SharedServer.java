@@ -54,7 +54,7 @@ public final class SharedServer implements BeforeAllCallback, LauncherSessionLis
             return;
         }
         try (InputStream settings = SharedServer.class.getResourceAsStream("/lanner.properties")) {
-            server = AppServer.create();
+            server = AppServer.create("run");
             offset = AppServer.freeOffset(LISTEN, PEER);
             Path file = Files.createDirectories(server.dataDirectory()).resolve("lanner.properties");
             Files.copy(settings, file);

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +127,7 @@ class TakeoverIT {
     }
 
     @Test
+    @Tag("long")
     void theModuleGoesWithTheLastServerThatNeedsIt(@TempDir Path other) throws IOException {
         Path modules = installationIn(other);
         Path first = deployments().getParent();
