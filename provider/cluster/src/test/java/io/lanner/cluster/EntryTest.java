@@ -1,5 +1,6 @@
 package io.lanner.cluster;
 
+import io.lanner.config.MemberAddress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +9,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.HexFormat;
 import java.util.Random;
+import java.util.UUID;
+import org.apache.ratis.server.protocol.TermIndex;
 import java.util.stream.IntStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.junit.jupiter.api.Test;
@@ -67,11 +71,34 @@ class EntryTest {
     }
 
     @Test
+    void entriesKeepTheirBytes() throws IOException {
+        assertThat(write(new Change().put(1, new byte[] {4, 5}).delete(2)))
+                .containsExactly(bytes("01 03 0000000000000007 0000000000000001 00000002 0405 0000000000000002 ffffffff"));
+        assertThat(write(new Change().put(1, new byte[2 * MIB])))
+                .extracting(entry -> entry.substring(0, 2))
+                .containsExactly(bytes("01 01"), bytes("01 00"), bytes("01 02"));
+        assertThat(EntryWriter.barrier()).isEqualTo(bytes("01 04 0000000000000000"));
+    }
+
+    @Test
+    void theAppliedPositionKeepsItsBytes() {
+        Bookmark position = new Bookmark(new UUID(1, 2), "shop", MemberAddress.parseAll("a@h:9"), TermIndex.valueOf(3, 4));
+
+        assertThat(ByteString.copyFrom(position.encode())).isEqualTo(bytes("01 00000000000000010000000000000002 0a0000000473686f70 0a000000056140683a39"
+ + " 0000000000000003 0000000000000004"));
+        assertThat(Bookmark.decode(position.encode())).isEqualTo(position);
+    }
+
+    @Test
     void aNewerFormatIsRefused() {
         ByteString newer =
                 ByteString.copyFrom(new byte[] {2}).concat(EntryWriter.barrier().substring(1));
 
         assertThatThrownBy(() -> reader.read(newer)).hasMessageContainingAll("format version 2", "Upgrade");
+    }
+
+    private static ByteString bytes(String hex) {
+        return ByteString.copyFrom(HexFormat.of().parseHex(hex.replace(" ", "")));
     }
 
     private List<ByteString> write(Change batch) throws IOException {
