@@ -4,6 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.raft.AdminClient;
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberFiles;
+import io.lanner.cluster.raft.ProbeResult;
+import io.lanner.cluster.raft.RaftReplies;
+import io.lanner.cluster.raft.RaftRoles;
 import io.lanner.config.LocalSocket;
 import io.lanner.config.MemberAddress;
 import io.lanner.embedded.DataDirectory;
@@ -21,19 +27,20 @@ public final class Cluster {
 
     /** Returns the members as their leader sees them or, if there is none, as each sees itself. */
     public static List<MemberInfo> status(Path directory) {
-        Seat seat = Seat.of(directory);
-        List<Sighting> sightings = new Colleagues(seat).ask(seat.settings().members());
-        Optional<Sighting> leader = Colleagues.leaderAmong(sightings);
+        MemberContext context = MemberContext.of(directory);
+        List<ProbeResult> probes =
+                new AdminClient(context).probe(context.settings().members());
+        Optional<ProbeResult> leader = AdminClient.leaderAmong(probes);
         Map<String, MemberInfo> members = new TreeMap<>();
-        leader.map(Sighting::info)
-                .map(info -> Roles.leaders(info, seat.settings().electionTimeout()))
+        leader.map(ProbeResult::info)
+                .map(info -> RaftRoles.leaders(info, context.settings().electionTimeout()))
                 .orElse(List.of())
                 .forEach(member -> members.put(member.name(), member));
-        for (Sighting sighting : sightings) {
+        for (ProbeResult probe : probes) {
             // The settings may still list a member that was removed.
-            MemberInfo view = sighting.member().equals(seat.address()) && !sighting.hasAnswered()
-                    ? fromFiles(seat)
-                    : sighting.view();
+            MemberInfo view = probe.member().equals(context.address()) && !probe.hasAnswered()
+                    ? fromFiles(context)
+                    : probe.view();
             if (leader.isEmpty() || view.role() == MemberInfo.Role.JOINING) {
                 members.put(view.name(), view);
             }
@@ -43,9 +50,10 @@ public final class Cluster {
 
     /** Takes a member out, running or not, unless those that are left would have no majority. */
     public static void remove(Path directory, String name) throws IOException {
-        Seat seat = Seat.of(directory);
-        Colleagues colleagues = new Colleagues(seat);
-        Sighting leader = Colleagues.leaderAmong(colleagues.ask(seat.settings().members()))
+        MemberContext context = MemberContext.of(directory);
+        AdminClient adminClient = new AdminClient(context);
+        ProbeResult leader = AdminClient.leaderAmong(
+                        adminClient.probe(context.settings().members()))
                 .orElseThrow(() -> refusal("The cluster has no leader, so its members cannot be changed."));
         List<MemberAddress> left = leader.members().stream()
                 .filter(member -> !member.name().equalsIgnoreCase(name.strip()))
@@ -53,8 +61,8 @@ public final class Cluster {
         if (left.equals(leader.members())) {
             throw refusal("There is no member '" + name + "' among " + MemberAddress.join(left) + ".");
         }
-        long working = Roles.leaders(
-                        requireNonNull(leader.info()), seat.settings().electionTimeout())
+        long working = RaftRoles.leaders(
+                        requireNonNull(leader.info()), context.settings().electionTimeout())
                 .stream()
                 .filter(member -> member.role().isWorking() && !member.name().equalsIgnoreCase(name.strip()))
                 .count();
@@ -64,10 +72,10 @@ public final class Cluster {
                     + working + ". Start or add another first.");
         }
         try {
-            colleagues.change(leader, left);
+            adminClient.change(leader, left);
         } catch (IOException e) {
             throw new IOException(
-                    "The leader has not confirmed the change: " + Replies.describe(e)
+                    "The leader has not confirmed the change: " + RaftReplies.describe(e)
                             + ". See 'lanner.jar cluster status'.",
                     e);
         }
@@ -80,7 +88,7 @@ public final class Cluster {
         if (!DataDirectory.isMember(directory)) {
             throw refusal(directory + " is not a cluster's member.");
         }
-        files.tidy();
+        files.installCopy();
         if (!files.hasReplica()) {
             throw refusal(directory + " has not joined its cluster, and has no store.");
         }
@@ -96,15 +104,15 @@ public final class Cluster {
     }
 
     /** Describes the directory's own member, which does not answer while it is stopped or is waiting for a store. */
-    private static MemberInfo fromFiles(Seat seat) {
-        if (new LocalSocket(seat.files().directory()).isServed()) {
-            return Roles.bare(seat.address(), MemberInfo.Role.JOINING);
+    private static MemberInfo fromFiles(MemberContext context) {
+        if (new LocalSocket(context.files().directory()).isServed()) {
+            return RaftRoles.bare(context.address(), MemberInfo.Role.JOINING);
         }
         return new MemberInfo(
-                seat.name(),
-                seat.address().endpoint().toString(),
+                context.name(),
+                context.address().endpoint().toString(),
                 MemberInfo.Role.UNREACHABLE,
-                seat.files().lastLogged(),
+                context.files().lastLogged(),
                 0);
     }
 

@@ -2,6 +2,12 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.raft.AdminClient;
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberSignal;
+import io.lanner.cluster.raft.ProbeResult;
+import io.lanner.cluster.raft.RaftReplies;
+import io.lanner.cluster.raft.SnapshotClient;
 import io.lanner.support.Backoff;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -24,44 +30,44 @@ final class Joiner {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
-    private final Seat seat;
-    private final Signal signal;
-    private final Colleagues colleagues;
+    private final MemberContext context;
+    private final MemberSignal signal;
+    private final AdminClient adminClient;
     private final Backoff pauses = new Backoff(FIRST_PAUSE.toMillis(), LONGEST_PAUSE.toMillis());
-    private String lastObstacle = "";
+    private String lastProblem = "";
 
-    Joiner(Seat seat, Signal signal) {
-        this.seat = seat;
+    Joiner(MemberContext context, MemberSignal signal) {
+        this.context = context;
         this.signal = signal;
-        this.colleagues = new Colleagues(seat);
+        this.adminClient = new AdminClient(context);
     }
 
     /** Refuses to put a copy in the place of messages that only this directory has. */
-    static void checkLosesNothing(Seat seat, boolean clusterExists) {
-        if (seat.files().hasOwnStore() && (clusterExists || !seat.isFirst())) {
+    static void checkLosesNothing(MemberContext context, boolean clusterExists) {
+        if (context.files().hasOwnStore() && (clusterExists || !context.isFirst())) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "Member " + seat.name() + " has a store of its own, "
-                            + seat.files().store() + ". To begin a new cluster with it, list " + seat.name()
+                    "Member " + context.name() + " has a store of its own, "
+                            + context.files().store() + ". To begin a new cluster with it, list " + context.name()
                             + " first, and start the others with no store. To give it up for a copy of the cluster's, move it away.");
         }
     }
 
     /** Makes one attempt to begin the cluster, or to copy its store. */
     void getStore() throws IOException {
-        List<Sighting> others = colleagues.ask(seat.others());
-        boolean clusterExists = others.stream().anyMatch(Sighting::isInCluster);
-        checkLosesNothing(seat, clusterExists);
+        List<ProbeResult> others = adminClient.probe(context.others());
+        boolean clusterExists = others.stream().anyMatch(ProbeResult::isInCluster);
+        checkLosesNothing(context, clusterExists);
         // A member that does not answer could be all that is left of the cluster.
-        if (seat.isFirst() && !clusterExists && others.stream().allMatch(Sighting::hasAnswered)) {
-            seat.files().found(seat.settings().managerName(), seat.address());
-            LOG.log(Level.INFO, "Member " + seat.name() + " begins a new cluster.");
+        if (context.isFirst() && !clusterExists && others.stream().allMatch(ProbeResult::hasAnswered)) {
+            context.files().bootstrap(context.settings().managerName(), context.address());
+            LOG.log(Level.INFO, "Member " + context.name() + " begins a new cluster.");
             return;
         }
         attempt(() -> {
-            try (Borrower borrower = new Borrower(seat, leaderAmong(others), signal)) {
+            try (SnapshotClient client = new SnapshotClient(context, leaderAmong(others), signal)) {
                 // Whatever this member once confirmed lies before an entry that is committed without it.
-                long barrier = borrower.commitBarrier();
-                borrower.copy(bookmark -> bookmark.entry().getIndex() >= barrier);
+                long barrier = client.commitBarrier();
+                client.copy(position -> position.entry().getIndex() >= barrier);
             }
         });
     }
@@ -69,29 +75,29 @@ final class Joiner {
     /** Makes one attempt to replace the store with a copy that includes all of this member's log. */
     void catchUp(RaftGroupId group, TermIndex last) {
         attempt(() -> {
-            Sighting furthest = colleagues.ask(seat.others()).stream()
+            ProbeResult furthest = adminClient.probe(context.others()).stream()
                     .filter(other -> other.isInCluster() && other.group().equals(group))
-                    .max(Comparator.comparing(Sighting::isLeader)
+                    .max(Comparator.comparing(ProbeResult::isLeader)
                             .thenComparingLong(other -> other.view().position()))
                     .orElseThrow(() -> new IOException("No other member answers"));
-            try (Borrower borrower = new Borrower(seat, furthest, signal)) {
-                borrower.copy(bookmark -> bookmark.entry().compareTo(last) >= 0);
+            try (SnapshotClient client = new SnapshotClient(context, furthest, signal)) {
+                client.copy(position -> position.entry().compareTo(last) >= 0);
             }
         });
     }
 
     /** Makes one attempt to be added to the members. */
-    void enrol(RaftGroupId group) {
+    void addSelf(RaftGroupId group) {
         attempt(() -> {
-            Sighting leader = leaderAmong(colleagues.ask(seat.others()));
+            ProbeResult leader = leaderAmong(adminClient.probe(context.others()));
             if (!leader.group().equals(group)) {
                 throw new IOException(
                         "Member " + leader.member().name() + " leads another cluster than the one that was copied.");
             }
-            if (!leader.members().contains(seat.address())) {
-                colleagues.change(
+            if (!leader.members().contains(context.address())) {
+                adminClient.change(
                         leader,
-                        Stream.concat(leader.members().stream(), Stream.of(seat.address()))
+                        Stream.concat(leader.members().stream(), Stream.of(context.address()))
                                 .toList());
             }
         });
@@ -106,19 +112,19 @@ final class Joiner {
         try {
             step.run();
             pauses.reset();
-            lastObstacle = "";
+            lastProblem = "";
         } catch (IOException | MessageQueueException e) {
-            String obstacle = Replies.describe(e);
-            if (pauses.isLongest() && !obstacle.equals(lastObstacle) && !signal.isClosing()) {
-                lastObstacle = obstacle;
-                LOG.log(Level.WARNING, "Member " + seat.name() + " is waiting to join. " + obstacle);
+            String problem = RaftReplies.describe(e);
+            if (pauses.isLongest() && !problem.equals(lastProblem) && !signal.isClosing()) {
+                lastProblem = problem;
+                LOG.log(Level.WARNING, "Member " + context.name() + " is waiting to join. " + problem);
             }
             signal.pause(Duration.ofMillis(pauses.nextMs()));
         }
     }
 
-    private Sighting leaderAmong(List<Sighting> others) throws IOException {
-        Optional<Sighting> leader = Colleagues.leaderAmong(others);
+    private ProbeResult leaderAmong(List<ProbeResult> others) throws IOException {
+        Optional<ProbeResult> leader = AdminClient.leaderAmong(others);
         if (leader.isPresent()) {
             return leader.get();
         }
@@ -126,8 +132,9 @@ final class Joiner {
         others.stream()
                 .filter(other -> !other.hasAnswered())
                 .forEach(other -> why.add(other.member() + " does not answer (" + other.problem() + ")."));
-        if (seat.isFirst() && others.stream().noneMatch(Sighting::isInCluster)) {
-            why.add("It begins a new cluster once every other member is running, and lists " + seat.name() + " first.");
+        if (context.isFirst() && others.stream().noneMatch(ProbeResult::isInCluster)) {
+            why.add("It begins a new cluster once every other member is running, and lists " + context.name()
+                    + " first.");
         }
         throw new IOException(why.toString());
     }

@@ -1,6 +1,12 @@
 package io.lanner.cluster;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberFiles;
+import io.lanner.cluster.raft.RaftNode;
+import io.lanner.cluster.replica.EntryWriter;
+import io.lanner.cluster.replica.Replica;
+import io.lanner.cluster.replica.ReplicatedLog;
 import io.lanner.embedded.Standby;
 import io.lanner.spi.admin.MemberInfo;
 import java.io.IOException;
@@ -17,20 +23,25 @@ import org.jspecify.annotations.Nullable;
 final class Leadership implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Leadership.class.getName());
 
-    /** A founder that is still alone would confirm what only its own disk has. */
+    /** A first member that is still alone would confirm what only its own disk has. */
     static final int LEAST_MEMBERS = 2;
 
-    private record Tenure(long term, ReplicatedLog log) {}
+    private record LeaderTerm(long term, ReplicatedLog log) {}
 
-    private final Seat seat;
-    private final Node node;
+    private final MemberContext context;
+    private final RaftNode node;
     private final Replica replica;
     private final Standby standby;
     private final Supplier<List<MemberInfo>> members;
-    private @Nullable Tenure tenure;
+    private @Nullable LeaderTerm leading;
 
-    Leadership(Seat seat, Node node, Replica replica, Standby standby, Supplier<List<MemberInfo>> members) {
-        this.seat = seat;
+    Leadership(
+            MemberContext context,
+            RaftNode node,
+            Replica replica,
+            Standby standby,
+            Supplier<List<MemberInfo>> members) {
+        this.context = context;
         this.node = node;
         this.replica = replica;
         this.standby = standby;
@@ -39,11 +50,11 @@ final class Leadership implements AutoCloseable {
 
     /** Starts or stops the engine, if the member's role has changed. */
     void update() throws IOException {
-        if (tenure != null && !isCurrent(tenure)) {
+        if (leading != null && !isCurrent(leading)) {
             end();
         }
         OptionalLong term = node.leadingTerm();
-        if (tenure == null && term.isPresent() && node.members().size() >= LEAST_MEMBERS) {
+        if (leading == null && term.isPresent() && node.members().size() >= LEAST_MEMBERS) {
             begin(term.getAsLong());
         }
     }
@@ -52,31 +63,37 @@ final class Leadership implements AutoCloseable {
     @Override
     public void close() {
         end();
-        Optional<MemberInfo> heir = members.get().stream()
+        Optional<MemberInfo> successor = members.get().stream()
                 .filter(member -> member.role() == MemberInfo.Role.FOLLOWER)
                 .max(Comparator.comparingLong(MemberInfo::position));
         try {
-            if (heir.isPresent() && node.leadingTerm().isPresent()) {
-                node.handOverTo(heir.get().name());
+            if (successor.isPresent() && node.leadingTerm().isPresent()) {
+                node.transferLeadershipTo(successor.get().name());
             }
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "The others will elect a leader", e);
         }
     }
 
-    private boolean isCurrent(Tenure held) {
+    private boolean isCurrent(LeaderTerm held) {
         return !held.log().hasFailed() && node.leadingTerm().equals(OptionalLong.of(held.term()));
     }
 
     private void begin(long term) throws IOException {
-        ReplicatedLog log = new ReplicatedLog(seat, replica, new EntryWriter(term, node::commit), members);
-        Tenure begun = new Tenure(term, log);
-        tenure = begun;
+        MemberFiles files = context.files();
+        ReplicatedLog.Settings settings = new ReplicatedLog.Settings(
+                context.name(),
+                files.directory(),
+                files.raft(),
+                context.settings().logBytes());
+        ReplicatedLog log = new ReplicatedLog(settings, replica, new EntryWriter(term, node::commit), members);
+        LeaderTerm begun = new LeaderTerm(term, log);
+        leading = begun;
         try {
             standby.start(log, replica.stored().managerName());
             LOG.log(
                     Level.INFO,
-                    "Member " + seat.name() + " serves queue manager "
+                    "Member " + context.name() + " serves queue manager "
                             + replica.stored().managerName() + ".");
         } catch (MessageQueueException e) {
             // Another leader's entries change the store under an engine that is being rebuilt, which is no damage.
@@ -88,9 +105,9 @@ final class Leadership implements AutoCloseable {
 
     private void end() {
         standby.stop();
-        if (tenure != null) {
-            tenure.log().close();
+        if (leading != null) {
+            leading.log().close();
         }
-        tenure = null;
+        leading = null;
     }
 }

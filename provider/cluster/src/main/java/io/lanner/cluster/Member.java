@@ -2,6 +2,9 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberSignal;
+import io.lanner.cluster.raft.RaftNode;
 import io.lanner.embedded.Standby;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.support.Threads;
@@ -16,28 +19,28 @@ import org.apache.ratis.server.RaftServer;
 public final class Member implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Member.class.getName());
 
-    private final Seat seat;
-    private final Roster roster;
+    private final MemberContext context;
+    private final ClusterView clusterView;
     private final Standby standby;
-    private final Signal signal = new Signal();
+    private final MemberSignal signal = new MemberSignal();
     private final Joiner joiner;
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final Thread thread = Threads.daemon("member", this::run);
 
-    private Member(Seat seat) {
-        this.seat = seat;
-        this.roster = new Roster(seat);
-        this.joiner = new Joiner(seat, signal);
-        this.standby = new Standby(seat.files().directory(), roster::excuse);
+    private Member(MemberContext context) {
+        this.context = context;
+        this.clusterView = new ClusterView(context);
+        this.joiner = new Joiner(context, signal);
+        this.standby = new Standby(context.files().directory(), clusterView::refusalReason);
     }
 
     /** Starts a data directory's member, and returns once its ports are bound and its store, if it has one, is open. */
     public static Member start(Path directory) {
-        Seat seat = Seat.of(directory);
+        MemberContext context = MemberContext.of(directory);
         Cluster.checkIsStopped(directory);
-        Joiner.checkLosesNothing(seat, false);
-        Member member = new Member(seat);
+        Joiner.checkLosesNothing(context, false);
+        Member member = new Member(context);
         member.thread.start();
         try {
             Threads.await(member.started);
@@ -50,7 +53,7 @@ public final class Member implements AutoCloseable {
 
     /** Returns its own role and lag. */
     public MemberInfo status() {
-        return roster.own();
+        return clusterView.own();
     }
 
     /** Returns what completes when it is closed or removed from its cluster, and fails if it stops otherwise. */
@@ -67,10 +70,10 @@ public final class Member implements AutoCloseable {
 
     private void run() {
         try (standby) {
-            seat.checkCanRun();
+            context.checkCanRun();
             for (boolean isMember = true; isMember && !signal.isClosing(); ) {
-                seat.files().tidy();
-                if (seat.files().hasReplica()) {
+                context.files().installCopy();
+                if (context.files().hasReplica()) {
                     isMember = takePart();
                 } else {
                     awaitStore();
@@ -80,8 +83,8 @@ public final class Member implements AutoCloseable {
             Throwable failure = e instanceof IOException
                     ? new MessageQueueException(
                             ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                            "Member " + seat.name() + " cannot use "
-                                    + seat.files().directory() + ": " + e,
+                            "Member " + context.name() + " cannot use "
+                                    + context.files().directory() + ": " + e,
                             e)
                     : e;
             started.completeExceptionally(failure);
@@ -92,32 +95,32 @@ public final class Member implements AutoCloseable {
 
     /** One that would begin a cluster does not say that it is empty, so two that each list themselves first never both do. */
     private void awaitStore() throws IOException {
-        try (RaftServer unused = seat.isFirst() ? null : Node.startEmpty(seat)) {
+        try (RaftServer unused = context.isFirst() ? null : RaftNode.startEmpty(context)) {
             started.complete(null);
-            while (!signal.isClosing() && !seat.files().hasReplica()) {
+            while (!signal.isClosing() && !context.files().hasReplica()) {
                 joiner.getStore();
-                seat.files().tidy();
+                context.files().installCopy();
             }
         }
     }
 
     /** Tells whether it is still a member afterwards. */
     private boolean takePart() throws IOException {
-        Participation participation = new Participation(seat, signal, roster);
+        Participation participation = new Participation(context, signal, clusterView);
         Participation.End end;
         try (participation) {
             started.complete(null);
             end = participation.run(standby, joiner);
         } finally {
-            roster.clear();
+            clusterView.clear();
         }
         if (end == Participation.End.TOO_FAR_BEHIND) {
             joiner.catchUp(participation.group(), participation.lastEntry());
         } else if (end == Participation.End.REMOVED) {
             LOG.log(
                     Level.WARNING,
-                    "Member " + seat.name() + " has been removed from its cluster. To add it again, delete "
-                            + seat.files().store() + " and start it.");
+                    "Member " + context.name() + " has been removed from its cluster. To add it again, delete "
+                            + context.files().store() + " and start it.");
         }
         return end != Participation.End.REMOVED;
     }

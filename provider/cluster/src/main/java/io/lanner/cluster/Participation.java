@@ -2,6 +2,15 @@ package io.lanner.cluster;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberSignal;
+import io.lanner.cluster.raft.RaftFiles;
+import io.lanner.cluster.raft.RaftNode;
+import io.lanner.cluster.raft.RaftReplies;
+import io.lanner.cluster.raft.ReplicaStateMachine;
+import io.lanner.cluster.raft.SnapshotServer;
+import io.lanner.cluster.replica.AppliedPosition;
+import io.lanner.cluster.replica.Replica;
 import io.lanner.config.MemberAddress;
 import io.lanner.embedded.Standby;
 import io.lanner.spi.admin.MemberInfo;
@@ -24,30 +33,32 @@ final class Participation implements AutoCloseable {
 
     private static final Logger LOG = System.getLogger(Participation.class.getName());
 
-    private final Seat seat;
-    private final Signal signal;
-    private final Roster roster;
+    private final MemberContext context;
+    private final MemberSignal signal;
+    private final ClusterView clusterView;
     private final Replica replica;
     private final RaftFiles log;
-    private final Lender lender;
-    private final ReplicaMachine machine;
-    private final Node node;
-    private final Stall withoutLeader;
-    private final Stall withoutProgress;
+    private final SnapshotServer snapshotServer;
+    private final ReplicaStateMachine machine;
+    private final RaftNode node;
+    private final StallDetector withoutLeader;
+    private final StallDetector withoutProgress;
 
-    Participation(Seat seat, Signal signal, Roster roster) throws IOException {
-        this.seat = seat;
+    Participation(MemberContext context, MemberSignal signal, ClusterView clusterView) throws IOException {
+        this.context = context;
         this.signal = signal;
-        this.roster = roster;
-        this.withoutLeader = new Stall(seat.settings().electionTimeout().multipliedBy(4));
-        this.withoutProgress = new Stall(seat.settings().electionTimeout().multipliedBy(15));
-        this.replica = Replica.open(seat.files().store());
+        this.clusterView = clusterView;
+        this.withoutLeader =
+                new StallDetector(context.settings().electionTimeout().multipliedBy(4));
+        this.withoutProgress =
+                new StallDetector(context.settings().electionTimeout().multipliedBy(15));
+        this.replica = Replica.open(context.files().store());
         try {
             checkSettings(replica.stored());
-            this.log = seat.files().openLog(replica.stored());
-            this.lender = new Lender(replica, seat.files().store());
-            this.machine = new ReplicaMachine(replica, lender, signal);
-            this.node = Node.start(seat, replica.stored(), machine);
+            this.log = context.files().openLog(replica.stored());
+            this.snapshotServer = new SnapshotServer(replica, context.files().store());
+            this.machine = new ReplicaStateMachine(replica, snapshotServer, signal);
+            this.node = RaftNode.start(context, replica.stored(), machine);
         } catch (IOException | RuntimeException e) {
             replica.close();
             throw e;
@@ -55,21 +66,21 @@ final class Participation implements AutoCloseable {
     }
 
     End run(Standby standby, Joiner joiner) throws IOException {
-        try (Leadership leadership = new Leadership(seat, node, replica, standby, roster::members)) {
+        try (Leadership leadership = new Leadership(context, node, replica, standby, clusterView::members)) {
             for (; !signal.isClosing(); signal.await()) {
                 if (isRemoved()) {
                     return End.REMOVED;
                 }
                 checkRunning();
-                look();
+                refreshView();
                 leadership.update();
                 if (isTooFarBehind()) {
                     return End.TOO_FAR_BEHIND;
                 }
-                if (seat.files().isJoining()) {
+                if (context.files().isJoining()) {
                     join(joiner);
                 }
-                if (withoutLeader.lasts(Optional.of(roster.own().role()).filter(Role.CANDIDATE::equals))) {
+                if (withoutLeader.lasts(Optional.of(clusterView.own().role()).filter(Role.CANDIDATE::equals))) {
                     node.reconnect();
                 }
                 trimLog();
@@ -95,49 +106,49 @@ final class Participation implements AutoCloseable {
         }
     }
 
-    private void checkSettings(Bookmark bookmark) {
-        for (MemberAddress known : bookmark.members()) {
-            if (known.name().equals(seat.name()) && !known.equals(seat.address())) {
+    private void checkSettings(AppliedPosition position) {
+        for (MemberAddress known : position.members()) {
+            if (known.name().equals(context.name()) && !known.equals(context.address())) {
                 throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                        "The cluster knows this member as " + known + ", not " + seat.address()
+                        "The cluster knows this member as " + known + ", not " + context.address()
                                 + ". To move it, run 'lanner.jar cluster remove', and start it empty.");
             }
         }
-        if (!bookmark.managerName().equalsIgnoreCase(seat.settings().managerName())) {
+        if (!position.managerName().equalsIgnoreCase(context.settings().managerName())) {
             LOG.log(
                     Level.WARNING,
-                    "The queue manager keeps the name that the cluster began with, " + bookmark.managerName()
-                            + ". Set name=" + bookmark.managerName() + " on every member.");
+                    "The queue manager keeps the name that the cluster began with, " + position.managerName()
+                            + ". Set name=" + position.managerName() + " on every member.");
         }
     }
 
-    private void look() {
+    private void refreshView() {
         try {
-            roster.update(node.view(), node.leader());
+            clusterView.update(node.view(), node.leader());
         } catch (IOException | IllegalStateException e) {
             LOG.log(Level.DEBUG, "Ratis is stopping, which the next look will find", e);
         }
     }
 
     private boolean isListed() {
-        return node.members().contains(seat.address());
+        return node.members().contains(context.address());
     }
 
     private boolean isRemoved() {
-        return !seat.files().isJoining() && (machine.isEnded() || (!isListed() && !node.takesPart()));
+        return !context.files().isJoining() && (machine.isEnded() || (!isListed() && !node.takesPart()));
     }
 
     private void checkRunning() {
         Throwable failure = machine.failure();
         if (failure == null && !node.isRunning()) {
             // Ratis stops first, and says afterwards if that is because the member was removed.
-            signal.pause(seat.settings().electionTimeout());
+            signal.pause(context.settings().electionTimeout());
             failure = isRemoved() ? null : new IOException("Ratis has stopped, and has logged why");
         }
         if (failure != null) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
-                    "Member " + seat.name() + " has stopped after a failure: " + Replies.describe(failure)
+                    "Member " + context.name() + " has stopped after a failure: " + RaftReplies.describe(failure)
                             + ". Fix the cause, then start it again.",
                     failure);
         }
@@ -145,26 +156,27 @@ final class Participation implements AutoCloseable {
 
     /** Ratis does not say so if the leader's log begins exactly where this member's store ends. */
     private boolean isTooFarBehind() {
-        MemberInfo own = roster.own();
+        MemberInfo own = clusterView.own();
         boolean lags = own.role() == Role.FOLLOWER && own.lag() > 0;
         return machine.isTooFarBehind() || withoutProgress.lasts(lags ? Optional.of(own.position()) : Optional.empty());
     }
 
     private void join(Joiner joiner) throws IOException {
         if (!isListed()) {
-            joiner.enrol(group());
+            joiner.addSelf(group());
             return;
         }
         replica.flush();
-        if (replica.stored().members().contains(seat.address())) {
-            seat.files().joined();
+        if (replica.stored().members().contains(context.address())) {
+            context.files().joined();
         }
     }
 
     private void trimLog() {
         try {
-            long unneeded = Math.min(replica.stored().entry().getIndex(), lender.lastUnneeded(roster.members()));
-            node.purge(Math.min(unneeded, log.lastBeyond(seat.settings().logBytes())));
+            long unneeded =
+                    Math.min(replica.stored().entry().getIndex(), snapshotServer.lastUnneeded(clusterView.members()));
+            node.purge(Math.min(unneeded, log.lastBeyond(context.settings().logBytes())));
         } catch (IOException | IllegalStateException e) {
             LOG.log(Level.DEBUG, "Ratis is stopping, or has just renamed a file", e);
         }

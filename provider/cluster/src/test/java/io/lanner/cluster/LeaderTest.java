@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberSignal;
+import io.lanner.cluster.raft.RaftNode;
+import io.lanner.cluster.raft.ReplicaStateMachine;
+import io.lanner.cluster.raft.SnapshotServer;
+import io.lanner.cluster.replica.EntryWriter;
+import io.lanner.cluster.replica.Replica;
 import io.lanner.log.Change;
 import io.lanner.log.Log;
 import java.io.IOException;
@@ -17,16 +24,18 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class LeaderTest extends ClusterFixture {
     private Replica replica;
-    private Node node;
+    private RaftNode node;
 
     @BeforeEach
     void lead() throws IOException {
         // No shorter election timeout would do: Ratis also steps down when the JVM has paused for twice that.
-        Seat seat = Seat.of(cluster("shop").layout.data("a"));
-        seat.files().found("shop", seat.address());
-        replica = closing(Replica.open(seat.files().store()));
-        Lender lender = new Lender(replica, seat.files().store());
-        node = closing(Node.start(seat, replica.stored(), new ReplicaMachine(replica, lender, new Signal())));
+        MemberContext context = MemberContext.of(cluster("shop").layout.data("a"));
+        context.files().bootstrap("shop", context.address());
+        replica = closing(Replica.open(context.files().store()));
+        SnapshotServer snapshotServer =
+                new SnapshotServer(replica, context.files().store());
+        node = closing(RaftNode.start(
+                context, replica.stored(), new ReplicaStateMachine(replica, snapshotServer, new MemberSignal())));
     }
 
     @Test
@@ -49,7 +58,7 @@ class LeaderTest extends ClusterFixture {
 
     @Test
     void theThreadThatCanKeepRatisFromClosingIsStoppedFirst() {
-        String name = "a@" + replica.stored().group() + "-" + Node.EVICTOR;
+        String name = "a@" + replica.stored().group() + "-" + RaftNode.EVICTOR;
         List<Thread> evictors = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith(name))
                 .toList();
@@ -60,7 +69,7 @@ class LeaderTest extends ClusterFixture {
     }
 
     private long awaitTermAfter(long earlier) {
-        return await().atMost(RunningCluster.PATIENCE)
+        return await().atMost(RunningCluster.TIMEOUT)
                 .until(() -> node.leadingTerm().orElse(0), term -> term > earlier);
     }
 }

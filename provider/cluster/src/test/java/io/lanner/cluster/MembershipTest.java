@@ -77,10 +77,10 @@ class MembershipTest extends ClusterFixture {
         List<String> left = new ArrayList<>(cluster.layout.names());
         for (String removed : List.of(cluster.leader(), "e")) {
             Cluster.remove(d, removed);
-            assertThat(cluster.member(removed).ended()).succeedsWithin(RunningCluster.PATIENCE);
+            assertThat(cluster.member(removed).ended()).succeedsWithin(RunningCluster.TIMEOUT);
             left.remove(removed);
             cluster.awaitWorking(left);
-            assertThat(cluster.start(removed).ended()).succeedsWithin(RunningCluster.PATIENCE);
+            assertThat(cluster.start(removed).ended()).succeedsWithin(RunningCluster.TIMEOUT);
         }
         cluster.stop(left.get(0));
 

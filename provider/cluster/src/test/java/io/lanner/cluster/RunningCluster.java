@@ -19,7 +19,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** The members of a cluster, in this JVM. */
 final class RunningCluster implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     final ClusterLayout layout;
 
@@ -51,7 +51,7 @@ final class RunningCluster implements AutoCloseable {
 
     /** Waits until the leader has just these members, and each has all that is confirmed. */
     void awaitWorking(List<String> names) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .failFast(() -> names.forEach(name -> members.get(name).ended().getNow(null)))
                 .ignoreExceptions()
                 .untilAsserted(() -> {
@@ -67,7 +67,7 @@ final class RunningCluster implements AutoCloseable {
     }
 
     String leader() {
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .until(() -> inRole(MemberInfo.Role.LEADER), found -> found.size() == 1)
                 .get(0);
     }
@@ -75,7 +75,7 @@ final class RunningCluster implements AutoCloseable {
     /** Returns the last by name, which is never the one that begins a cluster. */
     String follower() {
         return Collections.max(
-                await().atMost(PATIENCE).until(() -> inRole(MemberInfo.Role.FOLLOWER), found -> !found.isEmpty()));
+                await().atMost(TIMEOUT).until(() -> inRole(MemberInfo.Role.FOLLOWER), found -> !found.isEmpty()));
     }
 
     /** Stops the leader, and returns its name. */
@@ -90,7 +90,7 @@ final class RunningCluster implements AutoCloseable {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(assertion);
+        await().atMost(TIMEOUT).ignoreExceptions().untilAsserted(assertion);
     }
 
     /** All at once, since Ratis takes a second to stop. */

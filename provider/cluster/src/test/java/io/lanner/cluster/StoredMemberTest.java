@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.cluster.raft.RaftLogFile;
+import io.lanner.cluster.replica.Replica;
 import io.lanner.config.MemberAddress;
 import io.lanner.embedded.DataDirectory;
 import io.lanner.embedded.Maintenance;
@@ -51,7 +53,7 @@ class StoredMemberTest extends ClusterFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aLastEntryOfWhichACrashKeptEitherHalfIsDropped(boolean keptBeginning) throws Exception {
-        List<LogEntryProto> entries = LogFile.at(log).orElseThrow().entries();
+        List<LogEntryProto> entries = RaftLogFile.at(log).orElseThrow().entries();
         LogEntryProto torn = entries.stream()
                 .filter(entry -> textOf(entry).contains("last"))
                 .findAny()
@@ -79,7 +81,7 @@ class StoredMemberTest extends ClusterFixture {
 
     @Test
     void aStoreThatIsOlderThanItsLogIsRefused() throws Exception {
-        LogFile file = LogFile.at(log).orElseThrow();
+        RaftLogFile file = RaftLogFile.at(log).orElseThrow();
         LogEntryProto later = file.entries().stream()
                 .filter(entry -> textOf(entry).contains("last"))
                 .findAny()

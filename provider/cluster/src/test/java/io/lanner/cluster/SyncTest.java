@@ -6,6 +6,15 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lanner.cluster.raft.MemberContext;
+import io.lanner.cluster.raft.MemberSignal;
+import io.lanner.cluster.raft.RaftFiles;
+import io.lanner.cluster.raft.RaftNames;
+import io.lanner.cluster.raft.RaftNode;
+import io.lanner.cluster.raft.RaftOptions;
+import io.lanner.cluster.raft.ReplicaStateMachine;
+import io.lanner.cluster.raft.SnapshotServer;
+import io.lanner.cluster.replica.Replica;
 import io.lanner.cluster.testing.ClusterLayout;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -47,10 +56,10 @@ import org.junit.jupiter.api.condition.OS;
 @Tag("slow")
 class SyncTest extends ClusterFixture {
     private static final String LOG_WRITER = "SegmentedRaftLogWorker.runWorker";
-    private static final long PATIENCE_SECONDS = RunningCluster.PATIENCE.toSeconds();
+    private static final long PATIENCE_SECONDS = RunningCluster.TIMEOUT.toSeconds();
 
-    private Seat a;
-    private Seat b;
+    private MemberContext a;
+    private MemberContext b;
     private Replica replica;
     private ManagedChannel channel;
 
@@ -58,8 +67,8 @@ class SyncTest extends ClusterFixture {
     void layOut() throws IOException {
         // So that b calls no election of its own.
         ClusterLayout layout = cluster("shop", "cluster.electionTimeout=60000").layout;
-        a = Seat.of(layout.data("a"));
-        b = Seat.of(layout.data("b"));
+        a = MemberContext.of(layout.data("a"));
+        b = MemberContext.of(layout.data("b"));
     }
 
     @Test
@@ -114,17 +123,17 @@ class SyncTest extends ClusterFixture {
 
     @Test
     void aMemberSyncsItsOwnVoteBeforeItLeadsAndWhatItFindsWhenItStarts() throws Exception {
-        Seat founder = Seat.of(cluster("other").layout.data("a"));
-        openStore(founder, founder);
+        MemberContext first = MemberContext.of(cluster("other").layout.data("a"));
+        openStore(first, first);
         Callable<Boolean> lead = () -> {
-            try (Node node = start(founder)) {
-                return await().atMost(RunningCluster.PATIENCE)
+            try (RaftNode node = start(first)) {
+                return await().atMost(RunningCluster.TIMEOUT)
                         .until(node::leadingTerm, OptionalLong::isPresent)
                         .isPresent();
             }
         };
 
-        List<String> synced = syncsOf(founder, List.of(lead, () -> closing(start(founder)) != null));
+        List<String> synced = syncsOf(first, List.of(lead, () -> closing(start(first)) != null));
 
         assertThat(synced.get(0))
                 .contains(replica.stored().cluster() + " raft cluster", "raft-meta.tmp current log_inprogress_0");
@@ -141,23 +150,25 @@ class SyncTest extends ClusterFixture {
         closing(channel::shutdownNow);
     }
 
-    private void openStore(Seat seat, Seat founder) throws IOException {
-        seat.files().found("shop", founder.address());
-        replica = closing(Replica.open(seat.files().store()));
+    private void openStore(MemberContext context, MemberContext first) throws IOException {
+        context.files().bootstrap("shop", first.address());
+        replica = closing(Replica.open(context.files().store()));
     }
 
-    private Node start(Seat seat) throws IOException {
-        Lender lender = new Lender(replica, seat.files().store());
-        return Node.start(seat, replica.stored(), new ReplicaMachine(replica, lender, new Signal()));
+    private RaftNode start(MemberContext context) throws IOException {
+        SnapshotServer snapshotServer =
+                new SnapshotServer(replica, context.files().store());
+        return RaftNode.start(
+                context, replica.stored(), new ReplicaStateMachine(replica, snapshotServer, new MemberSignal()));
     }
 
-    private RaftFiles files(Seat seat) {
-        return RaftFiles.in(seat.files().raft(), replica.stored().cluster());
+    private RaftFiles files(MemberContext context) {
+        return RaftFiles.in(context.files().raft(), replica.stored().cluster());
     }
 
     /** Takes steps that must each say true. Returns for each the names of Ratis's files that the JVM synced, in order. */
-    private List<String> syncsOf(Seat seat, List<Callable<Boolean>> steps) throws Exception {
-        Path cluster = seat.files().raft().getParent();
+    private List<String> syncsOf(MemberContext context, List<Callable<Boolean>> steps) throws Exception {
+        Path cluster = context.files().raft().getParent();
         Path dump = root.resolve("syncs.jfr");
         try (Recording recording = new Recording();
                 FileChannel end = FileChannel.open(cluster.resolve("END"), CREATE, WRITE)) {

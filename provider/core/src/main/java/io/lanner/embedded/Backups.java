@@ -1,10 +1,10 @@
 package io.lanner.embedded;
 
 import io.lanner.spi.admin.Snapshot;
-import io.lanner.store.Directories;
 import io.lanner.store.NewStore;
-import io.lanner.store.Origin;
+import io.lanner.store.SnapshotSource;
 import io.lanner.store.StoppedStore;
+import io.lanner.store.file.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +35,11 @@ public final class Backups {
         List<String> losses = new ArrayList<>();
         Path store = DataDirectory.storeIn(directory);
         NewStore.copied(
-                DataDirectory.storeIn(target), Origin.in(store), snapshot, progress.apply(snapshot.bytes()), copy -> {
+                DataDirectory.storeIn(target),
+                SnapshotSource.in(store),
+                snapshot,
+                progress.apply(snapshot.bytes()),
+                copy -> {
                     // The copy is a store like any other, and so needs a data directory around it.
                     Path around = copy.resolveSibling(copy.getFileName() + "-data");
                     try {

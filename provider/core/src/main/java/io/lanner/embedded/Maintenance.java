@@ -4,7 +4,7 @@ import io.lanner.engine.Exporter;
 import io.lanner.engine.Importer;
 import io.lanner.spi.export.Item;
 import io.lanner.store.NewStore;
-import io.lanner.store.Survey;
+import io.lanner.store.SalvageScan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,9 +58,9 @@ public final class Maintenance {
         if (DataDirectory.isMember(directory)) {
             tally.remark("This is the store of a cluster's member. It may lack the cluster's latest changes.");
         }
-        try (Survey survey = Survey.of(DataDirectory.storeIn(directory), tally)) {
+        try (SalvageScan scan = SalvageScan.of(DataDirectory.storeIn(directory), tally)) {
             tally.risks.addAll(
-                    Exporter.export(survey, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add));
+                    Exporter.export(scan, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add));
         }
         return tally.report();
     }
@@ -103,7 +103,7 @@ public final class Maintenance {
         return tally.report();
     }
 
-    private static final class Tally implements Survey.Findings {
+    private static final class Tally implements SalvageScan.Findings {
         final Set<String> damage = new LinkedHashSet<>();
         final List<String> losses = new ArrayList<>();
         final List<String> risks = new ArrayList<>();

@@ -32,7 +32,7 @@ public final class Beans implements AutoCloseable {
     private static final Set<QueueStatus.Kind> LASTING =
             Set.of(QueueStatus.Kind.QUEUE, QueueStatus.Kind.DEAD_LETTERS, QueueStatus.Kind.SUBSCRIPTION);
 
-    private final ManagerSession port;
+    private final ManagerSession session;
     private final String manager;
     private final ScheduledThreadPoolExecutor worker =
             new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("jmx", task));
@@ -43,9 +43,9 @@ public final class Beans implements AutoCloseable {
 
     private boolean closed;
 
-    /** Takes a port of its own, and what tells this queue manager from others in the JVM. */
-    public Beans(ManagerSession port, String location) {
-        this.port = port;
+    /** Takes a session of its own, and what tells this queue manager from others in the JVM. */
+    public Beans(ManagerSession session, String location) {
+        this.session = session;
         this.manager = "manager=" + ObjectName.quote(location);
         worker.setKeepAliveTime(DELAY_MS, MILLISECONDS);
         worker.allowCoreThreadTimeOut(true);
@@ -75,7 +75,7 @@ public final class Beans implements AutoCloseable {
         closed = true;
         worker.shutdown();
         keepOnly(Map.of());
-        port.close();
+        session.close();
     }
 
     private synchronized void catchUp() {
@@ -84,12 +84,12 @@ public final class Beans implements AutoCloseable {
             return;
         }
         Map<String, Object> beans = new HashMap<>();
-        beans.put("io.lanner:type=QueueManager," + manager, new ManagerBean(port));
-        for (QueueStatus queue : await(port.admin().statuses())) {
+        beans.put("io.lanner:type=QueueManager," + manager, new ManagerBean(session));
+        for (QueueStatus queue : await(session.admin().statuses())) {
             if (LASTING.contains(queue.kind())) {
                 beans.put(
                         "io.lanner:type=Queue," + manager + ",name=" + ObjectName.quote(queue.name()),
-                        new QueueBean(port.admin(), queue.name()));
+                        new QueueBean(session.admin(), queue.name()));
             }
         }
         keepOnly(beans);

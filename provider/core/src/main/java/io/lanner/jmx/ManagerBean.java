@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Asks the queue manager anew for each attribute. */
-record ManagerBean(ManagerSession port) implements QueueManagerMXBean {
+record ManagerBean(ManagerSession session) implements QueueManagerMXBean {
     @Override
     public String getName() {
         return info().name();
@@ -33,14 +33,14 @@ record ManagerBean(ManagerSession port) implements QueueManagerMXBean {
 
     @Override
     public long getOutgoingMessages() {
-        return Beans.await(port.admin().listOutgoing()).stream()
+        return Beans.await(session.admin().listOutgoing()).stream()
                 .mapToLong(OutgoingInfo::messages)
                 .sum();
     }
 
     @Override
     public int getBranchesInDoubt() {
-        return Beans.await(port.branches().inDoubt()).size();
+        return Beans.await(session.branches().inDoubt()).size();
     }
 
     @Override
@@ -51,10 +51,10 @@ record ManagerBean(ManagerSession port) implements QueueManagerMXBean {
     }
 
     private ManagerInfo info() {
-        return Beans.await(port.admin().describeManager());
+        return Beans.await(session.admin().describeManager());
     }
 
     private Stream<QueueStatus> queues() {
-        return Beans.await(port.admin().statuses()).stream();
+        return Beans.await(session.admin().statuses()).stream();
     }
 }

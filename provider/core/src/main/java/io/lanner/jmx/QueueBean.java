@@ -5,7 +5,7 @@ import io.lanner.spi.admin.QueueStatus;
 import java.time.Duration;
 
 /** Asks the queue manager anew for each attribute. */
-record QueueBean(Admin operator, String name) implements QueueMXBean {
+record QueueBean(Admin admin, String name) implements QueueMXBean {
     @Override
     public String getState() {
         return status().state().name();
@@ -64,6 +64,6 @@ record QueueBean(Admin operator, String name) implements QueueMXBean {
     }
 
     private QueueStatus status() {
-        return Beans.await(operator.status(name));
+        return Beans.await(admin.status(name));
     }
 }

@@ -3,6 +3,11 @@ package io.lanner.store;
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
 import io.lanner.spi.admin.Snapshot;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.JournalPosition;
+import io.lanner.store.file.Manifest;
+import io.lanner.store.file.MappedJournal;
+import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -31,44 +36,50 @@ final class Committer implements Runnable {
     private final long reserveBytes;
     private final long salt;
     private final RecordIndex index;
-    private final Intake intake;
+    private final WriteQueue writeQueue;
     private final MappedJournal journal;
-    private final Housekeeper housekeeper;
+    private final SegmentPool segmentPool;
     private final FrameWriter writer;
-    private final Space space;
+    private final SpaceBudget space;
     private final Reclaimer reclaimer;
-    private final Gathering gathering;
+    private final GroupCommitDelay groupCommitDelay;
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
 
-    private final List<Intake.Request> unconfirmed = new ArrayList<>();
-    private Intake.Batch batch = new Intake.Batch(List.of(), 0, false);
-    private long lastNote;
+    private final List<WriteQueue.Request> unconfirmed = new ArrayList<>();
+    private WriteQueue.Batch batch = new WriteQueue.Batch(List.of(), 0, false);
+    private long ringSequence;
 
-    Committer(Disk disk, Sizing sizing, Manifest manifest, RecordIndex index, RecordReader reader, Intake intake)
+    Committer(
+            Disk disk,
+            SegmentSizing sizing,
+            Manifest manifest,
+            RecordIndex index,
+            RecordReader reader,
+            WriteQueue writeQueue)
             throws IOException {
         int segmentBytes = sizing.segmentBytes();
         this.disk = disk;
-        this.directory = disk.directory;
+        this.directory = disk.directory();
         this.reserveBytes = sizing.reserveBytes();
         this.index = index;
-        this.intake = intake;
-        this.gathering = new Gathering(intake);
+        this.writeQueue = writeQueue;
+        this.groupCommitDelay = new GroupCommitDelay(writeQueue);
         this.salt = manifest.salt();
-        Mark synced = manifest.synced();
-        this.lastNote = synced.note();
+        JournalPosition synced = manifest.synced();
+        this.ringSequence = synced.ringSequence();
         boolean copiesOnWrite = disk.copiesOnWrite();
         journal = new MappedJournal(disk, segmentBytes, manifest.lastSegment());
         try {
-            housekeeper = Housekeeper.start(disk, sizing, manifest, journal, reader);
+            segmentPool = SegmentPool.start(disk, sizing, manifest, journal, reader);
         } catch (IOException | RuntimeException e) {
             journal.close();
             throw e;
         }
-        writer = new FrameWriter(directory, segmentBytes, salt, synced, journal, housekeeper, index);
+        writer = new FrameWriter(directory, segmentBytes, salt, synced, journal, segmentPool, index);
         FreeSpace freeSpace =
-                copiesOnWrite ? new ReserveFile(disk, sizing, housekeeper, writer) : FreeSpace.IN_SEGMENTS;
-        space = new Space(sizing, writer, index, housekeeper, freeSpace);
-        reclaimer = new Reclaimer(segmentBytes, salt, index, writer, space, housekeeper);
+                copiesOnWrite ? new ReserveFile(disk, sizing, segmentPool, writer) : FreeSpace.IN_SEGMENTS;
+        space = new SpaceBudget(sizing, writer, index, segmentPool, freeSpace);
+        reclaimer = new Reclaimer(segmentBytes, salt, index, writer, space, segmentPool);
     }
 
     /** Returns what completes if the store stops after a failure. */
@@ -80,38 +91,38 @@ final class Committer implements Runnable {
     CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
         CompletableFuture<Snapshot> taken = new CompletableFuture<>();
         Runnable take = () -> {
-            housekeeper.keepFilesUntil(released);
+            segmentPool.keepFilesUntil(released);
             taken.complete(Manifest.snapshot(directory, salt, index.writtenLengths(), writer.synced()));
         };
-        return intake.append(new Change(), take).thenCompose(synced -> taken);
+        return writeQueue.append(new Change(), take).thenCompose(synced -> taken);
     }
 
     /** Any thread may call it. The disk is asked too, since space that an operator frees shows only with the next batch. */
     void checkRoomToGrow() {
         try {
             if (space.isShort() && disk.usableBytes() < reserveBytes) {
-                throw Faults.noReserve(directory);
+                throw StoreErrors.noReserve(directory);
             }
         } catch (IOException e) {
-            throw Faults.cannotRead(directory, e);
+            throw StoreErrors.cannotRead(directory, e);
         }
     }
 
     @Override
     public void run() {
-        MessageQueueException reason = Faults.closed();
+        MessageQueueException reason = StoreErrors.closed();
         try {
             do {
                 if (!reclaimer.hasWork()) {
-                    gathering.await();
+                    groupCommitDelay.await();
                 }
-                batch = intake.take(reclaimer.hasWork());
+                batch = writeQueue.take(reclaimer.hasWork());
                 commit();
             } while (!batch.isFinal());
             // With every frame in a sealed segment, the next start takes any gap for damage.
-            housekeeper.seal(writer.current(), writer.synced());
+            segmentPool.seal(writer.current(), writer.synced());
         } catch (Throwable e) {
-            reason = Faults.stopped(directory, e);
+            reason = StoreErrors.stopped(directory, e);
             LOG.log(Level.ERROR, reason.getMessage(), e);
             failure.complete(reason);
         } finally {
@@ -120,12 +131,12 @@ final class Committer implements Runnable {
     }
 
     private void commit() throws IOException {
-        for (Intake.Work work : batch.work()) {
-            if (work instanceof Intake.Notes notes) {
-                awaitRoomFor(notes.change());
-                writer.write(notes.change());
-                lastNote = notes.last();
-            } else if (work instanceof Intake.Request request) {
+        for (WriteQueue.Work work : batch.work()) {
+            if (work instanceof WriteQueue.RingWrites unsynced) {
+                awaitRoomFor(unsynced.change());
+                writer.write(unsynced.change());
+                ringSequence = unsynced.last();
+            } else if (work instanceof WriteQueue.Request request) {
                 writeOrRefuse(request);
             }
         }
@@ -137,13 +148,14 @@ final class Committer implements Runnable {
         space.lookAhead();
     }
 
-    private void writeOrRefuse(Intake.Request request) throws IOException {
+    private void writeOrRefuse(WriteQueue.Request request) throws IOException {
         Change change = request.change();
         if (!change.isRefusable()) {
             awaitRoomFor(change);
         } else if (!findRoomFor(change)) {
             request.done()
-                    .completeExceptionally(change.isNewData() ? Faults.full(directory) : Faults.noReserve(directory));
+                    .completeExceptionally(
+                            change.isNewData() ? StoreErrors.full(directory) : StoreErrors.noReserve(directory));
             return;
         }
         writer.write(change);
@@ -155,14 +167,14 @@ final class Committer implements Runnable {
         if (findRoomFor(change)) {
             return;
         }
-        Duration patience = disk.patienceForRoom();
-        LOG.log(Level.WARNING, Faults.waitingForRoom(directory, patience));
+        Duration timeout = disk.timeoutForRoom();
+        LOG.log(Level.WARNING, StoreErrors.waitingForRoom(directory, timeout));
         long startNs = System.nanoTime();
         // What came before it need not wait.
         sync();
         while (!findRoomFor(change)) {
-            if (System.nanoTime() - startNs > patience.toNanos() || !intake.pause(RETRY_DELAY)) {
-                throw Faults.reserveUsedUp();
+            if (System.nanoTime() - startNs > timeout.toNanos() || !writeQueue.pause(RETRY_DELAY)) {
+                throw StoreErrors.reserveUsedUp();
             }
         }
     }
@@ -187,18 +199,18 @@ final class Committer implements Runnable {
         // Even an empty frame takes room, which refusals must not use up.
         if (!unconfirmed.isEmpty()
                 || writer.hasUnsynced()
-                || lastNote != writer.synced().note()) {
+                || ringSequence != writer.synced().ringSequence()) {
             long startNs = System.nanoTime();
-            List<FrameWriter.Filled> filled = writer.sync(lastNote);
-            gathering.synced(batch, System.nanoTime() - startNs);
-            intake.synced(lastNote);
-            for (Intake.Request request : unconfirmed) {
+            List<FrameWriter.Filled> filled = writer.sync(ringSequence);
+            groupCommitDelay.synced(batch, System.nanoTime() - startNs);
+            writeQueue.synced(ringSequence);
+            for (WriteQueue.Request request : unconfirmed) {
                 request.whenSynced().run();
                 request.done().complete(null);
             }
             unconfirmed.clear();
             for (FrameWriter.Filled segment : filled) {
-                housekeeper.seal(segment, writer.synced());
+                segmentPool.seal(segment, writer.synced());
                 index.seal(segment.segment());
             }
         }
@@ -207,15 +219,15 @@ final class Committer implements Runnable {
 
     private void stop(MessageQueueException reason) {
         index.writerStopped();
-        for (List<Intake.Work> works : List.of(batch.work(), intake.stop(reason))) {
-            for (Intake.Work work : works) {
-                if (work instanceof Intake.Request request) {
+        for (List<WriteQueue.Work> works : List.of(batch.work(), writeQueue.stop(reason))) {
+            for (WriteQueue.Work work : works) {
+                if (work instanceof WriteQueue.Request request) {
                     request.done().completeExceptionally(reason);
                 }
             }
         }
         reclaimer.close();
-        housekeeper.close();
+        segmentPool.close();
         journal.close();
     }
 }

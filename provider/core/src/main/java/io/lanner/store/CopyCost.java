@@ -1,5 +1,6 @@
 package io.lanner.store;
 
+import io.lanner.store.file.Frame;
 import java.util.List;
 
 /**

@@ -1,6 +1,11 @@
 package io.lanner.store;
 
 import io.lanner.log.Change;
+import io.lanner.store.file.Checksums;
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.JournalPosition;
+import io.lanner.store.file.MappedJournal;
+import io.lanner.store.file.Parts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -19,13 +24,13 @@ final class FrameWriter {
     private final int segmentBytes;
     private final long salt;
     private final MappedJournal journal;
-    private final Housekeeper housekeeper;
+    private final SegmentPool segmentPool;
     private final RecordIndex index;
     private final ByteBuffer frame = ByteBuffer.allocate(Frame.MAX_BYTES).position(Frame.HEADER_BYTES);
     private final List<Filled> filled = new ArrayList<>();
     private Segment current;
     private long sequence;
-    private Mark synced;
+    private JournalPosition synced;
     private long batchBytes;
     private long flushedBytes;
 
@@ -33,15 +38,15 @@ final class FrameWriter {
             Path directory,
             int segmentBytes,
             long salt,
-            Mark synced,
+            JournalPosition synced,
             MappedJournal journal,
-            Housekeeper housekeeper,
+            SegmentPool segmentPool,
             RecordIndex index) {
         this.directory = directory;
         this.segmentBytes = segmentBytes;
         this.salt = salt;
         this.journal = journal;
-        this.housekeeper = housekeeper;
+        this.segmentPool = segmentPool;
         this.index = index;
         this.synced = synced;
         this.sequence = synced.sequence();
@@ -124,25 +129,25 @@ final class FrameWriter {
     /** Moves on to the next segment. */
     void roll() throws IOException {
         endFrame();
-        housekeeper.takeSpare();
+        segmentPool.takeSpare();
         filled.add(current());
         journal.roll();
         current = indexCurrentSegment();
     }
 
     /** Ends the batch and makes it durable. Returns the segments that it filled. */
-    List<Filled> sync(long lastNote) throws IOException {
+    List<Filled> sync(long ringSequence) throws IOException {
         makeRoom(0);
-        flush(true, lastNote);
+        flush(true, ringSequence);
         journal.sync();
-        synced = new Mark(sequence, lastNote);
+        synced = new JournalPosition(sequence, ringSequence);
         batchBytes = 0;
         List<Filled> result = List.copyOf(filled);
         filled.clear();
         return result;
     }
 
-    Mark synced() {
+    JournalPosition synced() {
         return synced;
     }
 
@@ -194,16 +199,16 @@ final class FrameWriter {
 
     private void endFrame() throws IOException {
         if (frame.position() > Frame.HEADER_BYTES) {
-            flush(false, synced.note());
+            flush(false, synced.ringSequence());
         }
     }
 
-    private void flush(boolean last, long lastNote) throws IOException {
+    private void flush(boolean last, long ringSequence) throws IOException {
         int length = frame.position();
         sequence++;
         frame.putLong(Frame.SEQUENCE, sequence);
         frame.putLong(Frame.SYNCED_SEQUENCE, synced.sequence());
-        frame.putLong(Frame.NOTE, lastNote);
+        frame.putLong(Frame.RING_SEQUENCE, ringSequence);
         frame.put(Frame.LAST, (byte) (last ? 1 : 0));
         frame.putInt(0, Frame.checksum(salt, current.id, frameOffset(), frame.array(), 0, length));
         journal.append(sequence, frame.array(), length);

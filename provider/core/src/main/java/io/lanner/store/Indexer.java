@@ -1,5 +1,10 @@
 package io.lanner.store;
 
+import io.lanner.store.file.DamageException;
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.Parts;
+import io.lanner.store.file.SegmentScanner;
+import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,7 +25,7 @@ final class Indexer {
         }
 
         DamageException asException() {
-            return Faults.lostData(segment.file, put.valueOffset() - Frame.PUT_BYTES);
+            return StoreErrors.lostData(segment.file, put.valueOffset() - Frame.PUT_BYTES);
         }
     }
 
@@ -67,7 +72,7 @@ final class Indexer {
             }
         });
         if (whole == null && damagedPuts.size() == known) {
-            damage.accept(Faults.lostData(segment.file, start));
+            damage.accept(StoreErrors.lostData(segment.file, start));
         }
         return frame;
     }
@@ -75,16 +80,17 @@ final class Indexer {
     /**
      * Returns the damaged puts that are live, once every frame is applied. It remarks on the others, and has their segments freed.
      *
-     * @param noted the keys that notes have deleted or replaced since
+     * @param unsynced the keys that unsynced writes have deleted or replaced since
      */
-    List<DamagedPut> liveDamage(Set<Long> noted, Consumer<String> remarks) {
+    List<DamagedPut> liveDamage(Set<Long> unsynced, Consumer<String> remarks) {
         List<DamagedPut> live = new ArrayList<>();
         for (DamagedPut damaged : damagedPuts) {
             Frame.Put put = damaged.put();
-            if (index.isLive(put.key(), damaged.segment(), put.valueOffset()) && !noted.contains(damaged.recordKey())) {
+            if (index.isLive(put.key(), damaged.segment(), put.valueOffset())
+                    && !unsynced.contains(damaged.recordKey())) {
                 live.add(damaged);
             } else {
-                remarks.accept(Faults.harmlessDamage(damaged.segment().file, put.valueOffset() - Frame.PUT_BYTES));
+                remarks.accept(StoreErrors.harmlessDamage(damaged.segment().file, put.valueOffset() - Frame.PUT_BYTES));
                 index.copySoon(damaged.segment());
             }
         }

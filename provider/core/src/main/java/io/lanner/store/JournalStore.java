@@ -3,6 +3,14 @@ package io.lanner.store;
 import io.lanner.log.Change;
 import io.lanner.log.Log;
 import io.lanner.spi.admin.Snapshot;
+import io.lanner.store.file.DirectoryLock;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.Manifest;
+import io.lanner.store.file.MappedJournal;
+import io.lanner.store.file.RecordLocation;
+import io.lanner.store.file.StoreErrors;
+import io.lanner.store.file.UnsyncedRing;
+import io.lanner.store.file.UnsyncedWrite;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +27,7 @@ public final class JournalStore implements Log {
     private final DirectoryLock lock;
     private final RecordIndex index;
     private final RecordReader reader;
-    private final Intake intake;
+    private final WriteQueue writeQueue;
     private final Committer committer;
     private final Thread committerThread;
     private final CompletableFuture<Void> recovered;
@@ -31,22 +39,22 @@ public final class JournalStore implements Log {
         Manifest manifest = recovery.manifest();
         index = recovery.index();
         reader = new RecordReader(index);
-        NoteRing ring = new NoteRing(
+        UnsyncedRing ring = new UnsyncedRing(
                 disk,
                 manifest.salt(),
-                manifest.synced().note(),
-                recovery.notes().lastNote());
+                manifest.synced().ringSequence(),
+                recovery.unsynced().ringSequence());
         try {
-            Sizing sizing = Sizing.of(
+            SegmentSizing sizing = SegmentSizing.of(
                     segmentBytes, disk.usableBytes(), manifest.snapshot().bytes());
-            intake = new Intake(ring, index, sizing.segmentBytes());
-            committer = new Committer(disk, sizing, manifest, index, reader, intake);
+            writeQueue = new WriteQueue(ring, index, sizing.segmentBytes());
+            committer = new Committer(disk, sizing, manifest, index, reader, writeQueue);
         } catch (IOException | RuntimeException e) {
             ring.close();
             throw e;
         }
 
-        recovered = intake.recover(recovery.notes());
+        recovered = writeQueue.recover(recovery.unsynced());
         committerThread = Threads.daemon("committer", committer);
         committerThread.start();
     }
@@ -57,7 +65,7 @@ public final class JournalStore implements Log {
     }
 
     static JournalStore open(Disk disk, int segmentBytes) {
-        if (segmentBytes < MIN_SEGMENT_BYTES || segmentBytes > Location.MAX_SEGMENT_BYTES) {
+        if (segmentBytes < MIN_SEGMENT_BYTES || segmentBytes > RecordLocation.MAX_SEGMENT_BYTES) {
             throw new IllegalArgumentException("Segments cannot have " + segmentBytes + " bytes");
         }
         // Opening uses file channels, which a caller that is interrupted would break half way.
@@ -70,11 +78,11 @@ public final class JournalStore implements Log {
         JournalStore store;
         try {
             MappedJournal.checkCanMap();
-            Manifest.refuseNewerFormat(disk.directory);
+            Manifest.refuseNewerFormat(disk.directory());
             disk.createPrivateDirectory();
             store = openLocked(disk, segmentBytes);
         } catch (IOException e) {
-            throw Faults.cannotOpen(disk.directory, e);
+            throw StoreErrors.cannotOpen(disk.directory(), e);
         }
         try {
             Threads.await(store.recovered);
@@ -86,7 +94,7 @@ public final class JournalStore implements Log {
     }
 
     private static JournalStore openLocked(Disk disk, int segmentBytes) throws IOException {
-        DirectoryLock lock = DirectoryLock.forWriting(disk.directory);
+        DirectoryLock lock = DirectoryLock.forWriting(disk.directory());
         try {
             return new JournalStore(disk, segmentBytes, lock);
         } catch (Throwable e) {
@@ -129,27 +137,27 @@ public final class JournalStore implements Log {
 
     @Override
     public CompletableFuture<Void> append(Change change) {
-        return intake.append(change);
+        return writeQueue.append(change);
     }
 
     @Override
     public CompletableFuture<Void> note(long key, long value) {
-        return intake.add(new Note(Note.Kind.PUT, key, value));
+        return writeQueue.add(new UnsyncedWrite(UnsyncedWrite.Kind.PUT, key, value));
     }
 
     @Override
     public CompletableFuture<Void> noteDelete(long key) {
-        return intake.add(new Note(Note.Kind.DELETE, key, 0));
+        return writeQueue.add(new UnsyncedWrite(UnsyncedWrite.Kind.DELETE, key, 0));
     }
 
     @Override
     public CompletableFuture<Void> noteDependentDelete(long key) {
-        return intake.add(new Note(Note.Kind.DEPENDENT_DELETE, key, 0));
+        return writeQueue.add(new UnsyncedWrite(UnsyncedWrite.Kind.DEPENDENT_DELETE, key, 0));
     }
 
     @Override
     public void close() {
-        intake.close();
+        writeQueue.close();
         Threads.join(committerThread);
         reader.close();
         index.clear();

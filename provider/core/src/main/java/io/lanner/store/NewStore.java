@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.lanner.api.ErrorCode;
 import io.lanner.log.Log;
 import io.lanner.spi.admin.Snapshot;
+import io.lanner.store.file.DamageException;
+import io.lanner.store.file.Directories;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.StoreErrors;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,25 +46,25 @@ public final class NewStore {
     }
 
     /** Copies a snapshot of a store, and tells of each file's bytes as it is done. */
-    public static void copied(Path directory, Origin origin, Snapshot snapshot, LongConsumer progress)
+    public static void copied(Path directory, SnapshotSource source, Snapshot snapshot, LongConsumer progress)
             throws IOException {
-        copied(directory, origin, snapshot, progress, copy -> Recovery.check(new Disk(copy)));
+        copied(directory, source, snapshot, progress, copy -> Recovery.check(new Disk(copy)));
     }
 
     /** Does the same, but leaves a copy to the salvager if it has damage that costs only single records. */
     public static void copied(
-            Path directory, Origin origin, Snapshot snapshot, LongConsumer progress, Salvager salvager)
+            Path directory, SnapshotSource source, Snapshot snapshot, LongConsumer progress, Salvager salvager)
             throws IOException {
         make(directory, disk -> {
             disk.createPrivateDirectory();
             for (Map.Entry<String, Long> file : snapshot.beginnings().entrySet()) {
-                Path copy = disk.directory.resolve(file.getKey());
-                copyBeginning(origin, file.getKey(), file.getValue(), copy);
+                Path copy = disk.directory().resolve(file.getKey());
+                copyBeginning(source, file.getKey(), file.getValue(), copy);
                 disk.sync(copy);
                 progress.accept(file.getValue());
             }
             for (Map.Entry<String, byte[]> file : snapshot.contents().entrySet()) {
-                disk.sync(Files.write(disk.directory.resolve(file.getKey()), file.getValue()));
+                disk.sync(Files.write(disk.directory().resolve(file.getKey()), file.getValue()));
             }
             disk.syncDirectory();
             return isWhole(disk, salvager);
@@ -69,7 +73,7 @@ public final class NewStore {
 
     private static void make(Path directory, Maker maker) throws IOException {
         if (Files.exists(directory)) {
-            throw Faults.exists(directory);
+            throw StoreErrors.exists(directory);
         }
         Path parent = requireNonNull(directory.toAbsolutePath().getParent());
         Path unfinished = parent.resolve("unfinished-" + UUID.randomUUID());
@@ -82,10 +86,10 @@ public final class NewStore {
         }
     }
 
-    private static void copyBeginning(Origin origin, String file, long bytes, Path to) throws IOException {
+    private static void copyBeginning(SnapshotSource source, String file, long bytes, Path to) throws IOException {
         try (FileOutputStream out = new FileOutputStream(to.toFile())) {
-            for (long copied = 0; copied < bytes; copied += Origin.MAX_BYTES) {
-                out.write(origin.read(file, copied, (int) Math.min(Origin.MAX_BYTES, bytes - copied)));
+            for (long copied = 0; copied < bytes; copied += SnapshotSource.MAX_BYTES) {
+                out.write(source.read(file, copied, (int) Math.min(SnapshotSource.MAX_BYTES, bytes - copied)));
             }
         }
     }
@@ -96,11 +100,11 @@ public final class NewStore {
             if (Recovery.locatedDamage(disk).isEmpty()) {
                 return true;
             }
-            salvager.salvage(disk.directory);
+            salvager.salvage(disk.directory());
             return false;
         } catch (DamageException e) {
             throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
-                    "The copy is not whole, and was not kept: " + e.finding
+                    "The copy is not whole, and was not kept: " + e.finding()
                             + ". If the queue manager restarted meanwhile, try again. Otherwise its store is damaged.");
         }
     }

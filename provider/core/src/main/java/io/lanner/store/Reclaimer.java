@@ -1,5 +1,6 @@
 package io.lanner.store;
 
+import io.lanner.store.file.DamageException;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -30,18 +31,23 @@ final class Reclaimer {
     private final long salt;
     private final RecordIndex index;
     private final FrameWriter writer;
-    private final Space space;
-    private final Housekeeper housekeeper;
+    private final SpaceBudget space;
+    private final SegmentPool segmentPool;
     private @Nullable SegmentCopy copy;
 
     Reclaimer(
-            int segmentBytes, long salt, RecordIndex index, FrameWriter writer, Space space, Housekeeper housekeeper) {
+            int segmentBytes,
+            long salt,
+            RecordIndex index,
+            FrameWriter writer,
+            SpaceBudget space,
+            SegmentPool segmentPool) {
         this.segmentBytes = segmentBytes;
         this.salt = salt;
         this.index = index;
         this.writer = writer;
         this.space = space;
-        this.housekeeper = housekeeper;
+        this.segmentPool = segmentPool;
     }
 
     boolean hasWork() {
@@ -60,7 +66,7 @@ final class Reclaimer {
                 close();
             }
             index.free(segment);
-            housekeeper.delete(segment);
+            segmentPool.delete(segment);
         }
     }
 

@@ -2,6 +2,9 @@ package io.lanner.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.Parts;
+import io.lanner.store.file.RecordLocation;
 import io.lanner.support.SortedTable;
 import io.lanner.support.Threads;
 import java.nio.file.Path;
@@ -39,15 +42,15 @@ final class RecordIndex {
     private final Set<Segment> urgent = new LinkedHashSet<>();
 
     private long liveParts;
-    private long liveNotes;
+    private long liveCounters;
     private long sealedBytes;
     private long sealedNeededBytes;
     private boolean writerStopped;
 
     synchronized Segment add(long id, Path file, int fileBytes) {
         int slot = usedSlots.nextClearBit(0);
-        if (slot == Location.SLOTS) {
-            throw new IllegalStateException("A store cannot have more than " + Location.SLOTS + " segments");
+        if (slot == RecordLocation.SLOTS) {
+            throw new IllegalStateException("A store cannot have more than " + RecordLocation.SLOTS + " segments");
         }
         usedSlots.set(slot);
         if (slot == slots.size()) {
@@ -65,7 +68,7 @@ final class RecordIndex {
             forgetCurrent();
         }
         locations.insert(key);
-        locations.set(LOCATION, Location.of(segment.slot, offset, length));
+        locations.set(LOCATION, RecordLocation.of(segment.slot, offset, length));
         count(segment, length, 1);
         segment.largestPart = Math.max(segment.largestPart, length);
         need(segment, Frame.PUT_BYTES + length);
@@ -77,7 +80,7 @@ final class RecordIndex {
         if (subject == null) {
             return;
         }
-        if (locations.find(key) && Location.slot(locations.get(LOCATION)) == subject.slot) {
+        if (locations.find(key) && RecordLocation.slot(locations.get(LOCATION)) == subject.slot) {
             forgetCurrent();
         }
         if (subject.id != holder.id) {
@@ -97,8 +100,9 @@ final class RecordIndex {
         List<Frame.Put> puts = new ArrayList<>();
         for (boolean more = locations.seek(0); more; more = locations.next()) {
             long location = locations.get(LOCATION);
-            if (Location.slot(location) == segment.slot) {
-                puts.add(new Frame.Put(locations.key(), Location.offset(location), Location.length(location)));
+            if (RecordLocation.slot(location) == segment.slot) {
+                puts.add(new Frame.Put(
+                        locations.key(), RecordLocation.offset(location), RecordLocation.length(location)));
             }
         }
         return puts;
@@ -111,7 +115,8 @@ final class RecordIndex {
         }
         long location = locations.get(LOCATION);
         Segment segment = segmentOf(location);
-        return new Found(segment, Location.offset(location), Location.length(location), segment.writtenBytes);
+        return new Found(
+                segment, RecordLocation.offset(location), RecordLocation.length(location), segment.writtenBytes);
     }
 
     /** Returns where a part can be read. One that is being copied forward is waited for. */
@@ -128,7 +133,7 @@ final class RecordIndex {
     synchronized long bytesOf(long key) {
         long bytes = 0;
         for (long part = key; locations.find(part); part += Parts.STRIDE) {
-            int length = Location.length(locations.get(LOCATION));
+            int length = RecordLocation.length(locations.get(LOCATION));
             bytes += length;
             if (length < Parts.FULL_BYTES) {
                 break;
@@ -141,9 +146,9 @@ final class RecordIndex {
         return liveParts;
     }
 
-    /** Returns how many of the live parts have the length of a note's value. */
-    synchronized long liveNotes() {
-        return liveNotes;
+    /** Returns how many of the live parts have the length of an unsynced put's value, which is a delivery counter. */
+    synchronized long liveCounters() {
+        return liveCounters;
     }
 
     synchronized boolean hasEveryPart(long key) {
@@ -262,7 +267,7 @@ final class RecordIndex {
     }
 
     /**
-     * Takes note that a segment has been copied forward, with so many bytes of its deletes for each other segment. If damage hid
+     * Records that a segment has been copied forward, with so many bytes of its deletes for each other segment. If damage hid
      * some of those, it stays for as long as their subjects do, or else what they deleted would be back.
      */
     synchronized void copied(Segment segment, Map<Long, Integer> deleteBytesBySubject) {
@@ -300,14 +305,14 @@ final class RecordIndex {
     private void forgetCurrent() {
         long location = locations.get(LOCATION);
         locations.remove();
-        count(segmentOf(location), Location.length(location), -1);
-        need(segmentOf(location), -(Frame.PUT_BYTES + Location.length(location)));
+        count(segmentOf(location), RecordLocation.length(location), -1);
+        need(segmentOf(location), -(Frame.PUT_BYTES + RecordLocation.length(location)));
     }
 
     private void count(Segment segment, int length, int parts) {
         segment.livePuts += parts;
         liveParts += parts;
-        liveNotes += length == Long.BYTES ? parts : 0;
+        liveCounters += length == Long.BYTES ? parts : 0;
     }
 
     private void need(Segment segment, int bytes) {
@@ -321,7 +326,7 @@ final class RecordIndex {
     }
 
     private Segment segmentOf(long location) {
-        return requireNonNull(slots.get(Location.slot(location)));
+        return requireNonNull(slots.get(RecordLocation.slot(location)));
     }
 
     private static boolean isReadable(@Nullable Found found) {

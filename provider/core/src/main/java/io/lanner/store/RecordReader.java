@@ -2,6 +2,9 @@ package io.lanner.store;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.Parts;
+import io.lanner.store.file.StoreErrors;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -82,15 +85,15 @@ final class RecordReader implements AutoCloseable {
         try {
             return open(found.segment()).read(key, found);
         } catch (EOFException e) {
-            throw Faults.lostData(found.segment().file, found.offset());
+            throw StoreErrors.lostData(found.segment().file, found.offset());
         } catch (IOException e) {
-            throw Faults.unreadable(found.segment().file, found.offset(), e);
+            throw StoreErrors.unreadable(found.segment().file, found.offset(), e);
         }
     }
 
     private synchronized void checkOpen() {
         if (closed) {
-            throw Faults.closed();
+            throw StoreErrors.closed();
         }
     }
 
@@ -124,7 +127,7 @@ final class RecordReader implements AutoCloseable {
                 fill(start, Math.max(end, Math.min(start + READ_AHEAD_BYTES, found.readableBytes())));
             }
             if (!Frame.isWholePut(block, start - blockStart, key, found.length())) {
-                throw Faults.damaged(found.segment().file, "fails its checksum at byte " + start);
+                throw StoreErrors.damaged(found.segment().file, "fails its checksum at byte " + start);
             }
             return Arrays.copyOfRange(block, found.offset() - blockStart, end - blockStart);
         }

@@ -1,5 +1,14 @@
 package io.lanner.store;
 
+import io.lanner.store.file.DamageException;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.JournalTail;
+import io.lanner.store.file.Manifest;
+import io.lanner.store.file.MappedJournal;
+import io.lanner.store.file.RingFormat;
+import io.lanner.store.file.SegmentScanner;
+import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -22,12 +31,12 @@ final class Recovery {
     private final List<DamageException> locatedDamage = new ArrayList<>();
     private final Set<Long> unlisted;
     private final Manifest manifest;
-    private final Tail tail;
-    private final NoteSlots.Left notes;
+    private final JournalTail tail;
+    private final RingFormat.Recovered unsynced;
 
     private Recovery(Disk disk) throws IOException {
         this.disk = disk;
-        this.directory = disk.directory;
+        this.directory = disk.directory();
         unlisted = MappedJournal.segmentsIn(directory);
         manifest = readManifest(directory, unlisted, Recovery::warn);
         tail = endOpenSegments(directory, manifest, Recovery::warn);
@@ -39,8 +48,9 @@ final class Recovery {
         for (long segment : unlisted) {
             checkNotNewer(directory, segment, manifest);
         }
-        notes = new NoteSlots(manifest.salt()).read(directory, manifest.synced().note(), Recovery::warn);
-        indexer.liveDamage(notes.keys(), Recovery::warn).forEach(put -> locatedDamage.add(put.asException()));
+        unsynced = new RingFormat(manifest.salt())
+                .read(directory, manifest.synced().ringSequence(), Recovery::warn);
+        indexer.liveDamage(unsynced.keys(), Recovery::warn).forEach(put -> locatedDamage.add(put.asException()));
     }
 
     /** Reads a whole store, changes nothing, and throws if it is damaged. */
@@ -66,8 +76,8 @@ final class Recovery {
         return manifest;
     }
 
-    NoteSlots.Left notes() {
-        return notes;
+    RingFormat.Recovered unsynced() {
+        return unsynced;
     }
 
     /** Writes what the check has concluded, in the current format, and deletes what is not listed. */
@@ -106,14 +116,14 @@ final class Recovery {
     static Manifest readManifest(Path directory, Set<Long> segments, Consumer<String> remarks) throws IOException {
         Optional<Manifest> manifest = Manifest.read(directory, remarks);
         if (manifest.isEmpty() && !segments.isEmpty()) {
-            throw Faults.damaged(Manifest.file(directory), "and its copy are missing or unreadable");
+            throw StoreErrors.damaged(Manifest.file(directory), "and its copy are missing or unreadable");
         }
         return manifest.orElseGet(() -> Manifest.create(directory));
     }
 
     /** Seals the open segments after their last whole batch, in memory only. */
-    static Tail endOpenSegments(Path directory, Manifest manifest, Consumer<String> remarks) throws IOException {
-        Tail tail = Tail.of(directory, manifest);
+    static JournalTail endOpenSegments(Path directory, Manifest manifest, Consumer<String> remarks) throws IOException {
+        JournalTail tail = JournalTail.of(directory, manifest);
         List<Long> open = manifest.lengths().entrySet().stream()
                 .filter(segment -> segment.getValue() < 0)
                 .map(Map.Entry::getKey)
@@ -151,7 +161,7 @@ final class Recovery {
         }
         try (SegmentScanner scanner = new SegmentScanner(directory, segment, manifest.salt())) {
             if (scanner.skipToWholeFrame()) {
-                throw Faults.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
+                throw StoreErrors.damaged(MappedJournal.file(directory, segment), "is newer than the manifest");
             }
         }
     }

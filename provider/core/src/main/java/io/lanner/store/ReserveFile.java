@@ -1,5 +1,6 @@
 package io.lanner.store;
 
+import io.lanner.store.file.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,25 +32,25 @@ final class ReserveFile implements FreeSpace {
     }
 
     private final Disk disk;
-    private final Housekeeper housekeeper;
+    private final SegmentPool segmentPool;
     private final FrameWriter writer;
     private final Path file;
     private final long reserveBytes;
     private long heldBytes;
     private Trial trial = new Trial(System.nanoTime(), 0, 0, true);
 
-    ReserveFile(Disk disk, Sizing sizing, Housekeeper housekeeper, FrameWriter writer) {
+    ReserveFile(Disk disk, SegmentSizing sizing, SegmentPool segmentPool, FrameWriter writer) {
         this.disk = disk;
-        this.housekeeper = housekeeper;
+        this.segmentPool = segmentPool;
         this.writer = writer;
-        this.file = disk.directory.resolve(NAME);
+        this.file = disk.directory().resolve(NAME);
         this.reserveBytes = sizing.reserveBytes();
         this.heldBytes = file.toFile().length();
     }
 
     /** Makes room for a start's own writes. */
     static void releaseIfDiskIsFull(Disk disk) throws IOException {
-        Path file = disk.directory.resolve(NAME);
+        Path file = disk.directory().resolve(NAME);
         if (Files.exists(file) && disk.usableBytes() < HEADROOM_BYTES) {
             Files.delete(file);
         }
@@ -66,13 +67,13 @@ final class ReserveFile implements FreeSpace {
         long lacking = Math.max(0, wanted - heldBytes);
         long needed = bytes + reserveBytes + prepaid + lacking + HEADROOM_BYTES;
         if (disk.usableBytes() < needed) {
-            housekeeper.awaitDeletions();
+            segmentPool.awaitDeletions();
             if (disk.usableBytes() < needed) {
                 return false;
             }
         }
         if (lacking > 0) {
-            heldBytes += Disk.appendNoise(file, lacking);
+            heldBytes += Disk.appendRandomBytes(file, lacking);
             try {
                 disk.sync(file);
             } catch (IOException noRoom) {
@@ -88,7 +89,7 @@ final class ReserveFile implements FreeSpace {
         if (isFree(needed)) {
             return true;
         }
-        long deletions = housekeeper.awaitDeletions();
+        long deletions = segmentPool.awaitDeletions();
         if (trial.foundAll() || !trial.isFresh() || trial.deletions() != deletions) {
             tryToWrite(needed, deletions);
         }

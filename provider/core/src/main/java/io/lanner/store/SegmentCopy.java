@@ -2,6 +2,9 @@ package io.lanner.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.SegmentScanner;
+import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger;
@@ -28,7 +31,7 @@ final class SegmentCopy implements AutoCloseable {
 
     private final RecordIndex index;
     private final FrameWriter writer;
-    private final Space space;
+    private final SpaceBudget space;
     private final int length;
     private final SegmentScanner scanner;
     private final Map<Long, Integer> deleteBytesBySubject = new HashMap<>();
@@ -36,7 +39,8 @@ final class SegmentCopy implements AutoCloseable {
     private boolean missedFrames;
     private boolean done;
 
-    SegmentCopy(Segment source, long salt, RecordIndex index, FrameWriter writer, Space space) throws IOException {
+    SegmentCopy(Segment source, long salt, RecordIndex index, FrameWriter writer, SpaceBudget space)
+            throws IOException {
         this.source = source;
         this.index = index;
         this.writer = writer;
@@ -178,6 +182,6 @@ final class SegmentCopy implements AutoCloseable {
     }
 
     private void report(Frame.Put put) {
-        LOG.log(Level.ERROR, Faults.liveDamage(source.file, put.valueOffset() - Frame.PUT_BYTES));
+        LOG.log(Level.ERROR, StoreErrors.liveDamage(source.file, put.valueOffset() - Frame.PUT_BYTES));
     }
 }

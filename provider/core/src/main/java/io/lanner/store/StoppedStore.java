@@ -1,6 +1,11 @@
 package io.lanner.store;
 
 import io.lanner.spi.admin.Snapshot;
+import io.lanner.store.file.DirectoryLock;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.Manifest;
+import io.lanner.store.file.RingFormat;
+import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +33,7 @@ public final class StoppedStore implements AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw Faults.cannotRead(directory, e);
+            throw StoreErrors.cannotRead(directory, e);
         }
     }
 
@@ -45,9 +50,9 @@ public final class StoppedStore implements AutoCloseable {
         Recovery recovery = Recovery.check(new Disk(directory));
         Snapshot sealed = recovery.manifest().snapshot();
         Map<String, byte[]> contents = new HashMap<>(sealed.contents());
-        Path notes = directory.resolve(NoteSlots.FILE);
-        if (Files.exists(notes)) {
-            contents.put(NoteSlots.FILE, Files.readAllBytes(notes));
+        Path unsynced = directory.resolve(RingFormat.FILE);
+        if (Files.exists(unsynced)) {
+            contents.put(RingFormat.FILE, Files.readAllBytes(unsynced));
         }
         return new Snapshot(sealed.beginnings(), contents);
     }

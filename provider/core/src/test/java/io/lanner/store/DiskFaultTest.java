@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.log.Change;
 import io.lanner.log.Log;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.MappedJournal;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +35,7 @@ class DiskFaultTest extends StoreFixture {
     void aFullDiskRefusesNewDataTakesDeletesAndThenTakesDataAgain() {
         Disk small = new Disk(directory) {
             @Override
-            long usableBytes() throws IOException {
+            public long usableBytes() throws IOException {
                 return (8L - StoreFiles.segments(directory).size()) * JournalStore.MIN_SEGMENT_BYTES;
             }
         };
@@ -61,7 +63,7 @@ class DiskFaultTest extends StoreFixture {
         AtomicBoolean failOnce = new AtomicBoolean();
         Disk failing = new Disk(directory) {
             @Override
-            void force(Path path, Force force) throws IOException {
+            protected void force(Path path, Force force) throws IOException {
                 if (Thread.currentThread().getName().endsWith("committer") && failOnce.getAndSet(false)) {
                     if (failure instanceof Error error) {
                         throw error;
@@ -93,19 +95,19 @@ class DiskFaultTest extends StoreFixture {
             private final Map<Thread, String> through = new ConcurrentHashMap<>();
 
             @Override
-            boolean syncsMappingsFully() {
+            protected boolean syncsMappingsFully() {
                 return isEnough;
             }
 
             @Override
-            void sync(Path file, FileChannel channel) throws IOException {
+            public void sync(Path file, FileChannel channel) throws IOException {
                 through.put(Thread.currentThread(), "channel");
                 super.sync(file, channel);
                 through.remove(Thread.currentThread());
             }
 
             @Override
-            void force(Path path, Force force) throws IOException {
+            protected void force(Path path, Force force) throws IOException {
                 force.run();
                 if (Thread.currentThread().getName().endsWith("committer")
                         && path.toString().endsWith(".journal")) {

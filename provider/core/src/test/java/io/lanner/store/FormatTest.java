@@ -3,6 +3,8 @@ package io.lanner.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.store.file.Checksums;
+import io.lanner.store.file.MappedJournal;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -63,7 +65,7 @@ class FormatTest extends StoreFixture {
     }
 
     @Test
-    void aSurveyAndACopyLeaveItAsItIs() throws IOException {
+    void aSalvageScanAndACopyLeaveItAsItIs() throws IOException {
         Files.delete(old.resolve("lock"));
         Files.delete(old.resolve("lock.jvm"));
         Map<String, Long> before = StoreFiles.fingerprint(old);
@@ -71,7 +73,7 @@ class FormatTest extends StoreFixture {
 
         assertThat(findings(old)).isEmpty();
         try (StoppedStore store = StoppedStore.hold(old)) {
-            NewStore.copied(copy, Origin.in(old), store.snapshot(), bytes -> {});
+            NewStore.copied(copy, SnapshotSource.in(old), store.snapshot(), bytes -> {});
         }
 
         assertThat(StoreFiles.fingerprint(old)).isEqualTo(before);
@@ -93,11 +95,11 @@ class FormatTest extends StoreFixture {
     @Test
     void aReaderThatHadNothingToLockNoticesAStart() throws IOException {
         Files.delete(old.resolve("lock"));
-        Survey survey = survey(old, new ArrayList<>());
+        SalvageScan scan = scan(old, new ArrayList<>());
 
         open(old).close();
 
-        assertThatThrownBy(survey::close).hasMessageContaining("started while it was being read");
+        assertThatThrownBy(scan::close).hasMessageContaining("started while it was being read");
     }
 
     private static List<Integer> versions(Path store) throws IOException {

@@ -8,6 +8,8 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
 import io.lanner.log.Log;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.Parts;
 import io.lanner.testing.StoreFiles;
 import java.io.File;
 import java.io.IOException;
@@ -156,10 +158,10 @@ class FullDiskTest extends StoreFixture {
         }
     }
 
-    /** Too few are deleted for any segment to be worth copying. With notes, all of those are being delivered at once. */
+    /** Too few are deleted for any segment to be worth copying. With counters, all of those are being delivered at once. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void thinlySpreadDeletesHaveBeenPaidFor(boolean withNotes) {
+    void thinlySpreadDeletesHaveBeenPaidFor(boolean withCounters) {
         int segments = 80;
         int step = 500;
         long count = 0;
@@ -167,7 +169,7 @@ class FullDiskTest extends StoreFixture {
             while (isStored(store.append(puts(count, step, 1, 50).refusable()))) {
                 count += step;
             }
-            for (long key = 0; withNotes && key < count; key += 5L * step) {
+            for (long key = 0; withCounters && key < count; key += 5L * step) {
                 store.append(puts(COPIES * 10 + key, step, 5, Long.BYTES)).join();
             }
             for (long key = 0; key < count; ) {
@@ -220,7 +222,7 @@ class FullDiskTest extends StoreFixture {
         // The records take 10 segments, and would have prepaid more than 8.
         try (JournalStore store = openOn(new SmallDisk(copiesOnWrite ? 28 : 16, copiesOnWrite) {
             @Override
-            long usableBytes() {
+            public long usableBytes() {
                 return copiesOnWrite ? 8L * SEGMENT : super.usableBytes();
             }
         })) {
@@ -293,7 +295,7 @@ class FullDiskTest extends StoreFixture {
     }
 
     @Test
-    void aNoteThatFoundNoRoomIsWrittenByItselfOnceThereIs() {
+    void anUnsyncedWriteThatFoundNoRoomIsWrittenByItselfOnceThereIs() {
         SmallDisk disk = new SmallDisk(24, true);
         try (JournalStore store = openOn(disk)) {
             put(store, 1, "received");
@@ -312,7 +314,7 @@ class FullDiskTest extends StoreFixture {
     @Test
     void ifNoRoomComesTheStoreStopsAndLosesNothingThatItConfirmed() {
         SmallDisk disk = new SmallDisk(24, true);
-        disk.patience = Duration.ZERO;
+        disk.timeout = Duration.ZERO;
         try (JournalStore store = openOn(disk)) {
             CompletableFuture<Throwable> failure = new CompletableFuture<>();
             store.onFailure(failure::complete);
@@ -474,7 +476,7 @@ class FullDiskTest extends StoreFixture {
         final AtomicInteger commits = new AtomicInteger();
         final CompletableFuture<Void> waitedFor = new CompletableFuture<>();
         private final boolean copiesOnWrite;
-        volatile Duration patience = super.patienceForRoom();
+        volatile Duration timeout = super.timeoutForRoom();
         volatile long segments;
         volatile long neighbourBytes;
 
@@ -494,7 +496,7 @@ class FullDiskTest extends StoreFixture {
         }
 
         @Override
-        long usableBytes() {
+        public long usableBytes() {
             long used = Arrays.stream(directory.toFile().listFiles((parent, name) -> name.matches("segment.*|reserve")))
                     .mapToLong(File::length)
                     .sum();
@@ -502,23 +504,23 @@ class FullDiskTest extends StoreFixture {
         }
 
         @Override
-        Duration patienceForRoom() {
+        public Duration timeoutForRoom() {
             waitedFor.complete(null);
-            return patience;
+            return timeout;
         }
 
         @Override
-        long writableBytes(long bytes) {
+        public long writableBytes(long bytes) {
             return Math.min(bytes, usableBytes());
         }
 
         @Override
-        boolean copiesOnWrite() {
+        public boolean copiesOnWrite() {
             return copiesOnWrite;
         }
 
         @Override
-        void force(Path path, Force force) throws IOException {
+        protected void force(Path path, Force force) throws IOException {
             if (Thread.currentThread().getName().endsWith("committer")
                     && path.toString().endsWith(".journal")) {
                 commits.incrementAndGet();

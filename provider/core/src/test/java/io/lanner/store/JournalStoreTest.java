@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.log.Change;
 import io.lanner.log.Log;
+import io.lanner.store.file.Manifest;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -166,7 +167,7 @@ class JournalStoreTest extends StoreFixture {
     }
 
     @Test
-    void manyMoreNotesThanTheRingHoldsSurviveAKill() throws IOException {
+    void manyMoreUnsyncedWritesThanTheRingHoldsSurviveAKill() throws IOException {
         int count = 20_000;
         Path killed;
         try (JournalStore store = open()) {

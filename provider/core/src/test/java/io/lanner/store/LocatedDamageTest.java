@@ -8,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.log.Change;
 import io.lanner.log.Log;
+import io.lanner.store.file.Disk;
+import io.lanner.store.file.Frame;
+import io.lanner.store.file.MappedJournal;
+import io.lanner.store.file.Parts;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -22,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Damage costs only the record that it is in, while the store runs and in a survey. */
+/** Damage costs only the record that it is in, while the store runs and in a salvage scan. */
 class LocatedDamageTest extends StoreFixture {
     private static final int TEXT_BYTES = 6;
     private static final int PUT_BYTES = Frame.PUT_BYTES + TEXT_BYTES;
@@ -33,7 +37,7 @@ class LocatedDamageTest extends StoreFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     @Tag("slow")
-    void whereverABitFlipsInAFrameASurveyLosesAtMostThatPut(boolean killed) throws IOException {
+    void whereverABitFlipsInAFrameASalvageLosesAtMostThatPut(boolean killed) throws IOException {
         Path store;
         try (JournalStore running = open()) {
             put(running, 9, "received");
@@ -52,8 +56,8 @@ class LocatedDamageTest extends StoreFixture {
             long hit = at >= firstPut && at < end - Frame.DELETE_BYTES ? 1 + (at - firstPut) / PUT_BYTES : -1;
             expected.remove(hit);
             List<String> found = new ArrayList<>();
-            try (Survey survey = survey(store, found)) {
-                assertThat(contents(survey).keySet()).as("byte %d", at).isEqualTo(expected);
+            try (SalvageScan scan = scan(store, found)) {
+                assertThat(contents(scan).keySet()).as("byte %d", at).isEqualTo(expected);
             }
             assertThat(found.stream().filter(line -> line.startsWith("lost")))
                     .isEqualTo(hit < 0 ? List.of() : List.of("lost " + hit));
@@ -82,8 +86,8 @@ class LocatedDamageTest extends StoreFixture {
         flip(segment, indexOf(segment, "third!") + 5, 0x5A);
 
         List<String> found = new ArrayList<>();
-        try (Survey survey = survey(directory, found)) {
-            assertThat(contents(survey)).containsOnlyKeys(2L);
+        try (SalvageScan scan = scan(directory, found)) {
+            assertThat(contents(scan)).containsOnlyKeys(2L);
         }
         assertThat(found).contains("lost 1", "lost 3");
     }
@@ -120,8 +124,8 @@ class LocatedDamageTest extends StoreFixture {
         }
 
         List<String> found = new ArrayList<>();
-        try (Survey survey = survey(directory, found)) {
-            assertThat(contents(survey)).containsOnlyKeys(2L);
+        try (SalvageScan scan = scan(directory, found)) {
+            assertThat(contents(scan)).containsOnlyKeys(2L);
         }
         assertThat(found).hasSize(2).endsWith("lost 1");
     }

@@ -6,6 +6,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.engine.Engine;
 import io.lanner.engine.EngineSettings;
 import io.lanner.log.Log;
+import io.lanner.store.file.Disk;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;

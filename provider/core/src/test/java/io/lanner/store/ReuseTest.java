@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.log.Change;
 import io.lanner.spi.admin.Snapshot;
+import io.lanner.store.file.Disk;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +24,7 @@ class ReuseTest extends StoreFixture {
         AtomicInteger requestsForSpace = new AtomicInteger();
         Disk counting = new Disk(directory) {
             @Override
-            long usableBytes() throws IOException {
+            public long usableBytes() throws IOException {
                 requestsForSpace.incrementAndGet();
                 return super.usableBytes();
             }
@@ -87,11 +88,12 @@ class ReuseTest extends StoreFixture {
             put(store, 3, "after");
             flow(store, 12);
 
-            NewStore.copied(copy, Origin.in(directory), snapshot, bytes -> {});
+            NewStore.copied(copy, SnapshotSource.in(directory), snapshot, bytes -> {});
 
             released.complete(null);
             await().until(() -> StoreFiles.segments(directory).size() <= 7);
-            assertThatThrownBy(() -> NewStore.copied(root.resolve("late"), Origin.in(directory), snapshot, bytes -> {}))
+            assertThatThrownBy(() ->
+                            NewStore.copied(root.resolve("late"), SnapshotSource.in(directory), snapshot, bytes -> {}))
                     .isInstanceOf(NoSuchFileException.class);
         }
         assertThat(root.resolve("late")).doesNotExist();

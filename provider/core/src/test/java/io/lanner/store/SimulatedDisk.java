@@ -1,5 +1,6 @@
 package io.lanner.store;
 
+import io.lanner.store.file.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -62,10 +63,10 @@ final class SimulatedDisk extends Disk {
             return;
         }
         for (String name : names()) {
-            Files.delete(directory.resolve(name));
+            Files.delete(directory().resolve(name));
         }
         for (Map.Entry<String, byte[]> file : platters.entrySet()) {
-            Files.write(directory.resolve(file.getKey()), file.getValue());
+            Files.write(directory().resolve(file.getKey()), file.getValue());
         }
         durable.clear();
         durable.putAll(platters);
@@ -75,7 +76,7 @@ final class SimulatedDisk extends Disk {
     }
 
     @Override
-    synchronized void force(Path path, Force force) throws IOException {
+    protected synchronized void force(Path path, Force force) throws IOException {
         if (syncsLeft <= 0) {
             failNow();
             throw new IOException("The disk has failed");
@@ -88,7 +89,7 @@ final class SimulatedDisk extends Disk {
         if (ignoresSyncOf.test(path)) {
             return;
         }
-        if (path.equals(directory)) {
+        if (path.equals(directory())) {
             durableNames.clear();
             durableNames.addAll(names());
             durable.keySet().retainAll(durableNames);
@@ -114,7 +115,7 @@ final class SimulatedDisk extends Disk {
         byte[] synced = durable.getOrDefault(name, new byte[0]);
         byte[] written;
         try {
-            written = Files.readAllBytes(directory.resolve(name));
+            written = Files.readAllBytes(directory().resolve(name));
         } catch (NoSuchFileException deleted) {
             return synced;
         }
@@ -133,7 +134,7 @@ final class SimulatedDisk extends Disk {
 
     /** Leaves out the lock files: they are empty, and opening one would release this process's lock. */
     private Set<String> names() throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
+        try (Stream<Path> files = Files.list(directory())) {
             return files.map(file -> file.getFileName().toString())
                     .filter(name -> !name.startsWith("lock"))
                     .collect(Collectors.toCollection(TreeSet::new));

@@ -16,8 +16,8 @@ class StoreBytesTest extends StoreFixture {
     private static final HexFormat HEX = HexFormat.of();
 
     /** It lists no segments, and fixes the salt that a new store would draw at random. */
-    private static final String EMPTY_MANIFEST = "4c414e4e45520a00 00000002 00000040 0000000000000001 0123456789abcdef"
-            + "00".repeat(32) + "9776742d";
+    private static final String EMPTY_MANIFEST =
+            "4c414e4e45520a00 00000002 00000040 0000000000000001 0123456789abcdef" + "00".repeat(32) + "9776742d";
 
     private byte[] manifest;
 
@@ -29,7 +29,6 @@ class StoreBytesTest extends StoreFixture {
             store.append(new Change().delete(1).put(2, new byte[] {7, 8})).join();
             manifest = store.snapshot(completedFuture(null)).join().contents().get("manifest.0");
             store.note(3, 9).join();
-            
         }
     }
 

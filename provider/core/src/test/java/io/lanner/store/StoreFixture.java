@@ -77,12 +77,12 @@ abstract class StoreFixture {
 
     static List<String> findings(Path store) {
         List<String> found = new ArrayList<>();
-        survey(store, found).close();
+        scan(store, found).close();
         return found;
     }
 
-    static Survey survey(Path store, List<String> found) {
-        return Survey.of(store, new Survey.Findings() {
+    static SalvageScan scan(Path store, List<String> found) {
+        return SalvageScan.of(store, new SalvageScan.Findings() {
             @Override
             public void damage(String description) {
                 found.add(description);

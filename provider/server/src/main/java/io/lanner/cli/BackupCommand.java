@@ -1,5 +1,8 @@
 package io.lanner.cli;
 
+import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Target;
 import io.lanner.client.Operator;
 import io.lanner.config.LocalSocket;
 import io.lanner.embedded.Backups;
@@ -33,7 +36,7 @@ final class BackupCommand extends PrintingCommand {
 
     @Override
     public Integer call() throws IOException {
-        Backups.Outcome outcome = backUp(Target.existing(data.directory));
+        Backups.Outcome outcome = backUp(Target.existing(data.directory()));
         boolean isWhole = outcome.damage().isEmpty();
         String conclusion = "Copied " + Math.max(1, outcome.bytes() / 1024) + " KB to " + copy + "."
                 + (isWhole
@@ -52,7 +55,7 @@ final class BackupCommand extends PrintingCommand {
                         outcome.damage(),
                         "losses",
                         outcome.losses()));
-        return isWhole ? 0 : Main.REFUSED;
+        return isWhole ? 0 : REFUSED;
     }
 
     private Backups.Outcome backUp(Path directory) throws IOException {

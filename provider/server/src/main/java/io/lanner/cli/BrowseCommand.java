@@ -5,6 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.api.DeadLetter;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Values;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Progress;
+import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.message.Received;
 import io.lanner.view.MessageViews;
@@ -41,7 +44,7 @@ final class BrowseCommand extends ManagerCommand {
     private long after;
 
     @Override
-    int run(QueueManager manager) throws IOException {
+    protected int run(QueueManager manager) throws IOException {
         int most = (int) Values.number("--limit", limit, 1, MessageAdmin.MAX_MESSAGES);
         Table table = new Table("ID", "SENT", "PRIORITY", "FAILURES", "BODY", "REMARK");
         List<Object> messages = new ArrayList<>();
@@ -63,7 +66,7 @@ final class BrowseCommand extends ManagerCommand {
         if (after != 0) {
             warn("There may be more. Go on with --after " + after + ".");
         }
-        return whole ? 0 : Main.REFUSED;
+        return whole ? 0 : REFUSED;
     }
 
     private static void addRow(Table table, Received message) {

@@ -1,8 +1,14 @@
 package io.lanner.cli;
 
+import io.lanner.cli.support.Confirmation;
+import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Table;
+import io.lanner.cli.support.Target;
+import io.lanner.cli.support.TargetOptions;
 import io.lanner.client.Operator;
 import io.lanner.cluster.Cluster;
-import io.lanner.cluster.Keys;
+import io.lanner.cluster.ClusterKeys;
 import io.lanner.config.MemberAddress;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.view.Views;
@@ -49,7 +55,7 @@ final class ClusterCommand {
 
         @Override
         public Integer call() throws IOException {
-            List<String> made = Keys.make(directory, MemberAddress.parseAll(String.join(",", members))).stream()
+            List<String> made = ClusterKeys.make(directory, MemberAddress.parseAll(String.join(",", members))).stream()
                     .map(Path::toString)
                     .toList();
             print(
@@ -60,7 +66,7 @@ final class ClusterCommand {
                             "keys",
                             made,
                             "authority",
-                            directory.resolve(Keys.AUTHORITY_FILE).toString()));
+                            directory.resolve(ClusterKeys.AUTHORITY_FILE).toString()));
             return 0;
         }
     }
@@ -120,7 +126,7 @@ final class ClusterCommand {
 
         @Override
         public Integer call() throws IOException {
-            Cluster.remove(data.directory, name);
+            Cluster.remove(data.directory(), name);
             print("Removed member " + name + ". Take it out of the others' setting cluster.", Map.of("removed", name));
             return 0;
         }
@@ -144,13 +150,13 @@ final class ClusterCommand {
         @Override
         public Integer call() throws IOException {
             confirmation.ask(
-                    "This takes " + data.directory + " out of its cluster, with only what that member has received.");
-            Target.checkIsOwner(data.directory);
-            Cluster.detach(data.directory);
+                    "This takes " + data.directory() + " out of its cluster, with only what that member has received.");
+            Target.checkIsOwner(data.directory());
+            Cluster.detach(data.directory());
             print(
-                    "Detached " + data.directory
+                    "Detached " + data.directory()
                             + ". Delete the other members' stores, so that the old cluster never runs again. Then remove the setting cluster, or list this member first to begin a new one.",
-                    Map.of("detached", data.directory.toString()));
+                    Map.of("detached", data.directory().toString()));
             return 0;
         }
     }

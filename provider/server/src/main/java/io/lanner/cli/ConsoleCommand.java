@@ -3,6 +3,10 @@ package io.lanner.cli;
 import io.lanner.Lanner;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.Lifetime;
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Target;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
 import io.lanner.console.WebConsole;
@@ -41,7 +45,7 @@ final class ConsoleCommand extends PrintingCommand {
 
     @Override
     public Integer call() throws IOException {
-        Path directory = Target.existing(data.directory);
+        Path directory = Target.existing(data.directory());
         Optional<WebSettings> web = WebSettings.of(directory, Optional.ofNullable(address));
         if (web.isEmpty()) {
             return refuse("The setting http is off. Change it, or give --http HOST:PORT.");
@@ -49,14 +53,14 @@ final class ConsoleCommand extends PrintingCommand {
         String url = UrlParameters.urlOf(RemoteUrl.LOCAL, directory);
         try (Lifetime lifetime = new Lifetime();
                 WebConsole console = new WebConsole(web.get().listening(), url, directory, Optional::empty)) {
-            warnOfObstacles(url);
+            warnOfProblems(url);
             print("The console is at " + console.url(), Map.of("ready", true, "console", console.url()));
             lifetime.awaitStop();
         }
         return 0;
     }
 
-    private void warnOfObstacles(String url) {
+    private void warnOfProblems(String url) {
         try (QueueManager manager = Lanner.connect(url)) {
             if (manager.users().isEmpty()) {
                 warn(NO_USERS);

@@ -6,12 +6,12 @@ import io.lanner.Lanner;
 import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
 import io.lanner.cluster.Cluster;
-import io.lanner.cluster.Keys;
+import io.lanner.cluster.ClusterKeys;
 import io.lanner.config.Endpoint;
 import io.lanner.config.MemberAddress;
 import io.lanner.config.UrlParameters;
 import io.lanner.spi.admin.MemberInfo;
-import io.lanner.store.Directories;
+import io.lanner.store.file.Directories;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ final class DemoCluster implements AutoCloseable {
 
     private static final List<String> NAMES = List.of("a", "b", "c");
     private static final String USER = "demo";
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** Each member has a port for each of these. */
@@ -72,7 +72,7 @@ final class DemoCluster implements AutoCloseable {
 
     /** Starts the members that are not running, and waits until all work. */
     void start() throws IOException {
-        if (!Files.exists(directory.resolve(Keys.AUTHORITY_FILE))) {
+        if (!Files.exists(directory.resolve(ClusterKeys.AUTHORITY_FILE))) {
             setUp();
         }
         for (String name : NAMES) {
@@ -107,7 +107,7 @@ final class DemoCluster implements AutoCloseable {
         List<MemberAddress> members = NAMES.stream()
                 .map(name -> new MemberAddress(name, address(name, Use.MEMBERS)))
                 .toList();
-        Keys.make(directory, members);
+        ClusterKeys.make(directory, members);
         // The first member brings its store, and with it the user and the queue.
         try (QueueManager first = Lanner.connect(UrlParameters.urlOf("embedded:", directory.resolve(NAMES.get(0))))) {
             first.addUser(USER, password, Grant.EVERYTHING);
@@ -140,7 +140,7 @@ final class DemoCluster implements AutoCloseable {
     }
 
     private List<MemberInfo> await(Predicate<List<MemberInfo>> condition) throws IOException {
-        for (long startNs = System.nanoTime(); System.nanoTime() - startNs < PATIENCE.toNanos(); ) {
+        for (long startNs = System.nanoTime(); System.nanoTime() - startNs < TIMEOUT.toNanos(); ) {
             for (Map.Entry<String, Process> member : processes.entrySet()) {
                 if (!member.getValue().isAlive()) {
                     throw new IOException(
@@ -154,7 +154,7 @@ final class DemoCluster implements AutoCloseable {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
         throw new IOException(
-                "The members were not ready within " + PATIENCE.toSeconds() + " s. " + lastWordsOf(NAMES.get(0)));
+                "The members were not ready within " + TIMEOUT.toSeconds() + " s. " + lastWordsOf(NAMES.get(0)));
     }
 
     private String lastWordsOf(String name) throws IOException {

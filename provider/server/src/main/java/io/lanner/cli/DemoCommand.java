@@ -2,6 +2,8 @@ package io.lanner.cli;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.cli.support.Lifetime;
+import io.lanner.cli.support.PrintingCommand;
 import io.lanner.jms.LannerConnectionFactory;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;

@@ -2,6 +2,9 @@ package io.lanner.cli;
 
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
+import io.lanner.cli.support.Target;
 import io.lanner.install.ServerChecks;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.QueueStatus;
@@ -38,12 +41,12 @@ final class DoctorCommand extends ManagerCommand {
     private @Nullable Path server;
 
     @Override
-    Target open(Path directory) throws IOException {
+    protected Target open(Path directory) throws IOException {
         return Target.in(Target.existing(directory));
     }
 
     @Override
-    int run(QueueManager manager) throws IOException {
+    protected int run(QueueManager manager) throws IOException {
         List<String> findings = new ArrayList<>(manager.info().warnings());
         if (directory().isPresent()) {
             findings.addAll(ServerChecks.of(directory().get(), server));
@@ -60,7 +63,7 @@ final class DoctorCommand extends ManagerCommand {
                         ? "Nothing is wrong."
                         : findings.stream().map(Table::plain).collect(Collectors.joining(System.lineSeparator())),
                 Map.of("findings", findings));
-        return findings.isEmpty() ? 0 : Main.REFUSED;
+        return findings.isEmpty() ? 0 : REFUSED;
     }
 
     private static Optional<String> lowDisk(Path directory) throws IOException {

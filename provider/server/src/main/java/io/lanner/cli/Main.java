@@ -3,7 +3,10 @@ package io.lanner.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.api.Values;
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Table;
+import io.lanner.cli.support.TargetOptions;
+import io.lanner.cli.support.UndecodedInput;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -49,7 +52,6 @@ import picocli.CommandLine.Command;
             CompletionCommand.class
         })
 public final class Main {
-    static final int REFUSED = 1;
 
     private Main() {}
 
@@ -57,13 +59,10 @@ public final class Main {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
         // JDK 22 to 24 otherwise have a console even without a terminal.
         System.setProperty("jdk.console", "java.base");
-        Optional<String> refusal = Decoding.refusal(args, System.getenv());
+        Optional<String> refusal = UndecodedInput.refusal(args, System.getenv());
         refusal.ifPresent(why -> System.err.println(Table.plain(why)));
-        System.exit(refusal.isPresent() ? REFUSED : commandLine().execute(args));
-    }
-
-    static Path path(String text) {
-        return Values.exactPath("The path", text, Path.of(""));
+        System.exit(
+                refusal.isPresent() ? PrintingCommand.REFUSED : commandLine().execute(args));
     }
 
     static CommandLine commandLine() {
@@ -79,7 +78,7 @@ public final class Main {
 
     private static Path pathArgument(String text) {
         try {
-            return path(text);
+            return TargetOptions.path(text);
         } catch (MessageQueueException e) {
             throw new CommandLine.TypeConversionException(e.getMessage());
         }
@@ -103,7 +102,7 @@ public final class Main {
         if (Boolean.getBoolean("lanner.debug")) {
             failure.printStackTrace(command.getErr());
         }
-        return REFUSED;
+        return PrintingCommand.REFUSED;
     }
 
     private static String describe(@Nullable Exception failure) {

@@ -3,6 +3,10 @@ package io.lanner.cli;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.Confirmation;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Progress;
+import io.lanner.cli.support.Table;
 import io.lanner.client.Operator;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.message.Received;
@@ -48,7 +52,7 @@ final class MessageCommand {
         private long id;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             Received message = operator().read(name, id).orElseThrow(() -> notWaiting(name, id));
             Stream<String> body =
                     MessageViews.excerpt(message, Integer.MAX_VALUE / 8).lines().map(Table::plain);
@@ -151,7 +155,7 @@ final class MessageCommand {
                         "Passed over " + unseen
                                 + " messages that were with consumers or in transactions. Pause the queue, and run this again once they have been settled.");
             }
-            return passedOver == 0 ? 0 : Main.REFUSED;
+            return passedOver == 0 ? 0 : REFUSED;
         }
     }
 
@@ -165,7 +169,7 @@ final class MessageCommand {
         private String target;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return apply(Operator.moveTo(target), choose(), "Moved");
         }
     }
@@ -177,7 +181,7 @@ final class MessageCommand {
                     "%nExample: lanner.jar message replay --data data 'SYSTEM$;DEADXACT' --selector \"JMS_Lanner_OriginalQueue = 'orders'\"")
     static final class Replay extends Handle {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return apply(Operator.REPLAY, choose(), "Replayed");
         }
     }
@@ -191,7 +195,7 @@ final class MessageCommand {
         private Confirmation confirmation;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             long[] ids = choose();
             confirmation.ask(ids.length, name);
             return apply(Operator.DELETE, ids, "Deleted");

@@ -5,6 +5,9 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
+import io.lanner.cli.support.Confirmation;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;
@@ -37,7 +40,7 @@ final class OutgoingCommand {
             footer = "%nExample: lanner.jar outgoing list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<OutgoingInfo> queues = manager.outgoing();
             Table table = new Table("NAME", "PEER", "MESSAGES", "IN TRANSIT", "REFUSED", "STATE", "PROBLEM");
             for (OutgoingInfo queue : queues) {
@@ -62,7 +65,7 @@ final class OutgoingCommand {
             footer = "%nExample: lanner.jar outgoing pause --data data 'b\\private$\\orders'")
     static final class Pause extends OneDestination {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.pause(name);
             print("Messages for '" + name + "' are held back.", Map.of("name", name, "paused", true));
             return 0;
@@ -75,7 +78,7 @@ final class OutgoingCommand {
             footer = "%nExample: lanner.jar outgoing resume --data data 'b\\private$\\orders'")
     static final class Resume extends OneDestination {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.resume(name);
             print("Messages for '" + name + "' are no longer held back.", Map.of("name", name, "paused", false));
             return 0;
@@ -88,7 +91,7 @@ final class OutgoingCommand {
             footer = "%nExample: lanner.jar outgoing peek --data data 'b\\private$\\orders'")
     static final class Peek extends ReadCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return show(manager.open(name, Access.ADMIN), Read.peek());
         }
     }
@@ -102,7 +105,7 @@ final class OutgoingCommand {
         private Confirmation confirmation;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             MessageQueue queue = manager.open(name, Access.ADMIN);
             confirmation.ask(operator().status(name).counts().waiting(), name);
             long before = purged(manager);

@@ -1,6 +1,8 @@
 package io.lanner.cli;
 
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
@@ -19,7 +21,7 @@ final class PeerCommand {
             footer = "%nExample: lanner.jar peer list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<PeerInfo> peers = operator().peers();
             Table table = new Table("NAME", "HOSTS", "CONNECTED", "PROBLEM");
             peers.forEach(peer -> table.add(

@@ -6,6 +6,10 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
+import io.lanner.cli.support.Confirmation;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.PropertyOptions;
+import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
 import java.io.IOException;
@@ -74,7 +78,7 @@ final class QueueCommand {
         abstract QueueInfo declare(QueueManager manager, QueueProperties properties);
 
         @Override
-        final int run(QueueManager manager) throws IOException {
+        protected final int run(QueueManager manager) throws IOException {
             QueueProperties wanted = options.properties();
             QueueInfo queue = declare(manager, wanted);
             if (wanted.basePriority() != 0 && queue.properties().basePriority() != wanted.basePriority()) {
@@ -112,7 +116,7 @@ final class QueueCommand {
             footer = "%nExample: lanner.jar queue show --data data orders")
     static final class Show extends OneQueue {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return operator().isSubscription(name)
                     ? show(fields(operator().status(name), null))
                     : show(manager.refresh(name));
@@ -128,7 +132,7 @@ final class QueueCommand {
             })
     static final class Pause extends OneQueue {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             operator().setPaused(name, true);
             print("Delivery from '" + name + "' is paused.", Map.of("name", name, "paused", true));
             return 0;
@@ -141,7 +145,7 @@ final class QueueCommand {
             footer = "%nExample: lanner.jar queue resume --data data orders")
     static final class Resume extends OneQueue {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             operator().setPaused(name, false);
             print("Delivery from '" + name + "' goes on.", Map.of("name", name, "paused", false));
             return 0;
@@ -157,7 +161,7 @@ final class QueueCommand {
         private Confirmation confirmation;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             MessageQueue queue = manager.open(name, Access.RECEIVE);
             long messages = queue.refresh().messages();
             confirmation.ask(messages, name);
@@ -176,7 +180,7 @@ final class QueueCommand {
         private Confirmation confirmation;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             QueueInfo queue = manager.refresh(name);
             long messages = queue.journalMessages()
                     + withSubqueues(manager, queue)
@@ -197,7 +201,7 @@ final class QueueCommand {
             footer = "%nExample: lanner.jar queue list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             Map<String, QueueInfo> details = new HashMap<>();
             manager.list().forEach(queue -> details.put(queue.name(), queue));
             List<QueueStatus> queues = operator().statuses().stream()
@@ -234,7 +238,7 @@ final class QueueCommand {
         private PropertyOptions options;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<QueueInfo> queues = manager.findPublic(options.properties());
             Table table = new Table("NAME", "FORMAT NAME", "BASE PRIORITY", "LABEL");
             for (QueueInfo queue : queues) {

@@ -6,6 +6,7 @@ import io.lanner.api.MessageQueue;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.cli.support.ManagerCommand;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.MessageViews;
 import java.io.IOException;
@@ -26,7 +27,7 @@ abstract class ReadCommand extends ManagerCommand {
             footer = "%nExample: lanner.jar receive --data data orders")
     static final class Receive extends ReadCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             try (InternalTransaction transaction = manager.beginTransaction()) {
                 // Printed before the commit, so that a closed pipe or a full disk leaves the message in its queue.
                 int exitCode =
@@ -43,7 +44,7 @@ abstract class ReadCommand extends ManagerCommand {
             footer = "%nExample: lanner.jar peek --data data 'SYSTEM$;DEADLETTER' --json")
     static final class Peek extends ReadCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return show(manager.open(name, Access.PEEK), Read.peek());
         }
     }

@@ -11,6 +11,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Transaction;
+import io.lanner.cli.support.ManagerCommand;
 import io.lanner.engine.EngineSettings;
 import io.lanner.support.TextFiles;
 import java.io.IOException;
@@ -74,7 +75,7 @@ final class SendCommand extends ManagerCommand {
     private boolean transaction;
 
     @Override
-    int run(QueueManager manager) throws IOException {
+    protected int run(QueueManager manager) throws IOException {
         if (express && !transaction && !isRunning()) {
             return refuse(
                     "The queue manager is not running, so an express message would be lost when this command ends."

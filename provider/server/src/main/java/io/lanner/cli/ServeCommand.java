@@ -1,6 +1,9 @@
 package io.lanner.cli;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.Lifetime;
+import io.lanner.cli.support.PrintingCommand;
 import io.lanner.cluster.Member;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
@@ -37,7 +40,7 @@ final class ServeCommand extends PrintingCommand {
     @Override
     public Integer call() throws IOException {
         try (Lifetime lifetime = new Lifetime()) {
-            if (ClusterSettings.of(data.directory).isPresent()) {
+            if (ClusterSettings.of(data.directory()).isPresent()) {
                 serveAsMember(lifetime);
             } else {
                 serveAlone(lifetime);
@@ -47,23 +50,23 @@ final class ServeCommand extends PrintingCommand {
     }
 
     private void serveAlone(Lifetime lifetime) throws IOException {
-        try (Manager manager = EmbeddedManagers.open(data.directory, EmbeddedManagers.Role.SERVER);
-                ManagerSession port = manager.connect(null);
+        try (Manager manager = EmbeddedManagers.open(data.directory(), EmbeddedManagers.Role.SERVER);
+                ManagerSession session = manager.connect(null);
                 WebConsole console = openConsole("embedded:", Optional::empty)) {
-            if (Threads.await(port.admin().users().list()).isEmpty()) {
+            if (Threads.await(session.admin().users().list()).isEmpty()) {
                 warn(ConsoleCommand.NO_USERS);
             }
             announce(
                     "Queue manager",
-                    Threads.await(port.admin().describeManager()).name(),
+                    Threads.await(session.admin().describeManager()).name(),
                     console);
-            lifetime.awaitStopOr(port.watch());
+            lifetime.awaitStopOr(session.watch());
         }
     }
 
     /** Its engine comes and goes with the lead, so the console reaches that as a command would. */
     private void serveAsMember(Lifetime lifetime) throws IOException {
-        try (Member member = Member.start(data.directory);
+        try (Member member = Member.start(data.directory());
                 WebConsole console = openConsole(RemoteUrl.LOCAL, () -> Optional.of(member.status()))) {
             announce("Member", member.status().name(), console);
             lifetime.awaitStopOr(member.ended());
@@ -81,10 +84,13 @@ final class ServeCommand extends PrintingCommand {
 
     /** A second queue manager on one machine need not do without its clients because the first has the console's port. */
     private @Nullable WebConsole openConsole(String scheme, Supplier<Optional<MemberInfo>> member) {
-        Optional<WebSettings> web = WebSettings.of(data.directory, Optional.empty());
+        Optional<WebSettings> web = WebSettings.of(data.directory(), Optional.empty());
         try {
             return web.map(settings -> new WebConsole(
-                            settings.listening(), UrlParameters.urlOf(scheme, data.directory), data.directory, member))
+                            settings.listening(),
+                            UrlParameters.urlOf(scheme, data.directory()),
+                            data.directory(),
+                            member))
                     .orElse(null);
         } catch (MessageQueueException e) {
             if (!web.orElseThrow().isDefault()) {

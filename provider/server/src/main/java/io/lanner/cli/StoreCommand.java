@@ -2,6 +2,9 @@ package io.lanner.cli;
 
 import io.lanner.archive.ArchiveReader;
 import io.lanner.archive.ArchiveWriter;
+import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Progress;
 import io.lanner.embedded.Maintenance;
 import io.lanner.spi.export.Item;
 import io.lanner.view.Views;
@@ -71,14 +74,14 @@ final class StoreCommand {
     static final class Check extends OnDirectory {
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.read(data.directory, counting(item -> {}));
+            Maintenance.Report report = Maintenance.read(data.directory(), counting(item -> {}));
             report(
                     report,
                     report.isWhole()
                             ? "The store is whole: " + contents(report) + "."
                             : "The store is damaged. Restore it from a backup, or save " + contents(report)
                                     + " with 'store salvage'.");
-            return report.isWhole() ? 0 : Main.REFUSED;
+            return report.isWhole() ? 0 : REFUSED;
         }
     }
 
@@ -92,7 +95,7 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.salvage(data.directory, target, identity());
+            Maintenance.Report report = Maintenance.salvage(data.directory(), target, identity());
             String caution = report.isWhole()
                     ? ""
                     : " What else the damaged parts held is lost, and messages whose receipt they recorded are back.";
@@ -122,7 +125,7 @@ final class StoreCommand {
                     report(
                             report,
                             "The store is damaged, and was not exported. Run 'store salvage', and export the copy.");
-                    return Main.REFUSED;
+                    return REFUSED;
                 }
                 Files.move(unfinished, file);
                 report(report, "Exported " + contents(report) + " to " + file + ".");
@@ -135,7 +138,7 @@ final class StoreCommand {
         private Maintenance.Report writeTo(Path path) throws IOException {
             try (FileOutputStream out = new FileOutputStream(path.toFile())) {
                 ArchiveWriter writer = new ArchiveWriter(new BufferedOutputStream(out));
-                Maintenance.Report report = Maintenance.read(data.directory, counting(writer));
+                Maintenance.Report report = Maintenance.read(data.directory(), counting(writer));
                 writer.finish();
                 out.getFD().sync();
                 return report;
@@ -153,9 +156,9 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report =
-                    Maintenance.create(data.directory, identity(), items -> ArchiveReader.read(file, counting(items)));
-            report(report, "Imported " + contents(report) + " to " + data.directory + ".");
+            Maintenance.Report report = Maintenance.create(
+                    data.directory(), identity(), items -> ArchiveReader.read(file, counting(items)));
+            report(report, "Imported " + contents(report) + " to " + data.directory() + ".");
             return 0;
         }
     }

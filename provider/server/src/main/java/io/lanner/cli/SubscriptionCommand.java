@@ -2,6 +2,9 @@ package io.lanner.cli;
 
 import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.Confirmation;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.TopicInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
@@ -24,7 +27,7 @@ final class SubscriptionCommand {
             footer = "%nExample: lanner.jar subscription list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<TopicInfo.Subscription> all = operator().topics().stream()
                     .flatMap(topic -> topic.subscriptions().stream())
                     .toList();
@@ -51,7 +54,7 @@ final class SubscriptionCommand {
         private Confirmation confirmation;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             long messages = operator().topics().stream()
                     .flatMap(topic -> topic.subscriptions().stream())
                     .filter(subscription -> Names.isSame(subscription.name(), name))

@@ -2,6 +2,9 @@ package io.lanner.cli;
 
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.PropertyOptions;
+import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.TopicInfo;
 import io.lanner.view.Views;
@@ -49,7 +52,7 @@ final class TopicCommand {
             footer = "%nExample: lanner.jar topic create --data data prices --quota 1024")
     static final class Create extends Declare {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return declare(Declaration.CREATE);
         }
     }
@@ -60,7 +63,7 @@ final class TopicCommand {
             footer = "%nExample: lanner.jar topic set --data data prices --paused")
     static final class Change extends Declare {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             return declare(Declaration.UPDATE);
         }
     }
@@ -68,7 +71,7 @@ final class TopicCommand {
     @Command(name = "list", description = "Lists the topics.", footer = "%nExample: lanner.jar topic list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<TopicInfo> topics = operator().topics();
             Table table = new Table("NAME", "SUBSCRIPTIONS", "QUOTA (KB)", "PAUSED");
             for (TopicInfo topic : topics) {
@@ -90,7 +93,7 @@ final class TopicCommand {
             footer = "%nExample: lanner.jar topic delete --data data prices")
     static final class Delete extends OneTopic {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             operator().deleteTopic(name);
             print("Deleted the topic '" + name + "'.", Map.of("deleted", name));
             return 0;

@@ -2,6 +2,8 @@ package io.lanner.cli;
 
 import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;
@@ -39,7 +41,7 @@ final class TransactionCommand {
             footer = "%nExample: lanner.jar transaction commit --data data 131077:0a1b:ff01")
     static final class Commit extends OneBranch {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.commitInDoubt(xid);
             return done("committed");
         }
@@ -51,7 +53,7 @@ final class TransactionCommand {
             footer = "%nExample: lanner.jar transaction rollback --data data 131077:0a1b:ff01")
     static final class Rollback extends OneBranch {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.rollBackInDoubt(xid);
             return done("rolled back");
         }
@@ -63,7 +65,7 @@ final class TransactionCommand {
             footer = "%nExample: lanner.jar transaction forget --data data 131077:0a1b:ff01")
     static final class Forget extends OneBranch {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.forgetInDoubt(xid);
             return done("forgotten");
         }
@@ -75,7 +77,7 @@ final class TransactionCommand {
             footer = "%nExample: lanner.jar transaction list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<InDoubt> branches = manager.inDoubt();
             Table table = new Table("XID", "STATE", "SENT", "RECEIVED", "SINCE");
             branches.forEach(branch -> table.add(Views.fields(branch).values().toArray()));

@@ -1,5 +1,6 @@
 package io.lanner.cli;
 
+import io.lanner.cli.support.ServerCommand;
 import io.lanner.install.Installer;
 import java.io.IOException;
 import picocli.CommandLine.Command;

@@ -5,6 +5,8 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
+import io.lanner.cli.support.ManagerCommand;
+import io.lanner.cli.support.Table;
 import io.lanner.view.Views;
 import java.io.Console;
 import java.io.IOException;
@@ -117,7 +119,7 @@ final class UserCommand {
         private GrantOptions options;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<Grant> grants = options.grants().isEmpty() ? Grant.DEFAULT : options.grants();
             manager.addUser(name, newPassword(), grants);
             return show(grants);
@@ -133,7 +135,7 @@ final class UserCommand {
         private GrantOptions options;
 
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.setGrants(name, options.grants());
             return show(options.grants());
         }
@@ -145,7 +147,7 @@ final class UserCommand {
             footer = "%nExample: lanner.jar user password --data data shop")
     static final class Password extends OneUser {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.setPassword(name, newPassword());
             print("The user '" + name + "' has a new password.", Map.of("changed", name));
             return 0;
@@ -158,7 +160,7 @@ final class UserCommand {
             footer = "%nExample: lanner.jar user remove --data data shop")
     static final class Remove extends OneUser {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             manager.removeUser(name);
             print("Removed the user '" + name + "'.", Map.of("removed", name));
             return 0;
@@ -171,7 +173,7 @@ final class UserCommand {
             footer = "%nExample: lanner.jar user list --data data")
     static final class ListAll extends ManagerCommand {
         @Override
-        int run(QueueManager manager) throws IOException {
+        protected int run(QueueManager manager) throws IOException {
             List<UserInfo> users = manager.users();
             Table table = new Table("NAME", "MAY");
             users.forEach(user -> table.add(user.name(), Views.grants(user.grants())));

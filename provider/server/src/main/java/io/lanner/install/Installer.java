@@ -1,7 +1,7 @@
 package io.lanner.install;
 
-import io.lanner.install.common.Report;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallReport;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Workspace;
 import io.lanner.install.payara.PayaraDomain;
 import io.lanner.install.payara.PayaraInstaller;
@@ -15,7 +15,7 @@ public final class Installer {
     private Installer() {}
 
     /** Fails with a message of one line. What it had changed by then stays, and a repeat does the rest. */
-    public static Report install(Request request) throws IOException {
+    public static InstallReport install(InstallRequest request) throws IOException {
         try (Workspace workspace = new Workspace()) {
             return isWildFly(request)
                     ? new WildFlyInstaller(request, workspace).install()
@@ -24,7 +24,7 @@ public final class Installer {
     }
 
     /** Undoes install's changes, and fails as that does. */
-    public static Report uninstall(Request request) throws IOException {
+    public static InstallReport uninstall(InstallRequest request) throws IOException {
         try (Workspace workspace = new Workspace()) {
             return isWildFly(request)
                     ? new WildFlyUninstaller(request, workspace).uninstall()
@@ -32,7 +32,7 @@ public final class Installer {
         }
     }
 
-    private static boolean isWildFly(Request request) throws IOException {
+    private static boolean isWildFly(InstallRequest request) throws IOException {
         if (!WildFlyServer.isHome(request.home()) && !PayaraDomain.isHome(request.home())) {
             throw new IOException(request.home() + " is neither WildFly nor Payara Server. Name the directory that has"
                     + " the server's bin/standalone.sh or bin/asadmin.");

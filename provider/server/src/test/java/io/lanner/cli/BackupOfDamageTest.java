@@ -1,5 +1,6 @@
 package io.lanner.cli;
 
+import io.lanner.cli.support.PrintingCommand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.Lanner;
@@ -47,7 +48,7 @@ class BackupOfDamageTest {
     void theCopyHasAllButThatMessageAndTheCommandFails() {
         Result result = Result.inThisJvm(data, "backup", copy.toString());
 
-        assertThat(result.exitCode()).isEqualTo(Main.REFUSED);
+        assertThat(result.exitCode()).isEqualTo(PrintingCommand.REFUSED);
         assertThat(result.out()).contains(damaged.toString(), "sent to 'parked'", "is lost");
         assertThat(copy).isDirectoryNotContaining("glob:**/unfinished*");
         assertThat(texts("orders")).containsExactly("before", "after");

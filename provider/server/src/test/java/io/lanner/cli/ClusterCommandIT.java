@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The built jar's commands, console and metrics on a cluster, which its own demonstration starts. */
 @Timeout(240)
 class ClusterCommandIT {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final int FIRST_PORT = 18300;
     private static final List<String> NAMES = List.of("a", "b", "c");
 
@@ -82,7 +82,7 @@ class ClusterCommandIT {
                 .contains("Member " + follower + " does not lead its cluster. Member " + leader + " does");
 
         kill(data.resolve(follower));
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .untilAsserted(() -> assertThat(get(leader, "metrics", basic).body())
                         .contains("lanner_member_leader{member=\"" + leader + "\"} 1.0")
                         .contains("lanner_member_working{member=\"" + follower + "\"} 0.0"));
@@ -95,7 +95,7 @@ class ClusterCommandIT {
                 .startsWith("Removed");
 
         kill(data.resolve(leader));
-        await().atMost(PATIENCE).untilAsserted(() -> {
+        await().atMost(TIMEOUT).untilAsserted(() -> {
             Result status = Result.inThisJvm(data.resolve(leader), "cluster", "status");
             assertThat(status.out()).contains("candidate", "unreachable");
             assertThat(status.exitCode()).isEqualTo(1);

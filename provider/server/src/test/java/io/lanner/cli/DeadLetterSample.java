@@ -36,7 +36,7 @@ final class DeadLetterSample {
     /** Committed by an operator. */
     static final BranchId COMMITTED = new BranchId(7, new byte[] {4}, new byte[] {1});
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final QueueProperties ONE_DELIVERY = QueueProperties.NONE.withMaxDeliveries(1);
 
     private DeadLetterSample() {}
@@ -88,14 +88,14 @@ final class DeadLetterSample {
         }
         try (MessageQueue source = manager.open(queue + suffix, Access.RECEIVE);
                 InternalTransaction aborted = manager.beginTransaction()) {
-            assertThat(source.read(Read.receive().in(aborted).within(PATIENCE))).isPresent();
+            assertThat(source.read(Read.receive().in(aborted).within(TIMEOUT))).isPresent();
         }
     }
 
     private static void fail(JMSContext context, Topic topic, JMSConsumer consumer, String reader) {
         context.createProducer().setProperty("reader", reader).send(topic, "for subscription " + reader);
         context.commit();
-        assertThat(consumer.receive(PATIENCE.toMillis())).isNotNull();
+        assertThat(consumer.receive(TIMEOUT.toMillis())).isNotNull();
         context.rollback();
         consumer.close();
     }
@@ -118,7 +118,7 @@ final class DeadLetterSample {
     private static void move(QueueManager manager, String queue, String suffix, Transaction transaction) {
         try (MessageQueue source = manager.open(queue, Access.RECEIVE);
                 MessageQueue target = manager.open(queue + suffix, Access.MOVE)) {
-            source.move(source.peek(PATIENCE).orElseThrow().lookupId(), target, transaction);
+            source.move(source.peek(TIMEOUT).orElseThrow().lookupId(), target, transaction);
         }
     }
 }

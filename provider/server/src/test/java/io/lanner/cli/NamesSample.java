@@ -39,7 +39,7 @@ final class NamesSample {
 
     static final QueueProperties ONE_DELIVERY = QueueProperties.NONE.withMaxDeliveries(1);
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private NamesSample() {}
 
@@ -55,7 +55,7 @@ final class NamesSample {
                 send(manager, "orders", "moved to " + name);
                 try (MessageQueue orders = manager.open("orders", Access.RECEIVE);
                         MessageQueue subqueue = manager.open("orders;" + name, Access.MOVE)) {
-                    orders.move(orders.peek(PATIENCE).orElseThrow().lookupId(), subqueue, Transaction.NONE);
+                    orders.move(orders.peek(TIMEOUT).orElseThrow().lookupId(), subqueue, Transaction.NONE);
                 }
                 context.createSharedDurableConsumer(context.createTopic(name), name)
                         .close();
@@ -73,7 +73,7 @@ final class NamesSample {
         send(manager, queue, text);
         try (MessageQueue source = manager.open(queue, Access.RECEIVE);
                 InternalTransaction aborted = manager.beginTransaction()) {
-            assertThat(source.read(Read.receive().in(aborted).within(PATIENCE))).isPresent();
+            assertThat(source.read(Read.receive().in(aborted).within(TIMEOUT))).isPresent();
         }
     }
 

@@ -22,7 +22,7 @@ import org.openqa.selenium.logging.LogType;
 /** Debian's Chromium, used as a person would: by the words on the page. */
 final class Chromium implements AutoCloseable {
     private static final File DRIVER = new File("/usr/bin/chromedriver");
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final ChromeDriver driver;
 
@@ -103,7 +103,7 @@ final class Chromium implements AutoCloseable {
     private static void retry(Runnable step) {
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .atMost(PATIENCE)
+                .atMost(TIMEOUT)
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
                 .untilAsserted(step::run);
     }

@@ -45,12 +45,12 @@ abstract class ConsoleFixture {
                 "name=shop\npeer.warehouse.url=local:warehouse?user=shop&password=x");
         manager = Lanner.connect("embedded:" + data + "?autoCreate=true");
         try (Manager held = EmbeddedManagers.open(data, EmbeddedManagers.Role.EMBEDDED);
-                ManagerSession port = held.connect(null)) {
-            port.admin()
+                ManagerSession session = held.connect(null)) {
+            session.admin()
                     .users()
                     .add("admin", ListeningManager.quickHash(PASSWORD), Grant.EVERYTHING)
                     .join();
-            port.admin()
+            session.admin()
                     .users()
                     .add("clerk", ListeningManager.quickHash(PASSWORD), List.of(new Grant(Right.PEEK, "orders")))
                     .join();

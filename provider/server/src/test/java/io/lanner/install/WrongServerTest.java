@@ -3,7 +3,7 @@ package io.lanner.install;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,8 @@ class WrongServerTest {
 
     @Test
     void aDirectoryWithoutAServerIsRefusedAndHasNoFindings() {
-        assertThatThrownBy(() -> Installer.install(new Request(directory, null, null, false, false, null, null, null)))
+        assertThatThrownBy(() ->
+                        Installer.install(new InstallRequest(directory, null, null, false, false, null, null, null)))
                 .isInstanceOf(IOException.class)
                 .hasMessageStartingWith(directory + " is neither WildFly nor Payara Server.");
 

@@ -3,8 +3,8 @@ package io.lanner.it.fuzz;
 import io.lanner.jms.MessageTarget;
 import io.lanner.jms.ObjectTarget;
 import io.lanner.net.WireTarget;
-import io.lanner.store.FrameTarget;
-import io.lanner.store.ManifestTarget;
+import io.lanner.store.file.FrameTarget;
+import io.lanner.store.file.ManifestTarget;
 import java.nio.file.Path;
 import java.util.List;
 

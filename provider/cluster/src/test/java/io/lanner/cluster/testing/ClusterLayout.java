@@ -1,7 +1,7 @@
 package io.lanner.cluster.testing;
 
 import io.lanner.api.Grant;
-import io.lanner.cluster.Keys;
+import io.lanner.cluster.ClusterKeys;
 import io.lanner.config.Endpoint;
 import io.lanner.config.MemberAddress;
 import io.lanner.embedded.ClusterSettings;
@@ -11,7 +11,7 @@ import io.lanner.embedded.ListeningManager;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
-import io.lanner.store.Directories;
+import io.lanner.store.file.Directories;
 import io.lanner.testing.Ports;
 import java.io.IOException;
 import java.net.URI;
@@ -65,7 +65,7 @@ public final class ClusterLayout {
         List<MemberAddress> members = ports.keySet().stream()
                 .map(name -> new MemberAddress(name, new Endpoint(hostOf.apply(name), memberPort(name))))
                 .toList();
-        Keys.make(keys, members);
+        ClusterKeys.make(keys, members);
         for (String name : ports.keySet()) {
             List<String> lines = new ArrayList<>(settings);
             lines.add("cluster=" + MemberAddress.join(members));

@@ -67,7 +67,7 @@ public final class Plan {
     }
 
     /** Takes the steps in order, unless this is a dry run. A failure's message says how far it got. */
-    public Report carryOut() throws IOException {
+    public InstallReport carryOut() throws IOException {
         List<String> changes = new ArrayList<>();
         for (Step step : steps) {
             if (!dryRun) {
@@ -75,7 +75,7 @@ public final class Plan {
             }
             step.changes().forEach(change -> changes.add(dryRun ? change.announced() : change.done()));
         }
-        return new Report(
+        return new InstallReport(
                 server, configuration, dryRun, List.copyOf(affected), changes, List.copyOf(remarks), restartNeeded);
     }
 

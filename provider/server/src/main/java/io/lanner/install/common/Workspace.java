@@ -1,6 +1,6 @@
 package io.lanner.install.common;
 
-import io.lanner.store.Directories;
+import io.lanner.store.file.Directories;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 /** A private temporary directory, in which a server's tools run. */
 public final class Workspace implements AutoCloseable {
     /** As long as Payara's own tool waits for a domain to start. */
-    public static final Duration PATIENCE = Duration.ofMinutes(10);
+    public static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private static final boolean WINDOWS = File.separatorChar == '\\';
     private static final int MAX_REASON_LENGTH = 600;
@@ -89,9 +89,8 @@ public final class Workspace implements AutoCloseable {
                 if (server.isPresent() && !server.get().isAlive()) {
                     throw failure(purpose, "The server has ended. See its log.");
                 }
-                if (waited >= PATIENCE.toSeconds()) {
-                    throw failure(
-                            purpose, "The server's tool did not end within " + PATIENCE.toMinutes() + " minutes.");
+                if (waited >= TIMEOUT.toSeconds()) {
+                    throw failure(purpose, "The server's tool did not end within " + TIMEOUT.toMinutes() + " minutes.");
                 }
             }
             return tool.exitValue();

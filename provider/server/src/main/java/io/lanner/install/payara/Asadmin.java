@@ -1,6 +1,6 @@
 package io.lanner.install.payara;
 
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ final class Asadmin {
     private final Workspace workspace;
     private final int port;
 
-    Asadmin(PayaraDomain domain, Request request, Workspace workspace) throws IOException {
+    Asadmin(PayaraDomain domain, InstallRequest request, Workspace workspace) throws IOException {
         this.domain = domain.directory();
         this.workspace = workspace;
         this.port = request.adminPort() != null ? request.adminPort() : domain.adminPort();

@@ -2,7 +2,7 @@ package io.lanner.install.payara;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lanner.install.common.Xml;
+import io.lanner.install.common.ConfigXml;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -19,11 +19,11 @@ import org.w3c.dom.Text;
 /** Changes to a {@code domain.xml}, which reach the file all together or not at all. Elements are named by XPath. */
 final class DomainEdit {
     private final Path file;
-    private final Xml xml;
+    private final ConfigXml xml;
 
     DomainEdit(Path file) throws IOException {
         this.file = file.toRealPath();
-        this.xml = Xml.read(file);
+        this.xml = ConfigXml.read(file);
     }
 
     boolean has(String path) {
@@ -52,7 +52,7 @@ final class DomainEdit {
 
     /** Sets an attribute of each match, or removes it if the value is empty. */
     void set(String path, String attribute, String value) {
-        for (Xml match : xml.all(path)) {
+        for (ConfigXml match : xml.all(path)) {
             Element element = (Element) match.node();
             if (value.isEmpty()) {
                 element.removeAttribute(attribute);
@@ -63,7 +63,7 @@ final class DomainEdit {
     }
 
     void remove(String path) {
-        for (Xml match : xml.all(path)) {
+        for (ConfigXml match : xml.all(path)) {
             Node element = match.node();
             if (element.getPreviousSibling() instanceof Text indent) {
                 element.getParentNode().removeChild(indent);
@@ -74,7 +74,7 @@ final class DomainEdit {
 
     /** Lets an application load at the next boot. */
     void enable(String application) {
-        for (Xml reference : xml.all(PayaraDomain.SERVER + "/application-ref")) {
+        for (ConfigXml reference : xml.all(PayaraDomain.SERVER + "/application-ref")) {
             if (reference.text("@ref").equals(application)) {
                 ((Element) reference.node()).removeAttribute("enabled");
             }

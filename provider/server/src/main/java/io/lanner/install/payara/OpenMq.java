@@ -2,7 +2,7 @@ package io.lanner.install.payara;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lanner.install.common.Leftovers;
+import io.lanner.install.common.RemainingData;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -200,7 +200,7 @@ final class OpenMq {
         }
         long prepared = PREPARED.matcher(list("txn", login)).results().count();
         if (prepared > 0) {
-            held.add(Leftovers.count(prepared, "prepared transaction branch", "es"));
+            held.add(RemainingData.count(prepared, "prepared transaction branch", "es"));
         }
         return held;
     }
@@ -249,7 +249,7 @@ final class OpenMq {
     }
 
     private static void awaitReady(Process broker, Path output) throws IOException {
-        Instant deadline = Instant.now().plus(Workspace.PATIENCE);
+        Instant deadline = Instant.now().plus(Workspace.TIMEOUT);
         while (true) {
             boolean hopeless = !broker.isAlive() || Instant.now().isAfter(deadline);
             String printed = new String(Files.readAllBytes(output), UTF_8);

@@ -3,7 +3,7 @@ package io.lanner.install.payara;
 import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
 
 import io.lanner.install.common.ArchiveScan;
-import io.lanner.install.common.Xml;
+import io.lanner.install.common.ConfigXml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ record OtherBrokers(PayaraDomain domain) {
 
     /** Throws for the first pool, bean or factory definition that does. */
     void check() throws IOException {
-        for (Xml pool : domain.all(DomainSurvey.POOLS)) {
+        for (ConfigXml pool : domain.all(OpenMqUsage.POOLS)) {
             for (Map.Entry<String, String> property :
                     pool.properties("property").entrySet()) {
                 if (property.getKey().matches(NAME) && leadsElsewhere(property.getValue())) {
@@ -47,7 +47,7 @@ record OtherBrokers(PayaraDomain domain) {
                 }
             }
         }
-        for (Xml application : domain.all(PayaraDomain.DEPLOYMENTS)) {
+        for (ConfigXml application : domain.all(PayaraDomain.DEPLOYMENTS)) {
             Optional<Path> files = domain.filesOf(application).filter(Files::exists);
             if (files.isPresent() && reachesOtherBroker(files.get())) {
                 throw refusal("A bean or a factory definition in " + application.text("@name"));

@@ -1,8 +1,8 @@
 package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
+import io.lanner.install.common.ConfigXml;
 import io.lanner.install.common.Expressions;
-import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -43,13 +43,13 @@ public final class PayaraDomain {
     private static final String ADMIN_LISTENER = CONFIG + "//network-listener[@name='admin-listener']";
 
     private final Path directory;
-    private final Xml xml;
+    private final ConfigXml xml;
     private final Expressions expressions;
     private final Optional<Instant> started;
 
     public PayaraDomain(Path directory) throws IOException {
         this.directory = directory;
-        this.xml = Xml.read(configuration());
+        this.xml = ConfigXml.read(configuration());
         // From the widest scope to the narrowest, which wins.
         Map<String, String> properties = jvmProperties(xml);
         properties.put("com.sun.aas.instanceRoot", directory.toString());
@@ -139,7 +139,7 @@ public final class PayaraDomain {
     }
 
     /** Returns where an application is deployed from, if that can be told. */
-    Optional<Path> filesOf(Xml application) {
+    Optional<Path> filesOf(ConfigXml application) {
         return Optional.of(application
                         .text("@location")
                         .replace(
@@ -160,7 +160,7 @@ public final class PayaraDomain {
                 .findFirst();
     }
 
-    List<Xml> all(String path) {
+    List<ConfigXml> all(String path) {
         return xml.all(path);
     }
 
@@ -190,7 +190,7 @@ public final class PayaraDomain {
         return findPool(pool).map(found -> found.text("@resource-adapter-name")).orElse("");
     }
 
-    Optional<Xml> findPool(String name) {
+    Optional<ConfigXml> findPool(String name) {
         return xml.all(RESOURCES + "/connector-connection-pool").stream()
                 .filter(candidate -> candidate.text("@name").equals(name))
                 .findFirst();
@@ -258,9 +258,9 @@ public final class PayaraDomain {
         }
     }
 
-    private static Map<String, String> jvmProperties(Xml xml) {
+    private static Map<String, String> jvmProperties(ConfigXml xml) {
         Map<String, String> properties = new HashMap<>();
-        for (Xml option : xml.all(CONFIG + "/java-config/jvm-options[starts-with(., '-D')]")) {
+        for (ConfigXml option : xml.all(CONFIG + "/java-config/jvm-options[starts-with(., '-D')]")) {
             String[] property = option.text(".").substring("-D".length()).split("=", 2);
             properties.put(property[0], property.length == 2 ? property[1] : "");
         }

@@ -1,10 +1,10 @@
 package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Leftovers;
+import io.lanner.install.common.InstallReport;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Plan;
-import io.lanner.install.common.Report;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.RemainingData;
 import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.ServerLog;
 import io.lanner.install.common.UndoRecord;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a Payara domain, and puts the steps of an installation or its undoing in order. Serves one command. */
 public final class PayaraInstaller {
-    private final Request request;
+    private final InstallRequest request;
     private final Workspace workspace;
     private final PayaraDomain domain;
     private final DomainFiles files;
@@ -30,9 +30,9 @@ public final class PayaraInstaller {
     private final AdapterSetup adapter;
     private final DefaultProviderSetup defaultProvider;
     private final Restart restart;
-    private final DomainSurvey survey;
+    private final OpenMqUsage usage;
 
-    public PayaraInstaller(Request request, Workspace workspace) throws IOException {
+    public PayaraInstaller(InstallRequest request, Workspace workspace) throws IOException {
         if (request.configuration() != null) {
             throw new IOException("--config is for WildFly. Choose a Payara domain with --domain.");
         }
@@ -47,14 +47,14 @@ public final class PayaraInstaller {
         this.adapter = new AdapterSetup(domain, record, plan, edits, asadmin);
         this.defaultProvider = new DefaultProviderSetup(domain, record, edits);
         this.restart = new Restart(domain, record, plan, edits, asadmin);
-        this.survey = new DomainSurvey(domain);
+        this.usage = new OpenMqUsage(domain);
     }
 
-    public Report install() throws IOException {
+    public InstallReport install() throws IOException {
         return restart.carryOut(this::planInstall, request.dryRun());
     }
 
-    public Report uninstall() throws IOException {
+    public InstallReport uninstall() throws IOException {
         return restart.carryOut(this::planUninstall, request.dryRun());
     }
 
@@ -65,7 +65,7 @@ public final class PayaraInstaller {
         }
         if (takesOver) {
             new OtherBrokers(domain).check();
-            survey.checkNames();
+            usage.checkNames();
         }
         boolean needsModule = request.asDefault() || defaultProvider.hasModule();
         if (needsModule) {
@@ -77,8 +77,8 @@ public final class PayaraInstaller {
             broker.checkEmpty();
         }
         if (takesOver) {
-            survey.listAffected(plan);
-            survey.listLosses(plan);
+            usage.listAffected(plan);
+            usage.listLosses(plan);
             remarkOnSubscriptions(broker);
         }
 
@@ -103,7 +103,7 @@ public final class PayaraInstaller {
 
     private void planUninstall() throws IOException {
         defaultProvider.uninstall();
-        List<String> users = survey.usersOfAdapter();
+        List<String> users = usage.usersOfAdapter();
         if (users.isEmpty()) {
             adapter.uninstall();
         } else {
@@ -113,12 +113,12 @@ public final class PayaraInstaller {
                             + ". Delete those resources, or those targets' references to Lanner, and uninstall again to remove it.");
         }
         if (restart.isNeeded()) {
-            Leftovers found = leftovers();
-            survey.listAffected(plan);
+            RemainingData found = remainingData();
+            usage.listAffected(plan);
             if (request.dryRun() || !domain.isRunning()) {
                 plan.remark(found.remark());
             }
-            restart.planLastCheck(() -> plan.remark(leftovers().remark()));
+            restart.planLastCheck(() -> plan.remark(remainingData().remark()));
             restart.planSwitch();
         }
         if (files.hasModule()) {
@@ -148,10 +148,10 @@ public final class PayaraInstaller {
                 "AS_EXTRA_JAVA_OPTS");
     }
 
-    private Leftovers leftovers() throws IOException {
+    private RemainingData remainingData() throws IOException {
         Map<String, String> properties = new HashMap<>(domain.properties());
-        domain.adapterUrl().ifPresent(url -> properties.put(Leftovers.URL_PROPERTY, url));
-        return Leftovers.check(
+        domain.adapterUrl().ifPresent(url -> properties.put(RemainingData.URL_PROPERTY, url));
+        return RemainingData.check(
                 properties,
                 domain.directory().resolve(Adapter.NAME),
                 new ServerLog(domain.directory().resolve("logs")),
@@ -170,7 +170,7 @@ public final class PayaraInstaller {
 
     private static Path chooseDomain(Path home, @Nullable Path given) throws IOException {
         if (given != null) {
-            Path directory = Request.locate(PayaraDomain.domainsOf(home), given);
+            Path directory = InstallRequest.locate(PayaraDomain.domainsOf(home), given);
             if (!PayaraDomain.isDomain(directory)) {
                 throw new IOException(home + " has no domain '" + given + "', and no domain has that path.");
             }

@@ -1,6 +1,6 @@
 package io.lanner.install.payara;
 
-import io.lanner.install.common.Xml;
+import io.lanner.install.common.ConfigXml;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +19,7 @@ final class PoolSettings {
         return IDENTITY.contains(property.toLowerCase(Locale.ROOT));
     }
 
-    static Map<String, String> of(Xml pool) {
+    static Map<String, String> of(ConfigXml pool) {
         Map<String, String> settings = new TreeMap<>(pool.properties("property"));
         settings.keySet().removeIf(property -> !isKnown(property));
         pool.all("@*").stream()

@@ -1,7 +1,7 @@
 package io.lanner.install.payara;
 
+import io.lanner.install.common.InstallReport;
 import io.lanner.install.common.Plan;
-import io.lanner.install.common.Report;
 import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
 import java.io.IOException;
@@ -75,7 +75,7 @@ final class Restart {
      * Makes the plan and carries it out. If either fails before the edits are written, this enables the applications again,
      * also those that an interrupted command had disabled.
      */
-    Report carryOut(Plan.Action planning, boolean dryRun) throws IOException {
+    InstallReport carryOut(Plan.Action planning, boolean dryRun) throws IOException {
         mustEnable = !dryRun && !disabled().isEmpty();
         try {
             planning.run();

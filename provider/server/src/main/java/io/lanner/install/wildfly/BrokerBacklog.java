@@ -1,6 +1,6 @@
 package io.lanner.install.wildfly;
 
-import static io.lanner.install.common.Leftovers.count;
+import static io.lanner.install.common.RemainingData.count;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.lanner.install.wildfly;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
-import io.lanner.store.Directories;
+import io.lanner.store.file.Directories;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;

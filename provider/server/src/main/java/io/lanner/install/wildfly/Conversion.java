@@ -1,7 +1,7 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.api.Names;
-import io.lanner.install.common.Xml;
+import io.lanner.install.common.ConfigXml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,7 +49,7 @@ final class Conversion {
     Conversion(WildFlyServer server) throws IOException {
         this.server = server;
         for (EmbeddedBroker broker : server.brokers()) {
-            for (Xml element : broker.xml().all("*")) {
+            for (ConfigXml element : broker.xml().all("*")) {
                 convert(broker, element);
             }
         }
@@ -77,7 +77,7 @@ final class Conversion {
         return createsTopics ? "topics" : "none";
     }
 
-    private void convert(EmbeddedBroker broker, Xml element) throws IOException {
+    private void convert(EmbeddedBroker broker, ConfigXml element) throws IOException {
         String type = element.name();
         switch (type) {
             case SubsystemItem.QUEUE, SubsystemItem.TOPIC -> convertDestination(element);
@@ -91,7 +91,7 @@ final class Conversion {
         }
     }
 
-    private void convertDestination(Xml destination) throws IOException {
+    private void convertDestination(ConfigXml destination) throws IOException {
         String name = destination.text("@name");
         if (!destination.text("@selector").isEmpty()) {
             throw new IOException(
@@ -104,7 +104,7 @@ final class Conversion {
         add(new SubsystemItem(destination.name(), name, words(destination, "@entries"), Map.of()));
     }
 
-    private void convertFactory(EmbeddedBroker broker, Xml factory) throws IOException {
+    private void convertFactory(EmbeddedBroker broker, ConfigXml factory) throws IOException {
         String name = factory.text("@name");
         List<String> entries = words(factory, "@entries");
         if (entries.stream().anyMatch(Conversion::isForRemoteClients)) {
@@ -137,15 +137,15 @@ final class Conversion {
         add(new SubsystemItem(SubsystemItem.FACTORY, name, entries, properties));
     }
 
-    private static boolean leadsHere(EmbeddedBroker broker, Xml factory) {
+    private static boolean leadsHere(EmbeddedBroker broker, ConfigXml factory) {
         return factory.has("@connectors")
                 && Collections.disjoint(broker.remoteConnectors(), words(factory, "@connectors"));
     }
 
-    private void convertSetting(Xml setting) throws IOException {
+    private void convertSetting(ConfigXml setting) throws IOException {
         String pattern = setting.text("@name");
         Map<String, String> properties = new TreeMap<>();
-        for (Xml attribute : setting.all("@*")) {
+        for (ConfigXml attribute : setting.all("@*")) {
             if (!convertSetting(setting, attribute.name(), server.resolve(attribute.text(".")), properties)) {
                 lacking.add("the " + attribute.name() + " of the addresses " + pattern);
             }
@@ -160,7 +160,7 @@ final class Conversion {
     }
 
     /** Tells whether Lanner then does what the attribute asks. */
-    private boolean convertSetting(Xml setting, String attribute, String value, Map<String, String> properties) {
+    private boolean convertSetting(ConfigXml setting, String attribute, String value, Map<String, String> properties) {
         String policy = server.resolve(setting.text("@address-full-policy"));
         boolean forAll = setting.text("@name").equals("#");
         boolean isNumber = value.matches("-?\\d{1,18}");
@@ -229,7 +229,7 @@ final class Conversion {
         bindings.add(binding);
     }
 
-    private static List<String> words(Xml element, String attribute) {
+    private static List<String> words(ConfigXml element, String attribute) {
         return List.of(element.text(attribute).split("\\s+"));
     }
 }

@@ -52,7 +52,7 @@ final class DeploymentFolder {
     /** Waits for a running server's verdict. */
     void awaitDeployment() throws IOException {
         String purpose = "deploy " + archive;
-        Instant deadline = Instant.now().plus(Workspace.PATIENCE);
+        Instant deadline = Instant.now().plus(Workspace.TIMEOUT);
         try (WatchService watcher = directory.getFileSystem().newWatchService()) {
             directory.register(watcher, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY);
             while (!isMarked("deployed")) {

@@ -1,7 +1,7 @@
 package io.lanner.install.wildfly;
 
+import io.lanner.install.common.ConfigXml;
 import io.lanner.install.common.Workspace;
-import io.lanner.install.common.Xml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One Artemis server in WildFly's messaging subsystem. */
-record EmbeddedBroker(WildFlyServer server, Xml xml) {
+record EmbeddedBroker(WildFlyServer server, ConfigXml xml) {
     static final String SUBSYSTEM = "/subsystem=messaging-activemq";
 
     /** The code of the line that Artemis logs once it has loaded its journal. */

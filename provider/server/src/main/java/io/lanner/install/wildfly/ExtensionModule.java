@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.Workspace;
-import io.lanner.store.Directories;
+import io.lanner.store.file.Directories;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystem;

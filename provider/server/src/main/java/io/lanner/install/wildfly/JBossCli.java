@@ -1,7 +1,7 @@
 package io.lanner.install.wildfly;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Workspace;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -21,11 +21,11 @@ final class JBossCli {
 
     private final String tool;
     private final WildFlyServer server;
-    private final Request request;
+    private final InstallRequest request;
     private final Workspace workspace;
     private final boolean running;
 
-    JBossCli(WildFlyServer server, Request request, Workspace workspace) throws IOException {
+    JBossCli(WildFlyServer server, InstallRequest request, Workspace workspace) throws IOException {
         if (request.adminUser() != null || request.adminPasswordFile() != null) {
             throw new IOException("An admin user and password are for Payara. WildFly admits the user that it runs"
                     + " as, and needs no login while it is stopped.");
@@ -65,7 +65,7 @@ final class JBossCli {
         }
     }
 
-    void apply(Batch batch) throws IOException {
+    void apply(CliBatch batch) throws IOException {
         run("change " + server.configuration(), batch.script());
     }
 
@@ -115,7 +115,7 @@ final class JBossCli {
         List<String> lines = new ArrayList<>(commands);
         if (running) {
             line.addAll(
-                    List.of("--connect", "--controller=" + controller(), "--timeout=" + Workspace.PATIENCE.toMillis()));
+                    List.of("--connect", "--controller=" + controller(), "--timeout=" + Workspace.TIMEOUT.toMillis()));
         } else {
             line.add("-Djboss.server.base.dir=" + server.base());
             lines.add(

@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 
 /** Gives a server a transaction node id of its own, if it has the default one and that is safe. */
 record NodeId(WildFlyServer server, boolean running) {
-    void planIn(Batch batch, Plan plan) throws IOException {
+    void planIn(CliBatch batch, Plan plan) throws IOException {
         if (!server.hasDefaultNodeId()) {
             return;
         }
-        Optional<String> obstacle = obstacleToNewNodeId();
-        if (obstacle.isPresent()) {
+        Optional<String> problem = whyNodeIdCannotChange();
+        if (problem.isPresent()) {
             plan.remark("The transaction node id is still the default, since a new one could orphan transactions. "
-                    + obstacle.get());
+                    + problem.get());
             return;
         }
         // WildFly takes at most 23 bytes.
@@ -32,7 +32,7 @@ record NodeId(WildFlyServer server, boolean running) {
     }
 
     /** Recovery rolls back only branches with its own id, so none may be left with the old one, now or later. */
-    private Optional<String> obstacleToNewNodeId() throws IOException {
+    private Optional<String> whyNodeIdCannotChange() throws IOException {
         if (running) {
             return Optional.of("WildFly is running: stop it, and install again.");
         }

@@ -1,6 +1,6 @@
 package io.lanner.install.wildfly;
 
-import io.lanner.install.common.Xml;
+import io.lanner.install.common.ConfigXml;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ record SubsystemItem(String type, String name, List<String> entries, Map<String,
     static final String POOLED_FACTORY = "pooled-" + FACTORY;
     static final String SETTING = "address-setting";
 
-    static SubsystemItem read(Xml element) {
+    static SubsystemItem read(ConfigXml element) {
         return new SubsystemItem(
                 element.name(),
                 element.text("@name"),

@@ -1,9 +1,9 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
+import io.lanner.install.common.InstallReport;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Plan;
-import io.lanner.install.common.Report;
-import io.lanner.install.common.Request;
 import io.lanner.install.common.ServerChange;
 import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.Workspace;
@@ -14,16 +14,16 @@ import java.util.Optional;
 
 /** Works out what a standalone WildFly lacks, and has its scanner and {@code jboss-cli} add it. */
 public final class WildFlyInstaller {
-    private final Request request;
+    private final InstallRequest request;
     private final Workspace workspace;
     private final WildFlyServer server;
     private final JBossCli cli;
     private final boolean running;
     private final Plan plan;
     private final Adapter adapter = new Adapter();
-    private final Batch batch = new Batch();
+    private final CliBatch batch = new CliBatch();
 
-    public WildFlyInstaller(Request request, Workspace workspace) throws IOException {
+    public WildFlyInstaller(InstallRequest request, Workspace workspace) throws IOException {
         this.request = request;
         this.workspace = workspace;
         this.server = WildFlyServer.of(request);
@@ -32,7 +32,7 @@ public final class WildFlyInstaller {
         this.plan = new Plan("WildFly", server.configuration(), request.dryRun());
     }
 
-    public Report install() throws IOException {
+    public InstallReport install() throws IOException {
         String name = String.valueOf(server.configuration().getFileName());
         if (!server.hasMessageDrivenBeans()) {
             throw new IOException(name + " has no message-driven beans. Use WildFly with standalone-full.xml.");
@@ -44,21 +44,21 @@ public final class WildFlyInstaller {
         planAdapter();
         planRecovery();
         new NodeId(server, running).planIn(batch, plan);
-        Optional<Takeover> takeover = Optional.empty();
+        Optional<BrokerReplacement> replacement = Optional.empty();
         if (request.asDefault()) {
-            Takeover candidate = new Takeover(server, cli, workspace);
-            takeover = candidate.planIn(batch, plan) ? Optional.of(candidate) : Optional.empty();
+            BrokerReplacement candidate = new BrokerReplacement(server, cli, workspace);
+            replacement = candidate.planIn(batch, plan) ? Optional.of(candidate) : Optional.empty();
         }
 
         if (!batch.changes().isEmpty()) {
             cli.checkAccess();
-            if (takeover.isPresent()) {
-                planSwitch(takeover.get());
+            if (replacement.isPresent()) {
+                planSwitch(replacement.get());
             } else {
                 plan.add(batch.changes(), () -> cli.apply(batch));
             }
         }
-        if (running && takeover.isEmpty() && !server.unrecoveredFactories().isEmpty()) {
+        if (running && replacement.isEmpty() && !server.unrecoveredFactories().isEmpty()) {
             plan.needRestart();
         }
         if (!running) {
@@ -128,12 +128,12 @@ public final class WildFlyInstaller {
         }
     }
 
-    private void planSwitch(Takeover takeover) throws IOException {
-        plan.remarkOnSubscriptions(running ? takeover.checkRunningBrokers() : takeover.checkStoppedBrokers());
-        takeover.checkBridges();
+    private void planSwitch(BrokerReplacement replacement) throws IOException {
+        plan.remarkOnSubscriptions(running ? replacement.checkRunningBrokers() : replacement.checkStoppedBrokers());
+        replacement.checkBridges();
         if (!running) {
             plan.add(batch.changes(), () -> {
-                takeover.saveForUndo();
+                replacement.saveForUndo();
                 cli.apply(batch);
             });
             return;
@@ -141,10 +141,10 @@ public final class WildFlyInstaller {
         List<ServerChange> changes = new ArrayList<>(batch.changes());
         changes.add(Switchover.RELOAD);
         plan.add(changes, () -> {
-            takeover.saveForUndo();
-            new Switchover(cli).run(takeover::checkRunningBrokers, () -> {
+            replacement.saveForUndo();
+            new Switchover(cli).run(replacement::checkRunningBrokers, () -> {
                 // Remote clients can send to a suspended server.
-                takeover.checkStoppedBrokers();
+                replacement.checkStoppedBrokers();
                 cli.apply(batch);
             });
         });

@@ -1,10 +1,10 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
+import io.lanner.install.common.ConfigXml;
 import io.lanner.install.common.Expressions;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.ServerLog;
-import io.lanner.install.common.Xml;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ public final class WildFlyServer {
     private final Path base;
     private final Optional<WildFlyProcess> process;
     private final Path configuration;
-    private final Xml xml;
+    private final ConfigXml xml;
     private final Expressions expressions;
 
     /** @param configurationName null for the one in use */
@@ -48,16 +48,16 @@ public final class WildFlyServer {
         if (!Files.isRegularFile(configuration)) {
             throw new IOException("WildFly has no configuration " + configuration + ". Name one with --config.");
         }
-        this.xml = Xml.read(configuration);
+        this.xml = ConfigXml.read(configuration);
         Map<String, String> properties = new HashMap<>();
         process.ifPresent(running -> properties.putAll(running.systemProperties()));
         properties.putAll(xml.properties("/server/system-properties/property"));
         this.expressions = new Expressions(properties);
     }
 
-    static WildFlyServer of(Request request) throws IOException {
-        Path base =
-                Request.locate(request.home(), Objects.requireNonNullElse(request.instance(), Path.of("standalone")));
+    static WildFlyServer of(InstallRequest request) throws IOException {
+        Path base = InstallRequest.locate(
+                request.home(), Objects.requireNonNullElse(request.instance(), Path.of("standalone")));
         return new WildFlyServer(base, request.configuration());
     }
 
@@ -159,7 +159,7 @@ public final class WildFlyServer {
                 .toList();
     }
 
-    List<Xml> bridges() {
+    List<ConfigXml> bridges() {
         return inSubsystem(MESSAGING, "jms-bridge");
     }
 
@@ -193,14 +193,14 @@ public final class WildFlyServer {
     /** Returns where each deployment is, by its name. */
     Map<String, Path> deployments() throws IOException {
         Map<String, Path> deployments = new HashMap<>();
-        for (Xml scanner : xml.all(SUBSYSTEMS + "/deployment-scanner")) {
+        for (ConfigXml scanner : xml.all(SUBSYSTEMS + "/deployment-scanner")) {
             Optional<Path> folder =
                     path(scanner.text("@path"), scanner.text("@relative-to")).filter(Files::isDirectory);
             try (Stream<Path> files = folder.isPresent() ? Files.list(folder.get()) : Stream.empty()) {
                 files.forEach(file -> deployments.put(file.getFileName().toString(), file));
             }
         }
-        for (Xml deployment : xml.all("/server/deployments/deployment")) {
+        for (ConfigXml deployment : xml.all("/server/deployments/deployment")) {
             String hash = deployment.text("content/@sha1");
             Optional<Path> content = hash.length() > 2
                     ? path("content/" + hash.substring(0, 2) + "/" + hash.substring(2) + "/content", DATA_DIRECTORY)
@@ -287,13 +287,13 @@ public final class WildFlyServer {
         return findings;
     }
 
-    private boolean isRecovered(Xml factory) {
+    private boolean isRecovered(ConfigXml factory) {
         return hasCredential(factory)
                 && !setting(factory, "recovery/@no-recovery").equals("true");
     }
 
     /** Without a credential or a security domain to sign on with, WildFly leaves a factory out of recovery. */
-    private static boolean hasCredential(Xml factory) {
+    private static boolean hasCredential(ConfigXml factory) {
         return factory.has("recovery/recover-credential | security/*[not(self::application)]");
     }
 
@@ -311,20 +311,20 @@ public final class WildFlyServer {
                 .toList();
         for (String name : latestFirst) {
             if (Files.isRegularFile(configurationNamed(name))
-                    && Xml.read(configurationNamed(name)).has(BEANS)) {
+                    && ConfigXml.read(configurationNamed(name)).has(BEANS)) {
                 return name;
             }
         }
         return FULL_PROFILE;
     }
 
-    private List<Xml> subsystem(String namespace) {
+    private List<ConfigXml> subsystem(String namespace) {
         return xml.all(SUBSYSTEMS).stream()
                 .filter(subsystem -> subsystem.namespace().startsWith(namespace))
                 .toList();
     }
 
-    private List<Xml> inSubsystem(String namespace, String path) {
+    private List<ConfigXml> inSubsystem(String namespace, String path) {
         return subsystem(namespace).stream()
                 .flatMap(subsystem -> subsystem.all(path).stream())
                 .toList();
@@ -338,7 +338,7 @@ public final class WildFlyServer {
         return setting(xml, path);
     }
 
-    private String setting(Xml element, String path) {
+    private String setting(ConfigXml element, String path) {
         return expressions.resolve(element.text(path));
     }
 

@@ -1,10 +1,10 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.Leftovers;
+import io.lanner.install.common.InstallReport;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.Plan;
-import io.lanner.install.common.Report;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.RemainingData;
 import io.lanner.install.common.ServerChange;
 import io.lanner.install.common.ServerChange.Verb;
 import io.lanner.install.common.UndoRecord;
@@ -22,9 +22,9 @@ public final class WildFlyUninstaller {
     private final ExtensionModule module;
     private final UndoRecord record;
     private final Plan plan;
-    private final Batch batch = new Batch();
+    private final CliBatch batch = new CliBatch();
 
-    public WildFlyUninstaller(Request request, Workspace workspace) throws IOException {
+    public WildFlyUninstaller(InstallRequest request, Workspace workspace) throws IOException {
         this.server = WildFlyServer.of(request);
         this.cli = new JBossCli(server, request, workspace);
         this.module = new ExtensionModule(request.home(), server.configuration());
@@ -32,7 +32,7 @@ public final class WildFlyUninstaller {
         this.plan = new Plan("WildFly", server.configuration(), request.dryRun());
     }
 
-    public Report uninstall() throws IOException {
+    public InstallReport uninstall() throws IOException {
         planSubsystem();
         planDefault(DefaultSetting.FACTORY, "connection factory");
         planDefault(DefaultSetting.ADAPTER, "adapter for message-driven beans");
@@ -49,14 +49,14 @@ public final class WildFlyUninstaller {
                 .filter(scanned -> scanned.hasAdapter() && reasonToKeep.isEmpty());
 
         if (!batch.changes().isEmpty() || folder.isPresent()) {
-            Leftovers leftovers = checkLeftovers();
+            RemainingData remainingData = checkRemainingData();
             cli.checkAccess();
             for (String name : Deployments.of(server).byName().keySet()) {
                 plan.affects("The deployment " + name);
             }
             planChanges(switches, folder);
             reasonToKeep.ifPresent(plan::remark);
-            plan.remark(leftovers.remark());
+            plan.remark(remainingData.remark());
         }
         planFiles();
         return plan.carryOut();
@@ -75,7 +75,7 @@ public final class WildFlyUninstaller {
         if (server.hasExtension()) {
             batch.add(
                     Verb.REMOVE.of("the extension " + ExtensionModule.NAME),
-                    CliOperation.of(Takeover.EXTENSION, "remove"));
+                    CliOperation.of(BrokerReplacement.EXTENSION, "remove"));
         }
     }
 
@@ -148,8 +148,8 @@ public final class WildFlyUninstaller {
         changes.add(Switchover.RELOAD);
         plan.add(
                 changes,
-                () -> new Switchover(cli).run(this::checkLeftovers, () -> {
-                    checkLeftovers();
+                () -> new Switchover(cli).run(this::checkRemainingData, () -> {
+                    checkRemainingData();
                     change.run();
                 }));
     }
@@ -170,8 +170,8 @@ public final class WildFlyUninstaller {
         }
     }
 
-    private Leftovers checkLeftovers() throws IOException {
-        return Leftovers.check(
+    private RemainingData checkRemainingData() throws IOException {
+        return RemainingData.check(
                 server.systemProperties(),
                 server.dataDirectory().resolve(Adapter.NAME),
                 server.log(),

@@ -2,7 +2,7 @@ package io.lanner.it.benchmark.provider;
 
 import static org.awaitility.Awaitility.await;
 
-import io.lanner.cluster.BareRatis;
+import io.lanner.cluster.raft.BareRatis;
 import io.lanner.cluster.testing.ClusterLayout;
 import io.lanner.it.benchmark.load.Figure;
 import io.lanner.it.benchmark.load.Workload;

@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.lanner.install.Installer;
 import io.lanner.install.ServerChecks;
-import io.lanner.install.common.Report;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallReport;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.it.server.AppServer;
 import io.lanner.it.server.LannerJar;
 import io.lanner.it.server.Manual;
@@ -93,7 +93,7 @@ class StoppedDomainIT {
                 "<admin-object-resource jndi-name=\"jms/own\" res-adapter=\"lanner\" res-type=\"jakarta.jms.Queue\"/>";
         server.reconfigure("</resources>", queue + "</resources>");
 
-        Report first = Installer.uninstall(request(HOME));
+        InstallReport first = Installer.uninstall(request(HOME));
         assertThat(first.changes()).contains("Turned OpenMQ on again.").doesNotContain("Removed lanner.rar.");
         assertThat(first.remarks()).anyMatch(remark -> remark.contains("jms/own"));
 
@@ -113,7 +113,7 @@ class StoppedDomainIT {
         Installer.uninstall(request(HOME));
 
         // That release kept no record, left OpenMQ on, and pointed both defaults at the adapter.
-        Installer.install(new Request(HOME, domain, null, false, false, null, null, null));
+        Installer.install(new InstallRequest(HOME, domain, null, false, false, null, null, null));
         Files.writeString(domain.resolve("applications/lanner/META-INF/ra.xml"), "<older/>");
         server.reconfigure("pool-name=\"jms/__defaultConnectionFactory-Connection-Pool\"", "pool-name=\"lanner\"");
         server.reconfigure("</server>", property(BEANS_ADAPTER, "lanner") + "</server>");
@@ -252,7 +252,7 @@ class StoppedDomainIT {
                 <server name="second" config-ref="default-config"><application-ref ref="lanner"/>
                   <resource-ref ref="lanner/ConnectionFactory"/></server></servers>""");
 
-        Report report = Installer.uninstall(request(HOME));
+        InstallReport report = Installer.uninstall(request(HOME));
 
         assertThat(report.changes()).contains("Turned OpenMQ on again.").doesNotContain("Removed lanner.rar.");
         assertThat(report.remarks()).anyMatch(remark -> remark.contains("need it: second"));
@@ -265,9 +265,9 @@ class StoppedDomainIT {
     void aDomainWhoseAdminPortAnswersIsNotTakenForStopped() throws IOException {
         Files.writeString(domain.resolve("config/pid"), "999999999");
         String before = Files.readString(server.configuration());
-        Request request;
+        InstallRequest request;
         try (ServerSocket admin = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Request answered = new Request(HOME, domain, null, false, false, admin.getLocalPort(), null, null);
+            InstallRequest answered = new InstallRequest(HOME, domain, null, false, false, admin.getLocalPort(), null, null);
             assertThatThrownBy(() -> Installer.install(answered)).hasMessageContaining("whether the domain is running");
             assertThat(server.configuration()).hasContent(before);
             request = answered;
@@ -285,7 +285,7 @@ class StoppedDomainIT {
             Files.setLastModifiedTime(
                     Files.writeString(domain.resolve("config/pid"), Long.toString(pid)),
                     FileTime.from(Instant.now().plusSeconds(60)));
-            Request dryRun = new Request(HOME, domain, null, true, true, null, null, null);
+            InstallRequest dryRun = new InstallRequest(HOME, domain, null, true, true, null, null, null);
             assertThat(Installer.install(dryRun).changes()).contains("Would restart the domain.");
 
             ProcessHandle.of(pid).orElseThrow().destroyForcibly();
@@ -439,12 +439,12 @@ class StoppedDomainIT {
         return domain.resolve("config/domain.xml.lanner-undo");
     }
 
-    private Request dryRun() {
-        return new Request(HOME, domain, null, true, true, null, null, null);
+    private InstallRequest dryRun() {
+        return new InstallRequest(HOME, domain, null, true, true, null, null, null);
     }
 
-    private Request request(Path home) {
-        return new Request(home, domain, null, true, false, null, null, null);
+    private InstallRequest request(Path home) {
+        return new InstallRequest(home, domain, null, true, false, null, null, null);
     }
 
     /** Returns each element of the configuration as its path and attributes, whatever the layout. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.install.Installer;
 import io.lanner.install.ServerChecks;
-import io.lanner.install.common.Request;
+import io.lanner.install.common.InstallRequest;
 import io.lanner.it.server.AppServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -119,7 +119,7 @@ class TakeoverIT {
                 "<module xmlns='urn:jboss:module:1.9' name='org.jboss.as.ejb3'/>");
         Path base = deployments().getParent();
 
-        assertThatThrownBy(() -> Installer.install(new Request(other, base, null, true, false, null, null, null)))
+        assertThatThrownBy(() -> Installer.install(new InstallRequest(other, base, null, true, false, null, null, null)))
                 .hasMessageContaining("in this version of WildFly")
                 .hasMessageContaining("MessageDrivenComponentDescription");
         assertThat(modules.resolve("io")).doesNotExist();
@@ -132,13 +132,13 @@ class TakeoverIT {
         Path modules = installationIn(other);
         Path first = deployments().getParent();
         Path copy = other.resolve("node2");
-        Installer.install(new Request(other, first, null, true, false, null, null, null));
+        Installer.install(new InstallRequest(other, first, null, true, false, null, null, null));
         AppServer.copyTree(first, copy);
 
-        Installer.uninstall(new Request(other, first, null, false, false, null, null, null));
+        Installer.uninstall(new InstallRequest(other, first, null, false, false, null, null, null));
         assertThat(modules.resolve("io/lanner/wildfly/main/module.xml")).exists();
 
-        Installer.uninstall(new Request(other, copy, null, false, false, null, null, null));
+        Installer.uninstall(new InstallRequest(other, copy, null, false, false, null, null, null));
         assertThat(modules.resolve("io")).doesNotExist();
     }
 

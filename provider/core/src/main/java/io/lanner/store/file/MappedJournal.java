@@ -1,0 +1,309 @@
+package io.lanner.store.file;
+
+import io.lanner.api.ErrorCode;
+import io.netty.util.internal.PlatformDependent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.activemq.artemis.api.core.ActiveMQBuffer;
+import org.apache.activemq.artemis.core.io.IOCriticalErrorListener;
+import org.apache.activemq.artemis.core.io.SequentialFile;
+import org.apache.activemq.artemis.core.journal.EncoderPersister;
+import org.apache.activemq.artemis.core.journal.EncodingSupport;
+import org.apache.activemq.artemis.core.journal.IOCompletion;
+import org.apache.activemq.artemis.core.journal.impl.JournalFile;
+import org.apache.activemq.artemis.core.journal.impl.JournalImpl;
+import org.apache.activemq.artemis.utils.ExecutorFactory;
+import org.apache.activemq.artemis.utils.actors.ArtemisExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lanner's use of the Artemis journal, which makes, maps, fills and rolls the segments of one run.
+ *
+ * <p>Frames are event records, of which the journal keeps no index. It is shown no file of an earlier run and forgets
+ * each one that it has filled, so it never scans, reclaims or deletes one: only the store knows what is live.
+ *
+ * <p>The segment pool calls {@link #prepareSpare} and {@link #dropSpare}, and the committer everything else.
+ */
+public final class MappedJournal implements AutoCloseable {
+    static final int FILE_HEADER_BYTES = JournalImpl.SIZE_HEADER;
+
+    /** {@code type:1 fileId:4 compactions:1 recordId:8 length:4 userType:1}, then the payload and {@code size:4}. */
+    public static final int RECORD_HEADER_BYTES = 19;
+
+    static final int RECORD_OVERHEAD_BYTES = RECORD_HEADER_BYTES + Integer.BYTES;
+
+    /** Follows the last record, where there is room. What comes after it may be left from the file's earlier use. */
+    static final long END_MARK = 0x4C414E522D454E44L; // "LANR-END"
+
+    private static final int FILE_ID_OFFSET = 1;
+    private static final int LENGTH_OFFSET = 14;
+    private static final byte FRAME_TYPE = 'F';
+    private static final String PREFIX = "segment";
+    private static final String EXTENSION = "journal";
+    private static final Pattern FILE_NAME = Pattern.compile(PREFIX + "-(\\d{1,18})\\." + EXTENSION);
+    private static final int MIN_FILES = 2;
+
+    private final Disk disk;
+    private final PreallocatingFileFactory files;
+    private final JournalImpl journal;
+    private final ByteBuffer endMark = ByteBuffer.allocate(Long.BYTES).putLong(END_MARK);
+    private final int segmentBytes;
+    private Path currentFile;
+    private long lastSegment;
+
+    /** The current file, where syncing its mapping is not enough. */
+    private @Nullable FileChannel channel;
+
+    /** Opens with a current segment and one spare, whose ids follow the given one. */
+    public MappedJournal(Disk disk, int segmentBytes, long lastSegment) throws IOException {
+        this.disk = disk;
+        this.segmentBytes = segmentBytes;
+        this.lastSegment = lastSegment + MIN_FILES;
+        this.files = new PreallocatingFileFactory(disk, segmentBytes);
+        ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
+        int noPool = 0;
+        int neverCompact = 0;
+        // Every failure also reaches the caller, as an exception or through the append's callback.
+        IOCriticalErrorListener ignored = (cause, message, file) -> {};
+        journal = new JournalImpl(
+                inline,
+                segmentBytes,
+                MIN_FILES,
+                noPool,
+                neverCompact,
+                neverCompact,
+                1,
+                files,
+                PREFIX,
+                EXTENSION,
+                1,
+                Manifest.FORMAT_VERSION,
+                ignored,
+                0);
+        journal.setAutoReclaim(false);
+        journal.start();
+        // A roll would make the next spare on the committer's time; the segment pool does that.
+        journal.getFilesRepository().setExecutor(makeSpare -> {});
+        journal.getFilesRepository().setNextFileID(lastSegment);
+        try {
+            call(journal::loadInternalOnly);
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+        currentFile = file(disk.directory(), currentSegment());
+    }
+
+    /** The journal reaches its mappings through {@code sun.misc.Unsafe}, which newer JDKs and Netty 4.2 can turn off. */
+    public static void checkCanMap() {
+        if (!PlatformDependent.hasUnsafe()) {
+            throw ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
+                    "The mapped journal needs sun.misc.Unsafe, which Netty may not use"
+                            + " here. Start Java with --sun-misc-unsafe-memory-access=allow, and without -Dio.netty.noUnsafe=true.");
+        }
+    }
+
+    public static Path file(Path directory, long segment) {
+        return directory.resolve(PREFIX + "-" + segment + "." + EXTENSION);
+    }
+
+    public static Set<Long> segmentsIn(Path directory) throws IOException {
+        Set<Long> segments = new TreeSet<>();
+        for (Path file : list(directory)) {
+            Matcher name = FILE_NAME.matcher(file.getFileName().toString());
+            if (name.matches()) {
+                segments.add(Long.parseLong(name.group(1)));
+            }
+        }
+        return segments;
+    }
+
+    /** Deletes the files that a crash left half made. */
+    public static void deleteUnfinished(Path directory) throws IOException {
+        for (Path file : list(directory)) {
+            if (file.toString().endsWith(EXTENSION + PreallocatingFileFactory.UNFINISHED)) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** Returns the payload's length if a frame's record of this segment starts here, or -1. */
+    static int payloadLength(byte[] bytes, int start, long segment) {
+        if (bytes[start] != JournalImpl.EVENT_RECORD) {
+            return -1;
+        }
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        // The journal keeps 31 bits of a file's id in each record.
+        boolean matches = in.getInt(start + FILE_ID_OFFSET) == (int) (segment & Integer.MAX_VALUE);
+        return matches ? statedLength(bytes, start) : -1;
+    }
+
+    /** Returns the length that a record here would give for its payload. */
+    static int statedLength(byte[] bytes, int start) {
+        return ByteBuffer.wrap(bytes).getInt(start + LENGTH_OFFSET);
+    }
+
+    public long currentSegment() {
+        return journal.getCurrentFile().getFileID();
+    }
+
+    /** Returns where the next record starts. */
+    public int position() {
+        return (int) journal.getCurrentFile().getFile().position();
+    }
+
+    /** Returns the largest payload that the current segment can still take. */
+    public int room() {
+        return segmentBytes - position() - RECORD_OVERHEAD_BYTES;
+    }
+
+    /** Copies a payload into the mapping. It is durable after {@link #sync} or {@link #roll}. */
+    public void append(long sequence, byte[] payload, int length) throws IOException {
+        int expectedEnd = position() + RECORD_OVERHEAD_BYTES + length;
+        Append append = new Append(payload, length);
+        call(() -> journal.appendAddEvent(sequence, FRAME_TYPE, EncoderPersister.getInstance(), append, false, append));
+        // The journal only logs some failures, so success has to be shown.
+        if (!append.done || position() != expectedEnd) {
+            throw new IOException("The journal did not append to segment " + currentSegment() + ": " + append.error);
+        }
+    }
+
+    public void sync() throws IOException {
+        markEnd();
+        disk.force(currentFile, journal.getCurrentFile().getFile()::sync);
+        if (!disk.syncsMappingsFully()) {
+            if (channel == null) {
+                channel = FileChannel.open(currentFile, StandardOpenOption.WRITE);
+            }
+            disk.sync(currentFile, channel);
+        }
+    }
+
+    /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
+    public void roll() throws IOException {
+        // The journal syncs too, but only logs some failures.
+        sync();
+        closeChannel();
+        call(journal::forceMoveNextFile);
+        journal.getFilesRepository().clearDataFiles();
+        currentFile = file(disk.directory(), currentSegment());
+    }
+
+    /** Makes a spare segment, of a retired one's file if one is given, and returns its id. */
+    public long prepareSpare(@Nullable Path retired) throws IOException {
+        files.makeNextFrom(retired);
+        // The journal uses up an id even if it fails.
+        lastSegment++;
+        call(journal.getFilesRepository()::pushOpenedFile);
+        return lastSegment;
+    }
+
+    /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
+    public long dropSpare() throws IOException {
+        try {
+            JournalFile spare = journal.getFilesRepository().openFile();
+            spare.getFile().close();
+            return spare.getFileID();
+        } catch (Exception e) {
+            throw new IOException(e.toString(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        journal.stop();
+        closeChannel();
+    }
+
+    private void closeChannel() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+            channel = null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void markEnd() throws IOException {
+        int end = position();
+        if (end + Long.BYTES <= segmentBytes) {
+            SequentialFile file = journal.getCurrentFile().getFile();
+            call(() -> file.writeDirect(endMark.clear(), false));
+            file.position(end);
+        }
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.toList();
+        }
+    }
+
+    private static void call(JournalCall call) throws IOException {
+        try {
+            call.run();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (Exception e) {
+            throw new IOException(e.toString(), e);
+        }
+    }
+
+    private interface JournalCall {
+        void run() throws Exception;
+    }
+
+    /** One payload, and what the journal said of it. Appends run inline, so that is known when the call returns. */
+    private static final class Append implements EncodingSupport, IOCompletion {
+        private final byte[] payload;
+        private final int length;
+        private boolean done;
+        private @Nullable String error;
+
+        Append(byte[] payload, int length) {
+            this.payload = payload;
+            this.length = length;
+        }
+
+        @Override
+        public int getEncodeSize() {
+            return length;
+        }
+
+        @Override
+        public void encode(ActiveMQBuffer buffer) {
+            buffer.writeBytes(payload, 0, length);
+        }
+
+        @Override
+        public void decode(ActiveMQBuffer buffer) {
+            throw new UnsupportedOperationException("Frames are read by SegmentScanner");
+        }
+
+        @Override
+        public void storeLineUp() {}
+
+        @Override
+        public void done() {
+            done = true;
+        }
+
+        @Override
+        public void onError(int code, String message) {
+            error = message;
+        }
+    }
+}

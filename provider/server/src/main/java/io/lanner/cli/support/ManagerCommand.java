@@ -1,0 +1,50 @@
+package io.lanner.cli.support;
+
+import io.lanner.api.QueueManager;
+import io.lanner.client.Operator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+
+/** A command that works on one queue manager. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public abstract class ManagerCommand extends PrintingCommand {
+    @Mixin
+    private TargetOptions options;
+
+    private Target target;
+
+    @Override
+    public final Integer call() throws IOException {
+        Optional<Path> data = options.directory();
+        try (Target opened = data.isPresent() ? open(data.get()) : Target.at(options.url())) {
+            target = opened;
+            return run(opened.manager());
+        }
+    }
+
+    protected abstract int run(QueueManager manager) throws IOException;
+
+    /** Opens a data directory, which is created if it is missing. */
+    protected Target open(Path directory) throws IOException {
+        if (!Files.exists(directory)) {
+            warn("Creating the data directory " + directory + ".");
+        }
+        return Target.in(directory);
+    }
+
+    protected final Operator operator() {
+        return new Operator(target.manager());
+    }
+
+    /** Tells whether the queue manager outlives this command. */
+    protected final boolean isRunning() {
+        return target.isRunning();
+    }
+
+    protected final Optional<Path> directory() {
+        return options.directory();
+    }
+}

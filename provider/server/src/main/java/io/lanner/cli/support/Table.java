@@ -1,0 +1,71 @@
+package io.lanner.cli.support;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Cells in aligned columns. A cell's control characters are shown as escapes, so that no message can drive a terminal. */
+public final class Table {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
+
+    private final List<List<String>> rows = new ArrayList<>();
+
+    /** Takes the headings, if it has any. */
+    public Table(String... headings) {
+        if (headings.length > 0) {
+            add((Object[]) headings);
+        }
+    }
+
+    /** Returns names beside their values. */
+    public static Table of(Map<String, ? extends @Nullable Object> fields) {
+        Table table = new Table();
+        fields.forEach((name, value) -> table.add(name, Objects.toString(value, "")));
+        return table;
+    }
+
+    public static String plain(String text) {
+        return CONTROL.matcher(text).replaceAll(found -> switch (found.group()) {
+            case "\n" -> "\\\\n";
+            case "\r" -> "\\\\r";
+            case "\t" -> "\\\\t";
+            default -> "\\\\u%04x".formatted((int) found.group().charAt(0));
+        });
+    }
+
+    /** Returns a time in its largest unit. */
+    public static String age(Duration age) {
+        if (age.toDays() >= 2) {
+            return age.toDays() + "d";
+        }
+        if (age.toHours() >= 2) {
+            return age.toHours() + "h";
+        }
+        return age.toMinutes() >= 2 ? age.toMinutes() + "m" : age.toSeconds() + "s";
+    }
+
+    public void add(Object... cells) {
+        rows.add(Arrays.stream(cells).map(cell -> plain(cell.toString())).toList());
+    }
+
+    @Override
+    public String toString() {
+        String format = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
+                .mapToObj(width -> "%-" + Math.max(1, width) + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> format.formatted(row.toArray()).stripTrailing())
+                .collect(Collectors.joining(System.lineSeparator()));
+    }
+}
