@@ -80,7 +80,7 @@
                 <dependency>io.lanner:lanner-core:test-jar</dependency>
               </dependenciesToScan>
               <includes>
-                <include>io/lanner/jms/*Test.java</include>
+                <include>io/lanner/jms/**/*Test.java</include>
                 <include>io/lanner/client/*Test.java</include>
               </includes>
               <excludedGroups>embedded,${excludedGroups}</excludedGroups>

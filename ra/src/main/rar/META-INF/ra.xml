@@ -44,7 +44,7 @@
         </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
-        <connection-interface>io.lanner.jms.Enlistment</connection-interface>
+        <connection-interface>io.lanner.connect.Enlistment</connection-interface>
         <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
       </connection-definition>
       <connection-definition>
@@ -68,7 +68,7 @@
         </config-property>
         <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
-        <connection-interface>io.lanner.jms.Enlistment</connection-interface>
+        <connection-interface>io.lanner.connect.Enlistment</connection-interface>
         <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
       </connection-definition>
       <connection-definition>
@@ -92,7 +92,7 @@
         </config-property>
         <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
-        <connection-interface>io.lanner.jms.Enlistment</connection-interface>
+        <connection-interface>io.lanner.connect.Enlistment</connection-interface>
         <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
       </connection-definition>
       <transaction-support>XATransaction</transaction-support>

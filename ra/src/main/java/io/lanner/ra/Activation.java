@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Inbox;
+import io.lanner.jms.session.Inbox;
 import io.lanner.ra.work.Errand;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
@@ -40,9 +40,8 @@ final class Activation {
     private int running;
     private volatile boolean stopping;
 
-    private Activation(Site site, MessageEndpointFactory endpoints, BeanSource bean)
-            throws ResourceException, JMSException {
-        this.site = site;
+    private Activation(Site site, MessageEndpointFactory endpoints, BeanSource bean) throws ResourceException {
+ this.site = site;
         this.endpoints = endpoints;
         this.source = bean.resolve(site::has);
         this.defaultSubscription = bean.defaultSubscription();
@@ -126,18 +125,18 @@ final class Activation {
 
     private void openLanes() throws JMSException {
         Inbox.Source chosen;
-        try (ManagerSession port = site.connector().openPort(credentials)) {
+        try (ManagerSession port = site.connector().openSession(credentials)) {
             site.hastenDefinitions(port);
             chosen = defaultSubscription
                     .map(subscription -> subscription.choose(
                             Threads.await(port.admin().listTopics()),
-                            site.connector().clientId(source.clientId())))
+                            site.connector().url().chooseClientId(source.clientId())))
                     .map(source::withSubscription)
                     .orElse(source);
         }
         for (int missing = sessions - lanes().size(); missing > 0; missing--) {
             Lane lane = new Lane(
-                    this, site.connector().openInbox(chosen, ordered, credentials), endpoints, site.scheduler());
+                    this, site.jms().openInbox(chosen, ordered, credentials), endpoints, site.scheduler());
             if (!add(lane)) {
                 lane.close();
                 return;

@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
 import io.lanner.api.QueueProperties;
-import io.lanner.jms.LannerDestination;
+import io.lanner.jms.message.LannerDestination;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.ManagerSession;

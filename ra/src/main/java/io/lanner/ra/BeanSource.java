@@ -2,9 +2,9 @@ package io.lanner.ra;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.jms.Inbox;
-import io.lanner.jms.LannerQueue;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.session.Inbox;
+import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.message.LannerTopic;
 import io.lanner.ra.server.ApplicationName;
 import io.lanner.ra.server.Server;
 import io.lanner.spi.session.Credentials;

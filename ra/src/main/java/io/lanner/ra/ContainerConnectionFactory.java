@@ -1,5 +1,8 @@
 package io.lanner.ra;
 
+import io.lanner.jms.context.LannerContext;
+import io.lanner.jms.context.LannerXaContext;
+import io.lanner.jms.session.Domain;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
@@ -7,8 +10,8 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
-import io.lanner.jms.Connector;
-import io.lanner.jms.Container;
+import io.lanner.jms.session.JmsConnector;
+import io.lanner.connect.Container;
 import io.lanner.spi.session.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -70,7 +73,7 @@ public final class ContainerConnectionFactory
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
         Access access = access(user, password);
-        return connector().connect(access.container(), access.credentials());
+        return connector().connect(access.container(), Domain.BOTH,  access.credentials());
     }
 
     @Override
@@ -115,7 +118,7 @@ public final class ContainerConnectionFactory
                 && (sessionMode == JMSContext.CLIENT_ACKNOWLEDGE || sessionMode == JMSContext.SESSION_TRANSACTED);
         int mode = forbidden ? JMSContext.AUTO_ACKNOWLEDGE : sessionMode;
         Access access = access(user, password);
-        return uncheckedConnector().createContext(access.container(), mode, access.credentials());
+        return LannerContext.open(uncheckedConnector(), access.container(), mode, access.credentials());
     }
 
     @Override
@@ -126,11 +129,11 @@ public final class ContainerConnectionFactory
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
         Access access = access(user, password);
-        return connector().connectXa(new UnrestrictedContainer(access.container(), options), access.credentials());
-    }
+        return connector().connectXa(new UnrestrictedContainer(access.container(), options), Domain.BOTH, access.credentials());
+ }
 
-    @Override
-    public XAQueueConnection createXAQueueConnection() throws JMSException {
+ @Override
+ public XAQueueConnection createXAQueueConnection() throws JMSException {
         return createXAQueueConnection(null, null);
     }
 
@@ -159,8 +162,7 @@ public final class ContainerConnectionFactory
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
         Access access = access(user, password);
-        return uncheckedConnector()
-                .createXaContext(new UnrestrictedContainer(access.container(), options), access.credentials());
+        return LannerXaContext.open(uncheckedConnector(), new UnrestrictedContainer(access.container(), options), access.credentials());
     }
 
     @Override
@@ -168,8 +170,7 @@ public final class ContainerConnectionFactory
         Access access = access(null, null);
         try {
             return ManagerHandle.inContainer(
-                    factory.connector(),
-                    access.container(),
+                    factory.site().connector(), access.container(),
                     access.credentials(),
                     factory.site().scheduler());
         } catch (ResourceException e) {
@@ -232,7 +233,7 @@ public final class ContainerConnectionFactory
         return new Access(container, container.credentials());
     }
 
-    private Connector uncheckedConnector() {
+    private JmsConnector uncheckedConnector() {
         try {
             return connector();
         } catch (JMSException e) {
@@ -240,9 +241,9 @@ public final class ContainerConnectionFactory
         }
     }
 
-    private Connector connector() throws JMSException {
+    private JmsConnector connector() throws JMSException {
         try {
-            return factory.connector();
+            return factory.site().jms();
         } catch (ResourceException e) {
             throw PooledContainer.failure("Cannot connect", e);
         }

@@ -56,8 +56,8 @@ final class Definitions implements AutoCloseable {
         waiting.values().forEach(one -> forget(one.definition()));
     }
 
-    private void declare(AdministeredDestination definition) throws JMSException {
-        try (ManagerSession port = site.connector().openPort()) {
+    private void declare(AdministeredDestination definition) {
+        try (ManagerSession port = site.connector().openSession()) {
             definition.declare(port);
         }
         forget(definition);

@@ -2,7 +2,7 @@ package io.lanner.ra;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.jms.Inbox;
+import io.lanner.jms.session.Inbox;
 import io.lanner.ra.work.Scheduler;
 import io.lanner.support.Backoff;
 import jakarta.jms.JMSException;

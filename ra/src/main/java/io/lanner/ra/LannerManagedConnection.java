@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.jms.LannerXaResource;
+import io.lanner.connect.LannerXaResource;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;

@@ -1,6 +1,7 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Connector;
+import io.lanner.api.MessageQueueException;
+import java.util.concurrent.CompletionException;
 import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.spi.session.Credentials;
 import jakarta.jms.JMSException;
@@ -162,18 +163,14 @@ public sealed class LannerManagedConnectionFactory
         return Credentials.of(user, password);
     }
 
-    Connector connector() throws ResourceException {
-        return site().connector();
-    }
-
     Site site() throws ResourceException {
         return adapter().site();
     }
 
     private ManagedConnection connect(@Nullable Credentials credentials) throws ResourceException {
         try {
-            return new LannerManagedConnection(this, connector().openPortAtOnce(credentials), credentials);
-        } catch (JMSException e) {
+            return new LannerManagedConnection(this, site().connector().openSessionAtOnce(credentials), credentials);
+        } catch (MessageQueueException | CompletionException e) {
             throw new ResourceException(e.getMessage(), e);
         }
     }

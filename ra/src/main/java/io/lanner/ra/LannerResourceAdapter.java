@@ -1,5 +1,6 @@
 package io.lanner.ra;
 
+import io.lanner.api.MessageQueueException;
 import io.lanner.ra.recovery.GeronimoRecovery;
 import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.ra.server.Server;
@@ -191,7 +192,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private void define(AdministeredDestination destination) throws ResourceException {
         try {
             site().define(destination);
-        } catch (ResourceException | JMSException | CompletionException e) {
+        } catch (ResourceException | JMSException | MessageQueueException | CompletionException e) {
             throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
         }
     }

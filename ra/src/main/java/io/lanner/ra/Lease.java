@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Enlistment;
+import io.lanner.connect.Enlistment;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Credentials;
 import org.jspecify.annotations.Nullable;

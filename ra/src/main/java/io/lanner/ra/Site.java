@@ -1,8 +1,11 @@
 package io.lanner.ra;
 
+import io.lanner.api.MessageQueueException;
+import io.lanner.connect.Connector;
+import java.util.Optional;
 import io.lanner.config.UrlParameters;
-import io.lanner.jms.Connector;
-import io.lanner.jms.LannerXaResource;
+import io.lanner.jms.session.JmsConnector;
+import io.lanner.connect.LannerXaResource;
 import io.lanner.ra.work.Errand;
 import io.lanner.ra.work.Obstacles;
 import io.lanner.ra.work.ProblemReport;
@@ -26,7 +29,8 @@ final class Site implements AutoCloseable {
     private static final List<Site> OPEN = new CopyOnWriteArrayList<>();
 
     private final String url;
-    private final Connector connector;
+    private final JmsConnector jms;
+ private final Connector connector;
     private final XAResource recovery;
     private final Scheduler scheduler;
     private final Obstacles obstacles;
@@ -39,7 +43,8 @@ final class Site implements AutoCloseable {
     Site(String url, Scheduler scheduler) throws JMSException {
         this.url = url;
         this.scheduler = scheduler;
-        this.connector = new Connector(url);
+        this.jms = new JmsConnector(url, Optional.empty());
+ this.connector = jms.connector();
         this.obstacles = alike().findAny()
                 .map(site -> site.obstacles)
                 .orElseGet(() -> new Obstacles(UrlParameters.location(url)));
@@ -50,29 +55,33 @@ final class Site implements AutoCloseable {
                     new Errand("sign on", () -> {}, port, obstacles, new ProblemReport(this::openPort), scheduler);
             signOn.begin();
         } catch (JMSException | RuntimeException e) {
-            connector.close();
+            jms.close();
             throw e;
         }
         OPEN.add(this);
     }
 
-    Connector connector() {
+    JmsConnector jms() {
+ return jms;
+ }
+
+ Connector connector() {
         return connector;
     }
 
     /** Opens a port as the URL's user, without waiting for a remote manager. */
-    ManagerSession openPort() throws JMSException {
-        return connector.openPortAtOnce(null);
+    ManagerSession openPort() {
+        return connector.openSessionAtOnce(null);
     }
 
     /** Tells whether the queue manager is there, and has a queue or topic. */
     boolean has(Destination destination) {
-        try (ManagerSession port = connector.openPort()) {
+        try (ManagerSession port = connector.openSession()) {
             String name = destination.toString();
             port.checkSend(destination instanceof Topic ? Address.topic(name) : Address.queue(name))
                     .join();
             return true;
-        } catch (JMSException | CompletionException e) {
+        } catch (MessageQueueException | CompletionException e) {
             return false;
         }
     }
@@ -86,11 +95,11 @@ final class Site implements AutoCloseable {
     }
 
     /** Returns an errand that has not begun, for a user or else the URL's. */
-    Errand errand(String purpose, @Nullable Credentials credentials, Errand.Task task) throws JMSException {
+    Errand errand(String purpose, @Nullable Credentials credentials, Errand.Task task) {
         return new Errand(
                 purpose,
                 task,
-                connector.openPortAtOnce(credentials),
+                connector.openSessionAtOnce(credentials),
                 obstacles,
                 new ProblemReport(this::openPort),
                 scheduler);
@@ -110,7 +119,7 @@ final class Site implements AutoCloseable {
         OPEN.remove(this);
         definitions.close();
         signOn.close();
-        connector.close();
+        jms.close();
     }
 
     private Stream<Site> alike() {

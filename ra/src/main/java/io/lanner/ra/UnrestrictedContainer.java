@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
-import io.lanner.jms.Container;
-import io.lanner.jms.Enlistment;
+import io.lanner.connect.Container;
+import io.lanner.connect.Enlistment;
 import io.lanner.spi.message.Address;
 import jakarta.jms.JMSException;
 import org.jspecify.annotations.Nullable;

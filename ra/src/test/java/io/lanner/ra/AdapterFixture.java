@@ -3,7 +3,7 @@ package io.lanner.ra;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerQueue;
+import io.lanner.jms.message.LannerQueue;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;

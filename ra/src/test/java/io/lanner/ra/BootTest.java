@@ -10,8 +10,8 @@ import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
-import io.lanner.jms.Connector;
-import io.lanner.jms.LannerQueue;
+import io.lanner.connect.Connector;
+import io.lanner.jms.message.LannerQueue;
 import io.lanner.spi.session.ManagerSession;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
@@ -242,13 +242,13 @@ public class BootTest extends RemoteFixture {
     void aUsersProblemsAreBoundedInNumberAndSizeAndEndWithTheirPorts() throws Exception {
         try (Connector client = new Connector(remoteUrl());
                 Connector owner = new Connector(embeddedUrl());
-                ManagerSession owners = owner.openPort()) {
+                ManagerSession owners = owner.openSession()) {
             List<ManagerSession> ports = new ArrayList<>();
             while (ports.size() < 100) {
-                ports.add(0, client.openPort());
+                ports.add(0, client.openSession());
                 ports.get(0).reportProblem("x".repeat(5000)).join();
             }
-            assertThatThrownBy(client.openPort().reportProblem("too many")::join)
+            assertThatThrownBy(client.openSession().reportProblem("too many")::join)
                     .hasMessageContaining("100 problems");
             ports.get(0).reportProblem("replaced").join();
             owners.reportProblem("another user's").join();

@@ -3,7 +3,7 @@ package io.lanner.ra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.message.LannerTopic;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;

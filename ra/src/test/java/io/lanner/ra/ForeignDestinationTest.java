@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerQueue;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.message.LannerTopic;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
-import io.lanner.jms.LannerQueue;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.message.LannerTopic;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.XAJMSContext;

@@ -4,8 +4,8 @@ import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanner.jms.Enlistment;
-import io.lanner.jms.LannerQueue;
+import io.lanner.connect.Enlistment;
+import io.lanner.jms.message.LannerQueue;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;

@@ -1,5 +1,6 @@
 package io.lanner.client;
 
+import java.util.concurrent.CompletionException;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lanner.api.Access;
@@ -18,8 +19,8 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Share;
 import io.lanner.api.UserInfo;
 import io.lanner.api.Values;
-import io.lanner.jms.Connector;
-import io.lanner.jms.Container;
+import io.lanner.connect.Connector;
+import io.lanner.connect.Container;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.message.Address;
@@ -62,14 +63,14 @@ public final class ManagerHandle implements QueueManager {
             Executor executor,
             Runnable afterClose) {
         try {
-            this.port = connector.openPort(credentials);
-        } catch (JMSException e) {
+            this.port = connector.openSession(credentials);
+        } catch (MessageQueueException | CompletionException e) {
             throw Answers.failure(e);
         }
         this.transactions = new Transactions(port, container);
         this.callbacks = new Callbacks(executor);
-        this.mapping = new MessageMapping(connector.defaultDelivery());
-        this.autoCreate = connector.autoCreates();
+        this.mapping = new MessageMapping(connector.url().defaultDelivery());
+        this.autoCreate = connector.url().autoCreate();
         this.afterClose = afterClose;
     }
 
@@ -84,7 +85,7 @@ public final class ManagerHandle implements QueueManager {
         Connector connector;
         try {
             connector = new Connector(url);
-        } catch (JMSRuntimeException e) {
+        } catch (MessageQueueException e) {
             throw Answers.failure(ErrorCode.MQ_ERROR_INVALID_PARAMETER, e);
         }
         ThreadFactory threads = task -> Threads.daemon("callback", task);

@@ -1,5 +1,10 @@
 package io.lanner.jms;
 
+import io.lanner.jms.context.LannerContext;
+import io.lanner.jms.context.LannerXaContext;
+import io.lanner.connect.Container;
+import io.lanner.jms.session.Domain;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.session.Credentials;
 import io.lanner.trust.CallingApplication;
 import jakarta.jms.Connection;
@@ -41,7 +46,7 @@ public final class LannerConnectionFactory
     private static final long serialVersionUID = 1L;
 
     private final String url;
-    private final transient Connector connector;
+    private final transient JmsConnector connector;
 
     /**
      * Makes a factory for a URL such as {@code embedded:DIR}.
@@ -50,7 +55,7 @@ public final class LannerConnectionFactory
      */
     public LannerConnectionFactory(String url) {
         this.url = url;
-        this.connector = new Connector(url, CallingApplication.origin());
+        this.connector = new JmsConnector(url, CallingApplication.origin());
     }
 
     @Override
@@ -60,7 +65,7 @@ public final class LannerConnectionFactory
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connector.connect(Container.NONE, Credentials.of(user, password));
+        return connector.connect(Container.NONE, Domain.BOTH, Credentials.of(user, password));
     }
 
     @Override
@@ -90,7 +95,7 @@ public final class LannerConnectionFactory
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connector.connectXa(Container.NONE, Credentials.of(user, password));
+        return connector.connectXa(Container.NONE, Domain.BOTH, Credentials.of(user, password));
     }
 
     @Override
@@ -132,7 +137,7 @@ public final class LannerConnectionFactory
 
     @Override
     public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        return connector.createContext(Container.NONE, sessionMode, Credentials.of(user, password));
+        return LannerContext.open(connector, Container.NONE, sessionMode, Credentials.of(user, password));
     }
 
     @Override
@@ -142,7 +147,7 @@ public final class LannerConnectionFactory
 
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
-        return connector.createXaContext(Container.NONE, Credentials.of(user, password));
+        return LannerXaContext.open(connector, Container.NONE, Credentials.of(user, password));
     }
 
     /** Closes this factory's connections, and stops an embedded manager that no other factory uses. */

@@ -1,7 +1,4 @@
-/**
- * Jakarta Messaging and XA over the port. Applications start from {@link io.lanner.jms.LannerConnectionFactory}, and
- * need no other class here.
- */
+/** Where Jakarta Messaging starts. Applications need no class of Lanner's but {@link io.lanner.jms.LannerConnectionFactory}. */
 @NullMarked
 package io.lanner.jms;
 

@@ -1,7 +1,7 @@
 package io.lanner.jndi;
 
-import io.lanner.jms.LannerQueue;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.message.LannerTopic;
 import jakarta.jms.JMSRuntimeException;
 import java.util.Hashtable;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.lanner.jndi;
 
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerQueue;
-import io.lanner.jms.LannerTopic;
+import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.message.LannerTopic;
 import java.util.Hashtable;
 import java.util.Map;
 import java.util.Objects;

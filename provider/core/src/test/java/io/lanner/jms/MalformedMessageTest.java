@@ -1,5 +1,12 @@
 package io.lanner.jms;
 
+import io.lanner.jms.message.ConnectionDestinations;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.util.Optional;
+import io.lanner.jms.message.MessageCodec;
+import io.lanner.jms.message.TrustedClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +18,7 @@ import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.ObjectMessage;
 import jakarta.jms.MessageFormatException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -56,7 +64,7 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     @Test
-    void anObjectWithAnArrayOfNegativeLengthIsRefused() throws JMSException {
+    void anObjectWithAnArrayOfNegativeLengthIsRefused() throws Exception {
         byte[] stream = serialize(new byte[0]);
         ByteBuffer.wrap(stream).putInt(stream.length - Integer.BYTES, -2);
 
@@ -64,7 +72,7 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     @Test
-    void anObjectWhoseHashNeverEndsIsRefused() throws JMSException {
+    void anObjectWhoseHashNeverEndsIsRefused() throws Exception {
         List<Object> list = new ArrayList<>();
         Set<Object> set = new HashSet<>(Set.of(list));
         list.add(list);
@@ -73,7 +81,7 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     @Test
-    void nestedArraysThatOnlyTogetherOutgrowTheirStreamAreRefused() throws JMSException {
+    void nestedArraysThatOnlyTogetherOutgrowTheirStreamAreRefused() throws Exception {
         byte[] stream = serialize(new Object[][] {{}});
         int outerLength = serialize(new Object[0][]).length - Integer.BYTES;
         int innerLength = stream.length - Integer.BYTES;
@@ -83,7 +91,7 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     @Test
-    void manySparseTablesAreStillRead() throws JMSException {
+    void manySparseTablesAreStillRead() throws Exception {
         List<Map<Object, Object>> tables = new ArrayList<>();
         for (int i = 0; i < 1000; i++) {
             Map<Object, Object> table = new HashMap<>(16, 0.25f);
@@ -96,30 +104,40 @@ class MalformedMessageTest extends JmsFixture {
 
     private Message decode(byte[] head, byte[] body) {
         Received received = new Received(new Envelope(head, body), Delivery.RECOVERABLE, 1, 1, false, false, null);
-        return MessageCodec.decode(received, (LannerSession) session);
+        return codec().decode(received, () -> {});
     }
 
     private static byte[] head(Address destination, Object correlationId, Object type) {
+        return head('T', destination, correlationId, type);
+    }
+
+    private static byte[] head(char bodyType, Address destination, Object correlationId, Object type) {
         Encoder head = new Encoder().putByte(4);
         head.putLong(0).putLong(0).putLong(0).putLong(0).putByte(0);
-        head.putUuid(new UUID(1, 2)).putInt(3).putByte('T');
+        head.putUuid(new UUID(1, 2)).putInt(3).putByte(bodyType);
         head.putAddress(destination).putAddress(null);
         return head.putValue(correlationId).putValue(type).putMap(Map.of()).toBytes();
     }
 
-    private static void assertUnreadable(byte[] stream, String reason) {
+    private void assertUnreadable(byte[] stream, String reason) {
         assertThatThrownBy(objectMessage(stream)::getObject)
                 .isInstanceOf(MessageFormatException.class)
                 .hasMessageContaining(reason);
     }
 
-    private static byte[] serialize(Serializable object) throws JMSException {
-        LannerObjectMessage message = objectMessage(new byte[0]);
-        message.setObject(object);
-        return message.encodeBody();
+    private static byte[] serialize(Serializable object) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(object);
+        }
+        return bytes.toByteArray();
     }
 
-    private static LannerObjectMessage objectMessage(byte[] stream) {
-        return new LannerObjectMessage(stream, TrustedClasses.DEFAULT);
+    private ObjectMessage objectMessage(byte[] stream) {
+        return (ObjectMessage) decode(head('O', ORDERS, null, null), stream);
+    }
+
+    private MessageCodec codec() {
+        return new MessageCodec((ConnectionDestinations) connection, TrustedClasses.of(Optional.empty(), Optional.empty()));
     }
 }

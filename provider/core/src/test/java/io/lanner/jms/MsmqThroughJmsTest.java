@@ -1,5 +1,6 @@
 package io.lanner.jms;
 
+import io.lanner.jms.message.LannerQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

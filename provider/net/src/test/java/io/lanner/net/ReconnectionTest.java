@@ -10,7 +10,7 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.jms.LannerXaResource;
+import io.lanner.connect.LannerXaResource;
 import io.lanner.net.testing.LoopbackProxy;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;

@@ -1,5 +1,6 @@
 package io.lanner.net;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,10 +11,10 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.jms.Connector;
-import io.lanner.jms.Inbox;
+import io.lanner.jms.session.JmsConnector;
+import io.lanner.jms.session.Inbox;
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerQueue;
+import io.lanner.jms.message.LannerQueue;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.Scope;
@@ -245,7 +246,7 @@ class RemoteJmsTest extends NetFixture {
     @Test
     void anInboxIsRefusedWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
         stop();
-        Connector connector = closing(new Connector(url("timeout=3600000")));
+        JmsConnector connector = closing(new JmsConnector(url("timeout=3600000"), Optional.empty()));
         Inbox.Source source = new Inbox.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
         assertThatThrownBy(() -> connector.openInbox(source, false, null))
                 .hasCauseInstanceOf(UnreachableException.class);

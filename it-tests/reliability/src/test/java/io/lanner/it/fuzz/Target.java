@@ -1,7 +1,7 @@
 package io.lanner.it.fuzz;
 
-import io.lanner.jms.MessageTarget;
-import io.lanner.jms.ObjectTarget;
+import io.lanner.jms.message.MessageTarget;
+import io.lanner.jms.message.ObjectTarget;
 import io.lanner.net.WireTarget;
 import io.lanner.store.file.FrameTarget;
 import io.lanner.store.file.ManifestTarget;

@@ -8,7 +8,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.it.app.Relay;
 import io.lanner.it.server.AppServer;
 import io.lanner.jms.LannerConnectionFactory;
-import io.lanner.jms.LannerQueue;
+import io.lanner.jms.message.LannerQueue;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;

@@ -1,0 +1,78 @@
+package io.lanner.connect;
+
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.support.Threads;
+import java.io.ObjectInputFilter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import io.lanner.api.ErrorCode;
+
+/**
+ * Opens sessions with the queue manager that a URL names, and keeps an embedded one running until it is closed. Its
+ * methods refuse with a {@link io.lanner.api.MessageQueueException}. Thread-safe.
+ */
+public final class Connector implements AutoCloseable {
+    private final FactoryUrl url;
+    private @Nullable Manager manager;
+    private boolean closed;
+
+    public Connector(String url) {
+        this.url = FactoryUrl.parse(url);
+    }
+
+    /** Opens a session as the URL's user, as {@link #openSession(Credentials)} does. */
+    public ManagerSession openSession() {
+        return openSession(null);
+    }
+
+    /**
+     * Opens a session, and fails if a remote manager cannot be reached now or does not admit it.
+     *
+     * @param credentials null for the URL's, here and in {@link #openSessionAtOnce}
+     */
+    public ManagerSession openSession(@Nullable Credentials credentials) {
+        ManagerSession session = openSessionAtOnce(credentials);
+        try {
+            Threads.await(session.ready());
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** Opens a session without waiting for a remote manager. It starts an embedded one that is not running. */
+    public synchronized ManagerSession openSessionAtOnce(@Nullable Credentials credentials) {
+        if (closed) {
+            throw ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The connection factory is closed.");
+        }
+        if (manager == null) {
+            manager = url.manager().get();
+        }
+        return manager.connect(credentials != null ? credentials : url.credentials());
+    }
+
+    public FactoryUrl url() {
+        return url;
+    }
+
+    /** Returns the setting {@code trustedClasses} of an embedded manager that a session has been opened with. */
+    public synchronized Optional<ObjectInputFilter> managersTrustedClasses() {
+        return manager == null ? Optional.empty() : manager.trustedClasses();
+    }
+
+    @Override
+    public void close() {
+        Manager held;
+        synchronized (this) {
+            closed = true;
+            held = manager;
+            manager = null;
+        }
+        if (held != null) {
+            held.close();
+        }
+    }
+}

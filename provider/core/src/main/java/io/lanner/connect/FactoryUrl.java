@@ -1,0 +1,110 @@
+package io.lanner.connect;
+
+import io.lanner.api.Delivery;
+import java.io.ObjectInputFilter;
+import java.util.Objects;
+import java.util.Optional;
+import static io.lanner.trust.ClassPatterns.TRUSTED_CLASSES;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.config.RemoteUrl;
+import io.lanner.config.UrlParameters;
+import io.lanner.embedded.EmbeddedManagers;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.Manager;
+import io.lanner.trust.ClassPatterns;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The URL of a connection factory or of a queue manager's handle.
+ *
+ * @param manager opens the queue manager that the URL names
+ * @param directory the data directory, if that manager is an embedded one
+ */
+public record FactoryUrl(
+        Supplier<Manager> manager,
+        @Nullable Credentials credentials,
+        boolean autoCreate,
+        Delivery defaultDelivery,
+        @Nullable String clientId,
+        Optional<ObjectInputFilter> trustedClasses,
+ Optional<Path> directory) {
+
+    private static final String EMBEDDED = "embedded:";
+    private static final String MEMORY = "memory:";
+    private static final String AUTO_CREATE = "autoCreate";
+    private static final String DEFAULT_DELIVERY = "defaultDelivery";
+    private static final String CLIENT_ID = "clientId";
+    private static final List<String> PARAMETERS = List.of(
+            AUTO_CREATE,
+            DEFAULT_DELIVERY,
+            CLIENT_ID,
+            UrlParameters.USER,
+            UrlParameters.PASSWORD,
+            UrlParameters.PASSWORD_FILE,
+            TRUSTED_CLASSES);
+    private static final List<String> REMOTE_PARAMETERS = Stream.concat(
+                    PARAMETERS.stream(), RemoteUrl.PARAMETERS.stream())
+            .distinct()
+            .toList();
+
+    static FactoryUrl parse(@Nullable String url) {
+        if (url == null) {
+            throw invalid("The URL is missing. Write it as embedded:DIRECTORY or lanner://HOST.");
+        }
+        String location = UrlParameters.location(url);
+        UrlParameters parameters = UrlParameters.of(url, RemoteUrl.isRemote(location) ? REMOTE_PARAMETERS : PARAMETERS);
+        boolean express = parameters.isSecondChoice(DEFAULT_DELIVERY, "recoverable", "express");
+        return new FactoryUrl(
+                parseManager(location, parameters),
+                parameters.credentials(Path.of("")),
+                parameters.isSecondChoice(AUTO_CREATE, "false", "true"),
+                express ? Delivery.EXPRESS : Delivery.RECOVERABLE,
+                parameters.get(CLIENT_ID).orElse(null),
+                parameters.get(TRUSTED_CLASSES).flatMap(patterns -> ClassPatterns.parse("The URL's parameter " + TRUSTED_CLASSES, patterns)),
+ UrlParameters.hasScheme(location, EMBEDDED) ? Optional.of(parseDirectory(location)) : Optional.empty());
+    }
+
+    /** Returns a configured client id, or else the URL's, or else an empty string. */
+    public String chooseClientId(@Nullable String configured) {
+        return configured != null ? configured : Objects.toString(clientId, "");
+    }
+
+    private static Supplier<Manager> parseManager(String location, UrlParameters parameters) {
+        if (RemoteUrl.isRemote(location)) {
+            RemoteUrl remote = RemoteUrl.parse(location, parameters, Path.of(""));
+            return () -> Network.load().connect(remote);
+        }
+        if (UrlParameters.hasScheme(location, MEMORY)) {
+            String name = location.substring(MEMORY.length()).strip();
+            return () -> EmbeddedManagers.openInMemory(name);
+        }
+        if (!UrlParameters.hasScheme(location, EMBEDDED)) {
+            // What comes before an @ may be a password.
+            throw invalid(
+                    "'" + location.replaceFirst("//.*@", "//") + "' is not a Lanner URL."
+                            + " Write it as embedded:DIRECTORY, memory:NAME, local:DIRECTORY, lanner://HOST or lanners://HOST.");
+        }
+        Path path = parseDirectory(location);
+        return () -> EmbeddedManagers.open(path, EmbeddedManagers.Role.EMBEDDED);
+    }
+
+    private static Path parseDirectory(String location) {
+        String directory = location.substring(EMBEDDED.length());
+        if (directory.isBlank()) {
+            throw invalid("The URL 'embedded:' names no directory. Write it as embedded:DIRECTORY.");
+        }
+        return UrlParameters.directory(directory, Path.of(""));
+    }
+
+    private static MessageQueueException invalid(String message) {
+        return ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(message);
+    }
+}

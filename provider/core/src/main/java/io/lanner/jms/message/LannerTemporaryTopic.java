@@ -1,0 +1,23 @@
+package io.lanner.jms.message;
+
+import io.lanner.spi.message.Address;
+import jakarta.jms.JMSException;
+import jakarta.jms.TemporaryTopic;
+import org.jspecify.annotations.Nullable;
+
+/** A temporary topic, as one connection knows it. */
+final class LannerTemporaryTopic extends LannerTopic implements TemporaryTopic {
+    private static final long serialVersionUID = 1L;
+
+    private final transient @Nullable ConnectionDestinations connection;
+
+    LannerTemporaryTopic(Address address, ConnectionDestinations connection) {
+        super(address);
+        this.connection = connection;
+    }
+
+    @Override
+    public void delete() throws JMSException {
+        Destinations.deleteTemporary(address(), connection);
+    }
+}

@@ -1,0 +1,108 @@
+package io.lanner.jms.session;
+
+import io.lanner.jms.message.Destinations;
+import io.lanner.jms.message.Errors;
+import io.lanner.jms.message.LannerDestination;
+import io.lanner.api.QueueProperties;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ReaderSpec;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageListener;
+import java.util.concurrent.CompletableFuture;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of delivery to a message-driven bean. A message is claimed first and delivered later, so the container can
+ * begin its transaction in between, and only once there is a message.
+ */
+public final class Inbox implements AutoCloseable {
+    private final LannerConnection connection;
+    private final LannerXaSession session;
+    private final LannerConsumer consumer;
+
+    /**
+     * What a bean receives. All of its inboxes share one subscription.
+     *
+     * @param properties what to set on the destination, which is created if it is missing
+     * @param subscription the name, if the destination is a topic
+     */
+    public record Source(
+            Destination destination,
+            QueueProperties properties,
+            @Nullable String selector,
+            @Nullable String clientId,
+            String subscription,
+            boolean durable) {
+        /** Takes another provider's destination by its name, and refuses what needs no queue manager to tell is wrong. */
+        public Source {
+            Destination given = destination;
+            destination = Errors.unchecked(() -> Destinations.own(given));
+            Errors.unchecked(() -> Readers.checkedSelector(selector));
+        }
+
+        public Source withSubscription(String name) {
+            return new Source(destination, properties, selector, clientId, name, durable);
+        }
+    }
+
+    Inbox(LannerConnection connection, Source source, boolean ordered) throws JMSException {
+        this.connection = connection;
+        this.session = connection.openXaSession(Domain.BOTH);
+        LannerDestination destination = Destinations.own(source.destination());
+        Address address = Destinations.addressOf(destination);
+        Errors.translate(() -> Destinations.declare(destination, connection.port()));
+        Errors.await(connection.port().admin().declare(address, source.properties(), Declaration.PROVISIONAL));
+        ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
+        ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
+        ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
+        this.consumer = session.openConsumer(Readers.describe(
+                        connection,
+                        source.destination(),
+                        source.selector(),
+                        kind,
+                        source.subscription(),
+                        false,
+                        session.work().id())
+                .keepingGroups());
+    }
+
+    public XAResource xaResource() {
+        return session.getXAResource();
+    }
+
+    /**
+     * Claims a message, waiting through any outage of a remote manager. The result is false if the wait was ended without
+     * one. It may come on any thread.
+     */
+    public CompletableFuture<Boolean> claim() {
+        return consumer.claim();
+    }
+
+    /**
+     * Delivers the claimed message, in the branch that the resource is in. If it is in none, returning acknowledges
+     * the message. Either way, what the listener throws has it delivered again, and is thrown here.
+     */
+    public void deliverTo(MessageListener listener) throws JMSException {
+        try {
+            session.deliver(consumer.reader(), listener);
+        } catch (RuntimeException | Error e) {
+            // A container that fails before it reaches the bean may not mark its transaction for rollback.
+            session.getXAResource().doom();
+            throw e;
+        }
+    }
+
+    /** Stops waiting, and gives back an undelivered message without counting an attempt. It does not block. */
+    public void release() {
+        var unused = connection.port().release(consumer.reader());
+    }
+
+    /** Does not wait for a delivery under way, whose message is delivered again later. */
+    @Override
+    public void close() {
+        Errors.uncheckedRun(connection::close);
+    }
+}

@@ -1,0 +1,71 @@
+package io.lanner.jms.session;
+
+import io.lanner.support.Threads;
+import jakarta.jms.IllegalStateRuntimeException;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageListener;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A session's distinguished listener, and the readers whose messages a connection consumer has loaded for it. */
+final class LoadedMessages {
+    private final LannerSession session;
+    private final ConcurrentLinkedQueue<Long> readers = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable MessageListener listener;
+
+    LoadedMessages(LannerSession session) {
+        this.session = session;
+    }
+
+    @Nullable
+    MessageListener listener() {
+        return listener;
+    }
+
+    void setListener(@Nullable MessageListener next) {
+        listener = next;
+    }
+
+    void add(long reader) {
+        readers.add(reader);
+    }
+
+    /** Delivers what is loaded, or gives it back if the connection has stopped. */
+    void deliverAll() {
+        try {
+            if (listener == null && !readers.isEmpty()) {
+                throw new IllegalStateRuntimeException("The session has messages to run, and no message listener.");
+            }
+            while (!readers.isEmpty() && session.gate().enter()) {
+                try {
+                    deliverNext();
+                } finally {
+                    session.gate().leave();
+                }
+            }
+        } finally {
+            giveBack();
+        }
+    }
+
+    void giveBack() {
+        for (Long reader = readers.poll(); reader != null; reader = readers.poll()) {
+            Threads.awaitQuietly(session.port().closeReader(reader));
+        }
+    }
+
+    private void deliverNext() {
+        Long reader = readers.poll();
+
+        if (reader == null) {
+            return;
+        }
+        try {
+            session.callListener(this, reader, this::listener);
+        } catch (JMSException e) {
+            session.connection().report(e);
+        } finally {
+            Threads.awaitQuietly(session.port().closeReader(reader));
+        }
+    }
+}
