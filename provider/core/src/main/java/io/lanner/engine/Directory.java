@@ -12,7 +12,7 @@ import io.lanner.api.Right;
 import io.lanner.log.Change;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.message.Address;
-import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.PeerSession;
 import io.lanner.support.Causes;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +100,7 @@ final class Directory {
 
     /** Passes a change on to the queue's own machine: directly if that is a peer, and otherwise by way of the directory. */
     CompletableFuture<Void> administer(
-            Address name, Client client, BiFunction<ManagerSession, Address, CompletableFuture<Void>> call) {
+            Address name, Client client, BiFunction<PeerSession, Address, CompletableFuture<Void>> call) {
         FormatName parsed = FormatName.parse(name.name());
         PortLink link = engine.routes
                 .target(parsed)

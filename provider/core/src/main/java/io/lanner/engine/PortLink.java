@@ -6,8 +6,8 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.FormatName;
 import io.lanner.api.Names;
 import io.lanner.spi.message.Address;
-import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.PeerSession;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The link to another Lanner: one connection, which is a port of that queue manager. */
 final class PortLink extends Link {
     /** A port of the peer's, which has been greeted. */
-    record Connection(ManagerSession port, Identity peer) {}
+    record Connection(PeerSession port, Identity peer) {}
 
     private final Topology.Peer peer;
 
@@ -50,12 +50,12 @@ final class PortLink extends Link {
                     queue -> spell(queue.address).name(),
                     current.peer().maxMessageBytes());
             return CompletableFuture.supplyAsync(packing::pack, guard::elsewhere)
-                    .thenCompose(current.port().peer()::transfer);
+                    .thenCompose(current.port()::transfer);
         };
     }
 
     /** Makes a call outside the guard. If there is no connection, it makes one attempt at it first. */
-    <T> CompletableFuture<T> call(Function<ManagerSession, CompletableFuture<T>> call) {
+    <T> CompletableFuture<T> call(Function<PeerSession, CompletableFuture<T>> call) {
         CompletableFuture<Connection> connected = connect();
         return guard.released().thenCompose(released -> connected).thenCompose(current -> call.apply(current.port()));
     }
@@ -85,9 +85,8 @@ final class PortLink extends Link {
         return started;
     }
 
-    private CompletableFuture<Connection> greet(ManagerSession port) {
-        return port.peer()
-                .greet(engine.identity())
+    private CompletableFuture<Connection> greet(PeerSession port) {
+        return port.greet(engine.identity())
                 .thenApply(identity -> new Connection(port, checkIsExpected(identity)))
                 .whenComplete((made, failure) -> {
                     if (failure != null) {
@@ -124,7 +123,7 @@ final class PortLink extends Link {
         engine.clones.heard(identity);
         guard.after(Clones.GREETING_INTERVAL_MS, () -> {
             if (made.equals(connection)) {
-                var unused = call(port -> port.peer().greet(engine.identity()))
+                var unused = call(port -> port.greet(engine.identity()))
                         .thenAccept(again -> guard.run(() -> heard(made, again)));
             }
         });

@@ -100,7 +100,7 @@ final class Publisher {
                             () -> deleted.add(engine.identity().name() + "\\"
                                     + FormatName.parse(path.name()).queue()));
         }
-        return link.call(port -> port.peer().publish(queues, deleted))
+        return link.call(port -> port.publish(queues, deleted))
                 .thenCompose(done -> engine.guard.serve(() -> publishChanged(link)));
     }
 

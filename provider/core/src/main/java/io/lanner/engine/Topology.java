@@ -1,8 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.api.QueueKind;
-import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.transfer.HttpSite;
+import io.lanner.spi.transfer.PeerSession;
 import io.lanner.spi.transfer.SrmpPeer;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record Topology(
      * @param hosts the names and addresses in its URL, which direct names can use for it
      * @param dial makes one connection, without blocking
      */
-    public record Peer(String name, List<String> hosts, Supplier<CompletableFuture<ManagerSession>> dial) {}
+    public record Peer(String name, List<String> hosts, Supplier<CompletableFuture<PeerSession>> dial) {}
 
     /**
      * The machines that this one posts to.

@@ -7,7 +7,7 @@ import io.lanner.config.LocalSocket;
 import io.lanner.config.RemoteUrl;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Manager;
-import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.PeerSession;
 import io.lanner.spi.transfer.SrmpPeer;
 import io.lanner.spi.transfer.SrmpPort;
 import java.io.IOException;
@@ -22,10 +22,10 @@ public interface Network {
     /** Makes single connections to a peer. */
     interface Dialer extends AutoCloseable {
         /**
-         * Makes one attempt, without blocking. The port does not reconnect: when its connection is lost, its calls and its
-         * {@link ManagerSession#watch} fail. Closing it closes the connection.
+         * Makes one attempt, without blocking. The session does not reconnect: when its connection is lost, its calls and its
+         * {@link PeerSession#watch} fail. Closing it closes the connection.
          */
-        CompletableFuture<ManagerSession> dial();
+        CompletableFuture<PeerSession> dial();
 
         @Override
         void close();

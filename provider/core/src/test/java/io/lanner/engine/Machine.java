@@ -20,7 +20,6 @@ import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -120,7 +119,7 @@ final class Machine {
         cut.forEach(waiting -> waiting.completeExceptionally(new UnreachableException("The test cut the link.", null)));
     }
 
-    private CompletableFuture<ManagerSession> accept() {
+    private CompletableFuture<PeerSession> accept() {
         Engine running = engine;
         if (running == null) {
             return failedFuture(new UnreachableException("It is down.", null));
@@ -128,21 +127,15 @@ final class Machine {
         ManagerSession real = running.connect(PEER);
         CompletableFuture<Void> lost = new CompletableFuture<>();
         connected.add(lost);
-        return completedFuture((ManagerSession) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {ManagerSession.class},
-                (proxy, method, arguments) -> switch (method.getName()) {
-                    case "watch" -> CompletableFuture.anyOf(lost, real.watch());
-                    case "peer" -> new Watched(real.peer());
-                    case "equals" -> System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
-                    default -> method.invoke(real, arguments);
-                }));
+        return completedFuture(new Watched(real.peer(), lost));
     }
 
     private final class Watched implements PeerSession {
         private final PeerSession real;
+        private final CompletableFuture<Void> lost;
 
-        Watched(PeerSession real) {
+        Watched(PeerSession real, CompletableFuture<Void> lost) {
+            this.lost = lost;
             this.real = real;
         }
 
@@ -153,7 +146,7 @@ final class Machine {
 
         @Override
         public CompletableFuture<Void> watch() {
-            return real.watch();
+            return lost.applyToEither(real.watch(), nothing -> nothing);
         }
 
         @Override

@@ -1,47 +1,192 @@
 package io.lanner.net;
 
+import static io.lanner.net.Codec.BOOLEAN;
 import static io.lanner.net.Codec.GUID;
+import static io.lanner.net.Codec.INT;
+import static io.lanner.net.Codec.LONG;
 import static io.lanner.net.Codec.STRING;
+import static io.lanner.net.Codec.TIME;
 
 import io.lanner.api.Grant;
 import io.lanner.api.InDoubt;
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueInfo.Departures;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
 import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.MessageAdmin.Match;
+import io.lanner.spi.admin.MessageAdmin.Matches;
+import io.lanner.spi.admin.MessageAdmin.Progress;
+import io.lanner.spi.admin.MessageAdmin.Skipped;
 import io.lanner.spi.admin.PasswordHash;
-import io.netty.buffer.ByteBuf;
-import java.time.Instant;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.QueueStatus.Counts;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.admin.TopicInfo.Subscription;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The types that administration uses. */
 final class AdminCodecs {
     static final Codec<List<String>> STRINGS = STRING.list();
+    static final Codec<List<Long>> LOOKUP_IDS = LONG.list(MessageAdmin.MAX_MESSAGES);
+    static final Codec<QueueProperties> PROPERTIES = STRINGS.as(AdminCodecs::toTexts, AdminCodecs::toProperties);
+    static final Codec<PasswordHash> PASSWORD_HASH = STRING.as(PasswordHash::encode, PasswordHash::decode);
     static final Codec<Declaration> DECLARATION =
             Codec.choice(List.of(Declaration.CREATE, Declaration.UPDATE, Declaration.ENSURE, Declaration.PROVISIONAL));
-    static final Codec<QueueProperties> PROPERTIES = STRINGS.as(AdminCodecs::toTexts, AdminCodecs::toProperties);
-    static final Codec<QueueInfo> QUEUE = new Codec<>(AdminCodecs::writeQueue, AdminCodecs::readQueue);
-    static final Codec<ManagerInfo> MANAGER = new Codec<>(AdminCodecs::writeManager, AdminCodecs::readManager);
-    static final Codec<OutgoingInfo> OUTGOING = new Codec<>(AdminCodecs::writeOutgoing, AdminCodecs::readOutgoing);
-    static final Codec<InDoubt> IN_DOUBT = new Codec<>(AdminCodecs::writeInDoubt, AdminCodecs::readInDoubt);
-    static final Codec<PasswordHash> PASSWORD_HASH = STRING.as(PasswordHash::encode, PasswordHash::decode);
-    static final Codec<List<Grant>> GRANTS = new Codec<>(AdminCodecs::writeGrant, AdminCodecs::readGrant).list();
-    static final Codec<UserInfo> USER = new Codec<>(AdminCodecs::writeUser, AdminCodecs::readUser);
 
-    private static final Codec<Instant> TIME = Codec.LONG.as(Instant::toEpochMilli, Instant::ofEpochMilli);
     private static final Codec<Right> RIGHT =
             Codec.choice(List.of(Right.SEND, Right.RECEIVE, Right.PEEK, Right.ADMINISTER));
     private static final Codec<OutgoingInfo.State> OUTGOING_STATE =
             Codec.choice(List.of(OutgoingInfo.State.CONNECTED, OutgoingInfo.State.WAITING, OutgoingInfo.State.PAUSED));
     private static final Codec<InDoubt.State> BRANCH_STATE = Codec.choice(List.of(
             InDoubt.State.PREPARED, InDoubt.State.HEURISTICALLY_COMMITTED, InDoubt.State.HEURISTICALLY_ROLLED_BACK));
+    private static final Codec<MemberInfo.Role> ROLE = Codec.choice(List.of(
+            MemberInfo.Role.LEADER,
+            MemberInfo.Role.FOLLOWER,
+            MemberInfo.Role.CANDIDATE,
+            MemberInfo.Role.JOINING,
+            MemberInfo.Role.UNREACHABLE));
+    private static final Codec<QueueStatus.Kind> KIND = Codec.choice(List.of(
+            QueueStatus.Kind.QUEUE,
+            QueueStatus.Kind.SUBQUEUE,
+            QueueStatus.Kind.JOURNAL,
+            QueueStatus.Kind.DEAD_LETTERS,
+            QueueStatus.Kind.SUBSCRIPTION,
+            QueueStatus.Kind.TEMPORARY,
+            QueueStatus.Kind.OUTGOING));
+    private static final Codec<QueueStatus.State> STATE = Codec.choice(List.of(
+            QueueStatus.State.OK,
+            QueueStatus.State.PAUSED,
+            QueueStatus.State.FAILING,
+            QueueStatus.State.UNREACHABLE,
+            QueueStatus.State.NO_CONSUMER,
+            QueueStatus.State.BLOCKED,
+            QueueStatus.State.FULL,
+            QueueStatus.State.IN_DOUBT,
+            QueueStatus.State.UNMATCHED));
+
+    private static final Codec<Departures> DEPARTURES = Codec.record(f -> new Departures(
+            f.next(LONG, Departures::received),
+            f.next(LONG, Departures::expired),
+            f.next(LONG, Departures::purged),
+            f.next(LONG, Departures::deadLettered)));
+
+    static final Codec<QueueInfo> QUEUE = Codec.record(f -> new QueueInfo(
+            f.next(STRING, QueueInfo::name),
+            f.next(STRING, QueueInfo::formatName),
+            f.next(PROPERTIES, QueueInfo::properties),
+            f.next(TIME, QueueInfo::created),
+            f.next(TIME, QueueInfo::modified),
+            f.next(LONG, QueueInfo::messages),
+            f.next(LONG, QueueInfo::bytes),
+            f.next(LONG, QueueInfo::journalMessages),
+            f.next(LONG, QueueInfo::journalBytes),
+            f.next(STRINGS, QueueInfo::subqueues),
+            f.next(INT, QueueInfo::readers),
+            f.next(BOOLEAN, QueueInfo::outage),
+            f.next(DEPARTURES, QueueInfo::departures)));
+
+    static final Codec<OutgoingInfo> OUTGOING = Codec.record(f -> new OutgoingInfo(
+            f.next(STRING, OutgoingInfo::name),
+            f.next(STRING, OutgoingInfo::peer),
+            f.next(OUTGOING_STATE, OutgoingInfo::state),
+            f.next(STRING, OutgoingInfo::problem),
+            f.next(INT, OutgoingInfo::basePriority),
+            f.next(LONG, OutgoingInfo::messages),
+            f.next(LONG, OutgoingInfo::inTransit),
+            f.next(LONG, OutgoingInfo::bytes),
+            f.next(DEPARTURES, OutgoingInfo::departures)));
+
+    private static final Codec<Counts> COUNTS = Codec.record(f -> new Counts(
+            f.next(LONG, Counts::messages),
+            f.next(LONG, Counts::waiting),
+            f.next(LONG, Counts::delayed),
+            f.next(LONG, Counts::retrying),
+            f.next(LONG, Counts::deadLetters)));
+
+    static final Codec<QueueStatus> STATUS = Codec.record(f -> new QueueStatus(
+            f.next(STRING, QueueStatus::name),
+            f.next(KIND, QueueStatus::kind),
+            f.next(STATE, QueueStatus::state),
+            f.next(COUNTS, QueueStatus::counts),
+            f.next(LONG, QueueStatus::bytes),
+            f.next(LONG, QueueStatus::quotaKb),
+            f.next(INT, QueueStatus::consumers),
+            f.next(LONG, QueueStatus::oldestMs),
+            f.next(LONG, QueueStatus::arrived),
+            f.next(DEPARTURES, QueueStatus::departures)));
+
+    static final Codec<ManagerInfo> MANAGER = Codec.record(f -> new ManagerInfo(
+            f.next(STRING, ManagerInfo::name),
+            f.next(GUID, ManagerInfo::id),
+            f.next(LONG, ManagerInfo::quotaKb),
+            f.next(LONG, ManagerInfo::bytes),
+            f.next(STRINGS, ManagerInfo::warnings)));
+
+    static final Codec<InDoubt> IN_DOUBT = Codec.record(f -> new InDoubt(
+            f.next(STRING, InDoubt::xid),
+            f.next(BRANCH_STATE, InDoubt::state),
+            f.next(INT, InDoubt::sent),
+            f.next(INT, InDoubt::received),
+            f.next(TIME, InDoubt::since)));
+
+    private static final Codec<Grant> GRANT =
+            Codec.record(f -> new Grant(f.next(RIGHT, Grant::right), f.next(STRING, Grant::pattern)));
+
+    static final Codec<List<Grant>> GRANTS = GRANT.list();
+    static final Codec<UserInfo> USER =
+            Codec.record(f -> new UserInfo(f.next(STRING, UserInfo::name), f.next(GRANTS, UserInfo::grants)));
+
+    private static final Codec<Match> MATCH = Codec.record(f -> new Match(
+            f.next(LONG, Match::lookupId),
+            f.next(MessageCodecs.DEAD_LETTER, match -> Optional.ofNullable(match.deadLetter()))
+                    .orElse(null)));
+
+    static final Codec<Matches> MATCHES =
+            Codec.record(f -> new Matches(f.next(MATCH.list(), Matches::found), f.next(LONG, Matches::resumeAfter)));
+
+    private static final Codec<Skipped> SKIPPED =
+            Codec.record(f -> new Skipped(f.next(LONG, Skipped::lookupId), f.next(STRING, Skipped::reason)));
+
+    static final Codec<Progress> PROGRESS = Codec.record(f -> new Progress(
+            f.next(INT, Progress::passed), f.next(INT, Progress::handled), f.next(SKIPPED.list(), Progress::skipped)));
+
+    private static final Codec<Subscription> SUBSCRIPTION = Codec.record(f -> new Subscription(
+            f.next(STRING, Subscription::name),
+            f.next(BOOLEAN, Subscription::durable),
+            f.next(STRING, Subscription::selector),
+            f.next(LONG, Subscription::messages),
+            f.next(INT, Subscription::consumers)));
+
+    static final Codec<TopicInfo> TOPIC = Codec.record(f -> new TopicInfo(
+            f.next(STRING, TopicInfo::name),
+            f.next(PROPERTIES, TopicInfo::properties),
+            f.next(SUBSCRIPTION.list(), TopicInfo::subscriptions)));
+
+    static final Codec<PeerInfo> PEER = Codec.record(f -> new PeerInfo(
+            f.next(STRING, PeerInfo::name), f.next(STRINGS, PeerInfo::hosts), f.next(STRING, PeerInfo::problem)));
+
+    static final Codec<MemberInfo> MEMBER = Codec.record(f -> new MemberInfo(
+            f.next(STRING, MemberInfo::name),
+            f.next(STRING, MemberInfo::address),
+            f.next(ROLE, MemberInfo::role),
+            f.next(LONG, MemberInfo::position),
+            f.next(LONG, MemberInfo::lag)));
+
+    static final Codec<Snapshot> SNAPSHOT = Codec.record(f -> new Snapshot(
+            f.next(LONG.byName(), Snapshot::beginnings), f.next(Codec.BYTES.byName(), Snapshot::contents)));
 
     private AdminCodecs() {}
 
@@ -57,107 +202,5 @@ final class AdminCodecs {
             values.put(texts.get(i), texts.get(i + 1));
         }
         return QueueProperties.NONE.with(values);
-    }
-
-    private static void writeQueue(ByteBuf out, QueueInfo queue) {
-        STRING.write(out, queue.name());
-        STRING.write(out, queue.formatName());
-        PROPERTIES.write(out, queue.properties());
-        TIME.write(out, queue.created());
-        TIME.write(out, queue.modified());
-        out.writeLong(queue.messages()).writeLong(queue.bytes());
-        out.writeLong(queue.journalMessages()).writeLong(queue.journalBytes());
-        STRINGS.write(out, queue.subqueues());
-        out.writeInt(queue.readers()).writeBoolean(queue.outage());
-        writeDepartures(out, queue.departures());
-    }
-
-    private static QueueInfo readQueue(ByteBuf in) {
-        return new QueueInfo(
-                STRING.read(in),
-                STRING.read(in),
-                PROPERTIES.read(in),
-                TIME.read(in),
-                TIME.read(in),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                STRINGS.read(in),
-                in.readInt(),
-                in.readBoolean(),
-                readDepartures(in));
-    }
-
-    static void writeDepartures(ByteBuf out, QueueInfo.Departures departures) {
-        out.writeLong(departures.received()).writeLong(departures.expired());
-        out.writeLong(departures.purged()).writeLong(departures.deadLettered());
-    }
-
-    static QueueInfo.Departures readDepartures(ByteBuf in) {
-        return new QueueInfo.Departures(in.readLong(), in.readLong(), in.readLong(), in.readLong());
-    }
-
-    private static void writeManager(ByteBuf out, ManagerInfo manager) {
-        STRING.write(out, manager.name());
-        GUID.write(out, manager.id());
-        out.writeLong(manager.quotaKb()).writeLong(manager.bytes());
-        STRINGS.write(out, manager.warnings());
-    }
-
-    private static ManagerInfo readManager(ByteBuf in) {
-        return new ManagerInfo(STRING.read(in), GUID.read(in), in.readLong(), in.readLong(), STRINGS.read(in));
-    }
-
-    private static void writeOutgoing(ByteBuf out, OutgoingInfo queue) {
-        STRING.write(out, queue.name());
-        STRING.write(out, queue.peer());
-        OUTGOING_STATE.write(out, queue.state());
-        STRING.write(out, queue.problem());
-        out.writeInt(queue.basePriority());
-        out.writeLong(queue.messages()).writeLong(queue.inTransit()).writeLong(queue.bytes());
-        writeDepartures(out, queue.departures());
-    }
-
-    private static OutgoingInfo readOutgoing(ByteBuf in) {
-        return new OutgoingInfo(
-                STRING.read(in),
-                STRING.read(in),
-                OUTGOING_STATE.read(in),
-                STRING.read(in),
-                in.readInt(),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                readDepartures(in));
-    }
-
-    private static void writeInDoubt(ByteBuf out, InDoubt branch) {
-        STRING.write(out, branch.xid());
-        BRANCH_STATE.write(out, branch.state());
-        out.writeInt(branch.sent()).writeInt(branch.received());
-        TIME.write(out, branch.since());
-    }
-
-    private static InDoubt readInDoubt(ByteBuf in) {
-        return new InDoubt(STRING.read(in), BRANCH_STATE.read(in), in.readInt(), in.readInt(), TIME.read(in));
-    }
-
-    private static void writeGrant(ByteBuf out, Grant grant) {
-        RIGHT.write(out, grant.right());
-        STRING.write(out, grant.pattern());
-    }
-
-    private static Grant readGrant(ByteBuf in) {
-        return new Grant(RIGHT.read(in), STRING.read(in));
-    }
-
-    private static void writeUser(ByteBuf out, UserInfo user) {
-        STRING.write(out, user.name());
-        GRANTS.write(out, user.grants());
-    }
-
-    private static UserInfo readUser(ByteBuf in) {
-        return new UserInfo(STRING.read(in), GRANTS.read(in));
     }
 }

@@ -22,155 +22,155 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A client's operator's calls. A change is not made again if its answer is lost, as it would then be miscounted. */
-record CallingOperator(CallingPort port) implements Admin {
+/** Administers a remote queue manager. Each method is one call. */
+record CallingOperator(CallChannel channel) implements Admin {
     @Override
     public CompletableFuture<List<QueueStatus>> statuses() {
-        return port.repeatable(Operations.STATUSES.with());
+        return channel.call(Operations.STATUSES.with());
     }
 
     @Override
     public CompletableFuture<QueueStatus> status(String queue) {
-        return port.repeatable(Operations.STATUS.with(queue));
+        return channel.call(Operations.STATUS.with(queue));
     }
 
     @Override
     public CompletableFuture<List<TopicInfo>> listTopics() {
-        return port.repeatable(Operations.LIST_TOPICS.with());
+        return channel.call(Operations.LIST_TOPICS.with());
     }
 
     @Override
     public CompletableFuture<Void> deleteTopic(Address topic) {
-        return port.once(Operations.DELETE_TOPIC.with(topic));
+        return channel.call(Operations.DELETE_TOPIC.with(topic));
     }
 
     @Override
     public CompletableFuture<Void> deleteSubscription(String name) {
-        return port.once(Operations.DELETE_SUBSCRIPTION.with(name));
+        return channel.call(Operations.DELETE_SUBSCRIPTION.with(name));
     }
 
     @Override
     public CompletableFuture<List<PeerInfo>> listPeers() {
-        return port.repeatable(Operations.LIST_PEERS.with());
+        return channel.call(Operations.LIST_PEERS.with());
     }
 
     @Override
     public CompletableFuture<List<MemberInfo>> listMembers() {
-        return port.repeatable(Operations.LIST_MEMBERS.with());
+        return channel.call(Operations.LIST_MEMBERS.with());
     }
 
     @Override
     public CompletableFuture<Snapshot> snapshot() {
-        return port.once(Operations.SNAPSHOT.with());
+        return channel.call(Operations.SNAPSHOT.with());
     }
 
     @Override
     public CompletableFuture<Void> declare(Address destination, QueueProperties properties, Declaration how) {
-        Call<Void> call = Operations.DECLARE.with(destination, properties, how);
-        return how == Declaration.CREATE ? port.once(call) : port.repeatable(call);
+        var operation = how == Declaration.CREATE ? Operations.CREATE : Operations.DECLARE;
+        return channel.call(operation.with(destination, properties, how));
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listQueues() {
-        return port.repeatable(Operations.LIST_QUEUES.with());
+        return channel.call(Operations.LIST_QUEUES.with());
     }
 
     @Override
     public CompletableFuture<QueueInfo> describe(Address queue) {
-        return port.repeatable(Operations.DESCRIBE.with(queue));
+        return channel.call(Operations.DESCRIBE.with(queue));
     }
 
     @Override
     public CompletableFuture<Void> deleteQueue(Address queue) {
-        return port.once(Operations.DELETE_QUEUE.with(queue));
+        return channel.call(Operations.DELETE_QUEUE.with(queue));
     }
 
     @Override
     public CompletableFuture<ManagerInfo> describeManager() {
-        return port.repeatable(Operations.DESCRIBE_MANAGER.with());
+        return channel.call(Operations.DESCRIBE_MANAGER.with());
     }
 
     @Override
     public CompletableFuture<Void> setQuota(long kb) {
-        return port.repeatable(Operations.SET_QUOTA.with(kb));
+        return channel.call(Operations.SET_QUOTA.with(kb));
     }
 
     @Override
     public CompletableFuture<List<QueueInfo>> listPublic() {
-        return port.repeatable(Operations.LIST_PUBLIC.with());
+        return channel.call(Operations.LIST_PUBLIC.with());
     }
 
     @Override
     public CompletableFuture<List<OutgoingInfo>> listOutgoing() {
-        return port.repeatable(Operations.LIST_OUTGOING.with());
+        return channel.call(Operations.LIST_OUTGOING.with());
     }
 
     @Override
     public CompletableFuture<Void> pauseOutgoing(Address destination, boolean paused) {
-        return port.repeatable(Operations.PAUSE_OUTGOING.with(destination, paused));
+        return channel.call(Operations.PAUSE_OUTGOING.with(destination, paused));
     }
 
     @Override
     public MessageAdmin messages() {
-        return new Messages(port);
+        return new Messages(channel);
     }
 
     @Override
     public UserAdmin users() {
-        return new Users(port);
+        return new Users(channel);
     }
 
-    private record Users(CallingPort port) implements UserAdmin {
+    private record Users(CallChannel channel) implements UserAdmin {
         @Override
         public CompletableFuture<Void> add(String name, PasswordHash password, List<Grant> grants) {
-            return port.once(Operations.ADD_USER.with(name, password, grants));
+            return channel.call(Operations.ADD_USER.with(name, password, grants));
         }
 
         @Override
         public CompletableFuture<Void> setPassword(String name, PasswordHash password) {
-            return port.once(Operations.SET_PASSWORD.with(name, password));
+            return channel.call(Operations.SET_PASSWORD.with(name, password));
         }
 
         @Override
         public CompletableFuture<Void> setGrants(String name, List<Grant> grants) {
-            return port.once(Operations.SET_GRANTS.with(name, grants));
+            return channel.call(Operations.SET_GRANTS.with(name, grants));
         }
 
         @Override
         public CompletableFuture<Void> remove(String name) {
-            return port.once(Operations.REMOVE_USER.with(name));
+            return channel.call(Operations.REMOVE_USER.with(name));
         }
 
         @Override
         public CompletableFuture<List<UserInfo>> list() {
-            return port.repeatable(Operations.LIST_USERS.with());
+            return channel.call(Operations.LIST_USERS.with());
         }
     }
 
-    private record Messages(CallingPort port) implements MessageAdmin {
+    private record Messages(CallChannel channel) implements MessageAdmin {
         @Override
         public CompletableFuture<Matches> find(String queue, String selector, long afterLookupId, int most) {
-            return port.repeatable(Operations.FIND.with(queue, selector, afterLookupId, most));
+            return channel.call(Operations.FIND.with(queue, selector, afterLookupId, most));
         }
 
         @Override
         public CompletableFuture<Optional<Received>> read(String queue, long lookupId) {
-            return port.repeatable(Operations.READ.with(queue, lookupId));
+            return channel.call(Operations.READ.with(queue, lookupId));
         }
 
         @Override
         public CompletableFuture<Progress> move(String queue, List<Long> lookupIds, String target) {
-            return port.once(Operations.MOVE_MESSAGES.with(queue, lookupIds, target));
+            return channel.call(Operations.MOVE_MESSAGES.with(queue, lookupIds, target));
         }
 
         @Override
         public CompletableFuture<Progress> replay(String queue, List<Long> lookupIds) {
-            return port.once(Operations.REPLAY_MESSAGES.with(queue, lookupIds));
+            return channel.call(Operations.REPLAY_MESSAGES.with(queue, lookupIds));
         }
 
         @Override
         public CompletableFuture<Progress> delete(String queue, List<Long> lookupIds) {
-            return port.once(Operations.DELETE_MESSAGES.with(queue, lookupIds));
+            return channel.call(Operations.DELETE_MESSAGES.with(queue, lookupIds));
         }
     }
 }

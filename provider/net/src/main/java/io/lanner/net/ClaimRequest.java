@@ -48,7 +48,7 @@ abstract class ClaimRequest<R> extends Request<R> {
     @Override
     final Call<R> prepare(Connection connection) {
         sentOn = connection;
-        reader.claim = this;
+        reader.beginClaim(this);
         return call(delayed ? remainingMs() : claim.timeoutMs());
     }
 
@@ -77,7 +77,7 @@ abstract class ClaimRequest<R> extends Request<R> {
     @Override
     final long hold(Duration timeout) {
         delayed = true;
-        reader.claim = this;
+        reader.beginClaim(this);
         return waits() ? remainingMs() : super.hold(timeout);
     }
 

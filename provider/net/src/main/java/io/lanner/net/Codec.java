@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -14,7 +15,9 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one type is written and read. A reader throws {@code CorruptedFrameException} or
@@ -30,6 +33,7 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFu
     static final Codec<Boolean> BOOLEAN = new Codec<>(ByteBuf::writeBoolean, ByteBuf::readBoolean);
     static final Codec<Integer> INT = new Codec<>(ByteBuf::writeInt, ByteBuf::readInt);
     static final Codec<Long> LONG = new Codec<>(ByteBuf::writeLong, ByteBuf::readLong);
+    static final Codec<Instant> TIME = LONG.as(Instant::toEpochMilli, Instant::ofEpochMilli);
     static final Codec<byte[]> BYTES =
             new Codec<>((out, bytes) -> out.writeInt(bytes.length).writeBytes(bytes), Codec::readBytes);
     static final Codec<String> STRING = BYTES.as(text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
@@ -48,6 +52,18 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFu
         }
         return new Codec<>(
                 (out, constant) -> out.writeByte(constants.indexOf(constant)), in -> constants.get(in.readByte()));
+    }
+
+    /**
+     * Returns the codec of a record. The layout passes each of its {@link Fields} to the constructor, in the order that they
+     * travel. Writing runs it too and drops the copy, so what every message has is written by hand instead.
+     */
+    static <T> Codec<T> record(Function<Fields<T>, T> layout) {
+        return new Codec<>(
+                (out, value) -> {
+                    var unused = layout.apply(new Fields<>(out, value));
+                },
+                in -> layout.apply(new Fields<>(in, null)));
     }
 
     void write(ByteBuf out, T value) {
@@ -76,6 +92,15 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFu
         return new Codec<>((out, value) -> write(out, to.apply(value)), in -> from.apply(read(in)));
     }
 
+    /** Returns the same codec, but what it reads goes through a check. */
+    Codec<T> checked(UnaryOperator<T> check) {
+        return new Codec<>(writer, reader.andThen(check));
+    }
+
+    Codec<T> shiftedBy(BiFunction<T, Long, T> shift) {
+        return new Codec<>(writer, reader, shift);
+    }
+
     Codec<Optional<T>> optional() {
         return new Codec<>(
                 (out, value) -> {
@@ -95,12 +120,8 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFu
 
     /** Returns the codec of a map from names to this type. It travels as a list of pairs. */
     Codec<Map<String, T>> byName() {
-        Codec<Map.Entry<String, T>> pair = new Codec<>(
-                (out, entry) -> {
-                    STRING.write(out, entry.getKey());
-                    write(out, entry.getValue());
-                },
-                in -> Map.entry(STRING.read(in), read(in)));
+        Codec<Map.Entry<String, T>> pair =
+                record(f -> Map.entry(f.next(STRING, Map.Entry::getKey), f.next(this, Map.Entry::getValue)));
         return pair.list()
                 .as(
                         map -> List.copyOf(map.entrySet()),
@@ -137,5 +158,25 @@ record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reader, BiFu
                     "A length of " + length + " exceeds the " + in.readableBytes() + " bytes left");
         }
         return length;
+    }
+
+    /** One pass over a record's fields. It reads them, unless it has a record to write. */
+    static final class Fields<T> {
+        private final ByteBuf buffer;
+        private final @Nullable T toWrite;
+
+        private Fields(ByteBuf buffer, @Nullable T toWrite) {
+            this.buffer = buffer;
+            this.toWrite = toWrite;
+        }
+
+        <F> F next(Codec<F> codec, Function<T, F> accessor) {
+            if (toWrite == null) {
+                return codec.read(buffer);
+            }
+            F value = accessor.apply(toWrite);
+            codec.write(buffer, value);
+            return value;
+        }
     }
 }

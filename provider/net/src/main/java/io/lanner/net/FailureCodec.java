@@ -2,7 +2,6 @@ package io.lanner.net;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
-import io.lanner.net.transport.Failures;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.BranchException;
@@ -23,16 +22,6 @@ final class FailureCodec {
     private static final int MAX_MESSAGE_LENGTH = 1000;
 
     private FailureCodec() {}
-
-    static UnreachableException outcomeUnknown(Throwable why) {
-        return new UnreachableException(
-                "The outcome is unknown: the call may or may not have taken effect. " + Failures.describe(why), why);
-    }
-
-    static MessageQueueException rolledBack() {
-        return ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
-                "The connection to the queue manager was lost, so the transaction is rolled back and its messages are delivered again.");
-    }
 
     private static void write(ByteBuf out, RuntimeException failure) {
         if (failure instanceof MessageQueueException refusal) {

@@ -70,7 +70,7 @@ final class Fetch extends Request<Optional<Received>> {
         if (scope instanceof BranchId branch) {
             // A branch can outlive the connection, and would take with it a message that nobody has seen.
             port.work.spoil(branch);
-            refused(FailureCodec.rolledBack());
+            refused(rolledBack());
         } else {
             result.complete(Optional.empty());
         }

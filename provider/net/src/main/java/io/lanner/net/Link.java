@@ -11,12 +11,14 @@ import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Credentials;
+import io.lanner.support.Backoff;
 import io.netty.channel.EventLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,12 @@ final class Link {
     /** How long a connection without ports is kept, for callers that open a port for each message. */
     private static final long LINGER_MS = 5000;
 
+    private static final long FIRST_RETRY_MS = 20;
+    private static final long MAX_RETRY_MS = 2000;
+
+    /** Each wrong password costs the manager a hash. */
+    private static final long RETRY_AFTER_REFUSAL_MS = 10_000;
+
     final Tickets tickets = new Tickets();
     final LostBranches lostBranches = new LostBranches();
     final SendWindow window = new SendWindow();
@@ -52,7 +60,7 @@ final class Link {
     private final EventLoops loops = new EventLoops("client", 1);
     private final EventLoop loop = loops.next();
     private final OpenPorts ports = new OpenPorts();
-    private final ReconnectBackoff backoff = new ReconnectBackoff();
+    private final Backoff backoff = new Backoff(FIRST_RETRY_MS, MAX_RETRY_MS);
     private volatile State state = State.STARTING;
     private @Nullable Connection connection;
     private MessageQueueException problem;
@@ -229,7 +237,10 @@ final class Link {
             held.giveUpCalls(cause);
         }
         enter(State.AWAY);
-        retry = loop.schedule(this::connect, backoff.nextMs(refused), MILLISECONDS);
+        long delayMs = refused ? RETRY_AFTER_REFUSAL_MS : backoff.nextMs();
+        // The delay varies, so that a restarted manager's clients do not all come at once.
+        retry = loop.schedule(
+                this::connect, ThreadLocalRandom.current().nextLong(delayMs / 2, delayMs + 1), MILLISECONDS);
         endAttempt().completeExceptionally(cause);
         endIfUnused();
     }

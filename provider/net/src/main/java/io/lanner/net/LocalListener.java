@@ -76,7 +76,7 @@ final class LocalListener implements Network.Listener {
             reception = new Reception(host, ListenSettings.DEFAULT_MAX_CONNECTIONS, 1);
         }
         Reception current = reception;
-        EventLoop loop = current.loops.next();
+        EventLoop loop = current.loops().next();
         loop.execute(() -> {
             Channel channel = new NioDomainSocketChannel(accepted);
             var unused = loop.register(channel);

@@ -2,7 +2,6 @@ package io.lanner.net;
 
 import io.lanner.config.RemoteUrl;
 import io.lanner.spi.session.Credentials;
-import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.UUID;
 
@@ -14,21 +13,19 @@ import java.util.UUID;
 record Login(Credentials credentials, UUID client, int heartbeatMs) {
     private static final int MIN_HEARTBEAT_MS = 10;
 
-    static final Codec<Login> CODEC = new Codec<>(Login::write, Login::read);
+    private static final Codec<Integer> HEARTBEAT = Codec.INT.checked(Login::checkHeartbeat);
+    private static final Codec<Credentials> CREDENTIALS = Codec.record(
+            f -> new Credentials(f.next(Codec.STRING, Credentials::user), f.next(Codec.STRING, Credentials::password)));
 
-    private static void write(ByteBuf out, Login login) {
-        Codec.STRING.write(out, login.credentials.user());
-        Codec.STRING.write(out, login.credentials.password());
-        Codec.GUID.write(out, login.client);
-        out.writeInt(login.heartbeatMs);
-    }
+    static final Codec<Login> CODEC = Codec.record(f -> new Login(
+            f.next(CREDENTIALS, Login::credentials),
+            f.next(Codec.GUID, Login::client),
+            f.next(HEARTBEAT, Login::heartbeatMs)));
 
-    private static Login read(ByteBuf in) {
-        Credentials credentials = new Credentials(Codec.STRING.read(in), Codec.STRING.read(in));
-        Login login = new Login(credentials, Codec.GUID.read(in), in.readInt());
-        if (login.heartbeatMs < MIN_HEARTBEAT_MS || login.heartbeatMs > RemoteUrl.MAX_HEARTBEAT_MS) {
-            throw new CorruptedFrameException("A heartbeat cannot come every " + login.heartbeatMs + " ms");
+    private static int checkHeartbeat(int ms) {
+        if (ms < MIN_HEARTBEAT_MS || ms > RemoteUrl.MAX_HEARTBEAT_MS) {
+            throw new CorruptedFrameException("A heartbeat cannot come every " + ms + " ms");
         }
-        return login;
+        return ms;
     }
 }

@@ -1,10 +1,12 @@
 package io.lanner.net;
 
+import static io.lanner.net.Codec.BOOLEAN;
 import static io.lanner.net.Codec.BYTES;
 import static io.lanner.net.Codec.STRING;
 
 import io.lanner.api.Access;
 import io.lanner.api.DeadLetter;
+import io.lanner.api.DeadLetter.Origin;
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
 import io.lanner.api.MessageClass;
@@ -18,7 +20,6 @@ import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import javax.transaction.xa.Xid;
@@ -28,12 +29,11 @@ final class MessageCodecs {
     static final Codec<Delivery> DELIVERY = Codec.choice(List.of(Delivery.EXPRESS, Delivery.RECOVERABLE));
     static final Codec<MessageClass> MESSAGE_CLASS = Codec.INT.as(MessageClass::code, MessageClass::of);
     static final Codec<Address> ADDRESS = new Codec<>(MessageCodecs::writeAddress, MessageCodecs::readAddress);
-    static final Codec<Address> TEMPORARY = ADDRESS.as(address -> address, MessageCodecs::checkTemporary);
+    static final Codec<Address> TEMPORARY = ADDRESS.checked(MessageCodecs::checkTemporary);
     static final Codec<BranchId> BRANCH = new Codec<>(MessageCodecs::writeBranch, MessageCodecs::readBranch);
     static final Codec<Scope.Local> WORK = Codec.LONG.as(Scope.Local::id, Scope.Local::new);
     static final Codec<Scope> SCOPE = new Codec<>(MessageCodecs::writeScope, MessageCodecs::readScope);
     static final Codec<Claim> CLAIM = new Codec<>(MessageCodecs::writeClaim, MessageCodecs::readClaim);
-    static final Codec<ReaderSpec> READER_SPEC = new Codec<>(MessageCodecs::writeSpec, MessageCodecs::readSpec);
 
     /** A message on its way to a queue manager, which trusts nothing in it. */
     static final Codec<Envelope> ENVELOPE = new Codec<>(
@@ -47,8 +47,6 @@ final class MessageCodecs {
             .list()
             .optional();
 
-    static final Codec<Optional<DeadLetter>> DEAD_LETTER =
-            new Codec<>(MessageCodecs::writeDeadLetter, MessageCodecs::readDeadLetter).optional();
     private static final Codec<Address.Kind> ADDRESS_KIND = Codec.choice(List.of(
             Address.Kind.QUEUE, Address.Kind.TEMPORARY_QUEUE, Address.Kind.TOPIC, Address.Kind.TEMPORARY_TOPIC));
     private static final Codec<Claim.Position> POSITION = Codec.choice(List.of(
@@ -70,11 +68,36 @@ final class MessageCodecs {
             Codec.choice(List.of(Access.SEND, Access.PEEK, Access.RECEIVE, Access.MOVE, Access.ADMIN));
     private static final Codec<Share> SHARE = Codec.choice(List.of(Share.DENY_NONE, Share.DENY_RECEIVE));
 
+    private static final Codec<DeadLetter.Kind> ORIGIN_KIND = Codec.choice(List.of(DeadLetter.Kind.values()));
+
+    static final Codec<ReaderSpec> READER_SPEC = Codec.record(f -> new ReaderSpec(
+            f.next(ADDRESS, ReaderSpec::source),
+            f.next(STRING, ReaderSpec::selector),
+            f.next(READER_KIND, ReaderSpec::kind),
+            f.next(STRING, ReaderSpec::subscription),
+            f.next(BOOLEAN, ReaderSpec::noLocal),
+            f.next(Codec.LONG, ReaderSpec::session),
+            f.next(ACCESS, ReaderSpec::access),
+            f.next(SHARE, ReaderSpec::share),
+            f.next(BOOLEAN, ReaderSpec::keepsGroups)));
+
+    private static final Codec<Origin> ORIGIN = Codec.record(f -> new Origin(
+            f.next(ORIGIN_KIND, Origin::kind),
+            f.next(STRING, Origin::name),
+            f.next(STRING.optional(), Origin::clientId)));
+
+    static final Codec<Optional<DeadLetter>> DEAD_LETTER = Codec.<DeadLetter>record(f -> new DeadLetter(
+                    f.next(ORIGIN, DeadLetter::origin),
+                    f.next(MESSAGE_CLASS, DeadLetter::messageClass),
+                    f.next(STRING, DeadLetter::reason),
+                    f.next(Codec.INT, DeadLetter::attempts),
+                    f.next(Codec.TIME.optional(), DeadLetter::died),
+                    f.next(STRING.optional(), DeadLetter::error)))
+            .optional();
+
     private static final byte NO_SCOPE = 0;
     private static final byte LOCAL_SCOPE = 1;
     private static final byte BRANCH_SCOPE = 2;
-
-    private static final Codec<DeadLetter.Kind> ORIGIN_KIND = Codec.choice(List.of(DeadLetter.Kind.values()));
 
     private MessageCodecs() {}
 
@@ -148,30 +171,6 @@ final class MessageCodecs {
         return claim;
     }
 
-    private static void writeSpec(ByteBuf out, ReaderSpec spec) {
-        ADDRESS.write(out, spec.source());
-        STRING.write(out, spec.selector());
-        READER_KIND.write(out, spec.kind());
-        STRING.write(out, spec.subscription());
-        out.writeBoolean(spec.noLocal()).writeLong(spec.session());
-        ACCESS.write(out, spec.access());
-        SHARE.write(out, spec.share());
-        out.writeBoolean(spec.keepsGroups());
-    }
-
-    private static ReaderSpec readSpec(ByteBuf in) {
-        return new ReaderSpec(
-                ADDRESS.read(in),
-                STRING.read(in),
-                READER_KIND.read(in),
-                STRING.read(in),
-                in.readBoolean(),
-                in.readLong(),
-                ACCESS.read(in),
-                SHARE.read(in),
-                in.readBoolean());
-    }
-
     private static void writeEnvelope(ByteBuf out, Envelope message) {
         BYTES.write(out, message.head());
         BYTES.write(out, message.body());
@@ -194,27 +193,5 @@ final class MessageCodecs {
                 in.readBoolean(),
                 in.readBoolean(),
                 DEAD_LETTER.read(in).orElse(null));
-    }
-
-    private static void writeDeadLetter(ByteBuf out, DeadLetter letter) {
-        ORIGIN_KIND.write(out, letter.origin().kind());
-        STRING.write(out, letter.queue());
-        STRING.optional().write(out, letter.origin().clientId());
-        MESSAGE_CLASS.write(out, letter.messageClass());
-        STRING.write(out, letter.reason());
-        out.writeInt(letter.attempts());
-        Codec.LONG.optional().write(out, letter.died().map(Instant::toEpochMilli));
-        STRING.optional().write(out, letter.error());
-    }
-
-    private static DeadLetter readDeadLetter(ByteBuf in) {
-        return new DeadLetter(
-                new DeadLetter.Origin(
-                        ORIGIN_KIND.read(in), STRING.read(in), STRING.optional().read(in)),
-                MESSAGE_CLASS.read(in),
-                STRING.read(in),
-                in.readInt(),
-                Codec.LONG.optional().read(in).map(Instant::ofEpochMilli),
-                STRING.optional().read(in));
     }
 }

@@ -31,7 +31,7 @@ final class NettyListener implements Network.TcpListener {
                 settings.maxConnections(),
                 Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors()));
         try {
-            this.address = Binding.bind(reception.loops, wanted, channel -> reception.receive(channel, tls));
+            this.address = Binding.bind(reception.loops(), wanted, channel -> reception.receive(channel, tls));
         } catch (CompletionException e) {
             reception.close();
             throw settings.cannotListen(SETTING, Causes.of(e));

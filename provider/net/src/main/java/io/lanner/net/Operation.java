@@ -9,7 +9,21 @@ import java.util.concurrent.CompletableFuture;
  * client makes a {@link Call} of it with {@code with}, and the listener {@link #read}s that back.
  */
 sealed interface Operation<R> {
+    /** What a client does when a call's answer is lost, and how the listener runs the call. */
+    enum Mode {
+        /** A second call might not have the same effect or answer. */
+        ONCE,
+        /** It does no harm to make it again on a new connection. */
+        REPEATABLE,
+        /** It is repeatable, and looks through queues in its caller's thread, which must not be an event loop. */
+        BLOCKING,
+        /** It is repeatable, and may wait for a call that comes after it. */
+        WAITING
+    }
+
     int code();
+
+    Mode mode();
 
     Codec<R> answer();
 
@@ -20,24 +34,24 @@ sealed interface Operation<R> {
         CompletableFuture<R> on(PipelinedSession port);
     }
 
-    interface Method1<A, R> {
-        CompletableFuture<R> on(PipelinedSession port, A a);
+    interface Method1<T, A, R> {
+        CompletableFuture<R> on(T target, A a);
     }
 
-    interface Method2<A, B, R> {
-        CompletableFuture<R> on(PipelinedSession port, A a, B b);
+    interface Method2<T, A, B, R> {
+        CompletableFuture<R> on(T target, A a, B b);
     }
 
-    interface Method3<A, B, C, R> {
-        CompletableFuture<R> on(PipelinedSession port, A a, B b, C c);
+    interface Method3<T, A, B, C, R> {
+        CompletableFuture<R> on(T target, A a, B b, C c);
     }
 
-    interface Method4<A, B, C, D, R> {
-        CompletableFuture<R> on(PipelinedSession port, A a, B b, C c, D d);
+    interface Method4<T, A, B, C, D, R> {
+        CompletableFuture<R> on(T target, A a, B b, C c, D d);
     }
 
-    record Of0<R>(int code, Codec<R> answer, Invocation<R> method) implements Operation<R> {
-        Call<R> with() {
+    record Of0<R>(int code, Mode mode, Codec<R> answer, Invocation<R> method) implements Operation<R> {
+        public Call<R> with() {
             return new Call<>(this, out -> {});
         }
 
@@ -48,8 +62,9 @@ sealed interface Operation<R> {
         }
     }
 
-    record Of1<A, R>(int code, Codec<A> first, Codec<R> answer, Method1<A, R> method) implements Operation<R> {
-        Call<R> with(A a) {
+    record Of1<A, R>(int code, Mode mode, Codec<A> first, Codec<R> answer, Method1<PipelinedSession, A, R> method)
+            implements Operation<R> {
+        public Call<R> with(A a) {
             return new Call<>(this, out -> first.write(out, a));
         }
 
@@ -61,9 +76,15 @@ sealed interface Operation<R> {
         }
     }
 
-    record Of2<A, B, R>(int code, Codec<A> first, Codec<B> second, Codec<R> answer, Method2<A, B, R> method)
+    record Of2<A, B, R>(
+            int code,
+            Mode mode,
+            Codec<A> first,
+            Codec<B> second,
+            Codec<R> answer,
+            Method2<PipelinedSession, A, B, R> method)
             implements Operation<R> {
-        Call<R> with(A a, B b) {
+        public Call<R> with(A a, B b) {
             return new Call<>(this, out -> {
                 first.write(out, a);
                 second.write(out, b);
@@ -80,9 +101,15 @@ sealed interface Operation<R> {
     }
 
     record Of3<A, B, C, R>(
-            int code, Codec<A> first, Codec<B> second, Codec<C> third, Codec<R> answer, Method3<A, B, C, R> method)
+            int code,
+            Mode mode,
+            Codec<A> first,
+            Codec<B> second,
+            Codec<C> third,
+            Codec<R> answer,
+            Method3<PipelinedSession, A, B, C, R> method)
             implements Operation<R> {
-        Call<R> with(A a, B b, C c) {
+        public Call<R> with(A a, B b, C c) {
             return new Call<>(this, out -> {
                 first.write(out, a);
                 second.write(out, b);
@@ -102,14 +129,15 @@ sealed interface Operation<R> {
 
     record Of4<A, B, C, D, R>(
             int code,
+            Mode mode,
             Codec<A> first,
             Codec<B> second,
             Codec<C> third,
             Codec<D> fourth,
             Codec<R> answer,
-            Method4<A, B, C, D, R> method)
+            Method4<PipelinedSession, A, B, C, D, R> method)
             implements Operation<R> {
-        Call<R> with(A a, B b, C c, D d) {
+        public Call<R> with(A a, B b, C c, D d) {
             return new Call<>(this, out -> {
                 first.write(out, a);
                 second.write(out, b);

@@ -8,6 +8,8 @@ import io.lanner.api.MessageClass;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.transfer.Identity;
 import io.lanner.spi.transfer.TransferBatch;
+import io.lanner.spi.transfer.TransferBatch.Rejection;
+import io.lanner.spi.transfer.TransferBatch.Transfer;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Optional;
@@ -15,47 +17,44 @@ import org.jspecify.annotations.Nullable;
 
 /** The types that queue managers pass to each other. */
 final class PeerCodecs {
-    static final Codec<Identity> IDENTITY = new Codec<>(PeerCodecs::writeIdentity, PeerCodecs::readIdentity);
-    static final Codec<TransferBatch> SHIPMENT =
-            new Codec<>(PeerCodecs::writeShipment, PeerCodecs::readShipment, TransferBatch::shifted);
-    static final Codec<List<TransferBatch.Rejection>> REJECTIONS =
-            new Codec<>(PeerCodecs::writeRejection, PeerCodecs::readRejection).list(TransferBatch.MAX_TRANSFERS);
-
-    private static final Codec<List<TransferBatch.Transfer>> PARCELS =
-            new Codec<>(PeerCodecs::writeParcel, PeerCodecs::readParcel).list(TransferBatch.MAX_TRANSFERS);
+    private static final Codec<String> NAME = STRING.checked(name -> FormatName.checkName(name, name));
+    private static final Codec<Long> SIZE_LIMIT = Codec.LONG.checked(PeerCodecs::checkSizeLimit);
     private static final Codec<Optional<Envelope>> MESSAGE = MessageCodecs.ENVELOPE.optional();
-    private static final Codec<Optional<MessageClass>> VERDICT = MessageCodecs.MESSAGE_CLASS.optional();
+    private static final Codec<Optional<MessageClass>> CLASS = MessageCodecs.MESSAGE_CLASS.optional();
+    private static final Codec<Integer> INDEX = new Codec<>(ByteBuf::writeInt, PeerCodecs::readCount);
+    private static final Codec<List<Transfer>> TRANSFERS =
+            new Codec<>(PeerCodecs::writeParcel, PeerCodecs::readParcel).list(TransferBatch.MAX_TRANSFERS);
+
+    static final Codec<Identity> IDENTITY = Codec.record(f -> new Identity(
+            f.next(NAME, Identity::name),
+            f.next(GUID, Identity::id),
+            f.next(GUID, Identity::incarnation),
+            f.next(SIZE_LIMIT, Identity::maxMessageBytes)));
+
+    static final Codec<TransferBatch> SHIPMENT = Codec.<TransferBatch>record(f -> new TransferBatch(
+                    f.next(GUID, TransferBatch::stream),
+                    f.next(Codec.LONG, TransferBatch::number),
+                    f.next(TRANSFERS, TransferBatch::transfers)))
+            .shiftedBy(TransferBatch::shifted);
+
+    private static final Codec<Rejection> REJECTION = Codec.record(f -> new Rejection(
+            f.next(INDEX, Rejection::index),
+            f.next(CLASS, rejection -> Optional.ofNullable(rejection.messageClass()))
+                    .orElse(null),
+            f.next(STRING, Rejection::reason)));
+
+    static final Codec<List<Rejection>> REJECTIONS = REJECTION.list(TransferBatch.MAX_TRANSFERS);
 
     private PeerCodecs() {}
 
-    private static void writeIdentity(ByteBuf out, Identity identity) {
-        STRING.write(out, identity.name());
-        GUID.write(out, identity.id());
-        GUID.write(out, identity.incarnation());
-        out.writeLong(identity.maxMessageBytes());
-    }
-
-    private static Identity readIdentity(ByteBuf in) {
-        String name = STRING.read(in);
-        Identity identity = new Identity(FormatName.checkName(name, name), GUID.read(in), GUID.read(in), in.readLong());
-        if (identity.maxMessageBytes() <= 0 || identity.maxMessageBytes() > Frames.MAX_ANSWER_BYTES) {
-            throw new IllegalArgumentException(
-                    "A message cannot be limited to " + identity.maxMessageBytes() + " bytes.");
+    private static long checkSizeLimit(long bytes) {
+        if (bytes <= 0 || bytes > Frames.MAX_ANSWER_BYTES) {
+            throw new IllegalArgumentException("A message cannot be limited to " + bytes + " bytes.");
         }
-        return identity;
+        return bytes;
     }
 
-    private static void writeShipment(ByteBuf out, TransferBatch shipment) {
-        GUID.write(out, shipment.stream());
-        out.writeLong(shipment.number());
-        PARCELS.write(out, shipment.transfers());
-    }
-
-    private static TransferBatch readShipment(ByteBuf in) {
-        return new TransferBatch(GUID.read(in), in.readLong(), PARCELS.read(in));
-    }
-
-    private static void writeParcel(ByteBuf out, TransferBatch.Transfer parcel) {
+    private static void writeParcel(ByteBuf out, Transfer parcel) {
         out.writeInt(parcel.index());
         STRING.write(out, parcel.destination());
         MESSAGE.write(out, Optional.ofNullable(parcel.message()));
@@ -66,8 +65,8 @@ final class PeerCodecs {
         out.writeInt(parcel.hops()).writeShort(parcel.basePriority());
     }
 
-    private static TransferBatch.Transfer readParcel(ByteBuf in) {
-        return new TransferBatch.Transfer(
+    private static Transfer readParcel(ByteBuf in) {
+        return new Transfer(
                 readCount(in),
                 STRING.read(in),
                 readMessage(in),
@@ -87,16 +86,6 @@ final class PeerCodecs {
         } catch (IllegalArgumentException malformed) {
             return null;
         }
-    }
-
-    private static void writeRejection(ByteBuf out, TransferBatch.Rejection rejection) {
-        out.writeInt(rejection.index());
-        VERDICT.write(out, Optional.ofNullable(rejection.messageClass()));
-        STRING.write(out, rejection.reason());
-    }
-
-    private static TransferBatch.Rejection readRejection(ByteBuf in) {
-        return new TransferBatch.Rejection(readCount(in), VERDICT.read(in).orElse(null), STRING.read(in));
     }
 
     private static int readCount(ByteBuf in) {

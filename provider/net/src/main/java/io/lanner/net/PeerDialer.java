@@ -1,12 +1,10 @@
 package io.lanner.net;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lanner.config.RemoteUrl;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.protocol.Network;
-import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.PeerSession;
 import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.UUID;
@@ -28,15 +26,14 @@ final class PeerDialer implements Network.Dialer {
     }
 
     @Override
-    public CompletableFuture<ManagerSession> dial() {
+    public CompletableFuture<PeerSession> dial() {
         // Its calls carry no tickets, so it is a new client each time.
         UUID client = UUID.randomUUID();
         EventLoop loop = loops.next();
         CompletableFuture<Connection> attempt = new CompletableFuture<>();
         // Chained first, so that the port is made on the loop before its connection can be lost.
-        CompletableFuture<ManagerSession> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
-                .thenApply(connection -> new DialedPort(
-                        connection, loop, requireNonNull(url.credentials()).user(), wallClock));
+        CompletableFuture<PeerSession> port = attempt.whenComplete((connection, failure) -> attempts.remove(client))
+                .thenApply(connection -> new RemotePeerSession(new SingleConnection(connection, loop), wallClock));
         attempts.put(client, attempt);
         if (loop.isShuttingDown()
                 || !EventLoops.offer(loop, () -> Dialing.begin(url, url.credentials(), client, loop, attempt))) {
@@ -49,5 +46,37 @@ final class PeerDialer implements Network.Dialer {
     public void close() {
         loops.close();
         attempts.values().forEach(attempt -> attempt.completeExceptionally(Failures.closed("dialer")));
+    }
+
+    /** The one session of a connection, which ends with it. */
+    private static final class SingleConnection implements CallChannel {
+        private static final long SESSION = 1;
+
+        private final Connection connection;
+        private final EventLoop loop;
+        private final CompletableFuture<Void> loss = new CompletableFuture<>();
+
+        /** Must be made on the loop. */
+        SingleConnection(Connection connection, EventLoop loop) {
+            this.connection = connection;
+            this.loop = loop;
+            connection.whenLost(loss::completeExceptionally);
+        }
+
+        @Override
+        public <R> CompletableFuture<R> call(Call<R> call) {
+            return EventLoops.begin(loop, () -> connection.call(SESSION, call));
+        }
+
+        @Override
+        public CompletableFuture<Void> watch() {
+            return loss.copy();
+        }
+
+        /** Does not wait: a bridge calls it on the manager's own threads. */
+        @Override
+        public void close() {
+            EventLoops.offer(loop, connection::close);
+        }
     }
 }

@@ -37,7 +37,7 @@ final class PlainSend extends TicketedRequest {
     RuntimeException unapplied(boolean restarted, boolean overtaken) {
         // Calls take effect in order, so one that was overtaken did reach the manager.
         if (restarted && (overtaken || delivery == Delivery.EXPRESS || destination.isTemporary())) {
-            return FailureCodec.outcomeUnknown(new UnreachableException(
+            return outcomeUnknown(new UnreachableException(
                     "The queue manager has restarted, and has no record of a message that it did not store.", null));
         }
         if (overtaken) {

@@ -193,7 +193,7 @@ final class ReadAhead {
         @Override
         Call<Void> prepare(Connection connection) {
             if (!connection.equals(run.supply.connection)) {
-                throw FailureCodec.rolledBack();
+                throw rolledBack();
             }
             port.work.opened(run.scope);
             return Operations.DELIVER_AHEAD.with(run.reader.remoteId(), run.scope, run.count);
@@ -201,7 +201,7 @@ final class ReadAhead {
 
         @Override
         boolean endsWithoutConnection(Link.State state) {
-            throw FailureCodec.rolledBack();
+            throw rolledBack();
         }
 
         @Override

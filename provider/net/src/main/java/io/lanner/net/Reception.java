@@ -13,7 +13,7 @@ final class Reception {
     private static final int BROWSERS = 4;
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
-    final EventLoops loops;
+    private final EventLoops loops;
     private final Admissions admissions;
     private final Workers browsers;
 
@@ -22,6 +22,10 @@ final class Reception {
         // Each connection's flow control bounds the queue.
         this.browsers = new Workers("browser", BROWSERS, Integer.MAX_VALUE);
         this.loops = new EventLoops("listener", loopCount);
+    }
+
+    EventLoops loops() {
+        return loops;
     }
 
     /** Takes a channel, on its loop. */

@@ -1,14 +1,17 @@
 package io.lanner.net;
 
+import io.lanner.api.InDoubt;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.session.BranchControl;
 import io.lanner.spi.session.BranchException;
 import io.lanner.spi.session.BranchId;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /** A reconnecting port's XA calls. None waits out an outage, as a transaction manager has its own retries. Thread-safe. */
-final class RemoteBranches extends CallingBranches {
+final class RemoteBranches implements BranchControl {
     private final RemotePort port;
 
     RemoteBranches(RemotePort port) {
@@ -16,18 +19,70 @@ final class RemoteBranches extends CallingBranches {
     }
 
     @Override
-    CompletableFuture<Void> enter(Call<Void> call) {
-        return port.state.submit(new BranchRequest<>(port.state, null, call));
+    public CompletableFuture<Void> start(BranchId id, int timeoutSeconds) {
+        return enter(Operations.XA_START.with(id, timeoutSeconds));
     }
 
     @Override
-    <R> CompletableFuture<R> call(@Nullable BranchId branch, Call<R> call) {
-        return port.submitEvenIfClosed(state -> new BranchRequest<>(state, branch, call));
+    public CompletableFuture<Void> join(BranchId id) {
+        return enter(Operations.XA_JOIN.with(id));
+    }
+
+    @Override
+    public CompletableFuture<Void> end(BranchId id, boolean failed) {
+        return call(id, Operations.XA_END.with(id, failed));
+    }
+
+    @Override
+    public CompletableFuture<Void> check(BranchId id, boolean failed) {
+        return call(id, Operations.XA_CHECK.with(id, failed));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> prepare(BranchId id) {
+        return call(id, Operations.XA_PREPARE.with(id));
     }
 
     @Override
     public CompletableFuture<Void> commit(BranchId id, boolean onePhase) {
-        return onePhase ? port.submitEvenIfClosed(state -> new OnePhaseCommit(state, id)) : super.commit(id, false);
+        return onePhase
+                ? port.submitEvenIfClosed(state -> new OnePhaseCommit(state, id))
+                : call(null, Operations.XA_COMMIT.with(id, false));
+    }
+
+    @Override
+    public CompletableFuture<Void> rollback(BranchId id) {
+        return call(id, Operations.XA_ROLLBACK.with(id));
+    }
+
+    @Override
+    public CompletableFuture<List<BranchId>> prepared() {
+        return call(null, Operations.XA_PREPARED.with());
+    }
+
+    @Override
+    public CompletableFuture<List<InDoubt>> inDoubt() {
+        return call(null, Operations.XA_IN_DOUBT.with());
+    }
+
+    @Override
+    public CompletableFuture<Void> decide(BranchId id, boolean commit) {
+        return call(null, Operations.XA_DECIDE.with(id, commit));
+    }
+
+    @Override
+    public CompletableFuture<Void> forget(BranchId id) {
+        return call(null, Operations.XA_FORGET.with(id));
+    }
+
+    /** Makes a call that puts the port to work in a branch. */
+    private CompletableFuture<Void> enter(Call<Void> call) {
+        return port.state.submit(new BranchRequest<>(port.state, null, call));
+    }
+
+    /** Makes a call that needs no open port. The branch is null if the call concerns none that could be unprepared. */
+    private <R> CompletableFuture<R> call(@Nullable BranchId branch, Call<R> call) {
+        return port.submitEvenIfClosed(state -> new BranchRequest<>(state, branch, call));
     }
 
     private static final class BranchRequest<R> extends Request<R> {
@@ -63,7 +118,7 @@ final class RemoteBranches extends CallingBranches {
 
         @Override
         public void lost(MessageQueueException cause) {
-            giveUp(FailureCodec.outcomeUnknown(cause));
+            giveUp(outcomeUnknown(cause));
         }
     }
 

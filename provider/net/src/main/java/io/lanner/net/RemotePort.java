@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.transport.EventLoops;
+import io.lanner.spi.admin.Admin;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Received;
@@ -13,8 +14,10 @@ import io.lanner.spi.session.BranchControl;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.PeerSession;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A port that outlasts its connections. It turns each call into the kind of {@link Request} that suits it. Thread-safe. */
-final class RemotePort extends CallingPort {
+final class RemotePort implements ManagerSession, CallChannel {
     final PortState state;
     private final RemoteManager manager;
     private final @Nullable Credentials credentials;
@@ -35,13 +38,8 @@ final class RemotePort extends CallingPort {
     }
 
     @Override
-    <R> CompletableFuture<R> repeatable(Call<R> call) {
-        return state.submit(new SimpleRequest<>(state, () -> call, true));
-    }
-
-    @Override
-    <R> CompletableFuture<R> once(Call<R> call) {
-        return state.submit(new SimpleRequest<>(state, () -> call, false));
+    public <R> CompletableFuture<R> call(Call<R> call) {
+        return state.submit(new SimpleRequest<>(state, () -> call));
     }
 
     /** Submits a request on this port or, if it is closed, on one that is opened for the purpose. */
@@ -71,6 +69,36 @@ final class RemotePort extends CallingPort {
     @Override
     public BranchControl branches() {
         return new RemoteBranches(this);
+    }
+
+    @Override
+    public CompletableFuture<Void> checkSend(Address destination) {
+        return call(Operations.CHECK_SEND.with(destination));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportProblem(String text) {
+        return call(Operations.REPORT_PROBLEM.with(text));
+    }
+
+    @Override
+    public CompletableFuture<Void> unsubscribe(String name) {
+        return call(Operations.UNSUBSCRIBE.with(name));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId) {
+        return call(Operations.BROWSE.with(source, selector, afterLookupId));
+    }
+
+    @Override
+    public Admin admin() {
+        return new CallingOperator(this);
+    }
+
+    @Override
+    public PeerSession peer() {
+        return new RemotePeerSession(this, System::currentTimeMillis);
     }
 
     @Override
@@ -110,14 +138,13 @@ final class RemotePort extends CallingPort {
                 () -> Operations.MOVE.with(scope, readers.remoteId(source), lookupId, readers.remoteId(target));
         return state.submit(
                 Scope.NONE.equals(scope)
-                        ? new SimpleRequest<>(state, call, false)
+                        ? new SimpleRequest<>(state, call)
                         : state.work.add(scope, connection -> call.get()));
     }
 
     @Override
     public CompletableFuture<Void> purge(long reader) {
-        return state.submit(
-                new SimpleRequest<>(state, () -> Operations.PURGE.with(state.readers.remoteId(reader)), false));
+        return state.submit(new SimpleRequest<>(state, () -> Operations.PURGE.with(state.readers.remoteId(reader))));
     }
 
     @Override

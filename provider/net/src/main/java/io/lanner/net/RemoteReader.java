@@ -23,8 +23,7 @@ final class RemoteReader {
     private final Supplier<Call<Long>> opening;
 
     /** Its last claim that the loop has seen. */
-    @Nullable
-    ClaimRequest<?> claim;
+    private @Nullable ClaimRequest<?> claim;
 
     /** What the manager calls it on this connection. */
     private long remoteId;
@@ -64,6 +63,16 @@ final class RemoteReader {
     /** Has every later call fail, unless it is opened again. */
     void fail(MessageQueueException why) {
         failure = why;
+    }
+
+    void beginClaim(ClaimRequest<?> request) {
+        claim = request;
+    }
+
+    void endClaim() {
+        if (claim != null) {
+            claim.end();
+        }
     }
 
     boolean isOpen() {

@@ -189,8 +189,8 @@ final class RemoteReaders {
 
         /** Does this end's part once: any claim that the reader has afterwards is a later one. */
         private void note() {
-            if (!noted && reader.claim != null) {
-                reader.claim.end();
+            if (!noted) {
+                reader.endClaim();
             }
             noted = true;
             if (operation.equals(Operations.CLOSE_READER)) {

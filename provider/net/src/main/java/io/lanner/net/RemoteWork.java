@@ -101,7 +101,7 @@ final class RemoteWork {
                 .held
                 .take(held ->
                         held.port.equals(port) && held instanceof Addition addition && addition.scope.equals(work))
-                .forEach(held -> held.refused(FailureCodec.rolledBack()));
+                .forEach(held -> held.refused(Request.rolledBack()));
         return finish(work);
     }
 
@@ -111,7 +111,7 @@ final class RemoteWork {
             return false;
         }
         var unused = port.call(connection, Operations.ROLLBACK.with(work))
-                .whenComplete((nothing, failure) -> request.refused(FailureCodec.rolledBack()));
+                .whenComplete((nothing, failure) -> request.refused(Request.rolledBack()));
         return true;
     }
 
@@ -135,7 +135,7 @@ final class RemoteWork {
         @Override
         boolean endsWithoutConnection(Link.State state) {
             if (state == Link.State.AWAY && scope instanceof BranchId) {
-                giveUp(FailureCodec.rolledBack());
+                giveUp(rolledBack());
                 return true;
             }
             return super.endsWithoutConnection(state);
@@ -153,7 +153,7 @@ final class RemoteWork {
             if (scope instanceof BranchId) {
                 spoil(scope);
             }
-            refused(FailureCodec.rolledBack());
+            refused(rolledBack());
         }
     }
 
@@ -181,7 +181,7 @@ final class RemoteWork {
         @Override
         boolean endsWithoutConnection(Link.State state) {
             if (ticket() == 0 && spoilt.contains(work)) {
-                giveUp(FailureCodec.rolledBack());
+                giveUp(rolledBack());
                 return true;
             }
             return super.endsWithoutConnection(state);
@@ -197,7 +197,7 @@ final class RemoteWork {
 
         @Override
         RuntimeException unapplied(boolean restarted, boolean overtaken) {
-            return FailureCodec.rolledBack();
+            return rolledBack();
         }
     }
 
@@ -232,7 +232,7 @@ final class RemoteWork {
         @Override
         void giveUp(MessageQueueException why) {
             if (discard(work)) {
-                refused(FailureCodec.rolledBack());
+                refused(rolledBack());
             } else {
                 // Nothing was received in it.
                 result.complete(null);
@@ -241,7 +241,7 @@ final class RemoteWork {
 
         @Override
         public void lost(MessageQueueException cause) {
-            refused(FailureCodec.outcomeUnknown(cause));
+            refused(outcomeUnknown(cause));
         }
     }
 

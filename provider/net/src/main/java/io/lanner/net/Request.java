@@ -2,7 +2,10 @@ package io.lanner.net;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.net.transport.Failures;
+import io.lanner.spi.UnreachableException;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,16 @@ abstract class Request<R> implements Reply<R> {
 
     Request(PortState port) {
         this.port = port;
+    }
+
+    static UnreachableException outcomeUnknown(Throwable why) {
+        return new UnreachableException(
+                "The outcome is unknown: the call may or may not have taken effect. " + Failures.describe(why), why);
+    }
+
+    static MessageQueueException rolledBack() {
+        return ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
+                "The connection to the queue manager was lost, so the transaction is rolled back and its messages are delivered again.");
     }
 
     /** Returns the call for a connection, or throws its refusal. */

@@ -58,7 +58,7 @@ final class SendCredit {
         if ((++account.sendsInPeriod > BURST || promised) && runningOut && !account.asking) {
             ask(key, account, nowNs);
         }
-        account.sent += Service.CALL_BYTES + message.size();
+        account.sent += Frames.CALL_OVERHEAD_BYTES + message.size();
         // One that names an administration queue could be refused for that.
         return promised && account.sent <= account.limit && message.requests() == 0;
     }
@@ -73,8 +73,7 @@ final class SendCredit {
         account.askedNs = nowNs;
         long sentBefore = account.sent;
         var unused = port.link
-                .submit(new SimpleRequest<>(
-                        port, () -> Operations.CREDIT.with(key.destination(), key.transactional()), false))
+                .submit(new SimpleRequest<>(port, () -> Operations.CREDIT.with(key.destination(), key.transactional())))
                 .whenComplete((bytes, failure) -> promised(account, sentBefore, failure == null ? bytes : 0));
     }
 

@@ -7,13 +7,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** Makes senders wait while too much is unanswered, so that their messages do not fill the heap. Thread-safe. */
 final class SendWindow {
-    static final int MAX_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 16 << 20;
 
     private long bytes;
 
     /** Takes room for a message until its send ends, which it does at the latest when the URL's timeout has passed. */
     void admit(Envelope message, CompletableFuture<Void> sent) {
-        long size = Service.CALL_BYTES + message.size();
+        long size = Frames.CALL_OVERHEAD_BYTES + message.size();
         take(size);
         var unused = sent.whenComplete((nothing, failure) -> giveBack(size));
     }

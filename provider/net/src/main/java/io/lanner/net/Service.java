@@ -19,10 +19,7 @@ import java.util.concurrent.Executor;
 /** Serves the calls of an admitted connection, in the order that they come. Its wire's event loop owns it. */
 final class Service implements Wire.Receiver {
     /** Past this, later calls wait in the socket, and so their sender waits. */
-    static final int MAX_UNANSWERED_BYTES = 16 << 20;
-
-    /** About what a call costs in the heap beyond its frame. */
-    static final int CALL_BYTES = 256;
+    private static final int MAX_UNANSWERED_BYTES = 16 << 20;
 
     private static final Logger LOG = System.getLogger(Service.class.getName());
 
@@ -94,9 +91,9 @@ final class Service implements Wire.Receiver {
     }
 
     private <R> void serve(long call, long port, Operation<R> operation, ByteBuf arguments, long skewMs) {
-        // A claim may wait for a call that comes after it. The number of readers bounds claims instead.
-        boolean isClaim = operation == Operations.CLAIM || operation == Operations.CLAIM_AHEAD;
-        int bytes = isClaim ? 0 : CALL_BYTES + arguments.readableBytes();
+        // Counting a claim could hold up the call that it waits for. The number of readers bounds claims instead.
+        int bytes =
+                operation.mode() == Operation.Mode.WAITING ? 0 : Frames.CALL_OVERHEAD_BYTES + arguments.readableBytes();
         CompletableFuture<R> result = invoke(port, operation, arguments, skewMs);
         if (result.isDone()) {
             answer(call, port, operation, result);
@@ -114,7 +111,7 @@ final class Service implements Wire.Receiver {
         try {
             Operation.Invocation<R> invocation = operation.read(arguments, skewMs);
             RemoteClient.PipelinedSession port = ports.portFor(portId, operation);
-            if (Operations.browses(operation)) {
+            if (operation.mode() == Operation.Mode.BLOCKING) {
                 return completedFuture(port).thenComposeAsync(invocation::on, browsers);
             }
             return invocation.on(port);

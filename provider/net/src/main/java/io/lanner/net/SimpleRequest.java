@@ -3,20 +3,21 @@ package io.lanner.net;
 import io.lanner.api.MessageQueueException;
 import java.util.function.Supplier;
 
-/** A call that the client needs to keep nothing of. */
+/** A call that the client needs to keep nothing of. Its operation's mode says whether it is made again if its answer is lost. */
 final class SimpleRequest<R> extends Request<R> {
     private final Supplier<Call<R>> call;
-    private final boolean repeatable;
+    private boolean repeatable;
 
-    SimpleRequest(PortState port, Supplier<Call<R>> call, boolean repeatable) {
+    SimpleRequest(PortState port, Supplier<Call<R>> call) {
         super(port);
         this.call = call;
-        this.repeatable = repeatable;
     }
 
     @Override
     Call<R> prepare(Connection connection) {
-        return call.get();
+        Call<R> prepared = call.get();
+        repeatable = prepared.operation().mode() != Operation.Mode.ONCE;
+        return prepared;
     }
 
     @Override
@@ -24,7 +25,7 @@ final class SimpleRequest<R> extends Request<R> {
         if (repeatable) {
             super.lost(cause);
         } else {
-            refused(FailureCodec.outcomeUnknown(cause));
+            refused(outcomeUnknown(cause));
         }
     }
 }

@@ -63,7 +63,7 @@ abstract class TicketedRequest extends Request<Void> {
 
     @Override
     void giveUp(MessageQueueException why) {
-        refused(ticket == 0 ? why : FailureCodec.outcomeUnknown(why));
+        refused(ticket == 0 ? why : outcomeUnknown(why));
     }
 
     @Override

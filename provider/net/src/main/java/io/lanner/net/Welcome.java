@@ -10,13 +10,8 @@ import java.util.List;
  * @param steadyNs a reading of the listener's steady clock
  */
 record Welcome(Identity manager, List<Long> receipts, long steadyNs) {
-    private static final Codec<List<Long>> TICKETS = Codec.LONG.list();
-
-    static final Codec<Welcome> CODEC = new Codec<>(
-            (out, welcome) -> {
-                PeerCodecs.IDENTITY.write(out, welcome.manager);
-                TICKETS.write(out, welcome.receipts);
-                out.writeLong(welcome.steadyNs);
-            },
-            in -> new Welcome(PeerCodecs.IDENTITY.read(in), TICKETS.read(in), in.readLong()));
+    static final Codec<Welcome> CODEC = Codec.record(f -> new Welcome(
+            f.next(PeerCodecs.IDENTITY, Welcome::manager),
+            f.next(Codec.LONG.list(), Welcome::receipts),
+            f.next(Codec.LONG, Welcome::steadyNs)));
 }

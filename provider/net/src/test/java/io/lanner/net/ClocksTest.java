@@ -1,13 +1,11 @@
 package io.lanner.net;
 
-import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.lanner.api.Delivery;
-import io.lanner.api.FormatName;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
@@ -17,21 +15,13 @@ import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.Scope;
 import io.lanner.spi.transfer.Identity;
-import io.lanner.spi.transfer.Post;
+import io.lanner.spi.transfer.PeerSession;
 import io.lanner.spi.transfer.TransferBatch;
-import io.lanner.srmp.PostDates;
 import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpVersion;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.LongStream;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,9 +120,8 @@ class ClocksTest extends NetFixture {
     @ValueSource(longs = {-5 * HOUR, 5 * HOUR})
     void aShipmentKeepsTheTimeThatItsMessagesHaveLeft(long wrongMs) {
         PeerDialer dialer = closing(new PeerDialer(parse(url("")), () -> System.currentTimeMillis() + wrongMs));
-        ManagerSession port = dialer.dial().join();
-        port.peer()
-                .greet(new Identity("caller", UUID.randomUUID(), UUID.randomUUID(), 1024))
+        PeerSession port = dialer.dial().join();
+        port.greet(new Identity("caller", UUID.randomUUID(), UUID.randomUUID(), 1024))
                 .join();
         long sentMs = System.currentTimeMillis() + wrongMs - 2 * HOUR;
         List<TransferBatch.Transfer> parcels = List.of(
@@ -140,8 +129,7 @@ class ClocksTest extends NetFixture {
                 parcel(1, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, 3 * HOUR))),
                 parcel(2, timed(sentMs, 0, 0, Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, HOUR))));
 
-        assertThat(port.peer()
-                        .transfer(new TransferBatch(UUID.randomUUID(), 1, parcels))
+        assertThat(port.transfer(new TransferBatch(UUID.randomUUID(), 1, parcels))
                         .join())
                 .map(TransferBatch.Rejection::index)
                 .containsExactly(2);
@@ -189,30 +177,6 @@ class ClocksTest extends NetFixture {
         requireNonNull(SendTime.of(slow)).write(frame, new ListenerClock(0, 0));
 
         assertThat(new ClockSkew().read(frame)).isZero();
-    }
-
-    @Test
-    void aPostsDateIsCorrectedOnceItsErrorIsCertainAndLargeBesideItsTimer() {
-        long dateMs = 1_800_000_000_000L;
-        HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, "/");
-        request.headers()
-                .set(
-                        "Date",
-                        RFC_1123_DATE_TIME.format(Instant.ofEpochMilli(dateMs).atOffset(ZoneOffset.UTC)));
-        Post brief = new Post(
-                FormatName.parse("DIRECT=HTTP://localhost/msmq/private$/orders"),
-                timed(dateMs, 2000, 0, Map.of()),
-                Delivery.EXPRESS,
-                false,
-                false,
-                null);
-
-        assertThat(LongStream.of(-900, 0, 1100, 1900)
-                        .map(lateMs -> PostDates.byOwnClock(brief, request, dateMs + lateMs)
-                                        .message()
-                                        .timestamp()
-                                - dateMs))
-                .containsExactly(-900L, 0L, 0L, 1900L);
     }
 
     @Test

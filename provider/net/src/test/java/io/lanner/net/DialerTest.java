@@ -23,6 +23,7 @@ import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
 import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.PeerSession;
 import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -41,16 +42,23 @@ class DialerTest extends NetFixture {
     @Test
     void itsPortEndsWithItsConnection() {
         Network.Dialer dialer = dialer();
-        ManagerSession port = dialer.dial().join();
-        CompletableFuture<Boolean> claim = port.claim(reader(port), Claim.next(true));
+        PeerSession port = dialer.dial().join();
+        proxy.dropAnswers();
+        CompletableFuture<Identity> unanswered = port.greet(CALLER);
+        eventually(() -> proxy.droppedBytes() > 0);
 
         proxy.cut();
 
-        assertThat(List.of(failure(port.watch()), failure(claim), failure(send(port, "never"))))
+        assertThat(List.of(
+                        failure(port.watch()),
+                        failure(unanswered),
+                        failure(port.admin().describeManager())))
                 .allMatch(UnreachableException.class::isInstance);
-        ManagerSession next = dialer.dial().join();
-        send(next, "one").join();
-        assertThat(text(receive(next, reader(next), Scope.NONE))).isEqualTo("one");
+        PeerSession next = dialer.dial().join();
+        next.greet(CALLER).join();
+        next.transfer(new TransferBatch(UUID.randomUUID(), 1, List.of(parcel(0, message("one")))))
+                .join();
+        assertThat(drain()).containsExactly("one");
         next.close();
         eventually(() -> proxy.open() == 0);
         assertThat(proxy.accepted()).isEqualTo(2);
@@ -60,7 +68,7 @@ class DialerTest extends NetFixture {
     void closingItEndsItsAttempts() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
         Network.Dialer dialer = Network.load().dialer(parse(ListeningManager.url(silent.getLocalPort())));
-        CompletableFuture<ManagerSession> attempt = dialer.dial();
+        CompletableFuture<PeerSession> attempt = dialer.dial();
 
         dialer.close();
 
@@ -70,8 +78,8 @@ class DialerTest extends NetFixture {
 
     @Test
     void aFullShipmentCrossesAndAMalformedMessageInItDoesNotFailTheRest() {
-        ManagerSession port = dialer().dial().join();
-        assertThat(port.peer().greet(CALLER).join().id()).isEqualTo(local.managerId());
+        PeerSession port = dialer().dial().join();
+        assertThat(port.greet(CALLER).join().id()).isEqualTo(local.managerId());
         byte[] head = message("").head().clone();
         head[0] = 99;
         int last = TransferBatch.MAX_TRANSFERS - 1;
@@ -79,9 +87,8 @@ class DialerTest extends NetFixture {
                 .mapToObj(i -> parcel(i, i == last ? new Envelope(head, new byte[0]) : message("x".repeat(150))))
                 .toList();
 
-        List<TransferBatch.Rejection> rejections = port.peer()
-                .transfer(new TransferBatch(UUID.randomUUID(), 1, parcels))
-                .join();
+        List<TransferBatch.Rejection> rejections =
+                port.transfer(new TransferBatch(UUID.randomUUID(), 1, parcels)).join();
 
         assertThat(rejections)
                 .singleElement()
@@ -92,7 +99,7 @@ class DialerTest extends NetFixture {
 
     @Test
     void administrationLooksAsItDoesLocally() {
-        ManagerSession port = dialer().dial().join();
+        PeerSession port = dialer().dial().join();
         List<Grant> grants = List.of(new Grant(Right.PEEK, "orders.*"));
         port.admin()
                 .users()

@@ -14,6 +14,7 @@ import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.PeerSession;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -52,7 +53,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aListenerWithNoVersionInCommonIsNamedAndGetsNoPassword() throws IOException {
         ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<ManagerSession> dialed = dial(server.getLocalPort());
+        CompletableFuture<PeerSession> dialed = dial(server.getLocalPort());
         RawSocket listener = closing(new RawSocket(server.accept()));
         assertThat(listener.read().kind()).isEqualTo('H');
 
@@ -65,7 +66,7 @@ class HandshakeTest extends NetFixture {
     @Test
     void aListenerThatIsNotLannerIsNamedAndGetsNoPassword() throws IOException {
         ServerSocket server = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<ManagerSession> dialed = dial(server.getLocalPort());
+        CompletableFuture<PeerSession> dialed = dial(server.getLocalPort());
         RawSocket listener = closing(new RawSocket(server.accept()));
         assertThat(listener.read().kind()).isEqualTo('H');
 
@@ -81,7 +82,7 @@ class HandshakeTest extends NetFixture {
     @Tag("slow")
     void bothEndsGiveUpAHandshakeThatDoesNotFinish() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        CompletableFuture<ManagerSession> dialed = dial(silent.getLocalPort());
+        CompletableFuture<PeerSession> dialed = dial(silent.getLocalPort());
         RawSocket idle = closing(new RawSocket(manager.port()));
 
         assertThat(idle.read().text()).contains("longer than 10 s");
@@ -160,7 +161,7 @@ class HandshakeTest extends NetFixture {
         stop();
         start(new ListeningManager(
                 directory, new ListenSettings(ListeningManager.LOOPBACK.address(), null, true, 1), host -> host));
-        ManagerSession first = dial(manager.port()).join();
+        PeerSession first = dial(manager.port()).join();
 
         assertThat(failure(dial(manager.port())))
                 .isInstanceOf(UnreachableException.class)
@@ -179,7 +180,7 @@ class HandshakeTest extends NetFixture {
                 .hasMessageContainingAll("Cannot listen on 127.0.0.1:" + manager.port(), "setting listen");
     }
 
-    private CompletableFuture<ManagerSession> dial(int port) {
+    private CompletableFuture<PeerSession> dial(int port) {
         return closing(Network.load().dialer(parse(ListeningManager.url(port)))).dial();
     }
 

@@ -18,11 +18,14 @@ import io.lanner.spi.session.Manager;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.PeerSession;
+import io.lanner.spi.transfer.TransferBatch;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -180,23 +183,25 @@ class LimitsTest extends NetFixture {
     @Test
     @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it to the listener.
     void callsWaitWhileTooManyAreUnanswered() throws Exception {
-        CompletableFuture<Void> stored = new CompletableFuture<>();
+        CompletableFuture<List<TransferBatch.Rejection>> stored = new CompletableFuture<>();
         AtomicInteger taken = new AtomicInteger();
-        UnaryOperator<Object> slowSend = result -> {
+        UnaryOperator<Object> slowTransfer = result -> {
             taken.incrementAndGet();
             return stored;
         };
-        UnaryOperator<Object> slowPort = port -> changing(RemoteClient.PipelinedSession.class, port, "send", slowSend);
+        UnaryOperator<Object> slowPeer = peer -> changing(PeerSession.class, peer, "transfer", slowTransfer);
+        UnaryOperator<Object> slowPort = port -> changing(RemoteClient.PipelinedSession.class, port, "peer", slowPeer);
         UnaryOperator<Object> slowGuest = guest -> changing(RemoteClient.class, guest, "connect", slowPort);
         stop();
         start(new ListeningManager(
                 directory, ListeningManager.LOOPBACK, host -> changing(Authenticator.class, host, "logIn", slowGuest)));
         // It has no window of its own.
-        ManagerSession dialed =
+        PeerSession dialed =
                 closing(Network.load().dialer(parse(url("")))).dial().join();
 
-        List<CompletableFuture<Void>> sends = Stream.generate(
-                        () -> dialed.send(Scope.NONE, ORDERS, message(new byte[1 << 20]), Delivery.RECOVERABLE))
+        var megabyte = new TransferBatch.Transfer(
+                0, "orders", message(new byte[1 << 20]), 0, Delivery.RECOVERABLE, false, false, false, 0, 0);
+        var sends = Stream.generate(() -> dialed.transfer(new TransferBatch(UUID.randomUUID(), 1, List.of(megabyte))))
                 .limit(24)
                 .toList();
 
@@ -206,7 +211,7 @@ class LimitsTest extends NetFixture {
             other.checkSend(ORDERS).join();
         }
         assertThat(taken).hasValue(16);
-        stored.complete(null);
+        stored.complete(List.of());
         sends.forEach(CompletableFuture::join);
     }
 
