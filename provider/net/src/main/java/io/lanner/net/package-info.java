@@ -1,4 +1,4 @@
-/** The port over TCP, as docs/protocol.md describes it: the listener, and the clients that call it. Not for applications. */
+/** Plugs the native protocol in, as docs/protocol.md describes it. Nothing here or below is for applications. */
 @NullMarked
 package io.lanner.net;
 

@@ -49,24 +49,24 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A listening queue manager with one queue, and a proxy in front of it whose address outlasts restarts. */
-abstract class NetFixture {
-    static final Address ORDERS = Address.queue("orders");
-    static final Duration PATIENCE = Duration.ofSeconds(30);
-    static final Scope.Local WORK = new Scope.Local(1);
+public abstract class NetFixture {
+    public static final Address ORDERS = Address.queue("orders");
+    public static final Duration TIMEOUT = Duration.ofSeconds(30);
+    public static final Scope.Local WORK = new Scope.Local(1);
 
     /** So that the only bytes on a connection are a test's own. */
-    static final String NO_HEARTBEAT = "heartbeat=60000";
+    public static final String NO_HEARTBEAT = "heartbeat=60000";
 
     private static final MessageId.Source IDS = new MessageId.Source();
 
     @TempDir
-    Path directory;
+    protected Path directory;
 
-    ListeningManager manager;
-    LoopbackProxy proxy;
+    protected ListeningManager manager;
+    protected LoopbackProxy proxy;
 
-    /** A port that does not cross the network. */
-    ManagerSession local;
+    /** A session that does not cross the network. */
+    protected ManagerSession local;
 
     private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
 
@@ -87,120 +87,120 @@ abstract class NetFixture {
         manager.close();
     }
 
-    void stop() {
+    public void stop() {
         proxy.refuse();
         manager.close();
         proxy.cut();
     }
 
-    void start() {
+    public void start() {
         start(new ListeningManager(directory));
     }
 
-    void start(ListeningManager next) {
+    public void start(ListeningManager next) {
         manager = next;
         local = manager.connect();
         proxy.pointAt(manager.port());
     }
 
-    void restart() {
+    public void restart() {
         stop();
         start();
     }
 
-    /** Cuts a port off, and returns once it has noticed. It stays so until the proxy admits it again. */
-    void cutOff(ManagerSession port) {
-        CompletableFuture<Void> loss = port.watch();
+    /** Cuts a session off, and returns once it has noticed. It stays so until the proxy admits it again. */
+    public void cutOff(ManagerSession session) {
+        CompletableFuture<Void> loss = session.watch();
         proxy.refuse();
         proxy.cut();
         assertThat(failure(loss)).isInstanceOf(UnreachableException.class);
     }
 
-    /** Lets a port back in, and returns once the manager has had its first calls. An attempt under way may still fail. */
-    void readmit(ManagerSession port) {
+    /** Lets a session back in, and returns once the manager has had its first calls. An attempt under way may still fail. */
+    public void readmit(ManagerSession session) {
         proxy.admit();
-        eventually(
-                () -> port.ready().handle((nothing, failure) -> failure == null).join());
-        port.admin().describeManager().exceptionally(broken -> null).join();
+        eventually(() ->
+                session.ready().handle((nothing, failure) -> failure == null).join());
+        session.admin().describeManager().exceptionally(broken -> null).join();
     }
 
-    void reconnect(ManagerSession port) {
-        cutOff(port);
-        readmit(port);
+    public void reconnect(ManagerSession session) {
+        cutOff(session);
+        readmit(session);
     }
 
-    <T extends AutoCloseable> T closing(T resource) {
+    public <T extends AutoCloseable> T closing(T resource) {
         toClose.push(resource);
         return resource;
     }
 
-    String url(String parameters) {
+    public String url(String parameters) {
         return ListeningManager.url(proxy.port()) + "&" + parameters;
     }
 
-    static RemoteUrl parse(String url) {
+    public static RemoteUrl parse(String url) {
         return RemoteUrl.parse(UrlParameters.location(url), UrlParameters.of(url, RemoteUrl.PARAMETERS), Path.of(""));
     }
 
-    Manager hold(String url) {
+    public Manager remoteManager(String url) {
         return closing(Network.load().connect(parse(url)));
     }
 
-    /** Returns a reconnecting port that has been admitted through the proxy. */
-    ManagerSession port(String parameters) {
-        ManagerSession port = hold(url(parameters)).connect(ListeningManager.USER);
-        port.ready().join();
-        return port;
+    /** Returns a reconnecting session that has been admitted through the proxy. */
+    public ManagerSession session(String parameters) {
+        ManagerSession session = remoteManager(url(parameters)).connect(ListeningManager.USER);
+        session.ready().join();
+        return session;
     }
 
-    ManagerSession port() {
-        return port(NO_HEARTBEAT);
+    public ManagerSession session() {
+        return session(NO_HEARTBEAT);
     }
 
-    LannerConnectionFactory factory(String parameters) {
+    public LannerConnectionFactory factory(String parameters) {
         return closing(new LannerConnectionFactory(url(parameters)));
     }
 
-    static Envelope message(String text) {
+    public static Envelope message(String text) {
         return message(new Encoder().putValue(text).toBytes());
     }
 
-    static Envelope message(byte[] body) {
+    public static Envelope message(byte[] body) {
         return Envelope.of(
                 new Headers(IDS.next(), 4, 0, 0, 0, BodyType.TEXT, ORDERS, null, null, null, Map.of()), body);
     }
 
-    static String text(Optional<Received> received) {
+    public static String text(Optional<Received> received) {
         return new Decoder(received.orElseThrow().message().body()).getString();
     }
 
-    static CompletableFuture<Void> send(ManagerSession port, Scope scope, String text) {
-        return port.send(scope, ORDERS, message(text), Delivery.RECOVERABLE);
+    public static CompletableFuture<Void> send(ManagerSession session, Scope scope, String text) {
+        return session.send(scope, ORDERS, message(text), Delivery.RECOVERABLE);
     }
 
-    static CompletableFuture<Void> send(ManagerSession port, String text) {
-        return send(port, Scope.NONE, text);
+    public static CompletableFuture<Void> send(ManagerSession session, String text) {
+        return send(session, Scope.NONE, text);
     }
 
-    static long reader(ManagerSession port) {
-        return reader(port, ORDERS);
+    public static long reader(ManagerSession session) {
+        return reader(session, ORDERS);
     }
 
-    static long reader(ManagerSession port, Address source) {
-        return port.openReader(new ReaderSpec(source, "", ReaderSpec.Kind.PLAIN, "", false, 0))
+    public static long reader(ManagerSession session, Address source) {
+        return session.openReader(new ReaderSpec(source, "", ReaderSpec.Kind.PLAIN, "", false, 0))
                 .join();
     }
 
     /** Waits for a message. */
-    static Optional<Received> receive(ManagerSession port, long reader, Scope scope) {
-        assertThat(port.claim(reader, Claim.next(true)))
-                .succeedsWithin(PATIENCE)
+    public static Optional<Received> receive(ManagerSession session, long reader, Scope scope) {
+        assertThat(session.claim(reader, Claim.next(true)))
+                .succeedsWithin(TIMEOUT)
                 .isEqualTo(true);
-        return port.deliver(reader, scope).join();
+        return session.deliver(reader, scope).join();
     }
 
     /** Receives what the queue has now, without crossing the network. */
-    List<String> drain() {
+    public List<String> drain() {
         long reader = reader(local);
         List<String> texts = new ArrayList<>();
         while (local.claim(reader, Claim.next(false)).join()) {
@@ -210,34 +210,34 @@ abstract class NetFixture {
         return texts;
     }
 
-    QueueInfo orders() {
+    public QueueInfo orders() {
         return local.admin().describe(ORDERS).join();
     }
 
-    static Throwable failure(CompletableFuture<?> result) {
-        Throwable thrown = catchThrowable(() -> result.get(PATIENCE.toSeconds(), SECONDS));
+    public static Throwable failure(CompletableFuture<?> result) {
+        Throwable thrown = catchThrowable(() -> result.get(TIMEOUT.toSeconds(), SECONDS));
         assertThat(thrown).isInstanceOf(ExecutionException.class);
         return thrown.getCause();
     }
 
-    static void assertFails(ErrorCode code, CompletableFuture<?> result) {
+    public static void assertFails(ErrorCode code, CompletableFuture<?> result) {
         assertThat(failure(result))
                 .isInstanceOfSatisfying(
                         MessageQueueException.class,
                         e -> assertThat(e.errorCode()).as(e.getMessage()).isEqualTo(code));
     }
 
-    static void eventually(Callable<Boolean> condition) {
+    public static void eventually(Callable<Boolean> condition) {
         Awaitility.await()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5))
-                .atMost(PATIENCE)
+                .atMost(TIMEOUT)
                 .until(condition);
     }
 
-    static <T> T next(BlockingQueue<T> events) throws InterruptedException {
-        T event = events.poll(PATIENCE.toSeconds(), SECONDS);
+    public static <T> T next(BlockingQueue<T> events) throws InterruptedException {
+        T event = events.poll(TIMEOUT.toSeconds(), SECONDS);
         assertThat(event).as("the next event").isNotNull();
         return event;
     }

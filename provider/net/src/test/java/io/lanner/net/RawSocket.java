@@ -17,44 +17,44 @@ import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 
 /** One end of a connection, spoken byte by byte as docs/protocol.md gives it. */
-final class RawSocket implements AutoCloseable {
+public final class RawSocket implements AutoCloseable {
     /** A frame's kind, and its fields with a character for each byte. */
-    record Frame(char kind, String text) {}
+    public record Frame(char kind, String text) {}
 
-    final DataOutputStream out;
+    public final DataOutputStream out;
     private final DataInputStream in;
     private final Socket socket;
 
-    RawSocket(int port) throws IOException {
+    public RawSocket(int port) throws IOException {
         this(new Socket(InetAddress.getLoopbackAddress(), port));
     }
 
-    RawSocket(Socket socket) throws IOException {
+    public RawSocket(Socket socket) throws IOException {
         this.socket = socket;
-        socket.setSoTimeout((int) NetFixture.PATIENCE.toMillis());
+        socket.setSoTimeout((int) NetFixture.TIMEOUT.toMillis());
         socket.setTcpNoDelay(true);
         this.out = new DataOutputStream(socket.getOutputStream());
         this.in = new DataInputStream(socket.getInputStream());
     }
 
-    static Encoder text(Encoder fields, String text) {
+    public static Encoder text(Encoder fields, String text) {
         return fields.putBytes(text.getBytes(UTF_8));
     }
 
-    /** Returns the start of a call on port 1. */
-    static Encoder call(long id, int operation) {
+    /** Returns the start of a call on session 1. */
+    public static Encoder call(long id, int operation) {
         return new Encoder().putLong(id).putLong(1).putByte(operation);
     }
 
-    static Encoder queue(Encoder fields, String name) {
+    public static Encoder queue(Encoder fields, String name) {
         return text(fields.putByte(0), name);
     }
 
-    void send(char kind, Encoder fields) throws IOException {
+    public void send(char kind, Encoder fields) throws IOException {
         send(kind, fields.toBytes());
     }
 
-    void send(char kind, byte[] bytes) throws IOException {
+    public void send(char kind, byte[] bytes) throws IOException {
         out.write(ByteBuffer.allocate(5 + bytes.length)
                 .putInt(1 + bytes.length)
                 .put((byte) kind)
@@ -62,7 +62,7 @@ final class RawSocket implements AutoCloseable {
                 .array());
     }
 
-    void hello(int lowest, int highest) throws IOException {
+    public void hello(int lowest, int highest) throws IOException {
         send(
                 'H',
                 new Encoder()
@@ -73,7 +73,7 @@ final class RawSocket implements AutoCloseable {
                         .putInt(lowest << 16 | highest));
     }
 
-    void login(Credentials credentials) throws IOException {
+    public void login(Credentials credentials) throws IOException {
         send(
                 'L',
                 text(text(new Encoder(), credentials.user()), credentials.password())
@@ -81,7 +81,7 @@ final class RawSocket implements AutoCloseable {
                         .putInt(60_000));
     }
 
-    RawSocket admitted() throws IOException {
+    public RawSocket admitted() throws IOException {
         hello(2, 2);
         assertThat(read().kind()).isEqualTo('H');
         login(ListeningManager.USER);
@@ -90,7 +90,7 @@ final class RawSocket implements AutoCloseable {
     }
 
     /** Plays the listener's part in a handshake. */
-    RawSocket admitting() throws IOException {
+    public RawSocket admitting() throws IOException {
         assertThat(read().kind()).isEqualTo('H');
         hello(2, 2);
         assertThat(read().kind()).isEqualTo('L');
@@ -106,13 +106,13 @@ final class RawSocket implements AutoCloseable {
         return this;
     }
 
-    Frame read() throws IOException {
+    public Frame read() throws IOException {
         int length = in.readInt();
         return new Frame((char) in.readByte(), new String(in.readNBytes(length - 1), StandardCharsets.ISO_8859_1));
     }
 
     /** Asserts that the other end closes, and sends nothing more. */
-    void assertEnds() throws IOException {
+    public void assertEnds() throws IOException {
         try {
             assertThat(in.read()).isEqualTo(-1);
         } catch (SocketException reset) {

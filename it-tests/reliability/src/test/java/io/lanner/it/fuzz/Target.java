@@ -2,7 +2,7 @@ package io.lanner.it.fuzz;
 
 import io.lanner.jms.message.MessageTarget;
 import io.lanner.jms.message.ObjectTarget;
-import io.lanner.net.WireTarget;
+import io.lanner.net.wire.WireTarget;
 import io.lanner.store.file.FrameTarget;
 import io.lanner.store.file.ManifestTarget;
 import java.nio.file.Path;

@@ -15,13 +15,13 @@ public final class Binding {
     private Binding() {}
 
     /** Returns the address that it has bound, or fails with a {@code CompletionException}. Channels are taken on their loops. */
-    public static InetSocketAddress bind(EventLoops loops, InetSocketAddress wanted, Consumer<Channel> taker) {
-        return EventLoops.begin(loops.next(), () -> onLoop(loops, wanted, taker))
+    public static InetSocketAddress bind(EventLoops loops, InetSocketAddress wanted, Consumer<Channel> handler) {
+        return EventLoops.begin(loops.next(), () -> onLoop(loops, wanted, handler))
                 .join();
     }
 
     private static CompletableFuture<InetSocketAddress> onLoop(
-            EventLoops loops, InetSocketAddress wanted, Consumer<Channel> taker) {
+            EventLoops loops, InetSocketAddress wanted, Consumer<Channel> handler) {
         CompletableFuture<InetSocketAddress> bound = new CompletableFuture<>();
         ChannelFuture binding = new ServerBootstrap()
                 .group(loops.group())
@@ -30,7 +30,7 @@ public final class Binding {
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        taker.accept(channel);
+                        handler.accept(channel);
                     }
                 })
                 .bind(wanted);

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  */
 public final class EventLoops {
     private static final String THREAD_NAME = "net-";
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
     private final List<EventLoop> loops = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -71,7 +71,7 @@ public final class EventLoops {
             return;
         }
         try {
-            done.get(PATIENCE.toMillis(), MILLISECONDS);
+            done.get(CLOSE_TIMEOUT.toMillis(), MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
@@ -90,7 +90,7 @@ public final class EventLoops {
     /** Has the loops run the tasks that they have, close their channels and end. */
     public void stop() {
         for (EventLoop loop : loops) {
-            var unused = loop.shutdownGracefully(0, PATIENCE.toMillis(), MILLISECONDS);
+            var unused = loop.shutdownGracefully(0, CLOSE_TIMEOUT.toMillis(), MILLISECONDS);
         }
     }
 
@@ -104,7 +104,7 @@ public final class EventLoops {
 
     /**
      * Netty's group listens for the end of its loops, and hears of it on the {@code GlobalEventExecutor}: a thread that
-     * is no daemon, and outlives the group by a second. This one is given stand-ins to listen to, which never start.
+     * is no daemon, and outlives the group by a second. This one is given placeholders to listen to, which never start.
      */
     private final class Group extends NioEventLoopGroup {
         Group(int count, Executor starter) {

@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 /** Threads for what would block an event loop. There are none while there is nothing to do. */
 public final class Workers implements Executor {
     private static final long IDLE_SECONDS = 10;
-    private static final long PATIENCE_SECONDS = 10;
+    private static final long CLOSE_TIMEOUT_SECONDS = 10;
 
     private final ThreadPoolExecutor pool;
 
@@ -36,7 +36,7 @@ public final class Workers implements Executor {
         pool.shutdown();
         pool.getQueue().clear();
         try {
-            pool.awaitTermination(PATIENCE_SECONDS, SECONDS);
+            pool.awaitTermination(CLOSE_TIMEOUT_SECONDS, SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

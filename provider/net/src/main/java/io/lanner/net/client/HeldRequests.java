@@ -1,0 +1,69 @@
+package io.lanner.net.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Claim;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The requests that wait for a connection, in order, each until its timeout. Its client's loop owns it. */
+final class HeldRequests {
+    private final EventLoop loop;
+    private final Duration timeout;
+    private final Supplier<MessageQueueException> problem;
+    private final Map<ClientRequest<?>, Optional<Future<?>>> timers = new LinkedHashMap<>();
+
+    HeldRequests(EventLoop loop, Duration timeout, Supplier<MessageQueueException> problem) {
+        this.loop = loop;
+        this.timeout = timeout;
+        this.problem = problem;
+    }
+
+    void add(ClientRequest<?> request) {
+        long waitMs = request.hold(timeout);
+        timers.put(
+                request,
+                waitMs == Claim.FOREVER
+                        ? Optional.empty()
+                        : Optional.of(loop.schedule(() -> expire(request), waitMs, MILLISECONDS)));
+    }
+
+    List<ClientRequest<?>> takeAll() {
+        return take(request -> true);
+    }
+
+    List<ClientRequest<?>> take(Predicate<ClientRequest<?>> which) {
+        List<ClientRequest<?>> taken = timers.keySet().stream().filter(which).toList();
+        taken.forEach(this::remove);
+        return taken;
+    }
+
+    /** Takes a request out, and tells whether it was here. */
+    boolean remove(ClientRequest<?> request) {
+        Optional<Future<?>> timer = timers.getOrDefault(request, Optional.empty());
+        timer.ifPresent(set -> set.cancel(false));
+        return timers.keySet().remove(request);
+    }
+
+    void giveUpCalls(MessageQueueException why) {
+        take(request -> !request.waitsThroughRefusal()).forEach(request -> request.giveUp(why));
+    }
+
+    private void expire(ClientRequest<?> request) {
+        timers.remove(request);
+        MessageQueueException cause = problem.get();
+        request.expire(new UnreachableException(
+                "The queue manager was not reached within the URL's timeout of " + timeout.toMillis() + " ms. "
+                        + cause.getMessage(),
+                cause));
+    }
+}

@@ -1,0 +1,89 @@
+package io.lanner.net.client;
+
+import io.lanner.net.wire.Frames;
+import io.lanner.net.wire.Operations;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.RemoteClient;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The room that the manager has granted a session, within which an express or a transacted send returns without waiting for its
+ * answer. It is asked for only in a burst. Its monitor guards it.
+ */
+final class ProducerCredit {
+    /** This many sends to one destination within {@client RemoteClient#CREDIT_LIFE} are a burst. */
+    private static final int BURST = 32;
+
+    private static final long LIFE_NS = RemoteClient.CREDIT_LIFE.toNanos();
+    private static final int MAX_ACCOUNTS = 256;
+
+    private record Key(Address destination, boolean transactional) {}
+
+    private static final class Account {
+        long periodStartNs = System.nanoTime();
+        int sendsInPeriod;
+
+        /** The bytes that have been sent so far, and how far the grant goes. */
+        long sent;
+
+        long limit;
+        long renewAt;
+        long askedNs = periodStartNs - LIFE_NS;
+        long grantedNs;
+        boolean asking;
+    }
+
+    private final SessionState session;
+    private final Map<Key, Account> accounts = new HashMap<>();
+
+    ProducerCredit(SessionState session) {
+        this.session = session;
+    }
+
+    /** Counts a message that is about to be sent, and tells whether the manager is certain to take it. */
+    synchronized boolean covers(Address destination, boolean transactional, Envelope message) {
+        if (accounts.size() >= MAX_ACCOUNTS) {
+            accounts.clear();
+        }
+        Key key = new Key(destination, transactional);
+        Account account = accounts.computeIfAbsent(key, first -> new Account());
+        long nowNs = System.nanoTime();
+        if (nowNs - account.periodStartNs > LIFE_NS) {
+            account.periodStartNs = nowNs;
+            account.sendsInPeriod = 0;
+        }
+        boolean granted = account.sent < account.limit && nowNs - account.grantedNs < LIFE_NS;
+        boolean runningOut = nowNs - account.askedNs > LIFE_NS / 2
+                || (account.limit > account.renewAt && account.sent > account.renewAt);
+        if ((++account.sendsInPeriod > BURST || granted) && runningOut && !account.asking) {
+            ask(key, account, nowNs);
+        }
+        account.sent += Frames.CALL_OVERHEAD_BYTES + message.size();
+        // One that names an administration queue could be refused for that.
+        return granted && account.sent <= account.limit && message.requests() == 0;
+    }
+
+    /** Makes later sends wait for their answers again. */
+    synchronized void revoke() {
+        accounts.clear();
+    }
+
+    private void ask(Key key, Account account, long nowNs) {
+        account.asking = true;
+        account.askedNs = nowNs;
+        long sentBefore = account.sent;
+        var unused = session.client
+                .submit(new SimpleRequest<>(
+                        session, () -> Operations.CREDIT.with(key.destination(), key.transactional())))
+                .whenComplete((bytes, failure) -> granted(account, sentBefore, failure == null ? bytes : 0));
+    }
+
+    private synchronized void granted(Account account, long sentBefore, long bytes) {
+        account.asking = false;
+        account.grantedNs = account.askedNs;
+        account.limit = sentBefore + bytes;
+        account.renewAt = sentBefore + bytes / 4;
+    }
+}

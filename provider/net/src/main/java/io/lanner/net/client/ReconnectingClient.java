@@ -1,0 +1,279 @@
+package io.lanner.net.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.config.RemoteUrl;
+import io.lanner.net.dial.ConnectAttempt;
+import io.lanner.net.dial.Connection;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
+import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.Credentials;
+import io.lanner.support.Backoff;
+import io.netty.channel.EventLoop;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's client of a remote manager: a connection that its sessions share, made again whenever it is lost. It has one
+ * event loop, which owns all that the client and its sessions keep, and which ends with it.
+ */
+final class ReconnectingClient {
+    /** What a request can expect. */
+    enum State {
+        /** The first attempt is under way. */
+        CONNECTING,
+        DISCONNECTED,
+        /** It is connected, and is putting back what the sessions had. */
+        RESTORING,
+        CONNECTED,
+        CLOSED
+    }
+
+    private static final Logger LOG = System.getLogger(ReconnectingClient.class.getName());
+
+    /** How long a connection without sessions is kept, for callers that open a session for each message. */
+    private static final long LINGER_MS = 5000;
+
+    private static final long FIRST_RETRY_MS = 20;
+    private static final long MAX_RETRY_MS = 2000;
+
+    /** Each wrong password costs the manager a hash. */
+    private static final long RETRY_AFTER_REFUSAL_MS = 10_000;
+
+    final RequestIds requestIds = new RequestIds();
+    final LostBranches lostBranches = new LostBranches();
+    final SendWindow window = new SendWindow();
+    final HeldRequests held;
+
+    private final RemoteManager manager;
+    private final RemoteUrl url;
+    private final @Nullable Credentials credentials;
+    private final UUID clientGuid = UUID.randomUUID();
+    private final EventLoops loops = new EventLoops("client", 1);
+    private final EventLoop loop = loops.next();
+    private final OpenSessions sessions = new OpenSessions();
+    private final Backoff backoff = new Backoff(FIRST_RETRY_MS, MAX_RETRY_MS);
+    private volatile State state = State.CONNECTING;
+    private @Nullable Connection connection;
+    private MessageQueueException problem;
+
+    /** The outcome of the attempt that is under way, or else of the next. */
+    private CompletableFuture<Void> attempt = new CompletableFuture<>();
+
+    private boolean attempting;
+    private @Nullable Future<?> retry;
+    private @Nullable Future<?> lingering;
+
+    ReconnectingClient(RemoteManager manager, RemoteUrl url, @Nullable Credentials credentials) {
+        this.manager = manager;
+        this.url = url;
+        this.credentials = credentials;
+        this.held = new HeldRequests(loop, url.timeout(), this::problem);
+        this.problem = new UnreachableException(url + " has not answered yet.", null);
+        loop.execute(this::connect);
+    }
+
+    /** Any thread may call it, holding the manager's monitor. */
+    RemoteSession openSession() {
+        return sessions.open(this, state -> new RemoteSession(state, manager, credentials));
+    }
+
+    boolean hasSessions() {
+        return !sessions.isEmpty();
+    }
+
+    /** Any thread may call it. */
+    CompletableFuture<Void> ready() {
+        return state == State.CONNECTED ? completedFuture(null) : EventLoops.begin(loop, this::attemptNow);
+    }
+
+    /** Any thread may call it. Requests take effect in the order that they are submitted. */
+    <R> CompletableFuture<R> submit(ClientRequest<R> request) {
+        if (!EventLoops.offer(loop, () -> dispatch(request))) {
+            request.result.completeExceptionally(Failures.closed("connection"));
+        }
+        return request.result;
+    }
+
+    /** Closes the sessions, and then ends. Any thread may call it. */
+    void close() {
+        EventLoops.awaitBriefly(sessions.closeAll());
+        EventLoops.offer(loop, this::end);
+        loops.close();
+    }
+
+    /** Has the loop run a task later. Only the loop may call it. */
+    void after(long delayMs, Runnable task) {
+        var unused = loop.schedule(task, delayMs, MILLISECONDS);
+    }
+
+    /** Returns why it is not connected. */
+    MessageQueueException problem() {
+        return problem;
+    }
+
+    /** Takes back a request whose connection was lost, to wait for the next. */
+    void retry(ClientRequest<?> request) {
+        if (state == State.CLOSED) {
+            request.giveUp(Failures.closed("connection"));
+        } else {
+            held.add(request);
+        }
+    }
+
+    void forget(SessionState session) {
+        sessions.remove(session);
+        if (sessions.isEmpty() && state != State.CLOSED) {
+            cancel(lingering);
+            lingering = loop.schedule(this::endIfUnused, state == State.CONNECTED ? LINGER_MS : 0, MILLISECONDS);
+        }
+    }
+
+    private void dispatch(ClientRequest<?> request) {
+        try {
+            if (state == State.CONNECTED) {
+                request.transmit(requireNonNull(connection));
+            } else if (state == State.CLOSED) {
+                request.giveUp(Failures.closed("connection"));
+            } else if (state == State.RESTORING || !request.endsWithoutConnection(state)) {
+                held.add(request);
+            }
+        } catch (RuntimeException refusal) {
+            request.refused(refusal);
+        }
+    }
+
+    private void enter(State next) {
+        state = next;
+        held.takeAll().forEach(this::dispatch);
+    }
+
+    private CompletableFuture<Void> attemptNow() {
+        if (state == State.CLOSED) {
+            return failedFuture(Failures.closed("connection"));
+        }
+        if (state == State.CONNECTED) {
+            return completedFuture(null);
+        }
+        CompletableFuture<Void> outcome = attempt;
+        if (!attempting) {
+            connect();
+        }
+        return outcome;
+    }
+
+    private void connect() {
+        cancel(retry);
+        attempting = true;
+        CompletableFuture<Connection> dialed = new CompletableFuture<>();
+        var unused = dialed.whenComplete((made, failure) -> {
+            if (failure == null) {
+                restore(made);
+            } else {
+                failed((MessageQueueException) failure);
+            }
+        });
+        ConnectAttempt.begin(url, credentials, clientGuid, loop, dialed);
+    }
+
+    private void restore(Connection made) {
+        if (state == State.CLOSED) {
+            made.close();
+            return;
+        }
+        boolean wasDisconnected = state == State.DISCONNECTED;
+        state = State.RESTORING;
+        connection = made;
+        made.whenLost(this::lost);
+        manager.reached(made.manager());
+        requestIds.resolve(made, held);
+        var unused = sessions.restore(made).thenRun(() -> {
+            if (made.equals(connection)) {
+                LOG.log(wasDisconnected ? Level.INFO : Level.DEBUG, () -> "Connected to " + url);
+                lostBranches.markRollbackOnly(made);
+                enter(State.CONNECTED);
+                endAttempt().complete(null);
+            }
+        });
+    }
+
+    private void lost(MessageQueueException cause) {
+        // Not for every connection, or a manager that drops each one at once would be called in a loop.
+        if (requireNonNull(connection).hasAnswered()) {
+            backoff.reset();
+        }
+        connection = null;
+        if (state == State.CLOSED) {
+            return;
+        }
+        boolean wasConnected = state == State.CONNECTED;
+        state = State.DISCONNECTED;
+        if (wasConnected && hasSessions()) {
+            LOG.log(Level.WARNING, () -> cause.getMessage() + " Reconnecting.");
+        }
+        sessions.lose(cause, wasConnected);
+        failed(cause);
+    }
+
+    private void failed(MessageQueueException cause) {
+        if (state == State.CLOSED) {
+            return;
+        }
+        boolean refused = !(cause instanceof UnreachableException);
+        if (refused && state == State.DISCONNECTED && problem instanceof UnreachableException) {
+            LOG.log(Level.WARNING, () -> "Cannot use " + url + ". " + cause.getMessage());
+        }
+        problem = cause;
+        if (refused) {
+            // Waiting does not mend a wrong password or trust store.
+            held.giveUpCalls(cause);
+        }
+        enter(State.DISCONNECTED);
+        long delayMs = refused ? RETRY_AFTER_REFUSAL_MS : backoff.nextMs();
+        // The delay varies, so that a restarted manager's clients do not all come at once.
+        retry = loop.schedule(
+                this::connect, ThreadLocalRandom.current().nextLong(delayMs / 2, delayMs + 1), MILLISECONDS);
+        endAttempt().completeExceptionally(cause);
+        endIfUnused();
+    }
+
+    private CompletableFuture<Void> endAttempt() {
+        CompletableFuture<Void> outcome = attempt;
+        attempt = new CompletableFuture<>();
+        attempting = false;
+        return outcome;
+    }
+
+    private void endIfUnused() {
+        if (manager.retire(this)) {
+            end();
+        }
+    }
+
+    private void end() {
+        cancel(retry);
+        cancel(lingering);
+        enter(State.CLOSED);
+        endAttempt().completeExceptionally(Failures.closed("connection"));
+        if (connection != null) {
+            connection.close();
+        }
+        loops.stop();
+    }
+
+    private static void cancel(@Nullable Future<?> timer) {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+}

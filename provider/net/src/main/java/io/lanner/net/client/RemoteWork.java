@@ -1,0 +1,276 @@
+package io.lanner.net.client;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.net.dial.Connection;
+import io.lanner.net.wire.Call;
+import io.lanner.net.wire.Operations;
+import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.Scope;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A reconnecting session's units of work. Local work that was open when a connection was lost is <em>rollback-only</em>: the
+ * manager has rolled it back. It still takes sends and deliveries, since a listener may need another message before it
+ * next commits, but that commit rolls back and fails. Its client's loop owns it, and any thread may make its requests.
+ */
+final class RemoteWork {
+    private final SessionState session;
+    private final Set<Scope.Local> open = new HashSet<>();
+    private final Set<Scope.Local> rollbackOnly = new HashSet<>();
+
+    RemoteWork(SessionState session) {
+        this.session = session;
+    }
+
+    /** Returns a request that adds to local work or a branch. */
+    ClientRequest<Void> add(Scope scope, Function<Connection, Call<Void>> call) {
+        return new Addition(scope, call);
+    }
+
+    /** Returns a request that adds to local work for a caller who does not wait. If it fails, so does the commit. */
+    ClientRequest<Void> addUnawaited(Scope.Local work, Call<Void> call) {
+        return new Addition(work, connection -> call) {
+            @Override
+            public void refused(RuntimeException refusal) {
+                markRollbackOnly(work);
+                super.refused(refusal);
+            }
+
+            @Override
+            public void lost(MessageQueueException cause) {
+                result.completeExceptionally(cause);
+            }
+        };
+    }
+
+    ClientRequest<Void> commit(Scope.Local work) {
+        return new Commit(work);
+    }
+
+    ClientRequest<Void> acknowledge(Scope.Local work) {
+        return new Acknowledgment(work);
+    }
+
+    ClientRequest<Void> rollback(Scope.Local work) {
+        return new Rollback(work);
+    }
+
+    /** Returns a request that needs no connection, since losing that has rolled the scope back. */
+    ClientRequest<Void> reportFailure(Scope scope, Failure failure) {
+        return new ReleaseRequest(session) {
+            @Override
+            Call<Void> prepare(Connection connection) {
+                return Operations.REPORT_FAILURE.with(scope, failure);
+            }
+
+            @Override
+            void withoutConnection() {}
+        };
+    }
+
+    /** Notes that the manager has something in a scope. */
+    void opened(Scope scope) {
+        if (scope instanceof Scope.Local work) {
+            open.add(work);
+        }
+    }
+
+    /** Makes sure that a scope which lacks some of its work cannot commit. */
+    void markRollbackOnly(Scope scope) {
+        if (scope instanceof Scope.Local work) {
+            rollbackOnly.add(work);
+        } else if (scope instanceof BranchId branch) {
+            session.client.lostBranches.add(branch);
+        }
+    }
+
+    void lose() {
+        rollbackOnly.addAll(open);
+        open.clear();
+    }
+
+    /** Ends work at this end, and tells whether it was rollback-only. */
+    private boolean finish(Scope.Local work) {
+        open.remove(work);
+        return rollbackOnly.remove(work);
+    }
+
+    /** Ends work without a connection. What waits to be added to it must not join the next work of the same id. */
+    private boolean discard(Scope.Local work) {
+        session.client
+                .held
+                .take(held -> held.session.equals(session)
+                        && held instanceof Addition addition
+                        && addition.scope.equals(work))
+                .forEach(held -> held.refused(ClientRequest.rolledBack()));
+        return finish(work);
+    }
+
+    /** Rolls back in place of a request, and fails that, if its work is rollback-only. Tells whether it did. */
+    private boolean rollsBackInstead(ClientRequest<Void> request, Scope.Local work, Connection connection) {
+        if (!finish(work)) {
+            return false;
+        }
+        var unused = session.call(connection, Operations.ROLLBACK.with(work))
+                .whenComplete((nothing, failure) -> request.refused(ClientRequest.rolledBack()));
+        return true;
+    }
+
+    private class Addition extends ClientRequest<Void> {
+        private final Scope scope;
+        private final Function<Connection, Call<Void>> call;
+
+        Addition(Scope scope, Function<Connection, Call<Void>> call) {
+            super(RemoteWork.this.session);
+            this.scope = scope;
+            this.call = call;
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            Call<Void> prepared = call.apply(connection);
+            opened(scope);
+            return prepared;
+        }
+
+        @Override
+        boolean endsWithoutConnection(ReconnectingClient.State state) {
+            if (state == ReconnectingClient.State.DISCONNECTED && scope instanceof BranchId) {
+                giveUp(rolledBack());
+                return true;
+            }
+            return super.endsWithoutConnection(state);
+        }
+
+        @Override
+        void giveUp(MessageQueueException why) {
+            markRollbackOnly(scope);
+            refused(why);
+        }
+
+        @Override
+        public void lost(MessageQueueException cause) {
+            // Local work was open, so it is rollback-only already, unless a commit has ended it since.
+            if (scope instanceof BranchId) {
+                markRollbackOnly(scope);
+            }
+            refused(rolledBack());
+        }
+    }
+
+    private final class Commit extends NumberedRequest {
+        private final Scope.Local work;
+
+        Commit(Scope.Local work) {
+            super(RemoteWork.this.session);
+            this.work = work;
+        }
+
+        @Override
+        void transmit(Connection connection) {
+            session.checkUsable();
+            if (!rollsBackInstead(this, work, connection)) {
+                super.transmit(connection);
+            }
+        }
+
+        @Override
+        Call<Void> withRequestId(long requestId) {
+            return Operations.COMMIT_ONCE.with(requestId, work);
+        }
+
+        @Override
+        boolean endsWithoutConnection(ReconnectingClient.State state) {
+            if (requestId() == 0 && rollbackOnly.contains(work)) {
+                giveUp(rolledBack());
+                return true;
+            }
+            return super.endsWithoutConnection(state);
+        }
+
+        @Override
+        void giveUp(MessageQueueException why) {
+            if (requestId() == 0) {
+                discard(work);
+            }
+            super.giveUp(why);
+        }
+
+        @Override
+        RuntimeException unapplied(boolean restarted, boolean overtaken) {
+            return rolledBack();
+        }
+    }
+
+    /** It has no request id: a message that comes again is what automatic acknowledgment allows. */
+    private final class Acknowledgment extends ClientRequest<Void> {
+        private final Scope.Local work;
+
+        Acknowledgment(Scope.Local work) {
+            super(RemoteWork.this.session);
+            this.work = work;
+        }
+
+        @Override
+        void transmit(Connection connection) {
+            session.checkUsable();
+            if (!rollsBackInstead(this, work, connection)) {
+                super.transmit(connection);
+            }
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            return Operations.ACKNOWLEDGE.with(work);
+        }
+
+        @Override
+        boolean endsWithoutConnection(ReconnectingClient.State state) {
+            giveUp(session.client.problem());
+            return true;
+        }
+
+        @Override
+        void giveUp(MessageQueueException why) {
+            if (discard(work)) {
+                refused(rolledBack());
+            } else {
+                // Nothing was received in it.
+                result.complete(null);
+            }
+        }
+
+        @Override
+        public void lost(MessageQueueException cause) {
+            refused(outcomeUnknown(cause));
+        }
+    }
+
+    private final class Rollback extends ReleaseRequest {
+        private final Scope.Local work;
+        private boolean transmitted;
+
+        Rollback(Scope.Local work) {
+            super(RemoteWork.this.session);
+            this.work = work;
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            transmitted = true;
+            finish(work);
+            return Operations.ROLLBACK.with(work);
+        }
+
+        @Override
+        void withoutConnection() {
+            // Otherwise, any work that has its id now is later work.
+            if (!transmitted) {
+                discard(work);
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.lanner.net.server;
+
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Tls;
+import io.lanner.net.transport.Workers;
+import io.lanner.spi.session.Authenticator;
+import io.netty.channel.Channel;
+import io.netty.channel.WriteBufferWaterMark;
+import org.jspecify.annotations.Nullable;
+
+/** What a listener's connections share. Each begins as a {@link ServerHandshake}, and once admitted is served by a {@link ServerConnection}. */
+final class Acceptor {
+    private static final int BROWSERS = 4;
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);
+
+    private final EventLoops loops;
+    private final LoginControl logins;
+    private final Workers browsers;
+
+    Acceptor(Authenticator authenticator, int maxConnections, int loopCount) {
+        this.logins = new LoginControl(authenticator, maxConnections);
+        // Each connection's flow control bounds the queue.
+        this.browsers = new Workers("browser", BROWSERS, Integer.MAX_VALUE);
+        this.loops = new EventLoops("listener", loopCount);
+    }
+
+    EventLoops loops() {
+        return loops;
+    }
+
+    /** Takes a channel, on its loop. */
+    void accept(Channel channel, @Nullable Tls tls) {
+        channel.config().setWriteBufferWaterMark(UNSENT_BYTES);
+        new ServerHandshake(channel, logins, browsers).begin(tls);
+    }
+
+    void close() {
+        loops.close();
+        logins.close();
+        browsers.close();
+    }
+}

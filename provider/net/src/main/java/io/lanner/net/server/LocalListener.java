@@ -1,0 +1,86 @@
+package io.lanner.net.server;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.config.ListenSettings;
+import io.lanner.config.LocalSocket;
+import io.lanner.protocol.Network;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.support.Threads;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Accepts connections on a data directory's socket. Most queue managers never get one, so a plain thread waits for the
+ * first, and only that starts Netty.
+ */
+public final class LocalListener implements Network.Listener {
+    private static final Logger LOG = System.getLogger(LocalListener.class.getName());
+    private static final long PAUSE_MS = 1000;
+
+    private final LocalSocket socket;
+    private final Authenticator authenticator;
+    private final ServerSocketChannel server;
+    private final Thread acceptThread = Threads.daemon("local", this::acceptAll);
+
+    /** The accept thread's, until that has ended. */
+    private @Nullable Acceptor acceptor;
+
+    public LocalListener(LocalSocket socket, Authenticator authenticator) throws IOException {
+        this.socket = socket;
+        this.authenticator = authenticator;
+        this.server = socket.bind();
+        acceptThread.start();
+    }
+
+    @Override
+    public void close() {
+        try {
+            server.close();
+            socket.delete();
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Cannot remove the socket in " + socket.dataDirectory() + ": " + e);
+        }
+        LockSupport.unpark(acceptThread);
+        Threads.join(acceptThread);
+        if (acceptor != null) {
+            acceptor.close();
+        }
+    }
+
+    private void acceptAll() {
+        while (server.isOpen()) {
+            try {
+                accept(server.accept());
+            } catch (ClosedChannelException closed) {
+                return;
+            } catch (IOException e) {
+                // The process is probably out of file descriptors, and trying again at once would spin.
+                LOG.log(Level.WARNING, "Cannot accept a local connection: " + e);
+                LockSupport.parkNanos(MILLISECONDS.toNanos(PAUSE_MS));
+            }
+        }
+    }
+
+    private void accept(SocketChannel accepted) {
+        if (acceptor == null) {
+            acceptor = new Acceptor(authenticator, ListenSettings.DEFAULT_MAX_CONNECTIONS, 1);
+        }
+        Acceptor current = acceptor;
+        EventLoop loop = current.loops().next();
+        loop.execute(() -> {
+            Channel channel = new NioDomainSocketChannel(accepted);
+            var unused = loop.register(channel);
+            current.accept(channel, null);
+        });
+    }
+}

@@ -1,0 +1,159 @@
+package io.lanner.net.server;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.net.transport.EventLoops;
+import io.lanner.net.transport.Failures;
+import io.lanner.net.transport.Tls;
+import io.lanner.net.wire.Frames;
+import io.lanner.net.wire.Hello;
+import io.lanner.net.wire.Login;
+import io.lanner.net.wire.Welcome;
+import io.lanner.net.wire.Wire;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.Identity;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.ProtocolException;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The listener's side of a handshake. Its channel's event loop owns it. */
+public final class ServerHandshake implements Wire.Receiver {
+    private static final Logger LOG = System.getLogger(ServerHandshake.class.getName());
+
+    private enum Step {
+        HELLO,
+        LOGIN,
+        AUTHENTICATION
+    }
+
+    private final Channel channel;
+    private final Wire wire;
+    private final LoginControl logins;
+    private final Executor browsers;
+    private final Future<?> deadline;
+    private Step step = Step.HELLO;
+
+    ServerHandshake(Channel channel, LoginControl logins, Executor browsers) {
+        this.channel = channel;
+        this.wire = new Wire(channel, this);
+        this.logins = logins;
+        this.browsers = browsers;
+        this.deadline = channel.eventLoop().schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
+    }
+
+    void begin(@Nullable Tls tls) {
+        channel.pipeline().addLast(new FirstByte(tls), wire);
+        logins.begun(this);
+    }
+
+    /** Any thread may call it. */
+    void reject(RuntimeException reason) {
+        EventLoops.offer(wire.loop(), () -> wire.sayGoodbye(reason));
+    }
+
+    @Override
+    public void received(byte kind, ByteBuf fields) {
+        if (step == Step.HELLO && kind == Frames.HELLO) {
+            greet(Hello.CODEC.read(fields));
+        } else if (step == Step.LOGIN && kind == Frames.LOGIN) {
+            logIn(Login.CODEC.readLast(fields));
+        } else {
+            throw Frames.unexpected(kind);
+        }
+    }
+
+    @Override
+    public void closed(Throwable cause) {
+        deadline.cancel(false);
+        logins.ended(this);
+        // Anyone can cause this as often as they like, so it must not fill a log.
+        LOG.log(Level.DEBUG, () -> "Did not admit " + channel.remoteAddress() + ". " + Failures.describe(cause));
+    }
+
+    private void timeOut() {
+        wire.sayGoodbye(ErrorCode.MQ_ERROR_IO_TIMEOUT.because(
+                "The handshake took longer than " + Frames.HANDSHAKE_TIME.toSeconds() + " s."));
+    }
+
+    private void greet(Hello theirs) {
+        step = Step.LOGIN;
+        wire.send(Frames.HELLO, Hello.CODEC, Hello.OURS);
+        if (!theirs.agreesWith(Hello.OURS)) {
+            wire.close(new ProtocolException("It speaks " + theirs + " of the protocol"));
+        }
+    }
+
+    private void logIn(Login login) {
+        step = Step.AUTHENTICATION;
+        var unused = logins.logIn(this, login)
+                .thenCompose(client -> client.appliedRequests().whenComplete((appliedRequests, failure) -> {
+                    if (failure != null
+                            || !EventLoops.offer(wire.loop(), () -> welcome(client, appliedRequests, login))) {
+                        client.close();
+                    }
+                }))
+                .exceptionally(failure -> {
+                    reject(Failures.forClient(failure));
+                    return List.of();
+                });
+    }
+
+    private void welcome(RemoteClient client, List<Long> appliedRequests, Login login) {
+        if (wire.isClosed() || !countConnection()) {
+            client.close();
+            return;
+        }
+        deadline.cancel(false);
+        Identity manager = client.manager();
+        String description = login.credentials().user() + " at " + channel.remoteAddress();
+        ServerConnection connection = new ServerConnection(wire, client, description, browsers, logins::disconnected);
+        wire.handTo(connection, Frames.maxCallBytes(manager));
+        wire.startHeartbeat(login.heartbeatMs());
+        wire.send(Frames.WELCOME, Welcome.CODEC, new Welcome(manager, appliedRequests, System.nanoTime()));
+        connection.begin();
+    }
+
+    private boolean countConnection() {
+        try {
+            logins.connected(this);
+            return true;
+        } catch (MessageQueueException full) {
+            wire.sayGoodbye(full);
+            return false;
+        }
+    }
+
+    /** Sees whether the client speaks TLS, so that one which does not can be told that it must. */
+    private final class FirstByte extends ChannelInboundHandlerAdapter {
+        private final @Nullable Tls tls;
+
+        FirstByte(@Nullable Tls tls) {
+            this.tls = tls;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            ByteBuf bytes = (ByteBuf) message;
+            boolean speaksTls = bytes.getByte(bytes.readerIndex()) == Tls.FIRST_BYTE;
+            if (speaksTls != (tls != null)) {
+                String remedy = speaksTls ? "does not use TLS. Write lanner://" : "uses TLS. Write lanners://";
+                wire.sayGoodbye(
+                        ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The queue manager " + remedy + " in the URL."));
+            } else if (tls != null) {
+                context.pipeline().addAfter(context.name(), "tls", tls.accept());
+            }
+            context.fireChannelRead(bytes);
+            context.pipeline().remove(this);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package io.lanner.net.wire;
+
+import static io.lanner.net.wire.Codec.BOOLEAN;
+import static io.lanner.net.wire.Codec.GUID;
+import static io.lanner.net.wire.Codec.INT;
+import static io.lanner.net.wire.Codec.LONG;
+import static io.lanner.net.wire.Codec.STRING;
+import static io.lanner.net.wire.Codec.TIME;
+
+import io.lanner.api.Grant;
+import io.lanner.api.InDoubt;
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.api.QueueInfo.Departures;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
+import io.lanner.api.UserInfo;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.admin.MessageAdmin.Match;
+import io.lanner.spi.admin.MessageAdmin.Matches;
+import io.lanner.spi.admin.MessageAdmin.Progress;
+import io.lanner.spi.admin.MessageAdmin.Skipped;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.QueueStatus.Counts;
+import io.lanner.spi.admin.Snapshot;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.admin.TopicInfo.Subscription;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The types that administration uses. */
+final class AdminCodecs {
+    static final Codec<List<String>> STRINGS = STRING.list();
+    static final Codec<List<Long>> LOOKUP_IDS = LONG.list(MessageAdmin.MAX_MESSAGES);
+    static final Codec<QueueProperties> PROPERTIES = STRINGS.as(AdminCodecs::toTexts, AdminCodecs::toProperties);
+    static final Codec<PasswordHash> PASSWORD_HASH = STRING.as(PasswordHash::encode, PasswordHash::decode);
+    static final Codec<Declaration> DECLARATION =
+            Codec.choice(List.of(Declaration.CREATE, Declaration.UPDATE, Declaration.ENSURE, Declaration.PROVISIONAL));
+
+    private static final Codec<Right> RIGHT =
+            Codec.choice(List.of(Right.SEND, Right.RECEIVE, Right.PEEK, Right.ADMINISTER));
+    private static final Codec<OutgoingInfo.State> OUTGOING_STATE =
+            Codec.choice(List.of(OutgoingInfo.State.CONNECTED, OutgoingInfo.State.WAITING, OutgoingInfo.State.PAUSED));
+    private static final Codec<InDoubt.State> BRANCH_STATE = Codec.choice(List.of(
+            InDoubt.State.PREPARED, InDoubt.State.HEURISTICALLY_COMMITTED, InDoubt.State.HEURISTICALLY_ROLLED_BACK));
+    private static final Codec<MemberInfo.Role> ROLE = Codec.choice(List.of(
+            MemberInfo.Role.LEADER,
+            MemberInfo.Role.FOLLOWER,
+            MemberInfo.Role.CANDIDATE,
+            MemberInfo.Role.JOINING,
+            MemberInfo.Role.UNREACHABLE));
+    private static final Codec<QueueStatus.Kind> KIND = Codec.choice(List.of(
+            QueueStatus.Kind.QUEUE,
+            QueueStatus.Kind.SUBQUEUE,
+            QueueStatus.Kind.JOURNAL,
+            QueueStatus.Kind.DEAD_LETTERS,
+            QueueStatus.Kind.SUBSCRIPTION,
+            QueueStatus.Kind.TEMPORARY,
+            QueueStatus.Kind.OUTGOING));
+    private static final Codec<QueueStatus.State> STATE = Codec.choice(List.of(
+            QueueStatus.State.OK,
+            QueueStatus.State.PAUSED,
+            QueueStatus.State.FAILING,
+            QueueStatus.State.UNREACHABLE,
+            QueueStatus.State.NO_CONSUMER,
+            QueueStatus.State.BLOCKED,
+            QueueStatus.State.FULL,
+            QueueStatus.State.IN_DOUBT,
+            QueueStatus.State.UNMATCHED));
+
+    private static final Codec<Departures> DEPARTURES = Codec.record(f -> new Departures(
+            f.next(LONG, Departures::received),
+            f.next(LONG, Departures::expired),
+            f.next(LONG, Departures::purged),
+            f.next(LONG, Departures::deadLettered)));
+
+    static final Codec<QueueInfo> QUEUE = Codec.record(f -> new QueueInfo(
+            f.next(STRING, QueueInfo::name),
+            f.next(STRING, QueueInfo::formatName),
+            f.next(PROPERTIES, QueueInfo::properties),
+            f.next(TIME, QueueInfo::created),
+            f.next(TIME, QueueInfo::modified),
+            f.next(LONG, QueueInfo::messages),
+            f.next(LONG, QueueInfo::bytes),
+            f.next(LONG, QueueInfo::journalMessages),
+            f.next(LONG, QueueInfo::journalBytes),
+            f.next(STRINGS, QueueInfo::subqueues),
+            f.next(INT, QueueInfo::readers),
+            f.next(BOOLEAN, QueueInfo::outage),
+            f.next(DEPARTURES, QueueInfo::departures)));
+
+    static final Codec<OutgoingInfo> OUTGOING = Codec.record(f -> new OutgoingInfo(
+            f.next(STRING, OutgoingInfo::name),
+            f.next(STRING, OutgoingInfo::peer),
+            f.next(OUTGOING_STATE, OutgoingInfo::state),
+            f.next(STRING, OutgoingInfo::problem),
+            f.next(INT, OutgoingInfo::basePriority),
+            f.next(LONG, OutgoingInfo::messages),
+            f.next(LONG, OutgoingInfo::inTransit),
+            f.next(LONG, OutgoingInfo::bytes),
+            f.next(DEPARTURES, OutgoingInfo::departures)));
+
+    private static final Codec<Counts> COUNTS = Codec.record(f -> new Counts(
+            f.next(LONG, Counts::messages),
+            f.next(LONG, Counts::waiting),
+            f.next(LONG, Counts::delayed),
+            f.next(LONG, Counts::retrying),
+            f.next(LONG, Counts::deadLetters)));
+
+    static final Codec<QueueStatus> STATUS = Codec.record(f -> new QueueStatus(
+            f.next(STRING, QueueStatus::name),
+            f.next(KIND, QueueStatus::kind),
+            f.next(STATE, QueueStatus::state),
+            f.next(COUNTS, QueueStatus::counts),
+            f.next(LONG, QueueStatus::bytes),
+            f.next(LONG, QueueStatus::quotaKb),
+            f.next(INT, QueueStatus::consumers),
+            f.next(LONG, QueueStatus::oldestMs),
+            f.next(LONG, QueueStatus::arrived),
+            f.next(DEPARTURES, QueueStatus::departures)));
+
+    static final Codec<ManagerInfo> MANAGER = Codec.record(f -> new ManagerInfo(
+            f.next(STRING, ManagerInfo::name),
+            f.next(GUID, ManagerInfo::id),
+            f.next(LONG, ManagerInfo::quotaKb),
+            f.next(LONG, ManagerInfo::bytes),
+            f.next(STRINGS, ManagerInfo::warnings)));
+
+    static final Codec<InDoubt> IN_DOUBT = Codec.record(f -> new InDoubt(
+            f.next(STRING, InDoubt::xid),
+            f.next(BRANCH_STATE, InDoubt::state),
+            f.next(INT, InDoubt::sent),
+            f.next(INT, InDoubt::received),
+            f.next(TIME, InDoubt::since)));
+
+    private static final Codec<Grant> GRANT =
+            Codec.record(f -> new Grant(f.next(RIGHT, Grant::right), f.next(STRING, Grant::pattern)));
+
+    static final Codec<List<Grant>> GRANTS = GRANT.list();
+    static final Codec<UserInfo> USER =
+            Codec.record(f -> new UserInfo(f.next(STRING, UserInfo::name), f.next(GRANTS, UserInfo::grants)));
+
+    private static final Codec<Match> MATCH = Codec.record(f -> new Match(
+            f.next(LONG, Match::lookupId),
+            f.next(MessageCodecs.DEAD_LETTER, match -> Optional.ofNullable(match.deadLetter()))
+                    .orElse(null)));
+
+    static final Codec<Matches> MATCHES =
+            Codec.record(f -> new Matches(f.next(MATCH.list(), Matches::found), f.next(LONG, Matches::resumeAfter)));
+
+    private static final Codec<Skipped> SKIPPED =
+            Codec.record(f -> new Skipped(f.next(LONG, Skipped::lookupId), f.next(STRING, Skipped::reason)));
+
+    static final Codec<Progress> PROGRESS = Codec.record(f -> new Progress(
+            f.next(INT, Progress::passed), f.next(INT, Progress::handled), f.next(SKIPPED.list(), Progress::skipped)));
+
+    private static final Codec<Subscription> SUBSCRIPTION = Codec.record(f -> new Subscription(
+            f.next(STRING, Subscription::name),
+            f.next(BOOLEAN, Subscription::durable),
+            f.next(STRING, Subscription::selector),
+            f.next(LONG, Subscription::messages),
+            f.next(INT, Subscription::consumers)));
+
+    static final Codec<TopicInfo> TOPIC = Codec.record(f -> new TopicInfo(
+            f.next(STRING, TopicInfo::name),
+            f.next(PROPERTIES, TopicInfo::properties),
+            f.next(SUBSCRIPTION.list(), TopicInfo::subscriptions)));
+
+    static final Codec<PeerInfo> PEER = Codec.record(f -> new PeerInfo(
+            f.next(STRING, PeerInfo::name), f.next(STRINGS, PeerInfo::hosts), f.next(STRING, PeerInfo::problem)));
+
+    static final Codec<MemberInfo> MEMBER = Codec.record(f -> new MemberInfo(
+            f.next(STRING, MemberInfo::name),
+            f.next(STRING, MemberInfo::address),
+            f.next(ROLE, MemberInfo::role),
+            f.next(LONG, MemberInfo::position),
+            f.next(LONG, MemberInfo::lag)));
+
+    static final Codec<Snapshot> SNAPSHOT = Codec.record(f -> new Snapshot(
+            f.next(LONG.byName(), Snapshot::beginnings), f.next(Codec.BYTES.byName(), Snapshot::contents)));
+
+    private AdminCodecs() {}
+
+    private static List<String> toTexts(QueueProperties properties) {
+        List<String> texts = new ArrayList<>();
+        properties.asMap().forEach((name, value) -> Collections.addAll(texts, name, value));
+        return texts;
+    }
+
+    private static QueueProperties toProperties(List<String> texts) {
+        Map<String, String> values = new HashMap<>();
+        for (int i = 0; i < texts.size(); i += 2) {
+            values.put(texts.get(i), texts.get(i + 1));
+        }
+        return QueueProperties.NONE.with(values);
+    }
+}
