@@ -156,11 +156,13 @@ class ReceivingTest extends SrmpFixture {
     @Test
     void aDurableMessageThatExpiresInItsQueueIsADeadLetter() throws Exception {
         start();
-        String soon = Times.write(System.currentTimeMillis() + 2000);
+        // A post from the future is taken as sent on arrival, so it arrives with the least time that SRMP can give: a
+        // second.
+        long sentMs = System.currentTimeMillis() + 3_600_000;
 
-        here.post(new Letter("orders", 1).durable().saying("unread").with(letter -> letter.expiresAt = soon));
+        here.post(timed(1, sentMs, sentMs + 1000));
 
-        assertThat(here.receive(DEAD).getBody(String.class)).isEqualTo("unread");
+        assertThat(here.receive(DEAD).getBody(String.class)).isEqualTo("timed");
     }
 
     @Test
