@@ -146,7 +146,7 @@ final class Machine {
 
         @Override
         public CompletableFuture<Void> watch() {
-            return lost.applyToEither(real.watch(), nothing -> nothing);
+            return CompletableFuture.anyOf(lost, real.watch()).thenRun(() -> {});
         }
 
         @Override

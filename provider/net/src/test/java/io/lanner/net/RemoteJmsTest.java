@@ -1,6 +1,5 @@
 package io.lanner.net;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,10 +10,10 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.jms.session.JmsConnector;
-import io.lanner.jms.session.Inbox;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.session.Inbox;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.Scope;
@@ -33,6 +32,7 @@ import jakarta.jms.Queue;
 import jakarta.jms.TransactionRolledBackException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;

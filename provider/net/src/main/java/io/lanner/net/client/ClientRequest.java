@@ -53,7 +53,7 @@ abstract class ClientRequest<R> implements Reply<R> {
         return false;
     }
 
-    /** Notes that it is being held. Returns how many more milliseconds it can wait, or {@client Claim#FOREVER}. */
+    /** Notes that it is being held. Returns how many more milliseconds it can wait, or {@link Claim#FOREVER}. */
     long hold(Duration timeout) {
         if (heldSinceNs.isEmpty()) {
             heldSinceNs = OptionalLong.of(System.nanoTime());

@@ -9,7 +9,10 @@ import io.lanner.spi.UnreachableException;
 import io.lanner.spi.transfer.Identity;
 import org.jspecify.annotations.Nullable;
 
-/** A call that must not be applied twice. If its answer is lost, it is in doubt until the next welcome lists the applied requests. */
+/**
+ * A call that must not be applied twice. If its answer is lost, it is in doubt until the next welcome lists the applied
+ * requests.
+ */
 abstract class NumberedRequest extends ClientRequest<Void> {
     /** 0 unless it is unanswered or in doubt. */
     private long requestId;

@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /**
- * A client's sessions. One that its user has dropped without closing it is closed in time, as applications in a container
- * do that, and would otherwise reach the listener's limit. Thread-safe.
+ * A client's sessions. One that its user has dropped without closing it is closed in time, as applications in a
+ * container do that, and would otherwise reach the listener's limit. Thread-safe.
  */
 final class OpenSessions {
     private static final class Entry extends WeakReference<RemoteSession> {

@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's prefetched messages, and the deliveries of them that the manager has not been told of. It
- * is told before any other call but a send, and within a tick. Its monitor guards it, and its readers' batches and windows.
+ * A session's prefetched messages, and the deliveries of them that the manager has not been told of. It is told before
+ * any other call but a send, and within a tick. Its monitor guards it, and its readers' batches and windows.
  */
 final class PrefetchBuffer {
     /** A batch that is still there after two of these is released. */
@@ -67,10 +67,12 @@ final class PrefetchBuffer {
     }
 
     synchronized int window(RemoteReader reader) {
-        return reader.window.window();
+        return reader.window.next();
     }
 
-    /** Takes an answer's messages, unless the reader has released its messages since it asked. Only the loop calls it. */
+    /**
+     * Takes an answer's messages, unless the reader has released its messages since it asked. Only the loop calls it.
+     */
     synchronized void add(RemoteReader reader, long releasesBefore, List<Received> messages, Connection connection) {
         if (reader.releases() == releasesBefore) {
             batches.put(reader, new Batch(messages, connection));
@@ -113,7 +115,9 @@ final class PrefetchBuffer {
         return batch.messages.remove();
     }
 
-    /** Has an acknowledgment follow the last deliveries, if they are in that work and unreported. Tells whether it will. */
+    /**
+     * Has an acknowledgment follow the last deliveries, if they are in that work and unreported. Tells whether it will.
+     */
     synchronized boolean acknowledge(Scope.Local work) {
         Run last = unreported.peekLast();
         if (last == null || !last.scope.equals(work)) {
@@ -152,7 +156,10 @@ final class PrefetchBuffer {
         List.copyOf(batches.keySet()).forEach(this::release);
     }
 
-    /** The manager has put everything back. The reports find that their connection is gone, and mark their work rollback-only. */
+    /**
+     * The manager has put everything back. The reports find that their connection is gone, and mark their work
+     * rollback-only.
+     */
     synchronized void lose() {
         batches.keySet().forEach(reader -> reader.window.reset());
         batches.clear();

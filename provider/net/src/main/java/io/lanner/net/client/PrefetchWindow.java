@@ -3,8 +3,8 @@ package io.lanner.net.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /**
- * How many messages a reader may prefetch: about what its consumer gets through in ten milliseconds, and none until it has
- * shown that it is quick. Its session's {@client PrefetchBuffer} guards it.
+ * How many messages a reader may prefetch: about what its consumer gets through in ten milliseconds, and none until it
+ * has shown that it is quick. Its session's {@link PrefetchBuffer} guards it.
  */
 final class PrefetchWindow {
     private static final int WARM_UP = 32;
@@ -15,14 +15,16 @@ final class PrefetchWindow {
     private int lastCount;
     private long dueNs;
 
-    /** Notes that the consumer has been given messages. Settling them may cost it a round trip, which is not its fault. */
+    /**
+     * Notes that the consumer has been given messages. Settling them may cost it a round trip, which is not its fault.
+     */
     void delivered(int count, long roundTripNs) {
         lastCount = count;
         dueNs = System.nanoTime() + QUICK_NS + 2 * roundTripNs;
     }
 
     /** Notes that the consumer wants more, and returns how many it may have. */
-    int window() {
+    int next() {
         if (lastCount > 0) {
             boolean quick = System.nanoTime() - dueNs < 0;
             streak = quick

@@ -9,11 +9,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The room that the manager has granted a session, within which an express or a transacted send returns without waiting for its
- * answer. It is asked for only in a burst. Its monitor guards it.
+ * The room that the manager has granted a session, within which an express or a transacted send returns without waiting
+ * for its answer. It is asked for only in a burst. Its monitor guards it.
  */
 final class ProducerCredit {
-    /** This many sends to one destination within {@client RemoteClient#CREDIT_LIFE} are a burst. */
+    /** This many sends to one destination within {@link RemoteClient#CREDIT_LIFE} are a burst. */
     private static final int BURST = 32;
 
     private static final long LIFE_NS = RemoteClient.CREDIT_LIFE.toNanos();

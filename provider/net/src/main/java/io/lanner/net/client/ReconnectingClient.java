@@ -24,8 +24,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's client of a remote manager: a connection that its sessions share, made again whenever it is lost. It has one
- * event loop, which owns all that the client and its sessions keep, and which ends with it.
+ * One user's client of a remote manager: a connection that its sessions share, made again whenever it is lost. It has
+ * one event loop, which owns all that the client and its sessions keep, and which ends with it.
  */
 final class ReconnectingClient {
     /** What a request can expect. */

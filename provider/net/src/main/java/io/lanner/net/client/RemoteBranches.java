@@ -13,7 +13,10 @@ import java.util.concurrent.CompletableFuture;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
-/** A reconnecting session's XA calls. None waits out an outage, as a transaction manager has its own retries. Thread-safe. */
+/**
+ * A reconnecting session's XA calls. None waits out an outage, as a transaction manager has its own retries.
+ * Thread-safe.
+ */
 final class RemoteBranches implements BranchControl {
     private final RemoteSession session;
 
@@ -83,7 +86,9 @@ final class RemoteBranches implements BranchControl {
         return session.state.submit(new BranchRequest<>(session.state, null, call));
     }
 
-    /** Makes a call that needs no open session. The branch is null if the call concerns none that could be unprepared. */
+    /**
+     * Makes a call that needs no open session. The branch is null if the call concerns none that could be unprepared.
+     */
     private <R> CompletableFuture<R> call(@Nullable BranchId branch, Call<R> call) {
         return session.submitEvenIfClosed(state -> new BranchRequest<>(state, branch, call));
     }
@@ -125,7 +130,9 @@ final class RemoteBranches implements BranchControl {
         }
     }
 
-    /** It does wait if its answer is lost, since nothing but the list of applied requests could ever tell the outcome. */
+    /**
+     * It does wait if its answer is lost, since nothing but the list of applied requests could ever tell the outcome.
+     */
     private static final class OnePhaseCommit extends NumberedRequest {
         private final BranchId branch;
 

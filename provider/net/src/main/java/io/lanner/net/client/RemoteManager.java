@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A remote queue manager: a {@client ReconnectingClient} for each user that has sessions open. Its monitor guards the clients. */
+/**
+ * A remote queue manager: a {@link ReconnectingClient} for each user that has sessions open. Its monitor guards the
+ * clients.
+ */
 public final class RemoteManager implements Manager {
     private final RemoteUrl url;
     private final Map<Optional<Credentials>, ReconnectingClient> clients = new HashMap<>();

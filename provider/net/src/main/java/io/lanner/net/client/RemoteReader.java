@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a reconnecting session knows of one reader. Its client's loop owns it, except for whether it holds a message: callers
- * ask that on their own threads, and its monitor guards it.
+ * What a reconnecting session knows of one reader. Its client's loop owns it, except for whether it holds a message:
+ * callers ask that on their own threads, and its monitor guards it.
  */
 final class RemoteReader {
     /** What the session's user calls it. It is the same on every connection. */

@@ -93,7 +93,10 @@ final class RemoteReaders {
         readers.values().forEach(RemoteReader::lose);
     }
 
-    /** Opens them all again on a new connection, each copy after its original. One that cannot be opened fails from then on. */
+    /**
+     * Opens them all again on a new connection, each copy after its original. One that cannot be opened fails from then
+     * on.
+     */
     CompletableFuture<Void> restore(Connection connection) {
         Map<RemoteReader, CompletableFuture<Void>> restored = new HashMap<>();
         for (RemoteReader reader : new TreeMap<>(readers).values()) {
@@ -138,7 +141,9 @@ final class RemoteReaders {
             return reader.opening();
         }
 
-        /** Each read of the MSMQ-style API makes a copy, and must get as far as its claim to wait for its own timeout. */
+        /**
+         * Each read of the MSMQ-style API makes a copy, and must get as far as its claim to wait for its own timeout.
+         */
         @Override
         boolean endsWithoutConnection(ReconnectingClient.State state) {
             if (super.endsWithoutConnection(state) || reader.original == null) {

@@ -30,7 +30,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A session that outlasts its connections. It turns each call into the kind of {@client ClientRequest} that suits it. Thread-safe. */
+/**
+ * A session that outlasts its connections. It turns each call into the kind of {@link ClientRequest} that suits it.
+ * Thread-safe.
+ */
 final class RemoteSession implements ManagerSession, CallChannel {
     final SessionState state;
     private final RemoteManager manager;

@@ -12,9 +12,10 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A reconnecting session's units of work. Local work that was open when a connection was lost is <em>rollback-only</em>: the
- * manager has rolled it back. It still takes sends and deliveries, since a listener may need another message before it
- * next commits, but that commit rolls back and fails. Its client's loop owns it, and any thread may make its requests.
+ * A reconnecting session's units of work. Local work that was open when a connection was lost is
+ * <em>rollback-only</em>: the manager has rolled it back. It still takes sends and deliveries, since a listener may
+ * need another message before it next commits, but that commit rolls back and fails. Its client's loop owns it, and any
+ * thread may make its requests.
  */
 final class RemoteWork {
     private final SessionState session;

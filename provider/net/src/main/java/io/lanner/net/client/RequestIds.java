@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Numbers a client's calls that must not be applied twice, and knows which have no answer yet. Its client's loop owns it. */
+/**
+ * Numbers a client's calls that must not be applied twice, and knows which have no answer yet. Its client's loop owns
+ * it.
+ */
 final class RequestIds {
     /** In the order of their request ids. */
     private final Set<NumberedRequest> open = new LinkedHashSet<>();
@@ -35,7 +38,10 @@ final class RequestIds {
         }
     }
 
-    /** Ends every doubt by a new connection's applied requests. What is to be sent again keeps its place among the held requests. */
+    /**
+     * Ends every doubt by a new connection's applied requests. What is to be sent again keeps its place among the held
+     * requests.
+     */
     void resolve(Connection connection, HeldRequests held) {
         Set<Long> appliedRequests = new HashSet<>(connection.appliedRequests());
         Map<SessionState, Long> lastApplied = new HashMap<>();

@@ -21,8 +21,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a reconnecting session has at its manager, kept so that it can be put back on a new connection. Its client's loop
- * owns it. Any thread may submit requests, watch and close, and its monitor guards the last two.
+ * What a reconnecting session has at its manager, kept so that it can be put back on a new connection. Its client's
+ * loop owns it. Any thread may submit requests, watch and close, and its monitor guards the last two.
  */
 final class SessionState {
     final ReconnectingClient client;
@@ -143,7 +143,7 @@ final class SessionState {
         sends.credit.revoke();
     }
 
-    /** Fails the future that {@client #watch} has given out. The next caller gets a new one. */
+    /** Fails the future that {@link #watch} has given out. The next caller gets a new one. */
     void failWatcher(MessageQueueException cause) {
         CompletableFuture<Void> told;
         synchronized (this) {

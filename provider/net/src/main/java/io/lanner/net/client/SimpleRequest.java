@@ -6,7 +6,10 @@ import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operation;
 import java.util.function.Supplier;
 
-/** A call that the client needs to keep nothing of. Its operation's mode says whether it is made again if its answer is lost. */
+/**
+ * A call that the client needs to keep nothing of. Its operation's mode says whether it is made again if its answer is
+ * lost.
+ */
 final class SimpleRequest<R> extends ClientRequest<R> {
     private final Supplier<Call<R>> call;
     private boolean repeatable;

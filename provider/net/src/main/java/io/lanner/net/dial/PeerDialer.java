@@ -13,7 +13,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 
-/** Makes single connections to one peer. It has an event loop of its own, so a slow peer delays no other. Thread-safe. */
+/**
+ * Makes single connections to one peer. It has an event loop of its own, so a slow peer delays no other. Thread-safe.
+ */
 public final class PeerDialer implements Network.Dialer {
     private final RemoteUrl url;
     private final LongSupplier wallClock;

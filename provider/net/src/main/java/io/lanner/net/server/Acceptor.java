@@ -8,7 +8,10 @@ import io.netty.channel.Channel;
 import io.netty.channel.WriteBufferWaterMark;
 import org.jspecify.annotations.Nullable;
 
-/** What a listener's connections share. Each begins as a {@link ServerHandshake}, and once admitted is served by a {@link ServerConnection}. */
+/**
+ * What a listener's connections share. Each begins as a {@link ServerHandshake}, and once admitted is served by a
+ * {@link ServerConnection}.
+ */
 final class Acceptor {
     private static final int BROWSERS = 4;
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);

@@ -10,7 +10,10 @@ import io.lanner.spi.session.RemoteClient;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The sessions of one connection, and the bounds on them. A session opens with the first call that names it. Its {@link ServerConnection}'s loop owns it. */
+/**
+ * The sessions of one connection, and the bounds on them. A session opens with the first call that names it. Its
+ * {@link ServerConnection}'s loop owns it.
+ */
 final class ServedSessions {
     static final int MAX_SESSIONS = 10_000;
     static final int MAX_READERS = 250_000;

@@ -81,7 +81,10 @@ final class ServerConnection implements Wire.Receiver {
                 () -> "Closed the connection of " + description + ". " + Failures.describe(cause));
     }
 
-    /** A client that the manager has ended first gets the answers that are on their way, such as that to changing its own password. */
+    /**
+     * A client that the manager has ended first gets the answers that are on their way, such as that to changing its
+     * own password.
+     */
     private void proceed() {
         if (!termination.isDone()) {
             wire.resume();

@@ -27,7 +27,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** The listener's side of a handshake. Its channel's event loop owns it. */
-public final class ServerHandshake implements Wire.Receiver {
+final class ServerHandshake implements Wire.Receiver {
     private static final Logger LOG = System.getLogger(ServerHandshake.class.getName());
 
     private enum Step {

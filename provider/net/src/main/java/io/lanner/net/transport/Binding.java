@@ -14,7 +14,10 @@ import java.util.function.Consumer;
 public final class Binding {
     private Binding() {}
 
-    /** Returns the address that it has bound, or fails with a {@code CompletionException}. Channels are taken on their loops. */
+    /**
+     * Returns the address that it has bound, or fails with a {@code CompletionException}. Channels are taken on their
+     * loops.
+     */
     public static InetSocketAddress bind(EventLoops loops, InetSocketAddress wanted, Consumer<Channel> handler) {
         return EventLoops.begin(loops.next(), () -> onLoop(loops, wanted, handler))
                 .join();

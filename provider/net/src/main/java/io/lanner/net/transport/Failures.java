@@ -15,7 +15,9 @@ public final class Failures {
 
     private Failures() {}
 
-    /** Returns what a client is told of a failure. One that is a bug is logged here, and not described to the client. */
+    /**
+     * Returns what a client is told of a failure. One that is a bug is logged here, and not described to the client.
+     */
     public static RuntimeException forClient(Throwable failure) {
         Throwable cause = Causes.of(failure);
         if (cause instanceof MessageQueueException || cause instanceof BranchException) {

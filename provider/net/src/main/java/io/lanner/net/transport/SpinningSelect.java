@@ -4,7 +4,10 @@ import io.lanner.support.Spinner;
 import io.netty.channel.SelectStrategy;
 import io.netty.util.IntSupplier;
 
-/** Has an event loop look for work for a moment before it sleeps. A call and its answer wake a loop four times otherwise. */
+/**
+ * Has an event loop look for work for a moment before it sleeps. A call and its answer wake a loop four times
+ * otherwise.
+ */
 final class SpinningSelect implements SelectStrategy {
     private final Spinner spinner = new Spinner();
 

@@ -31,7 +31,9 @@ public final class Workers implements Executor {
         pool.execute(task);
     }
 
-    /** Waits a while for the tasks under way. They are not interrupted, which would close a file that one is reading. */
+    /**
+     * Waits a while for the tasks under way. They are not interrupted, which would close a file that one is reading.
+     */
     public void close() {
         pool.shutdown();
         pool.getQueue().clear();

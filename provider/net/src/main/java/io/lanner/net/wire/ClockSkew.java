@@ -5,11 +5,14 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.netty.buffer.ByteBuf;
 
 /**
- * How far this machine's wall clock is ahead of one client's. It is worked out anew for each call that has timers, since
- * either clock can step at any time. Its connection's event loop owns it.
+ * How far this machine's wall clock is ahead of one client's. It is worked out anew for each call that has timers,
+ * since either clock can step at any time. Its connection's event loop owns it.
  */
 public final class ClockSkew {
-    /** A skew is kept while it is right to within this at most, or its jitter would reorder messages with the same delay. */
+    /**
+     * A skew is kept while it is right to within this at most, or its jitter would reorder messages with the same
+     * delay.
+     */
     private static final long JITTER_MS = 100;
 
     private long skewMs;

@@ -55,8 +55,8 @@ public record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reade
     }
 
     /**
-     * Returns the codec of a record. The layout passes each of its {@link Fields} to the constructor, in the order that they
-     * travel. Writing runs it too and drops the copy, so what every message has is written by hand instead.
+     * Returns the codec of a record. The layout passes each of its {@link Fields} to the constructor, in the order that
+     * they travel. Writing runs it too and drops the copy, so what every message has is written by hand instead.
      */
     static <T> Codec<T> record(Function<Fields<T>, T> layout) {
         return new Codec<>(

@@ -100,7 +100,9 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         send(kind, Frames.MAX_ANSWER_BYTES, out -> codec.write(out, value));
     }
 
-    /** Adds a frame to those that leave together once the loop has run its waiting tasks. If it throws, nothing is sent. */
+    /**
+     * Adds a frame to those that leave together once the loop has run its waiting tasks. If it throws, nothing is sent.
+     */
     public void send(byte kind, int maxBytes, Consumer<ByteBuf> fields) {
         if (closed) {
             return;

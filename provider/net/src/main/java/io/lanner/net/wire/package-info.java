@@ -1,4 +1,7 @@
-/** The native protocol's frames, operations and codecs, which both ends of a connection share. docs/protocol.md describes them. */
+/**
+ * The native protocol's frames, operations and codecs, which both ends of a connection share. docs/protocol.md
+ * describes them.
+ */
 @NullMarked
 package io.lanner.net.wire;
 

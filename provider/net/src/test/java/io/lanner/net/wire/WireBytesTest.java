@@ -387,7 +387,7 @@ class WireBytesTest {
                         case "manager" -> MANAGER;
                         case "appliedRequests" -> completedFuture(List.of(8L, 9L));
                         case "watch" -> termination;
-                        default -> result == boolean.class ? Boolean.FALSE : answer;
+                        default -> result == boolean.class ? false : answer;
                     };
                 }));
     }
