@@ -1,5 +1,6 @@
 package io.lanner.console;
 
+import io.lanner.api.QueueProperties;
 import static io.lanner.testing.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,6 +52,44 @@ class HttpTest extends ConsoleFixture {
                 .doesNotContain("pay");
         assertThat(get("metrics", basic("admin", PASSWORD)).body())
                 .contains("pay{roll}", "lanner_transactions_in_doubt 0.0");
+    }
+
+    @Test
+    void aQueuesMetricsKeepTheirNamesTypesAndDescriptions() throws Exception {
+        manager.create("orders", QueueProperties.NONE);
+        assertThat(get("metrics", basic("clerk", PASSWORD)).body())
+                .contains("lanner_queue_oldest_age_seconds{kind=\"queue\",queue=\"orders\"} 0.0")
+                .doesNotContain("lanner_queue_quota_bytes{kind=\"queue\"");
+
+        manager.update("orders", QueueProperties.NONE.withQuotaKb(2));
+        String metrics = get("metrics", basic("clerk", PASSWORD)).body();
+
+        assertThat(metrics).contains("lanner_queue_quota_bytes{kind=\"queue\",queue=\"orders\"} 2048.0");
+        assertThat(metrics.lines().filter(line -> line.matches("# \\w+ lanner_queue_.*")))
+                .containsExactlyElementsOf("""
+                        # HELP lanner_queue_arrived_total Messages that have come
+                        # TYPE lanner_queue_arrived_total counter
+                        # HELP lanner_queue_bytes What counts toward its quota
+                        # TYPE lanner_queue_bytes gauge
+                        # HELP lanner_queue_consumers Its consumers
+                        # TYPE lanner_queue_consumers gauge
+                        # HELP lanner_queue_dead_lettered_total Messages dead-lettered
+                        # TYPE lanner_queue_dead_lettered_total counter
+                        # HELP lanner_queue_expired_total Messages that have expired
+                        # TYPE lanner_queue_expired_total counter
+                        # HELP lanner_queue_messages The messages that it holds
+                        # TYPE lanner_queue_messages gauge
+                        # HELP lanner_queue_oldest_age_seconds The age of the message that has been ready longest
+                        # TYPE lanner_queue_oldest_age_seconds gauge
+                        # HELP lanner_queue_purged_total Messages purged or deleted
+                        # TYPE lanner_queue_purged_total counter
+                        # HELP lanner_queue_quota_bytes Its quota
+                        # TYPE lanner_queue_quota_bytes gauge
+                        # HELP lanner_queue_received_total Messages received, moved or forwarded
+                        # TYPE lanner_queue_received_total counter
+                        # HELP lanner_queue_stuck 1 if its messages are not moving
+                        # TYPE lanner_queue_stuck gauge
+                        """.lines().toList());
     }
 
     @Test
