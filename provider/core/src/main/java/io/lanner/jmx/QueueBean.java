@@ -1,8 +1,8 @@
 package io.lanner.jmx;
 
 import io.lanner.spi.admin.Admin;
+import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
-import java.time.Duration;
 
 /** Asks the queue manager anew for each attribute. */
 record QueueBean(Admin admin, String name) implements QueueMXBean {
@@ -13,54 +13,56 @@ record QueueBean(Admin admin, String name) implements QueueMXBean {
 
     @Override
     public long getMessages() {
-        return status().counts().messages();
+        return read(QueueFigure.MESSAGES);
     }
 
     @Override
     public long getBytes() {
-        return status().bytes();
+        return read(QueueFigure.BYTES);
     }
 
     @Override
     public long getQuotaBytes() {
-        return status().quotaBytes().orElse(-1);
+        return read(QueueFigure.QUOTA);
     }
 
     @Override
     public int getConsumers() {
-        return status().consumers();
+        return (int) read(QueueFigure.CONSUMERS);
     }
 
     @Override
     public long getOldestAgeMillis() {
-        return status().oldestAge(System.currentTimeMillis())
-                .orElse(Duration.ZERO)
-                .toMillis();
+        return read(QueueFigure.OLDEST_AGE);
     }
 
     @Override
     public long getArrived() {
-        return status().arrived();
+        return read(QueueFigure.ARRIVED);
     }
 
     @Override
     public long getReceived() {
-        return status().departures().received();
+        return read(QueueFigure.RECEIVED);
     }
 
     @Override
     public long getExpired() {
-        return status().departures().expired();
+        return read(QueueFigure.EXPIRED);
     }
 
     @Override
     public long getPurged() {
-        return status().departures().purged();
+        return read(QueueFigure.PURGED);
     }
 
     @Override
     public long getDeadLettered() {
-        return status().departures().deadLettered();
+        return read(QueueFigure.DEAD_LETTERED);
+    }
+
+    private long read(QueueFigure figure) {
+        return figure.read(status(), System.currentTimeMillis()).orElse(figure == QueueFigure.QUOTA ? -1 : 0);
     }
 
     private QueueStatus status() {

@@ -31,12 +31,17 @@ class BeansTest {
 
             assertThat(server.getAttribute(orders, "Messages")).isEqualTo(1L);
             assertThat(server.getAttribute(orders, "QuotaBytes")).isEqualTo(2048L);
+            assertThat(server.getAttribute(orders, "Consumers")).isEqualTo(0);
+            assertThat(server.getAttribute(orders, "Arrived")).isEqualTo(1L);
             assertThat(server.getAttribute(orders, "State")).isEqualTo("NO_CONSUMER");
 
             ObjectName itself = new ObjectName("io.lanner:type=QueueManager," + location);
             await().until(() -> server.isRegistered(itself));
             assertThat((String[]) server.getAttribute(itself, "Problems"))
                     .containsExactly("or*ders=1: It has messages and no consumer.");
+
+            manager.update("or*ders=1", QueueProperties.NONE.withQuotaKb(QueueProperties.UNLIMITED));
+            assertThat(server.getAttribute(orders, "QuotaBytes")).isEqualTo(-1L);
 
             manager.delete("or*ders=1");
             await().until(() -> !server.isRegistered(orders));

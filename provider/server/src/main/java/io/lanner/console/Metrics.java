@@ -6,6 +6,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -17,10 +18,9 @@ import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.OptionalLong;
 
 /** One scrape. It has a registry of its own, so that it shows only what its user may see, and no queue that is gone. */
 final class Metrics {
@@ -108,60 +108,25 @@ final class Metrics {
 
     private void add(QueueStatus queue) {
         Tags tags = Tags.of("queue", queue.name(), "kind", Views.word(queue.kind()));
-        gauge(
-                "lanner.queue.messages",
-                "The messages that it holds",
-                tags,
-                queue.counts().messages());
-        gauge("lanner.queue.bytes", "What counts toward its quota", tags, queue.bytes());
-        queue.quotaBytes().ifPresent(quota -> gauge("lanner.queue.quota.bytes", "Its quota", tags, quota));
-        gauge("lanner.queue.consumers", "Its consumers", tags, queue.consumers());
-        gauge(
-                "lanner.queue.stuck",
-                "1 if its messages are not moving",
-                tags,
-                queue.state() == QueueStatus.State.OK ? 0 : 1);
-        gauge(
-                "lanner.queue.oldest.age.seconds",
-                "The age of the message that has been ready longest",
-                tags,
-                queue.oldestAge(nowMs).orElse(Duration.ZERO).toSeconds());
-        counter("lanner.queue.arrived", "Messages that have come", tags, queue, QueueStatus::arrived);
-        counter(
-                "lanner.queue.received",
-                "Messages received, moved or forwarded",
-                tags,
-                queue,
-                each -> each.departures().received());
-        counter(
-                "lanner.queue.expired",
-                "Messages that have expired",
-                tags,
-                queue,
-                each -> each.departures().expired());
-        counter(
-                "lanner.queue.purged",
-                "Messages purged or deleted",
-                tags,
-                queue,
-                each -> each.departures().purged());
-        counter(
-                "lanner.queue.dead.lettered",
-                "Messages dead-lettered",
-                tags,
-                queue,
-                each -> each.departures().deadLettered());
+        for (QueueFigure figure : QueueFigure.values()) {
+            figure.metric().ifPresent(name -> add(name, figure, tags, queue));
+        }
+    }
+
+    private void add(String name, QueueFigure figure, Tags tags, QueueStatus queue) {
+        OptionalLong value = figure.read(queue, nowMs);
+        switch (figure.unit()) {
+            case COUNT, BYTES -> value.ifPresent(present -> gauge(name, figure.description(), tags, present));
+            case MILLISECONDS -> gauge(name, figure.description(), tags, value.orElse(0) / 1000);
+            case TOTAL ->
+                FunctionCounter.builder(name, queue, each -> value.orElse(0))
+                        .description(figure.description())
+                        .tags(tags)
+                        .register(registry);
+        }
     }
 
     private void gauge(String name, String description, Tags tags, long value) {
         Gauge.builder(name, () -> value).description(description).tags(tags).register(registry);
-    }
-
-    private void counter(
-            String name, String description, Tags tags, QueueStatus queue, ToDoubleFunction<QueueStatus> count) {
-        FunctionCounter.builder(name, queue, count)
-                .description(description)
-                .tags(tags)
-                .register(registry);
     }
 }

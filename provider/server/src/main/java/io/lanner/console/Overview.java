@@ -4,6 +4,7 @@ import io.lanner.api.ManagerInfo;
 import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
+import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
 import java.util.Comparator;
@@ -71,11 +72,16 @@ final class Overview {
     private Map<String, Long> totals() {
         return Map.of(
                 "queues", (long) all.size(),
-                "messages", sum(queue -> queue.counts().messages()),
-                "arrived", sum(QueueStatus::arrived),
+                "messages", sum(QueueFigure.MESSAGES),
+                "arrived", sum(QueueFigure.ARRIVED),
                 "deadLetters",
                         sum(queue -> queue.holdsDeadLetters() ? queue.counts().deadLetters() : 0),
-                "stuck", sum(queue -> queue.state() == QueueStatus.State.OK ? 0 : 1));
+                "stuck", sum(QueueFigure.STUCK));
+    }
+
+    private long sum(QueueFigure figure) {
+        long nowMs = System.currentTimeMillis();
+        return sum(queue -> figure.read(queue, nowMs).orElse(0));
     }
 
     private long sum(ToLongFunction<QueueStatus> figure) {

@@ -11,15 +11,16 @@ import io.lanner.api.UserInfo;
 import io.lanner.embedded.Maintenance;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.spi.admin.TopicInfo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,31 +37,14 @@ public final class Views {
     }
 
     public static Map<String, @Nullable Object> fields(QueueStatus queue) {
-        QueueStatus.Counts counts = queue.counts();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("name", queue.name());
         fields.put("role", word(queue.kind()));
         fields.put("state", word(queue.state()));
         fields.put("problem", queue.state().explanation());
-        fields.put("messages", counts.messages());
-        fields.put("waiting", counts.waiting());
-        fields.put("inDelivery", counts.inDelivery());
-        fields.put("retrying", counts.retrying());
-        fields.put("delayed", counts.delayed());
-        fields.put("deadLetters", counts.deadLetters());
-        fields.put(
-                "oldestAgeSeconds",
-                queue.oldestAge(System.currentTimeMillis())
-                        .map(Duration::toSeconds)
-                        .orElse(null));
-        fields.put("consumers", queue.consumers());
-        fields.put("bytes", queue.bytes());
-        fields.put("quota", limit(queue.quotaKb()));
-        fields.put("arrived", queue.arrived());
-        fields.put("received", queue.departures().received());
-        fields.put("expired", queue.departures().expired());
-        fields.put("purged", queue.departures().purged());
-        fields.put("deadLettered", queue.departures().deadLettered());
+        for (QueueFigure figure : QueueFigure.values()) {
+            figure.field().ifPresent(name -> fields.put(name, shown(figure, queue)));
+        }
         return fields;
     }
 
@@ -179,6 +163,16 @@ public final class Views {
 
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    /** A quota is shown as it is set, and an age in seconds. */
+    private static @Nullable Object shown(QueueFigure figure, QueueStatus queue) {
+        if (figure == QueueFigure.QUOTA) {
+            return limit(queue.quotaKb());
+        }
+        OptionalLong value = figure.read(queue, System.currentTimeMillis());
+        long divisor = figure.unit() == QueueFigure.Unit.MILLISECONDS ? 1000 : 1;
+        return value.isPresent() ? value.getAsLong() / divisor : null;
     }
 
     private static Map<String, Object> fields(QueueProperties properties) {

@@ -1,17 +1,17 @@
 package io.lanner.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.api.QueueInfo;
 import io.lanner.api.QueueProperties;
 import io.lanner.spi.admin.QueueStatus;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.lanner.api.QueueInfo;
 
 /** The JSON that scripts and the console read. */
 class ViewsTest {
     @Test
     void aQueueShowsEachFigureUnderItsName() {
-        assertThat(Views.json(Views.fields(status(9, 0))))
-                .isEqualTo("""
+        assertThat(Views.json(Views.fields(status(9, 0)))).isEqualTo("""
                         {"name":"orders","role":"queue","state":"paused","problem":"Delivery is paused.",\
                         "messages":20,"waiting":1,"inDelivery":14,"retrying":3,"delayed":2,"deadLetters":4,\
                         "oldestAgeSeconds":null,"consumers":6,"bytes":5,"quota":9,\
@@ -28,6 +28,16 @@ class ViewsTest {
     }
 
     private static QueueStatus status(long quotaKb, long oldestMs) {
-        return new QueueStatus("orders", QueueStatus.Kind.QUEUE, QueueStatus.State.PAUSED, new QueueStatus.Counts(20, 1, 2, 3, 4), 5, quotaKb, 6, oldestMs, 7, new QueueInfo.Departures(10, 11, 12, 13));
+        return new QueueStatus(
+                "orders",
+                QueueStatus.Kind.QUEUE,
+                QueueStatus.State.PAUSED,
+                new QueueStatus.Counts(20, 1, 2, 3, 4),
+                5,
+                quotaKb,
+                6,
+                oldestMs,
+                7,
+                new QueueInfo.Departures(10, 11, 12, 13));
     }
 }
