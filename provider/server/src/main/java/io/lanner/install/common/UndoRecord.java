@@ -1,13 +1,12 @@
 package io.lanner.install.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.Reader;
-import java.io.Writer;
-import java.nio.channels.FileChannel;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -51,15 +50,10 @@ public final class UndoRecord {
     /** Adds settings, and has them on disk when it returns. */
     public void save(Map<String, String> previous) throws IOException {
         values.putAll(previous);
-        // A temporary file is its owner's alone, as a broker's settings may have passwords among them.
-        Path staged = Files.createTempFile(file.getParent(), "lanner", ".tmp");
-        try (Writer out = Files.newBufferedWriter(staged);
-                FileChannel channel = FileChannel.open(staged, StandardOpenOption.WRITE)) {
-            values.store(
-                    out, "The settings that 'lanner.jar uninstall' puts back. Keep this beside the configuration.");
-            channel.force(true);
-        }
-        Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+        StringWriter text = new StringWriter();
+        values.store(text, "The settings that 'lanner.jar uninstall' puts back. Keep this beside the configuration.");
+        // A broker's settings may have passwords among them.
+        AtomicFiles.replace(file, text.toString().getBytes(UTF_8), AtomicFiles.Permissions.OWNER_ONLY);
     }
 
     public void delete() throws IOException {

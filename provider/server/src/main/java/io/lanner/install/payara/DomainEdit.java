@@ -2,6 +2,7 @@ package io.lanner.install.payara;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lanner.install.common.AtomicFiles;
 import io.lanner.install.common.ConfigXml;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -130,7 +131,7 @@ final class DomainEdit {
         } catch (TransformerException e) {
             throw new IOException("Cannot write " + file + ". " + e.getMessage(), e);
         }
-        DomainFiles.replace(file, (text + "\n").getBytes(UTF_8));
+        AtomicFiles.replace(file, (text + "\n").getBytes(UTF_8), AtomicFiles.Permissions.KEPT);
     }
 
     /** Gives the element a line of its own. */

@@ -1,14 +1,9 @@
 package io.lanner.install.payara;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.util.Objects.requireNonNull;
 
 import io.lanner.install.common.Adapter;
+import io.lanner.install.common.AtomicFiles;
 import io.lanner.store.file.Directories;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -31,17 +26,6 @@ record DomainFiles(Path domain) {
 
     static final String MODULE = MODULE_DIRECTORY + "/" + MODULE_NAME;
 
-    /** Leaves either the old content or the new, with the old one's owner and permissions. */
-    static void replace(Path file, byte[] content) throws IOException {
-        Path staged = file.resolveSibling(file.getFileName() + ".lanner-new");
-        Files.createDirectories(requireNonNull(file.getParent()));
-        if (Files.exists(file)) {
-            Files.copy(file, staged, COPY_ATTRIBUTES, REPLACE_EXISTING);
-        }
-        Files.write(staged, content, CREATE, TRUNCATE_EXISTING, SYNC);
-        Files.move(staged, file, ATOMIC_MOVE);
-    }
-
     boolean hasCurrentAdapter() throws IOException {
         return new Adapter().isUnpackedIn(domain.resolve(ADAPTER));
     }
@@ -54,12 +38,13 @@ record DomainFiles(Path domain) {
         try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (!entry.isDirectory()) {
-                    replace(staged.resolve(entry.getName()), zip.readAllBytes());
+                    AtomicFiles.replace(
+                            staged.resolve(entry.getName()), zip.readAllBytes(), AtomicFiles.Permissions.KEPT);
                 }
             }
         }
         deleteAdapter();
-        replace(domain.resolve(ARCHIVE), archive);
+        AtomicFiles.replace(domain.resolve(ARCHIVE), archive, AtomicFiles.Permissions.KEPT);
         Files.move(staged, domain.resolve(ADAPTER), ATOMIC_MOVE);
     }
 
@@ -82,7 +67,7 @@ record DomainFiles(Path domain) {
     }
 
     void writeModule() throws IOException {
-        replace(domain.resolve(MODULE), Adapter.carried(MODULE_NAME));
+        AtomicFiles.replace(domain.resolve(MODULE), Adapter.carried(MODULE_NAME), AtomicFiles.Permissions.KEPT);
     }
 
     void deleteModule() throws IOException {

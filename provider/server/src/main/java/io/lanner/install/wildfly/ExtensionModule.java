@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanner.install.common.Adapter;
+import io.lanner.install.common.AtomicFiles;
 import io.lanner.install.common.Workspace;
 import io.lanner.store.file.Directories;
 import java.io.File;
@@ -12,7 +13,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -144,10 +144,12 @@ final class ExtensionModule {
 
     /** The descriptor comes last, since it is what makes the directory a module. */
     private void writeTo(Path target) throws IOException {
-        Files.createDirectories(target);
-        replace(target.resolve(JAR), jar);
+        AtomicFiles.replace(target.resolve(JAR), jar, AtomicFiles.Permissions.DEFAULT);
         try (FileSystem contents = FileSystems.newFileSystem(target.resolve(JAR))) {
-            replace(target.resolve(DESCRIPTOR), Files.readAllBytes(contents.getPath("META-INF", DESCRIPTOR)));
+            AtomicFiles.replace(
+                    target.resolve(DESCRIPTOR),
+                    Files.readAllBytes(contents.getPath("META-INF", DESCRIPTOR)),
+                    AtomicFiles.Permissions.DEFAULT);
         }
     }
 
@@ -158,11 +160,6 @@ final class ExtensionModule {
         try (Stream<Path> files = Files.list(directory)) {
             return files.toList();
         }
-    }
-
-    private static void replace(Path file, byte[] content) throws IOException {
-        Path staged = Files.write(file.resolveSibling(UUID.randomUUID() + ".tmp"), content);
-        Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private static Path in(Path modules) {

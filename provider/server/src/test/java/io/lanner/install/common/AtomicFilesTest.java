@@ -1,0 +1,48 @@
+package io.lanner.install.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanner.install.common.AtomicFiles.Permissions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The replacement of a server's files. */
+class AtomicFilesTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({"KEPT, rwxr-----", "OWNER_ONLY, rw-------"})
+    @DisabledOnOs(OS.WINDOWS)
+    void theNewFileHasThePermissionsThatWereAskedFor(Permissions permissions, String expected) throws IOException {
+        Path file = Files.writeString(directory.resolve("file"), "older");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-----"));
+
+        AtomicFiles.replace(file, "new".getBytes(UTF_8), permissions);
+
+        assertThat(file).hasContent("new");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo(expected);
+        assertThat(directory.toFile().list()).containsExactly("file");
+    }
+
+    @Test
+    void aFailureLeavesNothingBehind() throws IOException {
+        Path occupied = directory.resolve("occupied");
+        Files.createDirectories(occupied.resolve("inside"));
+
+        assertThatThrownBy(() -> AtomicFiles.replace(occupied, new byte[1], Permissions.DEFAULT))
+                .isInstanceOf(IOException.class);
+        assertThat(directory.toFile().list()).containsExactly("occupied");
+    }
+}
