@@ -106,10 +106,11 @@ class FailoverTest extends ClusterFixture {
         RunningCluster cluster = cluster("shop").startAll();
         String leader = cluster.leader();
         String follower = cluster.follower();
-        String impatient = "&timeout=500";
-        assertThatThrownBy(() -> Lanner.connect(ListeningManager.url(cluster.layout.clientPort(follower)) + impatient))
+        String shortTimeout = "&timeout=500";
+        assertThatThrownBy(
+                        () -> Lanner.connect(ListeningManager.url(cluster.layout.clientPort(follower)) + shortTimeout))
                 .hasMessageContaining("Member " + follower + " does not lead its cluster. Member " + leader + " does");
-        JMSContext jms = connect(cluster.layout.url() + impatient, JMSContext.AUTO_ACKNOWLEDGE);
+        JMSContext jms = connect(cluster.layout.url() + shortTimeout, JMSContext.AUTO_ACKNOWLEDGE);
         Queue orders = jms.createQueue(ORDERS);
         jms.createProducer().send(orders, "confirmed");
 
@@ -119,7 +120,7 @@ class FailoverTest extends ClusterFixture {
                 .isInstanceOfSatisfying(
                         JMSRuntimeException.class,
                         failure -> assertThat(failure.getErrorCode()).isEqualTo("MQ_ERROR_SERVICE_NOT_AVAILABLE"));
-        RunningCluster.eventually(() -> assertThatThrownBy(() -> Lanner.connect(cluster.layout.url() + impatient))
+        RunningCluster.eventually(() -> assertThatThrownBy(() -> Lanner.connect(cluster.layout.url() + shortTimeout))
                 .hasMessageContaining("Member " + leader + " has no leader, which takes a majority"));
         assertThat(Cluster.status(cluster.layout.data(leader)))
                 .extracting(MemberInfo::role)

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What keeps a leader from doing harm, on a founder that is still its cluster's only member. */
+/** What keeps a leader from doing harm, on a first member that is still its cluster's only member. */
 @Tag("slow")
 class LeaderTest extends ClusterFixture {
     private Replica replica;

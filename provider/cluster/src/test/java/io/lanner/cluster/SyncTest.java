@@ -56,7 +56,7 @@ import org.junit.jupiter.api.condition.OS;
 @Tag("slow")
 class SyncTest extends ClusterFixture {
     private static final String LOG_WRITER = "SegmentedRaftLogWorker.runWorker";
-    private static final long PATIENCE_SECONDS = RunningCluster.TIMEOUT.toSeconds();
+    private static final long TIMEOUT_SECONDS = RunningCluster.TIMEOUT.toSeconds();
 
     private MemberContext a;
     private MemberContext b;
@@ -226,7 +226,7 @@ class SyncTest extends ClusterFixture {
         /** Returns once the member has read all that went before. */
         void heartbeat(long term) throws InterruptedException {
             ship(term, 0);
-            assertThat(heartbeats.poll(PATIENCE_SECONDS, SECONDS)).isNotNull();
+            assertThat(heartbeats.poll(TIMEOUT_SECONDS, SECONDS)).isNotNull();
         }
 
         boolean confirms(long term, int entries) throws InterruptedException {
@@ -235,7 +235,7 @@ class SyncTest extends ClusterFixture {
         }
 
         long confirmed() throws InterruptedException {
-            AppendEntriesReplyProto reply = confirmations.poll(PATIENCE_SECONDS, SECONDS);
+            AppendEntriesReplyProto reply = confirmations.poll(TIMEOUT_SECONDS, SECONDS);
             assertThat(reply.getResult()).isEqualTo(AppendEntriesReplyProto.AppendResult.SUCCESS);
             return reply.getMatchIndex();
         }

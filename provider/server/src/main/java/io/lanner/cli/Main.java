@@ -56,9 +56,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
-        // JDK 22 to 24 otherwise have a console even without a terminal.
-        System.setProperty("jdk.console", "java.base");
+        JvmDefaults.applyTo(System.getProperties());
         Optional<String> refusal = UndecodedInput.refusal(args, System.getenv());
         refusal.ifPresent(why -> System.err.println(Table.plain(why)));
         System.exit(

@@ -12,13 +12,16 @@ import io.lanner.client.ManagerHandle;
 import io.lanner.client.Operator;
 import io.lanner.connect.Connector;
 import io.lanner.connect.Container;
+import io.lanner.spi.admin.Health;
 import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.ManagerSession;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -86,12 +89,11 @@ final class Logins implements AutoCloseable {
         return check(new Credentials(pair[0], pair[1]));
     }
 
-    boolean isManagerUp() {
-        try (QueueManager manager = ManagerHandle.inContainer(forSessions, Container.NONE, null, Runnable::run)) {
-            manager.info();
-            return true;
-        } catch (MessageQueueException down) {
-            return false;
+    Health managerHealth() {
+        try (ManagerSession session = forSessions.openSession()) {
+            return Health.of(session.admin()).join();
+        } catch (MessageQueueException | CompletionException e) {
+            return Health.down(e);
         }
     }
 

@@ -15,6 +15,7 @@ import io.lanner.config.Endpoint;
 import io.lanner.config.KeyFile;
 import io.lanner.config.ListenSettings;
 import io.lanner.config.RemoteUrl;
+import io.lanner.spi.admin.Health;
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.support.Threads;
 import io.lanner.view.Views;
@@ -50,18 +51,13 @@ public final class WebConsole implements AutoCloseable {
     private final String url;
 
     /**
-     * Starts serving.
+     * Starts serving. The JDK's server has only the limits that system properties give it, and the command line sets those.
      *
      * @param managerUrl the queue manager's, without parameters
      * @param member returns this process's place in its cluster, if it has one
      */
     public WebConsole(
             ListenSettings settings, String managerUrl, Path directory, Supplier<Optional<MemberInfo>> member) {
-        // The JDK's server takes its limits only from these, and has none otherwise.
-        System.setProperty("sun.net.httpserver.maxReqTime", "10");
-        System.setProperty("sun.net.httpserver.maxRspTime", "120");
-        System.setProperty("jdk.httpserver.maxConnections", "200");
-        System.setProperty("sun.net.httpserver.nodelay", "true");
         this.server = bind(settings);
         // A page should say that the queue manager is away, and not wait for it.
         this.logins = new Logins(managerUrl + (RemoteUrl.isRemote(managerUrl) ? "?timeout=2000" : ""));
@@ -140,7 +136,9 @@ public final class WebConsole implements AutoCloseable {
     /** Says nothing more than whether it is up, and its role, since it asks for no login. */
     private void health(Exchange exchange, boolean mayFollow) throws IOException {
         Optional<MemberInfo.Role> role = member.get().map(MemberInfo::role);
-        boolean up = role.equals(Optional.of(MemberInfo.Role.FOLLOWER)) ? mayFollow : logins.isManagerUp();
+        boolean up = role.map(held -> Health.ofMember(held, mayFollow, logins::managerHealth))
+                .orElseGet(logins::managerHealth)
+                .isUp();
         Map<String, String> answer = new TreeMap<>(Map.of("status", up ? "UP" : "DOWN"));
         role.ifPresent(held -> answer.put("role", Views.word(held)));
         exchange.answer(up ? HTTP_OK : HTTP_UNAVAILABLE, answer);

@@ -1,6 +1,5 @@
 package io.lanner.cli;
 
-import io.lanner.cli.support.PrintingCommand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.Lanner;
@@ -8,6 +7,7 @@ import io.lanner.api.Access;
 import io.lanner.api.Message;
 import io.lanner.api.QueueManager;
 import io.lanner.api.ReceivedMessage;
+import io.lanner.cli.support.PrintingCommand;
 import io.lanner.testing.Queues;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;

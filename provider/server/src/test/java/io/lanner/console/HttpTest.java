@@ -1,6 +1,5 @@
 package io.lanner.console;
 
-import io.lanner.api.QueueProperties;
 import static io.lanner.testing.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.Lanner;
 import io.lanner.api.Message;
+import io.lanner.api.QueueProperties;
 import io.lanner.config.Endpoint;
 import io.lanner.config.ListenSettings;
 import io.lanner.embedded.ListeningManager;
@@ -90,6 +90,11 @@ class HttpTest extends ConsoleFixture {
                         # HELP lanner_queue_stuck 1 if its messages are not moving
                         # TYPE lanner_queue_stuck gauge
                         """.lines().toList());
+    }
+
+    @Test
+    void itSetsNoSystemProperty() {
+        assertThat(System.getProperties().stringPropertyNames()).noneMatch(name -> name.contains("httpserver"));
     }
 
     @Test

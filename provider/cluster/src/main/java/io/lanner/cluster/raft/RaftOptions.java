@@ -40,8 +40,6 @@ public final class RaftOptions {
         Thread.UncaughtExceptionHandler usual = Thread.getDefaultUncaughtExceptionHandler();
         ExitUtils.disableSystemExit();
         Thread.setDefaultUncaughtExceptionHandler(usual);
-        // lanner.jar carries no native libraries, and other class paths should behave as it does.
-        System.setProperty("org.apache.ratis.thirdparty.io.netty.transport.noNative", "true");
         // It reports each failed heartbeat and each of its settings. A member says what has changed instead.
         RATIS_LOG.setLevel(Boolean.getBoolean("lanner.debug") ? Level.INFO : Level.SEVERE);
     }

@@ -20,7 +20,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
  * Lets other members copy this one's store, straight from its files. {@link SnapshotClient} is the other end. Thread-safe.
  *
  * <pre>
- * 'B' client:value                                     → lease:16 position:bytes lengths:map contents:map
+ * 'B' client:value                                      → lease:16 position:bytes lengths:map contents:map
  * 'R' lease:16 file:value offset:8 length:4             → the bytes
  * 'E' lease:16                                          → nothing
  * </pre>

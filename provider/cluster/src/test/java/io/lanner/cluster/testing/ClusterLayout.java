@@ -31,6 +31,11 @@ public final class ClusterLayout {
 
     private static final String LOOPBACK = "127.0.0.1";
 
+    static {
+        // A member that runs in a test's JVM should use the transport that it has in lanner.jar.
+        System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.transport.noNative", "true");
+    }
+
     private record MemberPorts(int clients, int console, int members) {}
 
     private final Path root;

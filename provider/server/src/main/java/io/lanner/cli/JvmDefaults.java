@@ -1,0 +1,22 @@
+package io.lanner.cli;
+
+import java.util.Properties;
+
+/** The system properties that the commands need. They affect the whole JVM, so no library code sets any. */
+final class JvmDefaults {
+    private JvmDefaults() {}
+
+    /** Sets those that the operator has not. */
+    static void applyTo(Properties system) {
+        system.putIfAbsent("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
+        // JDK 22 to 24 otherwise have a console even without a terminal.
+        system.putIfAbsent("jdk.console", "java.base");
+        // The JDK's HTTP server takes its limits only from these, and has none otherwise.
+        system.putIfAbsent("sun.net.httpserver.maxReqTime", "10");
+        system.putIfAbsent("sun.net.httpserver.maxRspTime", "120");
+        system.putIfAbsent("jdk.httpserver.maxConnections", "200");
+        system.putIfAbsent("sun.net.httpserver.nodelay", "true");
+        // This jar carries none of Ratis's native libraries.
+        system.putIfAbsent("org.apache.ratis.thirdparty.io.netty.transport.noNative", "true");
+    }
+}
