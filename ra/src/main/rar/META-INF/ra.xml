@@ -45,7 +45,7 @@
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.connect.Enlistment</connection-interface>
-        <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
+        <connection-impl-class>io.lanner.ra.ConnectionHandle</connection-impl-class>
       </connection-definition>
       <connection-definition>
         <managedconnectionfactory-class>io.lanner.ra.LannerManagedConnectionFactory$ForQueues</managedconnectionfactory-class>
@@ -69,7 +69,7 @@
         <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.connect.Enlistment</connection-interface>
-        <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
+        <connection-impl-class>io.lanner.ra.ConnectionHandle</connection-impl-class>
       </connection-definition>
       <connection-definition>
         <managedconnectionfactory-class>io.lanner.ra.LannerManagedConnectionFactory$ForTopics</managedconnectionfactory-class>
@@ -93,7 +93,7 @@
         <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.lanner.ra.ContainerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.lanner.connect.Enlistment</connection-interface>
-        <connection-impl-class>io.lanner.ra.Lease</connection-impl-class>
+        <connection-impl-class>io.lanner.ra.ConnectionHandle</connection-impl-class>
       </connection-definition>
       <transaction-support>XATransaction</transaction-support>
       <authentication-mechanism>

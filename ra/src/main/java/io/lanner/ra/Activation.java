@@ -1,7 +1,7 @@
 package io.lanner.ra;
 
-import io.lanner.jms.session.Inbox;
-import io.lanner.ra.work.Errand;
+import io.lanner.jms.session.EndpointConsumer;
+import io.lanner.ra.work.RetryingTask;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
@@ -17,48 +17,49 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delivery to one message-driven bean, over several lanes at once. It opens them when the queue manager allows, and
- * replaces any that fails. Its monitor guards the lanes and the count of deliveries under way.
+ * Delivery to one message-driven bean, over several workers at once. It opens them when the queue manager allows, and
+ * replaces any that fails. Its monitor guards the workers and the count of deliveries under way.
  */
 final class Activation {
     private static final Logger LOG = System.getLogger(Activation.class.getName());
 
     private final String description;
-    private final Site site;
+    private final AdapterContext context;
     private final MessageEndpointFactory endpoints;
-    private final Inbox.Source source;
+    private final EndpointConsumer.Source source;
     private final Optional<DefaultSubscription> defaultSubscription;
     private final @Nullable Credentials credentials;
     private final int sessions;
     private final boolean ordered;
-    private final Errand opening;
-    private final List<Lane> lanes = new ArrayList<>();
+    private final RetryingTask opening;
+    private final List<EndpointWorker> workers = new ArrayList<>();
 
-    /** Kept until they have been replaced, since a subscription that is not durable ends with its last lane. */
-    private final List<Lane> failed = new ArrayList<>();
+    /** Kept until they have been replaced, since a subscription that is not durable ends with its last worker. */
+    private final List<EndpointWorker> failed = new ArrayList<>();
 
     private int running;
     private volatile boolean stopping;
 
-    private Activation(Site site, MessageEndpointFactory endpoints, BeanSource bean) throws ResourceException {
- this.site = site;
+    private Activation(AdapterContext context, MessageEndpointFactory endpoints, BeanSource bean)
+            throws ResourceException {
+        this.context = context;
         this.endpoints = endpoints;
-        this.source = bean.resolve(site::has);
+        this.source = bean.resolve(context::has);
         this.defaultSubscription = bean.defaultSubscription();
         this.credentials = bean.credentials();
         this.sessions = bean.spec().sessions();
         this.ordered = bean.spec().keepsOrder();
         this.description = source.destination() + " to " + bean.name();
-        this.opening = site.errand("deliver " + description, credentials, this::openLanes);
+        this.opening = context.newTask("deliver " + description, credentials, this::openWorkers);
     }
 
     /** Throws what is wrong with the bean itself. It waits for whatever the queue manager's operator has to mend. */
-    static Activation start(Site adaptersOwn, MessageEndpointFactory endpoints, BeanSource bean)
+    static Activation start(AdapterContext adaptersOwn, MessageEndpointFactory endpoints, BeanSource bean)
             throws ResourceException, JMSException {
         bean.spec().check();
         Optional<LannerManagedConnectionFactory> factory = bean.factory();
         Activation activation =
-                new Activation(factory.isPresent() ? factory.get().site() : adaptersOwn, endpoints, bean);
+                new Activation(factory.isPresent() ? factory.get().context() : adaptersOwn, endpoints, bean);
         try {
             activation.opening.begin();
             return activation;
@@ -72,7 +73,7 @@ final class Activation {
         return stopping;
     }
 
-    /** Lets a lane start delivering, unless the activation is stopping. */
+    /** Lets a worker start delivering, unless the activation is stopping. */
     synchronized boolean enter() {
         if (!stopping) {
             running++;
@@ -85,14 +86,14 @@ final class Activation {
         notifyAll();
     }
 
-    /** Has another lane opened in place of one that cannot claim, as when its queue or its user's right is gone. */
-    void replace(Lane lane, Throwable failure) {
+    /** Has another worker opened in place of one that cannot claim, as when its queue or its user's right is gone. */
+    void replace(EndpointWorker worker, Throwable failure) {
         synchronized (this) {
             if (stopping) {
                 return;
             }
-            lanes.remove(lane);
-            failed.add(lane);
+            workers.remove(worker);
+            failed.add(worker);
         }
         opening.repeat(failure);
     }
@@ -102,20 +103,20 @@ final class Activation {
     }
 
     /** Waits a while for the deliveries under way. Any that outlast that are rolled back, and delivered again later. */
-    void stop(Duration patience) {
+    void stop(Duration timeout) {
         stopClaiming();
         opening.close();
-        List<Lane> last = lanes();
-        last.forEach(Lane::stopWaiting);
-        int unfinished = awaitLanes(patience);
+        List<EndpointWorker> last = workers();
+        last.forEach(EndpointWorker::stopWaiting);
+        int unfinished = awaitWorkers(timeout);
         if (unfinished > 0) {
             LOG.log(
                     Level.WARNING,
-                    unfinished + " deliveries of " + this + " did not end within " + patience.toSeconds()
+                    unfinished + " deliveries of " + this + " did not end within " + timeout.toSeconds()
                             + " s. Their messages will be delivered again.");
         }
-        last.forEach(Lane::close);
-        takeFailed().forEach(Lane::close);
+        last.forEach(EndpointWorker::close);
+        takeFailed().forEach(EndpointWorker::close);
     }
 
     @Override
@@ -123,46 +124,49 @@ final class Activation {
         return description;
     }
 
-    private void openLanes() throws JMSException {
-        Inbox.Source chosen;
-        try (ManagerSession port = site.connector().openSession(credentials)) {
-            site.hastenDefinitions(port);
+    private void openWorkers() throws JMSException {
+        EndpointConsumer.Source chosen;
+        try (ManagerSession session = context.connector().openSession(credentials)) {
+            context.applyWaitingDefinitions(session);
             chosen = defaultSubscription
                     .map(subscription -> subscription.choose(
-                            Threads.await(port.admin().listTopics()),
-                            site.connector().url().chooseClientId(source.clientId())))
+                            Threads.await(session.admin().listTopics()),
+                            context.connector().url().chooseClientId(source.clientId())))
                     .map(source::withSubscription)
                     .orElse(source);
         }
-        for (int missing = sessions - lanes().size(); missing > 0; missing--) {
-            Lane lane = new Lane(
-                    this, site.jms().openInbox(chosen, ordered, credentials), endpoints, site.scheduler());
-            if (!add(lane)) {
-                lane.close();
+        for (int missing = sessions - workers().size(); missing > 0; missing--) {
+            EndpointWorker worker = new EndpointWorker(
+                    this,
+                    context.jms().openEndpointConsumer(chosen, ordered, credentials),
+                    endpoints,
+                    context.scheduler());
+            if (!add(worker)) {
+                worker.close();
                 return;
             }
-            lane.awaitMessage();
+            worker.awaitMessage();
         }
-        takeFailed().forEach(Lane::close);
+        takeFailed().forEach(EndpointWorker::close);
         LOG.log(Level.INFO, "Delivering " + this);
     }
 
-    private synchronized boolean add(Lane lane) {
-        return !stopping && lanes.add(lane);
+    private synchronized boolean add(EndpointWorker worker) {
+        return !stopping && workers.add(worker);
     }
 
-    private synchronized List<Lane> lanes() {
-        return List.copyOf(lanes);
+    private synchronized List<EndpointWorker> workers() {
+        return List.copyOf(workers);
     }
 
-    private synchronized List<Lane> takeFailed() {
-        List<Lane> taken = List.copyOf(failed);
+    private synchronized List<EndpointWorker> takeFailed() {
+        List<EndpointWorker> taken = List.copyOf(failed);
         failed.clear();
         return taken;
     }
 
-    private synchronized int awaitLanes(Duration patience) {
-        Threads.waitUntil(this, () -> running == 0, patience);
+    private synchronized int awaitWorkers(Duration timeout) {
+        Threads.waitUntil(this, () -> running == 0, timeout);
         return running;
     }
 }

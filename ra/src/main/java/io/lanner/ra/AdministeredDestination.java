@@ -184,15 +184,15 @@ public abstract class AdministeredDestination extends LannerDestination
 
     /** The properties are applied once, so that they do not undo an operator's later change at every send. */
     @Override
-    protected boolean declare(ManagerSession port) {
-        boolean first = !port.managerId().equals(declaredTo);
-        port.admin()
+    protected boolean declare(ManagerSession session) {
+        boolean first = !session.managerId().equals(declaredTo);
+        session.admin()
                 .declare(
                         address,
                         first ? QueueProperties.NONE.with(properties) : QueueProperties.NONE,
                         Declaration.ENSURE)
                 .join();
-        declaredTo = port.managerId();
+        declaredTo = session.managerId();
         return true;
     }
 

@@ -2,10 +2,11 @@ package io.lanner.ra;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.jms.session.Inbox;
 import io.lanner.jms.message.LannerQueue;
 import io.lanner.jms.message.LannerTopic;
+import io.lanner.jms.session.EndpointConsumer;
 import io.lanner.ra.server.ApplicationName;
+import io.lanner.ra.server.BeanLookups;
 import io.lanner.ra.server.Server;
 import io.lanner.spi.session.Credentials;
 import jakarta.jms.Destination;
@@ -60,7 +61,7 @@ final class BeanSource {
     }
 
     /** @param exists tells whether the queue manager has a destination */
-    Inbox.Source resolve(Predicate<Destination> exists) throws InvalidPropertyException {
+    EndpointConsumer.Source resolve(Predicate<Destination> exists) throws InvalidPropertyException {
         Destination destination = destination(exists);
         boolean isTopic = destination instanceof Topic;
         if (spec.namesTopic().orElse(isTopic) != isTopic || (spec.isDurable() && !isTopic)) {
@@ -72,7 +73,7 @@ final class BeanSource {
                 ? spec.getClientId()
                 : factory().map(LannerManagedConnectionFactory::getClientId).orElse(null);
         try {
-            return new Inbox.Source(
+            return new EndpointConsumer.Source(
                     destination,
                     spec.destinationProperties(),
                     spec.getMessageSelector(),

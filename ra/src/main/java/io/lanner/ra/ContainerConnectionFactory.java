@@ -1,8 +1,5 @@
 package io.lanner.ra;
 
-import io.lanner.jms.context.LannerContext;
-import io.lanner.jms.context.LannerXaContext;
-import io.lanner.jms.session.Domain;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
@@ -10,8 +7,11 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
-import io.lanner.jms.session.JmsConnector;
 import io.lanner.connect.Container;
+import io.lanner.jms.context.LannerContext;
+import io.lanner.jms.context.LannerXaContext;
+import io.lanner.jms.session.Domain;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.session.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -73,7 +73,7 @@ public final class ContainerConnectionFactory
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
         Access access = access(user, password);
-        return connector().connect(access.container(), Domain.BOTH,  access.credentials());
+        return connector().connect(access.container(), Domain.BOTH, access.credentials());
     }
 
     @Override
@@ -129,11 +129,12 @@ public final class ContainerConnectionFactory
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
         Access access = access(user, password);
-        return connector().connectXa(new UnrestrictedContainer(access.container(), options), Domain.BOTH, access.credentials());
- }
+        return connector()
+                .connectXa(new UnrestrictedContainer(access.container(), options), Domain.BOTH, access.credentials());
+    }
 
- @Override
- public XAQueueConnection createXAQueueConnection() throws JMSException {
+    @Override
+    public XAQueueConnection createXAQueueConnection() throws JMSException {
         return createXAQueueConnection(null, null);
     }
 
@@ -162,7 +163,8 @@ public final class ContainerConnectionFactory
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
         Access access = access(user, password);
-        return LannerXaContext.open(uncheckedConnector(), new UnrestrictedContainer(access.container(), options), access.credentials());
+        return LannerXaContext.open(
+                uncheckedConnector(), new UnrestrictedContainer(access.container(), options), access.credentials());
     }
 
     @Override
@@ -170,9 +172,10 @@ public final class ContainerConnectionFactory
         Access access = access(null, null);
         try {
             return ManagerHandle.inContainer(
-                    factory.site().connector(), access.container(),
+                    factory.context().connector(),
+                    access.container(),
                     access.credentials(),
-                    factory.site().scheduler());
+                    factory.context().scheduler());
         } catch (ResourceException e) {
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, String.valueOf(e.getMessage()), e);
@@ -243,7 +246,7 @@ public final class ContainerConnectionFactory
 
     private JmsConnector connector() throws JMSException {
         try {
-            return factory.site().jms();
+            return factory.context().jms();
         } catch (ResourceException e) {
             throw PooledContainer.failure("Cannot connect", e);
         }

@@ -1,6 +1,6 @@
 package io.lanner.ra;
 
-import io.lanner.ra.work.Errand;
+import io.lanner.ra.work.RetryingTask;
 import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.JMSException;
 import java.lang.System.Logger;
@@ -13,39 +13,39 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Definitions implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Definitions.class.getName());
 
-    private record Waiting(AdministeredDestination definition, Errand errand) {}
+    private record Waiting(AdministeredDestination definition, RetryingTask task) {}
 
-    private final Site site;
+    private final AdapterContext context;
 
     /** By destination, so that a redeployment's definition takes the place of one that is still waiting. */
     private final Map<AdministeredDestination, Waiting> waiting = new ConcurrentHashMap<>();
 
-    Definitions(Site site) {
-        this.site = site;
+    Definitions(AdapterContext context) {
+        this.context = context;
     }
 
     /** Applies a definition now or later, and throws if the manager is there and finds it wrong. */
     void apply(AdministeredDestination definition) throws JMSException {
-        Errand errand = site.errand("define '" + definition + "'", null, () -> declare(definition));
-        Waiting replaced = waiting.put(definition, new Waiting(definition, errand));
+        RetryingTask task = context.newTask("define '" + definition + "'", null, () -> declare(definition));
+        Waiting replaced = waiting.put(definition, new Waiting(definition, task));
         if (replaced != null) {
-            replaced.errand().close();
+            replaced.task().close();
         }
         try {
-            errand.begin();
+            task.begin();
         } catch (JMSException | RuntimeException e) {
             forget(definition);
             throw e;
         }
     }
 
-    /** Tries each that is waiting now, on another's port. */
-    void hasten(ManagerSession port) {
+    /** Tries each that is waiting now, in the caller's session. */
+    void applyWaiting(ManagerSession session) {
         for (Waiting one : waiting.values()) {
             try {
-                one.definition().declare(port);
+                one.definition().declare(session);
             } catch (CompletionException e) {
-                // Its own errand reports that, and tries again.
+                // Its own task reports that, and tries again.
                 LOG.log(Level.DEBUG, () -> "Cannot define '" + one.definition() + "' ahead of a bean", e);
             }
         }
@@ -57,8 +57,8 @@ final class Definitions implements AutoCloseable {
     }
 
     private void declare(AdministeredDestination definition) {
-        try (ManagerSession port = site.connector().openSession()) {
-            definition.declare(port);
+        try (ManagerSession session = context.connector().openSession()) {
+            definition.declare(session);
         }
         forget(definition);
     }
@@ -67,7 +67,7 @@ final class Definitions implements AutoCloseable {
     private void forget(AdministeredDestination definition) {
         Waiting one = waiting.get(definition);
         if (one != null && one.definition() == definition && waiting.remove(definition, one)) {
-            one.errand().close();
+            one.task().close();
         }
     }
 }

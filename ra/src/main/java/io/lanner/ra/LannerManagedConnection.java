@@ -23,25 +23,25 @@ import javax.security.auth.Subject;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
-/** What the container pools and enlists: a port's place in one transaction at a time. Thread-safe. */
+/** What the container pools and enlists: a session's place in one transaction at a time. Thread-safe. */
 final class LannerManagedConnection implements ManagedConnection {
     private final LannerManagedConnectionFactory factory;
-    private final ManagerSession port;
+    private final ManagerSession session;
     private final @Nullable Credentials credentials;
     private final LannerXaResource resource;
     private final LocalTransaction localTransaction;
-    private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+    private final Set<ConnectionHandle> handles = ConcurrentHashMap.newKeySet();
     private final List<ConnectionEventListener> listeners = new CopyOnWriteArrayList<>();
     private volatile CompletableFuture<Void> watch;
     private @Nullable PrintWriter logWriter;
 
     LannerManagedConnection(
-            LannerManagedConnectionFactory factory, ManagerSession port, @Nullable Credentials credentials) {
+            LannerManagedConnectionFactory factory, ManagerSession session, @Nullable Credentials credentials) {
         this.factory = factory;
-        this.port = port;
+        this.session = session;
         this.credentials = credentials;
-        this.watch = port.watch();
-        this.resource = new LannerXaResource(port);
+        this.watch = session.watch();
+        this.resource = new LannerXaResource(session);
         this.localTransaction = new OnePhaseTransaction(resource);
     }
 
@@ -54,30 +54,30 @@ final class LannerManagedConnection implements ManagedConnection {
                     "This pooled connection is another user's, and cannot sign on again. Turn on the pool's matching of"
                             + " connections.");
         }
-        Lease lease = new Lease(this, credentials);
-        leases.add(lease);
-        return lease;
+        ConnectionHandle handle = new ConnectionHandle(this, credentials);
+        handles.add(handle);
+        return handle;
     }
 
     @Override
-    public void associateConnection(Object handle) throws ResourceException {
-        if (!(handle instanceof Lease lease)) {
-            throw new ResourceException("Not one of Lanner's connection handles: " + handle);
+    public void associateConnection(Object given) throws ResourceException {
+        if (!(given instanceof ConnectionHandle handle)) {
+            throw new ResourceException("Not one of Lanner's connection handles: " + given);
         }
-        lease.moveTo(this).leases.remove(lease);
-        leases.add(lease);
+        handle.moveTo(this).handles.remove(handle);
+        handles.add(handle);
     }
 
     @Override
     public void cleanup() {
-        leases.clear();
+        handles.clear();
         resource.reset();
     }
 
     @Override
     public void destroy() {
-        leases.clear();
-        port.close();
+        handles.clear();
+        session.close();
     }
 
     @Override
@@ -121,18 +121,18 @@ final class LannerManagedConnection implements ManagedConnection {
     }
 
     @Nullable
-    BranchId branchOf(Lease lease) {
+    BranchId branchOf(ConnectionHandle handle) {
         BranchId branch = resource.branch();
         // Checked afterwards: a cleanup in between must not pass for the absence of a transaction.
-        if (!leases.contains(lease)) {
+        if (!handles.contains(handle)) {
             throw new IllegalStateRuntimeException("The container has taken this connection back.");
         }
         return branch;
     }
 
     /** A dead connection is reported here, on its borrower's thread, so that the pool destroys it and does not take it back. */
-    void close(Lease lease) {
-        if (!leases.remove(lease)) {
+    void close(ConnectionHandle handle) {
+        if (!handles.remove(handle)) {
             return;
         }
         boolean usable = isUsable();
@@ -142,7 +142,7 @@ final class LannerManagedConnection implements ManagedConnection {
                         this,
                         ConnectionEvent.CONNECTION_ERROR_OCCURRED,
                         new ResourceException("The queue manager has ended this connection."));
-        event.setConnectionHandle(lease);
+        event.setConnectionHandle(handle);
         for (ConnectionEventListener listener : listeners) {
             if (usable) {
                 listener.connectionClosed(event);
@@ -152,10 +152,10 @@ final class LannerManagedConnection implements ManagedConnection {
         }
     }
 
-    /** A remote port outlasts an outage, and then gives a new watch. An embedded one ends when its user is changed. */
+    /** A remote session outlasts an outage, and then gives a new watch. An embedded one ends when its user is changed. */
     boolean isUsable() {
         if (watch.isDone()) {
-            watch = port.watch();
+            watch = session.watch();
         }
         return !watch.isDone();
     }
@@ -178,7 +178,7 @@ final class LannerManagedConnection implements ManagedConnection {
 
         @Override
         public String getUserName() {
-            return port.user();
+            return session.user();
         }
     }
 }

@@ -1,10 +1,8 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
-import java.util.concurrent.CompletionException;
 import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.spi.session.Credentials;
-import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
@@ -18,6 +16,7 @@ import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
@@ -163,13 +162,13 @@ public sealed class LannerManagedConnectionFactory
         return Credentials.of(user, password);
     }
 
-    Site site() throws ResourceException {
-        return adapter().site();
+    AdapterContext context() throws ResourceException {
+        return adapter().context();
     }
 
     private ManagedConnection connect(@Nullable Credentials credentials) throws ResourceException {
         try {
-            return new LannerManagedConnection(this, site().connector().openSessionAtOnce(credentials), credentials);
+            return new LannerManagedConnection(this, context().connector().openSessionAtOnce(credentials), credentials);
         } catch (MessageQueueException | CompletionException e) {
             throw new ResourceException(e.getMessage(), e);
         }

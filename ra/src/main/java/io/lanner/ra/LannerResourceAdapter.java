@@ -3,9 +3,10 @@ package io.lanner.ra;
 import io.lanner.api.MessageQueueException;
 import io.lanner.ra.recovery.GeronimoRecovery;
 import io.lanner.ra.recovery.RecoveryConnection;
+import io.lanner.ra.server.AdapterUrl;
 import io.lanner.ra.server.Server;
 import io.lanner.ra.work.DeferredSteps;
-import io.lanner.ra.work.Errand;
+import io.lanner.ra.work.RetryingTask;
 import io.lanner.ra.work.Scheduler;
 import jakarta.jms.JMSException;
 import jakarta.resource.NotSupportedException;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The resource adapter. WildFly starts several for one RAR; those that name one directory share its queue manager. */
 public final class LannerResourceAdapter implements ResourceAdapter, Serializable {
-    /** Begins the reason for a failed start. The installer looks for these words in WildFly's verdict. */
-    static final String CANNOT_START = "Lanner cannot start. ";
 
     private static final long serialVersionUID = 1L;
     private static final String NOT_RUNNING = "The Lanner resource adapter is not running.";
@@ -42,7 +41,8 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     private final transient UUID id = UUID.randomUUID();
     private final transient ArrayDeque<AdministeredDestination> undeclared = new ArrayDeque<>();
-    private final transient DeferredSteps deferred = new DeferredSteps(() -> site().openPort());
+    private final transient DeferredSteps deferred =
+            new DeferredSteps(() -> context().openSession());
 
     /** An activation's name would not do as a key: WildFly gives every bean the same. */
     private final transient Map<Endpoint, Activation> activations = new ConcurrentHashMap<>();
@@ -54,9 +54,9 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private transient volatile @Nullable Scheduler scheduler;
 
     /** Null until it has opened its queue manager, which can be long after its start. */
-    private transient volatile @Nullable Site site;
+    private transient volatile @Nullable AdapterContext context;
 
-    private transient volatile String whyNoSite = NOT_RUNNING;
+    private transient volatile String whyNoContext = NOT_RUNNING;
 
     public String getUrl() {
         return url;
@@ -75,13 +75,13 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     }
 
     @Override
-    public synchronized void start(BootstrapContext context) throws ResourceAdapterInternalException {
+    public synchronized void start(BootstrapContext bootstrap) throws ResourceAdapterInternalException {
         try {
-            Scheduler started = new Scheduler(context.getWorkManager(), context.createTimer());
+            Scheduler started = new Scheduler(bootstrap.getWorkManager(), bootstrap.createTimer());
             scheduler = started;
-            deferred.attempt(Site.class, () -> {
-                openSite(started);
-                GeronimoRecovery.register(context, site().recovery());
+            deferred.attempt(AdapterContext.class, () -> {
+                openContext(started);
+                GeronimoRecovery.register(bootstrap, context().recovery());
             });
             while (!undeclared.isEmpty()) {
                 declare(undeclared.remove());
@@ -103,10 +103,10 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         activations.values().forEach(Activation::stopClaiming);
         activations.keySet().forEach(this::deactivate);
         Scheduler started = scheduler;
-        Site opened = site;
+        AdapterContext opened = context;
         scheduler = null;
-        site = null;
-        whyNoSite = NOT_RUNNING;
+        context = null;
+        whyNoContext = NOT_RUNNING;
         if (opened != null) {
             opened.close();
         }
@@ -141,7 +141,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     /** Returns one resource, which lists every prepared branch that the URL's user may complete, or none yet. */
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) {
-        Site opened = site;
+        AdapterContext opened = context;
         return opened == null ? new XAResource[0] : new XAResource[] {opened.recovery()};
     }
 
@@ -171,27 +171,27 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
         deferred.defer(step, step::run);
     }
 
-    Site site() throws ResourceException {
-        Site opened = site;
+    AdapterContext context() throws ResourceException {
+        AdapterContext opened = context;
         if (opened == null) {
-            throw new jakarta.resource.spi.IllegalStateException(whyNoSite);
+            throw new jakarta.resource.spi.IllegalStateException(whyNoContext);
         }
         return opened;
     }
 
-    private void openSite(Scheduler started) throws ResourceAdapterInternalException {
+    private void openContext(Scheduler started) throws ResourceAdapterInternalException {
         try {
-            site = new Site(AdapterUrl.choose(url, System.getProperties(), System.getenv()), started);
+            context = new AdapterContext(AdapterUrl.choose(url, System.getProperties(), System.getenv()), started);
         } catch (ResourceAdapterInternalException | JMSException | RuntimeException e) {
             ResourceAdapterInternalException failure = cannotStart(e);
-            whyNoSite = String.valueOf(failure.getMessage());
+            whyNoContext = String.valueOf(failure.getMessage());
             throw failure;
         }
     }
 
     private void define(AdministeredDestination destination) throws ResourceException {
         try {
-            site().define(destination);
+            context().define(destination);
         } catch (ResourceException | JMSException | MessageQueueException | CompletionException e) {
             throw new ResourceException("Cannot define '" + destination + "'. " + e.getMessage(), e);
         }
@@ -213,7 +213,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
             return;
         }
         running.after(
-                Errand.PAUSE_MS,
+                RetryingTask.PAUSE_MS,
                 () -> running.execute(() -> {
                     if (provisional.isStopping() || bean.awaitsBinding()) {
                         followBinding(endpoint, bean, provisional);
@@ -231,7 +231,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     private Activation start(Endpoint endpoint, BeanSource bean) throws ResourceException {
         try {
-            return Activation.start(site(), endpoint.factory(), bean);
+            return Activation.start(context(), endpoint.factory(), bean);
         } catch (ResourceException | JMSException | RuntimeException e) {
             throw new ResourceException("Cannot deliver to " + bean.name() + ". " + e.getMessage(), e);
         }
@@ -250,7 +250,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private static ResourceAdapterInternalException cannotStart(Exception cause) {
         return cause instanceof ResourceAdapterInternalException worded
                 ? worded
-                : new ResourceAdapterInternalException(CANNOT_START + cause.getMessage(), cause);
+                : new ResourceAdapterInternalException(AdapterUrl.CANNOT_START + cause.getMessage(), cause);
     }
 
     private Object writeReplace() {

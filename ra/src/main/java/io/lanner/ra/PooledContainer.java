@@ -37,8 +37,8 @@ record PooledContainer(
         if (given != null) {
             return new PooledContainer(factory, manager, new SignOn(given), given, false, options);
         }
-        try (Lease lease = (Lease) manager.allocateConnection(factory, SignOn.NONE)) {
-            return new PooledContainer(factory, manager, SignOn.NONE, lease.credentials(), false, options);
+        try (ConnectionHandle handle = (ConnectionHandle) manager.allocateConnection(factory, SignOn.NONE)) {
+            return new PooledContainer(factory, manager, SignOn.NONE, handle.credentials(), false, options);
         } catch (ResourceException e) {
             // A connection can be opened in a transaction that has failed. If the manager is why, opening it says so.
             return new PooledContainer(factory, manager, SignOn.NONE, factory.credentials(), true, options);
@@ -47,13 +47,13 @@ record PooledContainer(
 
     @Override
     public Enlistment enlist() throws JMSException {
-        Lease lease = borrow();
-        if (assumed && !Objects.equals(lease.credentials(), credentials)) {
-            lease.close();
+        ConnectionHandle handle = borrow();
+        if (assumed && !Objects.equals(handle.credentials(), credentials)) {
+            handle.close();
             throw new JMSSecurityException(
                     "This connection was opened when the container could not sign it on. Open another.");
         }
-        return lease;
+        return handle;
     }
 
     @Override
@@ -83,9 +83,9 @@ record PooledContainer(
         throw new jakarta.jms.IllegalStateException("An application in a web or EJB container may not " + action + ".");
     }
 
-    private Lease borrow() throws JMSException {
+    private ConnectionHandle borrow() throws JMSException {
         try {
-            return (Lease) manager.allocateConnection(factory, signOn);
+            return (ConnectionHandle) manager.allocateConnection(factory, signOn);
         } catch (ResourceException e) {
             throw failure(
                     "The container gave no connection, as happens in a transaction that is marked for rollback or has timed"

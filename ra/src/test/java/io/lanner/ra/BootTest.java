@@ -239,23 +239,23 @@ public class BootTest extends RemoteFixture {
     }
 
     @Test
-    void aUsersProblemsAreBoundedInNumberAndSizeAndEndWithTheirPorts() throws Exception {
+    void aUsersProblemsAreBoundedInNumberAndSizeAndEndWithTheirSessions() throws Exception {
         try (Connector client = new Connector(remoteUrl());
                 Connector owner = new Connector(embeddedUrl());
                 ManagerSession owners = owner.openSession()) {
-            List<ManagerSession> ports = new ArrayList<>();
-            while (ports.size() < 100) {
-                ports.add(0, client.openSession());
-                ports.get(0).reportProblem("x".repeat(5000)).join();
+            List<ManagerSession> sessions = new ArrayList<>();
+            while (sessions.size() < 100) {
+                sessions.add(0, client.openSession());
+                sessions.get(0).reportProblem("x".repeat(5000)).join();
             }
             assertThatThrownBy(client.openSession().reportProblem("too many")::join)
                     .hasMessageContaining("100 problems");
-            ports.get(0).reportProblem("replaced").join();
+            sessions.get(0).reportProblem("replaced").join();
             owners.reportProblem("another user's").join();
 
             assertThat(warnings()).hasSize(101).allMatch(warning -> warning.length() < 1100);
             assertThat(warnings().get(99)).endsWith("replaced");
-            ports.forEach(ManagerSession::close);
+            sessions.forEach(ManagerSession::close);
         }
         patiently().until(() -> warnings().isEmpty());
     }

@@ -148,7 +148,7 @@ class OutageTest extends RemoteFixture {
     void recoveryScansFailWhileTheManagerIsAwayAndLeaveOneConnection() throws Exception {
         LannerResourceAdapter adapter = startAdapter(remoteUrl() + "&timeout=3600000");
         FakePool pool = new FakePool(adapter);
-        // More than the 10,000 ports that a connection may have, so that one left open by each scan would show.
+        // More than the 10,000 sessions that a connection may have, so that one left open by each scan would show.
         for (int scan = 0; scan < 11_000; scan++) {
             assertThat(scan(pool)).isEmpty();
         }

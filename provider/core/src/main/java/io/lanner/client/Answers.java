@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for the port, and gives every failure the API's one type. */
+/** Waits for the queue manager, and gives every failure the API's one type. */
 final class Answers {
     private Answers() {}
 

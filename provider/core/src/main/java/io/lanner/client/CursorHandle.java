@@ -51,7 +51,7 @@ final class CursorHandle implements Cursor {
         if (read != null) {
             read.cancelOrAwait();
         }
-        Threads.awaitQuietly(queue.manager.port.closeReader(reader));
+        Threads.awaitQuietly(queue.manager.session.closeReader(reader));
         queue.forget(this);
     }
 }

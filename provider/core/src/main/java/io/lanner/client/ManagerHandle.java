@@ -1,6 +1,5 @@
 package io.lanner.client;
 
-import java.util.concurrent.CompletionException;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lanner.api.Access;
@@ -28,11 +27,10 @@ import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSRuntimeException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -41,12 +39,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
-/** A queue manager's handle: one port, and the queues that are open on it. Public for the resource adapter. */
+/** A queue manager's handle: one session, and the queues that are open on it. Public for the resource adapter. */
 public final class ManagerHandle implements QueueManager {
     private static final int MAX_THREADS = 64;
     private static final long IDLE_SECONDS = 10;
 
-    final ManagerSession port;
+    final ManagerSession session;
     final Transactions transactions;
     final Callbacks callbacks;
     final MessageMapping mapping;
@@ -63,11 +61,11 @@ public final class ManagerHandle implements QueueManager {
             Executor executor,
             Runnable afterClose) {
         try {
-            this.port = connector.openSession(credentials);
+            this.session = connector.openSession(credentials);
         } catch (MessageQueueException | CompletionException e) {
             throw Answers.failure(e);
         }
-        this.transactions = new Transactions(port, container);
+        this.transactions = new Transactions(session, container);
         this.callbacks = new Callbacks(executor);
         this.mapping = new MessageMapping(connector.url().defaultDelivery());
         this.autoCreate = connector.url().autoCreate();
@@ -125,7 +123,7 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public QueueInfo refresh(String name) {
-        return Answers.await(port.admin().describe(Address.queue(name)));
+        return Answers.await(session.admin().describe(Address.queue(name)));
     }
 
     @Override
@@ -135,14 +133,14 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<QueueInfo> list() {
-        return Answers.await(port.admin().listQueues()).stream()
+        return Answers.await(session.admin().listQueues()).stream()
                 .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     @Override
     public List<QueueInfo> findPublic(QueueProperties criteria) {
-        return Answers.await(port.admin().listPublic()).stream()
+        return Answers.await(session.admin().listPublic()).stream()
                 .filter(queue -> queue.properties().with(criteria.asMap()).equals(queue.properties()))
                 .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
@@ -150,24 +148,24 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<OutgoingInfo> outgoing() {
-        return Answers.await(port.admin().listOutgoing()).stream()
+        return Answers.await(session.admin().listOutgoing()).stream()
                 .sorted(Comparator.comparing(OutgoingInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     @Override
     public void pause(String name) {
-        Answers.await(port.admin().pauseOutgoing(Address.queue(name), true));
+        Answers.await(session.admin().pauseOutgoing(Address.queue(name), true));
     }
 
     @Override
     public void resume(String name) {
-        Answers.await(port.admin().pauseOutgoing(Address.queue(name), false));
+        Answers.await(session.admin().pauseOutgoing(Address.queue(name), false));
     }
 
     @Override
     public void delete(String name) {
-        Answers.await(port.admin().deleteQueue(Address.queue(name)));
+        Answers.await(session.admin().deleteQueue(Address.queue(name)));
     }
 
     @Override
@@ -189,64 +187,64 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<InDoubt> inDoubt() {
-        return Answers.await(port.branches().inDoubt());
+        return Answers.await(session.branches().inDoubt());
     }
 
     @Override
     public void commitInDoubt(String xid) {
-        Answers.await(port.branches().decide(BranchId.parse(xid), true));
+        Answers.await(session.branches().decide(BranchId.parse(xid), true));
     }
 
     @Override
     public void rollBackInDoubt(String xid) {
-        Answers.await(port.branches().decide(BranchId.parse(xid), false));
+        Answers.await(session.branches().decide(BranchId.parse(xid), false));
     }
 
     @Override
     public void forgetInDoubt(String xid) {
-        Answers.await(port.branches().forget(BranchId.parse(xid)));
+        Answers.await(session.branches().forget(BranchId.parse(xid)));
     }
 
     @Override
     public CompletionPort createCompletionPort() {
-        CompletionPort created = new ReadyReads(completionPorts::remove);
+        CompletionPort created = new CompletionPortHandle(completionPorts::remove);
         completionPorts.add(created);
         return created;
     }
 
     @Override
     public ManagerInfo info() {
-        return Answers.await(port.admin().describeManager());
+        return Answers.await(session.admin().describeManager());
     }
 
     @Override
     public void setQuotaKb(long kb) {
-        Answers.await(port.admin().setQuota(kb));
+        Answers.await(session.admin().setQuota(kb));
     }
 
     @Override
     public void addUser(String name, String password, List<Grant> grants) {
-        Answers.await(port.admin().users().add(name, PasswordHash.of(password), grants));
+        Answers.await(session.admin().users().add(name, PasswordHash.of(password), grants));
     }
 
     @Override
     public void setPassword(String name, String password) {
-        Answers.await(port.admin().users().setPassword(name, PasswordHash.of(password)));
+        Answers.await(session.admin().users().setPassword(name, PasswordHash.of(password)));
     }
 
     @Override
     public void setGrants(String name, List<Grant> grants) {
-        Answers.await(port.admin().users().setGrants(name, grants));
+        Answers.await(session.admin().users().setGrants(name, grants));
     }
 
     @Override
     public void removeUser(String name) {
-        Answers.await(port.admin().users().remove(name));
+        Answers.await(session.admin().users().remove(name));
     }
 
     @Override
     public List<UserInfo> users() {
-        return Answers.await(port.admin().users().list());
+        return Answers.await(session.admin().users().list());
     }
 
     @Override
@@ -259,7 +257,7 @@ public final class ManagerHandle implements QueueManager {
         queues.forEach(QueueHandle::close);
         completionPorts.forEach(CompletionPort::close);
         callbacks.afterAll(() -> {
-            port.close();
+            session.close();
             afterClose.run();
         });
     }
@@ -267,7 +265,7 @@ public final class ManagerHandle implements QueueManager {
     /** Returns an address, having created its queue if the URL says to. */
     Address resolve(Address address) {
         if (autoCreate) {
-            Answers.await(port.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
+            Answers.await(session.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
         }
         return address;
     }
@@ -277,7 +275,7 @@ public final class ManagerHandle implements QueueManager {
     }
 
     private QueueInfo declare(String name, QueueProperties properties, Declaration how) {
-        Answers.await(port.admin().declare(Address.queue(name), properties, how));
+        Answers.await(session.admin().declare(Address.queue(name), properties, how));
         return refresh(name);
     }
 }

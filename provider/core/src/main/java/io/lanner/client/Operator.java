@@ -33,41 +33,41 @@ public final class Operator {
 
     /** What is done with messages. */
     public interface Action {
-        CompletableFuture<MessageAdmin.Progress> apply(MessageAdmin port, String queue, List<Long> lookupIds);
+        CompletableFuture<MessageAdmin.Progress> apply(MessageAdmin admin, String queue, List<Long> lookupIds);
     }
 
     public static final Action REPLAY = MessageAdmin::replay;
     public static final Action DELETE = MessageAdmin::delete;
 
-    private final ManagerSession port;
-    private final Admin operator;
+    private final ManagerSession session;
+    private final Admin admin;
 
     /** Takes a handle that {@link ManagerHandle} has made. */
     public Operator(QueueManager manager) {
-        this.port = ((ManagerHandle) manager).port;
-        this.operator = port.admin();
+        this.session = ((ManagerHandle) manager).session;
+        this.admin = session.admin();
     }
 
     public static Action moveTo(String target) {
-        return (port, queue, lookupIds) -> port.move(queue, lookupIds, target);
+        return (admin, queue, lookupIds) -> admin.move(queue, lookupIds, target);
     }
 
     /** Returns the user whose rights it has, or an empty string if no one was asked for. */
     public String user() {
-        return port.user();
+        return session.user();
     }
 
     /** Returns the queues, by name. */
     public List<QueueStatus> statuses() {
-        return byName(Answers.await(operator.statuses()), QueueStatus::name);
+        return byName(Answers.await(admin.statuses()), QueueStatus::name);
     }
 
     public QueueStatus status(String queue) {
-        return Answers.await(operator.status(queue));
+        return Answers.await(admin.status(queue));
     }
 
     public MessageAdmin.Matches find(String queue, String selector, long afterLookupId, int most) {
-        return Answers.await(operator.messages().find(queue, selector, afterLookupId, most));
+        return Answers.await(admin.messages().find(queue, selector, afterLookupId, most));
     }
 
     /** Searches to the end, and tells after each step how many it has found. */
@@ -86,7 +86,7 @@ public final class Operator {
     }
 
     public Optional<Received> read(String queue, long lookupId) {
-        return Answers.await(operator.messages().read(queue, lookupId));
+        return Answers.await(admin.messages().read(queue, lookupId));
     }
 
     /** A body that is not what its type says is given as bytes. It may be the very message that an operator is after. */
@@ -110,7 +110,7 @@ public final class Operator {
             List<Long> slice = Arrays.stream(lookupIds, from, Math.min(lookupIds.length, from + MESSAGES_PER_CALL))
                     .boxed()
                     .toList();
-            MessageAdmin.Progress step = Answers.await(action.apply(operator.messages(), queue, slice));
+            MessageAdmin.Progress step = Answers.await(action.apply(admin.messages(), queue, slice));
             from += step.passed();
             handled += step.handled();
             step.skipped().forEach(skipped);
@@ -120,7 +120,7 @@ public final class Operator {
 
     /** Returns the topics, by name. */
     public List<TopicInfo> topics() {
-        return byName(Answers.await(operator.listTopics()), TopicInfo::name);
+        return byName(Answers.await(admin.listTopics()), TopicInfo::name);
     }
 
     public Optional<TopicInfo> topic(String name) {
@@ -139,7 +139,7 @@ public final class Operator {
     }
 
     public void declareTopic(String name, QueueProperties properties, Declaration how) {
-        Answers.await(port.admin().declare(Address.topic(name), properties, how));
+        Answers.await(admin.declare(Address.topic(name), properties, how));
     }
 
     /** Stops or resumes delivery from a queue, or from all of a topic's subscriptions if one of those is named. */
@@ -147,31 +147,31 @@ public final class Operator {
         QueueStatus status = status(queue);
         QueueProperties change = QueueProperties.NONE.withPaused(paused);
         switch (status.kind()) {
-            case OUTGOING -> Answers.await(port.admin().pauseOutgoing(Address.queue(queue), paused));
+            case OUTGOING -> Answers.await(admin.pauseOutgoing(Address.queue(queue), paused));
             case SUBSCRIPTION -> declareTopic(status.name().split(";", 2)[0], change, Declaration.UPDATE);
-            default -> Answers.await(port.admin().declare(Address.queue(queue), change, Declaration.UPDATE));
+            default -> Answers.await(admin.declare(Address.queue(queue), change, Declaration.UPDATE));
         }
     }
 
     public void deleteTopic(String name) {
-        Answers.await(operator.deleteTopic(Address.topic(name)));
+        Answers.await(admin.deleteTopic(Address.topic(name)));
     }
 
     public void deleteSubscription(String name) {
-        Answers.await(operator.deleteSubscription(name));
+        Answers.await(admin.deleteSubscription(name));
     }
 
     public List<PeerInfo> peers() {
-        return Answers.await(operator.listPeers());
+        return Answers.await(admin.listPeers());
     }
 
     public List<MemberInfo> members() {
-        return Answers.await(operator.listMembers());
+        return Answers.await(admin.listMembers());
     }
 
     /** The snapshot holds until the handle is closed. */
     public Snapshot snapshot() {
-        return Answers.await(operator.snapshot());
+        return Answers.await(admin.snapshot());
     }
 
     private static <T> List<T> byName(List<T> items, Function<T, String> name) {

@@ -35,7 +35,7 @@ final class PendingRead {
     }
 
     private final QueueHandle queue;
-    private final ManagerSession port;
+    private final ManagerSession session;
     private final Read read;
     private final Transaction transaction;
     private final @Nullable CursorHandle cursor;
@@ -52,7 +52,7 @@ final class PendingRead {
 
     PendingRead(QueueHandle queue, Read read, Transaction transaction, long consumer) {
         this.queue = queue;
-        this.port = queue.manager.port;
+        this.session = queue.manager.session;
         this.read = read;
         this.transaction = transaction;
         this.cursor = read.cursor().map(given -> CursorHandle.of(given, queue)).orElse(null);
@@ -68,7 +68,7 @@ final class PendingRead {
                 cancel();
             }
             if (state == State.WAITING) {
-                claim = port.claim(reader, new Claim(!read.receives(), position(), read.lookupId(), remainingMs()));
+                claim = session.claim(reader, new Claim(!read.receives(), position(), read.lookupId(), remainingMs()));
             }
             started = claim;
         }
@@ -147,7 +147,7 @@ final class PendingRead {
                 return failure(key, nothingFound());
             }
             Optional<Received> received = inScope.apply(
-                    scope -> Answers.await(read.receives() ? port.deliver(reader, scope) : port.inspect(reader)));
+                    scope -> Answers.await(read.receives() ? session.deliver(reader, scope) : session.inspect(reader)));
             waitsAgain = received.isEmpty();
             return received.map(message ->
                     new Completion(queue, key, Optional.of(MessageMapping.decode(message)), Optional.empty()));
@@ -184,10 +184,10 @@ final class PendingRead {
     private void end(State last) {
         state = last;
         if (cursor != null) {
-            Threads.awaitQuietly(port.release(reader));
+            Threads.awaitQuietly(session.release(reader));
             cursor.release();
         } else if (!keepsGroup || !queue.keepUntilNextRead(reader)) {
-            Threads.awaitQuietly(port.closeReader(reader));
+            Threads.awaitQuietly(session.closeReader(reader));
         }
         queue.forget(this);
     }

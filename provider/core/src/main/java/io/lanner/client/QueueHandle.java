@@ -55,10 +55,10 @@ final class QueueHandle implements MessageQueue {
                 throw ErrorCode.MQ_ERROR_UNSUPPORTED_ACCESS_MODE.because(
                         "A queue that is opened for SEND cannot deny others.");
             }
-            Answers.await(manager.port.checkSend(address));
+            Answers.await(manager.session.checkSend(address));
             this.reader = NO_READER;
         } else {
-            this.reader = Answers.await(manager.port.openReader(new ReaderSpec(address, access, share)));
+            this.reader = Answers.await(manager.session.openReader(new ReaderSpec(address, access, share)));
         }
     }
 
@@ -84,7 +84,7 @@ final class QueueHandle implements MessageQueue {
             return manager.transactions.in(transaction, scope -> {
                 // It is stamped after any wait for the manager, which would take that wait for an error of this clock.
                 MessageMapping.Outgoing outgoing = manager.mapping.encode(message, address);
-                Answers.await(manager.port.send(scope, address, outgoing.envelope(), outgoing.delivery()));
+                Answers.await(manager.session.send(scope, address, outgoing.envelope(), outgoing.delivery()));
                 return outgoing.id().toString();
             });
         } catch (MessageQueueException e) {
@@ -140,8 +140,8 @@ final class QueueHandle implements MessageQueue {
     }
 
     @Override
-    public void read(Read read, CompletionPort port, Object key) {
-        if (!(port instanceof ReadyReads own)) {
+    public void read(Read read, CompletionPort completionPort, Object key) {
+        if (!(completionPort instanceof CompletionPortHandle own)) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     "The completion port was not made by createCompletionPort.");
         }
@@ -170,14 +170,14 @@ final class QueueHandle implements MessageQueue {
             throw ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The target was not opened by this QueueManager handle.");
         }
         manager.transactions.in(transaction, scope -> {
-            Answers.await(manager.port.move(scope, reader(), lookupId, other.reader()));
+            Answers.await(manager.session.move(scope, reader(), lookupId, other.reader()));
             return scope;
         });
     }
 
     @Override
     public void purge() {
-        Answers.await(manager.port.purge(reader()));
+        Answers.await(manager.session.purge(reader()));
     }
 
     @Override
@@ -187,13 +187,13 @@ final class QueueHandle implements MessageQueue {
         cursors.forEach(CursorHandle::close);
         closeKept(NO_READER);
         if (reader != NO_READER) {
-            Threads.awaitQuietly(manager.port.closeReader(reader));
+            Threads.awaitQuietly(manager.session.closeReader(reader));
         }
         manager.forget(this);
     }
 
     long copyReader(long consumer) {
-        return Answers.await(manager.port.copyReader(reader(), consumer));
+        return Answers.await(manager.session.copyReader(reader(), consumer));
     }
 
     boolean isClosed() {
@@ -237,7 +237,7 @@ final class QueueHandle implements MessageQueue {
     private void closeKept(long next) {
         long last = kept.getAndSet(next);
         if (last != NO_READER) {
-            Threads.awaitQuietly(manager.port.closeReader(last));
+            Threads.awaitQuietly(manager.session.closeReader(last));
         }
     }
 

@@ -17,9 +17,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import javax.transaction.xa.XAResource;
 
-/** Turns the transaction that a call names into one of the port's scopes. Thread-safe. */
+/** Turns the transaction that a call names into one of the session's scopes. Thread-safe. */
 final class Transactions {
-    private final ManagerSession port;
+    private final ManagerSession session;
     private final Container container;
     private final LannerXaResource resource;
     private final AtomicLong lastId = new AtomicLong();
@@ -27,10 +27,10 @@ final class Transactions {
     /** The global transaction that a thread was in when it began an asynchronous read. */
     private record Captured(BranchId branch) implements Transaction {}
 
-    Transactions(ManagerSession port, Container container) {
-        this.port = port;
+    Transactions(ManagerSession session, Container container) {
+        this.session = session;
         this.container = container;
-        this.resource = new LannerXaResource(port);
+        this.resource = new LannerXaResource(session);
     }
 
     XAResource xaResource() {
@@ -84,11 +84,11 @@ final class Transactions {
         try {
             result = call.apply(work);
         } catch (RuntimeException | Error e) {
-            Threads.awaitQuietly(port.reportFailure(work, Failure.of(e)));
-            Threads.awaitQuietly(port.rollback(work));
+            Threads.awaitQuietly(session.reportFailure(work, Failure.of(e)));
+            Threads.awaitQuietly(session.rollback(work));
             throw e;
         }
-        Answers.await(synced ? port.commit(work) : port.acknowledge(work));
+        Answers.await(synced ? session.commit(work) : session.acknowledge(work));
         return result;
     }
 
@@ -112,13 +112,13 @@ final class Transactions {
         @Override
         public synchronized void commit() {
             end();
-            Answers.await(port.commit(work));
+            Answers.await(session.commit(work));
         }
 
         @Override
         public synchronized void abort() {
             end();
-            Threads.awaitQuietly(port.rollback(work));
+            Threads.awaitQuietly(session.rollback(work));
         }
 
         @Override

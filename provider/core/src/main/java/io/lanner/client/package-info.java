@@ -1,4 +1,4 @@
-/** The MSMQ-style API over the port. Not for applications. */
+/** The MSMQ-style API over a session with the queue manager. Not for applications. */
 @NullMarked
 package io.lanner.client;
 

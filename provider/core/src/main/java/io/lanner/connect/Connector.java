@@ -1,5 +1,6 @@
 package io.lanner.connect;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
 import io.lanner.spi.session.ManagerSession;
@@ -7,7 +8,6 @@ import io.lanner.support.Threads;
 import java.io.ObjectInputFilter;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.lanner.api.ErrorCode;
 
 /**
  * Opens sessions with the queue manager that a URL names, and keeps an embedded one running until it is closed. Its

@@ -1,11 +1,8 @@
 package io.lanner.connect;
 
-import io.lanner.api.Delivery;
-import java.io.ObjectInputFilter;
-import java.util.Objects;
-import java.util.Optional;
 import static io.lanner.trust.ClassPatterns.TRUSTED_CLASSES;
 
+import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.RemoteUrl;
@@ -15,9 +12,11 @@ import io.lanner.protocol.Network;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
 import io.lanner.trust.ClassPatterns;
-
+import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ public record FactoryUrl(
         Delivery defaultDelivery,
         @Nullable String clientId,
         Optional<ObjectInputFilter> trustedClasses,
- Optional<Path> directory) {
+        Optional<Path> directory) {
 
     private static final String EMBEDDED = "embedded:";
     private static final String MEMORY = "memory:";
@@ -68,8 +67,10 @@ public record FactoryUrl(
                 parameters.isSecondChoice(AUTO_CREATE, "false", "true"),
                 express ? Delivery.EXPRESS : Delivery.RECOVERABLE,
                 parameters.get(CLIENT_ID).orElse(null),
-                parameters.get(TRUSTED_CLASSES).flatMap(patterns -> ClassPatterns.parse("The URL's parameter " + TRUSTED_CLASSES, patterns)),
- UrlParameters.hasScheme(location, EMBEDDED) ? Optional.of(parseDirectory(location)) : Optional.empty());
+                parameters
+                        .get(TRUSTED_CLASSES)
+                        .flatMap(patterns -> ClassPatterns.parse("The URL's parameter " + TRUSTED_CLASSES, patterns)),
+                UrlParameters.hasScheme(location, EMBEDDED) ? Optional.of(parseDirectory(location)) : Optional.empty());
     }
 
     /** Returns a configured client id, or else the URL's, or else an empty string. */

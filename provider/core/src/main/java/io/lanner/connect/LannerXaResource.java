@@ -35,7 +35,7 @@ public final class LannerXaResource implements XAResource {
 
     private static final Xid[] NO_XIDS = new Xid[0];
 
-    private final ManagerSession port;
+    private final ManagerSession session;
     private final BranchControl branches;
     private final Spinner spinner = new Spinner();
     private final Set<BranchId> suspended = new HashSet<>();
@@ -50,9 +50,9 @@ public final class LannerXaResource implements XAResource {
 
     private int timeoutSeconds;
 
-    public LannerXaResource(ManagerSession port) {
-        this.port = port;
-        this.branches = port.branches();
+    public LannerXaResource(ManagerSession session) {
+        this.session = session;
+        this.branches = session.branches();
     }
 
     /**
@@ -154,10 +154,10 @@ public final class LannerXaResource implements XAResource {
     /** Two users' work stays in separate branches, since neither may have the right to complete the other's. */
     @Override
     public boolean isSameRM(@Nullable XAResource other) {
-        // Asked each time, as a remote port learns its manager's id only when it first connects.
+        // Asked each time, as a remote session learns its manager's id only when it first connects.
         return other instanceof LannerXaResource that
-                && port.managerId().equals(that.port.managerId())
-                && Names.isSameSpelling(port.user(), that.port.user());
+                && session.managerId().equals(that.session.managerId())
+                && Names.isSameSpelling(session.user(), that.session.user());
     }
 
     @Override
@@ -175,7 +175,7 @@ public final class LannerXaResource implements XAResource {
     }
 
     /** Makes sure that the branch which the caller is working in, if any, cannot commit. */
-    public void doom() {
+    public void setRollbackOnly() {
         BranchId id = branch();
         if (id != null) {
             Threads.awaitQuietly(branches.check(id, true));

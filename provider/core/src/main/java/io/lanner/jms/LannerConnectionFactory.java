@@ -1,8 +1,8 @@
 package io.lanner.jms;
 
+import io.lanner.connect.Container;
 import io.lanner.jms.context.LannerContext;
 import io.lanner.jms.context.LannerXaContext;
-import io.lanner.connect.Container;
 import io.lanner.jms.session.Domain;
 import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.session.Credentials;

@@ -32,7 +32,7 @@ public final class Threads {
         }
     }
 
-    /** Waits for a call that gives something up. It fails only if the port or the reader is gone, with all that it held. */
+    /** Waits for a call that gives something up. It fails only if the session or the reader is gone, with all that it held. */
     public static void awaitQuietly(CompletableFuture<Void> answer) {
         answer.exceptionally(gone -> null).join();
     }
@@ -64,8 +64,8 @@ public final class Threads {
     }
 
     /** Waits as {@link #waitUntil(Object, BooleanSupplier)} does, but for a limited time, and not past an interrupt. */
-    public static void waitUntil(Object monitor, BooleanSupplier condition, Duration patience) {
-        long deadlineNs = System.nanoTime() + patience.toNanos();
+    public static void waitUntil(Object monitor, BooleanSupplier condition, Duration timeout) {
+        long deadlineNs = System.nanoTime() + timeout.toNanos();
         try {
             while (!condition.getAsBoolean() && deadlineNs - System.nanoTime() > 0) {
                 NANOSECONDS.timedWait(monitor, deadlineNs - System.nanoTime());

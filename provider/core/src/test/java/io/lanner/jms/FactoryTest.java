@@ -1,10 +1,10 @@
 package io.lanner.jms;
 
-import io.lanner.jms.message.LannerQueue;
 import static io.lanner.testing.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.jms.message.LannerQueue;
 import io.lanner.testing.Deployment;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidDestinationException;

@@ -1,25 +1,24 @@
 package io.lanner.jms;
 
-import io.lanner.jms.message.ConnectionDestinations;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
-import java.util.Optional;
-import io.lanner.jms.message.MessageCodec;
-import io.lanner.jms.message.TrustedClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
+import io.lanner.jms.message.ConnectionDestinations;
+import io.lanner.jms.message.MessageCodec;
+import io.lanner.jms.message.TrustedClasses;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Encoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
-import jakarta.jms.ObjectMessage;
 import jakarta.jms.MessageFormatException;
+import jakarta.jms.ObjectMessage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -138,6 +138,7 @@ class MalformedMessageTest extends JmsFixture {
     }
 
     private MessageCodec codec() {
-        return new MessageCodec((ConnectionDestinations) connection, TrustedClasses.of(Optional.empty(), Optional.empty()));
+        return new MessageCodec(
+                (ConnectionDestinations) connection, TrustedClasses.of(Optional.empty(), Optional.empty()));
     }
 }

@@ -1,9 +1,9 @@
 package io.lanner.jms;
 
-import io.lanner.jms.message.LannerTopic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.jms.message.LannerTopic;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;

@@ -1,6 +1,5 @@
 package io.lanner.jms;
 
-import io.lanner.jms.message.LannerQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +10,7 @@ import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Share;
 import io.lanner.api.Transaction;
+import io.lanner.jms.message.LannerQueue;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;

@@ -10,9 +10,10 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
+import io.lanner.jms.session.EndpointConsumer;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.jms.message.LannerQueue;
-import io.lanner.jms.session.Inbox;
 import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
@@ -244,21 +245,21 @@ class RemoteJmsTest extends NetFixture {
     }
 
     @Test
-    void anInboxIsRefusedWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
+    void aBeansConsumerIsRefusedWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
         stop();
         JmsConnector connector = closing(new JmsConnector(url("timeout=3600000"), Optional.empty()));
-        Inbox.Source source = new Inbox.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
-        assertThatThrownBy(() -> connector.openInbox(source, false, null))
+        EndpointConsumer.Source source = new EndpointConsumer.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
+        assertThatThrownBy(() -> connector.openEndpointConsumer(source, false, null))
                 .hasCauseInstanceOf(UnreachableException.class);
 
         start();
-        Inbox inbox = connector.openInbox(source, false, null);
+        EndpointConsumer consumer = connector.openEndpointConsumer(source, false, null);
         local.send(Scope.NONE, Address.queue("made"), message("one"), Delivery.EXPRESS)
                 .join();
 
         List<Message> delivered = new ArrayList<>();
-        assertThat(inbox.claim().join()).isTrue();
-        inbox.deliverTo(delivered::add);
+        assertThat(consumer.claim().join()).isTrue();
+        consumer.deliverTo(delivered::add);
         assertThat(delivered).hasSize(1);
         assertFails(ErrorCode.MQ_ERROR_SHARING_VIOLATION, local.identify("bean", true));
     }

@@ -24,7 +24,7 @@ public final class DeferredSteps {
 
     private static final Logger LOG = System.getLogger(DeferredSteps.class.getName());
 
-    private final Callable<ManagerSession> ports;
+    private final Callable<ManagerSession> sessions;
     private final Map<Object, Deferred> waiting = new LinkedHashMap<>();
 
     /** Null while the adapter is not running. */
@@ -33,8 +33,8 @@ public final class DeferredSteps {
     private boolean scheduled;
 
     /** Takes the way to the queue manager that is to hear of failures. */
-    public DeferredSteps(Callable<ManagerSession> ports) {
-        this.ports = ports;
+    public DeferredSteps(Callable<ManagerSession> sessions) {
+        this.sessions = sessions;
     }
 
     /** Runs a step, in place of any that waits under the same key. It throws a failure unless the server is starting. */
@@ -96,7 +96,7 @@ public final class DeferredSteps {
         Scheduler running = scheduler;
         if (running != null && !scheduled && !waiting.isEmpty()) {
             scheduled = true;
-            running.after(Errand.PAUSE_MS, () -> running.execute(this::attemptAll));
+            running.after(RetryingTask.PAUSE_MS, () -> running.execute(this::attemptAll));
         }
     }
 
@@ -115,8 +115,8 @@ public final class DeferredSteps {
     private final class Deferred {
         private final Object key;
         private final Step step;
-        private final ProblemReport problem = new ProblemReport(ports);
-        private final Reminders reminders = new Reminders();
+        private final ProblemReport problem = new ProblemReport(sessions);
+        private final LogRateLimiter warnings = new LogRateLimiter();
         private boolean ended;
 
         Deferred(Object key, Step step) {
@@ -137,13 +137,13 @@ public final class DeferredSteps {
         }
 
         synchronized void failed(Exception failure) {
-            if (Obstacles.isAbsence(failure)) {
+            if (FailureLog.isUnreachable(failure)) {
                 // The adapter's sign-on has logged that, and there is no manager to tell.
                 return;
             }
             String cause = failure instanceof ResourceException ? failure.getMessage() : failure.toString();
             String text = cause + " Lanner will keep trying.";
-            LOG.log(reminders.isDue(text) ? Level.WARNING : Level.DEBUG, text);
+            LOG.log(warnings.isDue(text) ? Level.WARNING : Level.DEBUG, text);
             problem.report(text, Runnable::run);
         }
 

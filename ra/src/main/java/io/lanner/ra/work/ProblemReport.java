@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one problem among the queue manager's warnings, where {@code doctor} finds it. Its owner reports each failed
- * attempt, which also puts the problem back after a lost connection. Thread-safe; its monitor guards the port.
+ * attempt, which also puts the problem back after a lost connection. Thread-safe; its monitor guards the session.
  */
 public final class ProblemReport implements AutoCloseable {
     private static final Logger LOG = System.getLogger(ProblemReport.class.getName());
 
-    private final Callable<ManagerSession> ports;
+    private final Callable<ManagerSession> sessions;
     private volatile @Nullable String text;
 
     /** Open only while there is a problem, since closing it is what withdraws that. */
-    private @Nullable ManagerSession port;
+    private @Nullable ManagerSession session;
 
     private CompletableFuture<Void> answer = completedFuture(null);
     private boolean closed;
 
-    public ProblemReport(Callable<ManagerSession> ports) {
-        this.ports = ports;
+    public ProblemReport(Callable<ManagerSession> sessions) {
+        this.sessions = sessions;
     }
 
     /** Does not block. */
@@ -38,7 +38,7 @@ public final class ProblemReport implements AutoCloseable {
 
     synchronized void withdraw() {
         text = null;
-        closePort();
+        closeSession();
     }
 
     /** Withdraws the problem, and any that is reported afterwards. */
@@ -54,23 +54,23 @@ public final class ProblemReport implements AutoCloseable {
             return;
         }
         if (answer.isCompletedExceptionally()) {
-            closePort();
+            closeSession();
         }
         try {
-            if (port == null) {
-                port = ports.call();
+            if (session == null) {
+                session = sessions.call();
             }
-            answer = port.reportProblem(problem);
+            answer = session.reportProblem(problem);
         } catch (Exception e) {
             // The server's log has the problem, and the next attempt reports it again.
             LOG.log(Level.DEBUG, "Cannot report a problem to the queue manager", e);
         }
     }
 
-    private void closePort() {
-        if (port != null) {
-            port.close();
-            port = null;
+    private void closeSession() {
+        if (session != null) {
+            session.close();
+            session = null;
         }
     }
 }

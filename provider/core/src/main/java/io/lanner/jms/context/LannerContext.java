@@ -1,14 +1,14 @@
 package io.lanner.jms.context;
 
 import io.lanner.connect.Container;
-import io.lanner.jms.session.JmsConnector;
-import io.lanner.spi.session.Credentials;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.session.Domain;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.jms.session.LannerConnection;
 import io.lanner.jms.session.LannerConsumer;
 import io.lanner.jms.session.LannerSession;
 import io.lanner.jms.session.SessionMode;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.Destination;
@@ -49,7 +49,8 @@ public class LannerContext implements JMSContext {
     }
 
     /** Opens a context on a connection of its own. */
-    public static JMSContext open(JmsConnector connector, Container container, int sessionMode, @Nullable Credentials credentials) {
+    public static JMSContext open(
+            JmsConnector connector, Container container, int sessionMode, @Nullable Credentials credentials) {
         return Errors.unchecked(() -> {
             SessionMode mode = SessionMode.of(sessionMode);
             return new LannerContext(connector.connect(container, Domain.BOTH, credentials), mode);

@@ -1,20 +1,20 @@
 package io.lanner.jms.context;
 
 import io.lanner.connect.Container;
-import io.lanner.jms.session.JmsConnector;
-import io.lanner.spi.session.Credentials;
-import org.jspecify.annotations.Nullable;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.session.Domain;
+import io.lanner.jms.session.JmsConnector;
 import io.lanner.jms.session.LannerConnection;
 import io.lanner.jms.session.LannerSession;
 import io.lanner.jms.session.SessionMode;
+import io.lanner.spi.session.Credentials;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
 import jakarta.jms.XASession;
 import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
 
 /** The simplified API over an XA session. */
 public final class LannerXaContext extends LannerContext implements XAJMSContext {

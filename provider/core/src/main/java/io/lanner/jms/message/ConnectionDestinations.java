@@ -1,10 +1,10 @@
 package io.lanner.jms.message;
 
 import io.lanner.spi.message.Address;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What messages and temporary destinations need their connection to do at the queue manager. */
 public interface ConnectionDestinations {

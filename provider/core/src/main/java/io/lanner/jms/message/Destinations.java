@@ -1,7 +1,7 @@
 package io.lanner.jms.message;
 
-import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ManagerSession;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
@@ -11,7 +11,7 @@ import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between destinations and the port's addresses. */
+/** Converts between destinations and the queue manager's addresses. */
 public final class Destinations {
     private Destinations() {}
 
@@ -50,7 +50,9 @@ public final class Destinations {
                     + destination.getClass().getName()
                     + "), and only a queue or topic that is not temporary can be taken by its name.");
         }
-        return destination instanceof Queue queue ? queue(queue.getQueueName()) : topic(((Topic) destination).getTopicName());
+        return destination instanceof Queue queue
+                ? queue(queue.getQueueName())
+                : topic(((Topic) destination).getTopicName());
     }
 
     public static Address addressOf(@Nullable Destination destination) throws JMSException {

@@ -43,7 +43,7 @@ public final class Errors {
 
     private Errors() {}
 
-    /** Waits for the port's answer. An interrupt does not end the wait, since the outcome would then be unknown. */
+    /** Waits for the queue manager's answer. An interrupt does not end the wait, since the outcome would then be unknown. */
     public static <T extends @Nullable Object> T await(CompletableFuture<T> answer) throws JMSException {
         try {
             return answer.join();

@@ -16,7 +16,7 @@ public abstract class LannerDestination implements Destination, Serializable {
     protected abstract Address address();
 
     /** Creates or changes the destination, if this is a definition of it and not only a name. Tells whether it is. */
-    protected boolean declare(ManagerSession port) {
+    protected boolean declare(ManagerSession managerSession) {
         return false;
     }
 

@@ -1,21 +1,18 @@
 package io.lanner.jms.message;
 
-import io.lanner.spi.message.MessageId;
 import io.lanner.api.Delivery;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Decoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
-import io.lanner.spi.message.MsmqProperties;
+import io.lanner.spi.message.MessageId;
 import io.lanner.spi.message.Received;
-import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
-import jakarta.jms.ObjectMessage;
 import jakarta.jms.MessageFormatException;
-import java.util.Optional;
+import jakarta.jms.ObjectMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between one connection's messages and envelopes. Thread-safe. */
@@ -41,11 +38,7 @@ public final class MessageCodec {
     }
 
     /** Encodes a message, and sets on it the headers that sending assigns. */
-    public Envelope encode(
-            Message message,
-            Destination destination,
-            Delivery delivery,
-            SendOptions options)
+    public Envelope encode(Message message, Destination destination, Delivery delivery, SendOptions options)
             throws JMSException {
         LannerMessage own = required(message) instanceof LannerMessage lanners
                 ? lanners
@@ -65,10 +58,10 @@ public final class MessageCodec {
                 own.properties().toSend());
         Envelope envelope = Errors.translate(() -> Envelope.of(headers, own.encodeBody()));
         if (envelope.requests() != 0) {
- connection.defineAdminQueue(headers.properties());
- }
+            connection.defineAdminQueue(headers.properties());
+        }
         connection.defineReplyTo(own.getJMSReplyTo());
-        // Those calls can wait for a lost connection, and a remote port takes a timestamp for the present.
+        // Those calls can wait for a lost connection, and a remote session takes a timestamp for the present.
         long waitedMs = envelope.hasTimers() ? System.currentTimeMillis() - nowMs : 0;
         Envelope fresh = envelope.shifted(waitedMs);
         setAssignedHeaders(message, waitedMs == 0 ? headers : fresh.headers(), destination, delivery);
@@ -101,8 +94,7 @@ public final class MessageCodec {
             message.setJMSMessageID(headers.id().toString());
         }
         message.setJMSDestination(destination);
-        message.setJMSDeliveryMode(
-                SendOptions.deliveryModeOf(delivery));
+        message.setJMSDeliveryMode(SendOptions.deliveryModeOf(delivery));
         message.setJMSPriority(headers.priority());
         message.setJMSTimestamp(headers.timestamp());
         message.setJMSExpiration(headers.expiration());

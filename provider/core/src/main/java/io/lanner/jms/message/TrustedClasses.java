@@ -1,9 +1,6 @@
 package io.lanner.jms.message;
 
 import io.lanner.spi.message.Address;
-import java.io.ObjectInputFilter.FilterInfo;
-import java.io.ObjectInputFilter.Status;
-import java.util.Map;
 import io.lanner.trust.CallingApplication;
 import io.lanner.trust.ClassPatterns;
 import io.lanner.trust.CodeOrigin;
@@ -14,10 +11,13 @@ import jakarta.jms.MessageFormatException;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
+import java.io.ObjectInputFilter.FilterInfo;
+import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -207,7 +207,9 @@ public final class TrustedClasses {
         @Override
         protected @Nullable Class<?> find(ObjectStreamClass description) {
             Class<?> found = findMoved(description.getName());
-            found = found != null ? found : find(description, Thread.currentThread().getContextClassLoader());
+            found = found != null
+                    ? found
+                    : find(description, Thread.currentThread().getContextClassLoader());
             return found != null ? found : find(description, check.application().loader());
         }
 

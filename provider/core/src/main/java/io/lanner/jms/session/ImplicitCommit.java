@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ImplicitCommit {
     /** How long an application has to show that it ends its own transactions. */
-    private static final int PATIENCE_SECONDS = 5;
+    private static final int GRACE_SECONDS = 5;
 
     private final LannerConnection connection;
     private final SessionWork work;
@@ -34,7 +34,7 @@ final class ImplicitCommit {
         if (enabled && committed) {
             work.commit();
         } else if (enabled && overdue == null) {
-            overdue = new CompletableFuture<Boolean>().completeOnTimeout(true, PATIENCE_SECONDS, SECONDS);
+            overdue = new CompletableFuture<Boolean>().completeOnTimeout(true, GRACE_SECONDS, SECONDS);
             var unused = overdue.thenAccept(late -> {
                 if (late) {
                     connection.callbacks().execute(this::commitOrReport);

@@ -4,20 +4,12 @@ import io.lanner.connect.Connector;
 import io.lanner.connect.Container;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.TrustedClasses;
-import io.lanner.api.Delivery;
 import io.lanner.spi.session.Credentials;
-import io.lanner.spi.session.Manager;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.trust.CodeOrigin;
-import jakarta.jms.Connection;
-import jakarta.jms.DeliveryMode;
-import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.XAConnection;
-import jakarta.jms.XAJMSContext;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -31,17 +23,13 @@ public final class JmsConnector implements AutoCloseable {
     /** Weak, because an application server's pool does not close a connection that an application forgot. */
     private final Set<LannerConnection> connections = Collections.newSetFromMap(new WeakHashMap<>());
 
-    
     private boolean closed;
-
-    
-
-    
 
     /** Takes the code that made the connection factory, if an application did. */
     public JmsConnector(String url, Optional<CodeOrigin> factoryMaker) {
         this.connector = Errors.unchecked(() -> Errors.translate(() -> new Connector(url)));
-        this.trustedClasses = TrustedClasses.of(factoryMaker, connector.url().directory()).with(connector.url().trustedClasses());
+        this.trustedClasses = TrustedClasses.of(factoryMaker, connector.url().directory())
+                .with(connector.url().trustedClasses());
     }
 
     /** Returns what opens its sessions with the queue manager. */
@@ -50,16 +38,15 @@ public final class JmsConnector implements AutoCloseable {
     }
 
     /**
-     * Opens one line of delivery to a message-driven bean. Its destination is created if it is missing. Ordered ones take
+     * Opens one consumer for a message-driven bean. Its destination is created if it is missing. Ordered ones take
      * turns on a transactional queue.
      */
-    public Inbox openInbox(Inbox.Source source, boolean ordered, @Nullable Credentials credentials)
-            throws JMSException {
+    public EndpointConsumer openEndpointConsumer(
+            EndpointConsumer.Source source, boolean ordered, @Nullable Credentials credentials) throws JMSException {
         LannerConnection connection = register(
-                new LannerConnection(this, openSession(credentials), Container.NONE, Domain.BOTH),
-                source.clientId());
+                new LannerConnection(this, openSession(credentials), Container.NONE, Domain.BOTH), source.clientId());
         try {
-            return new Inbox(connection, source, ordered);
+            return new EndpointConsumer(connection, source, ordered);
         } catch (JMSException | RuntimeException e) {
             connection.close();
             throw e;
@@ -67,10 +54,9 @@ public final class JmsConnector implements AutoCloseable {
     }
 
     /** Takes null for the URL's credentials, as the other methods do. */
- public LannerConnection connect(Container container, Domain domain, @Nullable Credentials credentials)
+    public LannerConnection connect(Container container, Domain domain, @Nullable Credentials credentials)
             throws JMSException {
-        return register(
-                new LannerConnection(this, openSession(credentials), container, domain), container.clientId());
+        return register(new LannerConnection(this, openSession(credentials), container, domain), container.clientId());
     }
 
     public LannerXaConnection connectXa(Container container, Domain domain, @Nullable Credentials credentials)
@@ -99,7 +85,6 @@ public final class JmsConnector implements AutoCloseable {
                 }
             });
             closed = true;
-            
         }
         try (connector) {
             open.forEach(connection -> Errors.uncheckedRun(connection::close));

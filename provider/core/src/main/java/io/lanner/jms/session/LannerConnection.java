@@ -1,21 +1,18 @@
 package io.lanner.jms.session;
 
-import io.lanner.jms.message.ConnectionDestinations;
-import io.lanner.jms.message.MessageCodec;
-import io.lanner.spi.message.MsmqProperties;
-import java.util.Map;
-import java.util.Optional;
+import io.lanner.api.QueueProperties;
 import io.lanner.connect.Container;
 import io.lanner.connect.Enlistment;
 import io.lanner.connect.FactoryUrl;
+import io.lanner.jms.message.ConnectionDestinations;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.LannerDestination;
-import io.lanner.api.QueueProperties;
+import io.lanner.jms.message.MessageCodec;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
-import io.lanner.spi.message.MessageId;
+import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
@@ -38,6 +35,8 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -47,12 +46,15 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A connection: one port, and the sessions on it. Thread-safe; its monitor is never held while waiting for a session. */
+/**
+ * A connection: one session with the queue manager, and the JMS sessions that share it. Thread-safe; its monitor is never
+ * held while waiting for one of those.
+ */
 public class LannerConnection implements QueueConnection, TopicConnection, ConnectionDestinations {
     private static final Logger LOG = System.getLogger(LannerConnection.class.getName());
 
     private final JmsConnector connector;
-    private final ManagerSession port;
+    private final ManagerSession managerSession;
     private final Container container;
     private final Domain domain;
     private final MessageCodec codec;
@@ -75,12 +77,12 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     private volatile boolean closed;
     private volatile @Nullable ExceptionListener exceptionListener;
 
-    LannerConnection(JmsConnector connector, ManagerSession port, Container container, Domain domain) {
+    LannerConnection(JmsConnector connector, ManagerSession managerSession, Container container, Domain domain) {
         this.connector = connector;
-        this.port = port;
+        this.managerSession = managerSession;
         this.container = container;
         this.domain = domain;
- this.codec = new MessageCodec(this, connector.trustedClasses());
+        this.codec = new MessageCodec(this, connector.trustedClasses());
     }
 
     @Override
@@ -171,10 +173,10 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
             use();
             stopping = sessions();
             for (LannerSession session : stopping) {
-                session.gate().checkNotInListener("stop its connection");
+                session.deliveryControl().checkNotInListener("stop its connection");
             }
             started = false;
-            stopping.forEach(session -> session.gate().stop());
+            stopping.forEach(session -> session.deliveryControl().stop());
         }
         connectionConsumers.forEach(LannerConnectionConsumer::release);
         for (LannerSession session : stopping) {
@@ -187,10 +189,10 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         checkNotInCallback("close its connection");
         connectionConsumers.forEach(LannerConnectionConsumer::close);
         // Listeners that are running keep the use of every session until they return.
-        sessions().forEach(session -> session.gate().close());
-        sessions().forEach(session -> session.gate().awaitIdle());
+        sessions().forEach(session -> session.deliveryControl().close());
+        sessions().forEach(session -> session.deliveryControl().awaitIdle());
         closed = true;
-        try (port) {
+        try (managerSession) {
             for (LannerSession session : sessions()) {
                 session.close();
             }
@@ -251,9 +253,9 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     final Address resolve(@Nullable Destination destination) throws JMSException {
         LannerDestination own = Destinations.own(destination);
         Address address = Destinations.addressOf(own);
- if (!Errors.translate(() -> Destinations.declare(own, port))
+        if (!Errors.translate(() -> Destinations.declare(own, managerSession))
                 && (url().autoCreate() || container.autoCreates(address) || isServersDefinition(destination))) {
-            Errors.await(port.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
+            Errors.await(managerSession.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
         }
         return address;
     }
@@ -262,7 +264,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     public final void deleteTemporary(Address address) throws JMSException {
         // Closing the connection has deleted it.
         if (!closed) {
-            Errors.await(port.deleteTemporary(address));
+            Errors.await(managerSession.deleteTemporary(address));
         }
     }
 
@@ -304,8 +306,8 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         connectionConsumers.remove(consumer);
     }
 
-    final ManagerSession port() {
-        return port;
+    final ManagerSession managerSession() {
+        return managerSession;
     }
 
     final MessageCodec codec() {
@@ -378,7 +380,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         use();
         domain.checkReader(kind);
         LannerConnectionConsumer consumer = new LannerConnectionConsumer(
-                this, Readers.describe(this, destination, selector, kind, name, false, 0), pool, maxMessages);
+                this, ReaderSpecs.describe(this, destination, selector, kind, name, false, 0), pool, maxMessages);
         connectionConsumers.add(consumer);
         consumer.wake();
         return consumer;
@@ -417,21 +419,21 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     }
 
     private synchronized void identify(String id, boolean exclusive) throws JMSException {
-        Errors.await(port.identify(id, exclusive));
+        Errors.await(managerSession.identify(id, exclusive));
         clientId = id;
     }
 
     private synchronized void watch() {
         if (!watching) {
             watching = true;
-            reportWhenFailed(port.watch());
+            reportWhenFailed(managerSession.watch());
         }
     }
 
-    /** A remote port fails its watch at each lost connection. This runs on its thread, so it must not take the monitor. */
+    /** A remote session fails its watch at each lost connection. This runs on its thread, so it must not take the monitor. */
     private void reportWhenFailed(CompletableFuture<Void> watch) {
         var unused = watch.exceptionally(failure -> {
-            CompletableFuture<Void> next = port.watch();
+            CompletableFuture<Void> next = managerSession.watch();
             report(Errors.toJms(failure));
             if (!next.isDone()) {
                 reportWhenFailed(next);

@@ -1,9 +1,9 @@
 package io.lanner.jms.session;
 
-import io.lanner.jms.message.Errors;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.lanner.jms.message.Errors;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
@@ -22,7 +22,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     private static final long PAUSE_MS = 1000;
 
     private final LannerConnection connection;
-    private final ManagerSession port;
+    private final ManagerSession managerSession;
     private final ServerSessionPool pool;
     private final int maxMessages;
 
@@ -43,10 +43,10 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     LannerConnectionConsumer(LannerConnection connection, ReaderSpec spec, ServerSessionPool pool, int maxMessages)
             throws JMSException {
         this.connection = connection;
-        this.port = connection.port();
+        this.managerSession = connection.managerSession();
         this.pool = pool;
         this.maxMessages = Math.max(1, maxMessages);
-        this.original = Errors.await(port.openReader(spec));
+        this.original = Errors.await(managerSession.openReader(spec));
         this.next = newReader();
     }
 
@@ -61,8 +61,8 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     @Override
     public void close() {
         closed = true;
-        Threads.awaitQuietly(port.closeReader(next));
-        Threads.awaitQuietly(port.closeReader(original));
+        Threads.awaitQuietly(managerSession.closeReader(next));
+        Threads.awaitQuietly(managerSession.closeReader(original));
         connection.forget(this);
     }
 
@@ -74,16 +74,16 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
     }
 
     void release() {
-        Threads.awaitQuietly(port.release(next));
+        Threads.awaitQuietly(managerSession.release(next));
     }
 
     private void run() {
         CompletableFuture<Boolean> claim = completedFuture(false);
         try {
-            // A remote port's refusal always comes after the run that made the claim.
+            // A remote manager's refusal always comes after the run that made the claim.
             Errors.await(awaited);
             while (!closed && connection.isStarted()) {
-                claim = port.claim(next, Claim.next(true));
+                claim = managerSession.claim(next, Claim.next(true));
                 if (!claim.isDone()) {
                     break;
                 }
@@ -133,7 +133,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
                 next = newReader();
                 session.loaded().add(holder);
                 count++;
-            } while (count < maxMessages && Errors.await(port.claim(next, Claim.next(false))));
+            } while (count < maxMessages && Errors.await(managerSession.claim(next, Claim.next(false))));
         } finally {
             // Running is also what returns a server session to its pool.
             start(server, session);
@@ -144,13 +144,14 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
         try {
             server.start();
         } catch (JMSException | RuntimeException e) {
-            session.loaded().giveBack();
+            session.loaded().releaseMessages();
             throw e;
         }
     }
 
     /** Each is a consumer of its own, so a message group has one message in the pool at a time. */
     private long newReader() throws JMSException {
-        return Errors.await(port.copyReader(original, connection.newWork().id()));
+        return Errors.await(
+                managerSession.copyReader(original, connection.newWork().id()));
     }
 }

@@ -1,12 +1,12 @@
 package io.lanner.jms.session;
 
-import io.lanner.jms.message.Destinations;
-import io.lanner.jms.message.Errors;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.jms.message.Destinations;
+import io.lanner.jms.message.Errors;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ManagerSession;
@@ -27,19 +27,19 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer: a reader of the port. It holds no message but the one that it is about to deliver. */
+/** A consumer: a reader at the queue manager. It holds no message but the one that it is about to deliver. */
 public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     private static final long PAUSE_MS = 1000;
 
     private final LannerSession session;
-    private final ManagerSession port;
+    private final ManagerSession managerSession;
     private final long reader;
     private final ReaderSpec spec;
     private volatile @Nullable MessageListener listener;
     private volatile boolean closed;
 
-    /** The listener's last claim. Only the session's {@link Listeners} use it. */
+    /** The listener's last claim. Only the session's {@link ListenerDispatcher} uses it. */
     private CompletableFuture<Boolean> listenerClaim = completedFuture(false);
 
     private boolean failureReported;
@@ -47,7 +47,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     LannerConsumer(LannerSession session, long reader, ReaderSpec spec) {
         this.session = session;
-        this.port = session.port();
+        this.managerSession = session.managerSession();
         this.reader = reader;
         this.spec = spec;
     }
@@ -113,8 +113,8 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     @Override
     public void close() {
         closed = true;
-        session.gate().awaitListenerOf(this);
-        Threads.awaitQuietly(port.closeReader(reader));
+        session.deliveryControl().awaitListenerOf(this);
+        Threads.awaitQuietly(managerSession.closeReader(reader));
         session.forget(this);
     }
 
@@ -133,7 +133,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     /** Claims a message as soon as there is one. */
     CompletableFuture<Boolean> claim() {
-        return port.claim(reader, Claim.next(true));
+        return managerSession.claim(reader, Claim.next(true));
     }
 
     /** Tells whether a message is held now. If not, the session's listeners are woken when that changes. */
@@ -141,7 +141,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         if (!listenerClaim.isDone()) {
             return false;
         }
-        // A remote port's refusal always comes later. Claiming again at once would spin, and never report it.
+        // A remote manager's refusal always comes later. Claiming again at once would spin, and never report it.
         CompletableFuture<Boolean> claim = listenerClaim.isCompletedExceptionally() ? listenerClaim : claim();
         listenerClaim = completedFuture(false);
         if (!claim.isDone()) {
@@ -175,12 +175,12 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     /** Stops waiting, and gives back a message that was claimed but not delivered. */
     void release() {
-        Threads.awaitQuietly(port.release(reader));
+        Threads.awaitQuietly(managerSession.release(reader));
     }
 
     /** Does the same without waiting for a remote manager. */
     void releaseAtOnce() {
-        var unused = port.release(reader);
+        var unused = managerSession.release(reader);
     }
 
     private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
@@ -208,12 +208,12 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
 
     private @Nullable Message claimAndDeliver(Deadline deadline, @Nullable Class<?> bodyType)
             throws JMSException, InterruptedException {
-        Gate gate = session.gate();
-        while (gate.enter(deadline, () -> closed)) {
+        DeliveryControl deliveryControl = session.deliveryControl();
+        while (deliveryControl.beginDelivery(deadline, () -> closed)) {
             boolean waits = !deadline.hasPassed();
             CompletableFuture<Boolean> claim;
             try {
-                claim = port.claim(reader, Claim.next(waits));
+                claim = managerSession.claim(reader, Claim.next(waits));
                 if (claim.isDone() && Errors.await(claim)) {
                     Optional<Received> received = take(bodyType);
                     if (received.isPresent()) {
@@ -222,7 +222,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
                     continue;
                 }
             } finally {
-                gate.leave();
+                deliveryControl.endDelivery();
             }
             // A claim that does not wait is still pending while its selector searches a long backlog.
             boolean lookAgain = waits ? awaitClaim(claim, deadline) : Errors.await(claim);
@@ -241,7 +241,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
         } catch (TimeoutException e) {
             // The claim may have found a message already, with its answer still on the way from a remote manager.
-            Threads.awaitQuietly(port.stopWaiting(reader));
+            Threads.awaitQuietly(managerSession.stopWaiting(reader));
             return Errors.await(claim);
         } catch (ExecutionException e) {
             throw Errors.toJms(requireNonNull(e.getCause()));
@@ -251,7 +251,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     private Optional<Received> take(@Nullable Class<?> bodyType) throws JMSException {
         if (bodyType != null && session.work().receiveIsFinal()) {
             // A body of the wrong type must leave its message in the queue, as if it had not been received.
-            Optional<Received> held = Errors.await(port.inspect(reader));
+            Optional<Received> held = Errors.await(managerSession.inspect(reader));
             if (held.isPresent()) {
                 bodyOf(session.decode(held.get()), bodyType);
             }

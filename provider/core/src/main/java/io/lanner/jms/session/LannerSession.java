@@ -1,7 +1,6 @@
 package io.lanner.jms.session;
 
 import io.lanner.jms.message.Acknowledger;
-import io.lanner.spi.message.Received;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.LannerBytesMessage;
@@ -11,6 +10,7 @@ import io.lanner.jms.message.LannerStreamMessage;
 import io.lanner.jms.message.LannerTextMessage;
 import io.lanner.jms.message.SendOptions;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
@@ -56,10 +56,10 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     private final Domain domain;
     private final SessionWork work;
     private final ImplicitCommit implicitCommit;
-    private final Gate gate = new Gate();
+    private final DeliveryControl deliveryControl = new DeliveryControl();
     private final Set<LannerConsumer> consumers = ConcurrentHashMap.newKeySet();
-    private final Listeners listeners;
-    private final Completions completions;
+    private final ListenerDispatcher listeners;
+    private final CompletionDispatcher completions;
     private final LoadedMessages loaded = new LoadedMessages(this);
     private volatile boolean closed;
 
@@ -72,8 +72,8 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
         this.domain = domain;
         this.work = work;
         this.implicitCommit = new ImplicitCommit(connection, work);
-        this.completions = new Completions(connection.callbacks());
-        this.listeners = new Listeners(connection.callbacks(), gate);
+        this.completions = new CompletionDispatcher(connection.callbacks());
+        this.listeners = new ListenerDispatcher(connection.callbacks(), deliveryControl);
     }
 
     @Override
@@ -164,11 +164,11 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     @Override
     public void close() throws JMSException {
         checkNotInCallback("close its session");
-        gate.close();
-        gate.awaitIdle();
+        deliveryControl.close();
+        deliveryControl.awaitIdle();
         completions.await("close its session");
         closed = true;
-        loaded.giveBack();
+        loaded.releaseMessages();
         consumers.forEach(LannerConsumer::close);
         try {
             implicitCommit.commitWaitingSends();
@@ -298,7 +298,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     public void unsubscribe(String name) throws JMSException {
         checkOpen();
         domain.checkTopics("unsubscribe");
-        Errors.await(port().unsubscribe(Readers.subscriptionName(name)));
+        Errors.await(managerSession().unsubscribe(ReaderSpecs.subscriptionName(name)));
     }
 
     @Override
@@ -310,7 +310,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     public QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
         checkOpen();
         domain.checkQueues("createBrowser");
-        return new LannerBrowser(this, queue, Readers.checkedSelector(selector));
+        return new LannerBrowser(this, queue, ReaderSpecs.checkedSelector(selector));
     }
 
     @Override
@@ -345,19 +345,19 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
         return connection;
     }
 
-    final ManagerSession port() {
-        return connection.port();
+    final ManagerSession managerSession() {
+        return connection.managerSession();
     }
 
     final SessionWork work() {
         return work;
     }
 
-    final Gate gate() {
-        return gate;
+    final DeliveryControl deliveryControl() {
+        return deliveryControl;
     }
 
-    final Listeners listeners() {
+    final ListenerDispatcher listeners() {
         return listeners;
     }
 
@@ -370,13 +370,13 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     }
 
     final void start() {
-        gate.start();
+        deliveryControl.start();
         listeners.wake();
     }
 
     /** Waits for deliveries under way, then gives back what was claimed: a stopped connection holds nothing. */
     final void finishStopping() {
-        gate.awaitIdle();
+        deliveryControl.awaitIdle();
         consumers.forEach(LannerConsumer::release);
     }
 
@@ -402,11 +402,12 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
             throws JMSException {
         checkOpen();
         domain.checkReader(kind);
-        return openConsumer(Readers.describe(connection, destination, selector, kind, name, noLocal, work.id()));
+        return openConsumer(ReaderSpecs.describe(connection, destination, selector, kind, name, noLocal, work.id()));
     }
 
     final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
-        LannerConsumer consumer = new LannerConsumer(this, Errors.await(port().openReader(spec)), spec);
+        LannerConsumer consumer =
+                new LannerConsumer(this, Errors.await(managerSession().openReader(spec)), spec);
         consumers.add(consumer);
         return consumer;
     }
@@ -438,7 +439,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
         try {
             work.deliver(reader, received -> listener.onMessage(decode(received)));
         } catch (JMSException e) {
-            Threads.awaitQuietly(port().release(reader));
+            Threads.awaitQuietly(managerSession().release(reader));
             throw e;
         }
     }
@@ -446,23 +447,23 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     /** Delivers to an application's listener, which others can wait for by its owner. What it throws is logged. */
     final void callListener(Object owner, long reader, Supplier<@Nullable MessageListener> current)
             throws JMSException {
-        gate.enterListener(owner);
+        deliveryControl.enterListener(owner);
         try {
             // Asked for only now: a close that came before this point has not waited.
             MessageListener listener = current.get();
             if (listener == null) {
-                Threads.awaitQuietly(port().release(reader));
+                Threads.awaitQuietly(managerSession().release(reader));
             } else {
                 deliver(reader, listener);
             }
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "A message listener threw an exception", e);
         } finally {
-            gate.leaveListener();
+            deliveryControl.leaveListener();
         }
     }
 
-    final Completions completions() {
+    final CompletionDispatcher completions() {
         return completions;
     }
 
@@ -475,7 +476,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     }
 
     final void checkNotInCallback(String action) throws JMSException {
-        gate.checkNotInListener(action);
+        deliveryControl.checkNotInListener(action);
         completions.checkNotInCallback(action);
     }
 
@@ -488,7 +489,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     final LannerProducer openProducer(@Nullable Destination destination) throws JMSException {
         checkOpen();
         if (destination != null) {
-            Errors.await(port().checkSend(resolve(destination)));
+            Errors.await(managerSession().checkSend(resolve(destination)));
         }
         return new LannerProducer(this, destination);
     }
@@ -503,7 +504,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
 
     private Destination createTemporary(Address.Kind kind) throws JMSException {
         Address address = Address.temporary(kind);
-        Errors.await(port().createTemporary(address));
+        Errors.await(managerSession().createTemporary(address));
         return Destinations.of(address, connection);
     }
 }

@@ -11,8 +11,8 @@ import jakarta.jms.XATopicSession;
 
 /** A connection whose sessions can also be XA sessions. */
 public final class LannerXaConnection extends LannerConnection implements XAQueueConnection, XATopicConnection {
-    LannerXaConnection(JmsConnector connector, ManagerSession port, Container container, Domain domain) {
-        super(connector, port, container, domain);
+    LannerXaConnection(JmsConnector connector, ManagerSession managerSession, Container container, Domain domain) {
+        super(connector, managerSession, container, domain);
     }
 
     @Override

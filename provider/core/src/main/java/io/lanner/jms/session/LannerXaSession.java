@@ -20,7 +20,7 @@ final class LannerXaSession extends LannerSession implements XAQueueSession, XAT
     private final LannerXaResource resource;
 
     LannerXaSession(LannerConnection connection, Scope.Local local, Domain domain) {
-        this(connection, local, domain, new LannerXaResource(connection.port()));
+        this(connection, local, domain, new LannerXaResource(connection.managerSession()));
     }
 
     private LannerXaSession(LannerConnection connection, Scope.Local local, Domain domain, LannerXaResource resource) {

@@ -36,21 +36,21 @@ final class LoadedMessages {
             if (listener == null && !readers.isEmpty()) {
                 throw new IllegalStateRuntimeException("The session has messages to run, and no message listener.");
             }
-            while (!readers.isEmpty() && session.gate().enter()) {
+            while (!readers.isEmpty() && session.deliveryControl().beginDelivery()) {
                 try {
                     deliverNext();
                 } finally {
-                    session.gate().leave();
+                    session.deliveryControl().endDelivery();
                 }
             }
         } finally {
-            giveBack();
+            releaseMessages();
         }
     }
 
-    void giveBack() {
+    void releaseMessages() {
         for (Long reader = readers.poll(); reader != null; reader = readers.poll()) {
-            Threads.awaitQuietly(session.port().closeReader(reader));
+            Threads.awaitQuietly(session.managerSession().closeReader(reader));
         }
     }
 
@@ -65,7 +65,7 @@ final class LoadedMessages {
         } catch (JMSException e) {
             session.connection().report(e);
         } finally {
-            Threads.awaitQuietly(session.port().closeReader(reader));
+            Threads.awaitQuietly(session.managerSession().closeReader(reader));
         }
     }
 }

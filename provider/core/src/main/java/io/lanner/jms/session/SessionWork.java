@@ -1,10 +1,10 @@
 package io.lanner.jms.session;
 
+import io.lanner.api.Delivery;
 import io.lanner.connect.Enlistment;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.SendOptions;
-import io.lanner.api.Delivery;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Received;
@@ -27,14 +27,14 @@ import java.util.function.Consumer;
 /** Decides which unit of work each of a session's sends and deliveries belongs to, and settles the session's own. */
 final class SessionWork {
     /**
-     * A send that the port has been given, and its answer.
+     * A send that the queue manager has been given, and its answer.
      *
      * @param local whether it is part of the session's own transaction
      */
     record Sent(CompletableFuture<Void> stored, long bytes, boolean local) {}
 
     private final LannerConnection connection;
-    private final ManagerSession port;
+    private final ManagerSession managerSession;
     private final Spinner spinner = new Spinner();
     private final Scope.Local local;
     private final SessionMode mode;
@@ -46,7 +46,7 @@ final class SessionWork {
             SessionMode mode,
             Errors.Call<Enlistment> globalTransaction) {
         this.connection = connection;
-        this.port = connection.port();
+        this.managerSession = connection.managerSession();
         this.local = local;
         this.mode = mode;
         this.globalTransaction = globalTransaction;
@@ -60,7 +60,7 @@ final class SessionWork {
         return local.id();
     }
 
-    /** Fills in a message's headers and hands it to the port. */
+    /** Fills in a message's headers and hands it to the queue manager. */
     Sent send(Destination destination, Message message, SendOptions options) throws JMSException {
         Address address = Destinations.addressOf(destination);
         try (Enlistment enlistment = globalTransaction.call()) {
@@ -68,7 +68,8 @@ final class SessionWork {
             boolean recoverable = !Scope.NONE.equals(scope) || options.deliveryMode() == DeliveryMode.PERSISTENT;
             Delivery delivery = recoverable ? Delivery.RECOVERABLE : Delivery.EXPRESS;
             Envelope envelope = connection.codec().encode(message, destination, delivery, options);
-            return new Sent(port.send(scope, address, envelope, delivery), envelope.size(), scope.equals(local));
+            return new Sent(
+                    managerSession.send(scope, address, envelope, delivery), envelope.size(), scope.equals(local));
         }
     }
 
@@ -81,7 +82,7 @@ final class SessionWork {
     /** Takes the message that a reader holds, for a caller of {@code receive}. */
     Optional<Received> receive(long reader) throws JMSException {
         try (Enlistment enlistment = globalTransaction.call()) {
-            return Errors.await(port.deliver(reader, scope(enlistment, !mode.acknowledgesByItself())));
+            return Errors.await(managerSession.deliver(reader, scope(enlistment, !mode.acknowledgesByItself())));
         }
     }
 
@@ -103,21 +104,21 @@ final class SessionWork {
         }
         boolean handled = false;
         try {
-            Errors.await(port.deliver(reader, scope)).ifPresent(listener);
+            Errors.await(managerSession.deliver(reader, scope)).ifPresent(listener);
             handled = true;
         } catch (RuntimeException | Error e) {
-            Threads.awaitQuietly(port.reportFailure(scope, Failure.of(e)));
+            Threads.awaitQuietly(managerSession.reportFailure(scope, Failure.of(e)));
             throw e;
         } finally {
             if (scope.equals(local) && mode.acknowledgesByItself()) {
-                Errors.await(handled ? port.acknowledge(local) : port.rollback(local));
+                Errors.await(handled ? managerSession.acknowledge(local) : managerSession.rollback(local));
             }
         }
     }
 
     void commit() throws JMSException {
         try {
-            awaitStored(port.commit(local));
+            awaitStored(managerSession.commit(local));
         } catch (ResourceAllocationException refused) {
             throw Errors.linked(
                     new TransactionRolledBackException(refused.getMessage(), refused.getErrorCode()), refused);
@@ -125,12 +126,12 @@ final class SessionWork {
     }
 
     void rollback() throws JMSException {
-        Errors.await(port.rollback(local));
+        Errors.await(managerSession.rollback(local));
     }
 
-    /** Rolls back as the session closes. That fails only if the port is gone, which has done the same. */
+    /** Rolls back as the session closes. That fails only if the manager's session is gone, which has done the same. */
     void abandon() {
-        Threads.awaitQuietly(port.rollback(local));
+        Threads.awaitQuietly(managerSession.rollback(local));
     }
 
     private Scope scope(Enlistment enlistment, boolean localOtherwise) {

@@ -26,8 +26,10 @@ class StoredDestinationsTest {
 
         assertThat(read.get(0)).isEqualTo(new LannerQueue("orders"));
         assertThat(read.get(1)).isEqualTo(new LannerTopic("prices"));
-        assertThat(((TemporaryQueue) read.get(2)).getQueueName()).isEqualTo("temporary-320d1253-4093-4f17-9a30-d99bafcce264");
-        assertThat(((TemporaryTopic) read.get(3)).getTopicName()).isEqualTo("temporary-20dc21b5-deb1-47e2-9c74-ad94a531526c");
+        assertThat(((TemporaryQueue) read.get(2)).getQueueName())
+                .isEqualTo("temporary-320d1253-4093-4f17-9a30-d99bafcce264");
+        assertThat(((TemporaryTopic) read.get(3)).getTopicName())
+                .isEqualTo("temporary-20dc21b5-deb1-47e2-9c74-ad94a531526c");
         assertThat((LannerQueue[]) read.get(4)).containsExactly(new LannerQueue("replies"));
     }
 

@@ -8,10 +8,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a session's deliveries through while its connection is started, and lets {@code stop} and {@code close} wait
+ * Allows a session's deliveries while its connection is started, and lets {@code stop} and {@code close} wait
  * for those under way. Waiting for a message is not a delivery. Thread-safe.
  */
-final class Gate {
+final class DeliveryControl {
     private boolean started;
     private boolean closed;
     private int deliveries;
@@ -32,7 +32,7 @@ final class Gate {
         notifyAll();
     }
 
-    synchronized boolean enter() {
+    synchronized boolean beginDelivery() {
         if (!started || closed) {
             return false;
         }
@@ -40,15 +40,15 @@ final class Gate {
         return true;
     }
 
-    /** Enters as soon as the gate is open, unless it is closed, the deadline passes or the caller gives up first. */
-    synchronized boolean enter(Deadline deadline, BooleanSupplier gaveUp) throws InterruptedException {
+    /** Begins a delivery as soon as the connection is started, unless the session is closed, the deadline passes or the caller gives up first. */
+    synchronized boolean beginDelivery(Deadline deadline, BooleanSupplier gaveUp) throws InterruptedException {
         while (!started && !closed && !gaveUp.getAsBoolean() && !deadline.hasPassed()) {
             NANOSECONDS.timedWait(this, deadline.remainingNs());
         }
-        return !gaveUp.getAsBoolean() && enter();
+        return !gaveUp.getAsBoolean() && beginDelivery();
     }
 
-    synchronized void leave() {
+    synchronized void endDelivery() {
         deliveries--;
         if (!started || closed) {
             notifyAll();
@@ -70,7 +70,7 @@ final class Gate {
         Threads.waitUntil(this, () -> deliveries == 0 || (started && !closed));
     }
 
-    /** Wakes those who wait to enter, and waits for one consumer's listener unless the caller is that listener. */
+    /** Wakes those who wait to begin a delivery, and waits for one consumer's listener unless the caller is that listener. */
     synchronized void awaitListenerOf(Object owner) {
         notifyAll();
         Threads.waitUntil(this, () -> !owner.equals(listenerOwner) || isInListener());

@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.server;
 
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.InvalidPropertyException;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * JNDI as a bean sees it, for any thread. Only the deploying thread can look up the application's own names, so those are
  * read at once. They change only with a new deployment, and so with a new activation.
  */
-final class BeanLookups {
+public final class BeanLookups {
     private static final Pattern APPLICATIONS_OWN = Pattern.compile("java:(app|module|comp)/");
 
     private record Answer(@Nullable Object found, @Nullable ResourceException refusal) {}
@@ -23,7 +23,7 @@ final class BeanLookups {
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     /** Runs on the deploying thread, and takes every name that will be asked for. */
-    BeanLookups(@Nullable String... names) {
+    public BeanLookups(@Nullable String... names) {
         for (String name : names) {
             if (name != null && APPLICATIONS_OWN.matcher(name).lookingAt()) {
                 applicationsOwn.put(name, lookUp(name));
@@ -32,7 +32,7 @@ final class BeanLookups {
     }
 
     /** Returns what a name is bound to. A definition that the adapter has refused does not pass for a missing one. */
-    Optional<Object> find(String name) throws InvalidPropertyException {
+    public Optional<Object> find(String name) throws InvalidPropertyException {
         Answer answer = applicationsOwn.containsKey(name) ? applicationsOwn.get(name) : lookUp(name);
         if (answer.refusal() != null) {
             throw new InvalidPropertyException(

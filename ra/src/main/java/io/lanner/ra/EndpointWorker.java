@@ -2,7 +2,7 @@ package io.lanner.ra;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lanner.jms.session.Inbox;
+import io.lanner.jms.session.EndpointConsumer;
 import io.lanner.ra.work.Scheduler;
 import io.lanner.support.Backoff;
 import jakarta.jms.JMSException;
@@ -18,11 +18,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /**
- * One message at a time to one endpoint. A lane is either waiting for a message, which takes no thread, or running as
+ * One message at a time to one endpoint. A worker is either waiting for a message, which takes no thread, or running as
  * {@code Work} for as long as there are messages. It is never both, so its state needs no lock.
  */
-final class Lane implements Scheduler.Task {
-    private static final Logger LOG = System.getLogger(Lane.class.getName());
+final class EndpointWorker implements Scheduler.Task {
+    private static final Logger LOG = System.getLogger(EndpointWorker.class.getName());
     private static final Method ON_MESSAGE = onMessage();
 
     /** After this many, the thread goes back to the pool, so that a backlog does not starve other beans. */
@@ -32,21 +32,22 @@ final class Lane implements Scheduler.Task {
     private static final long MAX_PAUSE_MS = 5000;
 
     private final Activation activation;
-    private final Inbox inbox;
+    private final EndpointConsumer consumer;
     private final MessageEndpointFactory endpoints;
     private final Scheduler scheduler;
-    private final Backoff pauses = new Backoff(FIRST_PAUSE_MS, MAX_PAUSE_MS);
+    private final Backoff backoff = new Backoff(FIRST_PAUSE_MS, MAX_PAUSE_MS);
 
-    Lane(Activation activation, Inbox inbox, MessageEndpointFactory endpoints, Scheduler scheduler) {
+    EndpointWorker(
+            Activation activation, EndpointConsumer consumer, MessageEndpointFactory endpoints, Scheduler scheduler) {
         this.activation = activation;
-        this.inbox = inbox;
+        this.consumer = consumer;
         this.endpoints = endpoints;
         this.scheduler = scheduler;
     }
 
     void awaitMessage() {
         if (!activation.isStopping()) {
-            runWhen(inbox.claim());
+            runWhen(consumer.claim());
         }
     }
 
@@ -66,25 +67,25 @@ final class Lane implements Scheduler.Task {
 
     /** Stops waiting, and gives back a message that has not been delivered. */
     void stopWaiting() {
-        inbox.release();
+        consumer.release();
     }
 
     void close() {
-        inbox.close();
+        consumer.close();
     }
 
     /** Returns the claim to go on from. */
     private CompletableFuture<Boolean> deliverWhileThereAreMessages(BooleanSupplier released)
             throws ResourceException, JMSException {
-        MessageEndpoint endpoint = endpoints.createEndpoint(isTransacted() ? inbox.xaResource() : null);
+        MessageEndpoint endpoint = endpoints.createEndpoint(isTransacted() ? consumer.xaResource() : null);
         try {
             CompletableFuture<Boolean> next;
             int count = 0;
             boolean accepted;
             do {
                 accepted = deliver(endpoint);
-                pauses.reset();
-                next = activation.isStopping() ? completedFuture(false) : inbox.claim();
+                backoff.reset();
+                next = activation.isStopping() ? completedFuture(false) : consumer.claim();
                 count++;
             } while (accepted && count < MESSAGES_PER_RUN && !released.getAsBoolean() && next.getNow(false));
             return next;
@@ -107,7 +108,7 @@ final class Lane implements Scheduler.Task {
         begin(endpoint);
         boolean accepted = false;
         try {
-            inbox.deliverTo((MessageListener) endpoint);
+            consumer.deliverTo((MessageListener) endpoint);
             accepted = true;
         } catch (RuntimeException e) {
             LOG.log(Level.DEBUG, () -> "The container reported a failed delivery of " + activation, e);
@@ -152,14 +153,14 @@ final class Lane implements Scheduler.Task {
 
     /** Backs off after a failure that is not the message's fault, and so costs it no attempt. */
     private void pause(Throwable cause) {
-        inbox.release();
+        consumer.release();
         if (activation.isStopping()) {
             return;
         }
         // A container is briefly unavailable while it deploys, so only a failure that lasts is worth a warning.
-        boolean wasLongest = pauses.isLongest();
-        long pauseMs = pauses.nextMs();
-        boolean lasting = pauses.isLongest() && !wasLongest;
+        boolean wasLongest = backoff.isLongest();
+        long pauseMs = backoff.nextMs();
+        boolean lasting = backoff.isLongest() && !wasLongest;
         LOG.log(lasting ? Level.WARNING : Level.DEBUG, () -> "Cannot deliver " + activation + "; trying again", cause);
         scheduler.after(pauseMs, this::awaitMessage);
     }

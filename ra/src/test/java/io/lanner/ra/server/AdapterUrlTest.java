@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,9 +1,9 @@
 package io.lanner.jms.session;
 
+import io.lanner.api.QueueProperties;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.LannerDestination;
-import io.lanner.api.QueueProperties;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.ReaderSpec;
@@ -15,16 +15,16 @@ import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of delivery to a message-driven bean. A message is claimed first and delivered later, so the container can
+ * One of the consumers of a message-driven bean. A message is claimed first and delivered later, so the container can
  * begin its transaction in between, and only once there is a message.
  */
-public final class Inbox implements AutoCloseable {
+public final class EndpointConsumer implements AutoCloseable {
     private final LannerConnection connection;
     private final LannerXaSession session;
     private final LannerConsumer consumer;
 
     /**
-     * What a bean receives. All of its inboxes share one subscription.
+     * What a bean receives. All of its consumers share one subscription.
      *
      * @param properties what to set on the destination, which is created if it is missing
      * @param subscription the name, if the destination is a topic
@@ -40,7 +40,7 @@ public final class Inbox implements AutoCloseable {
         public Source {
             Destination given = destination;
             destination = Errors.unchecked(() -> Destinations.own(given));
-            Errors.unchecked(() -> Readers.checkedSelector(selector));
+            Errors.unchecked(() -> ReaderSpecs.checkedSelector(selector));
         }
 
         public Source withSubscription(String name) {
@@ -48,17 +48,18 @@ public final class Inbox implements AutoCloseable {
         }
     }
 
-    Inbox(LannerConnection connection, Source source, boolean ordered) throws JMSException {
+    EndpointConsumer(LannerConnection connection, Source source, boolean ordered) throws JMSException {
         this.connection = connection;
         this.session = connection.openXaSession(Domain.BOTH);
         LannerDestination destination = Destinations.own(source.destination());
         Address address = Destinations.addressOf(destination);
-        Errors.translate(() -> Destinations.declare(destination, connection.port()));
-        Errors.await(connection.port().admin().declare(address, source.properties(), Declaration.PROVISIONAL));
+        Errors.translate(() -> Destinations.declare(destination, connection.managerSession()));
+        Errors.await(
+                connection.managerSession().admin().declare(address, source.properties(), Declaration.PROVISIONAL));
         ReaderSpec.Kind subscription = source.durable() ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.SHARED;
         ReaderSpec.Kind ofQueue = ordered ? ReaderSpec.Kind.ORDERED : ReaderSpec.Kind.PLAIN;
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
-        this.consumer = session.openConsumer(Readers.describe(
+        this.consumer = session.openConsumer(ReaderSpecs.describe(
                         connection,
                         source.destination(),
                         source.selector(),
@@ -90,14 +91,14 @@ public final class Inbox implements AutoCloseable {
             session.deliver(consumer.reader(), listener);
         } catch (RuntimeException | Error e) {
             // A container that fails before it reaches the bean may not mark its transaction for rollback.
-            session.getXAResource().doom();
+            session.getXAResource().setRollbackOnly();
             throw e;
         }
     }
 
     /** Stops waiting, and gives back an undelivered message without counting an attempt. It does not block. */
     public void release() {
-        var unused = connection.port().release(consumer.reader());
+        var unused = connection.managerSession().release(consumer.reader());
     }
 
     /** Does not wait for a delivery under way, whose message is delivered again later. */

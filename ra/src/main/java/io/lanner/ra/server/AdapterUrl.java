@@ -1,4 +1,4 @@
-package io.lanner.ra;
+package io.lanner.ra.server;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.UrlParameters;
@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.Properties;
 
 /** Works out which queue manager an adapter uses. */
-final class AdapterUrl {
+public final class AdapterUrl {
+    /** Begins the reason for a failed start. The installer looks for these words in WildFly's verdict. */
+    public static final String CANNOT_START = "Lanner cannot start. ";
+
     private static final String PROPERTY = "lanner.url";
 
     /** Where WildFly, Payara or GlassFish, Open Liberty and TomEE keep their data. Payara sets TomEE's too. */
@@ -22,7 +25,7 @@ final class AdapterUrl {
     private AdapterUrl() {}
 
     /** Returns the adapter's own URL, or else the system property's, the environment's or an embedded manager's. */
-    static String choose(String own, Properties system, Map<String, String> environment)
+    public static String choose(String own, Properties system, Map<String, String> environment)
             throws ResourceAdapterInternalException {
         String configured = own.isEmpty() ? system.getProperty(PROPERTY, "") : own;
         if (!configured.isBlank()) {
@@ -70,6 +73,6 @@ final class AdapterUrl {
     }
 
     private static ResourceAdapterInternalException cannotStart(String reason) {
-        return new ResourceAdapterInternalException(LannerResourceAdapter.CANNOT_START + reason);
+        return new ResourceAdapterInternalException(CANNOT_START + reason);
     }
 }

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A completion port: the reads that are ready, each settled by the thread that takes it. */
-final class ReadyReads implements CompletionPort {
+final class CompletionPortHandle implements CompletionPort {
     private record Ready(PendingRead read, Object key) {}
 
     private final Consumer<CompletionPort> afterClose;
@@ -23,7 +23,7 @@ final class ReadyReads implements CompletionPort {
     private final Deque<Ready> ready = new ArrayDeque<>();
     private boolean closed;
 
-    ReadyReads(Consumer<CompletionPort> afterClose) {
+    CompletionPortHandle(Consumer<CompletionPort> afterClose) {
         this.afterClose = afterClose;
     }
 

@@ -1,8 +1,8 @@
 package io.lanner.jms.session;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
-import io.lanner.api.ErrorCode;
 import io.lanner.selector.Selector;
 import io.lanner.selector.SelectorException;
 import io.lanner.spi.session.ReaderSpec;
@@ -12,9 +12,9 @@ import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import org.jspecify.annotations.Nullable;
 
-/** Checks what an application asks to consume, and puts it in the port's terms. */
-final class Readers {
-    private Readers() {}
+/** Checks what an application asks to consume, and puts it in the queue manager's terms. */
+final class ReaderSpecs {
+    private ReaderSpecs() {}
 
     static ReaderSpec describe(
             LannerConnection connection,

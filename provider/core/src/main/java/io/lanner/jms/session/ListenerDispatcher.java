@@ -10,30 +10,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a session's message listeners one at a time, on a thread that it has only while there are messages. Each consumer is
- * either in line or waiting for its claim, so a delivery costs the same however many there are. Its monitor guards the line.
+ * either ready or waiting for its claim, so a delivery costs the same however many there are. Its monitor guards those that are ready.
  */
-final class Listeners {
+final class ListenerDispatcher {
     private final Executor executor;
-    private final Gate gate;
+    private final DeliveryControl deliveryControl;
 
     /** The consumers to look at. One that has had a message goes to the back, so that it starves no other. */
-    private final Set<LannerConsumer> line = new LinkedHashSet<>();
+    private final Set<LannerConsumer> ready = new LinkedHashSet<>();
 
-    /** Those whose claims have been answered. They join the line at once, or else after giving their messages back. */
+    /** Those whose claims have been answered. They are ready at once, or else after giving their messages back. */
     private final Deque<LannerConsumer> answered = new ArrayDeque<>();
 
     private boolean running;
     private boolean inListener;
-    private boolean givingBack;
+    private boolean releasing;
 
-    Listeners(Executor executor, Gate gate) {
+    ListenerDispatcher(Executor executor, DeliveryControl deliveryControl) {
         this.executor = executor;
-        this.gate = gate;
+        this.deliveryControl = deliveryControl;
     }
 
     /** Has a consumer looked at. */
     synchronized void add(LannerConsumer consumer) {
-        line.add(consumer);
+        ready.add(consumer);
         wake();
     }
 
@@ -46,11 +46,11 @@ final class Listeners {
                 return;
             }
         }
-        giveBack();
+        releaseMessages();
     }
 
     synchronized void wake() {
-        if (!running && !(line.isEmpty() && answered.isEmpty())) {
+        if (!running && !(ready.isEmpty() && answered.isEmpty())) {
             executor.execute(this::run);
             running = true;
         }
@@ -76,7 +76,7 @@ final class Listeners {
     }
 
     private boolean deliverOne() {
-        LannerConsumer consumer = enter();
+        LannerConsumer consumer = beginDelivery();
         if (consumer == null) {
             return false;
         }
@@ -86,20 +86,20 @@ final class Listeners {
             }
             return true;
         } finally {
-            gate.leave();
+            deliveryControl.endDelivery();
         }
     }
 
-    /** Enters the gate and returns the next consumer, or else ends the run. */
-    private synchronized @Nullable LannerConsumer enter() {
-        running = !(line.isEmpty() && answered.isEmpty()) && gate.enter();
+    /** Begins a delivery and returns the next consumer, or else ends the run. */
+    private synchronized @Nullable LannerConsumer beginDelivery() {
+        running = !(ready.isEmpty() && answered.isEmpty()) && deliveryControl.beginDelivery();
         if (!running) {
             return null;
         }
         if (!answered.isEmpty()) {
             return answered.remove();
         }
-        Iterator<LannerConsumer> first = line.iterator();
+        Iterator<LannerConsumer> first = ready.iterator();
         LannerConsumer consumer = first.next();
         first.remove();
         return consumer;
@@ -107,7 +107,7 @@ final class Listeners {
 
     private void deliverTo(LannerConsumer consumer) {
         if (enterListener()) {
-            giveBack();
+            releaseMessages();
         }
         try {
             consumer.deliverToListener();
@@ -124,28 +124,28 @@ final class Listeners {
 
     private synchronized void leaveListener(LannerConsumer consumer) {
         inListener = false;
-        line.add(consumer);
+        ready.add(consumer);
     }
 
     /** A session that is busy holds no message back from others. Giving one back can answer another of its consumers. */
-    private void giveBack() {
+    private void releaseMessages() {
         synchronized (this) {
-            if (givingBack) {
+            if (releasing) {
                 return;
             }
-            givingBack = true;
+            releasing = true;
         }
-        for (LannerConsumer consumer = nextToGiveBack(); consumer != null; consumer = nextToGiveBack()) {
+        for (LannerConsumer consumer = nextToRelease(); consumer != null; consumer = nextToRelease()) {
             consumer.releaseAtOnce();
             add(consumer);
         }
     }
 
-    private synchronized @Nullable LannerConsumer nextToGiveBack() {
+    private synchronized @Nullable LannerConsumer nextToRelease() {
         LannerConsumer consumer = inListener ? answered.poll() : null;
-        givingBack = consumer != null;
+        releasing = consumer != null;
         if (consumer != null) {
-            line.remove(consumer);
+            ready.remove(consumer);
         }
         return consumer;
     }

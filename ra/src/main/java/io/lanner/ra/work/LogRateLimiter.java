@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Lets a cause be logged once, and again every hour that it lasts. Thread-safe. */
-final class Reminders {
+final class LogRateLimiter {
     private static final Duration INTERVAL = Duration.ofHours(1);
 
     private final Map<String, Long> loggedNs = new HashMap<>();

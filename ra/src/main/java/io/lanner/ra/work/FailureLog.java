@@ -14,26 +14,29 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
-/** What keeps errands from one queue manager. It lets each obstacle cost one wait and one warning, however many errands meet it. Thread-safe. */
-public final class Obstacles {
-    private static final Logger LOG = System.getLogger(Obstacles.class.getName());
+/**
+ * Logs why tasks fail at one queue manager. Each cause costs one wait and one warning, however many tasks meet it.
+ * Thread-safe.
+ */
+public final class FailureLog {
+    private static final Logger LOG = System.getLogger(FailureLog.class.getName());
 
     /** How long a deployment waits for a remote manager that neither answers nor refuses. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
-    private static final String AWAY = "away";
+    private static final String UNREACHABLE = "away";
 
     private final String location;
-    private final Reminders reminders = new Reminders();
+    private final LogRateLimiter warnings = new LogRateLimiter();
     private volatile boolean away;
 
     /** Takes the manager's URL without its parameters, among which is a password. */
-    public Obstacles(String location) {
+    public FailureLog(String location) {
         this.location = location;
     }
 
     /** Tells whether a failure is for the queue manager's operator to mend, and so no fault of the deployment's. */
-    static boolean isObstacle(Throwable failure) {
+    static boolean needsOperator(Throwable failure) {
         Throwable cause = refusalIn(failure);
         return cause instanceof DeniedException
                 || (cause instanceof MessageQueueException refusal
@@ -41,19 +44,19 @@ public final class Obstacles {
     }
 
     /** Tells whether a failure is that a remote queue manager cannot be reached. */
-    static boolean isAbsence(Throwable failure) {
+    static boolean isUnreachable(Throwable failure) {
         return refusalIn(failure) instanceof UnreachableException;
     }
 
-    /** Waits a moment for a port to be admitted, unless the manager is known to be away, and tells whether it was. */
-    boolean admits(ManagerSession port, String purpose) {
+    /** Waits a moment for a session to be admitted, unless the manager is known to be away, and tells whether it was. */
+    boolean admits(ManagerSession session, String purpose) {
         try {
-            port.ready().get(away ? 0 : PATIENCE.toMillis(), MILLISECONDS);
+            session.ready().get(away ? 0 : CONNECT_TIMEOUT.toMillis(), MILLISECONDS);
             return true;
         } catch (ExecutionException e) {
-            report(port, purpose, e);
+            report(session, purpose, e);
         } catch (TimeoutException e) {
-            report(port, purpose, new UnreachableException("It has not answered.", e));
+            report(session, purpose, new UnreachableException("It has not answered.", e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -61,20 +64,22 @@ public final class Obstacles {
     }
 
     /** Logs a failure. Returns its text if the queue manager is there to be told of it. */
-    Optional<String> report(ManagerSession port, String purpose, Throwable failure) {
+    Optional<String> report(ManagerSession session, String purpose, Throwable failure) {
         Throwable cause = refusalIn(failure);
-        boolean unreachable = isAbsence(failure);
+        boolean unreachable = isUnreachable(failure);
         away = unreachable;
-        String user = port.user().isEmpty() ? "" : " as the user '" + port.user() + "'";
+        String user = session.user().isEmpty() ? "" : " as the user '" + session.user() + "'";
         String text = "Cannot " + purpose + " at " + location + user + ", and will keep trying. " + cause.getMessage();
-        LOG.log(reminders.isDue(unreachable ? AWAY : user + cause.getMessage()) ? Level.WARNING : Level.DEBUG, text);
+        LOG.log(
+                warnings.isDue(unreachable ? UNREACHABLE : user + cause.getMessage()) ? Level.WARNING : Level.DEBUG,
+                text);
         return unreachable ? Optional.empty() : Optional.of(text);
     }
 
     /** Notes that the manager has answered, which makes its next absence news. */
     void reached() {
         away = false;
-        reminders.forget(AWAY);
+        warnings.forget(UNREACHABLE);
     }
 
     /** Returns the queue manager's own word on a failure, if it has one. */

@@ -14,8 +14,8 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A session's asynchronous sends. Their listeners are called one at a time, in order, and never on the sender's thread. */
-final class Completions {
-    private static final Logger LOG = System.getLogger(Completions.class.getName());
+final class CompletionDispatcher {
+    private static final Logger LOG = System.getLogger(CompletionDispatcher.class.getName());
 
     /** A sender that gets this far ahead of the disk waits for it, so that its messages do not fill the heap. */
     private static final long WINDOW_BYTES = 8 << 20;
@@ -31,11 +31,11 @@ final class Completions {
     private boolean running;
     private @Nullable Thread callbackThread;
 
-    Completions(Executor executor) {
+    CompletionDispatcher(Executor executor) {
         this.executor = executor;
     }
 
-    /** Takes a send that the port has been given. If it has already been refused, that is thrown here. */
+    /** Takes a send that the queue manager has been given. If it has already been refused, that is thrown here. */
     void add(SessionWork.Sent sent, Message message, CompletionListener listener) throws JMSException {
         if (sent.stored().isCompletedExceptionally() || isAheadOfTheDisk(sent.bytes())) {
             Errors.await(sent.stored());

@@ -1,14 +1,13 @@
 package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.connect.Connector;
-import java.util.Optional;
 import io.lanner.config.UrlParameters;
-import io.lanner.jms.session.JmsConnector;
+import io.lanner.connect.Connector;
 import io.lanner.connect.LannerXaResource;
-import io.lanner.ra.work.Errand;
-import io.lanner.ra.work.Obstacles;
+import io.lanner.jms.session.JmsConnector;
+import io.lanner.ra.work.FailureLog;
 import io.lanner.ra.work.ProblemReport;
+import io.lanner.ra.work.RetryingTask;
 import io.lanner.ra.work.Scheduler;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.Credentials;
@@ -17,42 +16,44 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Topic;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
-/** A running adapter's way to its queue manager, whether or not that is there. Thread-safe. */
-final class Site implements AutoCloseable {
+/** A running adapter's connector, scheduler and definitions, whether or not its queue manager is there. Thread-safe. */
+final class AdapterContext implements AutoCloseable {
     /** WildFly starts an adapter for each definition, and a bean must know of those too. */
-    private static final List<Site> OPEN = new CopyOnWriteArrayList<>();
+    private static final List<AdapterContext> OPEN = new CopyOnWriteArrayList<>();
 
     private final String url;
     private final JmsConnector jms;
- private final Connector connector;
+    private final Connector connector;
     private final XAResource recovery;
     private final Scheduler scheduler;
-    private final Obstacles obstacles;
+    private final FailureLog failures;
     private final Definitions definitions = new Definitions(this);
 
     /** Has nothing to do but report a manager that is away or a wrong password, even if no bean would. */
-    private final Errand signOn;
+    private final RetryingTask signOn;
 
     /** Starts an embedded manager, so that a locked or damaged store shows at once. */
-    Site(String url, Scheduler scheduler) throws JMSException {
+    AdapterContext(String url, Scheduler scheduler) throws JMSException {
         this.url = url;
         this.scheduler = scheduler;
         this.jms = new JmsConnector(url, Optional.empty());
- this.connector = jms.connector();
-        this.obstacles = alike().findAny()
-                .map(site -> site.obstacles)
-                .orElseGet(() -> new Obstacles(UrlParameters.location(url)));
+        this.connector = jms.connector();
+        this.failures = withSameUrl()
+                .findAny()
+                .map(other -> other.failures)
+                .orElseGet(() -> new FailureLog(UrlParameters.location(url)));
         try {
-            ManagerSession port = openPort();
-            this.recovery = new LannerXaResource(port);
-            this.signOn =
-                    new Errand("sign on", () -> {}, port, obstacles, new ProblemReport(this::openPort), scheduler);
+            ManagerSession session = openSession();
+            this.recovery = new LannerXaResource(session);
+            this.signOn = new RetryingTask(
+                    "sign on", () -> {}, session, failures, new ProblemReport(this::openSession), scheduler);
             signOn.begin();
         } catch (JMSException | RuntimeException e) {
             jms.close();
@@ -62,23 +63,23 @@ final class Site implements AutoCloseable {
     }
 
     JmsConnector jms() {
- return jms;
- }
+        return jms;
+    }
 
- Connector connector() {
+    Connector connector() {
         return connector;
     }
 
-    /** Opens a port as the URL's user, without waiting for a remote manager. */
-    ManagerSession openPort() {
+    /** Opens a session as the URL's user, without waiting for a remote manager. */
+    ManagerSession openSession() {
         return connector.openSessionAtOnce(null);
     }
 
     /** Tells whether the queue manager is there, and has a queue or topic. */
     boolean has(Destination destination) {
-        try (ManagerSession port = connector.openSession()) {
+        try (ManagerSession session = connector.openSession()) {
             String name = destination.toString();
-            port.checkSend(destination instanceof Topic ? Address.topic(name) : Address.queue(name))
+            session.checkSend(destination instanceof Topic ? Address.topic(name) : Address.queue(name))
                     .join();
             return true;
         } catch (MessageQueueException | CompletionException e) {
@@ -94,14 +95,14 @@ final class Site implements AutoCloseable {
         return scheduler;
     }
 
-    /** Returns an errand that has not begun, for a user or else the URL's. */
-    Errand errand(String purpose, @Nullable Credentials credentials, Errand.Task task) {
-        return new Errand(
+    /** Returns a task that has not begun, for a user or else the URL's. */
+    RetryingTask newTask(String purpose, @Nullable Credentials credentials, RetryingTask.Attempt attempt) {
+        return new RetryingTask(
                 purpose,
-                task,
+                attempt,
                 connector.openSessionAtOnce(credentials),
-                obstacles,
-                new ProblemReport(this::openPort),
+                failures,
+                new ProblemReport(this::openSession),
                 scheduler);
     }
 
@@ -110,8 +111,8 @@ final class Site implements AutoCloseable {
     }
 
     /** Tries the definitions that are waiting for this manager, so that a bean does not create their queues first. */
-    void hastenDefinitions(ManagerSession port) {
-        alike().forEach(site -> site.definitions.hasten(port));
+    void applyWaitingDefinitions(ManagerSession session) {
+        withSameUrl().forEach(other -> other.definitions.applyWaiting(session));
     }
 
     @Override
@@ -122,7 +123,7 @@ final class Site implements AutoCloseable {
         jms.close();
     }
 
-    private Stream<Site> alike() {
-        return OPEN.stream().filter(site -> site.url.equals(url));
+    private Stream<AdapterContext> withSameUrl() {
+        return OPEN.stream().filter(other -> other.url.equals(url));
     }
 }

@@ -11,52 +11,52 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Something that a deployment needs done at the queue manager: at once if that is possible, and otherwise as soon as it is.
  * Waiting takes no thread. Thread-safe; its monitor keeps two attempts apart.
  */
-public final class Errand implements AutoCloseable {
+public final class RetryingTask implements AutoCloseable {
     /** One attempt. */
-    public interface Task {
+    public interface Attempt {
         void run() throws JMSException;
     }
 
     public static final long PAUSE_MS = 2000;
 
     private final String purpose;
-    private final Task task;
+    private final Attempt action;
 
     /** Keeps its user's connection to a remote manager trying, and tells when that has succeeded. */
-    private final ManagerSession lookout;
+    private final ManagerSession probe;
 
-    private final Obstacles obstacles;
+    private final FailureLog failures;
     private final ProblemReport problem;
     private final Scheduler scheduler;
     private final AtomicBoolean due = new AtomicBoolean();
     private volatile boolean closed;
 
-    /** Takes over a port. The purpose follows "Cannot" in the log. */
-    public Errand(
+    /** Takes over a session. The purpose follows "Cannot" in the log. */
+    public RetryingTask(
             String purpose,
-            Task task,
-            ManagerSession lookout,
-            Obstacles obstacles,
+            Attempt action,
+            ManagerSession probe,
+            FailureLog failures,
             ProblemReport problem,
             Scheduler scheduler) {
         this.purpose = purpose;
-        this.task = task;
-        this.lookout = lookout;
-        this.obstacles = obstacles;
+        this.action = action;
+        this.probe = probe;
+        this.failures = failures;
         this.problem = problem;
         this.scheduler = scheduler;
     }
 
     /** Makes the first attempt on the deploying thread, and throws a failure that is the deployment's own. */
     public void begin() throws JMSException {
-        if (!obstacles.admits(lookout, purpose)) {
+        if (!failures.admits(probe, purpose)) {
             schedule(0);
             return;
         }
         try {
             attempt();
         } catch (JMSException | RuntimeException e) {
-            if (!Obstacles.isObstacle(e)) {
+            if (!FailureLog.needsOperator(e)) {
                 throw e;
             }
             repeat(e);
@@ -66,7 +66,7 @@ public final class Errand implements AutoCloseable {
     /** Reports a failure, and has the task run again after a pause. It does not block. */
     public void repeat(Throwable failure) {
         if (!closed) {
-            obstacles.report(lookout, purpose, failure).ifPresent(text -> problem.report(text, scheduler));
+            failures.report(probe, purpose, failure).ifPresent(text -> problem.report(text, scheduler));
             schedule(PAUSE_MS);
         }
     }
@@ -76,7 +76,7 @@ public final class Errand implements AutoCloseable {
     public void close() {
         closed = true;
         problem.close();
-        lookout.close();
+        probe.close();
     }
 
     private void schedule(long delayMs) {
@@ -85,9 +85,9 @@ public final class Errand implements AutoCloseable {
         }
     }
 
-    /** Any call waits for the connection. Asking whether the port is ready would dial once more for each errand. */
+    /** Any call waits for the connection. Asking whether the session is ready would dial once more for each task. */
     private void awaitManager() {
-        var unused = lookout.admin().describeManager().whenComplete((manager, failure) -> {
+        var unused = probe.admin().describeManager().whenComplete((manager, failure) -> {
             Throwable cause = failure == null ? null : Causes.of(failure);
             if (cause instanceof UnreachableException || cause instanceof DeniedException) {
                 due.set(false);
@@ -110,8 +110,8 @@ public final class Errand implements AutoCloseable {
 
     private synchronized void attempt() throws JMSException {
         if (!closed) {
-            task.run();
-            obstacles.reached();
+            action.run();
+            failures.reached();
             problem.withdraw();
         }
     }

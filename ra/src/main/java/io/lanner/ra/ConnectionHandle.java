@@ -6,14 +6,14 @@ import io.lanner.spi.session.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The handle to a managed connection, which a session holds for one send or receive. TomEE hands out a subclass that
+ * The handle to a managed connection, which a JMS session holds for one send or receive. TomEE hands out a subclass that
  * passes on public calls, so the class is not final, and all that a session calls is public.
  */
-public class Lease implements Enlistment {
+public class ConnectionHandle implements Enlistment {
     private final @Nullable Credentials credentials;
     private volatile LannerManagedConnection connection;
 
-    Lease(LannerManagedConnection connection, @Nullable Credentials credentials) {
+    ConnectionHandle(LannerManagedConnection connection, @Nullable Credentials credentials) {
         this.credentials = credentials;
         this.connection = connection;
     }
