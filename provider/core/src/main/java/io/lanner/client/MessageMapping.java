@@ -1,5 +1,6 @@
 package io.lanner.client;
 
+import io.lanner.spi.message.Body;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.Acknowledge;
@@ -32,8 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageMapping {
     record Outgoing(MessageId id, Envelope envelope, Delivery delivery) {}
 
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Body(BodyType type, byte[] bytes) {}
+    
 
     private final MessageId.Source ids = new MessageId.Source();
     private final Delivery defaultDelivery;
@@ -49,7 +49,7 @@ final class MessageMapping {
                 .map(limit -> Headers.later(nowMs, MILLISECONDS.convert(limit)))
                 .orElse(0L);
         try {
-            Body body = encodeBody(message.body().orElse(null));
+            Body body = bodyOf(message.body().orElse(null));
 
             Headers headers = new Headers(
                     id,
@@ -64,7 +64,7 @@ final class MessageMapping {
                     null,
                     properties(message));
             return new Outgoing(
-                    id, Envelope.of(headers, body.bytes()), message.delivery().orElse(defaultDelivery));
+                    id, Envelope.of(headers, body.encode()), message.delivery().orElse(defaultDelivery));
         } catch (IllegalArgumentException e) {
             throw Answers.failure(ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_VALUE, e);
         }
@@ -168,29 +168,29 @@ final class MessageMapping {
         return own;
     }
 
-    private static Body encodeBody(@Nullable Object body) {
-        Encoder out = new Encoder();
+    private static Body bodyOf(@Nullable Object body) {
+        
         if (body instanceof byte[] bytes) {
-            return new Body(BodyType.BYTES, bytes);
+            return new Body.Bytes(bytes);
         } else if (body instanceof Map<?, ?> map) {
             Map<String, @Nullable Object> values = new LinkedHashMap<>();
             map.forEach((name, value) -> values.put(String.valueOf(name), value));
-            return new Body(BodyType.MAP, out.putMap(values).toBytes());
+            return new Body.NamedValues(values);
         } else if (body instanceof List<?> values) {
-            values.forEach(out::putValue);
-            return new Body(BodyType.STREAM, out.toBytes());
+            return new Body.ValueSequence(values);
         }
-        return body == null
-                ? new Body(BodyType.NONE, new byte[0])
-                : new Body(BodyType.TEXT, out.putValue(body).toBytes());
+        return body == null ? new Body.None() : new Body.Text((String) body);
     }
 
     private static Message decodeBody(BodyType type, byte[] bytes) {
         return switch (type) {
             case NONE -> Message.empty();
-            case TEXT -> new Decoder(bytes).getValue() instanceof String text ? Message.of(text) : Message.empty();
-            case MAP -> Message.of(new Decoder(bytes).getMap());
-            case STREAM -> Message.of(new Decoder(bytes).getValues());
+            case TEXT -> {
+String text = Body.Text.decode(bytes);
+yield text == null ? Message.empty() : Message.of(text);
+}
+            case MAP -> Message.of(Body.NamedValues.decode(bytes));
+            case STREAM -> Message.of(Body.ValueSequence.decode(bytes));
             case BYTES, OBJECT -> Message.of(bytes);
         };
     }

@@ -1,5 +1,6 @@
 package io.lanner.archive;
 
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Decoder;
 import io.lanner.spi.message.Encoder;
@@ -28,36 +29,34 @@ final class Bodies {
     static byte[] read(Fields line, BodyType type) {
         return line.optional("encodedBody", String.class)
                 .map(Base64.getDecoder()::decode)
-                .orElseGet(() -> fromJson(type, line));
+                .orElseGet(() -> fromJson(type, line).encode());
     }
 
     private static boolean comesBack(BodyType type, @Nullable Object json, byte[] body) {
-        return Arrays.equals(body, fromJson(type, new Fields(new Line().withExact("body", json).fields)));
+        return Arrays.equals(body, fromJson(type, new Fields(new Line().withExact("body", json).fields)).encode());
     }
 
     private static @Nullable Object toJson(BodyType type, byte[] body) {
         return switch (type) {
             case NONE -> null;
-            case TEXT -> new Decoder(body).getValue();
+            case TEXT -> Body.Text.decode(body);
             case BYTES, OBJECT -> Base64.getEncoder().encodeToString(body);
-            case MAP -> TypedValues.mapToJson(new Decoder(body).getMap());
+            case MAP -> TypedValues.mapToJson(Body.NamedValues.decode(body));
             case STREAM ->
-                new Decoder(body).getValues().stream().map(TypedValues::toJson).toList();
+                Body.ValueSequence.decode(body).stream().map(TypedValues::toJson).toList();
         };
     }
 
-    private static byte[] fromJson(BodyType type, Fields line) {
-        Encoder out = new Encoder();
+    private static Body fromJson(BodyType type, Fields line) {
         return switch (type) {
-            case NONE -> out.toBytes();
+            case NONE -> new Body.None();
             case TEXT ->
-                out.putValue(line.optional("body", String.class).orElse(null)).toBytes();
-            case BYTES, OBJECT -> Base64.getDecoder().decode(line.text("body"));
-            case MAP -> out.putMap(TypedValues.mapFromJson(line.map("body"))).toBytes();
+                new Body.Text(line.optional("body", String.class).orElse(null));
+            case BYTES, OBJECT -> new Body.Bytes(Base64.getDecoder().decode(line.text("body")));
+            case MAP -> new Body.NamedValues(TypedValues.mapFromJson(line.map("body")));
             case STREAM -> {
                 List<?> values = line.required("body", List.class);
-                values.forEach(value -> out.putValue(TypedValues.fromJson(value)));
-                yield out.toBytes();
+                yield new Body.ValueSequence(values.stream().map(TypedValues::fromJson).toList());
             }
         };
     }

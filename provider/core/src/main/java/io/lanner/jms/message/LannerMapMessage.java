@@ -1,5 +1,6 @@
 package io.lanner.jms.message;
 
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
@@ -159,7 +160,7 @@ public final class LannerMapMessage extends LannerMessage implements MapMessage 
 
     @Override
     byte[] encodeBody() {
-        return new Encoder().putMap(values).toBytes();
+        return new Body.NamedValues(values).encode();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lanner.jms.message;
 
+import io.lanner.spi.message.Body;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.spi.message.BodyType;
@@ -176,9 +177,7 @@ public final class LannerStreamMessage extends LannerMessage implements StreamMe
 
     @Override
     byte[] encodeBody() {
-        Encoder out = new Encoder();
-        values.forEach(out::putValue);
-        return out.toBytes();
+        return new Body.ValueSequence(values).encode();
     }
 
     @Override

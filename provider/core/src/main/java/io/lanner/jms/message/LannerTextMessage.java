@@ -1,5 +1,6 @@
 package io.lanner.jms.message;
 
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
@@ -38,7 +39,7 @@ public final class LannerTextMessage extends LannerMessage implements TextMessag
 
     @Override
     byte[] encodeBody() {
-        return new Encoder().putValue(text).toBytes();
+        return Body.Text.encode(text);
     }
 
     @Override

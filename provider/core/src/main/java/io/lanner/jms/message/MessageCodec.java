@@ -1,5 +1,6 @@
 package io.lanner.jms.message;
 
+import io.lanner.spi.message.Body;
 import io.lanner.api.Delivery;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.BodyType;
@@ -108,10 +109,10 @@ public final class MessageCodec {
     private LannerMessage withBody(BodyType type, byte[] body) {
         return switch (type) {
             case NONE -> new LannerMessage();
-            case TEXT -> new LannerTextMessage(new Decoder(body).getStringOrNull());
+            case TEXT -> new LannerTextMessage(Body.Text.decode(body));
             case BYTES -> new LannerBytesMessage(body);
-            case MAP -> new LannerMapMessage(new Decoder(body).getMap());
-            case STREAM -> new LannerStreamMessage(new Decoder(body).getValues());
+            case MAP -> new LannerMapMessage(Body.NamedValues.decode(body));
+            case STREAM -> new LannerStreamMessage(Body.ValueSequence.decode(body));
             case OBJECT -> new LannerObjectMessage(body, trustedClasses);
         };
     }

@@ -1,5 +1,6 @@
 package io.lanner.srmp.format;
 
+import io.lanner.spi.message.Body;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -51,39 +52,35 @@ final class BodyConversion {
         }
     }
 
-    /** As SRMP has it. */
+    /** A body as SRMP has it. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Body(long type, byte[] bytes) {}
+    record Attachment(long type, byte[] bytes) {}
 
-    /** As an {@link Envelope} has it. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Stored(BodyType type, byte[] bytes) {}
+    
 
     private record Text(Formatter formatter, String value) {}
 
     private BodyConversion() {}
 
     /** Notes among a message's properties what it takes to write the body again as it was. */
-    static Stored read(Body body, Map<String, @Nullable Object> properties) {
+    static Body read(Attachment body, Map<String, @Nullable Object> properties) {
         properties.put(MsmqProperties.BODY_TYPE, body.type());
         Optional<Text> text = textOf(body);
         text.ifPresent(found ->
                 properties.put(MsmqProperties.FORMATTER, found.formatter().toString()));
-        return text.map(found -> new Stored(
-                        BodyType.TEXT, new Encoder().putValue(found.value()).toBytes()))
-                .orElse(new Stored(BodyType.BYTES, body.bytes()));
+        return text.isPresent() ? new Body.Text(text.get().value()) : new Body.Bytes(body.bytes());
     }
 
     /** Returns nothing for a message with no body. */
-    static Optional<Body> write(Headers headers, byte[] stored) {
+    static Optional<Attachment> write(Headers headers, byte[] stored) {
         Map<String, @Nullable Object> properties = headers.properties();
         long type = MsmqProperties.number(properties, MsmqProperties.BODY_TYPE, Details.MAX_NUMBER);
         return switch (headers.bodyType()) {
             case NONE -> Optional.empty();
             case BYTES ->
-                Optional.of(new Body(properties.get(MsmqProperties.BODY_TYPE) == null ? BYTE_ARRAY : type, stored));
+                Optional.of(new Attachment(properties.get(MsmqProperties.BODY_TYPE) == null ? BYTE_ARRAY : type, stored));
             case TEXT ->
-                Optional.ofNullable(new Decoder(stored).getStringOrNull())
+                Optional.ofNullable(Body.Text.decode(stored))
                         .map(text -> writeText(text, formatterOf(text, type, properties), type));
             case MAP, STREAM, OBJECT ->
                 throw ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_VALUE.because(
@@ -91,7 +88,7 @@ final class BodyConversion {
         };
     }
 
-    private static Optional<Text> textOf(Body body) {
+    private static Optional<Text> textOf(Attachment body) {
         try {
             Charset charset = STRINGS.get(body.type());
             if (charset != null) {
@@ -128,7 +125,7 @@ final class BodyConversion {
         return text.startsWith(DECLARATION) ? Formatter.DOCUMENT : Formatter.STRING;
     }
 
-    private static Body writeText(String text, Formatter formatter, long askedType) {
+    private static Attachment writeText(String text, Formatter formatter, long askedType) {
         long stringType = STRINGS.containsKey(askedType) ? askedType : WIDE_STRING;
         return switch (formatter) {
             case STRING -> encode(UNTYPED, XmlString.write(text), UTF_8);
@@ -138,11 +135,11 @@ final class BodyConversion {
         };
     }
 
-    private static Body encode(long type, String text, Charset charset) {
+    private static Attachment encode(long type, String text, Charset charset) {
         if (!charset.newEncoder().canEncode(text)) {
             throw ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_VALUE.because(
                     "The text has a character that " + charset + ", which body type " + type + " uses, does not.");
         }
-        return new Body(type, text.getBytes(charset));
+        return new Attachment(type, text.getBytes(charset));
     }
 }

@@ -81,14 +81,14 @@ public record PostContent(String type, byte[] bytes) {
         if (SoapWriter.isReceipt(headers)) {
             return List.of(new Mime.Part("", SoapWriter.write(post, headers, 0)));
         }
-        Optional<BodyConversion.Body> body =
+        Optional<BodyConversion.Attachment> body =
                 BodyConversion.write(headers, post.message().body());
         UUID source = headers.id().incarnation();
         List<Mime.Part> parts = new ArrayList<>();
         parts.add(new Mime.Part(
                 "",
                 SoapWriter.write(
-                        post, headers, body.map(BodyConversion.Body::type).orElse(0L))));
+                        post, headers, body.map(BodyConversion.Attachment::type).orElse(0L))));
         body.ifPresent(written -> parts.add(new Mime.Part(BODY + source, written.bytes())));
         Details.extension(headers.properties()).ifPresent(bytes -> parts.add(new Mime.Part(EXTENSION + source, bytes)));
         return parts;

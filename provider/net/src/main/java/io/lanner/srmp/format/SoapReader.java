@@ -1,5 +1,6 @@
 package io.lanner.srmp.format;
 
+import io.lanner.spi.message.Body;
 import io.lanner.api.Acknowledge;
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
@@ -60,9 +61,9 @@ final class SoapReader {
         extension.ifPresent(bytes -> Details.putExtension(bytes, properties));
         JmsHeader.readProperties(header, properties);
         long bodyType = number("BodyType", Details.MAX_NUMBER, 0);
-        BodyConversion.Stored body = attachment
-                .map(bytes -> BodyConversion.read(new BodyConversion.Body(bodyType, bytes), properties))
-                .orElse(new BodyConversion.Stored(BodyType.NONE, new byte[0]));
+        Body body = attachment
+                .map(bytes -> BodyConversion.read(new BodyConversion.Attachment(bodyType, bytes), properties))
+                .orElse(new Body.None());
         Element id = header.get("path", "id");
         Headers headers = new Headers(
                 header.has("Msmq") ? SrmpIds.read(id) : Post.NO_ID,
@@ -79,7 +80,7 @@ final class SoapReader {
         Post.Place place = header.find("stream").map(SoapReader::place).orElse(null);
         return new Post(
                 to,
-                Envelope.of(headers, body.bytes()),
+                Envelope.of(headers, body.encode()),
                 place != null || header.has("services", "durable") ? Delivery.RECOVERABLE : Delivery.EXPRESS,
                 header.has("Msmq", "Eod", "First"),
                 header.has("Msmq", "Eod", "Last"),
