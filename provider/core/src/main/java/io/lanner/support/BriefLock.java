@@ -8,7 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class BriefLock {
     private static final long KEEP_OFF_NS = 300;
-    private static final int TRIES = 64;
+    private static final int TRIES = Spinner.ENABLED ? 64 : 0;
 
     private final ReentrantLock lock = new ReentrantLock();
 

@@ -12,9 +12,13 @@ import java.util.function.BooleanSupplier;
  * <p>It yields as it spins. If other work keeps the cores busy, that costs a whole time slice where a sleeper would have been
  * woken at once, so all spinners then rest. They rest together, since one that yields among sleepers always comes last.
  *
+ * <p>That rest is shared by the whole JVM, so the system property {@code lanner.spin=false} turns all spinning off.
+ *
  * <p>Each place that waits has its own. Threads that share one can only disturb its guesses.
  */
 public final class Spinner {
+    static final boolean ENABLED = !"false".equalsIgnoreCase(System.getProperty("lanner.spin"));
+
     private static final long MOMENT_NS = 250_000;
     private static final int MAX_DOUBLINGS = 10;
 
@@ -63,6 +67,9 @@ public final class Spinner {
     /** Lets any thread with work to do have the core, and returns true; or returns false, as it is time to sleep. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
     public boolean spin() {
+        if (!ENABLED) {
+            return false;
+        }
         if (skips > 0) {
             skips--;
             return false;
