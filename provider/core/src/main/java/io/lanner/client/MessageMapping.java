@@ -1,6 +1,5 @@
 package io.lanner.client;
 
-import io.lanner.spi.message.Body;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.Acknowledge;
@@ -10,9 +9,8 @@ import io.lanner.api.Message;
 import io.lanner.api.MessageClass;
 import io.lanner.api.ReceivedMessage;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Decoder;
-import io.lanner.spi.message.Encoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MessageId;
@@ -32,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Converts between the API's messages and envelopes, which hold what Jakarta Messaging would have sent. */
 final class MessageMapping {
     record Outgoing(MessageId id, Envelope envelope, Delivery delivery) {}
-
-    
 
     private final MessageId.Source ids = new MessageId.Source();
     private final Delivery defaultDelivery;
@@ -169,7 +165,7 @@ final class MessageMapping {
     }
 
     private static Body bodyOf(@Nullable Object body) {
-        
+
         if (body instanceof byte[] bytes) {
             return new Body.Bytes(bytes);
         } else if (body instanceof Map<?, ?> map) {
@@ -186,9 +182,9 @@ final class MessageMapping {
         return switch (type) {
             case NONE -> Message.empty();
             case TEXT -> {
-String text = Body.Text.decode(bytes);
-yield text == null ? Message.empty() : Message.of(text);
-}
+                String text = Body.Text.decode(bytes);
+                yield text == null ? Message.empty() : Message.of(text);
+            }
             case MAP -> Message.of(Body.NamedValues.decode(bytes));
             case STREAM -> Message.of(Body.ValueSequence.decode(bytes));
             case BYTES, OBJECT -> Message.of(bytes);

@@ -1,8 +1,8 @@
 package io.lanner.support;
 
-import java.lang.reflect.Field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Field;
 import java.net.URL;
 import java.net.URLClassLoader;
 import org.junit.jupiter.api.AfterEach;
@@ -30,8 +30,11 @@ class SpinnerTest {
             Field tries = fresh.loadClass(BriefLock.class.getName()).getDeclaredField("TRIES");
             tries.setAccessible(true);
 
-            assertThat(spinner.getMethod("spin").invoke(spinner.getConstructor().newInstance())).isEqualTo(spins);
-            assertThat(tries.getInt(null) > 0).as("a contended lock spins before it sleeps").isEqualTo(spins);
+            assertThat(spinner.getMethod("spin").invoke(spinner.getConstructor().newInstance()))
+                    .isEqualTo(spins);
+            assertThat(tries.getInt(null) > 0)
+                    .as("a contended lock spins before it sleeps")
+                    .isEqualTo(spins);
         }
     }
 

@@ -10,10 +10,9 @@ import io.lanner.api.Grant;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
-import io.lanner.jms.session.EndpointConsumer;
-import io.lanner.jms.session.JmsConnector;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.jms.message.LannerQueue;
+import io.lanner.jms.session.EndpointConsumer;
 import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
@@ -248,7 +247,8 @@ class RemoteJmsTest extends NetFixture {
     void aBeansConsumerIsRefusedWhileItsManagerIsAwayAndOpensWhenItIsBack() throws Exception {
         stop();
         JmsConnector connector = closing(new JmsConnector(url("timeout=3600000"), Optional.empty()));
-        EndpointConsumer.Source source = new EndpointConsumer.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
+        EndpointConsumer.Source source =
+                new EndpointConsumer.Source(new LannerQueue("made"), QueueProperties.NONE, null, "bean", "", false);
         assertThatThrownBy(() -> connector.openEndpointConsumer(source, false, null))
                 .hasCauseInstanceOf(UnreachableException.class);
 

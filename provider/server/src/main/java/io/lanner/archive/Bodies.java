@@ -2,8 +2,6 @@ package io.lanner.archive;
 
 import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Decoder;
-import io.lanner.spi.message.Encoder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -33,7 +31,10 @@ final class Bodies {
     }
 
     private static boolean comesBack(BodyType type, @Nullable Object json, byte[] body) {
-        return Arrays.equals(body, fromJson(type, new Fields(new Line().withExact("body", json).fields)).encode());
+        return Arrays.equals(
+                body,
+                fromJson(type, new Fields(new Line().withExact("body", json).fields))
+                        .encode());
     }
 
     private static @Nullable Object toJson(BodyType type, byte[] body) {
@@ -43,20 +44,22 @@ final class Bodies {
             case BYTES, OBJECT -> Base64.getEncoder().encodeToString(body);
             case MAP -> TypedValues.mapToJson(Body.NamedValues.decode(body));
             case STREAM ->
-                Body.ValueSequence.decode(body).stream().map(TypedValues::toJson).toList();
+                Body.ValueSequence.decode(body).stream()
+                        .map(TypedValues::toJson)
+                        .toList();
         };
     }
 
     private static Body fromJson(BodyType type, Fields line) {
         return switch (type) {
             case NONE -> new Body.None();
-            case TEXT ->
-                new Body.Text(line.optional("body", String.class).orElse(null));
+            case TEXT -> new Body.Text(line.optional("body", String.class).orElse(null));
             case BYTES, OBJECT -> new Body.Bytes(Base64.getDecoder().decode(line.text("body")));
             case MAP -> new Body.NamedValues(TypedValues.mapFromJson(line.map("body")));
             case STREAM -> {
                 List<?> values = line.required("body", List.class);
-                yield new Body.ValueSequence(values.stream().map(TypedValues::fromJson).toList());
+                yield new Body.ValueSequence(
+                        values.stream().map(TypedValues::fromJson).toList());
             }
         };
     }

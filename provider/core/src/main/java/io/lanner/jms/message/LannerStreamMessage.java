@@ -1,10 +1,9 @@
 package io.lanner.jms.message;
 
-import io.lanner.spi.message.Body;
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;

@@ -2,7 +2,6 @@ package io.lanner.jms.message;
 
 import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Encoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,9 @@
 package io.lanner.jms.message;
 
-import io.lanner.spi.message.Body;
 import io.lanner.api.Delivery;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Decoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MessageId;

@@ -1,6 +1,5 @@
 package io.lanner.srmp.format;
 
-import io.lanner.spi.message.Body;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,9 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Values;
-import io.lanner.spi.message.BodyType;
-import io.lanner.spi.message.Decoder;
-import io.lanner.spi.message.Encoder;
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.support.TextFiles;
@@ -56,8 +53,6 @@ final class BodyConversion {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Attachment(long type, byte[] bytes) {}
 
-    
-
     private record Text(Formatter formatter, String value) {}
 
     private BodyConversion() {}
@@ -78,7 +73,8 @@ final class BodyConversion {
         return switch (headers.bodyType()) {
             case NONE -> Optional.empty();
             case BYTES ->
-                Optional.of(new Attachment(properties.get(MsmqProperties.BODY_TYPE) == null ? BYTE_ARRAY : type, stored));
+                Optional.of(
+                        new Attachment(properties.get(MsmqProperties.BODY_TYPE) == null ? BYTE_ARRAY : type, stored));
             case TEXT ->
                 Optional.ofNullable(Body.Text.decode(stored))
                         .map(text -> writeText(text, formatterOf(text, type, properties), type));

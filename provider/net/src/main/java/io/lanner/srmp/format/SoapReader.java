@@ -1,6 +1,5 @@
 package io.lanner.srmp.format;
 
-import io.lanner.spi.message.Body;
 import io.lanner.api.Acknowledge;
 import io.lanner.api.Delivery;
 import io.lanner.api.FormatName;
@@ -9,7 +8,7 @@ import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Values;
 import io.lanner.spi.message.Address;
-import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Body;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MsmqProperties;
