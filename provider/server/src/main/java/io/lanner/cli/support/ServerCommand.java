@@ -55,7 +55,7 @@ public abstract class ServerCommand extends PrintingCommand {
                 home, instance, configuration, asDefault, dryRun, adminPort, adminUser, adminPasswordFile);
     }
 
-    /** @param outcome what has become of Lanner, as in "installed" */
+    /** Prints a report. The outcome is what has become of Lanner, as in "installed". */
     protected final int print(InstallReport report, String outcome) throws IOException {
         print(sentences(report, outcome), fields(report));
         return 0;
