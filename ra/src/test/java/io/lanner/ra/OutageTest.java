@@ -48,6 +48,8 @@ class OutageTest extends RemoteFixture {
     @Test
     void aBeanResumesAfterARestartAndAfterItsQueueIsDeleted() throws Exception {
         startAdapter(remoteUrl()).endpointActivation(container.endpoints(true, this::record), spec());
+        // On a busy machine, the activation returns before it has signed on and created the queue.
+        patiently().until(() -> manager.exists("orders"));
         stopManager();
         startManager();
         send("orders", "after the restart");
