@@ -267,7 +267,8 @@ class StoppedDomainIT {
         String before = Files.readString(server.configuration());
         InstallRequest request;
         try (ServerSocket admin = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            InstallRequest answered = new InstallRequest(HOME, domain, null, false, false, admin.getLocalPort(), null, null);
+            InstallRequest answered =
+                    new InstallRequest(HOME, domain, null, false, false, admin.getLocalPort(), null, null);
             assertThatThrownBy(() -> Installer.install(answered)).hasMessageContaining("whether the domain is running");
             assertThat(server.configuration()).hasContent(before);
             request = answered;

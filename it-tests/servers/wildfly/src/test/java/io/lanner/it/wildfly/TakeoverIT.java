@@ -119,7 +119,8 @@ class TakeoverIT {
                 "<module xmlns='urn:jboss:module:1.9' name='org.jboss.as.ejb3'/>");
         Path base = deployments().getParent();
 
-        assertThatThrownBy(() -> Installer.install(new InstallRequest(other, base, null, true, false, null, null, null)))
+        assertThatThrownBy(
+                        () -> Installer.install(new InstallRequest(other, base, null, true, false, null, null, null)))
                 .hasMessageContaining("in this version of WildFly")
                 .hasMessageContaining("MessageDrivenComponentDescription");
         assertThat(modules.resolve("io")).doesNotExist();
