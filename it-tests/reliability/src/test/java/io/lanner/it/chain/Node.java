@@ -44,6 +44,7 @@ final class Node implements AutoCloseable {
         Files.write(data.resolve("lanner.properties"), lines);
         try (Manager manager = EmbeddedManagers.open(data, EmbeddedManagers.Role.COMMAND)) {
             manager.connect(null)
+                    .admin()
                     .users()
                     .add("chain", ListeningManager.quickHash(PASSWORD), Grant.EVERYTHING)
                     .join();

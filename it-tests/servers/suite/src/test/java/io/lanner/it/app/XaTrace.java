@@ -9,7 +9,7 @@ import java.util.logging.Logger;
 
 /** Collects the XA calls that Lanner logs. */
 public final class XaTrace extends Handler implements AutoCloseable {
-    private final Logger logger = Logger.getLogger("io.lanner.connect.LannerXaResource");
+    private final Logger logger = Logger.getLogger("io.lanner.jms.LannerXaResource");
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     public XaTrace() {

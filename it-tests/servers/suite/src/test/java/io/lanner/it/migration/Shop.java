@@ -7,6 +7,7 @@ import io.lanner.it.server.AppServer;
 import io.lanner.it.shop.Arrivals;
 import io.lanner.it.shop.ConfiguredBean;
 import io.lanner.it.shop.Definitions;
+import io.lanner.it.shop.Parcel;
 import io.lanner.it.shop.QueueBean;
 import io.lanner.it.shop.ShopServlet;
 import io.lanner.it.shop.TopicBean;
@@ -46,7 +47,7 @@ record Shop(AppServer server, String root) {
     /** Returns it with its definitions, but without its beans. */
     static WebArchive withoutBeans(String name) {
         return ShrinkWrap.create(WebArchive.class, name)
-                .addClasses(ShopServlet.class, Definitions.class, Arrivals.class, Transfer.class)
+                .addClasses(ShopServlet.class, Definitions.class, Arrivals.class, Parcel.class)
                 .addClass("io.lanner.it.shop.Halting")
                 .setWebXML(new StringAsset(DESCRIPTOR))
                 .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");

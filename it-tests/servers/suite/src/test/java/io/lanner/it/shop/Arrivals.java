@@ -13,21 +13,21 @@ import java.util.concurrent.ConcurrentHashMap;
 public abstract class Arrivals implements MessageListener {
     private static final Map<String, CompletableFuture<String>> BY_LABEL = new ConcurrentHashMap<>();
 
-    static String await(Transfer parcel) {
+    static String await(Parcel parcel) {
         return of(parcel).completeOnTimeout("no bean", 60, SECONDS).join();
     }
 
     @Override
     public void onMessage(Message message) {
         try {
-            of(message.getBody(Transfer.class))
+            of(message.getBody(Parcel.class))
                     .complete(getClass().getSimpleName().replaceFirst("\\$.*", ""));
         } catch (JMSException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private static CompletableFuture<String> of(Transfer parcel) {
+    private static CompletableFuture<String> of(Parcel parcel) {
         return BY_LABEL.computeIfAbsent(parcel.label(), label -> new CompletableFuture<>());
     }
 }

@@ -3,4 +3,4 @@ package io.lanner.it.shop;
 import java.io.Serializable;
 
 /** A class of the application's own, for an {@code ObjectMessage}. */
-public record Transfer(String label) implements Serializable {}
+public record Parcel(String label) implements Serializable {}

@@ -94,7 +94,7 @@ public class ShopServlet extends HttpServlet {
     }
 
     private String sendToBean(Destination destination) {
-        Transfer parcel = new Transfer(UUID.randomUUID().toString());
+        Parcel parcel = new Parcel(UUID.randomUUID().toString());
         injected.createProducer().send(destination, parcel);
         return Arrivals.await(parcel);
     }

@@ -14,7 +14,7 @@ public final class Tripwire extends Handler {
     private static final ThreadLocal<Trap> TRAPS = new ThreadLocal<>();
 
     /** Kept, since a logger that is collected forgets its level and handlers. */
-    private static final Logger LANNER = Logger.getLogger("io.lanner.connect.LannerXaResource");
+    private static final Logger LANNER = Logger.getLogger("io.lanner.jms.LannerXaResource");
 
     private static final Tripwire LISTENER = new Tripwire();
 
