@@ -79,26 +79,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- With -T, this waits for the adapter, whose tests can choose the same ports. -->
-    <profile>
-      <id>parallel</id>
-      <dependencies>
-        <dependency>
-          <groupId>io.lanner</groupId>
-          <artifactId>lanner-ra</artifactId>
-          <version>${project.version}</version>
-          <type>pom</type>
-          <scope>test</scope>
-          <exclusions>
-            <exclusion>
-              <groupId>*</groupId>
-              <artifactId>*</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
-      </dependencies>
-    </profile>
-  </profiles>
 </project>
