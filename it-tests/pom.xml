@@ -16,6 +16,7 @@
   <modules>
     <module>manual</module>
     <module>packaging</module>
+    <module>concurrency</module>
     <module>clients</module>
     <module>reliability</module>
     <module>servers</module>

@@ -11,7 +11,7 @@
 
   <artifactId>lanner-it-packaging</artifactId>
   <name>Lanner tests of the built files</name>
-  <description>The public API, sizes, notices, module names and other JDKs.</description>
+  <description>The architecture, the public API, sizes, notices, module names and other JDKs.</description>
 
   <properties>
     <argLine>${quickStart}</argLine>
@@ -37,6 +37,11 @@
     <dependency>
       <groupId>jakarta.resource</groupId>
       <artifactId>jakarta.resource-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

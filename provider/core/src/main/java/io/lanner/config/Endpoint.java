@@ -49,4 +49,12 @@ public record Endpoint(String host, int port) {
     public boolean isEveryAddress() {
         return EVERY_ADDRESS.contains(host);
     }
+
+    /** Parses the address that a setting gives to listen on. */
+    public static Endpoint ofSetting(String value, Endpoint usual) {
+        if (value.chars().allMatch(Character::isDigit)) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Give the address too, as in " + usual + ".");
+        }
+        return parse(value, usual.port());
+    }
 }

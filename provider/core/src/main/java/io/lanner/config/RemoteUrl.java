@@ -33,6 +33,9 @@ public record RemoteUrl(
     private static final String SECURE = "lanners://";
     private static final String HEARTBEAT = "heartbeat";
 
+    /** How such a URL can begin. */
+    public static final List<String> SCHEMES = List.of(PLAIN, SECURE, LOCAL);
+
     /** The parameters that it reads. */
     public static final List<String> PARAMETERS = List.of(
             UrlParameters.USER,
@@ -52,9 +55,7 @@ public record RemoteUrl(
     public static final long MAX_HEARTBEAT_MS = 60_000;
 
     public static boolean isRemote(String location) {
-        return UrlParameters.hasScheme(location, PLAIN)
-                || UrlParameters.hasScheme(location, SECURE)
-                || UrlParameters.hasScheme(location, LOCAL);
+        return SCHEMES.stream().anyMatch(scheme -> UrlParameters.hasScheme(location, scheme));
     }
 
     /**

@@ -8,7 +8,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
 import io.lanner.embedded.EmbeddedManagers;
-import io.lanner.protocol.Network;
+import io.lanner.protocol.Protocols;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
 import io.lanner.trust.ClassPatterns;
@@ -36,8 +36,8 @@ public record FactoryUrl(
         Optional<ObjectInputFilter> trustedClasses,
         Optional<Path> directory) {
 
-    private static final String EMBEDDED = "embedded:";
-    private static final String MEMORY = "memory:";
+    public static final String EMBEDDED = "embedded:";
+    public static final String MEMORY = "memory:";
     private static final String AUTO_CREATE = "autoCreate";
     private static final String DEFAULT_DELIVERY = "defaultDelivery";
     private static final String CLIENT_ID = "clientId";
@@ -81,7 +81,7 @@ public record FactoryUrl(
     private static Supplier<Manager> parseManager(String location, UrlParameters parameters) {
         if (RemoteUrl.isRemote(location)) {
             RemoteUrl remote = RemoteUrl.parse(location, parameters, Path.of(""));
-            return () -> Network.load().connect(remote);
+            return () -> Protocols.connect(remote);
         }
         if (UrlParameters.hasScheme(location, MEMORY)) {
             String name = location.substring(MEMORY.length()).strip();

@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.config.SettingsFile;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.NewStore;
 import io.lanner.store.SnapshotSource;

@@ -3,6 +3,7 @@ package io.lanner.embedded;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.Values;
 import io.lanner.config.MemberAddress;
+import io.lanner.config.SettingsRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -16,13 +17,14 @@ public final class ClusterSettings {
     private static final int MIN_MEMBERS = 3;
     private static final int MAX_MEMBERS = 9;
 
-    private final Settings settings;
+    private final SettingsRegistry settings;
     private List<MemberAddress> members = List.of();
     private Path keyStore;
     private long logBytes = 128 << 20;
     private Duration electionTimeout = Duration.ofSeconds(1);
 
-    ClusterSettings(Settings settings, Path directory) {
+    ClusterSettings(SettingsRegistry settings) {
+        Path directory = settings.directory();
         this.settings = settings;
         this.keyStore = directory.resolve(KEY_FILE);
         settings.simple("cluster", value -> members = checkSize(MemberAddress.parseAll(value)));
@@ -37,7 +39,7 @@ public final class ClusterSettings {
 
     /** Returns nothing unless the setting {@code cluster} is given. */
     public static Optional<ClusterSettings> of(Path directory) {
-        return Optional.of(Settings.read(directory).cluster).filter(ClusterSettings::isSet);
+        return Optional.of(Settings.read(directory).cluster()).filter(ClusterSettings::isSet);
     }
 
     /** Returns the members in the order that they are written. */

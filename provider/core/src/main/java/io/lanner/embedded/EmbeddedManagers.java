@@ -1,5 +1,6 @@
 package io.lanner.embedded;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.engine.Engine;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
@@ -34,12 +35,35 @@ public final class EmbeddedManagers {
 
     /** Starts the directory's manager, creating the directory if it is missing, or shares the one that runs. */
     public static Manager open(Path directory, Role role) {
-        return hold(() -> DataDirectory.identify(directory), () -> RunningManager.onDisk(directory, role));
+        return hold(() -> DataDirectory.identify(directory), () -> RunningManager.onDisk(directory, role, Map.of()));
     }
 
     /** Starts a manager that has no disk, or shares the one that runs under this name. */
     public static Manager openInMemory(String name) {
-        return hold(() -> name, () -> RunningManager.inMemory(name));
+        return hold(() -> name, () -> RunningManager.inMemory(name, Map.of()));
+    }
+
+    /** Starts a directory's manager with settings that prevail over its own, and refuses if it is running. */
+    public static Manager start(Path directory, Map<String, String> settings) {
+        return holdNew(
+                () -> DataDirectory.identify(directory),
+                () -> RunningManager.onDisk(directory, Role.EMBEDDED, settings));
+    }
+
+    /** Starts a manager that has no disk, and refuses if one runs under this name. */
+    public static Manager startInMemory(String name, Map<String, String> settings) {
+        return holdNew(() -> name, () -> RunningManager.inMemory(name, settings));
+    }
+
+    private static Manager holdNew(Supplier<Object> key, Supplier<RunningManager> starter) {
+        synchronized (RUNNING) {
+            if (RUNNING.containsKey(key.get())) {
+                throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(
+                        "The queue manager '" + key.get()
+                                + "' is running already, so these settings cannot apply. Start it before any factory connects to it.");
+            }
+            return hold(key, starter);
+        }
     }
 
     private static Manager hold(Supplier<Object> key, Supplier<RunningManager> starter) {

@@ -1,62 +1,54 @@
 package io.lanner.embedded;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.lanner.config.Endpoint;
 import io.lanner.config.ListenSettings;
 import io.lanner.config.LocalSocket;
 import io.lanner.engine.Engine;
-import io.lanner.protocol.Network;
+import io.lanner.protocol.ProtocolContext;
+import io.lanner.protocol.Protocols;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.RemoteClient;
-import io.lanner.spi.transfer.SrmpPort;
-import java.io.IOException;
+import io.lanner.spi.transfer.Inbound;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** The sockets on which a queue manager is reached. */
-final class Listeners implements AutoCloseable {
+/** The sockets on which a queue manager is reached, by every protocol. */
+final class Listeners implements ProtocolContext, AutoCloseable {
     private static final Logger LOG = System.getLogger(Listeners.class.getName());
 
     private final String managerName;
-    private final List<Network.Listener> listeners = new ArrayList<>();
+    private final Optional<ListenSettings> clientAddress;
+    private final Optional<LocalSocket> ownersSocket;
+    private final Supplier<Engine> engine;
+    private final List<Listener> listeners = new ArrayList<>();
 
-    private Listeners(String managerName) {
-        this.managerName = managerName;
+    private Listeners(Settings settings, Optional<Endpoint> fallback, Supplier<Engine> engine) {
+        this.managerName = settings.managerName();
+        this.clientAddress = settings.listening(fallback);
+        this.ownersSocket = settings.dataDirectory().map(LocalSocket::new);
+        this.engine = engine;
     }
 
     /**
      * Binds what the settings ask for.
      *
-     * @param fallback where to listen if they do not say
+     * @param fallback where to listen for clients if they do not say
      * @param engine returns the engine of the moment, or refuses
      */
     static Listeners open(Settings settings, Optional<Endpoint> fallback, Supplier<Engine> engine) {
-        Listeners opened = new Listeners(settings.managerName());
+        Listeners opened = new Listeners(settings, fallback, engine);
+        if (opened.clientAddress.isPresent() && settings.protocols().isEmpty()) {
+            throw Protocols.missing();
+        }
         try {
-            settings.listening(fallback)
-                    .ifPresent(socket -> opened.add(
-                            Network.load()
-                                    .listen(
-                                            socket,
-                                            new CurrentHost(() -> engine.get().host())),
-                            socket,
-                            "on"));
-            SrmpPort posts = post -> completedFuture(post)
-                    .thenCompose(taken -> engine.get().srmpPort().post(taken));
-            settings.srmp
-                    .listening()
-                    .ifPresent(srmp -> opened.add(Network.load().listen(srmp, posts), srmp.socket(), "for SRMP on"));
-            opened.listenLocally(
-                    settings.directory, new CurrentHost(() -> engine.get().ownersHost()));
+            settings.protocols().forEach(protocol -> protocol.listen(opened));
             return opened;
         } catch (RuntimeException e) {
             opened.close();
@@ -65,12 +57,48 @@ final class Listeners implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        listeners.forEach(Network.Listener::close);
+    public Optional<ListenSettings> clientAddress() {
+        return clientAddress;
     }
 
-    private void add(Network.TcpListener listener, ListenSettings settings, String how) {
+    @Override
+    public Optional<LocalSocket> ownersSocket() {
+        return ownersSocket;
+    }
+
+    @Override
+    public Authenticator authenticator(boolean admitsOwner) {
+        return new Authenticator() {
+            @Override
+            public RemoteClient logIn(Credentials credentials, UUID client) {
+                return engine.get().authenticator(admitsOwner).logIn(credentials, client);
+            }
+
+            @Override
+            public boolean isCached(Credentials credentials) {
+                try {
+                    return engine.get().authenticator(admitsOwner).isCached(credentials);
+                } catch (UnreachableException noEngine) {
+                    // Being turned away is quick.
+                    return true;
+                }
+            }
+        };
+    }
+
+    @Override
+    public Inbound inbound(Inbound.Access access) {
+        return engine.get().inbound(access);
+    }
+
+    @Override
+    public void add(Listener listener) {
         listeners.add(listener);
+    }
+
+    @Override
+    public void add(TcpListener listener, ListenSettings settings, String how) {
+        add(listener);
         Endpoint bound =
                 new Endpoint(settings.address().host(), listener.address().getPort());
         LOG.log(
@@ -79,34 +107,8 @@ final class Listeners implements AutoCloseable {
                         + (settings.keyStore() == null ? "." : " with TLS."));
     }
 
-    /** Some file systems have no sockets, which is no reason to keep applications from their queues. */
-    private void listenLocally(Path directory, Authenticator host) {
-        try {
-            Optional<Network> network = Network.find();
-            if (network.isPresent()) {
-                listeners.add(network.get().listen(new LocalSocket(directory), host));
-            }
-        } catch (IOException | UnsupportedOperationException e) {
-            LOG.log(
-                    Level.WARNING,
-                    "Cannot make a socket in " + directory + ", so commands cannot use it while this runs: " + e);
-        }
-    }
-
-    private record CurrentHost(Supplier<Authenticator> host) implements Authenticator {
-        @Override
-        public RemoteClient logIn(Credentials credentials, UUID client) {
-            return host.get().logIn(credentials, client);
-        }
-
-        @Override
-        public boolean isCached(Credentials credentials) {
-            try {
-                return host.get().isCached(credentials);
-            } catch (UnreachableException noEngine) {
-                // Being turned away is quick.
-                return true;
-            }
-        }
+    @Override
+    public void close() {
+        listeners.forEach(Listener::close);
     }
 }

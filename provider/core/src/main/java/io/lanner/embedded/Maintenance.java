@@ -1,7 +1,8 @@
 package io.lanner.embedded;
 
-import io.lanner.engine.Exporter;
-import io.lanner.engine.Importer;
+import io.lanner.config.SettingsFile;
+import io.lanner.engine.export.Exporter;
+import io.lanner.engine.export.Importer;
 import io.lanner.spi.export.Item;
 import io.lanner.store.NewStore;
 import io.lanner.store.SalvageScan;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Work on a whole data directory. Except for a backup, its queue manager must be stopped. Public for the command line, not for applications. */
@@ -59,8 +61,8 @@ public final class Maintenance {
             tally.remark("This is the store of a cluster's member. It may lack the cluster's latest changes.");
         }
         try (SalvageScan scan = SalvageScan.of(DataDirectory.storeIn(directory), tally)) {
-            tally.risks.addAll(
-                    Exporter.export(scan, !tally.damage.isEmpty(), items.andThen(tally::count), tally.losses::add));
+            tally.risks.addAll(Exporter.export(
+                    scan, !tally.damage.isEmpty(), UUID::randomUUID, items.andThen(tally::count), tally.losses::add));
         }
         return tally.report();
     }
@@ -86,7 +88,7 @@ public final class Maintenance {
     public static Report create(Path directory, Identity identity, Source source) throws IOException {
         Tally tally = new Tally();
         NewStore.filled(DataDirectory.storeIn(directory), log -> {
-            Importer importer = new Importer(log, System.currentTimeMillis());
+            Importer importer = new Importer(log, System.currentTimeMillis(), UUID::randomUUID);
             source.forEach(item -> {
                 importer.add(
                         identity == Identity.NEW && item instanceof Item.Manager manager

@@ -4,53 +4,55 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.config.Endpoint;
-import io.lanner.config.KeyFile;
 import io.lanner.config.ListenSettings;
-import io.lanner.config.RemoteUrl;
 import io.lanner.engine.Engine;
 import io.lanner.engine.EngineSettings;
-import io.lanner.engine.Topology;
 import io.lanner.jmx.Beans;
 import io.lanner.log.Log;
 import io.lanner.log.MemoryLog;
-import io.lanner.protocol.Network;
-import io.lanner.protocol.SrmpUrl;
-import io.lanner.spi.transfer.SrmpPeer;
 import io.lanner.store.JournalStore;
 import java.io.ObjectInputFilter;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One queue manager in this JVM: its engine, and the clock, listeners, dialers and beans that it owns. */
+/** One queue manager in this JVM: its engine, and the clock, listeners and beans that it owns. */
 final class RunningManager implements AutoCloseable {
     private final SystemClock clock = new SystemClock();
-    private final List<Network.Dialer> dialers = new ArrayList<>();
-    private final List<SrmpPeer> srmpPeers = new ArrayList<>();
-    private Optional<ObjectInputFilter> trustedClasses = Optional.empty();
+    private final Settings settings;
     private @Nullable Engine engine;
     private @Nullable Listeners listeners;
     private @Nullable Beans beans;
 
-    private RunningManager() {}
+    private RunningManager(Settings settings) {
+        this.settings = settings;
+    }
 
-    static RunningManager onDisk(Path directory, EmbeddedManagers.Role role) {
-        Settings settings = Settings.read(directory);
+    /** Takes settings that prevail over the directory's and the environment's. */
+    static RunningManager onDisk(Path directory, EmbeddedManagers.Role role, Map<String, String> given) {
+        Settings settings = Settings.read(directory.toAbsolutePath(), System.getenv(), given);
         boolean isCommand = role == EmbeddedManagers.Role.COMMAND;
-        checkStandsAlone(settings, isCommand);
-        return start(manager -> {
-            manager.trustedClasses = settings.trustedClasses();
-            EngineSettings wanted = manager.reachOthers(settings, settings.managerName(), !isCommand);
-            Log store = JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES);
-            manager.engine = settings.open(() -> Engine.open(store, manager.clock, wanted));
+        if (DataDirectory.isMember(directory)) {
+            // A change that only one member's store has would come and go with failovers.
+            throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(settings.directory()
+                    + " is a cluster's member, which only 'lanner.jar serve' runs, with the setting cluster. Use the"
+                    + " cluster's URL, or make it a single queue manager with 'lanner.jar cluster detach'.");
+        }
+        if (!isCommand) {
+            checkHasNoCluster(settings, settings.directory().toString());
+        }
+        return start(settings, manager -> {
+            manager.open(
+                    JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES),
+                    settings.forEngine(settings.managerName(), !isCommand));
             if (!isCommand) {
-                Optional<Endpoint> fallback = role == EmbeddedManagers.Role.SERVER
-                        ? Optional.of(ListenSettings.DEFAULT_ADDRESS)
-                        : Optional.empty();
-                manager.listeners = Listeners.open(settings, fallback, manager::engine);
+                manager.listen(
+                        role == EmbeddedManagers.Role.SERVER
+                                ? Optional.of(ListenSettings.DEFAULT_ADDRESS)
+                                : Optional.empty());
                 manager.showBeans(DataDirectory.identify(directory).toString());
             }
         });
@@ -58,17 +60,19 @@ final class RunningManager implements AutoCloseable {
 
     /** Starts one that has no listeners of its own. */
     static RunningManager on(Log log, Settings settings, String name) {
-        return start(manager -> {
-            manager.engine =
-                    settings.open(() -> Engine.open(log, manager.clock, manager.reachOthers(settings, name, true)));
-            manager.showBeans(DataDirectory.identify(settings.directory).toString());
+        return start(settings, manager -> {
+            manager.open(log, settings.forEngine(name, true));
+            manager.showBeans(DataDirectory.identify(settings.directory()).toString());
         });
     }
 
-    static RunningManager inMemory(String name) {
-        EngineSettings settings = EngineSettings.defaults();
-        return start(manager -> {
-            manager.engine = Engine.open(new MemoryLog(settings.memoryLimitBytes()), manager.clock, settings);
+    static RunningManager inMemory(String name, Map<String, String> given) {
+        Settings settings = Settings.of(given);
+        checkHasNoCluster(settings, "memory:" + name);
+        EngineSettings wanted = settings.forEngine(settings.managerName(), true);
+        return start(settings, manager -> {
+            manager.open(new MemoryLog(wanted.memoryLimitBytes()), wanted);
+            manager.listen(Optional.empty());
             manager.showBeans("memory:" + name);
         });
     }
@@ -78,7 +82,7 @@ final class RunningManager implements AutoCloseable {
     }
 
     Optional<ObjectInputFilter> trustedClasses() {
-        return trustedClasses;
+        return settings.trustedClasses();
     }
 
     /** The listeners go first, so that no client hears of the shutdown as a refusal. */
@@ -93,26 +97,18 @@ final class RunningManager implements AutoCloseable {
         if (engine != null) {
             engine.close();
         }
-        dialers.forEach(Network.Dialer::close);
-        srmpPeers.forEach(SrmpPeer::close);
         clock.close();
     }
 
-    /** A change that only one member's store has would come and go with failovers. */
-    private static void checkStandsAlone(Settings settings, boolean isCommand) {
-        if (DataDirectory.isMember(settings.directory)) {
-            throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(settings.directory
-                    + " is a cluster's member, which only 'lanner.jar serve' runs, with the setting cluster. Use the"
-                    + " cluster's URL, or make it a single queue manager with 'lanner.jar cluster detach'.");
-        }
-        if (settings.cluster.isSet() && !isCommand) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(settings.directory
+    private static void checkHasNoCluster(Settings settings, String location) {
+        if (settings.cluster().isSet()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(location
                     + " has the setting cluster, and only 'lanner.jar serve' runs a member. Use the cluster's URL.");
         }
     }
 
-    private static RunningManager start(Consumer<RunningManager> steps) {
-        RunningManager manager = new RunningManager();
+    private static RunningManager start(Settings settings, Consumer<RunningManager> steps) {
+        RunningManager manager = new RunningManager(settings);
         try {
             steps.accept(manager);
             return manager;
@@ -122,25 +118,12 @@ final class RunningManager implements AutoCloseable {
         }
     }
 
-    /** Returns the engine's settings, with a way to each peer. */
-    private EngineSettings reachOthers(Settings settings, String name, boolean forwards) {
-        List<Topology.Peer> peers = new ArrayList<>();
-        settings.peers.forEach((peer, url) -> peers.add(dial(peer, url)));
-        return settings.forEngine(
-                name, peers, settings.srmp.topology(url -> postTo(url, settings.keyStore())), forwards);
+    private void open(Log log, EngineSettings wanted) {
+        engine = settings.open(() -> Engine.open(log, clock, UUID::randomUUID, wanted));
     }
 
-    private Topology.Peer dial(String name, RemoteUrl url) {
-        Network.Dialer dialer = Network.load().dialer(url);
-        dialers.add(dialer);
-        return new Topology.Peer(
-                name, url.endpoints().stream().map(Endpoint::host).toList(), dialer::dial);
-    }
-
-    private SrmpPeer postTo(SrmpUrl url, @Nullable KeyFile keyStore) {
-        SrmpPeer peer = Network.load().srmpPeer(url, keyStore);
-        srmpPeers.add(peer);
-        return peer;
+    private void listen(Optional<Endpoint> fallback) {
+        listeners = Listeners.open(settings, fallback, this::engine);
     }
 
     private void showBeans(String location) {

@@ -2,8 +2,6 @@ package io.lanner.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lanner.api.ErrorCode;
-import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.QueueProperties;
@@ -11,12 +9,15 @@ import io.lanner.api.Values;
 import io.lanner.config.Endpoint;
 import io.lanner.config.KeyFile;
 import io.lanner.config.ListenSettings;
-import io.lanner.config.RemoteUrl;
-import io.lanner.config.UrlParameters;
+import io.lanner.config.Setting;
+import io.lanner.config.SettingForms;
+import io.lanner.config.SettingSources;
+import io.lanner.config.SettingsFile;
+import io.lanner.config.SettingsRegistry;
 import io.lanner.engine.EngineSettings;
-import io.lanner.engine.Retention;
-import io.lanner.engine.Topology;
-import io.lanner.protocol.SrmpUrl;
+import io.lanner.engine.admission.Retention;
+import io.lanner.protocol.Protocol;
+import io.lanner.protocol.Protocols;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.transfer.Identity;
 import io.lanner.trust.ClassPatterns;
@@ -31,32 +32,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a data directory's settings say. One that is unknown or wrong stops the start. */
-final class Settings {
+/** What a queue manager's settings say. One that is unknown or wrong stops the start. */
+public final class Settings implements SettingsRegistry {
     static final int KB = 1024;
 
-    /** Takes a value, and what stands for {@code NAME} in its setting. */
-    interface Taker {
-        void take(String name, Setting setting);
-    }
-
-    final Map<String, RemoteUrl> peers = new TreeMap<>(Names.ORDER);
-
-    final SrmpSettings srmp;
-    final ClusterSettings cluster;
-    final Path directory;
+    private final Optional<Path> dataDirectory;
+    private final List<Protocol> protocols = Protocols.load();
+    private final PeerSettings peers;
+    private final ClusterSettings cluster;
     private final Map<String, Taker> known = new LinkedHashMap<>();
 
     /** What can be checked only once every line has been read. */
     private final List<Runnable> lastChecks = new ArrayList<>();
 
     private final Map<Address, QueueProperties> destinations = new LinkedHashMap<>();
-    private final Map<String, String> routes = new HashMap<>();
+
     /** The settings that name a destination which cannot be created, by the reason. It may be in the store already. */
     private final Map<String, Setting> flawed = new HashMap<>();
 
@@ -64,7 +57,7 @@ final class Settings {
     private OptionalLong quotaKb = OptionalLong.empty();
     private long maxMessageBytes = EngineSettings.defaults().maxMessageBytes();
     private long memoryLimitBytes = EngineSettings.defaults().memoryLimitBytes();
-    private Optional<String> directoryPeer = Optional.empty();
+
     private Optional<Endpoint> listen = Optional.empty();
     private Optional<Path> keyStore = Optional.empty();
     private String keyStorePassword = "";
@@ -75,9 +68,9 @@ final class Settings {
     private int maxConnections = ListenSettings.DEFAULT_MAX_CONNECTIONS;
     private Optional<ObjectInputFilter> trustedClasses = Optional.empty();
 
-    private Settings(Path directory) {
-        this.directory = directory;
-        simple("name", value -> managerName = machineName(value));
+    private Settings(Optional<Path> dataDirectory) {
+        this.dataDirectory = dataDirectory;
+        simple("name", value -> managerName = PeerSettings.machineName(value));
         simple("quota", value -> quotaKb = OptionalLong.of(Values.quota("The quota", value)));
         simple(
                 "maxMessageSize",
@@ -88,7 +81,7 @@ final class Settings {
                 value -> memoryLimitBytes = KB * Values.number("The limit in KB", value, 1, Long.MAX_VALUE / KB));
         simple("deadLetterRetention", value -> deadLetterRetention = Values.period("The time", value));
         simple("journalRetention", value -> journalRetention = Values.period("The time", value));
-        simple("listen", value -> listen = Optional.of(address(value, ListenSettings.DEFAULT_ADDRESS)));
+        simple("listen", value -> listen = Optional.of(Endpoint.ofSetting(value, ListenSettings.DEFAULT_ADDRESS)));
         simple("http", value -> {
             webAddress(value);
             http = Optional.of(value);
@@ -96,15 +89,13 @@ final class Settings {
         simple(
                 "maxConnections",
                 value -> maxConnections = (int) Values.number("The limit", value, 1, Integer.MAX_VALUE));
-        simple("tls.keyStore", value -> keyStore = Optional.of(Values.path("The key store", value, directory)));
+        simple("tls.keyStore", value -> keyStore = Optional.of(Values.path("The key store", value, directory())));
         simple("tls.keyStorePassword", value -> keyStorePassword = value);
         simple("tls.required", value -> tlsRequired = Values.choice("It", value, List.of(true, false)));
         simple(ClassPatterns.TRUSTED_CLASSES, value -> trustedClasses = ClassPatterns.parse("It", value));
-        srmp = new SrmpSettings(this, directory);
-        cluster = new ClusterSettings(this, directory);
-        known.put("directory", (name, setting) -> lastChecks.add(() -> setDirectory(setting)));
-        known.put("peer.NAME.url", this::addPeer);
-        known.put("route.NAME", this::addRoute);
+        protocols.forEach(protocol -> protocol.declare(this));
+        cluster = new ClusterSettings(this);
+        peers = new PeerSettings(this, protocols);
         for (String property : QueueProperties.NONE.withDefaults().asMap().keySet()) {
             known.put("queue.NAME." + property, (name, setting) -> declare(Address.queue(name), property, setting));
             known.put("topic.NAME." + property, (name, setting) -> declare(Address.topic(name), property, setting));
@@ -112,21 +103,50 @@ final class Settings {
     }
 
     static Settings read(Path directory) {
-        return read(directory.toAbsolutePath(), System.getenv());
+        return read(directory.toAbsolutePath(), System.getenv(), Map.of());
     }
 
-    static Settings read(Path directory, Map<String, String> environment) {
-        Settings settings = new Settings(directory);
-        new SettingSources(directory, new SettingForms(settings.known.keySet()))
-                .read(environment)
-                .forEach(settings::take);
-        settings.lastChecks.forEach(Runnable::run);
-        return settings;
+    /** Reads a data directory's file, over which the environment prevails, and what is given over both. */
+    static Settings read(Path directory, Map<String, String> environment, Map<String, String> given) {
+        return new Settings(Optional.of(directory)).takeAll(SettingsFile.read(directory), environment, given);
+    }
+
+    /** Reads those of a queue manager that has no data directory. */
+    static Settings of(Map<String, String> given) {
+        return new Settings(Optional.empty()).takeAll(List.of(), Map.of(), given);
     }
 
     /** Returns the form of every setting's name. */
     static Set<String> forms() {
-        return new Settings(Path.of("")).known.keySet();
+        return new Settings(Optional.empty()).known.keySet();
+    }
+
+    Optional<Path> dataDirectory() {
+        return dataDirectory;
+    }
+
+    @Override
+    public Path directory() {
+        return dataDirectory.orElse(Path.of(""));
+    }
+
+    List<Protocol> protocols() {
+        return protocols;
+    }
+
+    ClusterSettings cluster() {
+        return cluster;
+    }
+
+    EngineSettings forEngine(String name, boolean forwards) {
+        return new EngineSettings(
+                name,
+                maxMessageBytes,
+                memoryLimitBytes,
+                quotaKb,
+                new Retention(deadLetterRetention.toMillis(), journalRetention.toMillis()),
+                destinations,
+                peers.topology(forwards));
     }
 
     /** Returns where to listen, if the settings or the caller's default say to. */
@@ -140,17 +160,6 @@ final class Settings {
                 .map(address -> new WebSettings(listeningOn(address), chosen.isEmpty()));
     }
 
-    EngineSettings forEngine(String name, List<Topology.Peer> dialled, Topology.Srmp posted, boolean forwards) {
-        return new EngineSettings(
-                name,
-                maxMessageBytes,
-                memoryLimitBytes,
-                quotaKb,
-                new Retention(deadLetterRetention.toMillis(), journalRetention.toMillis()),
-                destinations,
-                new Topology(dialled, routes, directoryPeer, forwards, posted));
-    }
-
     /** Opens a queue manager. If that refuses a name from the settings, the error says where it was written. */
     <T> T open(Supplier<T> opener) {
         try {
@@ -161,7 +170,8 @@ final class Settings {
         }
     }
 
-    String managerName() {
+    @Override
+    public String managerName() {
         return managerName;
     }
 
@@ -169,33 +179,42 @@ final class Settings {
         return trustedClasses;
     }
 
-    int maxConnections() {
+    @Override
+    public int maxConnections() {
         return maxConnections;
     }
 
-    @Nullable
-    KeyFile keyStore() {
+    @Override
+    public @Nullable KeyFile keyStore() {
         return keyStore.map(path -> new KeyFile(path, keyStorePassword)).orElse(null);
     }
 
-    void checkLast(Runnable check) {
+    @Override
+    public void checkLast(Runnable check) {
         lastChecks.add(check);
     }
 
-    void add(String form, Taker taker) {
+    @Override
+    public void add(String form, Taker taker) {
         known.put(form, taker);
     }
 
-    void simple(String name, Consumer<String> taker) {
-        known.put(name, (none, setting) -> taker.accept(setting.value));
+    private Settings takeAll(List<Setting> lines, Map<String, String> environment, Map<String, String> given) {
+        String hint =
+                protocols.isEmpty() ? " The settings of protocols need io.lanner:lanner-net on the class path." : "";
+        new SettingSources(directory(), new SettingForms(known.keySet()), hint)
+                .read(lines, environment, given)
+                .forEach(this::take);
+        lastChecks.forEach(Runnable::run);
+        return this;
     }
 
     private void take(SettingSources.Found found) {
         try {
             requireNonNull(known.get(found.meaning().form()))
                     .take(found.meaning().subject(), found.setting());
-            if (found.meaning().isQueueName() && !found.setting().value.isBlank()) {
-                noteFlaw(Address.queue(found.setting().value), found.setting());
+            if (found.meaning().isQueueName() && !found.setting().value().isBlank()) {
+                noteFlaw(Address.queue(found.setting().value()), found.setting());
             }
         } catch (MessageQueueException e) {
             throw found.setting().wrong(String.valueOf(e.getMessage()));
@@ -214,79 +233,12 @@ final class Settings {
         noteFlaw(address, setting);
         destinations.put(
                 address,
-                destinations.getOrDefault(address, QueueProperties.NONE).with(Map.of(property, setting.value)));
-    }
-
-    private void addPeer(String name, Setting setting) {
-        lastChecks.add(() -> checkIsAnother(name, setting));
-        if (SrmpUrl.isSrmp(setting.value)) {
-            srmp.peers.put(machineName(name), SrmpUrl.parse(setting.value, directory));
-            return;
-        }
-        UrlParameters parameters = UrlParameters.of(setting.value, RemoteUrl.PARAMETERS);
-        RemoteUrl url = RemoteUrl.parse(UrlParameters.location(setting.value), parameters, directory);
-        if (url.credentials() == null) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "The URL needs one of that peer's users. Add ?user=NAME&password=SECRET.");
-        }
-        peers.put(machineName(name), url);
-    }
-
-    private void addRoute(String name, Setting setting) {
-        routes.put(machineName(name), setting.value);
-        lastChecks.add(() -> checkIsAnother(name, setting));
-        lastChecks.add(() -> checkIsPeer(setting));
-    }
-
-    private void setDirectory(Setting setting) {
-        if (Names.isSame(setting.value, managerName) || setting.value.equals(FormatName.LOCAL)) {
-            return;
-        }
-        checkIsPeer(setting);
-        if (managerName.equals(Identity.NO_NAME)) {
-            throw setting.wrong("The directory lists queues under their machines' names. Set name too.");
-        }
-        directoryPeer = Optional.of(setting.value);
-    }
-
-    private void checkIsPeer(Setting setting) {
-        if (srmp.peers.containsKey(setting.value)) {
-            throw setting.wrong("'" + setting.value + "' is reached by SRMP, which serves only its own queues.");
-        }
-        if (!peers.containsKey(setting.value)) {
-            throw setting.wrong("'" + setting.value + "' is not one of the peers " + peers.keySet() + ". Add peer."
-                    + setting.value + ".url.");
-        }
-    }
-
-    private void checkIsAnother(String machine, Setting setting) {
-        if (Names.isSame(machine, managerName) || FormatName.isThisMachine(machine)) {
-            throw setting.wrong("'" + machine + "' is this queue manager.");
-        }
+                destinations.getOrDefault(address, QueueProperties.NONE).with(Map.of(property, setting.value())));
     }
 
     private static Optional<Endpoint> webAddress(String value) {
         return value.equalsIgnoreCase("off")
                 ? Optional.empty()
-                : Optional.of(address(value, WebSettings.DEFAULT_ADDRESS));
-    }
-
-    static Endpoint address(String value, Endpoint usual) {
-        if (value.chars().allMatch(Character::isDigit)) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Give the address too, as in " + usual + ".");
-        }
-        return Endpoint.parse(value, usual.port());
-    }
-
-    private static String machineName(String text) {
-        Names.flawOf(text.strip()).ifPresent(flaw -> {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(flaw);
-        });
-        try {
-            return FormatName.checkName(text, text.strip());
-        } catch (MessageQueueException e) {
-            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "'" + text + "' is not a machine's name, which has 1 to 124 characters and none of \\ ; + , \"");
-        }
+                : Optional.of(Endpoint.ofSetting(value, WebSettings.DEFAULT_ADDRESS));
     }
 }

@@ -1,167 +1,428 @@
 package io.lanner.engine;
 
+import io.lanner.engine.admin.MessageBrowser;
+import io.lanner.engine.admin.MessageMoves;
+import io.lanner.engine.admin.Monitoring;
+import io.lanner.engine.admin.QueueAdministration;
+import io.lanner.engine.admin.QueueFinder;
+import io.lanner.engine.admin.QueueStatuses;
+import io.lanner.engine.admin.TopicAdministration;
+import io.lanner.engine.admission.Admission;
+import io.lanner.engine.admission.ExpressBuffer;
+import io.lanner.engine.admission.Quotas;
+import io.lanner.engine.admission.SendCredits;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.auth.Rights;
+import io.lanner.engine.auth.User;
+import io.lanner.engine.auth.Users;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.catalog.Listings;
+import io.lanner.engine.catalog.Routes;
+import io.lanner.engine.catalog.Topics;
+import io.lanner.engine.catalog.Topology;
+import io.lanner.engine.delivery.Discarder;
+import io.lanner.engine.delivery.Discards;
+import io.lanner.engine.delivery.Dispatcher;
+import io.lanner.engine.delivery.MessageDelivery;
+import io.lanner.engine.delivery.Prefetcher;
+import io.lanner.engine.delivery.QueueTimers;
+import io.lanner.engine.delivery.Requeuer;
+import io.lanner.engine.delivery.UnitCommitter;
+import io.lanner.engine.directory.Directory;
+import io.lanner.engine.directory.DirectoryPublisher;
+import io.lanner.engine.inbound.InboundTransfers;
+import io.lanner.engine.outbound.AddressResolver;
+import io.lanner.engine.outbound.BatchBuilder;
+import io.lanner.engine.outbound.BatchSettlement;
+import io.lanner.engine.outbound.Bridge;
+import io.lanner.engine.outbound.CloneDetector;
+import io.lanner.engine.outbound.Link;
+import io.lanner.engine.outbound.Links;
+import io.lanner.engine.outbound.LocalContext;
+import io.lanner.engine.outbound.OutgoingQueues;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntries;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.report.Acknowledgments;
+import io.lanner.engine.report.DeadLetters;
+import io.lanner.engine.report.ReportMessages;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.engine.runtime.RecordIds;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.session.EngineSession;
+import io.lanner.engine.session.RemoteClients;
+import io.lanner.engine.session.SessionAdmin;
+import io.lanner.engine.session.SessionBranches;
+import io.lanner.engine.session.SessionConsumer;
+import io.lanner.engine.session.SessionMessages;
+import io.lanner.engine.session.SessionPeer;
+import io.lanner.engine.session.SessionProducer;
+import io.lanner.engine.session.SessionRegistry;
+import io.lanner.engine.session.SessionRouter;
+import io.lanner.engine.session.SessionTransactions;
+import io.lanner.engine.session.SessionUsers;
+import io.lanner.engine.storage.MemoryLimit;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.engine.storage.Tombstones;
+import io.lanner.engine.transaction.AppliedRequests;
+import io.lanner.engine.transaction.Branches;
+import io.lanner.engine.transaction.Heuristics;
 import io.lanner.log.Log;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MessageId;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.transfer.Identity;
-import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.spi.transfer.Inbound;
 import io.lanner.support.Clock;
+import io.lanner.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** A queue manager. Thread-safe. Its parts reach one another through it. */
+/**
+ * A queue manager. Thread-safe. It makes its parts, from the lowest up, and gives each what it needs; none of them knows it.
+ * The few calls that lead from a lower part to a higher one are the method references to this class.
+ */
 public final class Engine implements AutoCloseable {
-    final Log log;
-    final Chute chute = new Chute(this);
-    final Guard guard;
-    final Ids ids;
-    final Retention retention;
-    final Memory memory;
-    final Quotas quotas = new Quotas();
-    final LastErrors lastErrors = new LastErrors();
-    final Storage storage;
-    final Dispatcher dispatcher;
-    final Timetable timetable;
-    final Ledger ledger;
-    final Sender sender;
-    final Notices notices;
-    final Discards discards;
-    final Catalog catalog;
-    final Topics topics;
-    final Administration administration;
-    final Branches branches;
-    final Clients clients;
-    final Users users;
-    final Guests guests;
-    final Routes routes;
-    final Forwarder forwarder;
-    final Arrivals arrivals;
-    final Posts posts;
-    final ReturnAddresses returnAddresses;
-    final Directory directory;
-    final Clones clones;
-
+    private final Log log;
     private final EngineSettings settings;
-    private final UUID incarnation = UUID.randomUUID();
-
-    /** A new one, until the log says otherwise. */
-    UUID id = UUID.randomUUID();
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final LocalIdentity identity;
+    private final RecordLog records;
+    private final RecordIds ids;
+    private final Listings listings;
+    private final Routes routes;
+    private final Topics topics;
+    private final Catalog catalog;
+    private final Users users;
+    private final MemoryLimit memory;
+    private final MessageStore store;
+    private final Tombstones tombstones;
+    private final Quotas quotas = new Quotas();
+    private final ExpressBuffer expressBuffer;
+    private final Admission admission;
+    private final ReportMessages reports;
+    private final Dispatcher dispatcher;
+    private final UnitCommitter committer;
+    private final Discards discards;
+    private final MessageDelivery delivery;
+    private final Prefetcher prefetcher;
+    private final Heuristics heuristics;
+    private final Branches branches;
+    private final CloneDetector clones;
+    private final Links links;
+    private final OutgoingQueues outgoing;
+    private final AddressResolver resolver;
+    private final DirectoryPublisher publisher;
+    private final Directory directory;
+    private final InboundTransfers inbound;
+    private final TopicAdministration topicAdministration;
+    private final QueueAdministration administration;
+    private final MessageMoves moves;
+    private final MessageBrowser browser;
+    private final QueueFinder finder;
+    private final Monitoring monitoring;
+    private final SessionRegistry registry;
+    private final RemoteClients remoteClients;
 
     private Runnable queueWatcher = () -> {};
 
-    private Engine(Log log, Clock clock, EngineSettings settings) {
+    private Engine(Log log, Clock time, Supplier<UUID> randomIds, EngineSettings settings) {
         this.log = log;
         this.settings = settings;
-        retention = settings.retention();
-        guard = new Guard(clock, chute);
-        ids = new Ids(log);
-        memory = new Memory(settings);
-        storage = new Storage(guard, log, ids, memory);
-        dispatcher = new Dispatcher(this);
-        timetable = new Timetable(this);
-        ledger = new Ledger(this);
-        sender = new Sender(this);
-        notices = new Notices(this);
-        discards = new Discards(this);
-        catalog = new Catalog(this, settings.name());
-        topics = new Topics(this);
-        administration = new Administration(this);
-        branches = new Branches(guard, ids, storage, ledger);
-        clients = new Clients(guard);
-        users = new Users(this);
-        guests = new Guests(this);
-        routes = new Routes(this, settings.topology());
-        forwarder = new Forwarder(this, settings.topology().forwards());
-        arrivals = new Arrivals(this);
-        posts = new Posts(this);
-        returnAddresses = new ReturnAddresses(this);
-        directory = new Directory(this, settings.topology().directory());
-        clones = new Clones(this);
+        Topology topology = settings.topology();
+        MessageId.Source messageIds = new MessageId.Source(randomIds.get());
+
+        lock = new EngineLock(time, this::drainExpressBuffer);
+        clock = new EngineClock(time);
+        identity = new LocalIdentity(
+                new Identity(settings.name(), randomIds.get(), randomIds.get(), settings.maxMessageBytes()));
+        records = new RecordLog(lock, log);
+        ids = new RecordIds(lock, records);
+
+        listings = new Listings(clock, ids);
+        routes = new Routes(identity, ids, records, listings, topology);
+        topics = new Topics(this::cameOrWent);
+        catalog = new Catalog(identity, routes, topics, this::cameOrWent);
+        users = new Users(lock, ids, records, catalog, randomIds.get());
+
+        memory = new MemoryLimit(settings.maxMessageBytes(), settings.memoryLimitBytes());
+        store = new MessageStore(lock, log, records, ids, memory);
+        tombstones = new Tombstones(lock, records);
+        expressBuffer = new ExpressBuffer(lock, quotas, memory, this::enqueueExpress);
+        admission = new Admission(lock, clock, settings.retention(), quotas, memory, store, tombstones, expressBuffer);
+
+        DeadLetters deadLetters = new DeadLetters(clock, catalog, admission);
+        Acknowledgments acknowledgments = new Acknowledgments(clock, topology.site(), messageIds);
+        reports = new ReportMessages(clock, catalog, this::reportQueue, store, admission, acknowledgments, deadLetters);
+
+        Requeuer requeuer = new Requeuer(lock, clock, this::discarder, this::dispatch);
+        QueueTimers timers = new QueueTimers(lock, clock, this::discarder, this::dispatch);
+        dispatcher = new Dispatcher(lock, clock, store, expressBuffer, requeuer, timers);
+        committer = new UnitCommitter(lock, clock, records, store, admission, deadLetters, requeuer, dispatcher);
+        discards = new Discards(lock, store, tombstones, reports, requeuer, dispatcher, committer);
+        delivery = new MessageDelivery(lock, clock, store, reports, requeuer, dispatcher, committer);
+        prefetcher = new Prefetcher(lock, clock, store, dispatcher, delivery);
+        heuristics = new Heuristics(records);
+        branches = new Branches(lock, clock, ids, records, store, committer, heuristics);
+
+        LocalContext local = new LocalContext(lock, identity, catalog, routes);
+        BatchBuilder builder = new BatchBuilder(lock, clock, ids, records, store, requeuer, dispatcher);
+        BatchSettlement settlement = new BatchSettlement(lock, store, reports, requeuer, dispatcher, committer);
+        clones = new CloneDetector(clock, identity);
+        links = new Links(topology.peers(), local, clones);
+        outgoing = new OutgoingQueues(
+                local,
+                ids,
+                records,
+                links,
+                link -> new Bridge(local.executor(), link, randomIds.get(), builder, settlement));
+        resolver = new AddressResolver(catalog, topics, listings, outgoing);
+        Link keeper = topology.directory().flatMap(links::findWithSessions).orElse(null);
+        publisher = new DirectoryPublisher(lock, identity, catalog, keeper);
+        directory = new Directory(local, records, listings, links, outgoing, keeper);
+        inbound = new InboundTransfers(local, clock, ids, records, resolver, admission, reports, committer);
+
+        topicAdministration =
+                new TopicAdministration(ids, records, randomIds, catalog, topics, dispatcher, discards, branches);
+        administration = new QueueAdministration(
+                lock,
+                clock,
+                identity,
+                ids,
+                records,
+                catalog,
+                quotas,
+                expressBuffer,
+                tombstones,
+                dispatcher,
+                discards,
+                branches,
+                publisher,
+                topicAdministration);
+        moves = new MessageMoves(clock, messageIds, store, admission, reports, requeuer, committer);
+        browser = new MessageBrowser(lock, clock, store, requeuer);
+        finder = new QueueFinder(catalog, topics, resolver);
+        QueueStatuses statuses = new QueueStatuses(clock, store, branches);
+        monitoring =
+                new Monitoring(identity, catalog, topics, quotas, resolver, links, clones, publisher, finder, statuses);
+
+        registry = new SessionRegistry(lock);
+        remoteClients = new RemoteClients(lock, identity, ids, records, users, registry, this::openSession);
     }
 
-    /** Rebuilds a queue manager from its log, which it then owns. A failure closes the log. */
-    public static Engine open(Log log, Clock clock, EngineSettings settings) {
+    /**
+     * Rebuilds a queue manager from its log, which it then owns. A failure closes the log.
+     *
+     * @param randomIds all the randomness that it uses, so that a test's seed replays it. It is called under the lock, or before there is one.
+     */
+    public static Engine open(Log log, Clock clock, Supplier<UUID> randomIds, EngineSettings settings) {
+        Engine engine = null;
         try {
-            Engine engine = new Engine(log, clock, settings);
-            new Loader(engine).load(settings);
-            log.onFailure(failure -> engine.guard.run(() -> engine.failed(failure)));
+            engine = new Engine(log, clock, randomIds, settings);
+            engine.start();
             return engine;
         } catch (Throwable e) {
             log.close();
+            if (engine != null) {
+                engine.links.close();
+            }
             throw e;
         }
     }
 
-    /** Opens a port that has every right. */
+    /** Opens a session that has every right. */
     public ManagerSession connect() {
-        return new Client(this, users.owner, null);
+        return openEmbedded(users.owner());
     }
 
-    /** Opens a port with a user's rights. Until there are users, it has every right. */
+    /** Opens a session with a user's rights. Until there are users, it has every right. */
     public ManagerSession connect(Credentials credentials) {
-        return users.isEmpty() ? connect() : users.admit(credentials, user -> new Client(this, user, null));
+        return users.isEmpty() ? connect() : users.logIn(credentials, this::openEmbedded);
     }
 
-    /** Returns what a listener needs. */
-    public Authenticator host() {
-        return guests;
+    /** Returns what a client protocol's listener needs. It takes whether a client that names no user has every right. */
+    public Authenticator authenticator(boolean admitsOwner) {
+        return remoteClients.authenticator(admitsOwner);
     }
 
-    /** Returns what a listener needs that only the owner can reach: a client that names no user has every right. */
-    public Authenticator ownersHost() {
-        return new OwnersHost(guests);
+    /** Returns what the listener of a transfer protocol without logins needs. */
+    public Inbound inbound(Inbound.Access access) {
+        return inbound.forAnonymous(access);
     }
 
-    /** Returns what a listener for SRMP needs. */
-    public SrmpPort srmpPort() {
-        return posts;
-    }
-
-    /** Sets who hears that a lasting queue has been created or deleted. It is called under the guard, and must not block. */
+    /** Sets who hears that a lasting queue has been created or deleted. It is called under the lock, and must not block. */
     public void watchQueues(Runnable watcher) {
-        guard.run(() -> queueWatcher = watcher);
+        lock.run(() -> queueWatcher = watcher);
     }
 
-    /** Fails pending and later calls, and closes the log. Work that is not committed or prepared is dropped. */
+    /** Fails pending and later calls, and closes the log and the transports. Work that is not committed or prepared is dropped. */
     @Override
     public void close() {
-        guard.close(() -> {
-            chute.shutAll();
-            queues().forEach(queue -> queue.family().forEach(this::release));
-            failed(Guard.closed());
+        lock.close(() -> {
+            expressBuffer.closeAll();
+            everyQueue().forEach(queue -> {
+                dispatcher.failWaiters(queue, EngineLock.closedError());
+                queue.entries().close();
+            });
+            fail(EngineLock.closedError());
             ids.giveBackUnused();
         });
         log.close();
+        links.close();
     }
 
-    void cameOrWent(Queue queue) {
-        if (queue.stored) {
+    private void start() {
+        Replay replay = new Replay(
+                ids,
+                listings,
+                routes,
+                topics,
+                catalog,
+                users,
+                store,
+                tombstones,
+                admission,
+                committer,
+                heuristics,
+                branches,
+                outgoing,
+                inbound,
+                administration,
+                remoteClients);
+        List<Replay.Unfinished> found = new ArrayList<>();
+        lock.run(() -> found.add(replay.run(log)));
+        Replay.Unfinished unfinished = found.get(0);
+        await(() -> Futures.both(administration.start(settings.quotaKb(), unfinished.orphans()), ids.reserve()));
+        settings.destinations()
+                .forEach((address, properties) ->
+                        await(() -> administration.declare(address, properties, Declaration.ENSURE)));
+        lock.run(() -> {
+            unfinished.purges().forEach((queue, purge) -> queue.entries().confirmPurge(purge));
+            unfinished.deleted().forEach(queue -> Futures.forget(discards.finishDeletion(queue)));
+            unfinished.purges().forEach((queue, purge) -> Futures.forget(discards.finishPurge(queue, purge)));
+        });
+        unfinished.delivered().forEach(entry -> await(() -> deadLetterIfOutOfDeliveries(entry)));
+        lock.run(() -> everyQueue().forEach(dispatcher::dispatch));
+        lock.run(publisher::start);
+        if (settings.topology().forwards()) {
+            lock.run(outgoing::start);
+        }
+        log.onFailure(failure -> lock.run(() -> fail(failure)));
+    }
+
+    /** Deals with a message whose last allowed delivery ended with the process. */
+    private CompletableFuture<Void> deadLetterIfOutOfDeliveries(QueueEntry delivered) {
+        QueueEntries entries = delivered.queue().entries();
+        QueueEntry entry = entries.findReady(delivered.place());
+        if (entry == null || entry.loss(clock.steadyMs()) != null || !entry.isOutOfDeliveries()) {
+            return Futures.done();
+        }
+        // A refusal leaves the message in its queue, and is no reason not to start.
+        return discards.deadLetter(entries.acquire(entry)).exceptionally(refusal -> null);
+    }
+
+    private EngineSession openEmbedded(User user) {
+        // Its requests have no ids, since no answer is ever lost on the way to it.
+        return openSession(user, new AppliedRequests(ids, records, identity.id()), session -> {});
+    }
+
+    private EngineSession openSession(User user, AppliedRequests requests, Consumer<EngineSession> whenClosed) {
+        Caller caller = new Caller(lock, new Rights(catalog, user));
+        SessionRouter router = new SessionRouter(lock, caller, topics, resolver, directory);
+        SessionTransactions transactions = new SessionTransactions(caller, requests, committer, branches);
+        SendCredits credits = new SendCredits(clock, identity, quotas, memory);
+        EngineSession.Parts parts = new EngineSession.Parts(
+                new SessionProducer(
+                        lock,
+                        caller,
+                        router,
+                        transactions,
+                        credits,
+                        settings.maxMessageBytes(),
+                        expressBuffer,
+                        admission,
+                        reports),
+                new SessionConsumer(
+                        caller,
+                        transactions,
+                        catalog,
+                        resolver,
+                        topicAdministration,
+                        dispatcher,
+                        delivery,
+                        prefetcher,
+                        browser),
+                transactions,
+                new SessionBranches(caller, requests, lock, records, branches, heuristics),
+                new SessionAdmin(
+                        caller,
+                        router,
+                        registry,
+                        log,
+                        catalog,
+                        directory,
+                        outgoing,
+                        dispatcher,
+                        administration,
+                        topicAdministration,
+                        monitoring,
+                        new SessionMessages(caller, finder, browser, moves),
+                        new SessionUsers(caller, users)),
+                session -> new SessionPeer(session, caller, identity, links, clones, inbound, directory));
+        return new EngineSession(lock, identity, registry, administration, moves, caller, parts, whenClosed);
+    }
+
+    private List<Queue> everyQueue() {
+        return resolver.allQueues().stream()
+                .flatMap(queue -> queue.family().stream())
+                .toList();
+    }
+
+    private void await(Supplier<CompletableFuture<Void>> step) {
+        Threads.await(lock.serve(step));
+    }
+
+    private void fail(Throwable cause) {
+        registry.failAll(cause);
+        lock.failLongWork(cause);
+    }
+
+    /** Whatever was sent before a call began is in its queue for that call. */
+    private void drainExpressBuffer() {
+        expressBuffer.drain();
+    }
+
+    private void enqueueExpress(Queue queue, Envelope message) {
+        committer.enqueueExpress(queue, message);
+    }
+
+    private Queue reportQueue(Address address, boolean anonymous) {
+        return resolver.getForReport(address, anonymous);
+    }
+
+    private Discarder discarder() {
+        return discards;
+    }
+
+    private void dispatch(Queue queue) {
+        dispatcher.dispatch(queue);
+    }
+
+    private void cameOrWent(Queue queue) {
+        if (queue.isStored()) {
             queueWatcher.run();
         }
-    }
-
-    Identity identity() {
-        return new Identity(settings.name(), id, incarnation, settings.maxMessageBytes());
-    }
-
-    /** Returns every queue that has no parent, those of subscriptions and the outgoing ones included. */
-    List<Queue> queues() {
-        List<Queue> queues = new ArrayList<>(catalog.all());
-        queues.addAll(topics.queues());
-        queues.addAll(forwarder.queues());
-        return queues;
-    }
-
-    /** Lets go of the backlog too, since an application may keep a closed connection, and through it this engine. */
-    private void release(Queue queue) {
-        dispatcher.failWaiters(queue, Guard.closed());
-        queue.backlog.clear();
-    }
-
-    private void failed(Throwable cause) {
-        clients.failed(cause);
-        guard.breakPromises(cause);
     }
 }

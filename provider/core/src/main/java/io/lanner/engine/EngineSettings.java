@@ -1,6 +1,8 @@
 package io.lanner.engine;
 
 import io.lanner.api.QueueProperties;
+import io.lanner.engine.admission.Retention;
+import io.lanner.engine.catalog.Topology;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.transfer.Identity;
 import java.util.Map;

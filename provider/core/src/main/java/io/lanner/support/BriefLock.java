@@ -22,6 +22,10 @@ public final class BriefLock {
         lock.unlock();
     }
 
+    public boolean isHeldByCurrentThread() {
+        return lock.isHeldByCurrentThread();
+    }
+
     public boolean isHeldOnce() {
         return lock.getHoldCount() == 1;
     }

@@ -3,14 +3,20 @@ package io.lanner.embedded;
 import io.lanner.api.Grant;
 import io.lanner.config.Endpoint;
 import io.lanner.config.ListenSettings;
-import io.lanner.protocol.Network;
+import io.lanner.config.LocalSocket;
+import io.lanner.protocol.ProtocolContext;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.transfer.Inbound;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
@@ -25,24 +31,25 @@ public final class ListeningManager implements AutoCloseable {
             new ListenSettings(new Endpoint("127.0.0.1", 0), null, true, ListenSettings.DEFAULT_MAX_CONNECTIONS);
 
     private final RunningManager manager;
-    private final Network.TcpListener listener;
+    private final List<ProtocolContext.TcpListener> listeners = new ArrayList<>();
 
     public ListeningManager(Path directory) {
-        this(directory, LOOPBACK, host -> host);
+        this(directory, LOOPBACK, UnaryOperator.identity());
     }
 
-    /** Takes a way to come between the listener and its host. */
-    public ListeningManager(Path directory, ListenSettings settings, UnaryOperator<Authenticator> hosts) {
-        this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND);
-        try (ManagerSession port = connect()) {
-            if (port.admin().users().list().join().isEmpty()) {
-                port.admin()
+    /** Takes a way to come between the listener and what logs clients in. */
+    public ListeningManager(Path directory, ListenSettings settings, UnaryOperator<Authenticator> authenticators) {
+        this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND, Map.of());
+        try (ManagerSession session = connect()) {
+            if (session.admin().users().list().join().isEmpty()) {
+                session.admin()
                         .users()
                         .add(USER.user(), quickHash(USER.password()), Grant.EVERYTHING)
                         .join();
             }
-            this.listener =
-                    Network.load().listen(settings, hosts.apply(manager.engine().host()));
+            ProtocolContext context = new OneAddress(
+                    settings, authenticators.apply(manager.engine().authenticator(false)), listeners);
+            Settings.of(Map.of()).protocols().forEach(protocol -> protocol.listen(context));
         } catch (RuntimeException e) {
             manager.close();
             throw e;
@@ -69,17 +76,50 @@ public final class ListeningManager implements AutoCloseable {
     }
 
     public int port() {
-        return listener.address().getPort();
+        return listeners.get(0).address().getPort();
     }
 
-    /** Opens a port that does not cross the network. */
+    /** Opens a session that does not cross the network. */
     public ManagerSession connect() {
         return manager.engine().connect();
     }
 
     @Override
     public void close() {
-        listener.close();
+        listeners.forEach(ProtocolContext.Listener::close);
         manager.close();
+    }
+
+    private record OneAddress(ListenSettings address, Authenticator authenticator, List<TcpListener> listeners)
+            implements ProtocolContext {
+        @Override
+        public Optional<ListenSettings> clientAddress() {
+            return Optional.of(address);
+        }
+
+        @Override
+        public Optional<LocalSocket> ownersSocket() {
+            return Optional.empty();
+        }
+
+        @Override
+        public Authenticator authenticator(boolean admitsOwner) {
+            return authenticator;
+        }
+
+        @Override
+        public Inbound inbound(Inbound.Access access) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void add(Listener listener) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void add(TcpListener listener, ListenSettings settings, String how) {
+            listeners.add(listener);
+        }
     }
 }

@@ -54,7 +54,7 @@ class ClockStepTest extends EngineFixture {
         send(Scope.NONE, message("before", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
         clock.step(stepMs);
         send(Scope.NONE, message("after", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
-        port.admin().messages().move("orders", lookupIds("orders"), "held").join();
+        session.admin().messages().move("orders", lookupIds("orders"), "held").join();
 
         clock.advance(999);
         assertThat(lookupIds("held")).hasSize(2);
@@ -67,26 +67,27 @@ class ClockStepTest extends EngineFixture {
         send(Scope.NONE, message("moved", 1000, Map.of()), Delivery.RECOVERABLE);
         clock.advance(1000);
         Address held = Address.queue("orders;held");
-        long target = port.openReader(new ReaderSpec(held, Access.MOVE, Share.DENY_NONE))
+        long target = session.openReader(new ReaderSpec(held, Access.MOVE, Share.DENY_NONE))
                 .join();
         BranchId xid = prepare(
                 "moving",
-                branch -> port.move(branch, reader(ORDERS), lookupIds("orders").get(0), target)
+                branch -> session.move(
+                                branch, reader(ORDERS), lookupIds("orders").get(0), target)
                         .join());
 
         clock.step(-HOUR_MS);
         restart();
-        port.branches().commit(xid, false).join();
+        session.branches().commit(xid, false).join();
 
         assertThat(drain(held)).containsExactly("moved");
     }
 
     private void assertComesAfter(long ms, long reader) {
-        CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(true));
+        CompletableFuture<Boolean> claim = session.claim(reader, Claim.next(true));
         clock.advance(ms - 1);
         assertThat(claim).isNotDone();
         clock.advance(1);
         assertThat(claim).isCompletedWithValue(true);
-        port.deliver(reader, Scope.NONE).join();
+        session.deliver(reader, Scope.NONE).join();
     }
 }

@@ -32,7 +32,7 @@ final class Consumers {
         this.startMs = fixture.clock.elapsedMs();
         for (int i = 0; i < count; i++) {
             long reader = fixture.reader(EngineFixture.ORDERS, selector);
-            claims.put(reader, fixture.port.claim(reader, Claim.next(true)));
+            claims.put(reader, fixture.session.claim(reader, Claim.next(true)));
         }
     }
 
@@ -45,7 +45,7 @@ final class Consumers {
     }
 
     void close() {
-        claims.keySet().forEach(reader -> fixture.port.closeReader(reader).join());
+        claims.keySet().forEach(reader -> fixture.session.closeReader(reader).join());
     }
 
     private void handleAll() {
@@ -55,17 +55,17 @@ final class Consumers {
     }
 
     private CompletableFuture<Boolean> handle(long reader) {
-        ManagerSession port = fixture.port;
+        ManagerSession session = fixture.session;
         Scope.Local work = fixture.newWork();
-        Received received = port.deliver(reader, work).join().orElseThrow();
+        Received received = session.deliver(reader, work).join().orElseThrow();
         String text = EngineFixture.text(received);
         if (succeeds.test(text)) {
             successes.add(text);
-            port.commit(work).join();
+            session.commit(work).join();
         } else {
             failures.add(new Failed(text, received.deliveryCount(), fixture.clock.elapsedMs() - startMs));
-            port.rollback(work).join();
+            session.rollback(work).join();
         }
-        return port.claim(reader, Claim.next(true));
+        return session.claim(reader, Claim.next(true));
     }
 }

@@ -24,13 +24,13 @@ class DamagedMessageTest extends EngineFixture {
         declare(ORDERED, Map.of("kind", "transactional"));
         Scope.Local work = newWork();
         for (String text : List.of("fragile", "second", "third")) {
-            port.send(work, ORDERED, message(text, 0, Map.of("JMSXGroupID", "g")), Delivery.RECOVERABLE)
+            session.send(work, ORDERED, message(text, 0, Map.of("JMSXGroupID", "g")), Delivery.RECOVERABLE)
                     .join();
         }
-        port.commit(work).join();
+        session.commit(work).join();
         // The start reads this last, and so keeps none of the others in the heap.
         declare(Address.queue("filler"), Map.of());
-        port.send(Scope.NONE, Address.queue("filler"), message(" ".repeat(100_000), 4, 0), Delivery.RECOVERABLE)
+        session.send(Scope.NONE, Address.queue("filler"), message(" ".repeat(100_000), 4, 0), Delivery.RECOVERABLE)
                 .join();
         restart();
         StoreFiles.damage(directory, "fragile");
@@ -49,11 +49,11 @@ class DamagedMessageTest extends EngineFixture {
 
     @Test
     void peeksAndBrowsersGetPastIt() {
-        assertThat(text(port.browse(ORDERED, "", 0).join().orElseThrow())).isEqualTo("second");
+        assertThat(text(session.browse(ORDERED, "", 0).join().orElseThrow())).isEqualTo("second");
 
         long reader = reader(ORDERED);
-        port.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0)).join();
-        assertThat(text(port.inspect(reader).join().orElseThrow())).isEqualTo("second");
+        session.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0)).join();
+        assertThat(text(session.inspect(reader).join().orElseThrow())).isEqualTo("second");
     }
 
     @Test
@@ -61,19 +61,19 @@ class DamagedMessageTest extends EngineFixture {
         List<Long> ids = lookupIds("ordered");
 
         MessageAdmin.Progress progress =
-                port.admin().messages().move("ordered", ids, "orders").join();
+                session.admin().messages().move("ordered", ids, "orders").join();
 
         assertThat(progress.skipped())
                 .extracting(MessageAdmin.Skipped::lookupId)
                 .containsExactly(ids.get(0));
         assertThat(drain(ORDERS)).containsExactly("second", "third");
-        assertThat(port.admin().describeManager().join().warnings())
+        assertThat(session.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("'ordered'", "damaged", ids.get(0).toString());
 
-        port.admin().messages().delete("ordered", ids).join();
-        assertThat(port.admin().describeManager().join().warnings()).isEmpty();
+        session.admin().messages().delete("ordered", ids).join();
+        assertThat(session.admin().describeManager().join().warnings()).isEmpty();
         assertThat(info(ORDERED).messages()).isZero();
     }
 }

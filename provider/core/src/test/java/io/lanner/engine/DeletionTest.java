@@ -34,16 +34,16 @@ class DeletionTest extends EngineFixture {
     void aCommitIntoADeletedQueueFailsAndGivesBackWhatItReceived(String how) {
         BranchId xid = Xids.xid(how);
         Scope.Local local = newWork();
-        port.branches().start(xid, 0).join();
+        session.branches().start(xid, 0).join();
         relay(how.equals("local") ? local : xid, OUT);
-        port.branches().end(xid, false).join();
+        session.branches().end(xid, false).join();
 
         // Not awaited, since a commit must fail from the moment that the deletion is asked for.
-        var unused = port.admin().deleteQueue(OUT);
+        var unused = session.admin().deleteQueue(OUT);
         CompletableFuture<?> commit = switch (how) {
-            case "local" -> port.commit(local);
-            case "one phase" -> port.branches().commit(xid, true);
-            default -> port.branches().prepare(xid);
+            case "local" -> session.commit(local);
+            case "one phase" -> session.branches().commit(xid, true);
+            default -> session.branches().prepare(xid);
         };
 
         assertThatThrownBy(commit::join)
@@ -63,7 +63,7 @@ class DeletionTest extends EngineFixture {
             relay(work, replies);
         }
 
-        assertThatThrownBy(port.commit(work)::join).hasMessageContaining("has been deleted");
+        assertThatThrownBy(session.commit(work)::join).hasMessageContaining("has been deleted");
         assertThat(drain(ORDERS)).containsExactly("relayed");
     }
 
@@ -73,14 +73,14 @@ class DeletionTest extends EngineFixture {
         killAndRestart();
 
         for (Address queue : List.of(ORDERS, OUT)) {
-            assertThatThrownBy(port.admin().deleteQueue(queue)::join)
+            assertThatThrownBy(session.admin().deleteQueue(queue)::join)
                     .hasMessageContaining("prepared transaction " + xid);
         }
 
-        port.branches().commit(xid, false).join();
+        session.branches().commit(xid, false).join();
         assertThat(drain(OUT)).containsExactly("relayed");
-        port.admin().deleteQueue(ORDERS).join();
-        port.admin().deleteQueue(OUT).join();
+        session.admin().deleteQueue(ORDERS).join();
+        session.admin().deleteQueue(OUT).join();
     }
 
     @Test
@@ -91,8 +91,8 @@ class DeletionTest extends EngineFixture {
         Scope.Local work = newWork();
         relay(work, NEWS);
 
-        port.closeReader(leaving).join();
-        port.commit(work).join();
+        session.closeReader(leaving).join();
+        session.commit(work).join();
 
         assertThat(text(take(staying, Scope.NONE))).isEqualTo("relayed");
     }
@@ -105,10 +105,10 @@ class DeletionTest extends EngineFixture {
         take(reader, work);
         for (int i = 0; i < 3; i++) {
             send("purged");
-            port.purge(reader).join();
+            session.purge(reader).join();
         }
 
-        (commit ? port.commit(work) : port.rollback(work)).join();
+        (commit ? session.commit(work) : session.rollback(work)).join();
         awaitLog();
 
         assertThat(recordTypesAfterStopping()).containsOnly('I', 'L', 'Q');
@@ -118,8 +118,8 @@ class DeletionTest extends EngineFixture {
     void aPurgesRecordStaysUntilThen() throws IOException {
         long reader = reader(ORDERS);
         take(reader, newWork());
-        port.purge(reader).join();
-        port.purge(reader).join();
+        session.purge(reader).join();
+        session.purge(reader).join();
         send("later");
 
         killAndRestart();
@@ -130,7 +130,7 @@ class DeletionTest extends EngineFixture {
     }
 
     private void relay(Scope scope, Address target) {
-        port.send(scope, target, take(reader(ORDERS), scope).message(), Delivery.RECOVERABLE)
+        session.send(scope, target, take(reader(ORDERS), scope).message(), Delivery.RECOVERABLE)
                 .join();
     }
 }

@@ -39,12 +39,12 @@ class DirectoryTest extends NetworkFixture {
         start(b, c, a);
         declare(c, ".\\invoices", Map.of("label", "Invoices", "basePriority", "5"));
         declare(b, ".\\audit", Map.of());
-        String guid = c.port.admin().describe(INVOICES).join().formatName();
+        String guid = c.session.admin().describe(INVOICES).join().formatName();
 
-        QueueInfo found = answer(a.port.admin().describe(Address.queue(guid)));
+        QueueInfo found = answer(a.session.admin().describe(Address.queue(guid)));
         assertThat(found.name()).isEqualTo("c\\invoices");
         assertThat(found.properties().label()).isEqualTo("Invoices");
-        assertThat(answer(a.port.admin().listPublic()))
+        assertThat(answer(a.session.admin().listPublic()))
                 .map(QueueInfo::name)
                 .containsExactlyInAnyOrder("c\\invoices", "b\\audit");
         send(a, guid, "by GUID");
@@ -52,13 +52,14 @@ class DirectoryTest extends NetworkFixture {
         assertThat(texts(c, ".\\invoices", 2)).containsExactly("by GUID", "by path");
 
         declare(c, ".\\invoices", Map.of("basePriority", "9"));
-        assertThat(answer(a.port.admin().describe(INVOICES)).properties().basePriority())
+        assertThat(answer(a.session.admin().describe(INVOICES)).properties().basePriority())
                 .isEqualTo(9);
         assertThat(outgoing(a, "c\\invoices").basePriority()).isEqualTo(9);
 
-        answer(c.port.admin().deleteQueue(INVOICES));
-        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "peer b", a.port.admin().describe(INVOICES));
-        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, guid, a.port.checkSend(Address.queue(guid)));
+        answer(c.session.admin().deleteQueue(INVOICES));
+        assertFails(
+                ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "peer b", a.session.admin().describe(INVOICES));
+        assertFails(ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, guid, a.session.checkSend(Address.queue(guid)));
     }
 
     @Test
@@ -68,9 +69,9 @@ class DirectoryTest extends NetworkFixture {
         assertFails(
                 ErrorCode.MQ_ERROR_ACCESS_DENIED,
                 "administer",
-                a.port.admin().declare(INVOICES, labelled, Declaration.CREATE));
+                a.session.admin().declare(INVOICES, labelled, Declaration.CREATE));
         for (Machine machine : List.of(b, c)) {
-            answer(machine.port
+            answer(machine.session
                     .admin()
                     .users()
                     .setGrants(
@@ -80,19 +81,21 @@ class DirectoryTest extends NetworkFixture {
                                     .toList()));
         }
 
-        answer(a.port.admin().declare(INVOICES, labelled, Declaration.CREATE));
-        answer(a.port.admin().declare(INVOICES, QueueProperties.NONE.withBasePriority(3), Declaration.UPDATE));
+        answer(a.session.admin().declare(INVOICES, labelled, Declaration.CREATE));
+        answer(a.session.admin().declare(INVOICES, QueueProperties.NONE.withBasePriority(3), Declaration.UPDATE));
 
         for (Machine machine : List.of(a, b, c)) {
             QueueProperties properties =
-                    answer(machine.port.admin().describe(INVOICES)).properties();
+                    answer(machine.session.admin().describe(INVOICES)).properties();
             assertThat(properties.label()).isEqualTo("first");
             assertThat(properties.basePriority()).isEqualTo(3);
         }
-        answer(a.port.admin().deleteQueue(INVOICES));
-        assertThat(answer(a.port.admin().listPublic())).isEmpty();
+        answer(a.session.admin().deleteQueue(INVOICES));
+        assertThat(answer(a.session.admin().listPublic())).isEmpty();
         assertFails(
-                ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND, "invoices", c.port.admin().describe(INVOICES));
+                ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND,
+                "invoices",
+                c.session.admin().describe(INVOICES));
     }
 
     @Test
@@ -102,7 +105,7 @@ class DirectoryTest extends NetworkFixture {
         start(b, c, a);
         declare(c, ".\\invoices", Map.of());
         declare(c, ".\\unknown", Map.of());
-        String guid = answer(a.port.admin().describe(INVOICES)).formatName();
+        String guid = answer(a.session.admin().describe(INVOICES)).formatName();
         b.stop();
         a.kill();
         start(a);
@@ -110,8 +113,8 @@ class DirectoryTest extends NetworkFixture {
         send(a, guid, "1");
         send(a, "c\\invoices", "2");
         assertThat(texts(c, ".\\invoices", 2)).containsExactly("1", "2");
-        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.port.checkSend(Address.queue("c\\unknown")));
-        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.port.admin().describe(INVOICES));
+        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.session.checkSend(Address.queue("c\\unknown")));
+        assertFails(ErrorCode.MQ_ERROR_NO_DS, "It is down", a.session.admin().describe(INVOICES));
     }
 
     @Test
@@ -119,20 +122,20 @@ class DirectoryTest extends NetworkFixture {
         start(b, c);
         declare(c, ".\\old", Map.of());
         b.stop();
-        answer(c.port.admin().deleteQueue(Address.queue(".\\old")));
+        answer(c.session.admin().deleteQueue(Address.queue(".\\old")));
         IntStream.range(0, 300).forEach(i -> declare(c, ".\\new" + i, Map.of()));
-        assertThat(c.port.admin().describeManager().join().warnings())
+        assertThat(c.session.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("has not been told");
         start(b);
 
-        until(() -> b.port.admin().listPublic().join().stream()
+        until(() -> b.session.admin().listPublic().join().stream()
                         .filter(queue -> queue.name().startsWith("c\\new"))
                         .count()
                 == 300);
-        assertThat(b.port.admin().listPublic().join()).hasSize(300);
-        assertThat(c.port.admin().describeManager().join().warnings()).isEmpty();
+        assertThat(b.session.admin().listPublic().join()).hasSize(300);
+        assertThat(c.session.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -157,7 +160,7 @@ class DirectoryTest extends NetworkFixture {
         c.stop();
         b.losesAnswers = true;
         send(a, "b\\private$\\orders", "holds the link");
-        until(() -> !b.shipments.isEmpty());
+        until(() -> !b.batches.isEmpty());
         send(a, Scope.NONE, prefix + "c\\urgent", "urgent", 1);
         send(a, Scope.NONE, prefix + "c\\routine", "routine", 2);
         send(a, Scope.NONE, prefix + "c\\urgent", "urgent", 8);
@@ -169,8 +172,8 @@ class DirectoryTest extends NetworkFixture {
         untilDelivered(b);
 
         for (Machine hop : List.of(b, c)) {
-            assertThat(hop.shipments.get(hop.shipments.size() - 1).transfers())
-                    .map(parcel -> new String(parcel.message().body(), UTF_8))
+            assertThat(hop.batches.get(hop.batches.size() - 1).transfers())
+                    .map(transfer -> new String(transfer.message().body(), UTF_8))
                     .containsExactly(expected.split(",", -1));
         }
     }
@@ -178,12 +181,12 @@ class DirectoryTest extends NetworkFixture {
     @Test
     void aPeerCannotPublishQueuesThatItMayNotReceiveFrom() {
         start(b);
-        answer(b.port.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "*"))));
+        answer(b.session.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "*"))));
         start(c);
         declare(c, ".\\invoices", Map.of());
 
-        assertThat(b.port.admin().listPublic().join()).isEmpty();
-        assertThat(c.port.admin().describeManager().join().warnings())
+        assertThat(b.session.admin().listPublic().join()).isEmpty();
+        assertThat(c.session.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains("no right to receive");
@@ -195,6 +198,8 @@ class DirectoryTest extends NetworkFixture {
         start(b, a);
 
         assertFails(
-                ErrorCode.MQ_ERROR_NO_DS, "keeps no directory", a.port.admin().describe(INVOICES));
+                ErrorCode.MQ_ERROR_NO_DS,
+                "keeps no directory",
+                a.session.admin().describe(INVOICES));
     }
 }

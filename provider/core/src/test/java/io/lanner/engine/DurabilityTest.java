@@ -31,7 +31,7 @@ class DurabilityTest extends EngineFixture {
         send("plain");
         send(Scope.NONE, message("low", 0, 0), Delivery.RECOVERABLE);
         send(Scope.NONE, message("high", 9, 0), Delivery.RECOVERABLE);
-        port.commit(early).join();
+        session.commit(early).join();
         killAndRestart();
         send("after the restart");
 
@@ -63,7 +63,7 @@ class DurabilityTest extends EngineFixture {
         take(reader, Scope.NONE);
         Scope.Local work = newWork();
         take(reader, work);
-        port.acknowledge(work).join();
+        session.acknowledge(work).join();
 
         killAndRestart();
 
@@ -87,21 +87,21 @@ class DurabilityTest extends EngineFixture {
     void aPreparedBranchAwaitsItsOutcomeAcrossKills(boolean commit) throws IOException {
         BranchId xid = Xids.xid("in doubt");
         send("received");
-        port.branches().start(xid, 1).join();
+        session.branches().start(xid, 1).join();
         take(reader(ORDERS), xid);
         send(xid, message("sent", 4, 0), Delivery.EXPRESS);
-        port.branches().end(xid, false).join();
-        assertThat(port.branches().prepare(xid).join()).isTrue();
+        session.branches().end(xid, false).join();
+        assertThat(session.branches().prepare(xid).join()).isTrue();
         clock.advance(Duration.ofDays(1).toMillis());
 
         killAndRestart();
         killAndRestart();
-        assertThat(port.branches().prepared().join()).containsExactly(xid);
+        assertThat(session.branches().prepared().join()).containsExactly(xid);
         assertThat(drain(ORDERS)).isEmpty();
-        (commit ? port.branches().commit(xid, false) : port.branches().rollback(xid)).join();
+        (commit ? session.branches().commit(xid, false) : session.branches().rollback(xid)).join();
         killAndRestart();
 
-        assertThat(port.branches().prepared().join()).isEmpty();
+        assertThat(session.branches().prepared().join()).isEmpty();
         assertThat(drain(ORDERS)).containsExactly(commit ? "sent" : "received");
     }
 
@@ -111,13 +111,13 @@ class DurabilityTest extends EngineFixture {
         long reader = reader(ORDERS);
         for (String outcome : List.of("received", "dead", "expired", "rolled back")) {
             BranchId xid = Xids.xid(outcome);
-            port.branches().start(xid, 0).join();
+            session.branches().start(xid, 0).join();
             send(xid, message(outcome, 4, outcome.equals("expired") ? clock.nowMs() + 1 : 0), Delivery.RECOVERABLE);
-            port.branches().end(xid, false).join();
-            port.branches().prepare(xid).join();
+            session.branches().end(xid, false).join();
+            session.branches().prepare(xid).join();
             (outcome.equals("rolled back")
-                            ? port.branches().rollback(xid)
-                            : port.branches().commit(xid, false))
+                            ? session.branches().rollback(xid)
+                            : session.branches().commit(xid, false))
                     .join();
         }
         failNext(reader);
@@ -145,9 +145,9 @@ class DurabilityTest extends EngineFixture {
         commitInTwoPhases("placed");
         log.holdNextDelete.set(true);
         long reader = reader(ORDERS);
-        port.claim(reader, Claim.next(false)).join();
+        session.claim(reader, Claim.next(false)).join();
 
-        assertThat(port.deliver(reader, Scope.NONE)).isNotDone();
+        assertThat(session.deliver(reader, Scope.NONE)).isNotDone();
         killAndRestart();
 
         assertThat(drain(ORDERS)).containsExactly("placed");
@@ -160,7 +160,7 @@ class DurabilityTest extends EngineFixture {
         Address churn = Address.queue("churn");
         declare(churn, Map.of());
         await().pollInterval(Duration.ofMillis(1)).until(() -> {
-            port.send(Scope.NONE, churn, message("x".repeat(400_000), 4, 0), Delivery.RECOVERABLE)
+            session.send(Scope.NONE, churn, message("x".repeat(400_000), 4, 0), Delivery.RECOVERABLE)
                     .join();
             drain(churn);
             declare(Address.queue("pin " + UUID.randomUUID()), Map.of());
@@ -169,7 +169,7 @@ class DurabilityTest extends EngineFixture {
 
         killAndRestart();
 
-        assertThat(port.branches().prepared().join()).isEmpty();
+        assertThat(session.branches().prepared().join()).isEmpty();
         assertThat(drain(ORDERS)).containsExactly("once");
     }
 
@@ -205,7 +205,7 @@ class DurabilityTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader, work);
         log.heapIsFull.set(true);
-        port.rollback(work).join();
+        session.rollback(work).join();
         log.heapIsFull.set(false);
         clock.advance(30_000);
         assertThat(drain(ORDERS)).as("what is delivered past its limit").isEmpty();
@@ -220,7 +220,7 @@ class DurabilityTest extends EngineFixture {
         clock.advance(30_000);
         killAndRestart();
         assertThat(drain(ORDERS)).containsExactly("prompt");
-        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(reader(ORDERS), Claim.next(true));
 
         clock.advance(29_999);
         assertThat(waiting).isNotDone();
@@ -231,9 +231,10 @@ class DurabilityTest extends EngineFixture {
     @Test
     void aQueueThatARefusedDeclarationHasCreatedIsStored() {
         Address made = Address.queue("made");
-        assertThatThrownBy(() -> declare(Address.queue("made,PRIVATE=" + port.managerId() + "\\000000ff"), Map.of()))
+        assertThatThrownBy(() -> declare(Address.queue("made,PRIVATE=" + session.managerId() + "\\000000ff"), Map.of()))
                 .hasMessageContaining("does not exist");
-        port.send(Scope.NONE, made, message("kept", 4, 0), Delivery.RECOVERABLE).join();
+        session.send(Scope.NONE, made, message("kept", 4, 0), Delivery.RECOVERABLE)
+                .join();
 
         restart();
 
@@ -242,10 +243,10 @@ class DurabilityTest extends EngineFixture {
 
     private void commitInTwoPhases(String text) {
         BranchId xid = Xids.xid(text);
-        port.branches().start(xid, 0).join();
+        session.branches().start(xid, 0).join();
         send(xid, message(text, 4, 0), Delivery.RECOVERABLE);
-        port.branches().end(xid, false).join();
-        port.branches().prepare(xid).join();
-        port.branches().commit(xid, false).join();
+        session.branches().end(xid, false).join();
+        session.branches().prepare(xid).join();
+        session.branches().commit(xid, false).join();
     }
 }

@@ -21,6 +21,7 @@ import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
+import io.lanner.testing.SeededIds;
 import io.lanner.testing.StoreFiles;
 import io.lanner.testing.Xids;
 import java.io.IOException;
@@ -29,13 +30,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real engine on a real store and a clock that the test moves, used through its port. */
+/** A real engine on a real store and a clock that the test moves, used through its session. */
 abstract class EngineFixture {
     static final Address ORDERS = Address.queue("orders");
 
@@ -48,9 +51,10 @@ abstract class EngineFixture {
     EngineSettings settings = EngineSettings.defaults();
     WatchedLog log;
     Engine engine;
-    ManagerSession port;
+    ManagerSession session;
 
     private final MessageId.Source ids = new MessageId.Source();
+    private final Supplier<UUID> randomIds = SeededIds.from(1);
     private long lastWork;
 
     @BeforeEach
@@ -67,8 +71,8 @@ abstract class EngineFixture {
 
     void start() {
         log = new WatchedLog(JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES));
-        engine = Engine.open(log, clock, settings);
-        port = engine.connect();
+        engine = Engine.open(log, clock, randomIds, settings);
+        session = engine.connect();
     }
 
     void restart() {
@@ -82,7 +86,7 @@ abstract class EngineFixture {
     }
 
     void declare(Address destination, Map<String, String> properties) {
-        port.admin()
+        session.admin()
                 .declare(destination, QueueProperties.NONE.with(properties), Declaration.ENSURE)
                 .join();
     }
@@ -117,7 +121,7 @@ abstract class EngineFixture {
     }
 
     void send(Scope scope, Envelope message, Delivery delivery) {
-        port.send(scope, ORDERS, message, delivery).join();
+        session.send(scope, ORDERS, message, delivery).join();
     }
 
     void send(String... texts) {
@@ -131,7 +135,7 @@ abstract class EngineFixture {
     }
 
     long reader(Address queue, String selector) {
-        return port.openReader(new ReaderSpec(
+        return session.openReader(new ReaderSpec(
                         queue,
                         selector,
                         ReaderSpec.Kind.PLAIN,
@@ -143,19 +147,19 @@ abstract class EngineFixture {
 
     /** Returns the next message without waiting, or null. */
     Received take(long reader, Scope scope) {
-        CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(false));
+        CompletableFuture<Boolean> claim = session.claim(reader, Claim.next(false));
         // A long search goes on by alarms.
         while (!claim.isDone()) {
             clock.advance(1);
         }
-        return claim.join() ? port.deliver(reader, scope).join().orElseThrow() : null;
+        return claim.join() ? session.deliver(reader, scope).join().orElseThrow() : null;
     }
 
     /** Takes the next message and rolls it back. */
     Received failNext(long reader) {
         Scope.Local work = newWork();
         Received received = take(reader, work);
-        port.rollback(work).join();
+        session.rollback(work).join();
         return received;
     }
 
@@ -165,13 +169,13 @@ abstract class EngineFixture {
         for (Received received = take(reader, Scope.NONE); received != null; received = take(reader, Scope.NONE)) {
             texts.add(text(received));
         }
-        port.closeReader(reader).join();
+        session.closeReader(reader).join();
         return texts;
     }
 
     /** Returns the lookup ids of all that an operator can see in a queue. */
     List<Long> lookupIds(String queue) {
-        return port.admin().messages().find(queue, "", 0, MessageAdmin.MAX_MESSAGES).join().found().stream()
+        return session.admin().messages().find(queue, "", 0, MessageAdmin.MAX_MESSAGES).join().found().stream()
                 .map(MessageAdmin.Match::lookupId)
                 .toList();
     }
@@ -179,15 +183,15 @@ abstract class EngineFixture {
     /** Does some work in a branch, and prepares that. */
     BranchId prepare(String name, Consumer<BranchId> work) {
         BranchId xid = Xids.xid(name);
-        port.branches().start(xid, 0).join();
+        session.branches().start(xid, 0).join();
         work.accept(xid);
-        port.branches().end(xid, false).join();
-        port.branches().prepare(xid).join();
+        session.branches().end(xid, false).join();
+        session.branches().prepare(xid).join();
         return xid;
     }
 
     QueueInfo info(Address queue) {
-        return port.admin().listQueues().join().stream()
+        return session.admin().listQueues().join().stream()
                 .filter(info -> info.name().equals(queue.name()))
                 .findAny()
                 .orElseThrow();

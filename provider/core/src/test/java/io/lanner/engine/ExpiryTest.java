@@ -45,7 +45,7 @@ class ExpiryTest extends EngineFixture {
         take(reader(ORDERS), work);
         clock.advance(5000);
 
-        port.rollback(work).join();
+        session.rollback(work).join();
         awaitLog();
 
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("slow");
@@ -62,7 +62,7 @@ class ExpiryTest extends EngineFixture {
         restart();
         settleAfter(60_000);
 
-        port.admin().messages().replay("expired", lookupIds("expired")).join();
+        session.admin().messages().replay("expired", lookupIds("expired")).join();
         assertThat(drain(ORDERS)).containsExactly("stored", "express");
         assertThat(drain(Address.DEAD_LETTERS)).isEmpty();
     }
@@ -70,7 +70,7 @@ class ExpiryTest extends EngineFixture {
     @Test
     void theDeadLetterQueueStandsInForAnExpiryQueueThatWasDeleted() {
         declare(ORDERS, Map.of("expiryQueue", "expired"));
-        port.admin().deleteQueue(EXPIRED).join();
+        session.admin().deleteQueue(EXPIRED).join();
         send(Scope.NONE, message("kept", 4, clock.nowMs() + 1000), Delivery.RECOVERABLE);
 
         settleAfter(1000);

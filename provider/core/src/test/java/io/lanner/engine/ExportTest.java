@@ -38,21 +38,21 @@ class ExportTest extends EngineFixture {
         declare(deleted, Map.of());
         declare(Address.queue(".\\public"), Map.of());
         String unused = info(deleted).formatName();
-        port.admin().deleteQueue(deleted).join();
+        session.admin().deleteQueue(deleted).join();
         send("waits", "received");
         long reader = reader(ORDERS);
         Scope.Local open = newWork();
         long waits = take(reader, open).lookupId();
         long received = take(reader, Scope.NONE).lookupId();
-        UUID identity = port.managerId();
-        String[] names = port.admin().listQueues().join().stream()
+        UUID identity = session.managerId();
+        String[] names = session.admin().listQueues().join().stream()
                 .map(QueueInfo::formatName)
                 .toArray(String[]::new);
 
         exportAndImport();
 
-        assertThat(port.managerId()).isEqualTo(identity);
-        assertThat(port.admin().listQueues().join())
+        assertThat(session.managerId()).isEqualTo(identity);
+        assertThat(session.admin().listQueues().join())
                 .extracting(QueueInfo::formatName)
                 .containsExactlyInAnyOrder(names);
         declare(deleted, Map.of());
@@ -68,11 +68,11 @@ class ExportTest extends EngineFixture {
         send(Scope.NONE, message("purged", 0, ASKS_DEAD_LETTER), Delivery.RECOVERABLE);
         long reader = reader(ORDERS);
         prepareTaking(reader);
-        port.purge(reader).join();
+        session.purge(reader).join();
         send("later");
 
         exportAndImport();
-        port.branches().rollback(BRANCH).join();
+        session.branches().rollback(BRANCH).join();
 
         assertDeadLetter("purged", MessageClass.NACK_Q_PURGED);
         assertThat(drain(ORDERS)).containsExactly("later");
@@ -82,7 +82,7 @@ class ExportTest extends EngineFixture {
     void aDeletedQueuesMessageBecomesItsDeadLetterAndStaysOutOfItsNamesake() throws IOException {
         send(Scope.NONE, message("deleted", 0, ASKS_DEAD_LETTER), Delivery.RECOVERABLE);
         take(reader(ORDERS), newWork());
-        port.admin().deleteQueue(ORDERS).join();
+        session.admin().deleteQueue(ORDERS).join();
         declare(ORDERS, Map.of());
         send("later");
 
@@ -100,7 +100,7 @@ class ExportTest extends EngineFixture {
         prepareTaking(reader(ORDERS, "first"), reader(ORDERS));
 
         exportAndImport();
-        port.branches().rollback(BRANCH).join();
+        session.branches().rollback(BRANCH).join();
 
         await().until(() -> info(Address.DEAD_LETTERS).messages() == 2);
         assertThat(drain(Address.DEAD_LETTERS)).containsExactly("newer", "older");
@@ -109,7 +109,7 @@ class ExportTest extends EngineFixture {
     @Test
     void aProvisionalQueueCanStillGetItsKind() throws IOException {
         Address named = Address.queue("named");
-        port.admin()
+        session.admin()
                 .declare(named, QueueProperties.NONE, Declaration.PROVISIONAL)
                 .join();
 
@@ -154,12 +154,12 @@ class ExportTest extends EngineFixture {
     }
 
     private void prepareTaking(long... readers) {
-        port.branches().start(BRANCH, 0).join();
+        session.branches().start(BRANCH, 0).join();
         for (long reader : readers) {
             take(reader, BRANCH);
         }
-        port.branches().end(BRANCH, false).join();
-        port.branches().prepare(BRANCH).join();
+        session.branches().end(BRANCH, false).join();
+        session.branches().prepare(BRANCH).join();
     }
 
     private void assertDeadLetter(String text, MessageClass messageClass) {

@@ -3,8 +3,6 @@ package io.lanner.engine;
 import static io.lanner.embedded.Maintenance.Identity.KEPT;
 import static io.lanner.embedded.Maintenance.Identity.NEW;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,27 +11,14 @@ import io.lanner.embedded.Maintenance;
 import io.lanner.spi.message.Encoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
-import io.lanner.spi.session.Scope;
-import io.lanner.spi.transfer.HttpSite;
-import io.lanner.spi.transfer.Post;
-import io.lanner.spi.transfer.SrmpPeer;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** An export, a salvage and a new identity while messages are on their way. {@link NetworkSampleTest} has more. */
 class ExportedTransfersTest extends NetworkFixture {
-    private static final String ORDERS_ON_WINDOWS = "win\\private$\\orders";
-
-    private final Windows windows = new Windows();
 
     @Test
     void aSenderGetsANewIdentityOnlyOnceItsTransferIsAnswered() throws IOException {
@@ -44,10 +29,10 @@ class ExportedTransfersTest extends NetworkFixture {
 
         start(b, a);
         untilDelivered(a);
-        UUID old = a.port.managerId();
+        UUID old = a.session.managerId();
         Exports.salvage(a, root, NEW);
         a.start();
-        assertThat(a.port.managerId()).isNotEqualTo(old);
+        assertThat(a.session.managerId()).isNotEqualTo(old);
         assertThat(texts(b, "orders", 0)).containsExactly("first", "second");
     }
 
@@ -78,7 +63,7 @@ class ExportedTransfersTest extends NetworkFixture {
     @Test
     void aSalvageThatHasLostATransferOrAnAnswerSaysWhatMayArriveTwice() throws IOException {
         transferAndLoseTheAnswer("first", "second");
-        UUID stream = b.shipments.get(0).stream();
+        UUID stream = b.batches.get(0).stream();
         String stored = new String(new Encoder().putUuid(stream).toBytes(), ISO_8859_1);
         StoreFiles.damage(a.store, stored);
         StoreFiles.damage(b.store, stored);
@@ -94,34 +79,8 @@ class ExportedTransfersTest extends NetworkFixture {
     }
 
     @Test
-    void aStreamToWindowsIsPostedAgainAsTheSameStream() throws IOException {
-        postWithoutAReceipt("first", "second");
-
-        Maintenance.Report report = Exports.salvage(a, root, KEPT);
-        a.start();
-        until(() -> windows.posts.size() >= 2);
-
-        assertThat(report.risks()).isEmpty();
-        assertThat(windows.taken()).containsExactly("first", "second");
-    }
-
-    @Test
-    void aStreamThatHasLostAMessageIsNotRenumberedIntoARepeat() throws IOException {
-        windows.takesAtMost = 1;
-        postWithoutAReceipt("spoilt", "second");
-        StoreFiles.damage(a.store, "spoilt");
-        windows.takesAtMost = Integer.MAX_VALUE;
-
-        Exports.salvage(a, root, KEPT);
-        a.start();
-        until(() -> !windows.posts.isEmpty());
-
-        assertThat(windows.taken()).containsExactly("spoilt", "second");
-    }
-
-    @Test
     void aPostedMessageThatExpiresIsStillADeadLetter() throws IOException {
-        b.srmp = SilentPoster.topology();
+        AnonymousPeer.addTo(b);
         b.start();
         declare(b, "orders", Map.of("srmp", "true"));
         Envelope lasting = message("orders", "posted", 4, null, Map.of());
@@ -138,8 +97,7 @@ class ExportedTransfersTest extends NetworkFixture {
                 null,
                 null,
                 Map.of());
-        answer(b.srmpPort()
-                .post(SilentPoster.toOrders(Envelope.of(expiring, lasting.body()), Delivery.RECOVERABLE, null)));
+        AnonymousPeer.send(b, Envelope.of(expiring, lasting.body()), Delivery.RECOVERABLE);
 
         Exports.salvage(b, root, KEPT);
         b.start();
@@ -151,64 +109,10 @@ class ExportedTransfersTest extends NetworkFixture {
     private void transferAndLoseTheAnswer(String... texts) {
         start(b, a);
         b.losesAnswers = true;
-        sendTogether(ORDERS_ON_B, texts);
-        until(() -> !b.shipments.isEmpty());
+        sendTogether(a, ORDERS_ON_B, texts);
+        until(() -> !b.batches.isEmpty());
         a.stop();
         b.stop();
         b.losesAnswers = false;
-    }
-
-    private void postWithoutAReceipt(String... texts) {
-        a.srmp = new Topology.Srmp(
-                Optional.of(new HttpSite(false, "here.example")),
-                List.of(new Topology.HttpPeer("win", new HttpSite(false, "win.example"), Map.of(), windows)));
-        a.start();
-        sendTogether(ORDERS_ON_WINDOWS, texts);
-        until(() -> windows.posts.size() >= texts.length);
-        a.stop();
-        windows.posts.clear();
-    }
-
-    private void sendTogether(String queue, String... texts) {
-        Scope.Local work = newWork();
-        for (String text : texts) {
-            send(a, work, queue, text, 4);
-        }
-        answer(a.port.commit(work));
-    }
-
-    /** Takes the next message of each stream and ignores any other, as MSMQ does. It sends no receipts. */
-    private static final class Windows implements SrmpPeer {
-        final List<Post> posts = new CopyOnWriteArrayList<>();
-        volatile int takesAtMost = Integer.MAX_VALUE;
-
-        private final Map<String, Long> streams = new HashMap<>();
-        private final List<String> taken = new ArrayList<>();
-
-        synchronized List<String> taken() {
-            return List.copyOf(taken);
-        }
-
-        @Override
-        public synchronized CompletableFuture<Post.Answer> post(Post post) {
-            Post.Place place = post.place();
-            if (taken.size() < takesAtMost && place.current() == streams.getOrDefault(place.stream(), 0L) + 1) {
-                streams.put(place.stream(), place.current());
-                taken.add(new String(post.message().body(), UTF_8));
-            }
-            posts.add(post);
-            return completedFuture(Post.Answer.TAKEN);
-        }
-
-        @Override
-        public void check(Post post) {}
-
-        @Override
-        public CompletableFuture<Void> reach() {
-            return completedFuture(null);
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -8,13 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Passes the stores of engines that a test runs through the items of an export. */
-final class Exports {
+public final class Exports {
     record Copy(Path store, Maintenance.Report report) {}
 
     private Exports() {}
 
     /** Takes a store as a kill would leave it, if it is open. */
-    static Copy salvage(Path store, Path scratch, Maintenance.Identity identity) throws IOException {
+    public static Copy salvage(Path store, Path scratch, Maintenance.Identity identity) throws IOException {
         Path from = Files.createTempDirectory(scratch, "from");
         Path to = Files.createTempDirectory(scratch, "to");
         StoreFiles.killedCopy(store, DataDirectory.storeIn(from));
@@ -22,7 +22,8 @@ final class Exports {
     }
 
     /** Stops a machine, and gives it the copy of its store. */
-    static Maintenance.Report salvage(Machine machine, Path scratch, Maintenance.Identity identity) throws IOException {
+    public static Maintenance.Report salvage(Machine machine, Path scratch, Maintenance.Identity identity)
+            throws IOException {
         machine.stop();
         Copy copy = salvage(machine.store, scratch, identity);
         machine.store = copy.store();

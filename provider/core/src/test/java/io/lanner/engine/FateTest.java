@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.QueueInfo;
+import io.lanner.engine.export.Exporter;
+import io.lanner.engine.export.Importer;
+import io.lanner.engine.record.RecordKeys;
 import io.lanner.log.Log;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.message.Address;
@@ -24,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -73,7 +77,7 @@ class FateTest extends EngineFixture {
     void start() {
         super.start();
         if (logIsFaulty) {
-            log.dropNextStep.set(step -> step.isDelete() && !Records.isAttempts(step.key()));
+            log.dropNextStep.set(step -> step.isDelete() && !RecordKeys.isAttempts(step.key()));
         }
     }
 
@@ -154,7 +158,7 @@ class FateTest extends EngineFixture {
         } else if (choice < 190) {
             deleteSome();
         } else if (choice < 192) {
-            port.purge(worker.reader).join();
+            session.purge(worker.reader).join();
             model.purge(worker.queue);
         } else if (choice < 194) {
             recreate(pick(WORKING));
@@ -170,7 +174,7 @@ class FateTest extends EngineFixture {
                 queue.equals("invoices") ? Map.of() : Map.of("expiryQueue", FateModel.EXPIRED, "retryDelay", "0"));
         declare(destinationOf(queue), properties);
         if (queue.equals(SUBSCRIPTION)) {
-            port.closeReader(readerOf(queue, null)).join();
+            session.closeReader(readerOf(queue, null)).join();
         }
     }
 
@@ -183,12 +187,12 @@ class FateTest extends EngineFixture {
 
     /** Its transaction goes on, as after a consumer's close. */
     private void close(Worker worker) {
-        port.closeReader(worker.reader).join();
+        session.closeReader(worker.reader).join();
     }
 
     private long readerOf(String queue, String colour) {
         boolean subscribes = queue.equals(SUBSCRIPTION);
-        return port.openReader(new ReaderSpec(
+        return session.openReader(new ReaderSpec(
                         destinationOf(queue),
                         selectorOf(colour),
                         subscribes ? ReaderSpec.Kind.SHARED_DURABLE : ReaderSpec.Kind.PLAIN,
@@ -209,7 +213,7 @@ class FateTest extends EngineFixture {
         Map<String, Object> properties = item.group == null
                 ? Map.of("colour", item.colour)
                 : Map.of("colour", item.colour, "JMSXGroupID", item.group);
-        port.send(
+        session.send(
                         scopeOf(work),
                         destinationOf(item.queue),
                         message(item.text, 4, item.expiresMs, delayMs, properties),
@@ -274,7 +278,7 @@ class FateTest extends EngineFixture {
             rollback(work);
             settle("a failed batch");
         }
-        if (port.admin().listQueues().join().stream().anyMatch(QueueInfo::outage)) {
+        if (session.admin().listQueues().join().stream().anyMatch(QueueInfo::outage)) {
             model.rulesMet.add("outage");
         }
     }
@@ -292,7 +296,7 @@ class FateTest extends EngineFixture {
 
     private FateModel.Work begin(Worker worker, Scope scope) {
         if (scope instanceof BranchId xid) {
-            port.branches().start(xid, 0).join();
+            session.branches().start(xid, 0).join();
         }
         FateModel.Work work = new FateModel.Work(scope, worker);
         model.works.add(work);
@@ -306,7 +310,7 @@ class FateTest extends EngineFixture {
             return;
         }
         if (work.scope instanceof BranchId xid) {
-            port.branches().end(xid, false).join();
+            session.branches().end(xid, false).join();
         }
         if (random.nextInt(3) == 0) {
             rollback(work);
@@ -319,8 +323,10 @@ class FateTest extends EngineFixture {
     private void commitOrPrepare(FateModel.Work work) {
         boolean prepares = work.scope instanceof BranchId && random.nextInt(4) > 0;
         CompletableFuture<?> outcome = work.scope instanceof BranchId xid
-                ? (prepares ? port.branches().prepare(xid) : port.branches().commit(xid, true))
-                : port.commit((Scope.Local) work.scope);
+                ? (prepares
+                        ? session.branches().prepare(xid)
+                        : session.branches().commit(xid, true))
+                : session.commit((Scope.Local) work.scope);
         if (work.doomed) {
             assertThatThrownBy(outcome::join).hasMessageContaining("has been deleted");
             model.rulesMet.add("commit refused");
@@ -333,7 +339,9 @@ class FateTest extends EngineFixture {
     }
 
     private void rollback(FateModel.Work work) {
-        (work.scope instanceof BranchId xid ? port.branches().rollback(xid) : port.rollback((Scope.Local) work.scope))
+        (work.scope instanceof BranchId xid
+                        ? session.branches().rollback(xid)
+                        : session.rollback((Scope.Local) work.scope))
                 .join();
         model.rollback(work);
     }
@@ -348,7 +356,7 @@ class FateTest extends EngineFixture {
         if (random.nextBoolean()) {
             rollback(work);
         } else {
-            port.branches().commit((BranchId) work.scope, false).join();
+            session.branches().commit((BranchId) work.scope, false).join();
             model.commit(work);
         }
     }
@@ -362,14 +370,14 @@ class FateTest extends EngineFixture {
         String from = pick(WORKING);
         String to = from.equals("orders") ? "invoices" : "orders";
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.admin().messages().move(from, List.copyOf(chosen.keySet()), to));
+        assertAllHandled(chosen, session.admin().messages().move(from, List.copyOf(chosen.keySet()), to));
         chosen.values().forEach(item -> model.move(item, to));
     }
 
     private void replaySome() {
         String from = pick(KEEPING);
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.admin().messages().replay(from, List.copyOf(chosen.keySet())));
+        assertAllHandled(chosen, session.admin().messages().replay(from, List.copyOf(chosen.keySet())));
         for (FateModel.Item item : chosen.values()) {
             model.rulesMet.add("replay");
             model.move(item, item.origin);
@@ -379,7 +387,7 @@ class FateTest extends EngineFixture {
     private void deleteSome() {
         String from = pick(random.nextBoolean() ? WORKING : KEEPING);
         Map<Long, FateModel.Item> chosen = choose(from);
-        assertAllHandled(chosen, port.admin().messages().delete(from, List.copyOf(chosen.keySet())));
+        assertAllHandled(chosen, session.admin().messages().delete(from, List.copyOf(chosen.keySet())));
         chosen.values().forEach(item -> model.end(item, FateModel.Fate.PURGED));
     }
 
@@ -393,7 +401,7 @@ class FateTest extends EngineFixture {
         Map<String, FateModel.Item> byText =
                 model.waitingIn(queue).stream().collect(Collectors.toMap(item -> item.text, item -> item));
         Map<Long, FateModel.Item> chosen = new LinkedHashMap<>();
-        for (MessageAdmin.Match match : port.admin()
+        for (MessageAdmin.Match match : session.admin()
                 .messages()
                 .find(queue, selectorOf(colour()), 0, MessageAdmin.MAX_MESSAGES)
                 .join()
@@ -409,7 +417,7 @@ class FateTest extends EngineFixture {
                 workers.stream().filter(worker -> worker.queue.equals(queue)).toList();
         readers.forEach(this::close);
         CompletableFuture<Void> deletion =
-                isQueue ? port.admin().deleteQueue(Address.queue(queue)) : port.unsubscribe("audit");
+                isQueue ? session.admin().deleteQueue(Address.queue(queue)) : session.unsubscribe("audit");
         if (model.blocksDeletion(queue, isQueue)) {
             assertThatThrownBy(deletion::join).hasMessageContaining("prepared transaction");
             model.rulesMet.add("deletion refused");
@@ -442,8 +450,8 @@ class FateTest extends EngineFixture {
         Path imported = Files.createTempDirectory(root, "imported").resolve("store");
         try (Log from = JournalStore.open(directory, JournalStore.MIN_SEGMENT_BYTES);
                 Log to = JournalStore.open(imported, JournalStore.MIN_SEGMENT_BYTES)) {
-            Importer importer = new Importer(to, clock.nowMs());
-            Exporter.export(from, false, importer::add, loss -> {
+            Importer importer = new Importer(to, clock.nowMs(), UUID::randomUUID);
+            Exporter.export(from, false, UUID::randomUUID, importer::add, loss -> {
                 throw new AssertionError(loss);
             });
             importer.finish();
@@ -474,7 +482,7 @@ class FateTest extends EngineFixture {
         }
         awaitLog();
         assertThat(model.fates).hasSize(sent);
-        assertThat(port.admin().describeManager().join().bytes()).isZero();
+        assertThat(session.admin().describeManager().join().bytes()).isZero();
         assertThat(recordTypesAfterStopping()).containsOnly('I', 'L', 'Q', 'T', 'S');
     }
 
@@ -516,11 +524,11 @@ class FateTest extends EngineFixture {
     }
 
     private long countOf(String queue) {
-        return port.admin().status(queue).join().counts().messages();
+        return session.admin().status(queue).join().counts().messages();
     }
 
     private String textAt(String queue, long lookupId) {
-        return text(port.admin().messages().read(queue, lookupId).join().orElseThrow());
+        return text(session.admin().messages().read(queue, lookupId).join().orElseThrow());
     }
 
     private static List<String> textsOf(List<FateModel.Item> items) {

@@ -10,7 +10,6 @@ import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MessageId;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.session.Scope;
-import io.lanner.spi.transfer.Post;
 import io.lanner.testing.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,34 +83,31 @@ class ForwardingClockTest extends NetworkFixture {
         clone.store = StoreFiles.killedCopy(a.store, Files.createTempDirectory(root, "copy"));
         clone.peers.put("b", b);
         start(clone);
-        until(() -> !b.port.admin().describeManager().join().warnings().isEmpty());
+        until(() -> !b.session.admin().describeManager().join().warnings().isEmpty());
         clone.stop();
         clock.advance(10_000);
 
         clock.step(-500 * HOUR);
         clock.advance(120_000);
 
-        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
+        assertThat(b.session.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
     void aStreamThatIsNeverQuietGetsItsReceiptOnTime() {
-        a.srmp = SilentPoster.topology();
+        AnonymousPeer.addTo(a);
         start(a);
         declare(a, "orders", Map.of("srmp", "true"));
-        Post post = SilentPoster.toOrders(
-                message("orders", "1", 4, null, Map.of()),
-                Delivery.RECOVERABLE,
-                new Post.Place("uid:win\\1", 1, 0, SilentPoster.queue("order_queue$")));
-        a.srmpPort().post(post).join();
+        Envelope first = message("orders", "1", 4, null, Map.of());
+        AnonymousPeer.sendInStream(a, first, "uid:win\\1", 1);
 
         clock.step(-500 * HOUR);
         for (int repeats = 0; repeats < 30; repeats++) {
             clock.advance(400);
-            a.srmpPort().post(post).join();
+            AnonymousPeer.sendInStream(a, first, "uid:win\\1", 1);
         }
 
-        assertThat(a.port.admin().listOutgoing().join()).hasSize(1);
+        assertThat(a.session.admin().listOutgoing().join()).hasSize(1);
     }
 
     @Test
@@ -144,6 +140,6 @@ class ForwardingClockTest extends NetworkFixture {
                 null,
                 null,
                 properties);
-        answer(a.port.send(Scope.NONE, to, Envelope.of(headers, new byte[0]), Delivery.RECOVERABLE));
+        answer(a.session.send(Scope.NONE, to, Envelope.of(headers, new byte[0]), Delivery.RECOVERABLE));
     }
 }

@@ -59,7 +59,7 @@ class ForwardingTest extends NetworkFixture {
         start(c, b);
         untilDelivered(b);
         answer(offer(a, ORDERS_ON_C, "express too", Delivery.EXPRESS, Map.of()));
-        until(() -> c.port.admin().describe(Address.queue("orders")).join().messages() == 2);
+        until(() -> c.session.admin().describe(Address.queue("orders")).join().messages() == 2);
         c.kill();
         start(c);
 
@@ -68,11 +68,11 @@ class ForwardingTest extends NetworkFixture {
 
     @ParameterizedTest
     @CsvSource({"false,false", "true,false", "false,true", "true,true"})
-    void aShipmentWhoseAnswerIsLostIsNotDoubled(boolean killSender, boolean killReceiver) throws IOException {
+    void aBatchWhoseAnswerIsLostIsNotDoubled(boolean killSender, boolean killReceiver) throws IOException {
         start(b, a);
         b.losesAnswers = true;
         send(a, ORDERS_ON_B, "1");
-        until(() -> !b.shipments.isEmpty());
+        until(() -> !b.batches.isEmpty());
         send(a, ORDERS_ON_B, "2");
         assertThat(outgoing(a, ORDERS_ON_B).inTransit()).isEqualTo(1);
 
@@ -101,7 +101,7 @@ class ForwardingTest extends NetworkFixture {
         a.stop();
         b.losesAnswers = true;
         start(b, a);
-        until(() -> !b.shipments.isEmpty());
+        until(() -> !b.batches.isEmpty());
 
         b.kill();
         a.kill();
@@ -120,28 +120,28 @@ class ForwardingTest extends NetworkFixture {
         start(c, b, a);
         declare(c, "ledger", Map.of("kind", "transactional"));
         String ledger = "c\\private$\\ledger";
-        answer(a.port.admin().pauseOutgoing(Address.queue(ledger), true));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ledger), true));
         Scope.Local first = newWork();
         Scope.Local second = newWork();
         send(a, second, ledger, "3", 9);
         send(a, first, ledger, "1", 0);
         send(a, first, ledger, "2", 7);
-        answer(a.port.commit(first));
-        answer(a.port.commit(second));
-        answer(a.port.admin().pauseOutgoing(Address.queue(ledger), false));
+        answer(a.session.commit(first));
+        answer(a.session.commit(second));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ledger), false));
 
         List<Received> arrived = receive(c, "ledger", 3);
         assertThat(arrived).map(EngineFixture::text).containsExactly("1", "2", "3");
         assertThat(arrived).map(Received::firstInTransaction).containsExactly(true, false, true);
         assertThat(arrived).map(Received::lastInTransaction).containsExactly(false, true, true);
 
-        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
         send(a, Scope.NONE, ORDERS_ON_B, "low", 1);
         send(a, Scope.NONE, ORDERS_ON_B, "high", 8);
-        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
         untilDelivered(a);
-        assertThat(b.shipments.get(b.shipments.size() - 1).transfers())
-                .map(parcel -> parcel.message().priority())
+        assertThat(b.batches.get(b.batches.size() - 1).transfers())
+                .map(transfer -> transfer.message().priority())
                 .containsExactly(8, 1);
     }
 
@@ -150,25 +150,25 @@ class ForwardingTest extends NetworkFixture {
         start(b, a);
         Scope.Local work = newWork();
         send(a, work, ORDERS_ON_B, "rolled back", 4);
-        answer(a.port.rollback(work));
+        answer(a.session.rollback(work));
         BranchId branch = BranchId.parse("1:01:02");
-        answer(a.port.branches().start(branch, 0));
+        answer(a.session.branches().start(branch, 0));
         send(a, branch, ORDERS_ON_B, "prepared", 4);
-        answer(a.port.branches().end(branch, false));
-        answer(a.port.branches().prepare(branch));
+        answer(a.session.branches().end(branch, false));
+        answer(a.session.branches().prepare(branch));
         a.kill();
         start(a);
         send(a, ORDERS_ON_B, "plain");
         assertThat(texts(b, "orders", 1)).containsExactly("plain");
 
-        answer(a.port.branches().commit(branch, false));
+        answer(a.session.branches().commit(branch, false));
         assertThat(texts(b, "orders", 1)).containsExactly("prepared");
     }
 
     @Test
     void aPauseSurvivesARestartAndLetsAnOperatorPeekAndPurge() {
         start(b, a);
-        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), true));
         answer(offer(a, ORDERS_ON_B, "held", Delivery.RECOVERABLE, Map.of(MsmqProperties.ADMIN_QUEUE, "admin")));
         a.stop();
         start(a);
@@ -177,12 +177,12 @@ class ForwardingTest extends NetworkFixture {
         assertThat(outgoing(a, ORDERS_ON_B).state()).isEqualTo(OutgoingInfo.State.PAUSED);
 
         long reader = open(a, ORDERS_ON_B, Access.ADMIN);
-        assertFails(ErrorCode.MQ_ERROR_ACCESS_DENIED, "ADMIN", a.port.claim(reader, Claim.next(false)));
-        answer(a.port.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0)));
-        assertThat(EngineFixture.text(answer(a.port.inspect(reader)).orElseThrow()))
+        assertFails(ErrorCode.MQ_ERROR_ACCESS_DENIED, "ADMIN", a.session.claim(reader, Claim.next(false)));
+        answer(a.session.claim(reader, new Claim(true, Claim.Position.HEAD, 0, 0)));
+        assertThat(EngineFixture.text(answer(a.session.inspect(reader)).orElseThrow()))
                 .isEqualTo("held");
-        answer(a.port.purge(reader));
-        answer(a.port.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
+        answer(a.session.purge(reader));
+        answer(a.session.admin().pauseOutgoing(Address.queue(ORDERS_ON_B), false));
         send(a, ORDERS_ON_B, "later");
 
         assertThat(texts(b, "orders", 1)).containsExactly("later");
@@ -200,9 +200,9 @@ class ForwardingTest extends NetworkFixture {
                 "1",
                 Delivery.RECOVERABLE,
                 Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, 3_600_000L, MsmqProperties.JOURNAL, 1)));
-        until(() -> !b.shipments.isEmpty());
+        until(() -> !b.batches.isEmpty());
         clock.advance(3_700_000);
-        answer(a.port.purge(open(a, ORDERS_ON_B, Access.ADMIN)));
+        answer(a.session.purge(open(a, ORDERS_ON_B, Access.ADMIN)));
         a.stop();
         b.losesAnswers = false;
         start(a);
@@ -226,11 +226,11 @@ class ForwardingTest extends NetworkFixture {
     @Test
     void aFullManagerPutsMessagesOffAndKeepsTheirOrder() {
         start(b, a);
-        answer(b.port.admin().setQuota(1));
+        answer(b.session.admin().setQuota(1));
         Scope.Local work = newWork();
         List<String> sent = List.of("1".repeat(600), "2".repeat(600), "3");
         sent.forEach(text -> send(a, work, ORDERS_ON_B, text, 4));
-        answer(a.port.commit(work));
+        answer(a.session.commit(work));
 
         until(() -> outgoing(a, ORDERS_ON_B).problem().contains("quota of 1 KB"));
         List<String> arrived = new ArrayList<>();
@@ -249,11 +249,11 @@ class ForwardingTest extends NetworkFixture {
         start(b);
 
         assertThat(texts(b, "orders", 2)).containsExactly("before", "after");
-        assertThat(a.port.admin().describeManager().join().warnings())
+        assertThat(a.session.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
                 .contains(ORDERS_ON_B, "damaged");
-        answer(a.port.purge(open(a, ORDERS_ON_B, Access.ADMIN)));
+        answer(a.session.purge(open(a, ORDERS_ON_B, Access.ADMIN)));
         untilDelivered(a);
     }
 
@@ -270,7 +270,7 @@ class ForwardingTest extends NetworkFixture {
 
         assertThat(texts(b, "orders", 4)).containsExactly("1", "2", "3", "4");
         clock.advance(30_000);
-        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
+        assertThat(b.session.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -283,16 +283,16 @@ class ForwardingTest extends NetworkFixture {
         send(a, ORDERS_ON_B, "original");
         send(clone, ORDERS_ON_B, "clone");
 
-        until(() -> !b.port.admin().describeManager().join().warnings().isEmpty());
-        assertThat(b.port.admin().describeManager().join().warnings())
+        until(() -> !b.session.admin().describeManager().join().warnings().isEmpty());
+        assertThat(b.session.admin().describeManager().join().warnings())
                 .singleElement()
                 .asString()
-                .contains("Two live", a.port.managerId().toString());
+                .contains("Two live", a.session.managerId().toString());
         assertThat(texts(b, "orders", 2)).containsExactlyInAnyOrder("original", "clone");
 
         clone.stop();
         clock.advance(120_000);
-        assertThat(b.port.admin().describeManager().join().warnings()).isEmpty();
+        assertThat(b.session.admin().describeManager().join().warnings()).isEmpty();
     }
 
     @Test
@@ -302,7 +302,7 @@ class ForwardingTest extends NetworkFixture {
         send(a, ORDERS_ON_B, "for b");
 
         until(() -> outgoing(a, ORDERS_ON_B).problem().contains("leads to the queue manager 'c'"));
-        assertThat(c.shipments).isEmpty();
+        assertThat(c.batches).isEmpty();
     }
 
     @Test
@@ -334,22 +334,22 @@ class ForwardingTest extends NetworkFixture {
         assertFails(
                 ErrorCode.MQ_ERROR_REMOTE_MACHINE_NOT_AVAILABLE,
                 "peer.z.url",
-                a.port.checkSend(Address.queue("z\\private$\\orders")));
+                a.session.checkSend(Address.queue("z\\private$\\orders")));
         assertFails(
                 ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                 "lanner://",
-                a.port.browse(Address.queue(ORDERS_ON_B), "", 0));
+                a.session.browse(Address.queue(ORDERS_ON_B), "", 0));
         assertFails(
                 ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                 "another machine",
-                a.port.checkSend(Address.queue(ORDERS_ON_B + ";JOURNAL")));
-        assertThat(a.port.admin().listOutgoing().join()).isEmpty();
+                a.session.checkSend(Address.queue(ORDERS_ON_B + ";JOURNAL")));
+        assertThat(a.session.admin().listOutgoing().join()).isEmpty();
     }
 
     @Test
     void aPrivateFormatNameWorksOnceItsMachineHasBeenReached() {
         start(b, a);
-        String name = b.port.admin().describe(Address.queue("orders")).join().formatName();
+        String name = b.session.admin().describe(Address.queue("orders")).join().formatName();
         send(a, "b\\private$\\admin", "first contact");
         untilDelivered(a);
         b.stop();
@@ -373,7 +373,7 @@ class ForwardingTest extends NetworkFixture {
         }
         start(a);
         clock.advance(1_000_000);
-        assertThat(a.port.admin().listOutgoing().join()).isEmpty();
+        assertThat(a.session.admin().listOutgoing().join()).isEmpty();
         a.stop();
         b.stop();
 

@@ -84,7 +84,7 @@ class FullQueueTest extends NetworkFixture {
 
     private void commit(String to, String text, Map<String, Object> properties) {
         Scope.Local work = newWork();
-        answer(a.port.send(work, Address.queue(to), message(to, text, 4, null, properties), Delivery.RECOVERABLE));
-        answer(a.port.commit(work));
+        answer(a.session.send(work, Address.queue(to), message(to, text, 4, null, properties), Delivery.RECOVERABLE));
+        answer(a.session.commit(work));
     }
 }

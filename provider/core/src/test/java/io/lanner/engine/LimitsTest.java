@@ -37,17 +37,17 @@ class LimitsTest extends EngineFixture {
     void aMessageThatExpiresBetweenClaimAndDeliveryIsNotDelivered() {
         send(Scope.NONE, message("late", 4, clock.nowMs() + 100), Delivery.RECOVERABLE);
         long reader = reader(ORDERS);
-        port.claim(reader, Claim.next(false)).join();
+        session.claim(reader, Claim.next(false)).join();
         clock.advance(100);
 
-        assertThat(port.deliver(reader, Scope.NONE).join()).isEmpty();
+        assertThat(session.deliver(reader, Scope.NONE).join()).isEmpty();
     }
 
     @Test
     void anIdleQueueSetsNoAlarm() {
         send("plain");
         drain(ORDERS);
-        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(reader(ORDERS), Claim.next(true));
 
         assertThat(waiting).isNotDone();
         assertThat(clock.alarms()).isZero();
@@ -62,7 +62,7 @@ class LimitsTest extends EngineFixture {
         send(work, message("x".repeat(1000), 4, 0), Delivery.RECOVERABLE);
         assertThatThrownBy(() -> send(work, message("x".repeat(1001), 4, 0), Delivery.RECOVERABLE))
                 .hasMessageContainingAll("1001 bytes", "orders", "1000 bytes", "maxMessageSize");
-        port.commit(work).join();
+        session.commit(work).join();
 
         assertThat(drain(ORDERS)).hasSize(1);
     }
@@ -94,7 +94,7 @@ class LimitsTest extends EngineFixture {
             send(work, message, Delivery.RECOVERABLE);
             assertThatThrownBy(() -> send(work, message, Delivery.RECOVERABLE))
                     .hasMessageContaining("Commit more often");
-            (commit ? port.commit(work) : port.rollback(work)).join();
+            (commit ? session.commit(work) : session.rollback(work)).join();
         }
 
         assertThat(drain(ORDERS)).hasSize(2);
@@ -104,7 +104,7 @@ class LimitsTest extends EngineFixture {
     void aBranchThatTimesOutIsRolledBackAndNeverCommits() {
         BranchId xid = Xids.xid("slow");
         send("taken");
-        port.branches().start(xid, 5).join();
+        session.branches().start(xid, 5).join();
         take(reader(ORDERS), xid);
         send(xid, message("never", 4, 0), Delivery.RECOVERABLE);
 
@@ -114,9 +114,9 @@ class LimitsTest extends EngineFixture {
 
         assertThatThrownBy(() -> send(xid, message("late", 4, 0), Delivery.RECOVERABLE))
                 .hasMessageContaining("timed out");
-        assertRefused(XAException.XA_RBTIMEOUT, port.branches().end(xid, false));
-        assertRefused(XAException.XA_RBTIMEOUT, port.branches().commit(xid, true));
-        assertRefused(XAException.XAER_NOTA, port.branches().commit(xid, true));
+        assertRefused(XAException.XA_RBTIMEOUT, session.branches().end(xid, false));
+        assertRefused(XAException.XA_RBTIMEOUT, session.branches().commit(xid, true));
+        assertRefused(XAException.XAER_NOTA, session.branches().commit(xid, true));
         assertThat(drain(ORDERS)).containsExactly("taken");
     }
 
@@ -124,12 +124,12 @@ class LimitsTest extends EngineFixture {
     void aBranchWithNoTimeoutLastsUntilAWhileAfterItsStarterHasGone() {
         BranchId xid = Xids.xid("forgotten");
         send("taken");
-        port.branches().start(xid, 0).join();
+        session.branches().start(xid, 0).join();
         take(reader(ORDERS), xid);
-        port.branches().end(xid, false).join();
+        session.branches().end(xid, false).join();
         clock.advance(Duration.ofDays(1).toMillis());
-        port.close();
-        port = engine.connect();
+        session.close();
+        session = engine.connect();
         assertThat(drain(ORDERS)).isEmpty();
 
         clock.advance(Duration.ofMinutes(5).toMillis());
@@ -164,7 +164,7 @@ class LimitsTest extends EngineFixture {
         for (int i = 0; i < 25_000; i++) {
             send(work, message("stale", 4, clock.nowMs() + 10), Delivery.RECOVERABLE);
         }
-        port.commit(work).join();
+        session.commit(work).join();
 
         await().until(() -> {
             clock.advance(10);

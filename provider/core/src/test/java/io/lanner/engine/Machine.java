@@ -6,15 +6,20 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.Grant;
 import io.lanner.api.QueueInfo;
 import io.lanner.embedded.ListeningManager;
+import io.lanner.engine.admission.Retention;
+import io.lanner.engine.catalog.Topology;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.transfer.HttpSite;
 import io.lanner.spi.transfer.Identity;
+import io.lanner.spi.transfer.Inbound;
+import io.lanner.spi.transfer.PeerDefinition;
 import io.lanner.spi.transfer.PeerSession;
-import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.spi.transfer.SessionTransport;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.ManualClock;
@@ -36,7 +41,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** One of several real engines on real stores, whose peers reach it by calls that a test can refuse or leave unanswered. */
-final class Machine {
+public final class Machine {
     static final PasswordHash QUICK_SECRET = ListeningManager.quickHash("secret");
 
     private static final Credentials PEER = new Credentials("peer", "secret");
@@ -45,17 +50,19 @@ final class Machine {
     final Map<String, Machine> peers = new LinkedHashMap<>();
     final Map<String, String> routes = new HashMap<>();
     Optional<String> directory = Optional.empty();
-    Topology.Srmp srmp = Topology.Srmp.NONE;
+
     long maxMessageBytes = 1 << 20;
-    Path store;
-    ManagerSession port;
+    public Path store;
+    ManagerSession session;
 
     /** What it has been sent, in order. */
-    final List<TransferBatch> shipments = new CopyOnWriteArrayList<>();
+    final List<TransferBatch> batches = new CopyOnWriteArrayList<>();
 
-    /** Whether it takes shipments, and then lets no answer out. */
+    /** Whether it takes batches, and then lets no answer out. */
     volatile boolean losesAnswers;
 
+    private final List<PeerDefinition> sitePeers = new ArrayList<>();
+    private Optional<HttpSite> site = Optional.empty();
     private final ManualClock clock;
     private final BlockingQueue<CompletableFuture<?>> connected = new LinkedBlockingQueue<>();
     private volatile Engine engine;
@@ -66,13 +73,23 @@ final class Machine {
         this.clock = clock;
     }
 
-    void start() {
-        List<Topology.Peer> known = new ArrayList<>();
-        peers.forEach(
-                (peer, machine) -> known.add(new Topology.Peer(peer, List.of(peer + ".example"), machine::accept)));
+    /** Gives its queues URLs from its next start, and adds a peer whose queues have them too. */
+    public void addSitePeer(HttpSite own, PeerDefinition peer) {
+        site = Optional.of(own);
+        sitePeers.add(peer);
+    }
+
+    public void start() {
+        List<PeerDefinition> known = new ArrayList<>(sitePeers);
+        peers.forEach((peer, machine) -> known.add(new PeerDefinition(
+                peer,
+                List.of(peer + ".example"),
+                Optional.empty(),
+                context -> new SessionTransport(peer, context, machine::accept, () -> {}))));
         Engine opened = Engine.open(
                 JournalStore.open(store, JournalStore.MIN_SEGMENT_BYTES),
                 clock,
+                UUID::randomUUID,
                 new EngineSettings(
                         name,
                         maxMessageBytes,
@@ -80,15 +97,15 @@ final class Machine {
                         OptionalLong.empty(),
                         Retention.FOR_EVER,
                         Map.of(),
-                        new Topology(known, routes, directory, true, srmp)));
-        port = opened.connect();
-        if (port.admin().users().list().join().isEmpty()) {
-            port.admin().users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
+                        new Topology(known, routes, directory, true, site)));
+        session = opened.connect();
+        if (session.admin().users().list().join().isEmpty()) {
+            session.admin().users().add("peer", QUICK_SECRET, Grant.DEFAULT).join();
         }
         engine = opened;
     }
 
-    void stop() {
+    public void stop() {
         Engine stopping = engine;
         engine = null;
         cutLinks();
@@ -106,11 +123,11 @@ final class Machine {
 
     /** Lets a remote client in, as the user that peers use. */
     RemoteClient admit(UUID client) {
-        return engine.host().logIn(PEER, client);
+        return engine.authenticator(false).logIn(PEER, client);
     }
 
-    SrmpPort srmpPort() {
-        return engine.srmpPort();
+    Inbound inbound(Inbound.Access access) {
+        return engine.inbound(access);
     }
 
     void cutLinks() {
@@ -160,14 +177,14 @@ final class Machine {
         }
 
         @Override
-        public CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch shipment) {
+        public CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch batch) {
             CompletableFuture<List<TransferBatch.Rejection>> lost = new CompletableFuture<>();
             boolean loses = losesAnswers;
             if (loses) {
                 connected.add(lost);
             }
             CompletableFuture<List<TransferBatch.Rejection>> answer =
-                    real.transfer(shipment).whenComplete((rejections, failure) -> shipments.add(shipment));
+                    real.transfer(batch).whenComplete((rejections, failure) -> batches.add(batch));
             return loses ? lost : answer;
         }
 

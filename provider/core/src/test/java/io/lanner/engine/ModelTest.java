@@ -98,7 +98,7 @@ class ModelTest extends EngineFixture {
         } else if (choice < 98) {
             compareAcknowledgments();
         } else if (choice < 99) {
-            port.purge(reader).join();
+            session.purge(reader).join();
             model.purge();
         } else {
             crash();
@@ -117,7 +117,7 @@ class ModelTest extends EngineFixture {
         ReferenceQueue.Item item = new ReferenceQueue.Item(
                 text, message.priority(), message.size(), expiration, !express || !Scope.NONE.equals(scope));
 
-        boolean accepted = port.send(scope, ORDERS, message, express ? Delivery.EXPRESS : Delivery.RECOVERABLE)
+        boolean accepted = session.send(scope, ORDERS, message, express ? Delivery.EXPRESS : Delivery.RECOVERABLE)
                 .handle((done, refusal) -> refusal == null)
                 .join();
 
@@ -138,7 +138,7 @@ class ModelTest extends EngineFixture {
 
     private void readAtCursor() {
         if (cursors.size() < 3 || random.nextInt(20) == 0) {
-            cursors.put(port.copyReader(reader, 0).join(), new ReferenceQueue.Position());
+            cursors.put(session.copyReader(reader, 0).join(), new ReferenceQueue.Position());
         }
         long cursor = pick(cursors.keySet());
         boolean next = random.nextBoolean();
@@ -172,7 +172,7 @@ class ModelTest extends EngineFixture {
     private void waitWithATimeout() {
         boolean empty = model.items.stream().allMatch(item -> item.locked);
         CompletableFuture<Boolean> waiting =
-                empty ? port.claim(reader, new Claim(false, Claim.Position.HEAD, 0, TICK_MS)) : null;
+                empty ? session.claim(reader, new Claim(false, Claim.Position.HEAD, 0, TICK_MS)) : null;
         clock.advance(TICK_MS - 1);
         assertThat(waiting == null || !waiting.isDone()).isTrue();
         clock.advance(1);
@@ -188,10 +188,10 @@ class ModelTest extends EngineFixture {
         ReferenceQueue.Work work = transactions.remove(scope);
         // A third abort would bring in the outage rules, which have tests of their own.
         if (random.nextBoolean() || work.receives.stream().anyMatch(item -> item.aborts >= 2)) {
-            port.commit(scope).join();
+            session.commit(scope).join();
             model.commit(work);
         } else {
-            port.rollback(scope).join();
+            session.rollback(scope).join();
             model.abort(work);
         }
     }
@@ -219,8 +219,8 @@ class ModelTest extends EngineFixture {
         String actual;
         try {
             Optional<Received> found = Optional.empty();
-            if (port.claim(from, claim).join()) {
-                found = (claim.peek() ? port.inspect(from) : port.deliver(from, scope)).join();
+            if (session.claim(from, claim).join()) {
+                found = (claim.peek() ? session.inspect(from) : session.deliver(from, scope)).join();
             }
             found.ifPresent(message -> before.stream()
                     .filter(item -> item.text.equals(text(message)))

@@ -39,17 +39,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Three machines in a chain, with routes both ways, that a test starts as it needs them. They share a clock. */
-abstract class NetworkFixture {
+public abstract class NetworkFixture {
     static final String ORDERS_ON_B = "b\\private$\\orders";
     static final String ORDERS_ON_C = "c\\private$\\orders";
     static final String DEAD = Address.DEAD_LETTERS.name();
 
-    final ManualClock clock = new ManualClock();
+    protected final ManualClock clock = new ManualClock();
 
     @TempDir
-    Path root;
+    protected Path root;
 
-    Machine a;
+    protected Machine a;
     Machine b;
     Machine c;
 
@@ -58,7 +58,7 @@ abstract class NetworkFixture {
     private long lastWork;
 
     @BeforeEach
-    void layOut() {
+    protected void layOut() {
         a = machine("a");
         b = machine("b");
         c = machine("c");
@@ -70,7 +70,7 @@ abstract class NetworkFixture {
     }
 
     @AfterEach
-    void stopAll() {
+    protected void stopAll() {
         machines.forEach(Machine::stop);
     }
 
@@ -90,13 +90,13 @@ abstract class NetworkFixture {
     }
 
     void declare(Machine on, String queue, Map<String, String> properties) {
-        answer(on.port
+        answer(on.session
                 .admin()
                 .declare(Address.queue(queue), QueueProperties.NONE.with(properties), Declaration.ENSURE));
     }
 
     /** Lets time pass until a condition holds. */
-    void until(Callable<Boolean> condition) {
+    protected void until(Callable<Boolean> condition) {
         await().atMost(Duration.ofSeconds(30))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))
@@ -140,7 +140,7 @@ abstract class NetworkFixture {
 
     CompletableFuture<Void> offer(
             Machine from, String to, String text, Delivery delivery, Map<String, Object> properties) {
-        return from.port.send(Scope.NONE, Address.queue(to), message(to, text, 4, null, properties), delivery);
+        return from.session.send(Scope.NONE, Address.queue(to), message(to, text, 4, null, properties), delivery);
     }
 
     void send(Machine from, String to, String... texts) {
@@ -150,7 +150,7 @@ abstract class NetworkFixture {
     }
 
     void send(Machine from, Scope scope, String to, String text, int priority) {
-        answer(from.port.send(
+        answer(from.session.send(
                 scope, Address.queue(to), message(to, text, priority, null, Map.of()), Delivery.RECOVERABLE));
     }
 
@@ -159,7 +159,7 @@ abstract class NetworkFixture {
     }
 
     OutgoingInfo outgoing(Machine on, String name) {
-        return on.port.admin().listOutgoing().join().stream()
+        return on.session.admin().listOutgoing().join().stream()
                 .filter(queue -> queue.name().equals(name))
                 .findAny()
                 .orElseThrow();
@@ -169,24 +169,24 @@ abstract class NetworkFixture {
     void untilDelivered(Machine... running) {
         // Twice, as a message can move to a machine that has just been looked at.
         Callable<Boolean> empty = () -> Stream.concat(Stream.of(running), Stream.of(running))
-                .flatMap(machine -> machine.port.admin().listOutgoing().join().stream())
+                .flatMap(machine -> machine.session.admin().listOutgoing().join().stream())
                 .allMatch(queue -> queue.messages() == 0);
         until(empty);
     }
 
     long open(Machine on, String queue, Access access) {
-        return answer(on.port.openReader(new ReaderSpec(Address.queue(queue), access, Share.DENY_NONE)));
+        return answer(on.session.openReader(new ReaderSpec(Address.queue(queue), access, Share.DENY_NONE)));
     }
 
     /** Waits for a number of messages, and returns all that are then there. */
     List<Received> receive(Machine on, String queue, int atLeast) {
-        until(() -> on.port.admin().describe(Address.queue(queue)).join().messages() >= atLeast);
+        until(() -> on.session.admin().describe(Address.queue(queue)).join().messages() >= atLeast);
         long reader = open(on, queue, Access.RECEIVE);
         List<Received> messages = new ArrayList<>();
-        while (on.port.claim(reader, Claim.next(false)).join()) {
-            messages.add(on.port.deliver(reader, Scope.NONE).join().orElseThrow());
+        while (on.session.claim(reader, Claim.next(false)).join()) {
+            messages.add(on.session.deliver(reader, Scope.NONE).join().orElseThrow());
         }
-        on.port.closeReader(reader).join();
+        on.session.closeReader(reader).join();
         return messages;
     }
 
@@ -196,5 +196,13 @@ abstract class NetworkFixture {
 
     static MessageClass classOf(Received message) {
         return MessageClass.of((Integer) message.headers().properties().get(MsmqProperties.CLASS));
+    }
+
+    protected void sendTogether(Machine from, String queue, String... texts) {
+        Scope.Local work = newWork();
+        for (String text : texts) {
+            send(from, work, queue, text, 4);
+        }
+        answer(from.session.commit(work));
     }
 }

@@ -12,7 +12,6 @@ import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.MessageId;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
-import io.lanner.spi.transfer.Post;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class NetworkSampleTest extends NetworkFixture {
     private static final UUID CLIENT = new UUID(1, 2);
-    private static final long TICKET = 7;
+    private static final long REQUEST_ID = 7;
     private static final UUID POSTER = new UUID(3, 4);
     private static final String STREAM = "uid:" + POSTER + "\\5";
 
@@ -46,21 +45,21 @@ class NetworkSampleTest extends NetworkFixture {
     @BeforeEach
     void connect() {
         a.directory = Optional.of("b");
-        b.srmp = SilentPoster.topology();
+        AnonymousPeer.addTo(b);
     }
 
     @ParameterizedTest
     @EnumSource
-    void aShipmentWhoseAnswerWasLostGetsTheSameAnswerAndIsNotTakenTwice(Stores stores) throws IOException {
+    void aBatchWhoseAnswerWasLostGetsTheSameAnswerAndIsNotTakenTwice(Stores stores) throws IOException {
         provide(stores);
         b.start();
-        // Were the shipment judged again, this would take the message that was refused.
+        // Were the batch judged again, this would take the message that was refused.
         declare(b, "missing", Map.of());
 
         a.start();
         untilDelivered(a);
 
-        assertThat(b.shipments).hasSize(1);
+        assertThat(b.batches).hasSize(1);
         assertThat(texts(b, "shipped", 0)).containsExactly("once");
         assertThat(texts(b, "missing", 0)).isEmpty();
         DeadLetter dead =
@@ -74,7 +73,7 @@ class NetworkSampleTest extends NetworkFixture {
     void aPeerThatIsDownIsFoundByItsIdentity(Stores stores) throws IOException {
         provide(stores);
         b.start();
-        String name = answer(b.port.admin().describe(Address.queue("admin"))).formatName();
+        String name = answer(b.session.admin().describe(Address.queue("admin"))).formatName();
         assertThat(name).startsWith("PRIVATE=");
         b.stop();
         a.start();
@@ -91,7 +90,7 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        assertThat(answer(b.port.admin().listPublic())).singleElement().satisfies(NetworkSampleTest::assertIsPrices);
+        assertThat(answer(b.session.admin().listPublic())).singleElement().satisfies(NetworkSampleTest::assertIsPrices);
     }
 
     @ParameterizedTest
@@ -100,7 +99,7 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        assertThat(answer(b.admit(CLIENT).appliedRequests())).containsExactly(TICKET);
+        assertThat(answer(b.admit(CLIENT).appliedRequests())).containsExactly(REQUEST_ID);
         assertThat(answer(b.admit(new UUID(0, 0)).appliedRequests())).isEmpty();
         assertThat(texts(b, "ticketed", 0)).containsExactly("applied");
     }
@@ -111,8 +110,8 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        post(1, "repeat", null);
-        post(9, "new", null);
+        AnonymousPeer.send(b, posted(1, "repeat"), Delivery.RECOVERABLE);
+        AnonymousPeer.send(b, posted(9, "new"), Delivery.RECOVERABLE);
 
         assertThat(texts(b, "orders", 0)).containsExactly("posted", "first", "second", "new");
     }
@@ -123,9 +122,9 @@ class NetworkSampleTest extends NetworkFixture {
         provide(stores);
         b.start();
 
-        post(2, "repeat", place(1));
-        post(3, "repeat", place(2));
-        post(4, "third", place(3));
+        AnonymousPeer.sendInStream(b, posted(2, "repeat"), STREAM, 1);
+        AnonymousPeer.sendInStream(b, posted(3, "repeat"), STREAM, 2);
+        AnonymousPeer.sendInStream(b, posted(4, "third"), STREAM, 3);
 
         assertThat(texts(b, "orders", 0)).containsExactly("posted", "first", "second", "third");
         clock.advance(1000);
@@ -158,20 +157,20 @@ class NetworkSampleTest extends NetworkFixture {
     private void fill() {
         start(b, a);
         declare(a, ".\\prices", Map.of("label", "Prices", "basePriority", "5"));
-        until(() -> !b.port.admin().listPublic().join().isEmpty());
+        until(() -> !b.session.admin().listPublic().join().isEmpty());
         shipAndLoseTheAnswer();
 
         declare(b, "ticketed", Map.of());
         RemoteClient.PipelinedSession remote = b.admit(CLIENT).connect();
         Envelope ticketed = message("ticketed", "applied", 4, null, Map.of());
-        answer(remote.send(TICKET, Address.queue("ticketed"), ticketed, Delivery.RECOVERABLE));
+        answer(remote.send(REQUEST_ID, Address.queue("ticketed"), ticketed, Delivery.RECOVERABLE));
 
         declare(b, "orders", Map.of("srmp", "true"));
-        post(1, "posted", null);
-        post(2, "first", place(1));
-        post(3, "second", place(2));
+        AnonymousPeer.send(b, posted(1, "posted"), Delivery.RECOVERABLE);
+        AnonymousPeer.sendInStream(b, posted(2, "first"), STREAM, 1);
+        AnonymousPeer.sendInStream(b, posted(3, "second"), STREAM, 2);
         b.stop();
-        b.shipments.clear();
+        b.batches.clear();
     }
 
     private void shipAndLoseTheAnswer() {
@@ -180,24 +179,15 @@ class NetworkSampleTest extends NetworkFixture {
         Scope.Local work = newWork();
         send(a, work, "b\\private$\\shipped", "once", 4);
         send(a, work, "b\\private$\\missing", "refused", 4);
-        answer(a.port.commit(work));
-        until(() -> !b.shipments.isEmpty());
+        answer(a.session.commit(work));
+        until(() -> !b.batches.isEmpty());
         a.stop();
         b.losesAnswers = false;
     }
 
-    /** The clock stands still meanwhile, or a slow disk would look like a quiet stream, which earns a receipt of its own. */
-    private void post(int number, String text, Post.Place place) {
+    private Envelope posted(int number, String text) {
         Envelope any = message("orders", text, 4, null, Map.of());
-        Envelope message = Envelope.of(any.headers().withId(new MessageId(POSTER, number)), any.body());
-        assertThat(b.srmpPort()
-                        .post(SilentPoster.toOrders(message, Delivery.RECOVERABLE, place))
-                        .join())
-                .isEqualTo(Post.Answer.TAKEN);
-    }
-
-    private static Post.Place place(long ordinal) {
-        return new Post.Place(STREAM, ordinal, ordinal - 1, ordinal == 1 ? SilentPoster.queue("order_queue$") : null);
+        return Envelope.of(any.headers().withId(new MessageId(POSTER, number)), any.body());
     }
 
     private static void assertIsPrices(QueueInfo entry) {

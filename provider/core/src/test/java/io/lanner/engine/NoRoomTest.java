@@ -51,12 +51,12 @@ class NoRoomTest extends EngineFixture {
     @ValueSource(strings = {"purge", "delete", "expire", "fail", "operator"})
     void whateverTakesAMessageOutHasItsNotices(String how) {
         switch (how) {
-            case "purge" -> port.purge(reader(ORDERS)).join();
-            case "delete" -> port.admin().deleteQueue(ORDERS).join();
+            case "purge" -> session.purge(reader(ORDERS)).join();
+            case "delete" -> session.admin().deleteQueue(ORDERS).join();
             case "expire" -> clock.advance(1000);
             case "fail" -> failNext(reader(ORDERS));
             default ->
-                port.admin().messages().delete("orders", lookupIds("orders")).join();
+                session.admin().messages().delete("orders", lookupIds("orders")).join();
         }
         awaitLog();
 
@@ -73,7 +73,7 @@ class NoRoomTest extends EngineFixture {
         }
         declare(ORDERS, Map.of("label", "changed"));
 
-        assertThat(port.admin().listQueues().join())
+        assertThat(session.admin().listQueues().join())
                 .noneMatch(queue -> queue.name().equals("fresh"));
         restart();
         assertThat(info(ORDERS).properties().label()).isEqualTo("changed");
@@ -83,7 +83,7 @@ class NoRoomTest extends EngineFixture {
     void aPurgeThatCannotGoOnFailsAndIsFinishedOnceThereIsRoom() {
         log.reserveIsGone.set(true);
 
-        assertThatThrownBy(port.purge(reader(ORDERS))::join).hasMessageContaining("no room for the dead letters");
+        assertThatThrownBy(session.purge(reader(ORDERS))::join).hasMessageContaining("no room for the dead letters");
 
         log.reserveIsGone.set(false);
         clock.advance(30_000);

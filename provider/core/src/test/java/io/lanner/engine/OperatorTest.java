@@ -16,6 +16,8 @@ import io.lanner.api.Grant;
 import io.lanner.api.MessageClass;
 import io.lanner.api.Right;
 import io.lanner.embedded.ListeningManager;
+import io.lanner.engine.admission.Retention;
+import io.lanner.engine.catalog.Topology;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.MessageAdmin;
@@ -48,16 +50,16 @@ class OperatorTest extends EngineFixture {
         assertThat(status("orders").state()).isEqualTo(NO_CONSUMER);
 
         long choosy = reader(ORDERS, "colour = 'red'");
-        var unused = port.claim(choosy, Claim.next(true));
+        var unused = session.claim(choosy, Claim.next(true));
         assertThat(status("orders").state()).isEqualTo(UNMATCHED);
-        port.closeReader(choosy).join();
+        session.closeReader(choosy).join();
 
         long reader = reader(ORDERS);
         BranchId branch = Xids.xid("slow");
-        port.branches().start(branch, 0).join();
+        session.branches().start(branch, 0).join();
         take(reader, branch);
-        port.branches().end(branch, false).join();
-        port.branches().prepare(branch).join();
+        session.branches().end(branch, false).join();
+        session.branches().prepare(branch).join();
         assertThat(status("orders").state()).isEqualTo(OK);
         assertThat(status("orders").counts().inDelivery()).isEqualTo(1);
         clock.advance(61_000);
@@ -76,12 +78,12 @@ class OperatorTest extends EngineFixture {
         for (int attempt = 0; attempt < 3; attempt++) {
             Scope.Local work = newWork();
             IntStream.range(0, 3).forEach(each -> take(reader, work));
-            port.rollback(work).join();
+            session.rollback(work).join();
         }
         assertThat(status("orders").state()).isEqualTo(FAILING);
 
         declare(HELD, Map.of("kind", "transactional"));
-        port.admin().messages().move("orders", ids("orders", ""), "held").join();
+        session.admin().messages().move("orders", ids("orders", ""), "held").join();
         long ordered = reader(HELD);
         failNext(ordered);
         failNext(ordered);
@@ -98,7 +100,7 @@ class OperatorTest extends EngineFixture {
         restart();
         assertThat(status("orders").oldestMs()).isEqualTo(firstMs);
 
-        port.admin()
+        session.admin()
                 .messages()
                 .delete("orders", ids("orders", "JMSPriority = 0"))
                 .join();
@@ -112,7 +114,7 @@ class OperatorTest extends EngineFixture {
         declare(ORDERS, Map.of("paused", "true"));
         send("one");
         restart();
-        CompletableFuture<Boolean> claim = port.claim(reader(ORDERS), Claim.next(true));
+        CompletableFuture<Boolean> claim = session.claim(reader(ORDERS), Claim.next(true));
         assertThat(claim).isNotDone();
         assertThat(status("orders").state()).isEqualTo(PAUSED);
 
@@ -132,11 +134,11 @@ class OperatorTest extends EngineFixture {
                 Delivery.RECOVERABLE);
         clock.advance(2000);
         awaitLog();
-        assertThat(port.admin().messages().find(DEAD, "", 0, 10).join().found())
+        assertThat(session.admin().messages().find(DEAD, "", 0, 10).join().found())
                 .extracting(match -> match.deadLetter().messageClass())
                 .containsExactly(MessageClass.NACK_RECEIVE_REJECTED, MessageClass.NACK_RECEIVE_TIMEOUT);
 
-        port.admin().messages().replay(DEAD, ids(DEAD, "")).join();
+        session.admin().messages().replay(DEAD, ids(DEAD, "")).join();
         killAndRestart();
 
         assertThat(status(DEAD).counts().deadLetters()).isZero();
@@ -156,24 +158,25 @@ class OperatorTest extends EngineFixture {
         declare(news, Map.of("maxDeliveries", "1"));
         long failing = subscribe(news, "failing");
         long other = subscribe(news, "other");
-        port.send(Scope.NONE, news, message("item", 4, 0), Delivery.RECOVERABLE).join();
+        session.send(Scope.NONE, news, message("item", 4, 0), Delivery.RECOVERABLE)
+                .join();
         take(other, Scope.NONE);
         failNext(failing);
         awaitLog();
 
-        port.admin().messages().replay(DEAD, ids(DEAD, "")).join();
+        session.admin().messages().replay(DEAD, ids(DEAD, "")).join();
 
         assertThat(ids("NEWS;failing", "")).hasSize(1);
         assertThat(ids("news;other", "")).isEmpty();
-        assertThatThrownBy(port.admin().deleteTopic(news)::join).hasMessageContaining("2 subscriptions");
-        assertThatThrownBy(port.admin().deleteSubscription("news;failing")::join)
+        assertThatThrownBy(session.admin().deleteTopic(news)::join).hasMessageContaining("2 subscriptions");
+        assertThatThrownBy(session.admin().deleteSubscription("news;failing")::join)
                 .hasMessageContaining("Close the consumers");
         restart();
-        port.admin().deleteSubscription("news;failing").join();
-        port.admin().deleteSubscription("news;other").join();
-        port.admin().deleteTopic(news).join();
+        session.admin().deleteSubscription("news;failing").join();
+        session.admin().deleteSubscription("news;other").join();
+        session.admin().deleteTopic(news).join();
         restart();
-        assertThat(port.admin().listTopics().join()).isEmpty();
+        assertThat(session.admin().listTopics().join()).isEmpty();
     }
 
     @Test
@@ -183,10 +186,10 @@ class OperatorTest extends EngineFixture {
         send(half + 1, half + 2, half + 3);
         List<Long> ids = ids("orders", "");
 
-        assertSkipped(port.admin().messages().move("orders", ids, "held").join(), 2, ids.get(2), "quota of 1 KB");
-        assertThatThrownBy(port.admin().messages().move("orders", ids, DEAD)::join)
+        assertSkipped(session.admin().messages().move("orders", ids, "held").join(), 2, ids.get(2), "quota of 1 KB");
+        assertThatThrownBy(session.admin().messages().move("orders", ids, DEAD)::join)
                 .hasMessageContaining("No message can be moved");
-        assertSkipped(port.admin().messages().replay("orders", ids).join(), 0, ids.get(2), "is no dead letter");
+        assertSkipped(session.admin().messages().replay("orders", ids).join(), 0, ids.get(2), "is no dead letter");
 
         restart();
         assertThat(drain(HELD)).containsExactly(half + 1, half + 2);
@@ -200,9 +203,9 @@ class OperatorTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader(ORDERS), work);
 
-        assertSkipped(port.admin().messages().delete("orders", ids).join(), 1, ids.get(0), "with a consumer");
+        assertSkipped(session.admin().messages().delete("orders", ids).join(), 1, ids.get(0), "with a consumer");
 
-        port.rollback(work).join();
+        session.rollback(work).join();
         assertThat(drain(ORDERS)).containsExactly("taken");
     }
 
@@ -211,8 +214,8 @@ class OperatorTest extends EngineFixture {
         IntStream.range(0, 25_000).forEach(n -> send(Scope.NONE, message("m", 0, Map.of("n", n)), Delivery.EXPRESS));
 
         MessageAdmin.Matches first =
-                port.admin().messages().find("orders", "n = 24999", 0, 10).join();
-        MessageAdmin.Matches second = port.admin()
+                session.admin().messages().find("orders", "n = 24999", 0, 10).join();
+        MessageAdmin.Matches second = session.admin()
                 .messages()
                 .find("orders", "n = 24999", first.resumeAfter(), 10)
                 .join();
@@ -227,9 +230,9 @@ class OperatorTest extends EngineFixture {
         declare(HELD, Map.of());
         send("one");
         Address temporary = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
-        port.createTemporary(temporary).join();
+        session.createTemporary(temporary).join();
         List<Grant> grants = List.of(new Grant(Right.PEEK, "held"), new Grant(Right.RECEIVE, "orders"));
-        port.admin()
+        session.admin()
                 .users()
                 .add("clerk", ListeningManager.quickHash("x"), grants)
                 .join();
@@ -293,7 +296,7 @@ class OperatorTest extends EngineFixture {
     }
 
     private long subscribe(Address topic, String name) {
-        return port.openReader(new ReaderSpec(
+        return session.openReader(new ReaderSpec(
                         topic,
                         "",
                         ReaderSpec.Kind.SHARED_DURABLE,
@@ -304,11 +307,11 @@ class OperatorTest extends EngineFixture {
     }
 
     private QueueStatus status(String queue) {
-        return port.admin().status(queue).join();
+        return session.admin().status(queue).join();
     }
 
     private List<Long> ids(String queue, String selector) {
-        return port.admin().messages().find(queue, selector, 0, 100).join().found().stream()
+        return session.admin().messages().find(queue, selector, 0, 100).join().found().stream()
                 .map(MessageAdmin.Match::lookupId)
                 .toList();
     }

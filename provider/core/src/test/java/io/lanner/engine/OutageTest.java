@@ -132,10 +132,10 @@ class OutageTest extends EngineFixture {
         beginOutage();
         clock.advance(250);
         BranchId stuck = Xids.xid("stuck");
-        port.branches().start(stuck, 0).join();
+        session.branches().start(stuck, 0).join();
         assertThat(text(take(reader(ORDERS), stuck))).isEqualTo("0");
-        port.branches().end(stuck, false).join();
-        port.branches().prepare(stuck).join();
+        session.branches().end(stuck, false).join();
+        session.branches().prepare(stuck).join();
 
         Consumers healthy = new Consumers(this, 1, "", text -> true);
         healthy.runFor(450);
@@ -151,8 +151,8 @@ class OutageTest extends EngineFixture {
         clock.advance(250);
         long reader = reader(ORDERS);
 
-        assertThat(port.claim(reader, Claim.next(false)).join()).isTrue();
-        port.release(reader).join();
+        assertThat(session.claim(reader, Claim.next(false)).join()).isTrue();
+        session.release(reader).join();
 
         assertThat(text(failNext(reader))).isEqualTo("0");
         assertThat(take(reader, Scope.NONE)).isNull();
@@ -187,9 +187,9 @@ class OutageTest extends EngineFixture {
         beginOutage();
         List<Long> ids = lookupIds("orders");
 
-        port.admin().messages().delete("orders", ids.subList(0, 2)).join();
+        session.admin().messages().delete("orders", ids.subList(0, 2)).join();
         assertThat(info(ORDERS).outage()).isTrue();
-        port.admin().messages().delete("orders", ids).join();
+        session.admin().messages().delete("orders", ids).join();
         assertThat(info(ORDERS).outage()).isFalse();
     }
 
@@ -224,10 +224,10 @@ class OutageTest extends EngineFixture {
         declare(ordered, Map.of("kind", "transactional"));
         Scope.Local work = newWork();
         for (int i = 0; i < 4; i++) {
-            port.send(work, ordered, message("" + i, 4, 0), Delivery.RECOVERABLE)
+            session.send(work, ordered, message("" + i, 4, 0), Delivery.RECOVERABLE)
                     .join();
         }
-        port.commit(work).join();
+        session.commit(work).join();
         long reader = reader(ordered);
         for (int attempt = 0; attempt < 3; attempt++) {
             clock.advance(250);
@@ -267,7 +267,7 @@ class OutageTest extends EngineFixture {
             Scope.Local work = newWork();
             take(reader, work);
             clock.advance(failureMs);
-            port.rollback(work).join();
+            session.rollback(work).join();
         }
         awaitLog();
 
@@ -301,9 +301,9 @@ class OutageTest extends EngineFixture {
                     .takeWhile(Objects::nonNull)
                     .toList();
             if (batch.contains("4")) {
-                port.rollback(work).join();
+                session.rollback(work).join();
             } else {
-                port.commit(work).join();
+                session.commit(work).join();
                 committed.addAll(batch);
             }
             clock.advance(1000);
@@ -324,7 +324,7 @@ class OutageTest extends EngineFixture {
         Scope.Local work = newWork();
         if (count > 100) {
             IntStream.range(0, count).forEach(i -> send(work, message("" + i, 4, 0), Delivery.RECOVERABLE));
-            port.commit(work).join();
+            session.commit(work).join();
         } else {
             IntStream.range(0, count).forEach(i -> send("" + i));
         }
@@ -339,7 +339,7 @@ class OutageTest extends EngineFixture {
         assertThat(info(ORDERS).outage()).isFalse();
         failBatch(reader, 3);
         assertThat(info(ORDERS).outage()).isTrue();
-        port.closeReader(reader).join();
+        session.closeReader(reader).join();
     }
 
     private void failBatch(long reader, int size) {
@@ -347,6 +347,6 @@ class OutageTest extends EngineFixture {
         for (int i = 0; i < size; i++) {
             assertThat(take(reader, batch)).isNotNull();
         }
-        port.rollback(batch).join();
+        session.rollback(batch).join();
     }
 }

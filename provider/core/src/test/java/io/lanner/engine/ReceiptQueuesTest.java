@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanner.api.Access;
 import io.lanner.api.Acknowledge;
 import io.lanner.api.Delivery;
-import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.MsmqProperties;
-import io.lanner.spi.transfer.Post;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,7 +16,7 @@ class ReceiptQueuesTest extends NetworkFixture {
 
     @BeforeEach
     void reachTheLimit() {
-        a.srmp = SilentPoster.topology();
+        AnonymousPeer.addTo(a);
         start(a);
         declare(a, "orders", Map.of("srmp", "true"));
         for (int number = 0; number < LIMIT; number++) {
@@ -30,8 +28,7 @@ class ReceiptQueuesTest extends NetworkFixture {
     @Test
     void aReceiptThatNeedsAnotherQueueIsDroppedAndItsPostIsTaken() {
         postWithReceiptTo("another");
-        Post.Place first = new Post.Place("uid:win\\1", 1, 0, SilentPoster.queue("order_queue$"));
-        post(message("orders", "streamed", 4, null, Map.of()), first);
+        AnonymousPeer.sendInStream(a, message("orders", "streamed", 4, null, Map.of()), "uid:win\\1", 1);
         clock.advance(1000);
 
         assertThat(outgoingQueues()).isEqualTo(LIMIT);
@@ -62,8 +59,8 @@ class ReceiptQueuesTest extends NetworkFixture {
     @Test
     void aQueueThatHasGoneMakesRoom() {
         long reader = open(a, "win\\private$\\admin0", Access.ADMIN);
-        answer(a.port.purge(reader));
-        answer(a.port.closeReader(reader));
+        answer(a.session.purge(reader));
+        answer(a.session.closeReader(reader));
         until(() -> {
             clock.advance(300_000);
             return outgoingQueues() < LIMIT;
@@ -75,13 +72,8 @@ class ReceiptQueuesTest extends NetworkFixture {
     }
 
     private void postWithReceiptTo(String queue) {
-        String url = SilentPoster.queue(queue).toString();
-        post(message("orders", "posted", 4, null, receiptTo(url)), null);
-    }
-
-    private void post(Envelope message, Post.Place place) {
-        Post post = SilentPoster.toOrders(message, Delivery.EXPRESS, place);
-        assertThat(a.srmpPort().post(post).join()).isEqualTo(Post.Answer.TAKEN);
+        String url = AnonymousPeer.queue(queue).toString();
+        AnonymousPeer.send(a, message("orders", "posted", 4, null, receiptTo(url)), Delivery.EXPRESS);
     }
 
     private static Map<String, Object> receiptTo(String queue) {
@@ -89,6 +81,6 @@ class ReceiptQueuesTest extends NetworkFixture {
     }
 
     private int outgoingQueues() {
-        return answer(a.port.admin().listOutgoing()).size();
+        return answer(a.session.admin().listOutgoing()).size();
     }
 }

@@ -30,7 +30,7 @@ class RemoteOutcomeTest extends NetworkFixture {
     void acknowledgmentsAndRepliesTravelBackAcrossHops() {
         start(c, b, a);
         Address replies = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
-        answer(a.port.createTemporary(replies));
+        answer(a.session.createTemporary(replies));
         Envelope request = message(
                 ORDERS_ON_C,
                 "request",
@@ -43,7 +43,7 @@ class RemoteOutcomeTest extends NetworkFixture {
                         0x0F,
                         MsmqProperties.JOURNAL,
                         2));
-        answer(a.port.send(Scope.NONE, Address.queue(ORDERS_ON_C), request, Delivery.RECOVERABLE));
+        answer(a.session.send(Scope.NONE, Address.queue(ORDERS_ON_C), request, Delivery.RECOVERABLE));
 
         assertThat(receive(a, "admin", 1)).map(NetworkFixture::classOf).containsExactly(MessageClass.ACK_REACH_QUEUE);
         Headers arrived = receive(c, "orders", 1).get(0).headers();
@@ -85,7 +85,8 @@ class RemoteOutcomeTest extends NetworkFixture {
         declare(c, "full", Map.of("quota", "0"));
         declare(c, "ledger", Map.of("kind", "transactional"));
         declare(c, "secret", Map.of());
-        answer(c.port.admin()
+        answer(c.session
+                .admin()
                 .users()
                 .setGrants(
                         "peer",
@@ -113,7 +114,7 @@ class RemoteOutcomeTest extends NetworkFixture {
         answer(offer(a, "b\\private$\\missing", "kept", Delivery.EXPRESS, Map.of(MsmqProperties.JOURNAL, 1)));
         Scope.Local work = newWork();
         send(a, work, "b\\private$\\missing", "transactional", 4);
-        answer(a.port.commit(work));
+        answer(a.session.commit(work));
 
         untilDelivered(a);
         assertThat(texts(a, DEAD, 0)).containsExactly("kept");
@@ -165,13 +166,13 @@ class RemoteOutcomeTest extends NetworkFixture {
                 .map(NetworkFixture::classOf)
                 .containsExactly(MessageClass.NACK_HOP_COUNT_EXCEEDED);
         assertThat(texts(a, DEAD, 1)).containsExactly("round and round");
-        assertThat(a.shipments.size() + b.shipments.size()).isEqualTo(15);
+        assertThat(a.batches.size() + b.batches.size()).isEqualTo(15);
     }
 
     @Test
     void aForwardedMessageNeedsItsPeersRightToItsAdministrationQueue() {
         start(b, a);
-        answer(b.port.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "orders"))));
+        answer(b.session.admin().users().setGrants("peer", List.of(new Grant(Right.SEND, "orders"))));
         answer(offer(
                 a,
                 ORDERS_ON_B,

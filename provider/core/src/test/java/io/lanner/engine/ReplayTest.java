@@ -30,15 +30,15 @@ class ReplayTest extends EngineFixture {
 
     @Test
     void eachGoesToItsOwnOriginThoughAllHaveOneName() {
-        long durable = subscribe(port, ReaderSpec.Kind.SHARED_DURABLE, "a/b");
+        long durable = subscribe(session, ReaderSpec.Kind.SHARED_DURABLE, "a/b");
         kill("durable", durable);
-        long shared = subscribe(port, ReaderSpec.Kind.SHARED, "a/b");
+        long shared = subscribe(session, ReaderSpec.Kind.SHARED, "a/b");
         kill("shared", shared);
         ManagerSession named = engine.connect();
         named.identify("a", true).join();
         long withId = subscribe(named, ReaderSpec.Kind.DURABLE, "b");
         take(durable, Scope.NONE);
-        port.send(Scope.NONE, TOPIC, message("with an id", 4, 0), Delivery.RECOVERABLE)
+        session.send(Scope.NONE, TOPIC, message("with an id", 4, 0), Delivery.RECOVERABLE)
                 .join();
         take(durable, Scope.NONE);
         take(shared, Scope.NONE);
@@ -48,7 +48,7 @@ class ReplayTest extends EngineFixture {
         named.rollback(work).join();
         awaitLog();
 
-        assertThat(port.admin().messages().replay(DEAD, lookupIds(DEAD)).join())
+        assertThat(session.admin().messages().replay(DEAD, lookupIds(DEAD)).join())
                 .isEqualTo(new MessageAdmin.Progress(3, 3, List.of()));
 
         assertThat(text(take(durable, Scope.NONE))).isEqualTo("durable");
@@ -63,17 +63,17 @@ class ReplayTest extends EngineFixture {
     void aSubqueuesGoesBackThereThoughASubscriptionHasItsName() {
         Address subqueue = Address.queue("orders;audit");
         send("moved");
-        port.admin()
+        session.admin()
                 .messages()
                 .move("orders", lookupIds("orders"), subqueue.name())
                 .join();
         long reader = reader(subqueue);
         failNext(reader);
         awaitLog();
-        port.closeReader(reader).join();
-        long subscription = subscribe(port, ReaderSpec.Kind.SHARED_DURABLE, "audit");
+        session.closeReader(reader).join();
+        long subscription = subscribe(session, ReaderSpec.Kind.SHARED_DURABLE, "audit");
 
-        port.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
+        session.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
 
         assertThat(drain(subqueue)).containsExactly("moved");
         assertThat(take(subscription, Scope.NONE)).isNull();
@@ -81,10 +81,10 @@ class ReplayTest extends EngineFixture {
 
     @Test
     void thoseWhoseOriginIsGoneArePassedOverAndReported() {
-        long durable = subscribe(port, ReaderSpec.Kind.SHARED_DURABLE, "audit");
+        long durable = subscribe(session, ReaderSpec.Kind.SHARED_DURABLE, "audit");
         kill("unsubscribed", durable);
-        port.closeReader(durable).join();
-        port.unsubscribe("audit").join();
+        session.closeReader(durable).join();
+        session.unsubscribe("audit").join();
         kill("plain", reader(TOPIC));
         send("of the queue");
         failNext(reader(ORDERS));
@@ -92,7 +92,7 @@ class ReplayTest extends EngineFixture {
         restart();
 
         MessageAdmin.Progress progress =
-                port.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
+                session.admin().messages().replay(DEAD, lookupIds(DEAD)).join();
 
         assertThat(progress.handled()).isEqualTo(1);
         assertThat(progress.skipped())
@@ -112,16 +112,16 @@ class ReplayTest extends EngineFixture {
         send(Scope.NONE, message("deleted", 60_000, Map.of()), Delivery.RECOVERABLE);
         send(Scope.NONE, message("moved", 60_000, Map.of()), Delivery.RECOVERABLE);
         List<Long> ids = lookupIds("orders");
-        assertThat(text(port.admin()
+        assertThat(text(session.admin()
                         .messages()
                         .read("orders", ids.get(1))
                         .join()
                         .orElseThrow()))
                 .isEqualTo("moved");
-        assertThat(port.browse(ORDERS, "", 0).join()).isEmpty();
+        assertThat(session.browse(ORDERS, "", 0).join()).isEmpty();
 
-        port.admin().messages().delete("orders", ids.subList(0, 1)).join();
-        port.admin().messages().move("orders", ids, "held").join();
+        session.admin().messages().delete("orders", ids.subList(0, 1)).join();
+        session.admin().messages().move("orders", ids, "held").join();
 
         clock.advance(59_999);
         assertThat(drain(held)).isEmpty();
@@ -140,9 +140,9 @@ class ReplayTest extends EngineFixture {
         List<Long> ids = lookupIds("orders");
 
         ids.forEach(id ->
-                port.admin().messages().move("orders", List.of(id), "held").join());
+                session.admin().messages().move("orders", List.of(id), "held").join());
         declare(held, Map.of("quota", "unlimited"));
-        port.admin().messages().move("orders", ids, "held").join();
+        session.admin().messages().move("orders", ids, "held").join();
 
         assertThat(drain(held)).map(String::strip).containsExactly("in no group", "1", "2");
     }
@@ -152,16 +152,19 @@ class ReplayTest extends EngineFixture {
         declare(ORDERS, Map.of("maxDeliveries", "2"));
         send("claimed", "ahead");
         List<Long> ids = lookupIds("orders");
-        port.claim(reader(ORDERS), Claim.next(false)).join();
-        ((RemoteClient.PipelinedSession) port).prefetch(reader(ORDERS), 0, 10).join();
+        session.claim(reader(ORDERS), Claim.next(false)).join();
+        ((RemoteClient.PipelinedSession) session)
+                .prefetch(reader(ORDERS), 0, 10)
+                .join();
 
-        assertThat(port.admin().messages().delete("orders", ids).join().skipped())
+        assertThat(session.admin().messages().delete("orders", ids).join().skipped())
                 .extracting(MessageAdmin.Skipped::lookupId)
                 .isEqualTo(ids);
     }
 
     private void kill(String text, long subscriber) {
-        port.send(Scope.NONE, TOPIC, message(text, 4, 0), Delivery.RECOVERABLE).join();
+        session.send(Scope.NONE, TOPIC, message(text, 4, 0), Delivery.RECOVERABLE)
+                .join();
         failNext(subscriber);
         awaitLog();
     }

@@ -32,7 +32,7 @@ class RetryTest extends EngineFixture {
         assertThat(failNext(reader).deliveryCount()).isEqualTo(2);
 
         for (long delayMs : new long[] {250, 500, 1000, 2000, 4000, 8000, 16_000, 30_000, 30_000, 30_000}) {
-            CompletableFuture<Boolean> claim = port.claim(reader, Claim.next(true));
+            CompletableFuture<Boolean> claim = session.claim(reader, Claim.next(true));
             clock.advance(delayMs - 1);
             assertThat(claim).isNotDone();
             clock.advance(1);
@@ -98,8 +98,8 @@ class RetryTest extends EngineFixture {
         send("untouched");
         long reader = reader(ORDERS);
         for (int i = 0; i < 20; i++) {
-            assertThat(port.claim(reader, Claim.next(false)).join()).isTrue();
-            port.release(reader).join();
+            assertThat(session.claim(reader, Claim.next(false)).join()).isTrue();
+            session.release(reader).join();
         }
 
         assertThat(take(reader, Scope.NONE).deliveryCount()).isEqualTo(1);
@@ -110,7 +110,7 @@ class RetryTest extends EngineFixture {
         declare(ORDERS, Map.of("maxDeliveries", "1"));
         Scope.Local work = newWork();
         send(work, message("transactional", 4, clock.nowMs() + 1000), Delivery.EXPRESS);
-        port.commit(work).join();
+        session.commit(work).join();
         failNext(reader(ORDERS));
         awaitLog();
 
@@ -132,7 +132,7 @@ class RetryTest extends EngineFixture {
                 Received received = take(reader, work);
                 assertThat(text(received) + " " + received.deliveryCount()).isEqualTo(expected + " " + attempt);
             }
-            (attempt < 6 ? port.rollback(work) : port.commit(work)).join();
+            (attempt < 6 ? session.rollback(work) : session.commit(work)).join();
         }
 
         for (String expected : List.of("8", "9", "10")) {
@@ -148,7 +148,7 @@ class RetryTest extends EngineFixture {
         long reader = reader(ORDERS);
         for (int attempt = 0; attempt < 3; attempt++) {
             BranchId xid = Xids.xid("attempt " + attempt);
-            port.branches().start(xid, 10).join();
+            session.branches().start(xid, 10).join();
             assertThat(take(reader, xid)).isNotNull();
             clock.advance(11_000);
         }
@@ -163,8 +163,8 @@ class RetryTest extends EngineFixture {
         send("fatal");
         for (int attempt = 0; attempt < 2; attempt++) {
             take(reader(ORDERS), newWork());
-            port.close();
-            port = engine.connect();
+            session.close();
+            session = engine.connect();
         }
         awaitLog();
 
@@ -195,7 +195,7 @@ class RetryTest extends EngineFixture {
         declare(ORDERS, Map.of("maxDeliveries", "3"));
 
         if (byLookup) {
-            port.claim(reader, new Claim(false, Claim.Position.LOOKUP_FIRST, 0, 0))
+            session.claim(reader, new Claim(false, Claim.Position.LOOKUP_FIRST, 0, 0))
                     .join();
         }
         assertThat(text(take(reader, Scope.NONE))).isEqualTo("untried");
@@ -211,9 +211,9 @@ class RetryTest extends EngineFixture {
         for (String error : List.of("first", "last")) {
             Scope.Local work = newWork();
             take(reader, work);
-            port.reportFailure(work, Failure.of(new IllegalStateException(error, new IOException("root"))))
+            session.reportFailure(work, Failure.of(new IllegalStateException(error, new IOException("root"))))
                     .join();
-            port.rollback(work).join();
+            session.rollback(work).join();
         }
         clock.advance(7);
         failNext(reader);
@@ -233,7 +233,7 @@ class RetryTest extends EngineFixture {
     void aMessageThatALostClientMayHaveSeenIsNotDeliveredPastItsLimit(int maxDeliveries) throws IOException {
         declare(ORDERS, Map.of("maxDeliveries", "" + maxDeliveries));
         send("poison");
-        int seen = ((RemoteClient.PipelinedSession) port)
+        int seen = ((RemoteClient.PipelinedSession) session)
                 .prefetch(reader(ORDERS), 0, 10)
                 .join()
                 .orElseThrow()

@@ -50,19 +50,19 @@ class RightsTest extends EngineFixture {
                 .admin()
                 .setQuota(5)
                 .join();
-        assertThatThrownBy(() -> engine.host().logIn(SHOP, UUID.randomUUID()))
+        assertThatThrownBy(() -> engine.authenticator(false).logIn(SHOP, UUID.randomUUID()))
                 .isInstanceOf(DeniedException.class)
                 .hasMessageContaining("no users");
-        port.admin()
+        session.admin()
                 .users()
                 .add("Shop", PasswordHash.of("correct horse"), Grant.DEFAULT)
                 .join();
         killAndRestart();
 
         Credentials right = new Credentials("shop", "correct horse");
-        assertThat(engine.host().isCached(right)).isFalse();
+        assertThat(engine.authenticator(false).isCached(right)).isFalse();
         engine.connect(right).checkSend(ORDERS).join();
-        assertThat(engine.host().isCached(right)).isTrue();
+        assertThat(engine.authenticator(false).isCached(right)).isTrue();
         for (Credentials wrong : List.of(new Credentials("shop", "Correct horse"), new Credentials("nobody", ""))) {
             assertThatThrownBy(() -> engine.connect(wrong))
                     .isInstanceOf(DeniedException.class)
@@ -123,13 +123,13 @@ class RightsTest extends EngineFixture {
     @Test
     void aQueueThatOnlyBeansHaveNamedIsNotASendersToDefine() {
         Address named = Address.queue("named");
-        port.admin()
+        session.admin()
                 .declare(named, QueueProperties.NONE, Declaration.PROVISIONAL)
                 .join();
         QueueProperties diverted = QueueProperties.NONE.withDeadLetterQueue("mine");
 
         assertDenied(as(new Grant(Right.SEND, "*")).admin().declare(named, diverted, Declaration.ENSURE));
-        port.admin().users().setGrants("shop", Grant.DEFAULT).join();
+        session.admin().users().setGrants("shop", Grant.DEFAULT).join();
         engine.connect(SHOP)
                 .admin()
                 .declare(named, diverted, Declaration.ENSURE)
@@ -153,7 +153,7 @@ class RightsTest extends EngineFixture {
     void aSubscriptionCannotBeEndedOrReplacedWithoutTheRightToItsTopic() {
         declare(Address.topic("prices"), Map.of());
         declare(Address.topic("salaries"), Map.of());
-        port.closeReader(port.openReader(durable("salaries")).join()).join();
+        session.closeReader(session.openReader(durable("salaries")).join()).join();
         ManagerSession shop = as(new Grant(Right.RECEIVE, "prices"));
 
         assertDenied(shop.openReader(durable("salaries")));
@@ -164,16 +164,16 @@ class RightsTest extends EngineFixture {
     @Test
     void aBranchIsRecoveredOnlyByUsersWhoCouldHaveDoneItsWork() throws IOException {
         BranchId branch = BranchId.parse("1:01:02");
-        port.branches().start(branch, 0).join();
+        session.branches().start(branch, 0).join();
         send(branch, message("m", 4, 0), Delivery.RECOVERABLE);
-        port.branches().end(branch, false).join();
-        port.branches().prepare(branch).join();
+        session.branches().end(branch, false).join();
+        session.branches().prepare(branch).join();
         killAndRestart();
 
         ManagerSession outsider = as(new Grant(Right.SEND, "secret"));
         assertThat(outsider.branches().prepared().join()).isEmpty();
         assertDenied(outsider.branches().rollback(branch));
-        port.admin().users().setGrants("shop", Grant.DEFAULT).join();
+        session.admin().users().setGrants("shop", Grant.DEFAULT).join();
         ManagerSession insider = engine.connect(SHOP);
         assertThat(insider.branches().prepared().join()).containsExactly(branch);
         insider.branches().commit(branch, false).join();
@@ -183,20 +183,21 @@ class RightsTest extends EngineFixture {
     @Test
     void removingAUserEndsWhatItHasOpen() {
         ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
-        RemoteClient guest = engine.host().logIn(SHOP, UUID.randomUUID());
-        CompletableFuture<Void> watch = guest.watch();
-        port.admin().users().remove("shop").join();
+        RemoteClient connection = engine.authenticator(false).logIn(SHOP, UUID.randomUUID());
+        CompletableFuture<Void> watch = connection.watch();
+        session.admin().users().remove("shop").join();
 
         assertThatThrownBy(watch::join).hasMessageContaining("changed or removed");
         assertThatThrownBy(shop.checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
-        assertThatThrownBy(guest.connect().checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
+        assertThatThrownBy(connection.connect().checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
     }
 
     @Test
     void receiptsTellWhichTicketsWereAppliedAndShutTheOldConnectionOut() throws IOException {
         as(Grant.DEFAULT.toArray(Grant[]::new));
         UUID client = UUID.randomUUID();
-        RemoteClient.PipelinedSession old = engine.host().logIn(SHOP, client).connect();
+        RemoteClient.PipelinedSession old =
+                engine.authenticator(false).logIn(SHOP, client).connect();
         old.send(1, ORDERS, message("recoverable", 4, 0), Delivery.RECOVERABLE).join();
         assertThat(old.send(2, Address.queue("missing"), message("refused", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
@@ -205,17 +206,21 @@ class RightsTest extends EngineFixture {
         old.send(work, ORDERS, message("committed", 4, 0), Delivery.RECOVERABLE).join();
         var unanswered = old.commit(4, work);
 
-        assertThat(engine.host().logIn(SHOP, client).appliedRequests().join()).containsExactly(1L, 3L, 4L);
+        assertThat(engine.authenticator(false)
+                        .logIn(SHOP, client)
+                        .appliedRequests()
+                        .join())
+                .containsExactly(1L, 3L, 4L);
         assertThat(unanswered).isCompleted();
         assertThat(old.send(5, ORDERS, message("too late", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();
 
         killAndRestart();
-        RemoteClient guest = engine.host().logIn(SHOP, client);
-        assertThat(guest.appliedRequests().join()).containsExactly(1L, 4L);
-        guest.settle(2);
-        assertThat(guest.appliedRequests().join()).containsExactly(4L);
-        guest.close();
+        RemoteClient connection = engine.authenticator(false).logIn(SHOP, client);
+        assertThat(connection.appliedRequests().join()).containsExactly(1L, 4L);
+        connection.settle(2);
+        assertThat(connection.appliedRequests().join()).containsExactly(4L);
+        connection.close();
         clock.advance(RemoteClient.APPLIED_REQUEST_LIFE.toMillis());
         assertThat(drain(ORDERS)).containsExactly("recoverable", "committed");
         assertThat(recordTypesAfterStopping()).doesNotContain('R');
@@ -226,7 +231,7 @@ class RightsTest extends EngineFixture {
         Credentials other = new Credentials("other", "secret");
         BranchId xid = Xids.xid("decided");
         ManagerSession shop = as(Grant.DEFAULT.toArray(Grant[]::new));
-        port.admin()
+        session.admin()
                 .users()
                 .add(other.user(), PasswordHash.of("secret"), Grant.DEFAULT)
                 .join();
@@ -235,7 +240,7 @@ class RightsTest extends EngineFixture {
         shop.branches().end(xid, false).join();
         shop.branches().prepare(xid).join();
         killAndRestart();
-        port.branches().decide(xid, true).join();
+        session.branches().decide(xid, true).join();
         killAndRestart();
 
         BranchControl others = engine.connect(other).branches();
@@ -244,14 +249,17 @@ class RightsTest extends EngineFixture {
         assertThatThrownBy(others.rollback(xid)::join).hasCauseInstanceOf(DeniedException.class);
 
         BranchControl own = engine.connect(SHOP).branches();
-        assertThat(port.branches().prepared().join()).containsExactly(xid);
+        assertThat(session.branches().prepared().join()).containsExactly(xid);
         assertThat(own.prepared().join()).containsExactly(xid);
         own.forget(xid).join();
-        assertThat(port.branches().inDoubt().join()).isEmpty();
+        assertThat(session.branches().inDoubt().join()).isEmpty();
     }
 
     private ManagerSession as(Grant... grants) {
-        port.admin().users().add("shop", Machine.QUICK_SECRET, List.of(grants)).join();
+        session.admin()
+                .users()
+                .add("shop", Machine.QUICK_SECRET, List.of(grants))
+                .join();
         return engine.connect(SHOP);
     }
 

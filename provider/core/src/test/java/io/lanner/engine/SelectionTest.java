@@ -33,7 +33,7 @@ class SelectionTest extends EngineFixture {
         for (int i = 0; i < backlog; i++) {
             send(work, message("other", 0, Map.of("kind", "other")), Delivery.RECOVERABLE);
         }
-        port.commit(work).join();
+        session.commit(work).join();
         restart();
 
         for (int round = 0; round < 5; round++) {
@@ -42,7 +42,7 @@ class SelectionTest extends EngineFixture {
             long reader = reader(ORDERS, "kind = 'wanted'");
             assertThat(text(take(reader, Scope.NONE))).isEqualTo("wanted " + round);
             assertThat(take(reader, Scope.NONE)).isNull();
-            port.closeReader(reader).join();
+            session.closeReader(reader).join();
         }
 
         assertThat(log.reads).hasValue(backlog);
@@ -54,7 +54,7 @@ class SelectionTest extends EngineFixture {
         for (int i = 0; i < 5000; i++) {
             send(Scope.NONE, message("other", 4, 0), Delivery.EXPRESS);
         }
-        CompletableFuture<Boolean> searching = port.claim(reader(ORDERS, "missing = 1"), Claim.next(false));
+        CompletableFuture<Boolean> searching = session.claim(reader(ORDERS, "missing = 1"), Claim.next(false));
 
         assertThat(searching).isNotDone();
         assertThat(drain(ORDERS)).hasSize(5000);
@@ -69,10 +69,10 @@ class SelectionTest extends EngineFixture {
         Scope.Local work = newWork();
         take(reader(ORDERS), work);
         long selective = reader(ORDERS, "n = 1 AND JMSXDeliveryCount = 2");
-        CompletableFuture<Boolean> waiting = port.claim(selective, Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(selective, Claim.next(true));
         assertThat(waiting).isNotDone();
 
-        port.rollback(work).join();
+        session.rollback(work).join();
 
         assertThat(waiting).isCompletedWithValue(true);
     }
@@ -93,10 +93,10 @@ class SelectionTest extends EngineFixture {
 
         assertThat(text(take(first, work))).isEqualTo("a1");
         assertThat(text(take(second, Scope.NONE))).isEqualTo("b1");
-        CompletableFuture<Boolean> waiting = port.claim(second, Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(second, Claim.next(true));
         assertThat(text(take(first, work))).isEqualTo("a2");
         assertThat(waiting).isNotDone();
-        port.commit(work).join();
+        session.commit(work).join();
 
         assertThat(waiting.join()).isTrue();
         assertThat(text(take(second, Scope.NONE))).isEqualTo("a3");
@@ -118,14 +118,14 @@ class SelectionTest extends EngineFixture {
     void aPreparedBranchHoldsItsGroupAcrossARestart() {
         sendInGroups("a1", "a2");
         BranchId xid = Xids.xid("holds a");
-        port.branches().start(xid, 0).join();
+        session.branches().start(xid, 0).join();
         take(reader(ORDERS), xid);
-        port.branches().end(xid, false).join();
-        port.branches().prepare(xid).join();
+        session.branches().end(xid, false).join();
+        session.branches().prepare(xid).join();
         restart();
 
         assertThat(drain(ORDERS)).isEmpty();
-        port.branches().rollback(xid).join();
+        session.branches().rollback(xid).join();
         assertThat(drain(ORDERS)).containsExactly("a1", "a2");
     }
 
@@ -148,8 +148,8 @@ class SelectionTest extends EngineFixture {
                 case 4, 5 -> worker.rollback();
                 case 6 -> clock.advance(random.nextInt(3000));
                 case 7 -> {
-                    port.claim(worker.reader, Claim.next(false)).join();
-                    port.release(worker.reader).join();
+                    session.claim(worker.reader, Claim.next(false)).join();
+                    session.release(worker.reader).join();
                 }
                 default -> worker.takeOne(workers);
             }
@@ -174,15 +174,15 @@ class SelectionTest extends EngineFixture {
         Scope.Local work = newWork();
         take(worker, work);
         assertThat(take(visitor, Scope.NONE)).isNull();
-        port.commit(work).join();
-        CompletableFuture<Boolean> waiting = port.claim(worker, Claim.next(true));
+        session.commit(work).join();
+        CompletableFuture<Boolean> waiting = session.claim(worker, Claim.next(true));
         assertThat(waiting).as("while the visitor is open").isNotDone();
 
-        port.closeReader(visitor).join();
+        session.closeReader(visitor).join();
 
         assertThat(waiting).isCompletedWithValue(true);
         assertThat(text(take(worker, Scope.NONE))).isEqualTo("last");
-        port.closeReader(worker).join();
+        session.closeReader(worker).join();
         assertThat(text(take(reader(ORDERS, "special"), Scope.NONE))).isEqualTo("special");
     }
 
@@ -191,10 +191,10 @@ class SelectionTest extends EngineFixture {
         sendWith("special", Map.of("JMSXGroupID", "g", "special", true));
         sendWith("plain", Map.of("JMSXGroupID", "g"));
         long visitor = reader(ORDERS);
-        port.openReader(new ReaderSpec(ORDERS, Access.PEEK, Share.DENY_NONE)).join();
+        session.openReader(new ReaderSpec(ORDERS, Access.PEEK, Share.DENY_NONE)).join();
         failNext(visitor);
 
-        port.closeReader(visitor).join();
+        session.closeReader(visitor).join();
 
         assertThat(text(take(reader(ORDERS, "special IS NULL"), Scope.NONE))).isEqualTo("plain");
     }
@@ -208,11 +208,11 @@ class SelectionTest extends EngineFixture {
         take(idle, Scope.NONE);
         clock.advance(200_000);
         take(idle, Scope.NONE);
-        CompletableFuture<Boolean> waiting = port.claim(reader(ORDERS), Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(reader(ORDERS), Claim.next(true));
 
         clock.advance(299_999);
         assertThat(waiting).isNotDone();
-        assertThat(port.admin().status("orders").join().state()).isEqualTo(QueueStatus.State.UNMATCHED);
+        assertThat(session.admin().status("orders").join().state()).isEqualTo(QueueStatus.State.UNMATCHED);
         clock.advance(1);
         assertThat(waiting).isCompletedWithValue(true);
     }
@@ -248,7 +248,7 @@ class SelectionTest extends EngineFixture {
         }
 
         void commit(Map<Character, Integer> done) {
-            port.commit(work).join();
+            session.commit(work).join();
             for (String text : batch) {
                 assertThat(text).isEqualTo(text.charAt(0) + "" + done.merge(text.charAt(0), 1, Integer::sum));
             }
@@ -256,7 +256,7 @@ class SelectionTest extends EngineFixture {
         }
 
         void rollback() {
-            port.rollback(work).join();
+            session.rollback(work).join();
             batch.clear();
         }
     }
@@ -266,11 +266,11 @@ class SelectionTest extends EngineFixture {
         sendWith("first", Map.of("JMSXGroupID", "g", "k", 1));
         sendWith("second", Map.of("JMSXGroupID", "g", "k", 2));
         Scope.Local work = newWork();
-        long first = port.openReader(new ReaderSpec(ORDERS, "k = 1", ReaderSpec.Kind.PLAIN, "", false, work.id()))
+        long first = session.openReader(new ReaderSpec(ORDERS, "k = 1", ReaderSpec.Kind.PLAIN, "", false, work.id()))
                 .join();
-        long second = port.openReader(new ReaderSpec(ORDERS, "k = 2", ReaderSpec.Kind.PLAIN, "", false, work.id()))
+        long second = session.openReader(new ReaderSpec(ORDERS, "k = 2", ReaderSpec.Kind.PLAIN, "", false, work.id()))
                 .join();
-        port.claim(first, Claim.next(false)).join();
+        session.claim(first, Claim.next(false)).join();
 
         assertThat(take(second, work)).isNull();
         assertThat(text(take(first, work))).isEqualTo("first");

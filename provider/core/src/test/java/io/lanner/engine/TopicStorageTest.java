@@ -30,7 +30,8 @@ class TopicStorageTest extends EngineFixture {
 
     @Test
     void oneStoredBodyServesAllSubscribersUntilTheLastHasIt() throws IOException {
-        List.of("a", "b", "c").forEach(name -> port.closeReader(subscribe(name)).join());
+        List.of("a", "b", "c")
+                .forEach(name -> session.closeReader(subscribe(name)).join());
         publish(Scope.NONE, "the one body");
         assertThat(recordTypesAfterStopping())
                 .filteredOn(type -> "MBP".indexOf(type) >= 0)
@@ -54,7 +55,7 @@ class TopicStorageTest extends EngineFixture {
         publish(Scope.NONE, "x".repeat(100_000));
         assertThatThrownBy(() -> publish(Scope.NONE, "x".repeat(100_000)))
                 .hasMessageContaining("non-durable subscriptions");
-        readers.forEach(reader -> port.closeReader(reader).join());
+        readers.forEach(reader -> session.closeReader(reader).join());
         reader(PRICES);
         publish(Scope.NONE, "x".repeat(100_000));
     }
@@ -66,13 +67,13 @@ class TopicStorageTest extends EngineFixture {
         publish(Scope.NONE, "waiting");
         BranchId receiver = prepare("receiver", branch -> take(reader, branch));
         BranchId xid = prepare("sender", branch -> publish(branch, "sent in the branch"));
-        port.closeReader(reader).join();
-        assertThatThrownBy(port.unsubscribe("leaving")::join).hasMessageContaining("prepared transaction");
-        port.branches().rollback(receiver).join();
+        session.closeReader(reader).join();
+        assertThatThrownBy(session.unsubscribe("leaving")::join).hasMessageContaining("prepared transaction");
+        session.branches().rollback(receiver).join();
 
-        port.unsubscribe("leaving").join();
+        session.unsubscribe("leaving").join();
         killAndRestart();
-        port.branches().commit(xid, false).join();
+        session.branches().commit(xid, false).join();
 
         assertThat(take(subscribe("leaving"), Scope.NONE)).isNull();
         assertThat(recordTypesAfterStopping()).containsExactly('I', 'L', 'Q', 'T', 'S');
@@ -94,23 +95,23 @@ class TopicStorageTest extends EngineFixture {
     }
 
     private long subscribe(String name) {
-        return port.openReader(new ReaderSpec(PRICES, "", ReaderSpec.Kind.SHARED_DURABLE, name, false, 0))
+        return session.openReader(new ReaderSpec(PRICES, "", ReaderSpec.Kind.SHARED_DURABLE, name, false, 0))
                 .join();
     }
 
     private void publish(Scope scope, String text) {
-        port.send(scope, PRICES, message(text, 4, 0), Delivery.RECOVERABLE).join();
+        session.send(scope, PRICES, message(text, 4, 0), Delivery.RECOVERABLE).join();
     }
 
     @Test
     void aRecoverableMessageThatNoOneStoresDoesNotOvertakeOneThatIsStored() {
-        port.openReader(new ReaderSpec(PRICES, "n = 0", ReaderSpec.Kind.SHARED_DURABLE, "some", false, 0))
+        session.openReader(new ReaderSpec(PRICES, "n = 0", ReaderSpec.Kind.SHARED_DURABLE, "some", false, 0))
                 .join();
         long plain = reader(PRICES);
         List<String> received = new ArrayList<>();
         List<String> sent = IntStream.range(0, 400).mapToObj(String::valueOf).toList();
         for (String text : sent) {
-            var unused = port.send(
+            var unused = session.send(
                     Scope.NONE,
                     PRICES,
                     message(text, 0, Map.of("n", Integer.parseInt(text) % 2)),

@@ -25,9 +25,10 @@ class TurnTest extends EngineFixture {
     void fillATransactionalQueue() {
         declare(LEDGER, Map.of("kind", "transactional"));
         Scope.Local work = newWork();
-        port.send(work, LEDGER, message("first", 4, 0), Delivery.RECOVERABLE).join();
-        port.send(work, LEDGER, message("second", 4, 0), Delivery.RECOVERABLE).join();
-        port.commit(work).join();
+        session.send(work, LEDGER, message("first", 4, 0), Delivery.RECOVERABLE).join();
+        session.send(work, LEDGER, message("second", 4, 0), Delivery.RECOVERABLE)
+                .join();
+        session.commit(work).join();
         one = ordered(LEDGER);
         other = ordered(LEDGER);
     }
@@ -36,9 +37,9 @@ class TurnTest extends EngineFixture {
     void aTurnOutlastsTheCommitAndPassesToWhoeverHasWaited() {
         Scope.Local work = newWork();
         take(one, work);
-        CompletableFuture<Boolean> waiting = port.claim(other, Claim.next(true));
-        port.commit(work).join();
-        port.release(one).join();
+        CompletableFuture<Boolean> waiting = session.claim(other, Claim.next(true));
+        session.commit(work).join();
+        session.release(one).join();
         assertThat(waiting).isNotDone();
 
         assertThat(take(one, Scope.NONE)).isNull();
@@ -48,11 +49,11 @@ class TurnTest extends EngineFixture {
 
     @Test
     void givingAMessageBackEndsTheTurn() {
-        port.claim(one, Claim.next(false)).join();
-        CompletableFuture<Boolean> waiting = port.claim(other, Claim.next(true));
+        session.claim(one, Claim.next(false)).join();
+        CompletableFuture<Boolean> waiting = session.claim(other, Claim.next(true));
         assertThat(waiting).isNotDone();
 
-        port.release(one).join();
+        session.release(one).join();
         assertThat(waiting).isCompletedWithValue(true);
         assertThat(text(take(other, Scope.NONE))).isEqualTo("first");
     }
@@ -61,11 +62,11 @@ class TurnTest extends EngineFixture {
     void aReaderThatClosesLeavesTheNextWaitingForItsWork() {
         Scope.Local work = newWork();
         take(one, work);
-        CompletableFuture<Boolean> waiting = port.claim(other, Claim.next(true));
-        port.closeReader(one).join();
+        CompletableFuture<Boolean> waiting = session.claim(other, Claim.next(true));
+        session.closeReader(one).join();
         assertThat(waiting).isNotDone();
 
-        port.rollback(work).join();
+        session.rollback(work).join();
         assertThat(waiting).isCompletedWithValue(true);
         assertThat(text(take(other, Scope.NONE))).isEqualTo("first");
     }
@@ -73,15 +74,15 @@ class TurnTest extends EngineFixture {
     @Test
     void aBranchInDoubtHoldsTheQueueBackAfterARestart() throws IOException {
         BranchId branch = new BranchId(1, new byte[] {1}, new byte[0]);
-        port.branches().start(branch, 0).join();
+        session.branches().start(branch, 0).join();
         take(one, branch);
-        port.branches().end(branch, false).join();
-        port.branches().prepare(branch).join();
+        session.branches().end(branch, false).join();
+        session.branches().prepare(branch).join();
         killAndRestart();
 
         long reader = ordered(LEDGER);
         assertThat(take(reader, Scope.NONE)).isNull();
-        port.branches().commit(branch, false).join();
+        session.branches().commit(branch, false).join();
         assertThat(text(take(reader, Scope.NONE))).isEqualTo("second");
     }
 
@@ -103,9 +104,9 @@ class TurnTest extends EngineFixture {
         long second = open(ORDERS, ReaderSpec.Kind.PLAIN);
         Scope.Local work = newWork();
         assertThat(text(take(lane, work))).isEqualTo("first");
-        port.commit(work).join();
+        session.commit(work).join();
         assertThat(text(take(second, Scope.NONE))).isEqualTo("ungrouped");
-        CompletableFuture<Boolean> waiting = port.claim(second, Claim.next(true));
+        CompletableFuture<Boolean> waiting = session.claim(second, Claim.next(true));
         assertThat(waiting).isNotDone();
 
         assertThat(take(lane, Scope.NONE)).isNull();
@@ -121,7 +122,7 @@ class TurnTest extends EngineFixture {
         clock.advance(250);
         assertThat(drain(ORDERS)).isEmpty();
 
-        port.closeReader(lane).join();
+        session.closeReader(lane).join();
         assertThat(drain(ORDERS)).containsExactly("first", "second");
     }
 
@@ -136,7 +137,7 @@ class TurnTest extends EngineFixture {
     }
 
     private long open(Address queue, ReaderSpec.Kind kind) {
-        return port.openReader(
+        return session.openReader(
                         new ReaderSpec(queue, "", kind, "", false, newWork().id()).keepingGroups())
                 .join();
     }

@@ -53,7 +53,7 @@ class UsedReserveTest extends EngineFixture {
         });
         log.reserveIsGone.set(true);
 
-        port.branches().commit(branch, false).join();
+        session.branches().commit(branch, false).join();
 
         restart();
         assertThat(drain(JOURNAL)).containsExactly("waiting");

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import java.util.logging.Level;
@@ -111,6 +112,6 @@ class PowerFailureTest {
 
     private static Engine start(Disk disk) {
         Log log = JournalStore.open(disk, JournalStore.MIN_SEGMENT_BYTES);
-        return Engine.open(log, new ManualClock(), EngineSettings.defaults());
+        return Engine.open(log, new ManualClock(), UUID::randomUUID, EngineSettings.defaults());
     }
 }

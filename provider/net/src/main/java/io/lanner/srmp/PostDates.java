@@ -1,7 +1,7 @@
 package io.lanner.srmp;
 
 import io.lanner.net.transport.Timers;
-import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.Post;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
@@ -12,7 +12,7 @@ import java.util.Date;
  * long it has waited since, so Lanner also gives its clock in HTTP's {@code Date}.
  */
 @SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
-public final class PostDates {
+final class PostDates {
     /** A date is rounded down, and so shows a clock as up to this much further behind than it is. */
     private static final long ROUNDING_MS = 1000;
 
@@ -28,7 +28,7 @@ public final class PostDates {
     }
 
     /** Takes when the request's head came. With no date, only a message from the future shows that the clocks differ. */
-    public static Post byOwnClock(Post post, HttpRequest request, long beganMs) {
+    static Post byOwnClock(Post post, HttpRequest request, long beganMs) {
         Date date = DateFormatter.parseHttpDate(request.headers().get(HttpHeaderNames.DATE, ""));
         long skewMs = date != null
                 ? beganMs - date.getTime()

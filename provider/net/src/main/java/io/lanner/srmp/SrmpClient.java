@@ -8,11 +8,8 @@ import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Route;
 import io.lanner.net.transport.Tls;
-import io.lanner.protocol.SrmpUrl;
 import io.lanner.spi.UnreachableException;
-import io.lanner.spi.transfer.Post;
-import io.lanner.spi.transfer.SrmpPeer;
-import io.lanner.srmp.format.PostContent;
+import io.lanner.srmp.format.Post;
 import io.lanner.support.Causes;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
@@ -37,11 +34,6 @@ public final class SrmpClient implements SrmpPeer {
     public SrmpClient(SrmpUrl url, @Nullable KeyFile keyStore) {
         this.url = url;
         this.keyStore = keyStore;
-    }
-
-    @Override
-    public void check(Post post) {
-        PostContent.check(post);
     }
 
     @Override

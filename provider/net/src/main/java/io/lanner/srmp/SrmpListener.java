@@ -7,9 +7,7 @@ import io.lanner.net.transport.Binding;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Tls;
-import io.lanner.protocol.Network;
-import io.lanner.protocol.SrmpListening;
-import io.lanner.spi.transfer.SrmpPort;
+import io.lanner.protocol.ProtocolContext;
 import io.lanner.support.Causes;
 import io.lanner.support.Throttle;
 import io.netty.channel.Channel;
@@ -22,7 +20,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts connections for MSMQ's HTTP transport. Its one event loop owns what they share. */
-public final class SrmpListener implements Network.TcpListener {
+public final class SrmpListener implements ProtocolContext.TcpListener {
     private static final Logger LOG = System.getLogger(SrmpListener.class.getName());
 
     /** For the requests of all connections that have not been answered. */
@@ -32,7 +30,7 @@ public final class SrmpListener implements Network.TcpListener {
     private static final int MAX_WARNING_LENGTH = 500;
 
     final SrmpListening settings;
-    final SrmpPort port;
+    final SrmpReceiver receiver;
 
     private final @Nullable Tls tls;
     private final EventLoops loops;
@@ -42,9 +40,9 @@ public final class SrmpListener implements Network.TcpListener {
     private int connections;
     private long heldBytes;
 
-    public SrmpListener(SrmpListening settings, SrmpPort port) {
+    public SrmpListener(SrmpListening settings, SrmpReceiver receiver) {
         this.settings = settings;
-        this.port = port;
+        this.receiver = receiver;
         InetSocketAddress wanted = settings.resolve();
         KeyFile keyStore = settings.socket().keyStore();
         this.tls = keyStore == null ? null : Tls.forListener(keyStore, settings.clientTrust());

@@ -8,7 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.spi.transfer.HttpSite;
-import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.Post;
 import io.lanner.srmp.format.PostContent;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -150,7 +150,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
         boolean isHere = host.equalsIgnoreCase(HttpSite.hostOf(head.headers().get(HttpHeaderNames.HOST, "")))
                 || listener.settings.ownHosts().stream().anyMatch(host::equalsIgnoreCase);
         return isHere
-                ? listener.port.post(PostDates.byOwnClock(post, head, beganMs))
+                ? listener.receiver.post(PostDates.byOwnClock(post, head, beganMs))
                 : completedFuture(new Post.Answer(Post.Verdict.REFUSED, "It is for another machine, " + host + "."));
     }
 

@@ -14,7 +14,7 @@ import io.lanner.config.UrlParameters;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.net.testing.LoopbackProxy;
-import io.lanner.protocol.Network;
+import io.lanner.protocol.Protocols;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
@@ -143,7 +143,7 @@ public abstract class NetFixture {
     }
 
     public Manager remoteManager(String url) {
-        return closing(Network.load().connect(parse(url)));
+        return closing(Protocols.connect(parse(url)));
     }
 
     /** Returns a reconnecting session that has been admitted through the proxy. */

@@ -16,7 +16,7 @@ import io.lanner.spi.message.Encoder;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MsmqProperties;
-import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.Post;
 import io.lanner.srmp.format.PostContent;
 import java.util.Arrays;
 import java.util.Base64;

@@ -9,7 +9,7 @@ import io.lanner.spi.message.Address;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
-import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.Post;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;

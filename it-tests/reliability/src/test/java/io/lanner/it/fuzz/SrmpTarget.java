@@ -14,7 +14,7 @@ import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MessageId;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.message.StreamMark;
-import io.lanner.spi.transfer.Post;
+import io.lanner.srmp.format.Post;
 import io.lanner.srmp.format.PostContent;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.lanner.jms.message;
 
-import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.api.Delivery;
 import io.lanner.it.fuzz.Target;
+import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Decoder;
@@ -33,7 +33,9 @@ public final class MessageTarget implements Target {
     private final MessageCodec codec;
 
     public MessageTarget() throws JMSException {
-        codec = new MessageCodec((ConnectionDestinations) new LannerConnectionFactory("memory:fuzz").createConnection(), TrustedClasses.DEFAULT);
+        codec = new MessageCodec(
+                (ConnectionDestinations) new LannerConnectionFactory("memory:fuzz").createConnection(),
+                TrustedClasses.DEFAULT);
     }
 
     @Override
@@ -65,8 +67,7 @@ public final class MessageTarget implements Target {
         readAsTheEngineDoes(envelope);
         Message message;
         try {
-            message =
-                    codec.decode(new Received(envelope, Delivery.RECOVERABLE, 1, 1, true, true, null), () -> {});
+            message = codec.decode(new Received(envelope, Delivery.RECOVERABLE, 1, 1, true, true, null), () -> {});
         } catch (IllegalArgumentException refusal) {
             return false;
         }

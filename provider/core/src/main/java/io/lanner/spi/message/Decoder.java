@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,15 @@ public final class Decoder {
             map.put(getString(), getValue());
         }
         return map;
+    }
+
+    /** Reads a count, and then that many elements. */
+    public <T> List<T> getList(Function<Decoder, T> read) {
+        List<T> list = new ArrayList<>();
+        for (int count = getLength(); count > 0; count--) {
+            list.add(read.apply(this));
+        }
+        return list;
     }
 
     /** Returns all the values that are left. */

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the values that messages and stored records are made of, big-endian. {@link Decoder} reads them. */
@@ -64,6 +66,13 @@ public final class Encoder {
     public Encoder putMap(Map<String, ? extends @Nullable Object> map) {
         putInt(map.size());
         map.forEach((name, value) -> putValue(name).putValue(value));
+        return this;
+    }
+
+    /** Writes a count, and has each element written. */
+    public <T> Encoder putList(List<T> list, Consumer<T> write) {
+        putInt(list.size());
+        list.forEach(write);
         return this;
     }
 

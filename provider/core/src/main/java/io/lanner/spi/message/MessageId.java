@@ -11,8 +11,16 @@ public record MessageId(UUID incarnation, int number) {
 
     /** Hands out ids. Thread-safe. */
     public static final class Source {
-        private final UUID incarnation = UUID.randomUUID();
+        private final UUID incarnation;
         private final AtomicLong count = new AtomicLong();
+
+        public Source() {
+            this(UUID.randomUUID());
+        }
+
+        public Source(UUID randomIncarnation) {
+            this.incarnation = randomIncarnation;
+        }
 
         public MessageId next() {
             long next = count.incrementAndGet();

@@ -123,7 +123,7 @@ public final class MsmqProperties {
     }
 
     /** Returns the queues that a message's acknowledgments and receipts go to. */
-    public static Stream<Address> noticeQueues(Map<String, @Nullable Object> properties) {
+    public static Stream<Address> reportQueues(Map<String, @Nullable Object> properties) {
         return Stream.concat(
                 adminQueue(properties).stream(), StreamMark.in(properties).map(StreamMark::receiptQueue).stream());
     }

@@ -1,16 +1,18 @@
 package io.lanner.spi.transfer;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageClass;
+import io.lanner.api.MessageQueueException;
 import io.lanner.spi.message.Envelope;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that cross a link together. A link has one unanswered batch at a time.
+ * Messages that cross a link together. A bridge has one unanswered batch at a time.
  *
- * @param stream random, and new for each link at each start
+ * @param stream random, and new for each bridge at each start
  * @param number rises within its stream
  */
 public record TransferBatch(UUID stream, long number, List<Transfer> transfers) {
@@ -24,7 +26,11 @@ public record TransferBatch(UUID stream, long number, List<Transfer> transfers) 
         return new TransferBatch(
                 stream,
                 number,
-                transfers.stream().map(transfer -> transfer.shifted(byMs)).toList());
+                transfers.stream()
+                        .map(transfer -> transfer.message() == null
+                                ? transfer
+                                : transfer.with(transfer.message().shifted(byMs)))
+                        .toList());
     }
 
     /**
@@ -47,11 +53,12 @@ public record TransferBatch(UUID stream, long number, List<Transfer> transfers) 
             boolean lastInTransaction,
             int hops,
             int basePriority) {
-        private Transfer shifted(long byMs) {
+        /** Returns the same transfer of another form of its message. */
+        public Transfer with(Envelope other) {
             return new Transfer(
                     index,
                     destination,
-                    message == null ? null : message.shifted(byMs),
+                    other,
                     size,
                     delivery,
                     transactional,
@@ -63,9 +70,18 @@ public record TransferBatch(UUID stream, long number, List<Transfer> transfers) 
     }
 
     /**
-     * Why a transfer was not taken.
+     * Why a message was not taken.
      *
      * @param messageClass its negative acknowledgment's, or null if it is to be sent again later
      */
-    public record Rejection(int index, @Nullable MessageClass messageClass, String reason) {}
+    public record Rejection(int index, @Nullable MessageClass messageClass, String reason) {
+        /** Turns a refusal by {@link PeerTransport#check} into an answer about a message that has been sent already. */
+        public static Rejection unfit(int index, MessageQueueException why) {
+            boolean tooLarge = why.errorCode() == ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE;
+            return new Rejection(
+                    index,
+                    tooLarge ? MessageClass.NACK_MESSAGE_TOO_LARGE : MessageClass.NACK_BAD_DST_Q,
+                    String.valueOf(why.getMessage()));
+        }
+    }
 }

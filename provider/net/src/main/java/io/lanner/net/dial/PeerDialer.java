@@ -4,7 +4,6 @@ import io.lanner.config.RemoteUrl;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Call;
-import io.lanner.protocol.Network;
 import io.lanner.spi.transfer.PeerSession;
 import io.netty.channel.EventLoop;
 import java.util.Map;
@@ -16,7 +15,7 @@ import java.util.function.LongSupplier;
 /**
  * Makes single connections to one peer. It has an event loop of its own, so a slow peer delays no other. Thread-safe.
  */
-public final class PeerDialer implements Network.Dialer {
+public final class PeerDialer implements AutoCloseable {
     private final RemoteUrl url;
     private final LongSupplier wallClock;
     private final EventLoops loops = new EventLoops("peer", 1);
@@ -28,7 +27,10 @@ public final class PeerDialer implements Network.Dialer {
         this.url = url;
     }
 
-    @Override
+    /**
+     * Makes one attempt, without blocking. The session does not reconnect: when its connection is lost, its calls and its
+     * {@link PeerSession#watch} fail. Closing it closes the connection.
+     */
     public CompletableFuture<PeerSession> dial() {
         // Its calls carry no request ids, so it is a new client each time.
         UUID client = UUID.randomUUID();

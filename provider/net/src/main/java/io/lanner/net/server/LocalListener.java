@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.config.ListenSettings;
 import io.lanner.config.LocalSocket;
-import io.lanner.protocol.Network;
+import io.lanner.protocol.ProtocolContext;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.support.Threads;
 import io.netty.channel.Channel;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Accepts connections on a data directory's socket. Most queue managers never get one, so a plain thread waits for the
  * first, and only that starts Netty.
  */
-public final class LocalListener implements Network.Listener {
+public final class LocalListener implements ProtocolContext.Listener {
     private static final Logger LOG = System.getLogger(LocalListener.class.getName());
     private static final long PAUSE_MS = 1000;
 

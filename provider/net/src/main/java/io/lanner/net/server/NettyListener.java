@@ -4,7 +4,7 @@ import io.lanner.config.KeyFile;
 import io.lanner.config.ListenSettings;
 import io.lanner.net.transport.Binding;
 import io.lanner.net.transport.Tls;
-import io.lanner.protocol.Network;
+import io.lanner.protocol.ProtocolContext;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.support.Causes;
 import java.net.InetSocketAddress;
@@ -12,7 +12,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts connections on a TCP port. */
-public final class NettyListener implements Network.TcpListener {
+public final class NettyListener implements ProtocolContext.TcpListener {
     private static final String SETTING = "listen";
 
     /** The engine has one lock, so more loops than this would only wait for each other. */

@@ -3,7 +3,6 @@ package io.lanner.srmp.format;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.message.Headers;
-import io.lanner.spi.transfer.Post;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

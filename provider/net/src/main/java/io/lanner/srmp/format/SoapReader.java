@@ -13,7 +13,6 @@ import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.message.StreamMark;
-import io.lanner.spi.transfer.Post;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

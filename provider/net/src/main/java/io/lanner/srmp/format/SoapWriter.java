@@ -10,7 +10,6 @@ import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Headers;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.message.StreamMark;
-import io.lanner.spi.transfer.Post;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

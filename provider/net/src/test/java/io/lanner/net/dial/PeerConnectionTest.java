@@ -13,7 +13,6 @@ import io.lanner.api.Share;
 import io.lanner.api.UserInfo;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.net.NetFixture;
-import io.lanner.protocol.Network;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
@@ -42,7 +41,7 @@ class PeerConnectionTest extends NetFixture {
 
     @Test
     void aPeersSessionEndsWithItsConnection() {
-        Network.Dialer dialer = dialer();
+        PeerDialer dialer = dialer();
         PeerSession session = dialer.dial().join();
         proxy.dropAnswers();
         CompletableFuture<Identity> unanswered = session.greet(CALLER);
@@ -68,7 +67,8 @@ class PeerConnectionTest extends NetFixture {
     @Test
     void closingADialerEndsItsAttempts() throws IOException {
         ServerSocket silent = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
-        Network.Dialer dialer = Network.load().dialer(parse(ListeningManager.url(silent.getLocalPort())));
+        PeerDialer dialer =
+                new PeerDialer(parse(ListeningManager.url(silent.getLocalPort())), System::currentTimeMillis);
         CompletableFuture<PeerSession> attempt = dialer.dial();
 
         dialer.close();
@@ -149,8 +149,8 @@ class PeerConnectionTest extends NetFixture {
         assertThat(text(session.inspect(reader).join())).isEqualTo("waiting");
     }
 
-    private Network.Dialer dialer() {
-        return closing(Network.load().dialer(parse(url(""))));
+    private PeerDialer dialer() {
+        return closing(new PeerDialer(parse(url("")), System::currentTimeMillis));
     }
 
     private static TransferBatch.Transfer transfer(int index, Envelope message) {

@@ -9,7 +9,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.net.NetFixture;
 import io.lanner.net.RawSocket;
-import io.lanner.protocol.Network;
+import io.lanner.net.dial.PeerDialer;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Encoder;
@@ -202,8 +202,9 @@ class ConnectionLimitsTest extends NetFixture {
                 ListeningManager.LOOPBACK,
                 authenticator -> changing(Authenticator.class, authenticator, "logIn", slowClient)));
         // It has no window of its own.
-        PeerSession dialed =
-                closing(Network.load().dialer(parse(url("")))).dial().join();
+        PeerSession dialed = closing(new PeerDialer(parse(url("")), System::currentTimeMillis))
+                .dial()
+                .join();
 
         var megabyte = new TransferBatch.Transfer(
                 0, "orders", message(new byte[1 << 20]), 0, Delivery.RECOVERABLE, false, false, false, 0, 0);

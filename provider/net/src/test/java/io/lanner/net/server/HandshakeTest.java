@@ -9,7 +9,7 @@ import io.lanner.config.ListenSettings;
 import io.lanner.embedded.ListeningManager;
 import io.lanner.net.NetFixture;
 import io.lanner.net.RawSocket;
-import io.lanner.protocol.Network;
+import io.lanner.net.dial.PeerDialer;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Authenticator;
@@ -147,7 +147,8 @@ class HandshakeTest extends NetFixture {
         start(new ListeningManager(
                 directory, ListeningManager.LOOPBACK, authenticator -> new SlowToRefuse(authenticator, hashed)));
         session();
-        Network.Dialer guesser = closing(Network.load().dialer(parse(url("").replace("password=", "password=not"))));
+        PeerDialer guesser =
+                closing(new PeerDialer(parse(url("").replace("password=", "password=not")), System::currentTimeMillis));
         try {
             int guesses = LoginControl.MAX_WAITING_HASHES + Runtime.getRuntime().availableProcessors() + 1;
             CompletableFuture<?>[] attempts =
@@ -188,7 +189,8 @@ class HandshakeTest extends NetFixture {
     }
 
     private CompletableFuture<PeerSession> dial(int port) {
-        return closing(Network.load().dialer(parse(ListeningManager.url(port)))).dial();
+        return closing(new PeerDialer(parse(ListeningManager.url(port)), System::currentTimeMillis))
+                .dial();
     }
 
     /** Takes until it is told to hash any password but its user's. */

@@ -1,0 +1,96 @@
+package io.lanner.config;
+
+import io.lanner.api.Names;
+import io.lanner.api.Values;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names that settings can have, and how each is written in the file and in the environment. */
+public final class SettingForms {
+    static final String VARIABLE_PREFIX = "LANNER_";
+
+    /** Stands for a queue's or a machine's name in a form. */
+    private static final String ANY_NAME = "NAME";
+
+    /**
+     * What a setting's name means.
+     *
+     * @param subject what stands for {@code NAME} in its form, or nothing
+     * @param namesFile whether its value is the path of a file that holds the value
+     */
+    public record Meaning(String form, String subject, boolean namesFile) {
+        /** Is the same for every way of writing one setting. */
+        String key() {
+            // A store can hold several spellings of one destination's name, each with its own settings.
+            boolean isDestination = form.startsWith("queue.") || form.startsWith("topic.");
+            return form + "/" + (isDestination ? subject.toLowerCase(Locale.ROOT) : Names.fold(subject));
+        }
+
+        boolean isFreeText() {
+            return !namesFile && (form.endsWith("label") || form.endsWith("Password"));
+        }
+
+        /** Only the queue manager can judge such a value, as its store may have a queue of just that name. */
+        public boolean isQueueName() {
+            return !namesFile && form.endsWith("Queue");
+        }
+    }
+
+    /** Longest first, so that {@code QUEUE_A_JOURNAL_QUOTA} is not taken for the quota of {@code a_journal}. */
+    private final List<String> forms;
+
+    private final Map<String, Pattern> patterns = new HashMap<>();
+
+    public SettingForms(Collection<String> forms) {
+        this.forms = forms.stream()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    Optional<Meaning> ofLine(String name) {
+        return find(name, form -> Pattern.quote(form).replace(ANY_NAME, "\\E(.+)\\Q"), "File");
+    }
+
+    /** Words are joined by underscores or not at all. A subject in capitals is taken in lower case. */
+    public Optional<Meaning> ofVariable(String variable) {
+        UnaryOperator<String> regex = form -> form.replaceAll("(?<=[a-z])(?=[A-Z])", "_?")
+                .replace(".", "[._]")
+                .replace(ANY_NAME, "(.+)");
+        boolean inCapitals = variable.equals(variable.toUpperCase(Locale.ROOT));
+        String name = variable.substring(VARIABLE_PREFIX.length());
+        return find(inCapitals ? name.toLowerCase(Locale.ROOT) : name, regex, "_FILE");
+    }
+
+    /** Returns the setting that a misspelt name was most likely meant to be. */
+    String nearest(String unknown) {
+        int first = unknown.indexOf('.');
+        int last = unknown.lastIndexOf('.');
+        String subject = first < 0 ? ANY_NAME : unknown.substring(first + 1, last > first ? last : unknown.length());
+        return Values.nearest(
+                unknown,
+                forms.stream().map(form -> form.replace(ANY_NAME, subject)).toList());
+    }
+
+    private Optional<Meaning> find(String name, UnaryOperator<String> regex, String fileEnding) {
+        for (String ending : List.of("", fileEnding)) {
+            for (String form : forms) {
+                Matcher parts = patterns.computeIfAbsent(
+                                regex.apply(form) + ending, text -> Pattern.compile(text, Pattern.CASE_INSENSITIVE))
+                        .matcher(name);
+                if (parts.matches()) {
+                    return Optional.of(
+                            new Meaning(form, parts.groupCount() == 0 ? "" : parts.group(1), !ending.isEmpty()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,33 @@
+package io.lanner.config;
+
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Where a part declares its settings, before they are read. What it asks of the others is known only once they all have been. */
+public interface SettingsRegistry {
+    /** Takes a setting, and what stands for {@code NAME} in its form. What it throws is reported with where the setting was written. */
+    interface Taker {
+        void take(String name, Setting setting);
+    }
+
+    /** Declares a setting, in whose form {@code NAME} stands for any queue's or machine's name. */
+    void add(String form, Taker taker);
+
+    default void simple(String name, Consumer<String> taker) {
+        add(name, (none, setting) -> taker.accept(setting.value()));
+    }
+
+    /** Has a check made once every setting has been read. */
+    void checkLast(Runnable check);
+
+    /** Returns what paths are relative to. */
+    Path directory();
+
+    String managerName();
+
+    @Nullable
+    KeyFile keyStore();
+
+    int maxConnections();
+}

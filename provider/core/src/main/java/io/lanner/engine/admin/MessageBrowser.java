@@ -1,0 +1,158 @@
+package io.lanner.engine.admin;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.delivery.Requeuer;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueView;
+import io.lanner.engine.record.EntryRecord;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.selector.MessageFields;
+import io.lanner.selector.Selector;
+import io.lanner.spi.admin.MessageAdmin;
+import io.lanner.spi.message.Received;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Looks through queues without taking anything. Its callers do not hold the lock, and messages are read and matched without it. */
+public final class MessageBrowser {
+    /** The most that one step of an operator's search looks at. */
+    private static final int MAX_LOOKED_AT = 20_000;
+
+    private static final int CANDIDATES_PER_HOLD = 256;
+
+    /**
+     * What is looked through.
+     *
+     * @param queue finds it and checks the caller's right to it, under the lock
+     * @param asOperator whether delayed and damaged messages are seen too
+     */
+    public record Source(Caller caller, Supplier<Queue> queue, boolean asOperator) {}
+
+    private record Candidate(QueueEntry entry, @Nullable MessageContent inMemory) {}
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final MessageStore store;
+    private final Requeuer requeuer;
+
+    public MessageBrowser(EngineLock lock, EngineClock clock, MessageStore store, Requeuer requeuer) {
+        this.lock = lock;
+        this.clock = clock;
+        this.store = store;
+        this.requeuer = requeuer;
+    }
+
+    /** Returns the next message that a selector matches. */
+    public Optional<Received> after(Source source, long lookupId, Selector selector) {
+        for (List<Candidate> next = candidates(source, lookupId, 1);
+                !next.isEmpty();
+                next = candidates(source, next.get(0).entry().place(), 1)) {
+            Optional<Received> message = loadIfWhole(source, next.get(0), store::read);
+            if (message.isPresent() && selector.matches(new MessageFields(message.get()))) {
+                return message;
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Optional<Received> at(Source source, long lookupId) {
+        return candidateAt(source, lookupId).flatMap(candidate -> load(source, candidate, store::read));
+    }
+
+    public MessageAdmin.Matches find(Source source, long afterLookupId, Selector selector, int most) {
+        List<MessageAdmin.Match> found = new ArrayList<>();
+        long last = afterLookupId;
+        for (int looked = 0; looked < MAX_LOOKED_AT; looked += CANDIDATES_PER_HOLD) {
+            List<Candidate> candidates = candidates(source, last, CANDIDATES_PER_HOLD);
+            for (Candidate candidate : candidates) {
+                if (found.size() == most) {
+                    return new MessageAdmin.Matches(found, last);
+                }
+                match(source, candidate, selector).ifPresent(found::add);
+                last = candidate.entry().place();
+            }
+            if (candidates.size() < CANDIDATES_PER_HOLD) {
+                return new MessageAdmin.Matches(found, 0);
+            }
+        }
+        return new MessageAdmin.Matches(found, last);
+    }
+
+    private Optional<MessageAdmin.Match> match(Source source, Candidate candidate, Selector selector) {
+        QueueEntry entry = candidate.entry();
+        if (selector.selectsAll() && !entry.is(EntryRecord.DEAD)) {
+            return Optional.of(new MessageAdmin.Match(entry.place(), null));
+        }
+        Optional<Received> message = loadIfWhole(source, candidate, store::readHeaders);
+        return selector.selectsAll()
+                        || message.filter(whole -> selector.matches(new MessageFields(whole)))
+                                .isPresent()
+                ? Optional.of(new MessageAdmin.Match(
+                        entry.place(), message.map(Received::deadLetter).orElse(null)))
+                : Optional.empty();
+    }
+
+    /** A damaged message does not end a search. It is reported as it is set aside. */
+    private Optional<Received> loadIfWhole(
+            Source source, Candidate candidate, Function<QueueEntry, MessageContent> reader) {
+        try {
+            return load(source, candidate, reader);
+        } catch (DamagedRecordException damage) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Received> load(Source source, Candidate candidate, Function<QueueEntry, MessageContent> reader) {
+        QueueEntry entry = candidate.entry();
+        try {
+            MessageContent content = candidate.inMemory();
+            return Optional.of(entry.toReceived(content != null ? content : reader.apply(entry)));
+        } catch (MessageQueueException unreadable) {
+            if (candidateAt(source, entry.place()).isEmpty()) {
+                // It was received meanwhile.
+                return Optional.empty();
+            }
+            if (unreadable instanceof DamagedRecordException damage) {
+                lock.run(() -> requeuer.setAsideIfWaiting(entry, damage));
+            }
+            throw unreadable;
+        }
+    }
+
+    private Optional<Candidate> candidateAt(Source source, long place) {
+        return candidates(source, place - 1, 1).stream()
+                .filter(next -> next.entry().place() == place)
+                .findAny();
+    }
+
+    private List<Candidate> candidates(Source source, long afterPlace, int most) {
+        return source.caller()
+                .answer(() -> collect(source, afterPlace + 1, most))
+                .join();
+    }
+
+    private List<Candidate> collect(Source source, long from, int most) {
+        Queue queue = source.queue().get();
+        long nowMs = clock.steadyMs();
+        QueueView view = source.asOperator()
+                ? queue.entries().operatorView(nowMs)
+                : queue.entries().view(nowMs);
+        List<Candidate> candidates = new ArrayList<>();
+        for (QueueEntry entry = view.atOrAfter(from); entry != null; ) {
+            candidates.add(new Candidate(entry, store.inMemory(entry)));
+            entry = candidates.size() < most ? view.atOrAfter(entry.place() + 1) : null;
+        }
+        queue.vanishIfUnused();
+        return candidates;
+    }
+}

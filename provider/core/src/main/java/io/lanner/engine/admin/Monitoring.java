@@ -1,0 +1,137 @@
+package io.lanner.engine.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.ManagerInfo;
+import io.lanner.api.OutgoingInfo;
+import io.lanner.api.QueueInfo;
+import io.lanner.engine.admission.Quotas;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.auth.Rights;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.catalog.Topic;
+import io.lanner.engine.catalog.Topics;
+import io.lanner.engine.directory.DirectoryPublisher;
+import io.lanner.engine.outbound.AddressResolver;
+import io.lanner.engine.outbound.CloneDetector;
+import io.lanner.engine.outbound.Link;
+import io.lanner.engine.outbound.Links;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.spi.admin.PeerInfo;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.admin.TopicInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Says how the queue manager stands, as far as a user may know. */
+public final class Monitoring {
+    /** Each may read a message's head, and the lock must not be held for long. */
+    private static final int STATUSES_PER_HOLD = 64;
+
+    private final LocalIdentity identity;
+    private final Catalog catalog;
+    private final Topics topics;
+    private final Quotas quotas;
+    private final AddressResolver resolver;
+    private final Links links;
+    private final CloneDetector clones;
+    private final DirectoryPublisher publisher;
+    private final QueueFinder finder;
+    private final QueueStatuses statuses;
+
+    public Monitoring(
+            LocalIdentity identity,
+            Catalog catalog,
+            Topics topics,
+            Quotas quotas,
+            AddressResolver resolver,
+            Links links,
+            CloneDetector clones,
+            DirectoryPublisher publisher,
+            QueueFinder finder,
+            QueueStatuses statuses) {
+        this.identity = identity;
+        this.catalog = catalog;
+        this.topics = topics;
+        this.quotas = quotas;
+        this.resolver = resolver;
+        this.links = links;
+        this.clones = clones;
+        this.publisher = publisher;
+        this.finder = finder;
+        this.statuses = statuses;
+    }
+
+    public ManagerInfo describeManager(Rights rights, Stream<String> clientsProblems) {
+        List<String> warnings = Stream.of(
+                        clones.warnings(),
+                        damageWarnings(rights),
+                        publisher.warning().stream(),
+                        clientsProblems,
+                        rights.isAdministrator() ? catalog.warnings() : Stream.<String>empty())
+                .flatMap(each -> each)
+                .toList();
+        return new ManagerInfo(identity.name(), identity.id(), quotas.quotaKb(), quotas.chargedBytes(), warnings);
+    }
+
+    public List<QueueInfo> listQueues(Rights rights) {
+        return resolver.allQueues().stream()
+                .filter(queue -> !queue.isOutgoing() && rights.sees(queue))
+                .map(catalog::describe)
+                .toList();
+    }
+
+    public List<OutgoingInfo> listOutgoing(Rights rights) {
+        return resolver.allQueues().stream()
+                .filter(queue -> queue.isOutgoing() && rights.sees(queue))
+                .map(queue -> requireNonNull(queue.sink()).describe())
+                .toList();
+    }
+
+    public List<TopicInfo> listTopics(Rights rights) {
+        return topics.all().stream()
+                .filter(topic -> topic.owner() == null && rights.sees(topic.address()))
+                .map(Topic::describe)
+                .toList();
+    }
+
+    public List<PeerInfo> listPeers() {
+        return links.all().stream().map(Link::describe).toList();
+    }
+
+    public QueueStatus status(String name, Rights rights) {
+        Queue queue = finder.find(name, rights::checkSees);
+        QueueStatus status = statuses.of(Stream.of(queue)).get(0);
+        queue.vanishIfUnused();
+        return status;
+    }
+
+    /** Takes the lock again and again, so its caller must not hold that. */
+    public CompletableFuture<List<QueueStatus>> statuses(Caller caller) {
+        return caller.answer(resolver::allQueues).thenApply(queues -> {
+            List<QueueStatus> all = new ArrayList<>();
+            for (int from = 0; from < queues.size(); from += STATUSES_PER_HOLD) {
+                Stream<Queue> slice = queues.subList(from, Math.min(queues.size(), from + STATUSES_PER_HOLD)).stream()
+                        .filter(queue -> !queue.isDeleted() && caller.rights().sees(queue))
+                        .flatMap(queue -> queue.family().stream());
+                all.addAll(caller.answer(() -> statuses.of(slice)).join());
+            }
+            return all;
+        });
+    }
+
+    /** Tells of the damaged messages that have been come upon. */
+    private Stream<String> damageWarnings(Rights rights) {
+        return resolver.allQueues().stream()
+                .flatMap(queue -> queue.family().stream())
+                .filter(queue -> queue.entries().damagedCount() > 0 && rights.sees(queue))
+                .map(queue ->
+                        "'" + queue.address() + "' has messages that are damaged on disk and cannot be delivered: "
+                                + queue.entries().damagedCount() + ", of which the first has the id "
+                                + queue.entries().firstDamagedPlace()
+                                + ". Check the disk, and remove them with 'lanner.jar message delete'.");
+    }
+}

@@ -1,0 +1,235 @@
+package io.lanner.engine.admin;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueKind;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Right;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.catalog.Refusals;
+import io.lanner.engine.catalog.Subscription;
+import io.lanner.engine.catalog.Topic;
+import io.lanner.engine.catalog.Topics;
+import io.lanner.engine.delivery.Discards;
+import io.lanner.engine.delivery.Dispatcher;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueSettings;
+import io.lanner.engine.record.RecordKeys;
+import io.lanner.engine.record.TopicRecord;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.runtime.RecordIds;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.transaction.Branches;
+import io.lanner.log.Change;
+import io.lanner.selector.Selector;
+import io.lanner.spi.admin.Declaration;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.ReaderSpec;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Creates, changes and deletes topics and their subscriptions. */
+public final class TopicAdministration {
+    /** A subscription's queue, and what completes once the log has whatever it took to get that. */
+    public record Subscribed(Queue queue, CompletableFuture<Void> stored) {}
+
+    private final RecordIds ids;
+    private final RecordLog log;
+    private final Supplier<UUID> randomIds;
+    private final Catalog catalog;
+    private final Topics topics;
+    private final Dispatcher dispatcher;
+    private final Discards discards;
+    private final Branches branches;
+
+    public TopicAdministration(
+            RecordIds ids,
+            RecordLog log,
+            Supplier<UUID> randomIds,
+            Catalog catalog,
+            Topics topics,
+            Dispatcher dispatcher,
+            Discards discards,
+            Branches branches) {
+        this.ids = ids;
+        this.log = log;
+        this.randomIds = randomIds;
+        this.catalog = catalog;
+        this.topics = topics;
+        this.dispatcher = dispatcher;
+        this.discards = discards;
+        this.branches = branches;
+    }
+
+    /** Creates a topic if it is missing, and sets the properties of its subscriptions' queues. */
+    void declare(Address address, QueueProperties properties, Declaration how, Change change) {
+        Topic existing = address.isTemporary() || how == Declaration.UPDATE
+                ? topics.get(address)
+                : topics.find(address).orElse(null);
+        if (existing != null && how == Declaration.CREATE) {
+            throw ErrorCode.MQ_ERROR_QUEUE_EXISTS.because("Topic '" + address + "' already exists.");
+        }
+        if (existing != null && (address.isTemporary() || properties.equals(QueueProperties.NONE))) {
+            return;
+        }
+        QueueProperties before =
+                existing == null ? QueueProperties.NONE : existing.settings().properties();
+        QueueProperties changed = before.with(properties.asMap());
+        if (changed.kind() != QueueKind.ANY || changed.journal()) {
+            throw ErrorCode.MQ_ERROR_PROPERTY_NOTALLOWED.because(
+                    "Topic '" + address + "' cannot have a kind or a journal. Those are for queues.");
+        }
+        topics.checkMayDeclare(address, how);
+        catalog.checkTargets(properties, null);
+        if (existing == null) {
+            log.checkRoomToGrow();
+        }
+        Topic topic = existing != null
+                ? existing
+                : topics.add(
+                        new Topic(ids.next(), new TopicRecord(Address.topic(address.name()), changed, true), null));
+        topic.configure(new QueueSettings(changed));
+        topic.subscriptions().keySet().forEach(queue -> dispatcher.configure(queue, topic.settings()));
+        if (existing == null || !changed.equals(before)) {
+            topic.toRecord().putIn(change, topic.id());
+        }
+    }
+
+    public CompletableFuture<Void> delete(Address address) {
+        Topic topic = topics.get(address);
+        if (!topic.subscriptions().isEmpty()) {
+            throw inUse("Topic '" + address + "' has " + topic.subscriptions().size()
+                    + " subscriptions. Close their consumers and delete them first.");
+        }
+        topics.remove(topic);
+        return log.write(RecordKeys.deletion(topic.id()));
+    }
+
+    boolean hasSubscriptions(Address address) {
+        return !topics.get(address).subscriptions().isEmpty();
+    }
+
+    void createTemporary(Address address, Caller owner) {
+        topics.add(new Topic(ids.next(), new TopicRecord(address, QueueProperties.NONE, false), owner));
+    }
+
+    void deleteTemporary(Address address) {
+        topics.remove(topics.get(address));
+    }
+
+    /** Finds or makes the subscription that a reader asks for. One of that name that takes other messages is replaced. */
+    public Subscribed subscribe(ReaderSpec spec, Selector selector, Caller caller) {
+        Subscription wanted = describe(spec, selector, caller);
+        Queue found = topics.findSubscription(wanted.key()).orElse(null);
+        Change change = new Change();
+        if (found != null) {
+            Subscription existing = topics.subscriptionOf(found);
+            caller.rights().check(Right.RECEIVE, existing.topic().address());
+            checkMayJoin(existing, found.readers().size(), wanted);
+            if (existing.takesTheSameAs(wanted)) {
+                return new Subscribed(found, Futures.done());
+            }
+            branches.checkNoneIsPreparedOn(found);
+            remove(found, change);
+        } else if (spec.kind().isNamed()) {
+            wanted.checkIsNoTwin();
+            if (spec.kind().isDurable()) {
+                log.checkRoomToGrow();
+            }
+        }
+        Queue queue = topics.addSubscription(ids.next(), wanted);
+        if (queue.isStored()) {
+            wanted.toRecord().putIn(change, queue.id());
+        }
+        return new Subscribed(queue, found == null ? log.write(change) : writeAndDrop(change, found));
+    }
+
+    /** Ends a non-durable subscription with its last reader. */
+    public void readerClosed(Queue queue) {
+        if (queue.subscription() != null && !queue.isStored() && queue.readers().isEmpty()) {
+            topics.removeSubscription(queue);
+            Futures.forget(discards.finishDeletion(queue));
+        }
+    }
+
+    /** Deletes a durable subscription of the caller's client id. */
+    public CompletableFuture<Void> unsubscribe(String name, Caller caller) {
+        Subscription.Key key = new Subscription.Key(true, caller.clientId(), name);
+        return unsubscribe(topics.findSubscription(key), key.toString(), caller);
+    }
+
+    /** Deletes a durable subscription by its queue's name. */
+    public CompletableFuture<Void> deleteSubscription(String name, Caller caller) {
+        return unsubscribe(topics.findSubscription(name).filter(Queue::isStored), name, caller);
+    }
+
+    private CompletableFuture<Void> unsubscribe(Optional<Queue> found, String name, Caller caller) {
+        Queue queue = found.orElseThrow(
+                () -> ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND.because("There is no durable subscription '" + name + "'."));
+        caller.rights()
+                .check(Right.RECEIVE, topics.subscriptionOf(queue).topic().address());
+        if (!queue.readers().isEmpty()) {
+            throw inUse("Close the consumers of subscription '" + name + "' before unsubscribing.");
+        }
+        branches.checkNoneIsPreparedOn(queue);
+        Change change = new Change();
+        remove(queue, change);
+        return writeAndDrop(change, queue);
+    }
+
+    private Subscription describe(ReaderSpec spec, Selector selector, Caller caller) {
+        Topic topic = topics.get(spec.source());
+        boolean durable = spec.kind().isDurable();
+        if (topic.owner() != null && !caller.equals(topic.owner())) {
+            throw Refusals.notOwner(topic.address(), "subscribe to");
+        }
+        if (topic.owner() != null && durable) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION.because(
+                    "A temporary topic cannot have a durable subscription.");
+        }
+        String name =
+                spec.kind().isNamed() ? spec.subscription() : randomIds.get().toString();
+        return new Subscription(
+                topic,
+                new Subscription.Key(durable, caller.clientId(), name),
+                spec.kind(),
+                selector,
+                spec.noLocal(),
+                durable ? null : caller);
+    }
+
+    private static void checkMayJoin(Subscription existing, int readers, Subscription wanted) {
+        String subscription = "Subscription '" + existing.key() + "'";
+        if (existing.kind() != wanted.kind()) {
+            String kind = existing.kind() == ReaderSpec.Kind.DURABLE ? "unshared" : "shared";
+            throw inUse(subscription + " exists and is " + kind + ". Unsubscribe it, or choose another name.");
+        }
+        if (readers > 0 && existing.kind() == ReaderSpec.Kind.DURABLE) {
+            throw inUse(subscription + " already has a consumer. Close that, or use a shared durable subscription.");
+        }
+        if (readers > 0 && !existing.takesTheSameAs(wanted)) {
+            throw inUse(subscription
+                    + " has consumers with another topic or selector. Close them, or choose another name.");
+        }
+    }
+
+    private void remove(Queue queue, Change change) {
+        topics.removeSubscription(queue);
+        queue.beginDeletion();
+        if (queue.isStored()) {
+            queue.toRecord().putIn(change, queue.id());
+        }
+    }
+
+    /** Stores the end of a subscription, and only then drops its messages. */
+    private CompletableFuture<Void> writeAndDrop(Change change, Queue ended) {
+        return log.write(change, () -> Futures.forget(discards.finishDeletion(ended)), () -> {});
+    }
+
+    private static MessageQueueException inUse(String message) {
+        return ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(message);
+    }
+}

@@ -1,0 +1,144 @@
+package io.lanner.engine.admission;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageClass;
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.storage.MemoryLimit;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.engine.storage.Tombstones;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The one way into a queue. A message holds its room from here until it is withdrawn or leaves. */
+public final class Admission {
+    /**
+     * Why a queue cannot take a message, for the sender and for its administration queue.
+     *
+     * @param passes whether it is only the manager as a whole that is full, which another machine waits out
+     */
+    public record Refusal(MessageQueueException error, MessageClass messageClass, boolean passes) {
+        public boolean isForLackOfRoom() {
+            return messageClass == MessageClass.NACK_Q_EXCEED_QUOTA;
+        }
+
+        public String reason() {
+            return String.valueOf(error.getMessage());
+        }
+    }
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final Retention retention;
+    private final Quotas quotas;
+    private final MemoryLimit memory;
+    private final MessageStore store;
+    private final Tombstones tombstones;
+    private final ExpressBuffer expressBuffer;
+
+    public Admission(
+            EngineLock lock,
+            EngineClock clock,
+            Retention retention,
+            Quotas quotas,
+            MemoryLimit memory,
+            MessageStore store,
+            Tombstones tombstones,
+            ExpressBuffer expressBuffer) {
+        this.lock = lock;
+        this.clock = clock;
+        this.retention = retention;
+        this.quotas = quotas;
+        this.memory = memory;
+        this.store = store;
+        this.tombstones = tombstones;
+        this.expressBuffer = expressBuffer;
+    }
+
+    /** Adds a message to a unit of work, or returns why its queue cannot take it. */
+    public @Nullable Refusal admit(QueueEntry entry, MessageContent content, AdmissionPolicy policy, UnitOfWork unit) {
+        Refusal refusal = check(entry, content, policy);
+        if (refusal == null) {
+            if (policy.isDerived()) {
+                entry.markDerived();
+            }
+            reserve(entry, content);
+            unit.send(entry);
+        }
+        return refusal;
+    }
+
+    /** Returns what {@link #admit} would, and changes nothing. */
+    public @Nullable Refusal check(QueueEntry entry, MessageContent content, AdmissionPolicy policy) {
+        lock.assertHeld();
+        if (!policy.isDerived() && !entry.queue().takes(entry.isTransactional())) {
+            return wrongKind(entry);
+        }
+        MessageQueueException full = policy.asksManagerQuota() ? quotas.managerRefusal(entry) : null;
+        full = full == null && policy.asksQueueQuota() ? Quotas.queueRefusal(entry) : full;
+        full = full == null && policy.asksMemory(entry) ? memory.refusal(entry, content) : full;
+        return full == null
+                ? null
+                : new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA, Quotas.queueRefusal(entry) == null);
+    }
+
+    /** Gives a message its room without asking: it was accepted before the start, or into the express buffer. */
+    public void reserve(QueueEntry entry, @Nullable MessageContent content) {
+        lock.assertHeld();
+        if (entry.isCopy()) {
+            entry.retain(clock.wallMs(), retention.of(entry.queue()));
+        }
+        if (entry.expiration() != 0 || entry.dueMs() != 0 || entry.queue().isOutgoing()) {
+            entry.startTimers(clock.leadMs());
+        }
+        entry.queue().entries().admit(entry);
+        quotas.charge(entry);
+        if (content != null) {
+            memory.hold(entry, content);
+            expressBuffer.closeAllIfMemoryIsShort();
+        }
+    }
+
+    /** Gives back the room of messages that will never arrive. */
+    public void withdraw(List<QueueEntry> entries) {
+        lock.assertHeld();
+        for (QueueEntry entry : entries) {
+            entry.queue().entries().withdraw(entry);
+            quotas.release(entry);
+            store.forget(entry);
+            tombstones.dropIfDone(entry.queue());
+        }
+    }
+
+    /** Makes a committed message its queue's. It is then acquired, for the caller to put in its place. */
+    public void arrive(QueueEntry entry) {
+        lock.assertHeld();
+        entry.queue().entries().arrive(entry);
+        if (entry.finishMove()) {
+            // It takes over its original's share.
+            quotas.charge(entry);
+        }
+    }
+
+    /** Takes a message out of its queue for good, and gives back its room. */
+    public void remove(QueueEntry entry) {
+        lock.assertHeld();
+        entry.queue().entries().remove(entry);
+        quotas.release(entry);
+        tombstones.dropIfDone(entry.queue());
+    }
+
+    private static Refusal wrongKind(QueueEntry entry) {
+        boolean transactional = entry.isTransactional();
+        MessageQueueException error = ErrorCode.MQ_ERROR_TRANSACTION_USAGE.because("Queue '"
+                + entry.queue().address() + "' is " + entry.queue().settings().kind() + ". Send to it "
+                + (transactional ? "outside" : "in") + " a transaction.");
+        return new Refusal(
+                error,
+                transactional ? MessageClass.NACK_NOT_TRANSACTIONAL_Q : MessageClass.NACK_NOT_TRANSACTIONAL_MSG,
+                false);
+    }
+}

@@ -1,0 +1,153 @@
+package io.lanner.engine.admission;
+
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.record.EntryRecord;
+import io.lanner.spi.session.Failure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends and removals that take effect together or not at all. */
+public final class UnitOfWork {
+    /** With the acknowledgments, journal copies and dead letters that the rest gives rise to. */
+    private final List<QueueEntry> sends = new ArrayList<>(1);
+
+    /** Delivered to a consumer. A rollback counts against them. */
+    private final List<QueueEntry> receives = new ArrayList<>();
+
+    /** Leaving without a delivery: moved, forwarded, dead-lettered or dropped. */
+    private final List<QueueEntry> discards = new ArrayList<>();
+
+    /** Why it cannot commit: a send whose caller did not wait was refused. */
+    private @Nullable Throwable refusedSend;
+
+    /** What its consumer threw, or why it could not commit. */
+    private @Nullable String error;
+
+    /** The last message that its transaction has sent to each queue. */
+    private @Nullable Map<Queue, QueueEntry> lastSent;
+
+    /** Returns its own list, which the caller only reads, as for the next three. */
+    public List<QueueEntry> sends() {
+        return sends;
+    }
+
+    public List<QueueEntry> receives() {
+        return receives;
+    }
+
+    public List<QueueEntry> discards() {
+        return discards;
+    }
+
+    /** Returns everything that it takes out of queues. */
+    public List<QueueEntry> leaving() {
+        return discards.isEmpty()
+                ? receives
+                : Stream.concat(receives.stream(), discards.stream()).toList();
+    }
+
+    public @Nullable String error() {
+        return error;
+    }
+
+    public boolean isEmpty() {
+        return sends.isEmpty() && receives.isEmpty() && discards.isEmpty();
+    }
+
+    /** Tells whether committing it changes the log. */
+    public boolean isStored() {
+        return anyIsStored(sends) || anyIsStored(receives) || anyIsStored(discards);
+    }
+
+    /** Tells whether it has received from a queue's family, or has sent something there that must arrive. */
+    public boolean dependsOn(Queue queue) {
+        return Stream.concat(leaving().stream(), sends.stream().filter(UnitOfWork::needsItsQueue))
+                .anyMatch(entry -> entry.queue().parent().equals(queue));
+    }
+
+    /** Takes a message that has been admitted. */
+    public void send(QueueEntry entry) {
+        sends.add(entry);
+    }
+
+    /** Takes a locked message that a consumer has been given. */
+    public void receive(QueueEntry entry) {
+        receives.add(entry);
+    }
+
+    /** Takes an acquired or a locked message that leaves without a delivery. */
+    public void discard(QueueEntry entry) {
+        discards.add(entry);
+    }
+
+    /** Locks a waiting message, which leaves without a delivery. Its group is the taker's meanwhile. */
+    public void takeAway(QueueEntry entry, Object taker) {
+        entry.queue().entries().acquireFor(entry, taker);
+        entry.queue().entries().lock(entry);
+        discard(entry);
+    }
+
+    /** Marks its transaction's sends, from an index on, as the last to their queues, and as the first where they are that too. */
+    public void markBoundaries(int fromIndex) {
+        if (lastSent == null) {
+            lastSent = new HashMap<>();
+        }
+        for (int i = fromIndex; i < sends.size(); i++) {
+            QueueEntry entry = sends.get(i);
+            entry.markLastInTransaction(lastSent.put(entry.queue(), entry));
+        }
+    }
+
+    public void sendWasRefused(Throwable refusal) {
+        refusedSend = refusal;
+    }
+
+    public void consumerFailed(Failure failure) {
+        error = failure.text();
+    }
+
+    /** Tells whether its transaction may commit. If not, {@link #error} then says why. */
+    public boolean mayCommit() {
+        String obstacle = obstacle();
+        error = obstacle == null ? error : "The transaction is rolled back, as " + obstacle;
+        return obstacle == null;
+    }
+
+    public List<QueueEntry> removeSends(int fromIndex) {
+        List<QueueEntry> rest = sends.subList(fromIndex, sends.size());
+        List<QueueEntry> removed = List.copyOf(rest);
+        rest.clear();
+        return removed;
+    }
+
+    private @Nullable String obstacle() {
+        if (refusedSend != null) {
+            return "one of its sends was refused. " + refusedSend.getMessage();
+        }
+        for (QueueEntry entry : sends) {
+            if (!entry.queue().takesCommits() && needsItsQueue(entry)) {
+                return "it has sent to the queue '" + entry.queue().address() + "', which has been deleted.";
+            }
+        }
+        return null;
+    }
+
+    /** A report with nowhere to go is dropped, and a publisher does not care who unsubscribes. */
+    private static boolean needsItsQueue(QueueEntry sent) {
+        return sent.queue().subscription() == null && (sent.isTransactionsOwn() || sent.is(EntryRecord.MOVING));
+    }
+
+    private static boolean anyIsStored(List<QueueEntry> entries) {
+        for (QueueEntry entry : entries) {
+            if (entry.isStored()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

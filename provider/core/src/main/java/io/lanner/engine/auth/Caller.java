@@ -1,0 +1,88 @@
+package io.lanner.engine.auth;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.spi.transfer.Identity;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Who is behind a session, as the rest of the engine knows it. It owns temporary destinations, and its calls fail once it is closed. */
+public final class Caller {
+    private final EngineLock lock;
+    private final Rights rights;
+    private String clientId = "";
+
+    /** Null unless it is another queue manager, and has said so. */
+    private @Nullable Identity peer;
+
+    /** Null while it is open. */
+    private @Nullable MessageQueueException closed;
+
+    public Caller(EngineLock lock, Rights rights) {
+        this.lock = lock;
+        this.rights = rights;
+    }
+
+    public Rights rights() {
+        return rights;
+    }
+
+    /** Returns the client id, or an empty string. */
+    public String clientId() {
+        return clientId;
+    }
+
+    public void identifyAs(String id) {
+        clientId = id;
+    }
+
+    public Optional<Identity> peer() {
+        return Optional.ofNullable(peer);
+    }
+
+    public void greetedAs(Identity identity) {
+        peer = identity;
+    }
+
+    /** Has later calls fail, and tells whether it was open until now. */
+    public boolean close(MessageQueueException why) {
+        lock.assertHeld();
+        boolean wasOpen = closed == null;
+        closed = wasOpen ? why : closed;
+        return wasOpen;
+    }
+
+    /** Makes one of its calls under the lock. What that throws fails the future. */
+    public <T> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
+        return lock.serve(() -> {
+            if (closed != null) {
+                throw closed.errorCode().because(String.valueOf(closed.getMessage()));
+            }
+            return call.get();
+        });
+    }
+
+    public <T> CompletableFuture<T> answer(Supplier<T> call) {
+        return serve(() -> completedFuture(call.get()));
+    }
+
+    public CompletableFuture<Void> run(Runnable call) {
+        return serve(() -> {
+            call.run();
+            return Futures.done();
+        });
+    }
+
+    /** Makes a call that is only for those who may administer everything. */
+    public <T> CompletableFuture<T> administer(Supplier<CompletableFuture<T>> call) {
+        return serve(() -> {
+            rights.checkAdministrator();
+            return call.get();
+        });
+    }
+}

@@ -1,0 +1,208 @@
+package io.lanner.engine.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.Grant;
+import io.lanner.api.Names;
+import io.lanner.api.UserInfo;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.record.RecordKeys;
+import io.lanner.engine.record.UserRecord;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.RecordIds;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.log.Change;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Credentials;
+import io.lanner.support.Threads;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The users, and the checking of their passwords. */
+public final class Users {
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@-]{1," + MAX_NAME_LENGTH + "}");
+
+    /** No spelling of a name is longer, and a longer text from a stranger is not worth normalizing. */
+    private static final int MAX_SPELLING_LENGTH = 8 * MAX_NAME_LENGTH;
+
+    private final User owner = new User(0, new UserRecord("", PasswordHash.ofNobody(), Grant.EVERYTHING));
+    private final EngineLock lock;
+    private final RecordIds ids;
+    private final RecordLog log;
+    private final Catalog catalog;
+    private final byte[] digestSalt;
+
+    /**
+     * By name in lower case, since a store of format 1 can hold several spellings of one name. Changed under the lock, and
+     * read without it too.
+     */
+    private final Map<String, User> users = new ConcurrentHashMap<>();
+
+    public Users(EngineLock lock, RecordIds ids, RecordLog log, Catalog catalog, UUID randomSalt) {
+        this.lock = lock;
+        this.ids = ids;
+        this.log = log;
+        this.catalog = catalog;
+        this.digestSalt = randomSalt.toString().getBytes(UTF_8);
+    }
+
+    public static String checkName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("'" + Names.show(name)
+                    + "' is not a user's name, which has 1 to " + MAX_NAME_LENGTH + " letters, digits and _ . @ -");
+        }
+        return name;
+    }
+
+    public static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the user of whoever connects without credentials, in the same JVM or through the data directory. */
+    public User owner() {
+        return owner;
+    }
+
+    public boolean isEmpty() {
+        return users.isEmpty();
+    }
+
+    public void restore(long recordId, UserRecord record) {
+        users.put(key(record.name()), new User(recordId, record));
+    }
+
+    /** Tells whether a password has been accepted before. Needs no lock. */
+    public boolean isCached(Credentials credentials) {
+        User user = find(credentials.user());
+        return user != null && user.hasAccepted(digest(credentials.password()));
+    }
+
+    /** Checks a password, which is slow and so done without the lock, and then opens something under it. */
+    public <T extends User.Login> T logIn(Credentials credentials, Function<User, T> opener) {
+        User user = find(credentials.user());
+        // An unknown name takes as long to refuse as a wrong password.
+        PasswordHash expected =
+                user == null ? PasswordHash.ofNobody() : user.record().password();
+        if (!(isCached(credentials) || expected.matches(credentials.password())) || user == null) {
+            throw new DeniedException(
+                    isEmpty()
+                            ? "The queue manager has no users yet. Add one with 'lanner.jar user add'."
+                            : "The user or the password is wrong.");
+        }
+        return Threads.await(lock.serve(() -> {
+            if (!user.equals(users.get(key(user.name())))) {
+                throw ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The user was changed just now. Try again.");
+            }
+            T opened = opener.apply(user);
+            user.loggedIn(opened, digest(credentials.password()));
+            return completedFuture(opened);
+        }));
+    }
+
+    public CompletableFuture<Void> add(String name, PasswordHash password, List<Grant> grants) {
+        checkHasNoFlaw(name);
+        if (find(checkName(name)) != null) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The user '" + name + "' already exists.");
+        }
+        checkPatterns(grants, List.of());
+        log.checkRoomToGrow();
+        return put(ids.next(), new UserRecord(name, password, grants));
+    }
+
+    public CompletableFuture<Void> setPassword(String name, PasswordHash password) {
+        User user = get(name);
+        return put(
+                user.recordId(),
+                new UserRecord(user.name(), password, user.record().grants()));
+    }
+
+    public CompletableFuture<Void> setGrants(String name, List<Grant> grants) {
+        User user = get(name);
+        checkPatterns(grants, user.record().grants());
+        return put(user.recordId(), new UserRecord(user.name(), user.record().password(), grants));
+    }
+
+    public CompletableFuture<Void> remove(String name) {
+        User user = get(name);
+        return write(RecordKeys.deletion(user.recordId()), users.remove(key(user.name())));
+    }
+
+    public List<UserInfo> list() {
+        return new TreeMap<>(users)
+                .values().stream()
+                        .map(user -> new UserInfo(user.name(), user.record().grants()))
+                        .toList();
+    }
+
+    private CompletableFuture<Void> put(long recordId, UserRecord record) {
+        return write(record.putIn(new Change(), recordId), users.put(key(record.name()), new User(recordId, record)));
+    }
+
+    /** The logins of the user that it replaces end after the answer, since users can change their own passwords. */
+    private CompletableFuture<Void> write(Change change, @Nullable User replaced) {
+        return replaced == null ? log.write(change) : log.write(change, replaced::endLogins, replaced::endLogins);
+    }
+
+    /** Returns the user who is spelt so, or else the oldest of that name. */
+    private @Nullable User find(String name) {
+        User user = users.get(key(name));
+        if (user != null || name.length() > MAX_SPELLING_LENGTH) {
+            return user;
+        }
+        String folded = Names.fold(name);
+        return users.values().stream()
+                .filter(each -> each.foldedName().equals(folded))
+                .min(Comparator.comparingLong(User::recordId))
+                .orElse(null);
+    }
+
+    private User get(String name) {
+        User user = find(name);
+        if (user == null) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("There is no user '" + Names.show(name) + "'.");
+        }
+        return user;
+    }
+
+    /** A pattern with a flaw would match nothing, unless it is for a destination whose name was stored with that flaw. */
+    private void checkPatterns(List<Grant> grants, List<Grant> held) {
+        grants.stream()
+                .filter(grant -> !held.contains(grant))
+                .map(Grant::pattern)
+                .filter(pattern -> !catalog.hasPath(new Address(Address.Kind.QUEUE, pattern))
+                        && !catalog.exists(new Address(Address.Kind.TOPIC, pattern)))
+                .forEach(Users::checkHasNoFlaw);
+    }
+
+    private static void checkHasNoFlaw(String name) {
+        Names.flawOf(name).ifPresent(flaw -> {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(flaw);
+        });
+    }
+
+    private byte[] digest(String password) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            digest.update(digestSalt);
+            return digest.digest(password.getBytes(UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+}

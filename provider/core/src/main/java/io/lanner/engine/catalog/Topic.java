@@ -1,0 +1,102 @@
+package io.lanner.engine.catalog;
+
+import io.lanner.api.Delivery;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueSettings;
+import io.lanner.engine.record.TopicRecord;
+import io.lanner.selector.MessageFields;
+import io.lanner.spi.admin.TopicInfo;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A distribution list: each message goes to the queues of the subscriptions that want it. */
+public final class Topic {
+    private final long id;
+    private final Address address;
+    private final boolean unicodeName;
+    private final @Nullable Object owner;
+    private final Map<Queue, Subscription> subscriptions = new LinkedHashMap<>();
+    private QueueSettings settings;
+
+    /** Takes the client whose temporary topic it is, if it is one. */
+    public Topic(long id, TopicRecord definition, @Nullable Object owner) {
+        this.id = id;
+        this.address = definition.address();
+        this.unicodeName = definition.unicodeName();
+        this.settings = new QueueSettings(definition.properties());
+        this.owner = owner;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public @Nullable Object owner() {
+        return owner;
+    }
+
+    /** Returns what its subscriptions' queues have. */
+    public QueueSettings settings() {
+        return settings;
+    }
+
+    /** Returns them by their queues, oldest first. */
+    public Map<Queue, Subscription> subscriptions() {
+        return Collections.unmodifiableMap(subscriptions);
+    }
+
+    public TopicRecord toRecord() {
+        return new TopicRecord(address, settings.properties(), unicodeName);
+    }
+
+    public void configure(QueueSettings changed) {
+        settings = changed;
+    }
+
+    /** Returns the queues that get a message from a client. */
+    public List<Queue> select(Envelope message, Delivery delivery, Object publisher, String clientId) {
+        MessageFields fields = new MessageFields(new Received(message, delivery, 0, 1, false, false, null));
+        List<Queue> queues = new ArrayList<>(subscriptions.size());
+        subscriptions.forEach((queue, subscription) -> {
+            if (!subscription.excludes(publisher, clientId)
+                    && subscription.selector().matches(fields)) {
+                queues.add(queue);
+            }
+        });
+        return queues;
+    }
+
+    public TopicInfo describe() {
+        List<TopicInfo.Subscription> described = new ArrayList<>();
+        subscriptions.forEach((queue, subscription) -> described.add(new TopicInfo.Subscription(
+                queue.address().name(),
+                queue.isStored(),
+                subscription.selector().text(),
+                queue.counters().messages(),
+                queue.readers().receivers())));
+        return new TopicInfo(address.name(), settings.properties().withDefaults(), List.copyOf(described));
+    }
+
+    boolean hasOlderName() {
+        return owner == null && !unicodeName;
+    }
+
+    void subscribe(Queue queue, Subscription subscription) {
+        subscriptions.put(queue, subscription);
+    }
+
+    void unsubscribe(Queue queue) {
+        subscriptions.remove(queue);
+    }
+}

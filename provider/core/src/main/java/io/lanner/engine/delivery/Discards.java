@@ -1,0 +1,256 @@
+package io.lanner.engine.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.queue.Loss;
+import io.lanner.engine.queue.Purge;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueCounters;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueSettings;
+import io.lanner.engine.report.ReportMessages;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.engine.storage.Tombstones;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Envelope;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * Removes messages that no one has received, each in one step with the acknowledgment and the dead letter that it asks
+ * for. Many go a slice at a time, to bound the heap and the lock's hold.
+ */
+public final class Discards implements Discarder {
+    private static final Logger LOG = System.getLogger(Discards.class.getName());
+    private static final int SLICE = 10_000;
+
+    /** The most that one step reads back for acknowledgments and dead letters. */
+    private static final long STEP_BYTES = 4 << 20;
+
+    private final EngineLock lock;
+    private final MessageStore store;
+    private final Tombstones tombstones;
+    private final ReportMessages reports;
+    private final Requeuer requeuer;
+    private final Dispatcher dispatcher;
+    private final UnitCommitter committer;
+
+    /** Those that a search or a rollback has come upon, and that wait for their reports to be made. */
+    private final List<QueueEntry> found = new ArrayList<>();
+
+    public Discards(
+            EngineLock lock,
+            MessageStore store,
+            Tombstones tombstones,
+            ReportMessages reports,
+            Requeuer requeuer,
+            Dispatcher dispatcher,
+            UnitCommitter committer) {
+        this.lock = lock;
+        this.store = store;
+        this.tombstones = tombstones;
+        this.reports = reports;
+        this.requeuer = requeuer;
+        this.dispatcher = dispatcher;
+        this.committer = committer;
+    }
+
+    @Override
+    public void lose(QueueEntry entry) {
+        if (!needsReports(entry)) {
+            count(entry);
+            Futures.forget(committer.removeWithoutSync(entry));
+            return;
+        }
+        // Not now: the reports may be for the very queue whose readers are being served.
+        if (found.isEmpty()) {
+            lock.beforeUnlock(() -> {
+                List<QueueEntry> entries = List.copyOf(found);
+                found.clear();
+                drop(entries, allGone -> {});
+            });
+        }
+        found.add(entry);
+    }
+
+    @Override
+    public CompletableFuture<Void> deadLetter(QueueEntry entry) {
+        Queue queue = entry.queue();
+        Envelope message;
+        try {
+            message = store.load(entry).envelope();
+        } catch (MessageQueueException e) {
+            LOG.log(Level.ERROR, "Cannot dead-letter a message from queue " + queue.address() + ". " + e.getMessage());
+            requeuer.setAside(entry, e);
+            return Futures.done();
+        }
+        String reason = "Delivery failed " + entry.failedDeliveries() + " times, and the queue's maxDeliveries is "
+                + queue.settings().maxDeliveries() + ".";
+        UnitOfWork move = new UnitOfWork();
+        move.discard(entry);
+        Queue target = reports.outOfDeliveries(entry, message, reason, move);
+        Runnable moved = () -> {
+            queue.counters().count(QueueCounters.Departure.DEAD_LETTERED);
+            committer.apply(move);
+            lock.afterUnlock(() -> LOG.log(
+                    Level.WARNING,
+                    "Moved " + message.headers().id() + " from queue " + queue.address() + " to " + target.address()
+                            + ". " + reason));
+        };
+        Runnable refused = () -> {
+            committer.withdrawSends(move);
+            requeuer.postpone(entry);
+        };
+        return committer.write(move, new Change(), moved, refused);
+    }
+
+    @Override
+    public void sweep(Queue queue, long nowMs, Consumer<Boolean> done) {
+        List<QueueEntry> expired =
+                hasEnoughPostponed(queue) ? List.of() : queue.entries().acquireExpired(nowMs, SLICE);
+        drop(expired, allGone -> done.accept(expired.size() == SLICE));
+    }
+
+    /** Drops a deleted queue's messages, and those of its journal and subqueues. */
+    public CompletableFuture<Void> finishDeletion(Queue queue) {
+        lock.assertHeld();
+        queue.finishDeletion();
+        CompletableFuture<Void> done = Futures.done();
+        for (Queue member : queue.family()) {
+            member.alarm().cancel();
+            dispatcher.failWaiters(member, member.deletedError());
+            done = Futures.both(done, dropMarked(member));
+        }
+        tombstones.dropIfDone(queue);
+        return done;
+    }
+
+    /** Drops what a purge has marked, once the log has its record. */
+    public CompletableFuture<Void> finishPurge(Queue queue, Purge purge) {
+        queue.entries().confirmPurge(purge);
+        tombstones.dropIfDone(queue);
+        return dropMarked(queue);
+    }
+
+    /**
+     * Drops the messages that a purge or a deletion has marked. Those being delivered go when they come back. The result
+     * fails if some have to be postponed.
+     */
+    private CompletableFuture<Void> dropMarked(Queue queue) {
+        CompletableFuture<Void> done = lock.beginLongWork();
+        drop(queue.entries().acquireMarkedScheduled(), allGone -> dropMarkedReady(queue, allGone, done));
+        return done;
+    }
+
+    private void dropMarkedReady(Queue queue, boolean allGone, CompletableFuture<Void> done) {
+        if (hasEnoughPostponed(queue)) {
+            lock.afterUnlock(() -> done.completeExceptionally(noRoom(queue)));
+            lock.scheduleLocked(QueueSettings.MAX_RETRY_DELAY_MS, () -> dropMarkedReady(queue, false, done));
+            return;
+        }
+        List<QueueEntry> slice = queue.entries().acquireMarkedReady(SLICE);
+        drop(slice, sliceGone -> {
+            if (slice.size() == SLICE) {
+                lock.continueLater(() -> dropMarkedReady(queue, allGone && sliceGone, done));
+                return;
+            }
+            dispatcher.dispatch(queue);
+            lock.afterUnlock(
+                    allGone && sliceGone ? () -> done.complete(null) : () -> done.completeExceptionally(noRoom(queue)));
+        });
+    }
+
+    /**
+     * Drops some messages, and then tells whether all are gone. Those without reports go first and by themselves, since nothing
+     * refuses that and it makes room. Any whose reports cannot be made or stored are tried again later.
+     */
+    private void drop(List<QueueEntry> entries, Consumer<Boolean> done) {
+        UnitOfWork plain = new UnitOfWork();
+        Deque<QueueEntry> rest = new ArrayDeque<>();
+        for (QueueEntry entry : entries) {
+            if (needsReports(entry)) {
+                rest.add(entry);
+            } else {
+                plain.discard(entry);
+            }
+        }
+        List<QueueEntry> postponed = new ArrayList<>();
+        commit(plain, postponed, () -> dropWithReports(rest, postponed, done));
+    }
+
+    private void dropWithReports(Deque<QueueEntry> rest, List<QueueEntry> postponed, Consumer<Boolean> done) {
+        if (rest.isEmpty()) {
+            if (!postponed.isEmpty()) {
+                postponed.forEach(entry -> entry.queue().counters().postponeDiscards(1));
+                lock.scheduleLocked(QueueSettings.MAX_RETRY_DELAY_MS, () -> {
+                    postponed.forEach(entry -> entry.queue().counters().postponeDiscards(-1));
+                    drop(postponed, allGone -> {});
+                });
+            }
+            done.accept(postponed.isEmpty());
+            return;
+        }
+        UnitOfWork unit = new UnitOfWork();
+        long bytes = 0;
+        do {
+            QueueEntry entry = rest.remove();
+            bytes += entry.size();
+            try {
+                reports.lost(entry, lossOf(entry), unit);
+                unit.discard(entry);
+            } catch (MessageQueueException unreadable) {
+                postponed.add(entry);
+            }
+        } while (!rest.isEmpty() && bytes + rest.element().size() <= STEP_BYTES);
+        Runnable next = () -> dropWithReports(rest, postponed, done);
+        commit(unit, postponed, rest.isEmpty() ? next : () -> lock.continueLater(next));
+    }
+
+    private void commit(UnitOfWork unit, List<QueueEntry> postponed, Runnable next) {
+        Runnable stored = () -> {
+            unit.discards().forEach(Discards::count);
+            committer.apply(unit);
+            next.run();
+        };
+        Runnable refused = () -> {
+            committer.withdrawSends(unit);
+            postponed.addAll(unit.discards());
+            next.run();
+        };
+        Futures.forget(committer.write(unit, new Change(), stored, refused));
+    }
+
+    /** A message that is postponed takes several times the heap of its row in the backlog, so the rest stay there. */
+    private static boolean hasEnoughPostponed(Queue queue) {
+        return queue.counters().postponedDiscards() >= SLICE;
+    }
+
+    private static MessageQueueException noRoom(Queue queue) {
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
+                "The messages in '" + queue.address() + "' will not be delivered, but the disk or the heap has"
+                        + " no room for the dead letters and acknowledgments that some of them ask for. Those go by themselves once it has.");
+    }
+
+    private static Loss lossOf(QueueEntry entry) {
+        return requireNonNull(entry.loss(Long.MAX_VALUE));
+    }
+
+    private static boolean needsReports(QueueEntry entry) {
+        return ReportMessages.followLoss(entry, lossOf(entry));
+    }
+
+    private static void count(QueueEntry entry) {
+        entry.queue().counters().count(lossOf(entry).departure());
+    }
+}

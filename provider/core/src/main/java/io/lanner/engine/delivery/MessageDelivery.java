@@ -1,0 +1,145 @@
+package io.lanner.engine.delivery;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueReader;
+import io.lanner.engine.report.ReportMessages;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.spi.message.Received;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives readers the messages that they hold. */
+public final class MessageDelivery {
+    /** What is done with a held message, under the lock, once its content is at hand. */
+    public interface Step {
+        CompletableFuture<Void> take(QueueReader reader, QueueEntry entry, MessageContent content);
+    }
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final MessageStore store;
+    private final ReportMessages reports;
+    private final Requeuer requeuer;
+    private final Dispatcher dispatcher;
+    private final UnitCommitter committer;
+
+    public MessageDelivery(
+            EngineLock lock,
+            EngineClock clock,
+            MessageStore store,
+            ReportMessages reports,
+            Requeuer requeuer,
+            Dispatcher dispatcher,
+            UnitCommitter committer) {
+        this.lock = lock;
+        this.clock = clock;
+        this.store = store;
+        this.reports = reports;
+        this.requeuer = requeuer;
+        this.dispatcher = dispatcher;
+        this.committer = committer;
+    }
+
+    /**
+     * Delivers a claimed or a prefetched message.
+     *
+     * @param transaction the unit whose commit removes it, or null to remove it at once
+     * @param settlesAtOnce whether it is removed before its consumer has it, with a unit or without
+     */
+    public CompletableFuture<Void> deliver(
+            QueueReader reader,
+            QueueEntry entry,
+            MessageContent content,
+            @Nullable UnitOfWork transaction,
+            boolean settlesAtOnce) {
+        lock.assertHeld();
+        if (entry.equals(reader.held())) {
+            if (reader.keepsGroupOf(entry, settlesAtOnce)) {
+                reader.keptGroup().keep(entry.group(), lock, clock, () -> dispatcher.dispatch(reader.queue()));
+            }
+            reader.handOver();
+        }
+        boolean hasReports = ReportMessages.followReceive(entry);
+        if (transaction == null && !hasReports) {
+            return committer.receiveWithoutSync(List.of(entry));
+        }
+        UnitOfWork unit = transaction != null ? transaction : new UnitOfWork();
+        if (hasReports) {
+            reports.received(entry, content, unit);
+        }
+        entry.countDelivery();
+        entry.queue().entries().lock(entry);
+        unit.receive(entry);
+        // If this delivery kills the process, no rollback will count its failure.
+        CompletableFuture<Void> counted = store.noteAttempts(entry, entry.deliveries(), entry.failedDeliveries() + 1);
+        return transaction != null ? counted : Futures.both(counted, committer.commit(unit));
+    }
+
+    /**
+     * Loads the message that a caller's reader holds or has peeked at, and takes a step with one that it holds. Reading a file is done
+     * without the lock, and the step comes afterwards: a message cannot be read once it has been acknowledged.
+     */
+    public CompletableFuture<Optional<Received>> withHeld(Caller caller, Supplier<QueueReader> reader, Step step) {
+        Load load = new Load(step);
+        CompletableFuture<Optional<Received>> begun = caller.serve(() -> load.begin(reader.get()));
+        return load.unlockedRest == null ? begun : load.unlockedRest.get();
+    }
+
+    private final class Load {
+        private final Step step;
+        private @Nullable Supplier<CompletableFuture<Optional<Received>>> unlockedRest;
+
+        Load(Step step) {
+            this.step = step;
+        }
+
+        CompletableFuture<Optional<Received>> begin(QueueReader reader) {
+            QueueEntry entry = dispatcher.heldBy(reader);
+            if (entry == null) {
+                return completedFuture(Optional.ofNullable(reader.peeked()));
+            }
+            MessageContent content = store.inMemory(entry);
+            if (content != null) {
+                return finish(reader, entry, content);
+            }
+            unlockedRest = () -> readAndFinish(reader, entry);
+            return completedFuture(Optional.empty());
+        }
+
+        private CompletableFuture<Optional<Received>> readAndFinish(QueueReader reader, QueueEntry entry) {
+            try {
+                MessageContent content = store.read(entry);
+                return ifStillHeld(reader, entry, () -> finish(reader, entry, content));
+            } catch (MessageQueueException unreadable) {
+                return ifStillHeld(reader, entry, () -> {
+                    requeuer.setAside(reader.letGo(), unreadable);
+                    return failedFuture(unreadable);
+                });
+            }
+        }
+
+        private CompletableFuture<Optional<Received>> ifStillHeld(
+                QueueReader reader, QueueEntry entry, Supplier<CompletableFuture<Optional<Received>>> action) {
+            return lock.serve(() -> entry.equals(reader.held()) ? action.get() : completedFuture(Optional.empty()));
+        }
+
+        private CompletableFuture<Optional<Received>> finish(
+                QueueReader reader, QueueEntry entry, MessageContent content) {
+            Received received = entry.toReceived(content);
+            return step.take(reader, entry, content).thenApply(done -> Optional.of(received));
+        }
+    }
+}

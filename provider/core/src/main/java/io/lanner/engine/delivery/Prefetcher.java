@@ -1,0 +1,147 @@
+package io.lanner.engine.delivery;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.MessageSearch;
+import io.lanner.engine.queue.PrefetchedMessages;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueReader;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends remote readers messages before their consumers ask for them. They are not delivered until the client says so. Only those that
+ * need no care are prefetched: untried, with a delivery to spare, in no group, and not about to expire.
+ */
+public final class Prefetcher {
+    private static final long MAX_BYTES = 1 << 20;
+    private static final long LEAST_LIFE_MS = 1000;
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final MessageStore store;
+    private final Dispatcher dispatcher;
+    private final MessageDelivery delivery;
+    private final Function<QueueEntry, MessageContent> read;
+
+    public Prefetcher(
+            EngineLock lock, EngineClock clock, MessageStore store, Dispatcher dispatcher, MessageDelivery delivery) {
+        this.lock = lock;
+        this.clock = clock;
+        this.store = store;
+        this.dispatcher = dispatcher;
+        this.delivery = delivery;
+        this.read = store::read;
+    }
+
+    /** Claims a message, and then prefetches it and those behind it, if it needs no care. */
+    public CompletableFuture<Optional<List<Received>>> claim(QueueReader reader, Claim claim, int most) {
+        PrefetchedMessages prefetched = reader.prefetched();
+        dispatcher.releasePrefetched(reader, false);
+        long round = prefetched.round();
+        // What follows reads the disk, so it must not run within this call, under the lock.
+        return dispatcher
+                .claim(reader, claim)
+                .thenCombine(lock.unlocked(), (found, unlocked) -> found)
+                .thenCompose(found ->
+                        found ? fetch(reader, round, most).thenApply(Optional::of) : completedFuture(Optional.empty()));
+    }
+
+    /** Delivers the first few, in a unit of work or, if there is none, for good. */
+    public CompletableFuture<Void> deliver(QueueReader reader, int count, @Nullable UnitOfWork unit) {
+        PrefetchedMessages prefetched = reader.prefetched();
+        if (count > prefetched.size()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
+                    "The reader has " + prefetched.size() + " messages ahead, not " + count + ".");
+        }
+        CompletableFuture<Void> noted = Futures.done();
+        for (int i = 0; i < count; i++) {
+            PrefetchedMessages.Message message = prefetched.removeFirst();
+            if (unit == null) {
+                message.entry().markAttemptsNoted();
+            }
+            noted = Futures.both(
+                    noted, delivery.deliver(reader, message.entry(), message.content(read), unit, unit == null));
+        }
+        return noted;
+    }
+
+    private CompletableFuture<List<Received>> fetch(QueueReader reader, long round, int most) {
+        return lock.serve(() -> round == reader.prefetched().round()
+                        ? take(reader, most)
+                        : completedFuture(List.<PrefetchedMessages.Message>of()))
+                .thenCompose(taken -> {
+                    try {
+                        return completedFuture(taken.stream()
+                                .map(message -> message.entry().toReceived(message.content(read)))
+                                .toList());
+                    } catch (MessageQueueException unreadable) {
+                        return lock.serve(() -> deliverOneByOne(reader, round));
+                    }
+                });
+    }
+
+    private CompletableFuture<List<PrefetchedMessages.Message>> take(QueueReader reader, int most) {
+        Queue queue = reader.queue();
+        long nowMs = clock.steadyMs();
+        QueueEntry entry = dispatcher.heldBy(reader);
+        if (entry == null
+                || queue.keepsOrder()
+                || reader.isInOutage()
+                || queue.settings().maxDeliveries() == 1
+                || !needsNoCare(entry, nowMs, 0)) {
+            return completedFuture(List.of());
+        }
+        reader.letGo();
+        PrefetchedMessages prefetched = reader.prefetched();
+        MessageSearch search = dispatcher.newSearch(nowMs);
+        CompletableFuture<Void> noted = Futures.done();
+        long bytes = 0;
+        while (true) {
+            prefetched.add(reader, entry, store.inMemory(entry));
+            // A restart cannot tell which of them the consumer has seen.
+            noted = Futures.both(noted, store.noteAttempts(entry, 1, 1));
+            bytes += entry.size();
+            entry = prefetched.size() < most ? search.next(reader) : null;
+            if (entry == null || !needsNoCare(entry, nowMs, bytes)) {
+                List<PrefetchedMessages.Message> taken = prefetched.all();
+                return noted.thenApply(done -> taken);
+            }
+            queue.entries().acquire(entry);
+        }
+    }
+
+    /** Leaves the reader holding the first. Delivering the unreadable one by itself then reports it and sets it aside. */
+    private CompletableFuture<List<Received>> deliverOneByOne(QueueReader reader, long round) {
+        if (round == reader.prefetched().round()) {
+            if (reader.held() == null && !reader.isWaiting()) {
+                QueueEntry first = reader.prefetched().removeFirst().entry();
+                store.forgetAttempts(first);
+                reader.hold(first);
+            }
+            dispatcher.releasePrefetched(reader, false);
+        }
+        return completedFuture(List.of());
+    }
+
+    private static boolean needsNoCare(QueueEntry entry, long nowMs, long bytesBefore) {
+        return entry.deliveries() == 0
+                && entry.group() == 0
+                && (entry.expiration() == 0 || entry.expiration() - nowMs > LEAST_LIFE_MS)
+                && bytesBefore + entry.size() <= MAX_BYTES;
+    }
+}

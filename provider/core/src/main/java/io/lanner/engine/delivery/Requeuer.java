@@ -1,0 +1,117 @@
+package io.lanner.engine.delivery;
+
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.queue.MessageSearch;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntries;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueSettings;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.log.DamagedRecordException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Decides where an acquired message goes that is not leaving: into its queue's order, to a retry, aside, or to the discarder. */
+public final class Requeuer implements MessageSearch.Undeliverable {
+    private static final Logger LOG = System.getLogger(Requeuer.class.getName());
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final Supplier<Discarder> discarder;
+    private final Consumer<Queue> dispatch;
+
+    public Requeuer(EngineLock lock, EngineClock clock, Supplier<Discarder> discarder, Consumer<Queue> dispatch) {
+        this.lock = lock;
+        this.clock = clock;
+        this.discarder = discarder;
+        this.dispatch = dispatch;
+    }
+
+    /** Puts a message in its own place, as soon as its delivery delay allows. The caller then has its queue dispatched. */
+    void enqueue(QueueEntry entry) {
+        lock.assertHeld();
+        if (entry.loss(0) != null) {
+            lose(entry);
+        } else {
+            entry.queue().entries().enqueue(entry, entry.dueMs() == 0 ? 0 : clock.steadyMs());
+        }
+    }
+
+    /** Does the same for one that was locked, but neither delivered nor taken. */
+    public void unlock(QueueEntry entry) {
+        entry.queue().entries().unlock(entry);
+        enqueue(entry);
+    }
+
+    /** Counts a failed delivery, and decides what follows from it. */
+    void retry(QueueEntry entry, long nowMs) {
+        lock.assertHeld();
+        Queue queue = entry.queue();
+        entry.countFailure();
+        if (entry.loss(nowMs) != null) {
+            lose(entry);
+        } else if (entry.isOutOfDeliveries()) {
+            deadLetter(entry);
+        } else {
+            boolean inOutage = queue.entries().recordFailure(entry, nowMs);
+            long delayMs = inOutage ? 0 : queue.settings().delayAfter(entry.deliveries());
+            if (delayMs == 0) {
+                enqueue(entry);
+            } else {
+                queue.entries().retryAt(entry, nowMs + delayMs);
+            }
+        }
+    }
+
+    /** Lets later messages pass one for a while, as something that it needs is lacking for now. */
+    void postpone(QueueEntry entry) {
+        if (entry.loss(0) != null) {
+            lose(entry);
+        } else {
+            entry.queue().entries().retryAt(entry, clock.steadyMs() + QueueSettings.MAX_RETRY_DELAY_MS);
+        }
+        lock.beforeUnlock(() -> dispatch.accept(entry.queue()));
+    }
+
+    @Override
+    public void lose(QueueEntry entry) {
+        discarder.get().lose(entry);
+    }
+
+    /** It waits until the rest of the message's unit is back, so that no reader is given a later message of that first. */
+    @Override
+    public void deadLetter(QueueEntry entry) {
+        lock.beforeUnlock(() -> Futures.forget(discarder.get().deadLetter(entry)));
+    }
+
+    /** Lets later messages pass one that cannot be read: for now, or for good if it is damaged. */
+    @Override
+    public void setAside(QueueEntry entry, MessageQueueException why) {
+        Queue queue = entry.queue();
+        if (!(why instanceof DamagedRecordException) || entry.loss(0) != null) {
+            postpone(entry);
+            return;
+        }
+        LOG.log(
+                Level.ERROR,
+                "Message " + entry.place() + " in queue " + queue.address() + " cannot be delivered. "
+                        + why.getMessage());
+        queue.entries().setAside(entry);
+        lock.beforeUnlock(() -> dispatch.accept(queue));
+    }
+
+    /** Sets a damaged message aside that was only being looked at, unless it is no longer in its queue's order. */
+    public void setAsideIfWaiting(QueueEntry seen, DamagedRecordException why) {
+        lock.assertHeld();
+        QueueEntries entries = seen.queue().entries();
+        QueueEntry entry = entries.operatorView(0).at(seen.place());
+        if (entry != null && !entries.isDamaged(seen.place())) {
+            entries.acquireFor(entry, this);
+            setAside(entry, why);
+        }
+    }
+}

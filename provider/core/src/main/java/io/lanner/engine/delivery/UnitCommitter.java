@@ -1,0 +1,152 @@
+package io.lanner.engine.delivery;
+
+import io.lanner.engine.admission.Admission;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.report.DeadLetters;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.log.Change;
+import io.lanner.spi.message.Envelope;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes units of work to the log, and then makes them take effect or rolls them back. */
+public final class UnitCommitter {
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final RecordLog log;
+    private final MessageStore store;
+    private final Admission admission;
+    private final DeadLetters deadLetters;
+    private final Requeuer requeuer;
+    private final Dispatcher dispatcher;
+
+    public UnitCommitter(
+            EngineLock lock,
+            EngineClock clock,
+            RecordLog log,
+            MessageStore store,
+            Admission admission,
+            DeadLetters deadLetters,
+            Requeuer requeuer,
+            Dispatcher dispatcher) {
+        this.lock = lock;
+        this.clock = clock;
+        this.log = log;
+        this.store = store;
+        this.admission = admission;
+        this.deadLetters = deadLetters;
+        this.requeuer = requeuer;
+        this.dispatcher = dispatcher;
+    }
+
+    public CompletableFuture<Void> commit(UnitOfWork unit) {
+        return commit(unit, new Change());
+    }
+
+    /** Commits a unit together with other records, and rolls it back if the log refuses. */
+    public CompletableFuture<Void> commit(UnitOfWork unit, Change change) {
+        return write(unit, change, () -> apply(unit), () -> rollback(unit));
+    }
+
+    /** Commits a unit, and waits for a sync only if it has more to it than receiving. */
+    public CompletableFuture<Void> acknowledge(UnitOfWork unit) {
+        return unit.sends().isEmpty() && unit.discards().isEmpty() ? receiveWithoutSync(unit.receives()) : commit(unit);
+    }
+
+    /** Writes a unit together with other records, and leaves it to two tasks to act on the outcome. Its messages get their order here. */
+    public CompletableFuture<Void> write(UnitOfWork unit, Change change, Runnable stored, Runnable failed) {
+        unit.sends().forEach(entry -> store.add(entry, change));
+        unit.leaving().forEach(entry -> store.remove(entry, change));
+        return log.write(change, stored, failed);
+    }
+
+    /** Makes a unit's effect visible, once it is durable. */
+    public void apply(UnitOfWork unit) {
+        lock.assertHeld();
+        List<QueueEntry> leaving = unit.leaving();
+        unit.receives().forEach(entry -> entry.queue().entries().recordSuccess(entry));
+        for (QueueEntry entry : leaving) {
+            remove(entry);
+            store.forget(entry);
+        }
+        for (QueueEntry entry : unit.sends()) {
+            store.stored(entry);
+            arrive(entry);
+        }
+        dispatch(leaving);
+        dispatch(unit.sends());
+    }
+
+    public void rollback(UnitOfWork unit) {
+        long nowMs = clock.steadyMs();
+        String error = unit.error();
+        withdrawSends(unit);
+        unit.discards().forEach(requeuer::unlock);
+        for (QueueEntry entry : unit.receives()) {
+            entry.queue().entries().unlock(entry);
+            if (error != null) {
+                deadLetters.noteError(entry, error);
+            }
+            requeuer.retry(entry, nowMs);
+        }
+        dispatch(unit.leaving());
+    }
+
+    /** Undoes only a unit's sends, for a caller that has its own plan for the rest. */
+    public void withdrawSends(UnitOfWork unit) {
+        admission.withdraw(unit.sends());
+    }
+
+    /** Puts a message from the express buffer in its queue. It needs no unit, as nothing can refuse it and nothing is stored. */
+    public void enqueueExpress(Queue queue, Envelope message) {
+        QueueEntry entry = QueueEntry.asSent(queue, message, 0);
+        admission.reserve(entry, new MessageContent(message, null));
+        store.assignId(entry);
+        arrive(entry);
+        dispatcher.dispatch(queue);
+    }
+
+    /** Puts a message that the log has in its queue. The caller has that dispatched once the whole unit of work is in. */
+    public void arrive(QueueEntry entry) {
+        admission.arrive(entry);
+        requeuer.enqueue(entry);
+    }
+
+    /** Removes delivered messages at once. That survives a kill of the process, and a power failure only after the next sync. */
+    CompletableFuture<Void> receiveWithoutSync(List<QueueEntry> entries) {
+        CompletableFuture<Void> noted = Futures.done();
+        for (QueueEntry entry : entries) {
+            entry.queue().entries().recordSuccess(entry);
+            noted = Futures.both(noted, removeWithoutSync(entry));
+        }
+        dispatch(entries);
+        return noted;
+    }
+
+    CompletableFuture<Void> removeWithoutSync(QueueEntry entry) {
+        remove(entry);
+        return store.removeWithoutSync(entry);
+    }
+
+    private void remove(QueueEntry entry) {
+        admission.remove(entry);
+        deadLetters.forgetError(entry);
+    }
+
+    private void dispatch(List<QueueEntry> entries) {
+        Queue previous = null;
+        for (QueueEntry entry : entries) {
+            if (!entry.queue().equals(previous)) {
+                previous = entry.queue();
+                dispatcher.dispatch(previous);
+            }
+        }
+    }
+}

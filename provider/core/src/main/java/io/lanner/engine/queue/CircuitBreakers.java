@@ -1,0 +1,97 @@
+package io.lanner.engine.queue;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's circuit breakers. Each selector has its own, since its consumers may depend on something that the others do not. */
+final class CircuitBreakers {
+    private static final Logger LOG = System.getLogger(CircuitBreakers.class.getName());
+
+    private final SelectorCursors cursors;
+    private final Map<String, CircuitBreaker> bySelector = new HashMap<>();
+    private final List<CircuitBreaker> open = new ArrayList<>(0);
+
+    /** Until it has, failures from before the last start count too, so that an outage goes on across a restart. */
+    private boolean hasSucceeded;
+
+    CircuitBreakers(SelectorCursors cursors) {
+        this.cursors = cursors;
+    }
+
+    boolean isAnyOpen() {
+        return !open.isEmpty();
+    }
+
+    boolean isOpen(String selector) {
+        CircuitBreaker breaker = of(selector);
+        return breaker != null && breaker.isOpen();
+    }
+
+    /** Returns a selector's breaker, if anything has failed for it since its last success. */
+    @Nullable
+    CircuitBreaker of(String selector) {
+        return bySelector.isEmpty() ? null : bySelector.get(selector);
+    }
+
+    /** Returns when the next pause ends, so that the queue must look at its waiting readers again. */
+    long nextPauseEndMs(long nowMs) {
+        long endMs = Long.MAX_VALUE;
+        for (CircuitBreaker breaker : open) {
+            endMs = breaker.isPausing(nowMs) ? Math.min(endMs, breaker.pauseEndMs()) : endMs;
+        }
+        return endMs;
+    }
+
+    /** Hears of a counted failure of a message that stays in the queue, and returns the breaker if this opens it. */
+    @Nullable
+    CircuitBreaker failed(QueueEntry entry, long nowMs) {
+        String selector = entry.selector();
+        CircuitBreaker breaker = bySelector.computeIfAbsent(selector, missing -> new CircuitBreaker());
+        if (!breaker.failed(entry, hasSucceeded || breaker.has(entry) ? 1 : entry.failedDeliveries(), nowMs)) {
+            return null;
+        }
+        open.add(breaker);
+        LOG.log(
+                Level.WARNING,
+                "Every delivery from queue " + entry.queue().address() + (selector.isEmpty() ? "" : " to one selector")
+                        + " is failing. Until one succeeds, failed messages are retried one at a time, with longer and longer pauses.");
+        return breaker;
+    }
+
+    void succeeded(QueueEntry entry) {
+        hasSucceeded = true;
+        if (!bySelector.isEmpty()) {
+            reset(entry.selector(), entry.queue(), "delivered a message");
+        }
+    }
+
+    void left(QueueEntry entry) {
+        if (entry.failedDeliveries() == 0) {
+            return;
+        }
+        List<String> emptied = new ArrayList<>(0);
+        bySelector.forEach((selector, breaker) -> {
+            breaker.left(entry);
+            if (breaker.isEmpty()) {
+                emptied.add(selector);
+            }
+        });
+        emptied.forEach(selector -> reset(selector, entry.queue(), "has no failed message left"));
+    }
+
+    private void reset(String selector, Queue queue, String why) {
+        CircuitBreaker breaker = bySelector.remove(selector);
+        if (breaker == null) {
+            return;
+        }
+        breaker.forEachWaiting(place -> cursors.offer(selector, place));
+        if (open.remove(breaker)) {
+            LOG.log(Level.INFO, "Queue " + queue.address() + " " + why + ", and is back to full speed.");
+        }
+    }
+}

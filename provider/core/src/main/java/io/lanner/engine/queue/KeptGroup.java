@@ -1,0 +1,67 @@
+package io.lanner.engine.queue;
+
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.support.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The group that a reader keeps from others after its message is settled, since its consumer may still be at work on that.
+ * One that a pool has put away looks the same as one that is slow, and never closes, so there is a time limit.
+ */
+public final class KeptGroup {
+    /** As long as a branch without a timeout outlives its connection. */
+    private static final long LIMIT_MS = 300_000;
+
+    private final MessageGroups groups;
+
+    /** 0 for none. */
+    private long group;
+
+    private long sinceMs;
+
+    /** It outlasts a group, so that a busy consumer does not set one for each message. */
+    private Clock.@Nullable Alarm alarm;
+
+    KeptGroup(MessageGroups groups) {
+        this.groups = groups;
+    }
+
+    /** Keeps the group of a message that was just taken, and runs a task if that ends because the time is up. */
+    public void keep(long id, EngineLock lock, EngineClock clock, Runnable timedOut) {
+        groups.keep(id);
+        group = id;
+        sinceMs = clock.steadyMs();
+        if (alarm == null) {
+            check(lock, clock, timedOut);
+        }
+    }
+
+    /** Tells whether there was one. */
+    boolean letGo() {
+        if (group == 0) {
+            return false;
+        }
+        groups.letGo(group);
+        group = 0;
+        return true;
+    }
+
+    boolean isKeptSince(long beforeMs) {
+        return group != 0 && sinceMs <= beforeMs;
+    }
+
+    void close() {
+        if (alarm != null) {
+            alarm.cancel();
+        }
+    }
+
+    private void check(EngineLock lock, EngineClock clock, Runnable timedOut) {
+        long leftMs = sinceMs + LIMIT_MS - clock.steadyMs();
+        alarm = group != 0 && leftMs > 0 ? lock.scheduleLocked(leftMs, () -> check(lock, clock, timedOut)) : null;
+        if (alarm == null && letGo()) {
+            timedOut.run();
+        }
+    }
+}

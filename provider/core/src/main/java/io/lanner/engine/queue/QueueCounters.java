@@ -1,0 +1,90 @@
+package io.lanner.engine.queue;
+
+import io.lanner.api.QueueInfo;
+
+/** How much a queue holds, and how much has passed through it since the start. */
+public final class QueueCounters {
+    /** How a message has left its queue. */
+    public enum Departure {
+        RECEIVED,
+        EXPIRED,
+        PURGED,
+        DEAD_LETTERED
+    }
+
+    private long messages;
+    private long incoming;
+    private long deadLetters;
+    private long chargedBytes;
+    private long postponedDiscards;
+    private long arrived;
+    private long received;
+    private long expired;
+    private long purged;
+    private long deadLettered;
+
+    /** Returns how many messages have arrived and not left. */
+    public long messages() {
+        return messages;
+    }
+
+    /** Tells whether it has no message, and no send to it is unsettled. */
+    public boolean isEmpty() {
+        return messages + incoming == 0;
+    }
+
+    public long deadLetters() {
+        return deadLetters;
+    }
+
+    /** Returns what counts toward its quota. */
+    public long chargedBytes() {
+        return chargedBytes;
+    }
+
+    /** Returns how many messages that it has given up wait for room for their reports. */
+    public long postponedDiscards() {
+        return postponedDiscards;
+    }
+
+    public long arrived() {
+        return arrived;
+    }
+
+    public QueueInfo.Departures departures() {
+        return new QueueInfo.Departures(received, expired, purged, deadLettered);
+    }
+
+    public void charge(long bytes) {
+        chargedBytes += bytes;
+    }
+
+    public void postponeDiscards(int count) {
+        postponedDiscards += count;
+    }
+
+    public void count(Departure how) {
+        switch (how) {
+            case RECEIVED -> received++;
+            case EXPIRED -> expired++;
+            case PURGED -> purged++;
+            case DEAD_LETTERED -> deadLettered++;
+        }
+    }
+
+    void expect(int sends) {
+        incoming += sends;
+    }
+
+    void added(boolean isDead) {
+        incoming--;
+        messages++;
+        arrived++;
+        deadLetters += isDead ? 1 : 0;
+    }
+
+    void removed(boolean isDead) {
+        messages--;
+        deadLetters -= isDead ? 1 : 0;
+    }
+}

@@ -1,0 +1,367 @@
+package io.lanner.engine.queue;
+
+import io.lanner.engine.queue.QueueEntry.State;
+import io.lanner.engine.record.EntryRecord;
+import io.lanner.spi.admin.QueueStatus;
+import io.lanner.spi.message.Headers;
+import io.lanner.support.SortedTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's messages. Each is in one {@link State}, and only the transitions here move it. They refuse one in any other state. */
+public final class QueueEntries {
+    private final Queue queue;
+    private final Backlog backlog;
+    private final Schedule delayed = new Schedule();
+    private final Schedule retrying = new Schedule();
+    private final Schedule damaged = new Schedule();
+    private final List<Schedule> schedules = List.of(delayed, retrying, damaged);
+
+    /** The places of the locked messages. */
+    private final SortedTable<Void> locked = new SortedTable<>(0);
+
+    private final SelectorCursors cursors = new SelectorCursors();
+    private final MessageGroups groups = new MessageGroups();
+    private final CircuitBreakers breakers = new CircuitBreakers(cursors);
+
+    private @Nullable Purge purge;
+
+    /** Messages with a lower id were there when it was last purged. */
+    private long purgedBelow;
+
+    private long highestArrivedId;
+
+    /** The last message that was found to be the oldest, and when that was sent. */
+    private long oldestId;
+
+    private long oldestMs;
+
+    QueueEntries(Queue queue) {
+        this.queue = queue;
+        this.backlog = new Backlog(queue);
+    }
+
+    /** NEW to INCOMING. */
+    public void admit(QueueEntry entry) {
+        entry.move(State.NEW, State.INCOMING);
+        queue.counters().expect(1);
+    }
+
+    /** INCOMING to GONE: its unit of work was rolled back. */
+    public void withdraw(QueueEntry entry) {
+        entry.move(State.INCOMING, State.GONE);
+        queue.counters().expect(-1);
+        queue.vanishIfUnused();
+    }
+
+    /** INCOMING to ACQUIRED: its unit of work has committed, and the caller now puts it in its place. */
+    public void arrive(QueueEntry entry) {
+        entry.move(State.INCOMING, State.ACQUIRED);
+        queue.counters().added(entry.is(EntryRecord.DEAD));
+        highestArrivedId = Math.max(highestArrivedId, entry.id());
+        if (purge != null) {
+            purge.arrived(entry.id());
+        }
+    }
+
+    /** ACQUIRED to READY, or to DELAYED if its delivery time is after a time. */
+    public void enqueue(QueueEntry entry, long nowMs) {
+        if (entry.dueMs() > nowMs) {
+            entry.move(State.ACQUIRED, State.DELAYED);
+            groups.settled(entry);
+            delayed.add(entry, entry.dueMs());
+        } else {
+            makeReady(entry);
+        }
+    }
+
+    /** ACQUIRED to RETRYING. */
+    public void retryAt(QueueEntry entry, long dueMs) {
+        entry.move(State.ACQUIRED, State.RETRYING);
+        groups.awaitsRetry(entry);
+        retrying.add(entry, dueMs);
+    }
+
+    /** ACQUIRED to DAMAGED. */
+    public void setAside(QueueEntry entry) {
+        entry.move(State.ACQUIRED, State.DAMAGED);
+        groups.settled(entry);
+        damaged.add(entry, Long.MAX_VALUE);
+    }
+
+    /** READY, DELAYED, RETRYING or DAMAGED to ACQUIRED. */
+    public QueueEntry acquire(QueueEntry entry) {
+        switch (entry.state()) {
+            case READY -> {
+                backlog.remove(entry);
+                groups.leftBacklog(entry);
+            }
+            case DELAYED -> delayed.remove(entry);
+            case RETRYING -> retrying.remove(entry);
+            case DAMAGED -> damaged.remove(entry);
+            case NEW, INCOMING, ACQUIRED, LOCKED, GONE ->
+                throw new IllegalStateException(
+                        "Message " + entry.id() + " in " + queue.address() + " is " + entry.state() + ", not waiting");
+        }
+        entry.move(entry.state(), State.ACQUIRED);
+        return entry;
+    }
+
+    /** Does the same for a consumer, which holds the message's group until that is settled. */
+    public void acquireFor(QueueEntry entry, Object consumer) {
+        groups.taken(entry, consumer);
+        acquire(entry);
+    }
+
+    /** ACQUIRED to LOCKED. */
+    public void lock(QueueEntry entry) {
+        entry.move(State.ACQUIRED, State.LOCKED);
+        groups.delivered(entry);
+        locked.insert(entry.place());
+    }
+
+    /** LOCKED to ACQUIRED. */
+    public void unlock(QueueEntry entry) {
+        entry.move(State.LOCKED, State.ACQUIRED);
+        if (locked.find(entry.place())) {
+            locked.remove();
+        }
+    }
+
+    /** ACQUIRED or LOCKED to GONE. */
+    public void remove(QueueEntry entry) {
+        if (entry.state() == State.LOCKED) {
+            unlock(entry);
+        }
+        entry.move(State.ACQUIRED, State.GONE);
+        queue.counters().removed(entry.is(EntryRecord.DEAD));
+        groups.settled(entry);
+        breakers.left(entry);
+        if (purge != null) {
+            purge.left(entry.id());
+        }
+        queue.vanishIfUnused();
+    }
+
+    /** Locks a message again that a start has just restored, for the branch or the batch that had it. */
+    public QueueEntry relock(long place, Object holder) {
+        QueueEntry waiting = delayed.find(place);
+        QueueEntry entry = waiting != null ? waiting : backlog.get(place);
+        acquireFor(entry, holder);
+        entry.endDelay();
+        lock(entry);
+        return entry;
+    }
+
+    /** Makes the messages ready whose time has come, and tells whether there were any. At the time 0, none has. */
+    public boolean releaseDue(long nowMs) {
+        boolean any = false;
+        for (int i = 0; nowMs != 0 && i < schedules.size(); i++) {
+            for (Schedule schedule = schedules.get(i); schedule.nextDueMs() <= nowMs; any = true) {
+                makeReady(acquire(schedule.soonest()));
+            }
+        }
+        return any;
+    }
+
+    /** Acquires at most a number of expired messages. If more are left, they are due at once. */
+    public List<QueueEntry> acquireExpired(long nowMs, int most) {
+        List<QueueEntry> expired = backlog.findExpired(nowMs, most);
+        expired.forEach(this::acquire);
+        return expired;
+    }
+
+    /** Acquires the messages outside the backlog that a purge or a deletion has marked. */
+    public List<QueueEntry> acquireMarkedScheduled() {
+        List<QueueEntry> marked = schedules.stream()
+                .flatMap(schedule -> schedule.entries().stream())
+                .filter(entry -> entry.loss(0) != null)
+                .toList();
+        marked.forEach(this::acquire);
+        return marked;
+    }
+
+    /** Acquires at most a number of those in the backlog. */
+    public List<QueueEntry> acquireMarkedReady(int most) {
+        List<QueueEntry> marked = new ArrayList<>();
+        for (int priority = 0; priority <= Headers.MAX_PRIORITY; priority++) {
+            QueueEntry entry = backlog.find(backlog.atOrAfter(Places.first(priority)));
+            while (entry != null && marked.size() < most && entry.loss(0) != null) {
+                marked.add(acquire(entry));
+                entry = backlog.find(backlog.atOrAfter(entry.place()));
+            }
+        }
+        return marked;
+    }
+
+    /** Counts a failed delivery toward an outage, and tells whether there is one for the consumers with that selector. */
+    public boolean recordFailure(QueueEntry entry, long nowMs) {
+        CircuitBreaker opened = breakers.failed(entry, nowMs);
+        if (opened != null) {
+            // The shared pause takes the place of each message's own.
+            retrying.entries().stream().filter(opened::has).forEach(waiting -> makeReady(acquire(waiting)));
+        }
+        return breakers.isOpen(entry.selector());
+    }
+
+    /** Counts a message as received, which ends the outage of the consumers with that selector. */
+    public void recordSuccess(QueueEntry entry) {
+        queue.counters().count(QueueCounters.Departure.RECEIVED);
+        breakers.succeeded(entry);
+    }
+
+    /** Begins to count what a purge marks, in place of the last one. */
+    public Purge beginPurge(long recordId) {
+        purge = new Purge(recordId, queue.counters().messages());
+        return purge;
+    }
+
+    /** Gives up the messages that a purge marks, once the log has its record. */
+    public void confirmPurge(Purge stored) {
+        purgedBelow = Math.max(purgedBelow, stored.recordId());
+        stored.confirm();
+    }
+
+    /** Returns the record of its last purge while that is needed, or 0. */
+    public long purgeRecordId() {
+        return purge == null ? 0 : purge.recordId();
+    }
+
+    /** Forgets its last purge if all that it marked are gone, and then returns that one's record. Otherwise it returns 0. */
+    public long endPurgeIfOver() {
+        long recordId = purge != null && purge.isOver() ? purge.recordId() : 0;
+        purge = recordId == 0 ? purge : null;
+        return recordId;
+    }
+
+    /** Lets go of the backlog when the engine closes, since an application may keep a closed connection, and through it the engine. */
+    public void close() {
+        backlog.clear();
+    }
+
+    /** Returns the queue as peeks, cursors, lookups and browsers see it. */
+    public QueueView view(long nowMs) {
+        return new QueueView(nowMs, List.of(backlog, retrying));
+    }
+
+    /** Returns it as an operator sees it, with the messages that are delayed or damaged. */
+    public QueueView operatorView(long nowMs) {
+        return new QueueView(nowMs, List.of(backlog, retrying, delayed, damaged));
+    }
+
+    /** Returns the place of the first ready message, or {@link Places#NONE}. */
+    public long firstReadyPlace() {
+        return backlog.atOrAfter(0);
+    }
+
+    public @Nullable QueueEntry findReady(long place) {
+        return backlog.find(place);
+    }
+
+    public boolean hasReady() {
+        return !backlog.isEmpty();
+    }
+
+    public boolean hasRetrying() {
+        return !retrying.isEmpty();
+    }
+
+    public long lockedCount() {
+        return locked.size();
+    }
+
+    public boolean isLocked(long place) {
+        return locked.find(place);
+    }
+
+    public int damagedCount() {
+        return damaged.size();
+    }
+
+    public long firstDamagedPlace() {
+        return damaged.atOrAfter(0);
+    }
+
+    public boolean isDamaged(long place) {
+        return damaged.find(place) != null;
+    }
+
+    /** Tells whether the consumers with any selector are in an outage. */
+    public boolean hasOutage() {
+        return breakers.isAnyOpen();
+    }
+
+    /** Tells whether anything in it depends on the time. */
+    public boolean hasTimers() {
+        return !delayed.isEmpty()
+                || !retrying.isEmpty()
+                || !damaged.isEmpty()
+                || backlog.earliestExpiration() != Long.MAX_VALUE
+                || breakers.isAnyOpen();
+    }
+
+    /** Returns a time before which no ready message expires. */
+    public long earliestExpiration() {
+        return backlog.earliestExpiration();
+    }
+
+    /** Returns when the next delay, retry or pause ends. */
+    public long nextDueMs(long nowMs) {
+        return Math.min(
+                Math.min(breakers.nextPauseEndMs(nowMs), delayed.nextDueMs()),
+                Math.min(retrying.nextDueMs(), damaged.nextDueMs()));
+    }
+
+    public QueueStatus.Counts counts() {
+        QueueCounters counters = queue.counters();
+        return new QueueStatus.Counts(
+                counters.messages(),
+                backlog.size() + damaged.size(),
+                delayed.size(),
+                retrying.size(),
+                counters.deadLetters());
+    }
+
+    /** Returns when the message that has been ready longest was sent, or 0. It asks only when another has become the oldest. */
+    public long oldestSentMs(ToLongFunction<QueueEntry> sentMs) {
+        QueueEntry oldest = view(0).oldest();
+        if (oldest != null && oldest.id() != oldestId) {
+            oldestMs = sentMs.applyAsLong(oldest);
+            oldestId = oldest.id();
+        }
+        return oldest == null ? 0 : oldestMs;
+    }
+
+    boolean isPurged(long id) {
+        return id < purgedBelow;
+    }
+
+    long highestArrivedId() {
+        return highestArrivedId;
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    SelectorCursors cursors() {
+        return cursors;
+    }
+
+    MessageGroups groups() {
+        return groups;
+    }
+
+    CircuitBreakers breakers() {
+        return breakers;
+    }
+
+    private void makeReady(QueueEntry entry) {
+        entry.move(State.ACQUIRED, State.READY);
+        backlog.add(entry);
+        groups.returned(entry);
+        cursors.offer(entry.place());
+    }
+}

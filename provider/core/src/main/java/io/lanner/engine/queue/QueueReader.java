@@ -1,0 +1,308 @@
+package io.lanner.engine.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lanner.api.Access;
+import io.lanner.api.ErrorCode;
+import io.lanner.selector.Selector;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.support.Clock;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** An open queue. It is idle, or has a claim pending, or holds a message that has not been delivered yet. */
+public final class QueueReader {
+    private final Queue queue;
+    private final ReaderSpec spec;
+    private final SelectorCursor selectorCursor;
+
+    /** Who it reads for, as far as message groups go. */
+    private final Object consumer;
+
+    /** Whether it is a copy, which has no say in who else may open the queue. */
+    private final boolean isCopy;
+
+    private final KeptGroup keptGroup;
+
+    /** Its last claim. */
+    private Claim claim = Claim.next(false);
+
+    private @Nullable CompletableFuture<Boolean> pending;
+    private Clock.@Nullable Alarm timeout;
+
+    /** The last message that had arrived when its claim began to wait. */
+    private long waitingSinceId;
+
+    private @Nullable QueueEntry held;
+
+    /** Null until a remote client first prefetches with it. */
+    private @Nullable PrefetchedMessages prefetched;
+
+    /** What its last claim found, if that was a peek. */
+    private @Nullable Received peeked;
+
+    /** The place of the message that its cursor is on, or else the lowest that the cursor can settle on. */
+    private long cursor;
+
+    private boolean isOnMessage;
+
+    private QueueReader(Queue queue, ReaderSpec spec, Selector selector, Object consumer, boolean isCopy) {
+        this.queue = queue;
+        this.spec = spec;
+        this.selectorCursor = queue.entries().cursors().open(selector, spec.access() == Access.RECEIVE);
+        this.consumer = consumer;
+        this.isCopy = isCopy;
+        this.keptGroup = new KeptGroup(queue.entries().groups());
+        queue.readers().add(this);
+    }
+
+    /** Opens a reader, unless a share mode forbids it. */
+    public static QueueReader open(Queue queue, ReaderSpec spec, Selector selector, Object consumer) {
+        queue.readers().share(queue.address(), spec);
+        return new QueueReader(queue, spec, selector, consumer, false);
+    }
+
+    public QueueReader copy(Object forConsumer) {
+        return new QueueReader(queue, spec, selectorCursor.selector(), forConsumer, true);
+    }
+
+    /** Closes an idle reader, and tells whether what it wanted may have been holding others back. */
+    public boolean close() {
+        QueueEntries entries = queue.entries();
+        keptGroup.close();
+        queue.readers().remove(this);
+        entries.cursors().close(selectorCursor, spec.access() == Access.RECEIVE);
+        if (!isCopy) {
+            queue.readers().unshare(spec);
+        }
+        queue.vanishIfUnused();
+        return !selectorCursor.hasReceivers()
+                && entries.cursors().size() != 1
+                && entries.groups().abandon(selectorCursor);
+    }
+
+    public Queue queue() {
+        return queue;
+    }
+
+    public Object consumer() {
+        return consumer;
+    }
+
+    public Claim claim() {
+        return claim;
+    }
+
+    public @Nullable QueueEntry held() {
+        return held;
+    }
+
+    public @Nullable Received peeked() {
+        return peeked;
+    }
+
+    public @Nullable PrefetchedMessages prefetchedIfAny() {
+        return prefetched;
+    }
+
+    public PrefetchedMessages prefetched() {
+        if (prefetched == null) {
+            prefetched = new PrefetchedMessages();
+        }
+        return prefetched;
+    }
+
+    /** Refuses unless it was opened for a kind of access, or for one that is enough too, and its queue still exists. */
+    public void checkAccess(String action, Access needed, Set<Access> alsoEnough) {
+        if (spec.access() != needed && !alsoEnough.contains(spec.access())) {
+            throw ErrorCode.MQ_ERROR_ACCESS_DENIED.because("'" + queue.address() + "' is open for " + spec.access()
+                    + ". Open it for " + needed + " to " + action + ".");
+        }
+        if (queue.isDeleted()) {
+            throw queue.deletedError();
+        }
+    }
+
+    public boolean isWaiting() {
+        return pending != null;
+    }
+
+    /** Tells whether its claim is still waiting with this answer. */
+    public boolean awaits(CompletableFuture<Boolean> answer) {
+        return answer.equals(pending);
+    }
+
+    /** Tells whether its claim has no time to wait, and so is answered as soon as a search has looked at everything. */
+    public boolean onlySearches() {
+        return claim.timeoutMs() == 0;
+    }
+
+    public void begin(Claim next) {
+        expectIdle();
+        claim = next;
+        peeked = null;
+    }
+
+    /** Has its claim wait. It takes the future to answer, and the alarm that ends the wait if there is one. */
+    public void startWaiting(CompletableFuture<Boolean> answer, Clock.@Nullable Alarm alarm) {
+        expectIdle();
+        pending = answer;
+        timeout = alarm;
+        waitingSinceId = queue.entries().highestArrivedId();
+        queue.readers().addWaiter(this);
+    }
+
+    /** Ends the wait, and returns the future to answer. The caller takes it off its queue's waiters. */
+    public CompletableFuture<Boolean> endWait() {
+        CompletableFuture<Boolean> answer = requireNonNull(pending);
+        pending = null;
+        if (timeout != null) {
+            timeout.cancel();
+            timeout = null;
+        }
+        return answer;
+    }
+
+    /** Returns the message that its claim points at, which stays where it is, or null if there is none yet. */
+    public @Nullable QueueEntry locate(QueueView view) {
+        long id = claim.lookupId();
+        return switch (claim.position()) {
+            case HEAD, LOOKUP_FIRST -> view.atOrAfter(0);
+            case LOOKUP_LAST -> view.before(Long.MAX_VALUE);
+            case LOOKUP_CURRENT -> view.at(id);
+            case LOOKUP_NEXT -> view.at(id) == null ? null : view.atOrAfter(id + 1);
+            case LOOKUP_PREVIOUS -> view.at(id) == null ? null : view.before(id);
+            case CURSOR_CURRENT -> isOnMessage ? current(view) : onward(view, cursor);
+            case CURSOR_NEXT -> next(view);
+        };
+    }
+
+    /** Puts its cursor on the message that its claim has found, if the claim uses that. */
+    public void pointAt(QueueEntry entry) {
+        if (usesCursor()) {
+            cursor = entry.place();
+            isOnMessage = true;
+        }
+    }
+
+    public void show(@Nullable Received message) {
+        peeked = message;
+    }
+
+    /** Acquires a waiting message, and holds it. */
+    public void take(QueueEntry entry) {
+        queue.entries().acquireFor(entry, consumer);
+        hold(entry);
+    }
+
+    /** Holds a message that has been acquired for it. */
+    public void hold(QueueEntry entry) {
+        if (held != null) {
+            throw new IllegalStateException("A reader of " + queue.address() + " holds a message already");
+        }
+        entry.markTakenBy(selectorCursor);
+        held = entry;
+    }
+
+    /** Lets go of the message that it holds, which the caller then answers for. */
+    public QueueEntry letGo() {
+        QueueEntry entry = requireNonNull(held);
+        held = null;
+        return entry;
+    }
+
+    /** Lets go of it as if it had never been claimed. */
+    public QueueEntry unclaim() {
+        QueueEntry entry = letGo();
+        CircuitBreaker breaker = breaker();
+        if (breaker != null) {
+            breaker.released(entry);
+        }
+        return entry;
+    }
+
+    /** Lets go of it for a delivery, and moves the cursor past it. */
+    public void handOver() {
+        QueueEntry entry = letGo();
+        if (usesCursor()) {
+            cursor = entry.place() + 1;
+            isOnMessage = false;
+        }
+    }
+
+    /**
+     * Tells whether it keeps a message's group until its next claim, which says that its consumer is done. It must if the
+     * message is settled before that.
+     */
+    public boolean keepsGroupOf(QueueEntry entry, boolean settlesAtOnce) {
+        return entry.group() != 0 && claim.position() == Claim.Position.HEAD && (settlesAtOnce || spec.keepsGroups());
+    }
+
+    public KeptGroup keptGroup() {
+        return keptGroup;
+    }
+
+    /** Lets go of the queue or the group that its turn kept from others, and tells whether there was one. */
+    public boolean endTurn() {
+        boolean hadGroup = keptGroup.letGo();
+        return queue.readers().endTurn(this) || hadGroup;
+    }
+
+    public boolean isInOutage() {
+        return queue.entries().breakers().isOpen(selectorCursor.selector().text());
+    }
+
+    boolean takesTurns() {
+        return spec.kind() == ReaderSpec.Kind.ORDERED && queue.keepsOrder();
+    }
+
+    SelectorCursor selectorCursor() {
+        return selectorCursor;
+    }
+
+    @Nullable
+    CircuitBreaker breaker() {
+        return queue.entries().breakers().of(selectorCursor.selector().text());
+    }
+
+    /** Tells whether it has a message that is not yet delivered. */
+    boolean holds(long place) {
+        return (held != null && held.place() == place) || (prefetched != null && prefetched.has(place));
+    }
+
+    private boolean usesCursor() {
+        return claim.position() == Claim.Position.CURSOR_CURRENT || claim.position() == Claim.Position.CURSOR_NEXT;
+    }
+
+    private QueueEntry current(QueueView view) {
+        QueueEntry entry = view.at(cursor);
+        if (entry == null) {
+            throw ErrorCode.MQ_ERROR_MESSAGE_ALREADY_RECEIVED.because(
+                    "The cursor's message has been received, has expired or was purged. Peek at the next.");
+        }
+        return entry;
+    }
+
+    private @Nullable QueueEntry next(QueueView view) {
+        if (!isOnMessage) {
+            throw ErrorCode.MQ_ERROR_ILLEGAL_CURSOR_ACTION.because(
+                    "The cursor is on no message. Peek at the current one before the next.");
+        }
+        return onward(view, cursor + 1);
+    }
+
+    /** A cursor that waits at the end goes to the next arrival, even one whose priority puts it further back. */
+    private @Nullable QueueEntry onward(QueueView view, long from) {
+        QueueEntry arrival = isWaiting() ? view.arrivedAfter(waitingSinceId) : null;
+        return arrival != null ? arrival : view.atOrAfter(from);
+    }
+
+    private void expectIdle() {
+        if (pending != null || held != null) {
+            throw new IllegalStateException("A reader of " + queue.address() + " is not idle");
+        }
+    }
+}

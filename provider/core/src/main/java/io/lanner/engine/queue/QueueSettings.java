@@ -1,0 +1,67 @@
+package io.lanner.engine.queue;
+
+import io.lanner.api.QueueKind;
+import io.lanner.api.QueueProperties;
+import io.lanner.spi.message.Address;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A queue's properties, with those that each message needs worked out once. */
+public record QueueSettings(
+        QueueProperties properties,
+        QueueKind kind,
+        long quotaKb,
+        boolean journal,
+        boolean paused,
+        boolean keepsExpired,
+        long retryDelayMs,
+        int maxDeliveries) {
+    static final QueueSettings DEFAULT = new QueueSettings(QueueProperties.NONE);
+
+    /** Of the queues that the manager fills. Their messages have nowhere further to go. */
+    static final QueueSettings KEEPS_ALL = new QueueSettings(QueueProperties.NONE.withMaxDeliveries(0));
+
+    public static final long MAX_RETRY_DELAY_MS = 30_000;
+
+    /** So a queue with a short retryDelay, as in a test, is quick in an outage too. */
+    private static final int MAX_OUTAGE_FACTOR = 120;
+
+    public QueueSettings(QueueProperties properties) {
+        this(
+                properties,
+                properties.kind(),
+                properties.quotaKb(),
+                properties.journal(),
+                properties.paused(),
+                properties.expiryQueue().isPresent(),
+                properties.retryDelay().toMillis(),
+                properties.maxDeliveries());
+    }
+
+    /** Returns the other queues that some properties have messages moved to, by the property that names each. */
+    public static Map<String, Address> targetsOf(QueueProperties properties) {
+        Map<String, Address> targets = new TreeMap<>();
+        properties.deadLetterQueue().ifPresent(name -> targets.put("deadLetterQueue", Address.queue(name)));
+        properties.expiryQueue().ifPresent(name -> targets.put("expiryQueue", Address.queue(name)));
+        return targets;
+    }
+
+    QueueSettings forJournal() {
+        return new QueueSettings(KEEPS_ALL.properties.withQuotaKb(properties.journalQuotaKb()));
+    }
+
+    /** Returns how long a message waits after this many deliveries have failed. */
+    public long delayAfter(int deliveries) {
+        return deliveries <= 1 ? 0 : backOffMs(deliveries - 2);
+    }
+
+    /** Returns how long an outage's consumers pause, after they have paused this often. */
+    long outagePauseMs(int pauses) {
+        return Math.min(backOffMs(pauses), MAX_OUTAGE_FACTOR * retryDelayMs);
+    }
+
+    private long backOffMs(int doublings) {
+        return Math.min(
+                retryDelayMs << Math.min(doublings, Integer.SIZE - 1), Math.max(retryDelayMs, MAX_RETRY_DELAY_MS));
+    }
+}

@@ -1,0 +1,63 @@
+package io.lanner.engine.queue;
+
+import io.lanner.selector.Selector;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** One queue's selector cursors. A few outlive their readers, for applications that open a consumer for each receive. */
+final class SelectorCursors {
+    private static final int MAX_IDLE = 16;
+
+    private final Map<String, SelectorCursor> bySelector = new HashMap<>();
+
+    /** Oldest first. */
+    private final Set<SelectorCursor> idle = new LinkedHashSet<>();
+
+    /** No cursor has passed a message with a higher id, so a new arrival is offered to none. */
+    private long highestPassedId;
+
+    SelectorCursor open(Selector selector, boolean receiving) {
+        SelectorCursor cursor = bySelector.computeIfAbsent(selector.text(), text -> new SelectorCursor(selector));
+        cursor.addReaders(1, receiving);
+        idle.remove(cursor);
+        return cursor;
+    }
+
+    void close(SelectorCursor cursor, boolean receiving) {
+        cursor.addReaders(-1, receiving);
+        if (!cursor.hasReaders()) {
+            idle.add(cursor);
+        }
+        if (idle.size() > MAX_IDLE) {
+            SelectorCursor oldest = idle.iterator().next();
+            idle.remove(oldest);
+            bySelector.remove(oldest.selector().text());
+        }
+    }
+
+    int size() {
+        return bySelector.size();
+    }
+
+    void pass(SelectorCursor cursor, long place) {
+        cursor.pass(place);
+        highestPassedId = Math.max(highestPassedId, Places.idOf(place));
+    }
+
+    /** Has one selector's cursor look again at a place that it has passed. */
+    void offer(String selector, long place) {
+        SelectorCursor cursor = bySelector.get(selector);
+        if (cursor != null) {
+            cursor.offer(place);
+        }
+    }
+
+    /** Has every cursor look at a place that has come back to the backlog, or is no longer held back. */
+    void offer(long place) {
+        if (Places.idOf(place) <= highestPassedId) {
+            bySelector.values().forEach(cursor -> cursor.offer(place));
+        }
+    }
+}

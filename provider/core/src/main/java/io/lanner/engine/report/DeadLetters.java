@@ -1,0 +1,161 @@
+package io.lanner.engine.report;
+
+import io.lanner.api.DeadLetter;
+import io.lanner.api.MessageClass;
+import io.lanner.engine.admission.Admission;
+import io.lanner.engine.admission.AdmissionPolicy;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.queue.Loss;
+import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.record.EntryRecord;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.MsmqProperties;
+import io.lanner.support.Throttle;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides which of the messages that a queue gives up are kept, and where, and makes their dead letters. */
+public final class DeadLetters {
+    private static final Logger LOG = System.getLogger(DeadLetters.class.getName());
+    private static final long WARNING_INTERVAL_MS = 60_000;
+    private static final int MAX_ERRORS = 4096;
+
+    /** What a dead letter or a journal's copy keeps. It asks for nothing more, and does not expire. */
+    static final int COPIED_FLAGS = EntryRecord.RECOVERABLE
+            | EntryRecord.TRANSACTIONAL
+            | EntryRecord.FIRST_IN_TRANSACTION
+            | EntryRecord.LAST_IN_TRANSACTION;
+
+    private enum Fate {
+        DROPPED,
+        DEAD_AFTER_FAILING,
+        DEAD,
+        EXPIRY_QUEUE
+    }
+
+    private final EngineClock clock;
+    private final Catalog catalog;
+    private final Admission admission;
+    private final Throttle expiryWarnings = new Throttle(WARNING_INTERVAL_MS);
+
+    /** The last exception of the most recently failed messages, by their ids, the latest last. A restart forgets them. */
+    private final Map<Long, String> errors = new LinkedHashMap<>();
+
+    public DeadLetters(EngineClock clock, Catalog catalog, Admission admission) {
+        this.clock = clock;
+        this.catalog = catalog;
+        this.admission = admission;
+    }
+
+    static boolean keepsLost(QueueEntry entry, Loss loss) {
+        return fateOf(entry, loss) != Fate.DROPPED;
+    }
+
+    /** A recoverable message that fails on its way must not vanish, whatever its sender asked for. */
+    static boolean keeps(QueueEntry entry, boolean failedOnItsWay) {
+        return entry.asks(MsmqProperties.ASKS_DEAD_LETTER) || (failedOnItsWay && entry.is(EntryRecord.RECOVERABLE));
+    }
+
+    /** Notes what a message's consumer threw, for its dead letter. */
+    public void noteError(QueueEntry entry, String error) {
+        errors.remove(entry.id());
+        errors.put(entry.id(), error);
+        if (errors.size() > MAX_ERRORS) {
+            errors.remove(errors.keySet().iterator().next());
+        }
+    }
+
+    public void forgetError(QueueEntry entry) {
+        if (entry.failedDeliveries() > 0) {
+            errors.remove(entry.id());
+        }
+    }
+
+    /** Adds a dead letter, and returns its queue. */
+    Queue add(QueueEntry entry, Envelope message, MessageClass messageClass, String reason, UnitOfWork unit) {
+        return keep(
+                entry,
+                message,
+                messageClass,
+                reason,
+                entry.queue().settings().properties().deadLetterQueue(),
+                unit);
+    }
+
+    void addIfKept(QueueEntry entry, Envelope message, Loss loss, UnitOfWork unit) {
+        switch (fateOf(entry, loss)) {
+            case DEAD_AFTER_FAILING -> {
+                String reason = "Its time to be received ran out after " + entry.failedDeliveries()
+                        + (entry.failedDeliveries() == 1 ? " failed delivery." : " failed deliveries.");
+                Queue target = add(entry, message, loss.messageClass(), reason, unit);
+                if (expiryWarnings.passes(clock.steadyMs())) {
+                    LOG.log(
+                            Level.WARNING,
+                            "Moving " + message.headers().id() + " from queue "
+                                    + entry.queue().address() + " to " + target.address() + ". " + reason);
+                }
+            }
+            case DEAD -> add(entry, message, loss.messageClass(), loss.reason(), unit);
+            case EXPIRY_QUEUE ->
+                keep(
+                        entry,
+                        message,
+                        loss.messageClass(),
+                        loss.reason(),
+                        entry.queue().settings().properties().expiryQueue(),
+                        unit);
+            case DROPPED -> {}
+        }
+    }
+
+    private static Fate fateOf(QueueEntry entry, Loss loss) {
+        // A copy expires when its retention ends, and is then meant to go.
+        boolean expired = loss == Loss.EXPIRED && !entry.isCopy();
+        if (expired && entry.failedDeliveries() > 0) {
+            // With the usual back-off, a poison message with a short life would otherwise vanish before it ran out of
+            // deliveries.
+            return Fate.DEAD_AFTER_FAILING;
+        }
+        if (keeps(entry, loss == Loss.UNREACHED || (loss == Loss.EXPIRED && entry.is(EntryRecord.ANONYMOUS)))) {
+            return Fate.DEAD;
+        }
+        return expired && entry.queue().settings().keepsExpired() ? Fate.EXPIRY_QUEUE : Fate.DROPPED;
+    }
+
+    /**
+     * Keeps a message that its queue has given up in another, or in the manager's own if that is missing. No quota refuses it,
+     * and it is stored even if it was express: it waits for a person, who may be longer than a restart in coming.
+     */
+    private Queue keep(
+            QueueEntry entry,
+            Envelope message,
+            MessageClass messageClass,
+            String reason,
+            Optional<String> where,
+            UnitOfWork unit) {
+        Address system = entry.isTransactional() ? Address.TRANSACTIONAL_DEAD_LETTERS : Address.DEAD_LETTERS;
+        Queue target = where.flatMap(name -> catalog.findStored(Address.queue(name)))
+                .filter(Queue::isStored)
+                .orElseGet(() -> catalog.get(system));
+        DeadLetter letter = new DeadLetter(
+                entry.queue().asOrigin(),
+                messageClass,
+                reason,
+                entry.deliveries(),
+                Optional.of(Instant.ofEpochMilli(clock.wallMs())),
+                Optional.ofNullable(errors.get(entry.id())));
+        QueueEntry dead = QueueEntry.plain(
+                target, message, (entry.flags() & COPIED_FLAGS) | EntryRecord.DEAD | EntryRecord.RECOVERABLE);
+        admission.admit(dead, new MessageContent(message, letter), AdmissionPolicy.UNLIMITED, unit);
+        return target;
+    }
+}

@@ -1,0 +1,146 @@
+package io.lanner.engine.runtime;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.spi.transfer.EngineExecutor;
+import io.lanner.support.BriefLock;
+import io.lanner.support.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's one lock. With one, a unit of work that spans queues is atomic without any ordering of locks. Nothing
+ * waits while holding it, and futures that clients hold are completed only after it is released.
+ */
+public final class EngineLock implements EngineExecutor {
+    private final BriefLock lock = new BriefLock();
+    private final Clock clock;
+    private final Runnable onEntry;
+    private final Deque<Runnable> beforeUnlock = new ArrayDeque<>();
+    private final List<CompletableFuture<Void>> longWork = new ArrayList<>();
+    private @Nullable List<Runnable> afterUnlock;
+    private boolean closed;
+
+    /** Takes what runs first whenever the lock is taken. */
+    public EngineLock(Clock clock, Runnable onEntry) {
+        this.clock = clock;
+        this.onEntry = onEntry;
+    }
+
+    public static MessageQueueException closedError() {
+        return ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The queue manager is closed.");
+    }
+
+    /** Fails, where assertions are on, unless this thread holds the lock. */
+    public void assertHeld() {
+        assert lock.isHeldByCurrentThread() : "The engine's lock is not held";
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
+        lock.lock();
+        try {
+            enter();
+            return closed ? failedFuture(closedError()) : call.get();
+        } catch (RuntimeException e) {
+            return failedFuture(e);
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public void run(Runnable task) {
+        lock.lock();
+        try {
+            enter();
+            if (!closed) {
+                task.run();
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    public void close(Runnable lastTask) {
+        run(() -> {
+            closed = true;
+            lastTask.run();
+        });
+    }
+
+    @Override
+    public Clock.Alarm scheduleLocked(long delayMs, Runnable task) {
+        return clock.after(delayMs, () -> run(task));
+    }
+
+    /** Carries on with long work in another hold of the lock, after those who wait for it have had their turn. */
+    public void continueLater(Runnable task) {
+        scheduleLocked(lock.hasSleepers() ? 1 : 0, task);
+    }
+
+    /** Has a task run under the lock once the outermost call is done, when no loop over the engine's state is under way. */
+    public void beforeUnlock(Runnable task) {
+        assertHeld();
+        beforeUnlock.add(task);
+    }
+
+    @Override
+    public void afterUnlock(Runnable task) {
+        assertHeld();
+        if (afterUnlock == null) {
+            afterUnlock = new ArrayList<>();
+        }
+        afterUnlock.add(task);
+    }
+
+    @Override
+    public void runUnlocked(Runnable task) {
+        clock.after(0, task);
+    }
+
+    /** Returns a future for long work, which fails if the engine stops before the work completes it. */
+    public CompletableFuture<Void> beginLongWork() {
+        assertHeld();
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        longWork.removeIf(CompletableFuture::isDone);
+        longWork.add(done);
+        return done;
+    }
+
+    public void failLongWork(Throwable cause) {
+        longWork.forEach(done -> afterUnlock(() -> done.completeExceptionally(cause)));
+        longWork.clear();
+    }
+
+    private void enter() {
+        if (!closed && lock.isHeldOnce()) {
+            onEntry.run();
+        }
+    }
+
+    private void unlock() {
+        List<Runnable> tasks = null;
+        try {
+            if (lock.isHeldOnce()) {
+                while (!beforeUnlock.isEmpty()) {
+                    beforeUnlock.remove().run();
+                }
+                tasks = afterUnlock;
+                afterUnlock = null;
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (tasks != null) {
+            tasks.forEach(Runnable::run);
+        }
+    }
+}

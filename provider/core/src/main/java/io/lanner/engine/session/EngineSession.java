@@ -1,0 +1,301 @@
+package io.lanner.engine.session;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.Delivery;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.admin.MessageMoves;
+import io.lanner.engine.admin.QueueAdministration;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.auth.User;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.engine.transaction.AppliedRequests;
+import io.lanner.selector.Selector;
+import io.lanner.spi.admin.Admin;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.BranchControl;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.Failure;
+import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.Scope;
+import io.lanner.spi.transfer.PeerSession;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A session, served by the engine in the caller's thread. It takes the lock for its parts, and owns its temporary destinations. */
+public final class EngineSession implements RemoteClient.PipelinedSession, User.Login {
+    /** What serves a session's calls. Its side for peers is made for the session itself. */
+    public record Parts(
+            SessionProducer producer,
+            SessionConsumer consumer,
+            SessionTransactions transactions,
+            BranchControl branches,
+            SessionAdmin admin,
+            Function<ManagerSession, PeerSession> peer) {}
+
+    private final EngineLock lock;
+    private final LocalIdentity identity;
+    private final SessionRegistry registry;
+    private final QueueAdministration queues;
+    private final MessageMoves moves;
+    private final Caller caller;
+    private final Parts parts;
+    private final Consumer<EngineSession> whenClosed;
+    private final Set<Address> temporaries = new HashSet<>();
+
+    public EngineSession(
+            EngineLock lock,
+            LocalIdentity identity,
+            SessionRegistry registry,
+            QueueAdministration queues,
+            MessageMoves moves,
+            Caller caller,
+            Parts parts,
+            Consumer<EngineSession> whenClosed) {
+        this.lock = lock;
+        this.identity = identity;
+        this.registry = registry;
+        this.queues = queues;
+        this.moves = moves;
+        this.caller = caller;
+        this.parts = parts;
+        this.whenClosed = whenClosed;
+    }
+
+    @Override
+    public UUID managerId() {
+        return identity.id();
+    }
+
+    @Override
+    public String user() {
+        return caller.rights().userName();
+    }
+
+    @Override
+    public BranchControl branches() {
+        return parts.branches();
+    }
+
+    @Override
+    public Admin admin() {
+        return parts.admin();
+    }
+
+    @Override
+    public PeerSession peer() {
+        return parts.peer().apply(this);
+    }
+
+    @Override
+    public CompletableFuture<Void> ready() {
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> identify(String clientId, boolean exclusive) {
+        return caller.run(() -> registry.identify(caller, clientId, exclusive));
+    }
+
+    @Override
+    public CompletableFuture<Void> watch() {
+        return caller.serve(() -> registry.watch(this));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportProblem(String text) {
+        return caller.run(() -> registry.reportProblem(caller, text));
+    }
+
+    @Override
+    public CompletableFuture<Void> createTemporary(Address destination) {
+        return caller.run(() -> {
+            queues.createTemporary(destination, caller);
+            temporaries.add(destination);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteTemporary(Address destination) {
+        return caller.run(() -> {
+            queues.checkMayDeleteTemporary(destination, temporaries.contains(destination));
+            temporaries.remove(destination);
+            queues.deleteTemporary(destination);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> checkSend(Address destination) {
+        return caller.serve(() -> parts.producer().check(destination));
+    }
+
+    @Override
+    public CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked) {
+        if (asked == Delivery.EXPRESS
+                && Scope.NONE.equals(scope)
+                && parts.producer().sendUnlocked(destination, message)) {
+            return Futures.done();
+        }
+        return caller.serve(() -> parts.producer().send(scope, destination, message, asked, AppliedRequests.NO_ID));
+    }
+
+    @Override
+    public CompletableFuture<Void> send(long requestId, Address destination, Envelope message, Delivery asked) {
+        return caller.serve(() -> parts.producer().send(Scope.NONE, destination, message, asked, requestId));
+    }
+
+    @Override
+    public CompletableFuture<Long> credit(Address destination, boolean transactional) {
+        return caller.answer(() -> parts.producer().credit(destination, transactional));
+    }
+
+    @Override
+    public CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
+        return caller.serve(() -> parts.producer().sendPipelined(work, destination, message));
+    }
+
+    @Override
+    public CompletableFuture<Long> openReader(ReaderSpec spec) {
+        // The selector is parsed without the lock.
+        return completedFuture(spec.selector())
+                .thenApply(Selector::parse)
+                .thenCompose(selector -> caller.serve(() -> parts.consumer().open(spec, selector)));
+    }
+
+    @Override
+    public CompletableFuture<Long> copyReader(long reader, long session) {
+        return caller.answer(() -> parts.consumer().copy(reader, session));
+    }
+
+    @Override
+    public CompletableFuture<Void> closeReader(long reader) {
+        return caller.run(() -> parts.consumer().close(reader));
+    }
+
+    @Override
+    public CompletableFuture<Void> unsubscribe(String name) {
+        return caller.serve(() -> parts.consumer().unsubscribe(name));
+    }
+
+    @Override
+    public CompletableFuture<Void> purge(long reader) {
+        return caller.serve(() -> queues.purge(parts.consumer().get(reader)));
+    }
+
+    @Override
+    public CompletableFuture<Void> move(Scope scope, long source, long lookupId, long target) {
+        SessionConsumer readers = parts.consumer();
+        return caller.serve(() -> parts.transactions()
+                .within(
+                        scope,
+                        unit -> moves.moveWithinFamily(unit, readers.get(source), lookupId, readers.get(target))));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId) {
+        return completedFuture(selector)
+                .thenApply(Selector::parse)
+                .thenApply(parsed -> parts.consumer().browse(source, parsed, afterLookupId));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> claim(long reader, Claim claim) {
+        return caller.serve(() -> parts.consumer().claim(reader, claim));
+    }
+
+    @Override
+    public CompletableFuture<Optional<List<Received>>> prefetch(long reader, long timeoutMs, int most) {
+        return caller.serve(() -> parts.consumer().prefetch(reader, timeoutMs, most));
+    }
+
+    @Override
+    public CompletableFuture<Void> stopWaiting(long reader) {
+        return caller.run(() -> parts.consumer().stopWaiting(reader));
+    }
+
+    @Override
+    public CompletableFuture<Void> release(long reader) {
+        return caller.run(() -> parts.consumer().release(reader));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> inspect(long reader) {
+        return parts.consumer().inspect(reader);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Received>> deliver(long reader, Scope scope) {
+        return parts.consumer().deliver(reader, scope);
+    }
+
+    @Override
+    public CompletableFuture<Void> deliverPrefetched(long reader, Scope scope, int count) {
+        return caller.serve(() -> parts.consumer().deliverPrefetched(reader, scope, count));
+    }
+
+    @Override
+    public CompletableFuture<Void> commit(Scope.Local work) {
+        return commit(AppliedRequests.NO_ID, work);
+    }
+
+    @Override
+    public CompletableFuture<Void> commit(long requestId, Scope work) {
+        return caller.serve(() -> parts.transactions().commit(requestId, work));
+    }
+
+    @Override
+    public CompletableFuture<Void> acknowledge(Scope.Local work) {
+        return caller.serve(() -> parts.transactions().acknowledge(work));
+    }
+
+    @Override
+    public CompletableFuture<Void> rollback(Scope.Local work) {
+        return caller.run(() -> parts.transactions().rollback(work));
+    }
+
+    @Override
+    public CompletableFuture<Void> reportFailure(Scope scope, Failure failure) {
+        return caller.run(() -> parts.transactions().unitOf(scope).consumerFailed(failure));
+    }
+
+    @Override
+    public void close() {
+        lock.run(() -> close(ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The connection is closed."), false));
+    }
+
+    @Override
+    public void end(MessageQueueException why) {
+        registry.fail(this, why);
+        close(why, true);
+    }
+
+    void stopAllWaiting() {
+        parts.consumer().stopAllWaiting();
+    }
+
+    private void close(MessageQueueException why, boolean abruptly) {
+        if (!caller.close(why)) {
+            return;
+        }
+        parts.producer().close();
+        parts.admin().close();
+        parts.consumer().closeAll(abruptly);
+        temporaries.forEach(queues::deleteTemporary);
+        parts.transactions().close();
+        registry.closed(this, caller);
+        whenClosed.accept(this);
+    }
+}

@@ -1,0 +1,117 @@
+package io.lanner.engine.session;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.engine.auth.User;
+import io.lanner.engine.auth.Users;
+import io.lanner.engine.record.RequestRecord;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.engine.runtime.RecordIds;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.transaction.AppliedRequests;
+import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
+import io.lanner.support.Clock;
+import io.lanner.support.Threads;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** The remote clients: each one's present connection, and the applied requests that outlast it. */
+public final class RemoteClients {
+    private final EngineLock lock;
+    private final LocalIdentity identity;
+    private final RecordIds ids;
+    private final RecordLog log;
+    private final Users users;
+    private final SessionRegistry registry;
+    private final SessionOpener opener;
+    private final Map<UUID, AppliedRequests> requests = new HashMap<>();
+    private final Map<UUID, ClientConnection> connected = new HashMap<>();
+    private final Map<UUID, Clock.Alarm> expiries = new HashMap<>();
+
+    public RemoteClients(
+            EngineLock lock,
+            LocalIdentity identity,
+            RecordIds ids,
+            RecordLog log,
+            Users users,
+            SessionRegistry registry,
+            SessionOpener opener) {
+        this.lock = lock;
+        this.identity = identity;
+        this.ids = ids;
+        this.log = log;
+        this.users = users;
+        this.registry = registry;
+        this.opener = opener;
+    }
+
+    /** Takes whether a client that names no user has every right. That is for the data directory's socket: whoever can reach that could read the store too. */
+    public Authenticator authenticator(boolean admitsOwner) {
+        return new Authenticator() {
+            @Override
+            public RemoteClient logIn(Credentials credentials, UUID client) {
+                return isOwner(credentials)
+                        ? Threads.await(lock.serve(() -> completedFuture(connect(users.owner(), client))))
+                        : users.logIn(credentials, user -> connect(user, client));
+            }
+
+            @Override
+            public boolean isCached(Credentials credentials) {
+                return isOwner(credentials) || users.isCached(credentials);
+            }
+
+            private boolean isOwner(Credentials credentials) {
+                return admitsOwner && credentials.equals(Credentials.OWNER);
+            }
+        };
+    }
+
+    public void restore(long recordId, RequestRecord request) {
+        requestsOf(request.client()).restore(request.requestId(), recordId);
+        expireLater(request.client());
+    }
+
+    private ClientConnection connect(User user, UUID client) {
+        ClientConnection earlier = connected.get(client);
+        if (earlier != null) {
+            earlier.end(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The client has connected again."));
+        }
+        Clock.Alarm expiry = expiries.remove(client);
+        if (expiry != null) {
+            expiry.cancel();
+        }
+        ClientConnection connection = new ClientConnection(
+                lock, identity, registry, opener, user, requestsOf(client), () -> disconnected(client));
+        connected.put(client, connection);
+        return connection;
+    }
+
+    private void disconnected(UUID client) {
+        connected.remove(client);
+        if (requestsOf(client).isEmpty()) {
+            requests.remove(client);
+        } else {
+            expireLater(client);
+        }
+    }
+
+    private AppliedRequests requestsOf(UUID client) {
+        return requests.computeIfAbsent(client, id -> new AppliedRequests(ids, log, id));
+    }
+
+    private void expireLater(UUID client) {
+        expiries.computeIfAbsent(
+                client,
+                id -> lock.scheduleLocked(RemoteClient.APPLIED_REQUEST_LIFE.toMillis(), () -> {
+                    if (expiries.remove(client) != null) {
+                        requestsOf(client).settle(Long.MAX_VALUE);
+                        requests.remove(client);
+                    }
+                }));
+    }
+}

@@ -1,0 +1,180 @@
+package io.lanner.engine.session;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lanner.api.Access;
+import io.lanner.api.ErrorCode;
+import io.lanner.api.Right;
+import io.lanner.engine.admin.MessageBrowser;
+import io.lanner.engine.admin.TopicAdministration;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.catalog.Catalog;
+import io.lanner.engine.delivery.Dispatcher;
+import io.lanner.engine.delivery.MessageDelivery;
+import io.lanner.engine.delivery.Prefetcher;
+import io.lanner.engine.outbound.AddressResolver;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueReader;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.selector.Selector;
+import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Received;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.Scope;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** One session's open readers, by the ids that it knows them by, and what it does with them. */
+public final class SessionConsumer {
+    /** One of a client's JMS sessions, which message groups take for one consumer. */
+    private record ConsumerKey(Caller caller, long session) {}
+
+    private final Caller caller;
+    private final SessionTransactions transactions;
+    private final Catalog catalog;
+    private final AddressResolver resolver;
+    private final TopicAdministration topics;
+    private final Dispatcher dispatcher;
+    private final MessageDelivery delivery;
+    private final Prefetcher prefetcher;
+    private final MessageBrowser browser;
+    private final Map<Long, QueueReader> readers = new HashMap<>();
+    private long lastId;
+
+    public SessionConsumer(
+            Caller caller,
+            SessionTransactions transactions,
+            Catalog catalog,
+            AddressResolver resolver,
+            TopicAdministration topics,
+            Dispatcher dispatcher,
+            MessageDelivery delivery,
+            Prefetcher prefetcher,
+            MessageBrowser browser) {
+        this.caller = caller;
+        this.transactions = transactions;
+        this.catalog = catalog;
+        this.resolver = resolver;
+        this.topics = topics;
+        this.dispatcher = dispatcher;
+        this.delivery = delivery;
+        this.prefetcher = prefetcher;
+        this.browser = browser;
+    }
+
+    QueueReader get(long id) {
+        QueueReader reader = readers.get(id);
+        if (reader == null) {
+            throw ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The consumer is closed.");
+        }
+        return reader;
+    }
+
+    CompletableFuture<Long> open(ReaderSpec spec, Selector selector) {
+        caller.rights().checkOpen(spec);
+        ConsumerKey consumer = new ConsumerKey(caller, spec.session());
+        if (!spec.source().isTopic()) {
+            return completedFuture(add(QueueReader.open(queueOf(spec), spec, selector, consumer)));
+        }
+        TopicAdministration.Subscribed subscribed = topics.subscribe(spec, selector, caller);
+        // The subscription has applied the selector by the time that a message is in its queue.
+        long id = add(QueueReader.open(subscribed.queue(), spec, Selector.parse(""), consumer));
+        return subscribed.stored().thenApply(stored -> id);
+    }
+
+    long copy(long id, long session) {
+        return add(get(id).copy(new ConsumerKey(caller, session)));
+    }
+
+    CompletableFuture<Void> unsubscribe(String name) {
+        return topics.unsubscribe(name, caller);
+    }
+
+    CompletableFuture<Boolean> claim(long id, Claim claim) {
+        return dispatcher.claim(get(id), claim);
+    }
+
+    CompletableFuture<Optional<List<Received>>> prefetch(long id, long timeoutMs, int most) {
+        return prefetcher.claim(get(id), new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most);
+    }
+
+    CompletableFuture<Void> deliverPrefetched(long id, Scope scope, int count) {
+        return prefetcher.deliver(get(id), count, transactions.unitIfAny(scope));
+    }
+
+    /** Takes the lock itself, as the next two do, since it may read the disk. */
+    CompletableFuture<Optional<Received>> deliver(long id, Scope scope) {
+        return delivery.withHeld(
+                caller,
+                () -> get(id),
+                (reader, entry, content) -> delivery.deliver(
+                        reader, entry, content, transactions.unitIfAny(scope), Scope.settlesAtOnce(scope)));
+    }
+
+    CompletableFuture<Optional<Received>> inspect(long id) {
+        return delivery.withHeld(caller, () -> get(id), (reader, entry, content) -> Futures.done());
+    }
+
+    Optional<Received> browse(Address source, Selector selector, long afterLookupId) {
+        Supplier<Queue> queue = () -> {
+            caller.rights().check(Right.PEEK, source);
+            return catalog.getForRead(source, caller);
+        };
+        return browser.after(new MessageBrowser.Source(caller, queue, false), afterLookupId, selector);
+    }
+
+    void stopWaiting(long id) {
+        dispatcher.stopWaiting(get(id));
+    }
+
+    void stopAllWaiting() {
+        readers.values().forEach(dispatcher::stopWaiting);
+    }
+
+    void release(long id) {
+        dispatcher.release(get(id));
+    }
+
+    void close(long id) {
+        close(get(id));
+        readers.remove(id);
+    }
+
+    /** @param abruptly whether the client is gone without saying which of the messages that it prefetched it has seen */
+    void closeAll(boolean abruptly) {
+        // Every wait ends first, so that nothing that comes back goes to one of these readers.
+        stopAllWaiting();
+        for (QueueReader reader : readers.values()) {
+            dispatcher.releasePrefetched(reader, abruptly);
+            close(reader);
+        }
+        readers.clear();
+    }
+
+    private Queue queueOf(ReaderSpec spec) {
+        if (spec.access() == Access.ADMIN) {
+            return resolver.getOutgoing(spec.source());
+        }
+        Queue queue = catalog.getForRead(spec.source(), caller);
+        if (spec.access() == Access.MOVE && queue.isReadOnly()) {
+            throw ErrorCode.MQ_ERROR_UNSUPPORTED_ACCESS_MODE.because(
+                    "No message can be moved to " + queue.address() + ".");
+        }
+        return queue;
+    }
+
+    private long add(QueueReader reader) {
+        readers.put(++lastId, reader);
+        return lastId;
+    }
+
+    private void close(QueueReader reader) {
+        dispatcher.close(reader);
+        topics.readerClosed(reader.queue());
+    }
+}

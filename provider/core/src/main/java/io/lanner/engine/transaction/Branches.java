@@ -1,0 +1,326 @@
+package io.lanner.engine.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lanner.api.ErrorCode;
+import io.lanner.api.InDoubt;
+import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.auth.Caller;
+import io.lanner.engine.auth.Rights;
+import io.lanner.engine.delivery.UnitCommitter;
+import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.record.BranchRecord;
+import io.lanner.engine.record.DecisionRecord;
+import io.lanner.engine.record.QueueReference;
+import io.lanner.engine.runtime.EngineClock;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.runtime.RecordIds;
+import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.storage.MessageStore;
+import io.lanner.log.Change;
+import io.lanner.spi.DeniedException;
+import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BranchId;
+import io.lanner.support.Causes;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAException;
+
+/** The XA protocol, over units of work. */
+public final class Branches {
+    /** How long a branch outlives its starter, if it has no timeout of its own, and one that was rolled back is remembered. */
+    private static final long GRACE_MS = 300_000;
+
+    private final EngineLock lock;
+    private final EngineClock clock;
+    private final RecordIds ids;
+    private final RecordLog log;
+    private final MessageStore store;
+    private final UnitCommitter committer;
+    private final Heuristics heuristics;
+    private final Map<BranchId, Branch> branches = new LinkedHashMap<>();
+
+    public Branches(
+            EngineLock lock,
+            EngineClock clock,
+            RecordIds ids,
+            RecordLog log,
+            MessageStore store,
+            UnitCommitter committer,
+            Heuristics heuristics) {
+        this.lock = lock;
+        this.clock = clock;
+        this.ids = ids;
+        this.log = log;
+        this.store = store;
+        this.committer = committer;
+        this.heuristics = heuristics;
+    }
+
+    /** Restores a prepared branch, given its sends, which have their room again, and what finds the queues of the rest. */
+    public void restore(
+            long recordId, BranchRecord record, List<QueueEntry> sends, Function<QueueReference, Queue> queues) {
+        Branch branch = new Branch(recordId, record);
+        Function<BranchRecord.Place, QueueEntry> relock =
+                at -> queues.apply(at.queue()).entries().relock(at.place(), branch);
+        sends.forEach(branch.unit()::send);
+        record.receives().forEach(at -> branch.unit().receive(relock.apply(at)));
+        record.discards().forEach(at -> branch.unit().discard(relock.apply(at)));
+        branch.unit().receives().forEach(QueueEntry::uncountFailure);
+        branches.put(branch.id(), branch);
+    }
+
+    public void start(BranchId id, int timeoutSeconds, Caller caller) {
+        lock.assertHeld();
+        if (branches.containsKey(id) || heuristics.has(id)) {
+            throw new BranchException(XAException.XAER_DUPID, "Branch " + id + " already exists.");
+        }
+        Branch branch = new Branch(id, caller);
+        branches.put(id, branch);
+        if (timeoutSeconds > 0) {
+            setTimeout(branch, TimeUnit.SECONDS.toMillis(timeoutSeconds));
+        }
+    }
+
+    public void join(BranchId id, Caller caller) {
+        get(id, caller.rights()).join(caller);
+    }
+
+    public void end(BranchId id, boolean failed, Caller caller) {
+        get(id, caller.rights()).leave(caller);
+        check(id, failed, caller.rights());
+    }
+
+    public void check(BranchId id, boolean failed, Rights rights) {
+        Branch branch = get(id, rights);
+        if (failed && branch.isOpen()) {
+            rollBackUnasked(branch, XAException.XA_RBROLLBACK);
+        }
+        // Payara ends a failed branch with TMSUCCESS on its way to rolling it back. A commit would still be refused.
+        if (!failed && !branch.hasFailed()) {
+            branch.checkOpen();
+        }
+    }
+
+    /** Returns the unit that work in a branch goes to. */
+    public UnitOfWork unitOf(BranchId id) {
+        Branch branch = branches.get(id);
+        if (branch == null || !branch.isOpen()) {
+            throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because("Transaction " + id
+                    + " has timed out, been rolled back or been completed, and takes no more work.");
+        }
+        return branch.unit();
+    }
+
+    public CompletableFuture<Boolean> prepare(BranchId id, Rights rights) {
+        Branch branch = beginCompletion(getToComplete(id, rights));
+        UnitOfWork unit = branch.unit();
+        if (unit.isEmpty()) {
+            branches.remove(id);
+            return completedFuture(false);
+        }
+        Change change = new Change();
+        unit.sends().stream().filter(QueueEntry::isStored).forEach(entry -> store.addBody(entry, change));
+        branch.addRecord(clock.wallMs(), ids, change);
+        Runnable prepared = () -> {
+            branch.markPrepared();
+            unit.sends().forEach(store::stored);
+        };
+        return rolledBackIfRefused(log.write(change, prepared, () -> rollBackNow(branch)))
+                .thenApply(done -> true);
+    }
+
+    public CompletableFuture<Void> commitOnePhase(
+            BranchId id, Rights rights, AppliedRequests requests, long requestId) {
+        Branch branch = beginCompletion(getToComplete(id, rights));
+        Change change = new Change();
+        long recordId = requests.addRecord(requestId, branch.unit(), change);
+        CompletableFuture<Void> committed =
+                committer.write(branch.unit(), change, () -> applyNow(branch), () -> rollBackNow(branch));
+        requests.committing(requestId, recordId, committed);
+        return rolledBackIfRefused(committed);
+    }
+
+    public CompletableFuture<Void> commitPrepared(BranchId id, Rights rights) {
+        Branch branch = getToComplete(id, rights);
+        if (branch.isRolledBack()) {
+            // It says so, and forgets the branch.
+            beginCompletion(branch);
+        }
+        return writeOutcome(branch, true, branch.beginOutcome(), () -> {});
+    }
+
+    public CompletableFuture<Void> rollback(BranchId id, Rights rights) {
+        Branch branch = getToComplete(id, rights);
+        if (branch.isOpen() || branch.isRolledBack()) {
+            rollBackNow(branch);
+            return Futures.done();
+        }
+        return writeOutcome(branch, false, branch.beginOutcome(), () -> {});
+    }
+
+    /** Completes a prepared branch on an operator's word, and records that in the same change. */
+    public CompletableFuture<Void> decide(BranchId id, boolean commit, Rights rights) {
+        Branch branch = get(id, rights);
+        long recordId = ids.next();
+        DecisionRecord decision = new DecisionRecord(id, clock.wallMs(), commit, branch.user());
+        return writeOutcome(
+                branch,
+                commit,
+                decision.putIn(branch.beginOutcome(), recordId),
+                () -> heuristics.add(recordId, decision));
+    }
+
+    public List<BranchId> prepared(Rights rights) {
+        return Stream.concat(
+                        preparedBranches()
+                                .filter(branch -> rights.covers(branch.unit()))
+                                .map(Branch::id),
+                        heuristics.seenBy(rights))
+                .toList();
+    }
+
+    public List<InDoubt> inDoubt() {
+        Stream<InDoubt> prepared = preparedBranches()
+                .map(branch -> new InDoubt(
+                        branch.id().toString(),
+                        InDoubt.State.PREPARED,
+                        branch.unit().sends().size(),
+                        branch.unit().leaving().size(),
+                        Instant.ofEpochMilli(branch.preparedMs())));
+        return Stream.concat(prepared, heuristics.describe()).toList();
+    }
+
+    /** Returns the queues whose messages a branch has held for longer than a transaction manager takes to commit. */
+    public Set<Queue> queuesInDoubt() {
+        long beforeMs = clock.wallMs() - InDoubt.USUAL_TIME.toMillis();
+        return preparedBranches()
+                .filter(branch -> branch.preparedMs() < beforeMs)
+                .flatMap(branch -> branch.unit().leaving().stream())
+                .map(QueueEntry::queue)
+                .collect(Collectors.toSet());
+    }
+
+    /** Refuses the deletion of a queue that a branch has promised to commit to or from. */
+    public void checkNoneIsPreparedOn(Queue queue) {
+        for (Branch branch : branches.values()) {
+            if (branch.hasPromised() && branch.unit().dependsOn(queue)) {
+                throw ErrorCode.MQ_ERROR_MESSAGE_LOCKED_UNDER_TRANSACTION.because(
+                        "'" + queue.address() + "' cannot be deleted, as the prepared transaction " + branch.id()
+                                + " has work on it. Try again once that has ended; 'lanner.jar transaction list' shows it.");
+            }
+        }
+    }
+
+    /** Rolls back what a departing caller is still working in, and limits the life of what it started. */
+    public void abandon(Caller caller) {
+        for (Branch branch : List.copyOf(branches.values())) {
+            if (branch.isOpen() && branch.hasWorker(caller)) {
+                rollBackUnasked(branch, XAException.XA_RBCOMMFAIL);
+            } else if (branch.isOpen() && branch.wasStartedBy(caller) && !branch.hasTimeout()) {
+                setTimeout(branch, GRACE_MS);
+            }
+        }
+    }
+
+    /** Any call about a branch would tell its heuristic outcome, so it needs the right to know that. */
+    private Branch get(BranchId id, Rights rights) {
+        lock.assertHeld();
+        heuristics.report(id, rights);
+        Branch branch = branches.get(id);
+        if (branch == null) {
+            throw new BranchException(XAException.XAER_NOTA, "There is no branch " + id + ".");
+        }
+        return branch;
+    }
+
+    /** Keeps one user from deciding about another's work. The transaction manager keeps its record, and can try again. */
+    private Branch getToComplete(BranchId id, Rights rights) {
+        Branch branch = get(id, rights);
+        if (!rights.covers(branch.unit())) {
+            throw new DeniedException("Branch " + id + " has work on queues that this user has no right to.");
+        }
+        return branch;
+    }
+
+    private Stream<Branch> preparedBranches() {
+        return branches.values().stream().filter(Branch::isPrepared);
+    }
+
+    private Branch beginCompletion(Branch branch) {
+        if (branch.isRolledBack()) {
+            rollBackNow(branch);
+        }
+        branch.beginCompletion();
+        if (!branch.unit().mayCommit()) {
+            rollBackNow(branch);
+            throw new BranchException(
+                    XAException.XA_RBROLLBACK, String.valueOf(branch.unit().error()));
+        }
+        return branch;
+    }
+
+    /** Stores a prepared branch's outcome and then applies it. If the log fails, the branch stays prepared. */
+    private CompletableFuture<Void> writeOutcome(Branch branch, boolean commit, Change change, Runnable whenStored) {
+        Runnable stored = () -> {
+            whenStored.run();
+            if (commit) {
+                applyNow(branch);
+            } else {
+                rollBackNow(branch);
+            }
+        };
+        return commit
+                ? committer.write(branch.unit(), change, stored, branch::markPrepared)
+                : log.write(change, stored, branch::markPrepared);
+    }
+
+    private void applyNow(Branch branch) {
+        branches.remove(branch.id());
+        committer.apply(branch.unit());
+    }
+
+    private void rollBackNow(Branch branch) {
+        branches.remove(branch.id());
+        branch.setTimeout(null);
+        if (!branch.isRolledBack()) {
+            committer.rollback(branch.unit());
+        }
+    }
+
+    private void setTimeout(Branch branch, long delayMs) {
+        branch.setTimeout(lock.scheduleLocked(delayMs, () -> {
+            // The alarm may have been waiting for the lock when it was cancelled.
+            if (branch.isOpen() && branch.hasTimeout()) {
+                rollBackUnasked(branch, XAException.XA_RBTIMEOUT);
+            }
+        }));
+    }
+
+    private void rollBackUnasked(Branch branch, int rollbackCode) {
+        branch.markRolledBack(rollbackCode);
+        branch.setTimeout(lock.scheduleLocked(GRACE_MS, () -> branches.remove(branch.id(), branch)));
+        committer.rollback(branch.unit());
+    }
+
+    /** A refusal is a certain rollback. After any other failure the outcome is unknown until recovery. */
+    private static CompletableFuture<Void> rolledBackIfRefused(CompletableFuture<Void> logged) {
+        return logged.exceptionallyCompose(failure -> failedFuture(
+                Futures.failedWith(failure, ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES)
+                        ? new BranchException(
+                                XAException.XA_RBROLLBACK,
+                                String.valueOf(Causes.of(failure).getMessage()))
+                        : failure));
+    }
+}
