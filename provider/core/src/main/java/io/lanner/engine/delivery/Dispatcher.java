@@ -144,7 +144,7 @@ public final class Dispatcher {
         }
     }
 
-    /** @param perhapsSeen whether the client is gone without a word, so that each counts as a failed delivery */
+    /** Puts back what a reader has prefetched. If its client is gone without a word it may have seen them, so each counts as failed. */
     public void releasePrefetched(QueueReader reader, boolean perhapsSeen) {
         PrefetchedMessages prefetched = reader.prefetchedIfAny();
         List<PrefetchedMessages.Message> messages = prefetched == null ? List.of() : prefetched.removeAll();

@@ -130,9 +130,10 @@ public final class QueueReader {
         return pending != null;
     }
 
-    /** Tells whether its claim is still waiting with this answer. */
+    /** Tells whether its claim is still waiting with this very answer. */
+    @SuppressWarnings("ReferenceEquality")
     public boolean awaits(CompletableFuture<Boolean> answer) {
-        return answer.equals(pending);
+        return answer == pending;
     }
 
     /** Tells whether its claim has no time to wait, and so is answered as soon as a search has looked at everything. */
