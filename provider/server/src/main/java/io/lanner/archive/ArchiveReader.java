@@ -143,14 +143,14 @@ public final class ArchiveReader {
                         line.textOrEmpty("user"));
             case "purge" -> new Item.Purge(line.number("record", 1, Long.MAX_VALUE), MessageLines.readHome(line));
             case "flight" ->
-                new Item.Flight(
+                new Item.Batch(
                         line.record(),
                         line.text("peer"),
                         line.uuid("stream"),
                         line.anyNumber("number"),
                         line.count("messages"));
             case "answer" -> answer(line);
-            case "receipt" -> new Item.Receipt(line.uuid("client"), line.anyNumber("ticket"));
+            case "receipt" -> new Item.AppliedRequest(line.uuid("client"), line.anyNumber("ticket"));
             case "peer" -> new Item.Peer(line.text("name"), line.uuid("identity"));
             case "listing" ->
                 new Item.Listing(
@@ -159,9 +159,9 @@ public final class ArchiveReader {
                         properties(line),
                         line.anyNumber("created"),
                         line.anyNumber("modified"));
-            case "posted-id" -> new Item.PostedId(queue(line, "queue"), MessageId.parse(line.text("id")));
+            case "posted-id" -> new Item.SeenId(queue(line, "queue"), MessageId.parse(line.text("id")));
             case "posted-stream" ->
-                new Item.PostedStream(
+                new Item.InboundStream(
                         queue(line, "queue"),
                         new StreamMark(line.text("stream"), line.anyNumber("last"), queue(line, "receiptQueue")));
             case "message" -> {

@@ -140,7 +140,7 @@ public final class ArchiveWriter implements Consumer<Item> {
         }
 
         @Override
-        public void flight(Item.Flight item) {
+        public void batch(Item.Batch item) {
             write(line("flight")
                     .with("peer", item.peer())
                     .with("record", item.recordId())
@@ -163,8 +163,8 @@ public final class ArchiveWriter implements Consumer<Item> {
         }
 
         @Override
-        public void receipt(Item.Receipt item) {
-            write(line("receipt").with("client", item.client()).with("ticket", item.ticket()));
+        public void appliedRequest(Item.AppliedRequest item) {
+            write(line("receipt").with("client", item.client()).with("ticket", item.requestId()));
         }
 
         @Override
@@ -183,14 +183,14 @@ public final class ArchiveWriter implements Consumer<Item> {
         }
 
         @Override
-        public void postedId(Item.PostedId item) {
+        public void seenId(Item.SeenId item) {
             write(line("posted-id")
                     .with("queue", item.queue().name())
                     .with("id", item.id().toString()));
         }
 
         @Override
-        public void postedStream(Item.PostedStream item) {
+        public void inboundStream(Item.InboundStream item) {
             write(line("posted-stream")
                     .with("queue", item.queue().name())
                     .with("stream", item.last().stream())

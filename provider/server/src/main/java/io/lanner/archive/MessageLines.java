@@ -40,7 +40,7 @@ final class MessageLines {
                 .with("transactional", history.transactional())
                 .with("firstInTransaction", history.first())
                 .with("lastInTransaction", history.last())
-                .with("posted", history.posted())
+                .with("posted", history.anonymous())
                 .with("hops", history.hops())
                 .with("deliveries", history.deliveries())
                 .with("failures", history.failures())

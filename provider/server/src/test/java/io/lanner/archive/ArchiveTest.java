@@ -64,7 +64,7 @@ class ArchiveTest {
             new Item.Branch(
                     new BranchId(7, new byte[] {3}, new byte[0]), InDoubt.State.HEURISTICALLY_COMMITTED, 7, "shop"),
             new Item.Branch(XID, InDoubt.State.PREPARED, 3000, "shop"),
-            new Item.Flight(50, "b", STREAM, 1_798_748_395_084_000L, 1),
+            new Item.Batch(50, "b", STREAM, 1_798_748_395_084_000L, 1),
             new Item.Answer(
                     new UUID(3, 4),
                     new UUID(4, 5),
@@ -72,11 +72,11 @@ class ArchiveTest {
                     List.of(
                             new TransferBatch.Rejection(0, null, ""),
                             new TransferBatch.Rejection(2, MessageClass.NACK_BAD_DST_Q, "No such queue."))),
-            new Item.Receipt(new UUID(7, 8), 12),
+            new Item.AppliedRequest(new UUID(7, 8), 12),
             new Item.Peer("b", new UUID(3, 4)),
             new Item.Listing("b\\prices", "PUBLIC=" + new UUID(3, 5), LABELLED, 4000, 5000),
-            new Item.PostedId(ORDERS, new MessageId(new UUID(9, 9), -1)),
-            new Item.PostedStream(
+            new Item.SeenId(ORDERS, new MessageId(new UUID(9, 9), -1)),
+            new Item.InboundStream(
                     ORDERS,
                     new StreamMark("uid:x\\5", 2, Address.queue("DIRECT=HTTP://win/msmq/private$/order_queue$"))),
             new Item.Message(

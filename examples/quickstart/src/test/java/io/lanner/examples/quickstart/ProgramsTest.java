@@ -37,6 +37,16 @@ class ProgramsTest {
     }
 
     @Test
+    void settingsInCodeApply() throws Exception {
+        run(ConfigureInCode.class);
+
+        try (QueueManager manager = Lanner.connect("embedded:" + directory.resolve("data"))) {
+            assertThat(manager.refresh("orders").properties().maxDeliveries()).isEqualTo(3);
+            assertThat(nextOrder(manager)).isEqualTo("a leather hood");
+        }
+    }
+
+    @Test
     void aNewQueueTakesATransaction() throws Exception {
         assertThat(run(CreateQueue.class)).containsExactly("a hood");
     }

@@ -38,7 +38,7 @@ final class ExportedBatches {
     /** Passes on the batches, once all have been added, and begins to wait for their messages. */
     void declare(Consumer<Item> items) {
         batches.forEach((recordId, batch) -> {
-            items.accept(new Item.Flight(
+            items.accept(new Item.Batch(
                     recordId,
                     batch.peer(),
                     batch.stream(),

@@ -363,7 +363,7 @@ public final class Exporter {
 
         @Override
         public void request(long id, RequestRecord record) {
-            others.add(new Item.Receipt(record.client(), record.requestId()));
+            others.add(new Item.AppliedRequest(record.client(), record.requestId()));
         }
 
         @Override
@@ -389,12 +389,12 @@ public final class Exporter {
 
         @Override
         public void seenId(long id, SeenIdRecord record) {
-            others.add(new Item.PostedId(record.queue(), record.id()));
+            others.add(new Item.SeenId(record.queue(), record.id()));
         }
 
         @Override
         public void stream(long id, StreamRecord record) {
-            others.add(new Item.PostedStream(record.queue(), record.last()));
+            others.add(new Item.InboundStream(record.queue(), record.last()));
         }
     }
 }

@@ -50,7 +50,7 @@ public final class Importer {
     private static final int RECORD_BYTES = 128;
 
     /** A batch, and those of its messages that have come, by their indexes. */
-    private record Batch(Item.Flight item, SortedMap<Integer, BatchRecord.InTransit> messages) {}
+    private record InFlight(Item.Batch item, SortedMap<Integer, BatchRecord.InTransit> messages) {}
 
     /** A message that a prepared branch has taken, and its turn among those. */
     private record Taken(Item.Role role, int turn, BranchRecord.Place place) {}
@@ -71,7 +71,7 @@ public final class Importer {
     private final ImportedIds ids = new ImportedIds();
     private final ImportedQueues queues = new ImportedQueues(ids, this::put);
     private final Declared<BranchId, Prepared> branches = new Declared<>("Branch");
-    private final Declared<UUID, Batch> batches = new Declared<>("The flight of stream");
+    private final Declared<UUID, InFlight> batches = new Declared<>("The flight of stream");
     private final Declared<String, UserRecord> users = new Declared<>("User");
     private final Item.Visitor writer = new RecordWriter();
     private Change change = new Change();
@@ -132,8 +132,8 @@ public final class Importer {
      * A transport may number a batch's messages as a stream that is named after the batch's record. With one missing, the peer would
      * take the next for a repeat and drop it, so such a batch gets a new record.
      */
-    private void putBatch(Batch batch) {
-        Item.Flight item = batch.item();
+    private void putBatch(InFlight batch) {
+        Item.Batch item = batch.item();
         List<BatchRecord.InTransit> messages = List.copyOf(batch.messages().values());
         if (messages.isEmpty()) {
             return;
@@ -152,7 +152,7 @@ public final class Importer {
         Item.Held held = item.held();
         Prepared branch = held == null ? null : branches.get(held.branch());
         Item.InTransit inTransit = item.inTransit();
-        Batch batch = inTransit == null ? null : batchOf(inTransit, queue, held != null);
+        InFlight batch = inTransit == null ? null : batchOf(inTransit, queue, held != null);
         changeBytes += item.message().size();
         if (held != null && (held.role() == Item.Role.SENT || held.role() == Item.Role.MOVED_IN)) {
             long bodyId = ids.next();
@@ -183,8 +183,8 @@ public final class Importer {
         }
     }
 
-    private Batch batchOf(Item.InTransit inTransit, Queue queue, boolean isHeld) {
-        Batch batch = batches.get(inTransit.stream());
+    private InFlight batchOf(Item.InTransit inTransit, Queue queue, boolean isHeld) {
+        InFlight batch = batches.get(inTransit.stream());
         if (identity == null) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("Messages for '" + queue.address()
                     + "' are in transit to peer " + batch.item().peer()
@@ -202,7 +202,7 @@ public final class Importer {
     private EntryRecord entryOf(Item.Message item, Queue queue, int moreFlags, long bodyId) {
         Item.History history = item.history();
         int flags = EntryRecord.flagsOf(true, history.transactional(), history.first(), history.last(), history.hops())
-                | (history.posted() ? EntryRecord.ANONYMOUS : 0)
+                | (history.anonymous() ? EntryRecord.ANONYMOUS : 0)
                 | (item.deadLetter() != null ? EntryRecord.DEAD : 0);
         QueueEntry plain = QueueEntry.plain(queue, item.message(), flags);
         Item.Terms terms = requireNonNullElseGet(
@@ -302,8 +302,8 @@ public final class Importer {
         }
 
         @Override
-        public void flight(Item.Flight item) {
-            batches.add(item.stream(), new Batch(item, new TreeMap<>()));
+        public void batch(Item.Batch item) {
+            batches.add(item.stream(), new InFlight(item, new TreeMap<>()));
         }
 
         @Override
@@ -312,8 +312,8 @@ public final class Importer {
         }
 
         @Override
-        public void receipt(Item.Receipt item) {
-            put(new RequestRecord(item.client(), item.ticket()), ids.next());
+        public void appliedRequest(Item.AppliedRequest item) {
+            put(new RequestRecord(item.client(), item.requestId()), ids.next());
         }
 
         @Override
@@ -330,12 +330,12 @@ public final class Importer {
         }
 
         @Override
-        public void postedId(Item.PostedId item) {
+        public void seenId(Item.SeenId item) {
             put(new SeenIdRecord(item.queue(), item.id()), ids.next());
         }
 
         @Override
-        public void postedStream(Item.PostedStream item) {
+        public void inboundStream(Item.InboundStream item) {
             put(new StreamRecord(item.queue(), item.last()), ids.next());
         }
 

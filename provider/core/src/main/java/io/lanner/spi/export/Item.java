@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One part of what a queue manager stores, in a form that depends on no store. It follows the items that it names.
  *
  * <p>Some have the id of their record, since that means something outside the store: a message's is its lookup id and
- * its order, a purge marks the messages below its own, and a flight's is part of its SRMP stream's name. It is 0 if any
+ * its order, a purge marks the messages below its own, and a batch's is part of its SRMP stream's name. It is 0 if any
  * will do.
  */
 public sealed interface Item {
@@ -41,19 +41,19 @@ public sealed interface Item {
 
         void purge(Purge item);
 
-        void flight(Flight item);
+        void batch(Batch item);
 
         void answer(Answer item);
 
-        void receipt(Receipt item);
+        void appliedRequest(AppliedRequest item);
 
         void peer(Peer item);
 
         void listing(Listing item);
 
-        void postedId(PostedId item);
+        void seenId(SeenId item);
 
-        void postedStream(PostedStream item);
+        void inboundStream(InboundStream item);
 
         void message(Message item);
     }
@@ -165,10 +165,10 @@ public sealed interface Item {
      *
      * @param messages how many it left with
      */
-    record Flight(long recordId, String peer, UUID stream, long number, int messages) implements Item {
+    record Batch(long recordId, String peer, UUID stream, long number, int messages) implements Item {
         @Override
         public void accept(Visitor visitor) {
-            visitor.flight(this);
+            visitor.batch(this);
         }
     }
 
@@ -181,10 +181,10 @@ public sealed interface Item {
     }
 
     /** A remote client's call that was applied, and whose answer it may lack. */
-    record Receipt(UUID client, long ticket) implements Item {
+    record AppliedRequest(UUID client, long requestId) implements Item {
         @Override
         public void accept(Visitor visitor) {
-            visitor.receipt(this);
+            visitor.appliedRequest(this);
         }
     }
 
@@ -206,18 +206,18 @@ public sealed interface Item {
     }
 
     /** A durable message that was taken by SRMP. The oldest comes first. */
-    record PostedId(Address queue, MessageId id) implements Item {
+    record SeenId(Address queue, MessageId id) implements Item {
         @Override
         public void accept(Visitor visitor) {
-            visitor.postedId(this);
+            visitor.seenId(this);
         }
     }
 
     /** How far an SRMP stream to a queue has come. */
-    record PostedStream(Address queue, StreamMark last) implements Item {
+    record InboundStream(Address queue, StreamMark last) implements Item {
         @Override
         public void accept(Visitor visitor) {
-            visitor.postedStream(this);
+            visitor.inboundStream(this);
         }
     }
 
@@ -255,13 +255,13 @@ public sealed interface Item {
     /**
      * How a message was sent, how many links it has crossed, and how often it has been delivered and has failed.
      *
-     * @param posted whether it came by SRMP
+     * @param anonymous whether it came from a machine that has no login
      */
     record History(
             boolean transactional,
             boolean first,
             boolean last,
-            boolean posted,
+            boolean anonymous,
             int hops,
             int deliveries,
             int failures) {}
@@ -283,7 +283,7 @@ public sealed interface Item {
      */
     record Held(BranchId branch, Role role, int index) {}
 
-    /** The {@link Flight} that a message is part of, and what the answer will call the message. */
+    /** The {@link Batch} that a message is part of, and what the answer will call the message. */
     record InTransit(UUID stream, int index) {}
 
     /** What a branch has done with a message. */

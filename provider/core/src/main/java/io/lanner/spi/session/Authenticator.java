@@ -9,7 +9,7 @@ public interface Authenticator {
      * Checks a password, and lets a remote client in. It blocks while the password is hashed, which is slow unless that one
      * has been accepted before.
      *
-     * @param client random, and the same each time that this client reconnects. Its earlier guest is closed first, so
+     * @param client random, and the same each time that this client reconnects. Its earlier connection is closed first, so
      *     nothing that is still on its way over an old connection takes effect.
      * @throws DeniedException if the user or the password is wrong
      */

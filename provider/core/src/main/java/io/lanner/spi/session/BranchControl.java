@@ -16,7 +16,7 @@ public interface BranchControl {
     /** Adds the caller to those working in a branch. */
     CompletableFuture<Void> join(BranchId id);
 
-    /** Ends the caller's work in a branch. Failed work dooms the branch. */
+    /** Ends the caller's work in a branch. Failed work rolls the branch back. */
     CompletableFuture<Void> end(BranchId id, boolean failed);
 
     /** Does what {@link #end} does, for a caller that is not working in the branch. */

@@ -12,9 +12,9 @@ public interface PeerSession {
 
     /**
      * Hands messages over. The answer lists those that were not taken; the recoverable ones of the rest are on disk. A
-     * shipment that comes again gets the same answer, and changes nothing.
+     * batch that comes again gets the same answer, and changes nothing.
      */
-    CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch shipment);
+    CompletableFuture<List<TransferBatch.Rejection>> transfer(TransferBatch batch);
 
     /**
      * Tells the directory of the caller's public queues.
