@@ -17,6 +17,8 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- The milliseconds for each test in each of jcstress's JVM configurations. -->
     <jcstress.time>100</jcstress.time>
+    <!-- jcstress generates a harness for each test, which is not written for Error Prone. -->
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
   </properties>
 
   <dependencies>
@@ -34,8 +36,9 @@
   </dependencies>
 
   <build>
+    <!-- jcstress lists each directory on its class path, so none may be missing. -->
+    <outputDirectory>${project.build.testOutputDirectory}</outputDirectory>
     <plugins>
-      <!-- jcstress generates a harness for each test, which is not written for Error Prone. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -43,8 +46,7 @@
             <id>default-testCompile</id>
             <configuration>
               <proc combine.self="override"/>
-              <compilerArgs combine.self="override"/>
-              <annotationProcessorPaths combine.self="override">
+              <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>org.openjdk.jcstress</groupId>
                   <artifactId>jcstress-core</artifactId>
@@ -54,12 +56,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -133,6 +133,15 @@ final class ArchitectureRules {
                 .haveNameMatching("java\\.io\\..*File.*");
     }
 
+    static ArchRule protocolsKnowNoJakartaTypes() {
+        return noClasses()
+                .that()
+                .resideInAnyPackage("io.lanner.protocol..", "io.lanner.net..", "io.lanner.srmp..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jakarta..");
+    }
+
     static ArchRule theEngineIsGivenItsTimeAndRandomness() {
         return noClasses()
                 .that()

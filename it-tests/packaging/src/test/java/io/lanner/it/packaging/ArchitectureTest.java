@@ -89,6 +89,11 @@ class ArchitectureTest {
                         "Path",
                         "engine A java.nio.file.Path path;"),
                 rule(
+                        "no Jakarta type in a protocol",
+                        ArchitectureRules.protocolsKnowNoJakartaTypes(),
+                        "jakarta.jms.Queue",
+                        "net A jakarta.jms.Queue queue;"),
+                rule(
                         "the engine is given its time",
                         ArchitectureRules.theEngineIsGivenItsTimeAndRandomness(),
                         "nanoTime",

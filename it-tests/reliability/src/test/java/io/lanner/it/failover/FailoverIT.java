@@ -17,10 +17,15 @@ import org.junit.jupiter.api.io.TempDir;
  * The history is left in {@code target/failover-history.txt}.
  */
 class FailoverIT {
-    /** A kill, a pause and a partition stand for their variants, unless the run is a long one. */
+    /** A kill, a pause, a partition and a lost disk stand for their variants, unless the run is a long one. */
     private static final List<Fault> KINDS = Boolean.getBoolean("lanner.long")
             ? List.of(Fault.values())
-            : List.of(Fault.KILL_LEADER, Fault.PAUSE_LEADER, Fault.ISOLATE_LEADER, Fault.KILL_ALL);
+            : List.of(
+                    Fault.KILL_LEADER,
+                    Fault.PAUSE_LEADER,
+                    Fault.ISOLATE_LEADER,
+                    Fault.KILL_AND_WIPE_LEADER,
+                    Fault.KILL_ALL);
 
     private static final int FAULTS = Integer.getInteger("lanner.faults", KINDS.size());
     private static final long SEED = Long.getLong("lanner.seed", 1);
@@ -47,11 +52,11 @@ class FailoverIT {
         }
 
         List<String> lines = Files.readAllLines(HISTORY);
-        for (Lane lane : Lane.values()) {
-            History.Verdict verdict = History.judge(lines, lane);
-            System.out.printf("%s: %s%n", lane, verdict);
-            assertThat(verdict).as("%s with seed %d", lane, SEED).matches(History.Verdict::isClean);
-            assertThat(verdict.confirmed()).as("sends in %s", lane).isGreaterThan(FAULTS);
+        for (Sequence sequence : Sequence.values()) {
+            History.Verdict verdict = History.judge(lines, sequence);
+            System.out.printf("%s: %s%n", sequence, verdict);
+            assertThat(verdict).as("%s with seed %d", sequence, SEED).matches(History.Verdict::isClean);
+            assertThat(verdict.confirmed()).as("sends in %s", sequence).isGreaterThan(FAULTS);
         }
     }
 
@@ -66,7 +71,7 @@ class FailoverIT {
             history.remark("fault " + (done + 1) + ": " + fault);
             fault.strike(members, random, () -> {
                 load.awaitProgress();
-                history.remark("every lane has moved");
+                history.remark("every sequence has moved");
             });
             load.awaitProgress();
             members.assertAlive();

@@ -32,7 +32,7 @@ enum Fault {
     /** Long enough for a follower to call an election, even where the clients notice nothing. */
     private static final Duration LEAST_PARTITION = Duration.ofSeconds(2);
 
-    /** Takes what returns once every lane has moved. */
+    /** Takes what returns once every sequence has moved. */
     void strike(Members members, Random random, Runnable awaitProgress) throws IOException, InterruptedException {
         if (this == KILL_AND_WIPE_LEADER) {
             members.awaitAllWorking();

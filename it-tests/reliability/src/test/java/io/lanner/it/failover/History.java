@@ -27,7 +27,7 @@ final class History implements AutoCloseable {
         REDELIVERED
     }
 
-    /** One lane's counts. The last four must be 0. */
+    /** One sequence's counts. The last four must be 0. */
     record Verdict(long confirmed, long inDoubt, long repeats, long lost, long doubled, long reordered, long unasked) {
         boolean isClean() {
             return lost + doubled + reordered + unasked == 0;
@@ -37,13 +37,13 @@ final class History implements AutoCloseable {
     private static final String REMARK = "#";
 
     private final PrintWriter file;
-    private final Map<Lane, Long> moves = new EnumMap<>(Lane.class);
+    private final Map<Sequence, Long> moves = new EnumMap<>(Sequence.class);
 
     History(Path file) throws IOException {
         this.file = new PrintWriter(Files.newBufferedWriter(file), true);
     }
 
-    static Verdict judge(List<String> lines, Lane lane) {
+    static Verdict judge(List<String> lines, Sequence sequence) {
         Map<Event, Set<Long>> sent = new EnumMap<>(Event.class);
         Stream.of(Event.values()).forEach(event -> sent.put(event, new HashSet<>()));
         Set<Long> received = new HashSet<>();
@@ -53,7 +53,7 @@ final class History implements AutoCloseable {
         long reordered = 0;
         for (String line : lines) {
             String[] words = line.split(" ", -1);
-            if (!words[1].equals(lane.name())) {
+            if (!words[1].equals(sequence.name())) {
                 continue;
             }
             Event event = Event.valueOf(words[2]);
@@ -83,10 +83,10 @@ final class History implements AutoCloseable {
                         .count());
     }
 
-    synchronized void record(Lane lane, Event event, long number) {
-        file.println(Instant.now() + " " + lane + " " + event + " " + number);
-        if (event == (lane == Lane.KEPT ? Event.CONFIRMED : Event.RECEIVED)) {
-            moves.put(lane, number);
+    synchronized void record(Sequence sequence, Event event, long number) {
+        file.println(Instant.now() + " " + sequence + " " + event + " " + number);
+        if (event == (sequence == Sequence.KEPT ? Event.CONFIRMED : Event.RECEIVED)) {
+            moves.put(sequence, number);
         }
     }
 
@@ -94,9 +94,9 @@ final class History implements AutoCloseable {
         file.println(Instant.now() + " " + REMARK + " " + text);
     }
 
-    /** Returns the last message that has come through a lane, or into the one that keeps them. */
-    synchronized long reached(Lane lane) {
-        return moves.getOrDefault(lane, -1L);
+    /** Returns the last message that has come through a sequence, or into the one that keeps them. */
+    synchronized long reached(Sequence sequence) {
+        return moves.getOrDefault(sequence, -1L);
     }
 
     @Override

@@ -35,6 +35,6 @@ class HistoryTest {
 
     private static Verdict judge(String... events) {
         return History.judge(
-                Stream.of(events).map(event -> "time PLAIN " + event).toList(), Lane.PLAIN);
+                Stream.of(events).map(event -> "time PLAIN " + event).toList(), Sequence.PLAIN);
     }
 }

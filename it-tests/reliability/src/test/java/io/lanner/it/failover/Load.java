@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The clients of every lane, each with a connection of its own. Any error that the manual does not name ends the run. */
+/** The clients of every sequence, each with a connection of its own. Any error that the manual does not name ends the run. */
 final class Load implements AutoCloseable {
     private static final String RELAYED = "relayed";
     private static final String NUMBER = "number";
@@ -49,8 +49,8 @@ final class Load implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Future<?>> senders = new ArrayList<>();
     private final List<Future<?>> receivers = new ArrayList<>();
-    private final Map<Lane, Long> lastSent = new ConcurrentHashMap<>();
-    private final Map<Lane, Long> lastConfirmed = new ConcurrentHashMap<>();
+    private final Map<Sequence, Long> lastSent = new ConcurrentHashMap<>();
+    private final Map<Sequence, Long> lastConfirmed = new ConcurrentHashMap<>();
     private volatile boolean sending = true;
     private volatile boolean receiving = true;
 
@@ -61,27 +61,28 @@ final class Load implements AutoCloseable {
 
     /** A retry must neither wait, nor end as a dead letter. */
     static List<String> queueSettings() {
-        return Stream.concat(Stream.of(Lane.values()).map(Lane::queue), Stream.of(RELAYED))
+        return Stream.concat(Stream.of(Sequence.values()).map(Sequence::queue), Stream.of(RELAYED))
                 .flatMap(queue -> Stream.of("queue." + queue + ".retryDelay=0", "queue." + queue + ".maxDeliveries=0"))
                 .toList();
     }
 
     void start() {
-        for (Lane lane : Lane.values()) {
-            boolean transacted = lane == Lane.TRANSACTED || lane == Lane.XA;
-            senders.add(run(lane == Lane.IMPATIENT ? 1000 : 300_000, factory -> send(factory, lane, transacted)));
-            if (lane != Lane.KEPT) {
-                startReceiver(lane);
+        for (Sequence sequence : Sequence.values()) {
+            boolean transacted = sequence == Sequence.TRANSACTED || sequence == Sequence.XA;
+            senders.add(run(
+                    sequence == Sequence.IMPATIENT ? 1000 : 300_000, factory -> send(factory, sequence, transacted)));
+            if (sequence != Sequence.KEPT) {
+                startReceiver(sequence);
             }
         }
         receivers.add(run(
-                300_000, factory -> new XaRelay(factory, Lane.XA.queue(), RELAYED).runWhile(() -> receiving)));
+                300_000, factory -> new XaRelay(factory, Sequence.XA.queue(), RELAYED).runWhile(() -> receiving)));
     }
 
-    /** Returns once a message that is sent from now on has come through every lane. */
+    /** Returns once a message that is sent from now on has come through every sequence. */
     void awaitProgress() {
-        Map<Lane, Long> sentBefore = Map.copyOf(lastSent);
-        awaitAll(lane -> history.reached(lane) > sentBefore.getOrDefault(lane, -1L));
+        Map<Sequence, Long> sentBefore = Map.copyOf(lastSent);
+        awaitAll(sequence -> history.reached(sequence) > sentBefore.getOrDefault(sequence, -1L));
     }
 
     /** Stops sending, and receives until the queue manager holds nothing. */
@@ -90,7 +91,7 @@ final class Load implements AutoCloseable {
         for (Future<?> sender : senders) {
             sender.get();
         }
-        startReceiver(Lane.KEPT);
+        startReceiver(Sequence.KEPT);
         try (QueueManager manager = Lanner.connect(url)) {
             await().atMost(Members.PATIENCE.multipliedBy(2))
                     .until(() -> isRunning() && manager.info().bytes() == 0);
@@ -122,21 +123,22 @@ final class Load implements AutoCloseable {
         });
     }
 
-    private void startReceiver(Lane lane) {
-        String queue = lane == Lane.XA ? RELAYED : lane.queue();
+    private void startReceiver(Sequence sequence) {
+        String queue = sequence == Sequence.XA ? RELAYED : sequence.queue();
         receivers.add(run(300_000, factory -> {
-            if (lane == Lane.AUTOMATIC) {
-                receiveAutomatically(factory.createContext(), lane);
+            if (sequence == Sequence.AUTOMATIC) {
+                receiveAutomatically(factory.createContext(), sequence);
             } else {
-                receiveInTransactions(factory.createContext(JMSContext.SESSION_TRANSACTED), lane, queue);
+                receiveInTransactions(factory.createContext(JMSContext.SESSION_TRANSACTED), sequence, queue);
             }
         }));
     }
 
-    private void awaitAll(Predicate<Lane> condition) {
+    private void awaitAll(Predicate<Sequence> condition) {
         await().atMost(Members.PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
-                .untilAsserted(() -> assertThat(Lane.values()).allMatch(lane -> isRunning() && condition.test(lane)));
+                .untilAsserted(() ->
+                        assertThat(Sequence.values()).allMatch(sequence -> isRunning() && condition.test(sequence)));
     }
 
     /** Throws what a client has failed with. */
@@ -153,30 +155,30 @@ final class Load implements AutoCloseable {
         return true;
     }
 
-    private void send(LannerConnectionFactory factory, Lane lane, boolean transacted) {
+    private void send(LannerConnectionFactory factory, Sequence sequence, boolean transacted) {
         JMSContext jms =
                 factory.createContext(transacted ? JMSContext.SESSION_TRANSACTED : JMSContext.AUTO_ACKNOWLEDGE);
         int count = transacted ? PER_TRANSACTION : 1;
         for (long next = 0; sending; LockSupport.parkNanos(PACE.toNanos())) {
-            if (lastConfirmed.getOrDefault(lane, -1L) - history.reached(lane) < MAX_LEAD) {
+            if (lastConfirmed.getOrDefault(sequence, -1L) - history.reached(sequence) < MAX_LEAD) {
                 long[] numbers = LongStream.range(next, next + count).toArray();
                 next += count;
-                lastSent.put(lane, next - 1);
-                Event outcome = attempt(jms, lane, numbers);
-                LongStream.of(numbers).forEach(number -> history.record(lane, outcome, number));
+                lastSent.put(sequence, next - 1);
+                Event outcome = attempt(jms, sequence, numbers);
+                LongStream.of(numbers).forEach(number -> history.record(sequence, outcome, number));
                 if (outcome == Event.CONFIRMED) {
-                    lastConfirmed.put(lane, next - 1);
+                    lastConfirmed.put(sequence, next - 1);
                 }
             }
         }
     }
 
-    private static Event attempt(JMSContext jms, Lane lane, long[] numbers) {
+    private static Event attempt(JMSContext jms, Sequence sequence, long[] numbers) {
         try {
             for (long number : numbers) {
                 jms.createProducer()
                         .setProperty(NUMBER, number)
-                        .send(jms.createQueue(lane.queue()), bodyOf(lane, number));
+                        .send(jms.createQueue(sequence.queue()), bodyOf(sequence, number));
             }
             if (jms.getTransacted()) {
                 jms.commit();
@@ -186,54 +188,55 @@ final class Load implements AutoCloseable {
             jms.rollback();
             return Event.REFUSED;
         } catch (JMSRuntimeException e) {
-            if (lane != Lane.IMPATIENT || !e.getErrorCode().equals(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.name())) {
+            if (sequence != Sequence.IMPATIENT
+                    || !e.getErrorCode().equals(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.name())) {
                 throw e;
             }
             return e.getMessage().contains("outcome is unknown") ? Event.IN_DOUBT : Event.REFUSED;
         }
     }
 
-    private void receiveInTransactions(JMSContext jms, Lane lane, String queue) throws JMSException {
+    private void receiveInTransactions(JMSContext jms, Sequence sequence, String queue) throws JMSException {
         JMSConsumer consumer = jms.createConsumer(jms.createQueue(queue));
-        int most = lane == Lane.KEPT ? 100 * PER_TRANSACTION : PER_TRANSACTION;
+        int most = sequence == Sequence.KEPT ? 100 * PER_TRANSACTION : PER_TRANSACTION;
         while (receiving) {
             List<Long> numbers = new ArrayList<>();
             try {
                 for (Message message = consumer.receive(POLL_MS); message != null; ) {
-                    numbers.add(numberOf(message, lane));
+                    numbers.add(numberOf(message, sequence));
                     message = numbers.size() < most ? consumer.receiveNoWait() : null;
                 }
                 jms.commit();
-                numbers.forEach(number -> history.record(lane, Event.RECEIVED, number));
+                numbers.forEach(number -> history.record(sequence, Event.RECEIVED, number));
             } catch (TransactionRolledBackRuntimeException rolledBack) {
                 jms.rollback();
             }
         }
     }
 
-    private void receiveAutomatically(JMSContext jms, Lane lane) throws JMSException {
-        JMSConsumer consumer = jms.createConsumer(jms.createQueue(lane.queue()));
+    private void receiveAutomatically(JMSContext jms, Sequence sequence) throws JMSException {
+        JMSConsumer consumer = jms.createConsumer(jms.createQueue(sequence.queue()));
         while (receiving) {
             Message message = consumer.receive(POLL_MS);
             if (message != null) {
                 history.record(
-                        lane,
+                        sequence,
                         message.getJMSRedelivered() ? Event.REDELIVERED : Event.RECEIVED,
-                        numberOf(message, lane));
+                        numberOf(message, sequence));
             }
         }
     }
 
-    private static long numberOf(Message message, Lane lane) throws JMSException {
+    private static long numberOf(Message message, Sequence sequence) throws JMSException {
         long number = message.getLongProperty(NUMBER);
-        assertThat(bodyOf(lane, number).equals(message.getBody(String.class)))
-                .as("the body of message %d in %s", number, lane)
+        assertThat(bodyOf(sequence, number).equals(message.getBody(String.class)))
+                .as("the body of message %d in %s", number, sequence)
                 .isTrue();
         return number;
     }
 
-    private static String bodyOf(Lane lane, long number) {
-        boolean isLarge = lane == Lane.PLAIN && number % LARGE_EVERY == LARGE_EVERY - 1;
+    private static String bodyOf(Sequence sequence, long number) {
+        boolean isLarge = sequence == Sequence.PLAIN && number % LARGE_EVERY == LARGE_EVERY - 1;
         String word = number + " ";
         return word.repeat((isLarge ? LARGE_LENGTH : USUAL_LENGTH) / word.length());
     }

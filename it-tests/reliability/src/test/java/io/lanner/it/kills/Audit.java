@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Judges one lane by the reports of all the child's lives, the last of which has drained it. */
+/** Judges one sequence by the reports of all the child's lives, the last of which has drained it. */
 final class Audit {
     /** The numbers of the messages that broke each promise. */
     record Verdict(Set<Long> lost, Set<Long> doubled, Set<Long> outOfOrder, Set<Long> neverSent) {

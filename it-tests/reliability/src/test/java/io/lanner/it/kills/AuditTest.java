@@ -61,7 +61,7 @@ class AuditTest {
     @Test
     void aMessageThatTwoBranchesRelayIsDoubled() {
         send(1);
-        audit.accept(new Report(Step.DECIDED, Lane.FLOW, 1, 7));
+        audit.accept(new Report(Step.DECIDED, Sequence.FLOW, 1, 7));
         restart();
         consume(1);
         assertThat(audit.verdict()).isEqualTo(new Verdict(NONE, Set.of(1L), NONE, NONE));
@@ -111,7 +111,7 @@ class AuditTest {
 
     private void report(long number, Step... steps) {
         for (Step step : steps) {
-            audit.accept(Report.of(step, Lane.FLOW, number));
+            audit.accept(Report.of(step, Sequence.FLOW, number));
         }
     }
 }

@@ -21,8 +21,8 @@ final class Bodies {
 
     private Bodies() {}
 
-    static byte[] of(Lane lane, long number) {
-        if (lane == Lane.PARKED) {
+    static byte[] of(Sequence sequence, long number) {
+        if (sequence == Sequence.PARKED) {
             return PARKED_MARK.concat(Long.toString(number)).concat(";").getBytes(US_ASCII);
         }
         SplittableRandom random = new SplittableRandom(number);

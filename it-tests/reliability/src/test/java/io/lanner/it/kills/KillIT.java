@@ -51,11 +51,11 @@ class KillIT {
         System.out.printf(
                 "Branches in doubt: %d committed, %d rolled back%n",
                 killer.count(Step.RESOLVED_BY_COMMIT), killer.count(Step.RESOLVED_BY_ROLLBACK));
-        for (Lane lane : Lane.values()) {
-            Audit audit = killer.audit(lane);
-            System.out.printf("%s: %d confirmed sends, %s%n", lane, audit.confirmedSends(), audit.verdict());
-            assertThat(audit.verdict()).as("%s with seed %d", lane, SEED).isEqualTo(Verdict.CLEAN);
-            assertThat(audit.confirmedSends()).as("sends in %s", lane).isPositive();
+        for (Sequence sequence : Sequence.values()) {
+            Audit audit = killer.audit(sequence);
+            System.out.printf("%s: %d confirmed sends, %s%n", sequence, audit.confirmedSends(), audit.verdict());
+            assertThat(audit.verdict()).as("%s with seed %d", sequence, SEED).isEqualTo(Verdict.CLEAN);
+            assertThat(audit.confirmedSends()).as("sends in %s", sequence).isPositive();
         }
         assertThat(copies.moved()).as("messages copied forward").isPositive();
     }

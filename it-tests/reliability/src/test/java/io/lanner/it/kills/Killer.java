@@ -50,7 +50,7 @@ final class Killer {
 
     private final Path data;
     private final Random random;
-    private final Map<Lane, Audit> audits = Map.of(Lane.FLOW, new Audit(), Lane.PARKED, new Audit());
+    private final Map<Sequence, Audit> audits = Map.of(Sequence.FLOW, new Audit(), Sequence.PARKED, new Audit());
     private final Map<Step, Integer> counts = new EnumMap<>(Step.class);
     private long lastRecoveryNs = MILLISECONDS.toNanos(300);
     private int life;
@@ -78,8 +78,8 @@ final class Killer {
         }
     }
 
-    Audit audit(Lane lane) {
-        return audits.get(lane);
+    Audit audit(Sequence sequence) {
+        return audits.get(sequence);
     }
 
     int count(Step step) {
@@ -92,8 +92,8 @@ final class Killer {
                 data,
                 task,
                 life,
-                audit(Lane.FLOW).nextNumber(),
-                audit(Lane.PARKED).nextNumber());
+                audit(Sequence.FLOW).nextNumber(),
+                audit(Sequence.PARKED).nextNumber());
         return new ChildJvm(QUICK_START, Victim.class.getName(), arguments, data.resolveSibling("errors.log"));
     }
 
@@ -146,6 +146,6 @@ final class Killer {
 
     private void accept(Report report) {
         counts.merge(report.step(), 1, Integer::sum);
-        audit(report.lane()).accept(report);
+        audit(report.sequence()).accept(report);
     }
 }

@@ -11,17 +11,17 @@ import jakarta.jms.Session;
 import java.util.Arrays;
 import java.util.Enumeration;
 
-/** Takes messages from the end of a lane, checks their bodies and acknowledges them. */
+/** Takes messages from the end of a sequence, checks their bodies and acknowledges them. */
 final class Receiver {
-    private final Lane lane;
+    private final Sequence sequence;
     private final Session session;
     private final Queue queue;
     private final MessageConsumer consumer;
 
-    Receiver(Connection connection, Lane lane) throws JMSException {
-        this.lane = lane;
+    Receiver(Connection connection, Sequence sequence) throws JMSException {
+        this.sequence = sequence;
         this.session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
-        this.queue = session.createQueue(lane.lastQueue);
+        this.queue = session.createQueue(sequence.lastQueue);
         this.consumer = session.createConsumer(queue);
     }
 
@@ -48,14 +48,14 @@ final class Receiver {
 
     private long process(Message message) throws JMSException {
         long number = message.getLongProperty(Sender.NUMBER);
-        long copy = lane == Lane.FLOW ? message.getLongProperty(Relay.COPY) : 0;
-        new Report(Step.DELIVERED, lane, number, copy).print();
-        if (!Arrays.equals(message.getBody(byte[].class), Bodies.of(lane, number))) {
-            throw new IllegalStateException("The body of " + lane + " message " + number + " has changed");
+        long copy = sequence == Sequence.FLOW ? message.getLongProperty(Relay.COPY) : 0;
+        new Report(Step.DELIVERED, sequence, number, copy).print();
+        if (!Arrays.equals(message.getBody(byte[].class), Bodies.of(sequence, number))) {
+            throw new IllegalStateException("The body of " + sequence + " message " + number + " has changed");
         }
-        Report.of(Step.ACKNOWLEDGING, lane, number).print();
+        Report.of(Step.ACKNOWLEDGING, sequence, number).print();
         message.acknowledge();
-        Report.of(Step.ACKNOWLEDGED, lane, number).print();
+        Report.of(Step.ACKNOWLEDGED, sequence, number).print();
         return number;
     }
 }

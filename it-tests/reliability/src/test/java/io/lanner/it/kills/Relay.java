@@ -26,8 +26,8 @@ final class Relay {
         this.session = session;
         this.resource = session.getXAResource();
         this.coordinator = coordinator;
-        this.consumer = session.createConsumer(session.createQueue(Lane.FLOW.firstQueue));
-        this.producer = session.createProducer(session.createQueue(Lane.FLOW.lastQueue));
+        this.consumer = session.createConsumer(session.createQueue(Sequence.FLOW.firstQueue));
+        this.producer = session.createProducer(session.createQueue(Sequence.FLOW.lastQueue));
     }
 
     void drain() throws JMSException, XAException, IOException {
@@ -57,7 +57,7 @@ final class Relay {
 
         resource.prepare(branch);
         coordinator.decideToCommit(branch);
-        new Report(Step.DECIDED, Lane.FLOW, number, branch.number()).print();
+        new Report(Step.DECIDED, Sequence.FLOW, number, branch.number()).print();
         resource.commit(branch, false);
         return true;
     }

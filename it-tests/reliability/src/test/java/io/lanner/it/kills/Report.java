@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  *
  * @param copy the XA branch that relayed the message, which tells a second copy from a redelivery; otherwise 0
  */
-record Report(Step step, Lane lane, long number, long copy) {
+record Report(Step step, Sequence sequence, long number, long copy) {
     /** What the child is about to do, or has had confirmed. A kill between the two leaves the outcome open. */
     enum Step {
         STARTING,
@@ -24,22 +24,22 @@ record Report(Step step, Lane lane, long number, long copy) {
     }
 
     static Report of(Step step) {
-        return of(step, Lane.FLOW, 0);
+        return of(step, Sequence.FLOW, 0);
     }
 
-    static Report of(Step step, Lane lane, long number) {
-        return new Report(step, lane, number, 0);
+    static Report of(Step step, Sequence sequence, long number) {
+        return new Report(step, sequence, number, 0);
     }
 
     static Report parse(String line) {
         String[] words = line.split(" ", -1);
         return new Report(
-                Step.valueOf(words[0]), Lane.valueOf(words[1]), Long.parseLong(words[2]), Long.parseLong(words[3]));
+                Step.valueOf(words[0]), Sequence.valueOf(words[1]), Long.parseLong(words[2]), Long.parseLong(words[3]));
     }
 
     /** Prints the line with one write, so that a kill cannot cut it short. */
     void print() {
-        String line = String.join(" ", step.name(), lane.name(), Long.toString(number), Long.toString(copy));
+        String line = String.join(" ", step.name(), sequence.name(), Long.toString(number), Long.toString(copy));
         System.out.writeBytes(line.concat("\n").getBytes(UTF_8));
         System.out.flush();
     }

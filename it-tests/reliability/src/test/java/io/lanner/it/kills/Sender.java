@@ -7,19 +7,19 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 
-/** Sends a lane's messages, each recoverable and outside any transaction. */
+/** Sends a sequence's messages, each recoverable and outside any transaction. */
 final class Sender {
     static final String NUMBER = "number";
 
-    private final Lane lane;
+    private final Sequence sequence;
     private final Session session;
     private final MessageProducer producer;
     private long next;
 
-    Sender(Connection connection, Lane lane, long first) throws JMSException {
-        this.lane = lane;
+    Sender(Connection connection, Sequence sequence, long first) throws JMSException {
+        this.sequence = sequence;
         this.session = connection.createSession();
-        this.producer = session.createProducer(session.createQueue(lane.firstQueue));
+        this.producer = session.createProducer(session.createQueue(sequence.firstQueue));
         this.next = first;
     }
 
@@ -30,10 +30,10 @@ final class Sender {
     void send() throws JMSException {
         BytesMessage message = session.createBytesMessage();
         message.setLongProperty(NUMBER, next);
-        message.writeBytes(Bodies.of(lane, next));
-        Report.of(Step.SENDING, lane, next).print();
+        message.writeBytes(Bodies.of(sequence, next));
+        Report.of(Step.SENDING, sequence, next).print();
         producer.send(message);
-        Report.of(Step.SENT, lane, next).print();
+        Report.of(Step.SENT, sequence, next).print();
         next++;
     }
 }

@@ -24,7 +24,7 @@ final class Victim {
 
     private Victim() {}
 
-    /** Takes the data directory, the task, the life's number, and the next number of each lane. */
+    /** Takes the data directory, the task, the life's number, and the next number of each sequence. */
     public static void main(String[] arguments) throws Exception {
         Lifeline.hold(Duration.ofMinutes(2));
         Path data = Path.of(arguments[0]);
@@ -45,8 +45,8 @@ final class Victim {
                 work(connection, relay, Long.parseLong(arguments[3]), Long.parseLong(arguments[4]));
             } else {
                 relay.drain();
-                new Receiver(connection, Lane.FLOW).drain();
-                new Receiver(connection, Lane.PARKED).drain();
+                new Receiver(connection, Sequence.FLOW).drain();
+                new Receiver(connection, Sequence.PARKED).drain();
             }
         }
     }
@@ -54,13 +54,13 @@ final class Victim {
     private static void work(Connection connection, Relay relay, long nextInFlow, long nextParked)
             throws JMSException, InterruptedException {
         Window window = new Window(nextInFlow);
-        Receiver receiver = new Receiver(connection, Lane.FLOW);
+        Receiver receiver = new Receiver(connection, Sequence.FLOW);
         repeat("relay", () -> relay.move(true));
         repeat("receiver", () -> window.received(receiver.take()));
 
-        Sender flow = new Sender(connection, Lane.FLOW, nextInFlow);
-        Sender parker = new Sender(connection, Lane.PARKED, nextParked);
-        Receiver unparker = new Receiver(connection, Lane.PARKED);
+        Sender flow = new Sender(connection, Sequence.FLOW, nextInFlow);
+        Sender parker = new Sender(connection, Sequence.PARKED, nextParked);
+        Receiver unparker = new Receiver(connection, Sequence.PARKED);
         while (true) {
             window.awaitRoomFor(flow.next());
             flow.send();

@@ -13,14 +13,14 @@ import java.util.Map;
 public record DeepQueue(int backlog) implements Workload {
     private static final String QUEUE = "backlog";
     private static final Mode MODE = Mode.TRANSACTED;
-    private static final int OLD_LANE = 0;
-    private static final int NEW_LANE = 1;
+    private static final int OLD_SEQUENCE = 0;
+    private static final int NEW_SEQUENCE = 1;
 
     @Override
     public Map<Figure, Double> run(RunSettings run) throws Exception {
         Site site = Topology.EMBEDDED.open(run, List.of(QUEUE));
         Traffic traffic = new Traffic(2);
-        Prefill.send(site, traffic, QUEUE, OLD_LANE, backlog);
+        Prefill.send(site, traffic, QUEUE, OLD_SEQUENCE, backlog);
         Session session = site.receivingSession(MODE.session);
         MessageProducer producer = site.producer(session, QUEUE, MODE.delivery);
         MessageConsumer consumer = site.consumer(session, QUEUE);
@@ -28,7 +28,7 @@ public record DeepQueue(int backlog) implements Workload {
         Intake intake = traffic.intake();
         Traffic.Sending turnOver = () -> {
             for (int i = 0; i < MODE.batch; i++) {
-                producer.send(outlet.next(NEW_LANE));
+                producer.send(outlet.next(NEW_SEQUENCE));
             }
             session.commit();
             for (int i = 0; i < MODE.batch; i++) {

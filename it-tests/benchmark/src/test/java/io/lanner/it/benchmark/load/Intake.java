@@ -14,8 +14,8 @@ final class Intake {
     private final Counts total = new Counts(1);
     private final Receipts receipts;
 
-    Intake(int lanes) {
-        receipts = new Receipts(lanes);
+    Intake(int sequences) {
+        receipts = new Receipts(sequences);
     }
 
     /** Receives and checks a message, or returns null after a short wait. */
@@ -37,7 +37,7 @@ final class Intake {
 
     void accept(Message message) throws JMSException {
         payload.read(message);
-        receipts.add(payload.lane(), payload.number());
+        receipts.add(payload.sequence(), payload.number());
         total.getAndIncrement(0);
     }
 

@@ -29,10 +29,10 @@ public record Latency(Mode mode, boolean reclaiming) implements Workload {
 
     private static final String TIMED = "timed";
     private static final String STANDING = "standing";
-    private static final int WARM_UP_LANE = 0;
-    private static final int MEASURED_LANE = 1;
-    private static final int STANDING_LANE = 2;
-    private static final int LANES = 3;
+    private static final int WARM_UP_SEQUENCE = 0;
+    private static final int MEASURED_SEQUENCE = 1;
+    private static final int STANDING_SEQUENCE = 2;
+    private static final int SEQUENCES = 3;
     private static final int STANDING_ONE_IN = 10;
 
     /** Leaves so much waste that reclaiming has begun by the start of the run. */
@@ -41,18 +41,19 @@ public record Latency(Mode mode, boolean reclaiming) implements Workload {
     @Override
     public Map<Figure, Double> run(RunSettings run) throws Exception {
         Site site = Topology.EMBEDDED.open(run, List.of(TIMED, STANDING));
-        Traffic traffic = new Traffic(LANES);
+        Traffic traffic = new Traffic(SEQUENCES);
         Histogram histogram = addTimingReceiver(site, traffic);
         traffic.start();
         Sender sender = new Sender(site, traffic);
         for (int number = 0; reclaiming && number < EARLIER_MESSAGES; number++) {
-            sender.send(WARM_UP_LANE, number, System.nanoTime());
+            sender.send(WARM_UP_SEQUENCE, number, System.nanoTime());
         }
 
         FixedRate rate = new FixedRate(PER_SECOND);
-        rate.run(run.warmUp(), (number, dueNs) -> sender.send(WARM_UP_LANE, number, dueNs));
+        rate.run(run.warmUp(), (number, dueNs) -> sender.send(WARM_UP_SEQUENCE, number, dueNs));
         List<Path> files = DataFiles.all(run.data());
-        rate.run(run.measuring().multipliedBy(LONGER), (number, dueNs) -> sender.send(MEASURED_LANE, number, dueNs));
+        rate.run(
+                run.measuring().multipliedBy(LONGER), (number, dueNs) -> sender.send(MEASURED_SEQUENCE, number, dueNs));
         double gone = (double) files.stream().filter(Files::notExists).count();
 
         receiveStanding(site, traffic);
@@ -73,7 +74,7 @@ public record Latency(Mode mode, boolean reclaiming) implements Workload {
             if (intake.poll(consumer) == null) {
                 return false;
             }
-            if (intake.latest().lane() == MEASURED_LANE) {
+            if (intake.latest().sequence() == MEASURED_SEQUENCE) {
                 histogram.recordValue(System.nanoTime() - intake.latest().dueNs());
             }
             return true;
@@ -84,7 +85,7 @@ public record Latency(Mode mode, boolean reclaiming) implements Workload {
     private void receiveStanding(Site site, Traffic traffic) throws JMSException {
         MessageConsumer consumer = site.consumer(site.receivingSession(mode.session), STANDING);
         Intake intake = traffic.intake();
-        while (intake.count() < traffic.sentInLane(STANDING_LANE)) {
+        while (intake.count() < traffic.sentInSequence(STANDING_SEQUENCE)) {
             intake.take(consumer);
         }
     }
@@ -101,11 +102,11 @@ public record Latency(Mode mode, boolean reclaiming) implements Workload {
             outlet = traffic.outlet(session);
         }
 
-        void send(int lane, long number, long dueNs) throws JMSException {
+        void send(int sequence, long number, long dueNs) throws JMSException {
             if (reclaiming && number % STANDING_ONE_IN == 0) {
-                standing.send(outlet.next(STANDING_LANE));
+                standing.send(outlet.next(STANDING_SEQUENCE));
             } else {
-                timed.send(outlet.next(lane, dueNs));
+                timed.send(outlet.next(sequence, dueNs));
             }
         }
     }

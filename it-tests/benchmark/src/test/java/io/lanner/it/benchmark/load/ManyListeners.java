@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** One sender's express messages go in turn to each of many listeners, which share a session and so a thread. */
 public record ManyListeners(Routing routing, int listeners) implements Workload {
-    private static final String KEY = "lane";
+    private static final String KEY = "sequence";
 
     public enum Routing {
         /** Each listener has a queue of its own. */
@@ -42,15 +42,15 @@ public record ManyListeners(Routing routing, int listeners) implements Workload 
         }
     }
 
-    private String queueName(int lane) {
-        return routing == Routing.QUEUES ? "queue-" + lane : "shared";
+    private String queueName(int sequence) {
+        return routing == Routing.QUEUES ? "queue-" + sequence : "shared";
     }
 
     private void listen(Session session, Intake intake, Lead lead) throws JMSException {
-        for (int lane = 0; lane < listeners; lane++) {
-            String selector = routing == Routing.SELECTORS ? KEY + " = " + lane : null;
-            MessageConsumer consumer = session.createConsumer(session.createQueue(queueName(lane)), selector);
-            consumer.setMessageListener(new LaneListener(lane, intake, lead));
+        for (int sequence = 0; sequence < listeners; sequence++) {
+            String selector = routing == Routing.SELECTORS ? KEY + " = " + sequence : null;
+            MessageConsumer consumer = session.createConsumer(session.createQueue(queueName(sequence)), selector);
+            consumer.setMessageListener(new SequenceListener(sequence, intake, lead));
         }
     }
 
@@ -59,26 +59,26 @@ public record ManyListeners(Routing routing, int listeners) implements Workload 
         MessageProducer producer = session.createProducer(null);
         producer.setDeliveryMode(Mode.EXPRESS.delivery);
         List<Queue> queues = new ArrayList<>();
-        for (int lane = 0; lane < listeners; lane++) {
-            queues.add(session.createQueue(queueName(lane)));
+        for (int sequence = 0; sequence < listeners; sequence++) {
+            queues.add(session.createQueue(queueName(sequence)));
         }
         Outlet outlet = traffic.outlet(session);
         traffic.addSender(() -> {
             lead.beforeSend(outlet.count());
-            int lane = (int) (outlet.count() % listeners);
-            Message message = outlet.next(lane);
-            message.setIntProperty(KEY, lane);
-            producer.send(queues.get(lane), message);
+            int sequence = (int) (outlet.count() % listeners);
+            Message message = outlet.next(sequence);
+            message.setIntProperty(KEY, sequence);
+            producer.send(queues.get(sequence), message);
         });
     }
 
-    private record LaneListener(int lane, Intake intake, Lead lead) implements MessageListener {
+    private record SequenceListener(int sequence, Intake intake, Lead lead) implements MessageListener {
         @Override
         public void onMessage(Message message) {
             try {
                 intake.accept(message);
-                if (intake.latest().lane() != lane) {
-                    throw new IllegalStateException("Listener " + lane + " had another's message");
+                if (intake.latest().sequence() != sequence) {
+                    throw new IllegalStateException("Listener " + sequence + " had another's message");
                 }
                 lead.afterReceive(intake.count());
             } catch (JMSException | RuntimeException e) {

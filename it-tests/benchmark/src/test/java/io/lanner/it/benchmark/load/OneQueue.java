@@ -19,9 +19,9 @@ public record OneQueue(Topology topology, Mode mode, int pairs) implements Workl
         Site site = topology.open(run, List.of(QUEUE));
         Traffic traffic = new Traffic(pairs);
         Lead lead = new Lead();
-        for (int lane = 0; lane < pairs; lane++) {
+        for (int sequence = 0; sequence < pairs; sequence++) {
             addReceiver(site, traffic, lead);
-            addSender(site, traffic, lead, lane);
+            addSender(site, traffic, lead, sequence);
         }
         Map<Figure, Double> figures = traffic.measure(run, 1);
         // The clients' costs without the broker's would mislead.
@@ -30,14 +30,14 @@ public record OneQueue(Topology topology, Mode mode, int pairs) implements Workl
                 : figures;
     }
 
-    private void addSender(Site site, Traffic traffic, Lead lead, int lane) throws JMSException {
+    private void addSender(Site site, Traffic traffic, Lead lead, int sequence) throws JMSException {
         Session session = site.sendingSession(mode.session);
         MessageProducer producer = site.producer(session, QUEUE, mode.delivery);
         Outlet outlet = traffic.outlet(session);
         traffic.addSender(() -> {
             for (int i = 0; i < mode.batch; i++) {
                 lead.beforeSend(outlet.count());
-                producer.send(outlet.next(lane));
+                producer.send(outlet.next(sequence));
             }
             mode.endBatch(session);
         });

@@ -4,32 +4,32 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
 
-/** Makes and counts one thread's messages. No other outlet uses its lanes. */
+/** Makes and counts one thread's messages. No other outlet uses its sequences. */
 final class Outlet {
     private final Payload payload = new Payload();
     private final Counts total = new Counts(1);
-    private final Counts byLane;
+    private final Counts bySequence;
     private final Session session;
 
-    Outlet(Session session, int lanes) {
+    Outlet(Session session, int sequences) {
         this.session = session;
-        this.byLane = new Counts(lanes);
+        this.bySequence = new Counts(sequences);
     }
 
-    Message next(int lane) throws JMSException {
-        return next(lane, 0);
+    Message next(int sequence) throws JMSException {
+        return next(sequence, 0);
     }
 
-    Message next(int lane, long dueNs) throws JMSException {
+    Message next(int sequence, long dueNs) throws JMSException {
         total.getAndIncrement(0);
-        return payload.write(session, lane, Math.toIntExact(byLane.getAndIncrement(lane)), dueNs);
+        return payload.write(session, sequence, Math.toIntExact(bySequence.getAndIncrement(sequence)), dueNs);
     }
 
     long count() {
         return total.get(0);
     }
 
-    long count(int lane) {
-        return byLane.get(lane);
+    long count(int sequence) {
+        return bySequence.get(sequence);
     }
 }

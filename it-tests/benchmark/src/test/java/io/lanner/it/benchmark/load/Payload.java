@@ -9,9 +9,9 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * One thread's buffer for message bodies. A lane is a sequence of messages, numbered from 0, that must keep its order.
+ * One thread's buffer for message bodies. The messages of a sequence are numbered from 0, and must keep their order.
  *
- * <pre>lane:4 number:4 dueNs:8 noise:1000 lane:4 number:4</pre>
+ * <pre>sequence:4 number:4 dueNs:8 noise:1000 sequence:4 number:4</pre>
  */
 public final class Payload {
     public static final int BYTES = 1024;
@@ -25,8 +25,8 @@ public final class Payload {
     private final byte[] bytes = NOISE.clone();
     private final ByteBuffer fields = ByteBuffer.wrap(bytes);
 
-    public BytesMessage write(Session session, int lane, int number, long dueNs) throws JMSException {
-        fields.putInt(0, lane);
+    public BytesMessage write(Session session, int sequence, int number, long dueNs) throws JMSException {
+        fields.putInt(0, sequence);
         fields.putInt(NUMBER, number);
         fields.putLong(DUE, dueNs);
         fields.putLong(NOISE_END, fields.getLong(0));
@@ -47,7 +47,7 @@ public final class Payload {
         }
     }
 
-    public int lane() {
+    public int sequence() {
         return fields.getInt(0);
     }
 

@@ -26,11 +26,11 @@ class PayloadTest {
     }
 
     @Test
-    void aBodyCarriesItsLaneNumberAndTime() throws JMSException {
+    void aBodyCarriesItsSequenceNumberAndTime() throws JMSException {
         Payload payload = read(body());
 
         assertThat(body()).hasSize(1024);
-        assertThat(payload.lane()).isEqualTo(3);
+        assertThat(payload.sequence()).isEqualTo(3);
         assertThat(payload.number()).isEqualTo(70_000);
         assertThat(payload.dueNs()).isEqualTo(-5);
     }

@@ -12,12 +12,12 @@ final class Prefill {
 
     private Prefill() {}
 
-    static void send(Site site, Traffic traffic, String queue, int lane, int messages) throws JMSException {
+    static void send(Site site, Traffic traffic, String queue, int sequence, int messages) throws JMSException {
         try (Session session = site.sendingSession(Session.SESSION_TRANSACTED)) {
             MessageProducer producer = site.producer(session, queue, DeliveryMode.PERSISTENT);
             Outlet outlet = traffic.outlet(session);
             for (int sent = 1; sent <= messages; sent++) {
-                producer.send(outlet.next(lane));
+                producer.send(outlet.next(sequence));
                 if (sent % PER_COMMIT == 0 || sent == messages) {
                     session.commit();
                 }

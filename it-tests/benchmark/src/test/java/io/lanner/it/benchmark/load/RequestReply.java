@@ -16,8 +16,8 @@ import java.util.Map;
 public record RequestReply() implements Workload {
     private static final String REQUESTS = "requests";
     private static final String REPLIES = "replies";
-    private static final int REQUEST_LANE = 0;
-    private static final int REPLY_LANE = 1;
+    private static final int REQUEST_SEQUENCE = 0;
+    private static final int REPLY_SEQUENCE = 1;
 
     @Override
     public Map<Figure, Double> run(RunSettings run) throws Exception {
@@ -36,7 +36,7 @@ public record RequestReply() implements Workload {
         Outlet outlet = traffic.outlet(session);
         Intake intake = traffic.intake();
         traffic.addSender(() -> {
-            Message request = outlet.next(REQUEST_LANE);
+            Message request = outlet.next(REQUEST_SEQUENCE);
             request.setJMSReplyTo(replies);
             producer.send(request);
             Message reply = intake.take(consumer);
@@ -58,7 +58,7 @@ public record RequestReply() implements Workload {
             if (request == null) {
                 return false;
             }
-            Message reply = outlet.next(REPLY_LANE);
+            Message reply = outlet.next(REPLY_SEQUENCE);
             reply.setJMSCorrelationID(request.getJMSMessageID());
             producer.send(request.getJMSReplyTo(), reply);
             return true;

@@ -16,7 +16,7 @@ final class Traffic {
 
     private static final long LOOK_EVERY_MS = 10;
 
-    private final int lanes;
+    private final int sequences;
     private final List<Outlet> outlets = new ArrayList<>();
     private final List<Intake> intakes = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -33,18 +33,18 @@ final class Traffic {
         boolean step() throws Exception;
     }
 
-    Traffic(int lanes) {
-        this.lanes = lanes;
+    Traffic(int sequences) {
+        this.sequences = sequences;
     }
 
     Outlet outlet(Session session) {
-        Outlet outlet = new Outlet(session, lanes);
+        Outlet outlet = new Outlet(session, sequences);
         outlets.add(outlet);
         return outlet;
     }
 
     Intake intake() {
-        Intake intake = new Intake(lanes);
+        Intake intake = new Intake(sequences);
         intakes.add(intake);
         return intake;
     }
@@ -138,11 +138,11 @@ final class Traffic {
 
     private void audit() {
         List<Receipts> receipts = intakes.stream().map(Intake::receipts).toList();
-        Receipts.audit(receipts, lanes, this::sentInLane);
+        Receipts.audit(receipts, sequences, this::sentInSequence);
     }
 
-    long sentInLane(int lane) {
-        return outlets.stream().mapToLong(outlet -> outlet.count(lane)).sum();
+    long sentInSequence(int sequence) {
+        return outlets.stream().mapToLong(outlet -> outlet.count(sequence)).sum();
     }
 
     private long sent() {

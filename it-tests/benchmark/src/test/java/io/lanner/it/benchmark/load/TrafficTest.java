@@ -20,7 +20,7 @@ class TrafficTest {
                 intake.accept(message);
             }
 
-            assertThatThrownBy(traffic::finish).hasMessage("Message 0 of lane 0 came twice");
+            assertThatThrownBy(traffic::finish).hasMessage("Message 0 of sequence 0 came twice");
         }
     }
 }

@@ -30,8 +30,8 @@ public record XaRing(int threads) implements Workload {
     public Map<Figure, Double> run(RunSettings run) throws Exception {
         Site site = Topology.EMBEDDED.open(run, List.of(QUEUE));
         Traffic traffic = new Traffic(threads + 1);
-        for (int lane = 0; lane < threads; lane++) {
-            Relay relay = new Relay(site, traffic, lane);
+        for (int sequence = 0; sequence < threads; sequence++) {
+            Relay relay = new Relay(site, traffic, sequence);
             traffic.addThread("relay", relay::relayOne, relay::drain);
         }
         Prefill.send(site, traffic, QUEUE, threads, CIRCULATING);
@@ -44,10 +44,10 @@ public record XaRing(int threads) implements Workload {
         private final MessageProducer producer;
         private final Outlet outlet;
         private final Intake intake;
-        private final int lane;
+        private final int sequence;
         private long transactions;
 
-        Relay(Site site, Traffic traffic, int lane) throws JMSException {
+        Relay(Site site, Traffic traffic, int sequence) throws JMSException {
             XASession xa = site.xaSession();
             Session session = xa.getSession();
             this.resource = xa.getXAResource();
@@ -55,13 +55,13 @@ public record XaRing(int threads) implements Workload {
             this.producer = site.producer(session, QUEUE, DeliveryMode.PERSISTENT);
             this.outlet = traffic.outlet(session);
             this.intake = traffic.intake();
-            this.lane = lane;
+            this.sequence = sequence;
         }
 
         void relayOne() throws JMSException, XAException {
             Xid xid = begin();
             if (intake.poll(consumer) != null) {
-                producer.send(outlet.next(lane));
+                producer.send(outlet.next(sequence));
             }
             commit(xid);
         }
@@ -78,7 +78,7 @@ public record XaRing(int threads) implements Workload {
         }
 
         private Xid begin() throws XAException {
-            Xid xid = new NumberedXid(lane, transactions++);
+            Xid xid = new NumberedXid(sequence, transactions++);
             resource.start(xid, XAResource.TMNOFLAGS);
             return xid;
         }

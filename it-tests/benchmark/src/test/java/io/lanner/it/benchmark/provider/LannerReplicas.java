@@ -38,6 +38,8 @@ final class LannerReplicas extends Replicas {
     /** Takes the data directory and the run's settings. */
     public static void main(String[] arguments) throws InterruptedException {
         RemoteBroker.prepare(arguments, 1);
+        // As in lanner.jar, which leaves out Ratis's native transport.
+        System.setProperty("org.apache.ratis.thirdparty.io.netty.transport.noNative", "true");
         Member.start(Path.of(arguments[0]));
         Thread.currentThread().join();
     }

@@ -21,7 +21,7 @@ final class Batch {
     private static final AtomicInteger BATCHES = new AtomicInteger();
     private static volatile Batch current;
 
-    private final int lane = BATCHES.getAndIncrement();
+    private final int sequence = BATCHES.getAndIncrement();
     private final ConnectionFactory factory;
     private final Queue second;
     private final AtomicIntegerArray arrivals;
@@ -44,8 +44,8 @@ final class Batch {
         return current;
     }
 
-    int lane() {
-        return lane;
+    int sequence() {
+        return sequence;
     }
 
     void relay(Message message) {
@@ -58,7 +58,7 @@ final class Batch {
     void arrive(Message message, Payload payload) {
         try {
             payload.read(message);
-            if (payload.lane() == lane && arrivals.incrementAndGet(payload.number()) == 1) {
+            if (payload.sequence() == sequence && arrivals.incrementAndGet(payload.number()) == 1) {
                 missing.countDown();
             } else {
                 strays.incrementAndGet();

@@ -58,7 +58,7 @@ public class BatchServlet extends HttpServlet {
         long startNs = System.nanoTime();
         for (int from = 0; from < messages; from += PER_COMMIT) {
             transaction.begin();
-            send(first, batch.lane(), from, Math.min(from + PER_COMMIT, messages));
+            send(first, batch.sequence(), from, Math.min(from + PER_COMMIT, messages));
             transaction.commit();
         }
         batch.awaitAll(PATIENCE);
@@ -74,13 +74,13 @@ public class BatchServlet extends HttpServlet {
         }
     }
 
-    private void send(Queue queue, int lane, int from, int to) throws JMSException {
+    private void send(Queue queue, int sequence, int from, int to) throws JMSException {
         try (Connection connection = factory.createConnection()) {
             Session session = connection.createSession();
             MessageProducer producer = session.createProducer(queue);
             Payload payload = new Payload();
             for (int number = from; number < to; number++) {
-                producer.send(payload.write(session, lane, number, 0));
+                producer.send(payload.write(session, sequence, number, 0));
             }
         }
     }

@@ -3,7 +3,7 @@ package io.lanner.it.failover;
 import java.util.Locale;
 
 /** A stream of numbered messages, with one sender, one receiver and a queue of its own. */
-enum Lane {
+enum Sequence {
     /** Sent one by one, some of them larger than an entry, and received in transactions. */
     PLAIN,
     /** The same, by a sender whose timeout is shorter than a failover. */

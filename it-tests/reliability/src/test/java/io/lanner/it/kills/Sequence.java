@@ -1,7 +1,7 @@
 package io.lanner.it.kills;
 
 /** A series of numbered messages that must keep its order. */
-enum Lane {
+enum Sequence {
     /** Large messages, which are sent to one queue, relayed to another under XA, and acknowledged there. */
     FLOW("incoming", "relayed"),
 
@@ -11,7 +11,7 @@ enum Lane {
     final String firstQueue;
     final String lastQueue;
 
-    Lane(String firstQueue, String lastQueue) {
+    Sequence(String firstQueue, String lastQueue) {
         this.firstQueue = firstQueue;
         this.lastQueue = lastQueue;
     }
