@@ -189,9 +189,10 @@ public final class Engine implements AutoCloseable {
                 links,
                 link -> new Bridge(local.executor(), link, randomIds.get(), builder, settlement));
         resolver = new AddressResolver(catalog, topics, listings, outgoing);
-        Link keeper = topology.directory().flatMap(links::findWithSessions).orElse(null);
-        publisher = new DirectoryPublisher(lock, identity, catalog, keeper);
-        directory = new Directory(local, records, listings, links, outgoing, keeper);
+        Link directoryLink =
+                topology.directory().flatMap(links::findWithSessions).orElse(null);
+        publisher = new DirectoryPublisher(lock, identity, catalog, directoryLink);
+        directory = new Directory(local, records, listings, links, outgoing, directoryLink);
         inbound = new InboundTransfers(local, clock, ids, records, resolver, admission, reports, committer);
 
         topicAdministration =
@@ -234,9 +235,10 @@ public final class Engine implements AutoCloseable {
             engine.start();
             return engine;
         } catch (Throwable e) {
-            log.close();
-            if (engine != null) {
-                engine.links.close();
+            try (log) {
+                if (engine != null) {
+                    engine.links.close();
+                }
             }
             throw e;
         }
@@ -252,7 +254,12 @@ public final class Engine implements AutoCloseable {
         return users.isEmpty() ? connect() : users.logIn(credentials, this::openEmbedded);
     }
 
-    /** Returns what a client protocol's listener needs. It takes whether a client that names no user has every right. */
+    /**
+     * Returns what a client protocol's listener needs.
+     *
+     * @param admitsOwner whether a client that names no user has every right. That is for the data directory's socket: whoever can
+     *     reach that could read the store too.
+     */
     public Authenticator authenticator(boolean admitsOwner) {
         return remoteClients.authenticator(admitsOwner);
     }
@@ -279,8 +286,11 @@ public final class Engine implements AutoCloseable {
             fail(EngineLock.closedError());
             ids.giveBackUnused();
         });
-        log.close();
-        links.close();
+        try {
+            log.close();
+        } finally {
+            links.close();
+        }
     }
 
     private void start() {

@@ -41,7 +41,7 @@ class DeposedLeaderTest extends EngineFixture {
     }
 
     @Test
-    void aGuestCountsAsDismissedBeforeItsWatchOrAnyCallHearsOfTheClose() {
+    void aRemoteClientCountsAsEndedBeforeItsWatchOrAnyCallHearsOfTheClose() {
         RemoteClient connection = engine.authenticator(true).logIn(Credentials.OWNER, UUID.randomUUID());
         CompletableFuture<Void> watch = connection.watch();
         // Waiting readers are the first to be told.

@@ -49,7 +49,7 @@ class NoRoomTest extends EngineFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"purge", "delete", "expire", "fail", "operator"})
-    void whateverTakesAMessageOutHasItsNotices(String how) {
+    void whateverTakesAMessageOutHasItsReports(String how) {
         switch (how) {
             case "purge" -> session.purge(reader(ORDERS)).join();
             case "delete" -> session.admin().deleteQueue(ORDERS).join();

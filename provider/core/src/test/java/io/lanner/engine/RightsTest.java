@@ -3,6 +3,7 @@ package io.lanner.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.api.Access;
 import io.lanner.api.Delivery;
@@ -15,10 +16,12 @@ import io.lanner.log.Log;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.PasswordHash;
+import io.lanner.spi.admin.UserAdmin;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.session.BranchControl;
 import io.lanner.spi.session.BranchId;
+import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
@@ -27,6 +30,7 @@ import io.lanner.spi.session.Scope;
 import io.lanner.store.JournalStore;
 import io.lanner.testing.Xids;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -34,7 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Users, what they may do, and what a remote client's tickets leave behind. */
+/** Users, what they may do, and what a remote client's requests leave behind. */
 class RightsTest extends EngineFixture {
     private static final Address SECRET = Address.queue("secret");
     private static final Credentials SHOP = new Credentials("shop", "secret");
@@ -193,7 +197,33 @@ class RightsTest extends EngineFixture {
     }
 
     @Test
-    void receiptsTellWhichTicketsWereAppliedAndShutTheOldConnectionOut() throws IOException {
+    void removingAUserEndsASessionThatItsApplicationHasDropped() {
+        as(Grant.EVERYTHING.toArray(Grant[]::new));
+        send("m");
+        receiveInASessionAndDropIt();
+        UserAdmin kept = engine.connect(SHOP).admin().users();
+        WeakReference<Object> collected = new WeakReference<>(new Object());
+        await().until(() -> {
+            System.gc();
+            return collected.get() == null;
+        });
+
+        session.admin().users().remove("shop").join();
+
+        assertThat(drain(ORDERS)).containsExactly("m");
+        assertThatThrownBy(kept.list()::join).hasMessageContaining("changed or removed");
+    }
+
+    private void receiveInASessionAndDropIt() {
+        ManagerSession shop = engine.connect(SHOP);
+        long reader = shop.openReader(new ReaderSpec(ORDERS, "", ReaderSpec.Kind.PLAIN, "", false, 1))
+                .join();
+        shop.claim(reader, Claim.next(false)).join();
+        assertThat(shop.deliver(reader, newWork()).join()).isPresent();
+    }
+
+    @Test
+    void aNewConnectionLearnsWhichRequestsWereAppliedAndShutsTheOldOneOut() throws IOException {
         as(Grant.DEFAULT.toArray(Grant[]::new));
         UUID client = UUID.randomUUID();
         RemoteClient.PipelinedSession old =

@@ -97,32 +97,32 @@ class TurnTest extends EngineFixture {
     }
 
     @Test
-    void aLaneKeepsAGroupPastTheCommitUntilItClaimsAgain() {
+    void aWorkerKeepsAGroupPastTheCommitUntilItClaimsAgain() {
         sendInAGroup("first", "second");
         send("ungrouped");
-        long lane = open(ORDERS, ReaderSpec.Kind.PLAIN);
+        long worker = open(ORDERS, ReaderSpec.Kind.PLAIN);
         long second = open(ORDERS, ReaderSpec.Kind.PLAIN);
         Scope.Local work = newWork();
-        assertThat(text(take(lane, work))).isEqualTo("first");
+        assertThat(text(take(worker, work))).isEqualTo("first");
         session.commit(work).join();
         assertThat(text(take(second, Scope.NONE))).isEqualTo("ungrouped");
         CompletableFuture<Boolean> waiting = session.claim(second, Claim.next(true));
         assertThat(waiting).isNotDone();
 
-        assertThat(take(lane, Scope.NONE)).isNull();
+        assertThat(take(worker, Scope.NONE)).isNull();
         assertThat(text(take(second, Scope.NONE))).isEqualTo("second");
     }
 
     @Test
-    void aLaneThatFailsAndClosesLeavesItsGroupInOrder() {
+    void aWorkerThatFailsAndClosesLeavesItsGroupInOrder() {
         sendInAGroup("first", "second");
-        long lane = open(ORDERS, ReaderSpec.Kind.PLAIN);
-        failNext(lane);
-        failNext(lane);
+        long worker = open(ORDERS, ReaderSpec.Kind.PLAIN);
+        failNext(worker);
+        failNext(worker);
         clock.advance(250);
         assertThat(drain(ORDERS)).isEmpty();
 
-        session.closeReader(lane).join();
+        session.closeReader(worker).join();
         assertThat(drain(ORDERS)).containsExactly("first", "second");
     }
 

@@ -119,7 +119,7 @@ public final class MessageMoves {
     public CompletableFuture<MessageAdmin.Progress> delete(Queue source, List<Long> lookupIds) {
         Loss loss = Loss.purgedFrom(source);
         return handle(source, lookupIds, loss.departure(), (entry, unit) -> {
-            if (ReportMessages.followLoss(entry, loss)) {
+            if (ReportMessages.hasAnyForLoss(entry, loss)) {
                 reports.lost(entry, loss, unit);
             }
         });
@@ -148,7 +148,7 @@ public final class MessageMoves {
                     skipped.add(new MessageAdmin.Skipped(lookupId, String.valueOf(refusal.getMessage())));
                 }
             } else if (!taken.contains(lookupId)
-                    && (source.entries().isLocked(lookupId) || source.readers().hold(lookupId))) {
+                    && (source.entries().isLocked(lookupId) || source.readers().anyHolds(lookupId))) {
                 skipped.add(new MessageAdmin.Skipped(lookupId, "It is with a consumer or in a transaction."));
             }
         }

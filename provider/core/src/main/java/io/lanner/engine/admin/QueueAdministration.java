@@ -44,7 +44,7 @@ public final class QueueAdministration {
     private final EngineClock clock;
     private final LocalIdentity identity;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Catalog catalog;
     private final Quotas quotas;
     private final ExpressBuffer expressBuffer;
@@ -63,7 +63,7 @@ public final class QueueAdministration {
             EngineClock clock,
             LocalIdentity identity,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             Catalog catalog,
             Quotas quotas,
             ExpressBuffer expressBuffer,
@@ -77,7 +77,7 @@ public final class QueueAdministration {
         this.clock = clock;
         this.identity = identity;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.catalog = catalog;
         this.quotas = quotas;
         this.expressBuffer = expressBuffer;
@@ -98,13 +98,13 @@ public final class QueueAdministration {
     /** Stores the manager's record with a change, and with the quota that the settings declare if they do. */
     public CompletableFuture<Void> start(OptionalLong quotaKb, Change change) {
         quotaKb.ifPresent(quotas::setQuotaKb);
-        return log.write(putManager(change));
+        return records.write(putManager(change));
     }
 
     public CompletableFuture<Void> setQuota(long quotaKb) {
         expressBuffer.closeAll();
         quotas.setQuotaKb(Values.quota("The queue manager's quota", Long.toString(quotaKb)));
-        return log.write(putManager(new Change()));
+        return records.write(putManager(new Change()));
     }
 
     /** Creates or changes a queue or a topic. */
@@ -116,11 +116,11 @@ public final class QueueAdministration {
             declare(address, properties, how, change);
         } catch (RuntimeException refusal) {
             // What was created before the refusal can be used, so the log must have it.
-            Futures.forget(log.write(change));
+            Futures.forget(records.write(change));
             throw refusal;
         }
         // A queue can be used at once: the log keeps its record ahead of its messages.
-        return publisher.after(log.write(change));
+        return publisher.after(records.write(change));
     }
 
     public CompletableFuture<Void> delete(Address address) {
@@ -247,7 +247,7 @@ public final class QueueAdministration {
     }
 
     private Queue create(FormatName name, Declaration how, Change change) {
-        log.checkRoomToGrow();
+        records.checkRoomToGrow();
         long nowMs = clock.wallMs();
         QueueRecord record = new QueueRecord(
                 Address.of(name.asLocalPath()),
@@ -286,6 +286,6 @@ public final class QueueAdministration {
     }
 
     private CompletableFuture<Void> writeAndThen(Change change, Supplier<CompletableFuture<Void>> next) {
-        return log.write(change).thenCompose(stored -> lock.serve(next));
+        return records.write(change).thenCompose(stored -> lock.serve(next));
     }
 }

@@ -37,7 +37,7 @@ public final class TopicAdministration {
     public record Subscribed(Queue queue, CompletableFuture<Void> stored) {}
 
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Supplier<UUID> randomIds;
     private final Catalog catalog;
     private final Topics topics;
@@ -47,7 +47,7 @@ public final class TopicAdministration {
 
     public TopicAdministration(
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             Supplier<UUID> randomIds,
             Catalog catalog,
             Topics topics,
@@ -55,7 +55,7 @@ public final class TopicAdministration {
             Discards discards,
             Branches branches) {
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.randomIds = randomIds;
         this.catalog = catalog;
         this.topics = topics;
@@ -85,7 +85,7 @@ public final class TopicAdministration {
         topics.checkMayDeclare(address, how);
         catalog.checkTargets(properties, null);
         if (existing == null) {
-            log.checkRoomToGrow();
+            records.checkRoomToGrow();
         }
         Topic topic = existing != null
                 ? existing
@@ -105,7 +105,7 @@ public final class TopicAdministration {
                     + " subscriptions. Close their consumers and delete them first.");
         }
         topics.remove(topic);
-        return log.write(RecordKeys.deletion(topic.id()));
+        return records.write(RecordKeys.deletion(topic.id()));
     }
 
     boolean hasSubscriptions(Address address) {
@@ -137,14 +137,14 @@ public final class TopicAdministration {
         } else if (spec.kind().isNamed()) {
             wanted.checkIsNoTwin();
             if (spec.kind().isDurable()) {
-                log.checkRoomToGrow();
+                records.checkRoomToGrow();
             }
         }
         Queue queue = topics.addSubscription(ids.next(), wanted);
         if (queue.isStored()) {
             wanted.toRecord().putIn(change, queue.id());
         }
-        return new Subscribed(queue, found == null ? log.write(change) : writeAndDrop(change, found));
+        return new Subscribed(queue, found == null ? records.write(change) : writeAndDrop(change, found));
     }
 
     /** Ends a non-durable subscription with its last reader. */
@@ -226,7 +226,7 @@ public final class TopicAdministration {
 
     /** Stores the end of a subscription, and only then drops its messages. */
     private CompletableFuture<Void> writeAndDrop(Change change, Queue ended) {
-        return log.write(change, () -> Futures.forget(discards.finishDeletion(ended)), () -> {});
+        return records.write(change, () -> Futures.forget(discards.finishDeletion(ended)), () -> {});
     }
 
     private static MessageQueueException inUse(String message) {

@@ -18,9 +18,9 @@ public final class Admission {
     /**
      * Why a queue cannot take a message, for the sender and for its administration queue.
      *
-     * @param passes whether it is only the manager as a whole that is full, which another machine waits out
+     * @param isManagerFull whether it is only the manager as a whole that is full, which another machine waits out
      */
-    public record Refusal(MessageQueueException error, MessageClass messageClass, boolean passes) {
+    public record Refusal(MessageQueueException error, MessageClass messageClass, boolean isManagerFull) {
         public boolean isForLackOfRoom() {
             return messageClass == MessageClass.NACK_Q_EXCEED_QUOTA;
         }

@@ -10,8 +10,8 @@ public enum AdmissionPolicy {
     /** As {@link #SEND}, for a message that has somewhere else to go if only its queue is full. */
     SEND_PAST_QUEUE_QUOTA(Origin.SENT, true, false, true),
 
-    /** Its room has been promised as send credit. */
-    CREDITED(Origin.SENT, false, false, false),
+    /** Its room has been checked just now, or promised as send credit. */
+    ALREADY_CHECKED(Origin.SENT, false, false, false),
 
     /** The source journal's copy of a message that stays on this machine. */
     ADDITIONAL_COPY(Origin.DERIVED, true, true, true),

@@ -35,7 +35,7 @@ public final class ExpressBuffer {
     /** Only queues that were opened in this round are open. */
     private final AtomicLong round = new AtomicLong();
 
-    /** Takes what puts a message in its queue. */
+    /** The callback puts a message in its queue. */
     public ExpressBuffer(EngineLock lock, Quotas quotas, MemoryLimit memory, BiConsumer<Queue, Envelope> enqueue) {
         this.lock = lock;
         this.quotas = quotas;

@@ -80,7 +80,7 @@ public final class UnitOfWork {
         receives.add(entry);
     }
 
-    /** Takes an acquired or a locked message that leaves without a delivery. */
+    /** Takes a message that leaves without a delivery. Only a unit whose discards are all locked can be rolled back. */
     public void discard(QueueEntry entry) {
         discards.add(entry);
     }

@@ -20,12 +20,20 @@ public final class Caller {
     /** Null unless it is another queue manager, and has said so. */
     private @Nullable Identity peer;
 
+    /** Its user knows that only weakly. So it is held here, for as long as a reader, a branch or any other part of it is in use. */
+    @SuppressWarnings("UnusedVariable")
+    private User.@Nullable Login session;
+
     /** Null while it is open. */
     private @Nullable MessageQueueException closed;
 
     public Caller(EngineLock lock, Rights rights) {
         this.lock = lock;
         this.rights = rights;
+    }
+
+    public void belongsTo(User.Login owner) {
+        session = owner;
     }
 
     public Rights rights() {

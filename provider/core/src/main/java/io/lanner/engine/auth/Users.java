@@ -44,7 +44,7 @@ public final class Users {
     private final User owner = new User(0, new UserRecord("", PasswordHash.ofNobody(), Grant.EVERYTHING));
     private final EngineLock lock;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Catalog catalog;
     private final byte[] digestSalt;
 
@@ -54,10 +54,10 @@ public final class Users {
      */
     private final Map<String, User> users = new ConcurrentHashMap<>();
 
-    public Users(EngineLock lock, RecordIds ids, RecordLog log, Catalog catalog, UUID randomSalt) {
+    public Users(EngineLock lock, RecordIds ids, RecordLog records, Catalog catalog, UUID randomSalt) {
         this.lock = lock;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.catalog = catalog;
         this.digestSalt = randomSalt.toString().getBytes(UTF_8);
     }
@@ -121,7 +121,7 @@ public final class Users {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The user '" + name + "' already exists.");
         }
         checkPatterns(grants, List.of());
-        log.checkRoomToGrow();
+        records.checkRoomToGrow();
         return put(ids.next(), new UserRecord(name, password, grants));
     }
 
@@ -156,7 +156,9 @@ public final class Users {
 
     /** The logins of the user that it replaces end after the answer, since users can change their own passwords. */
     private CompletableFuture<Void> write(Change change, @Nullable User replaced) {
-        return replaced == null ? log.write(change) : log.write(change, replaced::endLogins, replaced::endLogins);
+        return replaced == null
+                ? records.write(change)
+                : records.write(change, replaced::endLogins, replaced::endLogins);
     }
 
     /** Returns the user who is spelt so, or else the oldest of that name. */

@@ -34,7 +34,7 @@ public final class Catalog {
     private final Map<Long, Queue> byNumber = new HashMap<>();
     private long version;
 
-    /** Takes who hears of each queue that is added or removed. */
+    /** The callback hears of each queue that is added or removed. */
     public Catalog(LocalIdentity identity, Routes routes, Topics topics, Consumer<Queue> cameOrWent) {
         this.identity = identity;
         this.routes = routes;

@@ -35,7 +35,7 @@ public final class Routes {
 
     private final LocalIdentity identity;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Listings listings;
     private final Optional<HttpSite> site;
     private final Map<String, PeerDefinition> peers = new TreeMap<>(Names.ORDER);
@@ -46,10 +46,10 @@ public final class Routes {
 
     private long version;
 
-    public Routes(LocalIdentity identity, RecordIds ids, RecordLog log, Listings listings, Topology topology) {
+    public Routes(LocalIdentity identity, RecordIds ids, RecordLog records, Listings listings, Topology topology) {
         this.identity = identity;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.listings = listings;
         this.site = topology.site();
         topology.peers().forEach(peer -> peers.put(peer.name(), peer));
@@ -95,7 +95,7 @@ public final class Routes {
             long recordId = last == null ? ids.next() : last.recordId();
             restore(recordId, peer);
             version++;
-            Futures.forget(log.put(recordId, peer));
+            Futures.forget(records.put(recordId, peer));
         }
     }
 

@@ -25,7 +25,7 @@ public final class Topic {
     private final Map<Queue, Subscription> subscriptions = new LinkedHashMap<>();
     private QueueSettings settings;
 
-    /** Takes the client whose temporary topic it is, if it is one. */
+    /** A temporary topic has the client that made it as its owner, and any other has none. */
     public Topic(long id, TopicRecord definition, @Nullable Object owner) {
         this.id = id;
         this.address = definition.address();

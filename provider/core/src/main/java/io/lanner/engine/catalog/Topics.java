@@ -20,7 +20,7 @@ public final class Topics {
     private final Map<Subscription.Key, Queue> queues = new HashMap<>();
     private final Map<Queue, Subscription> subscriptions = new HashMap<>();
 
-    /** Takes who hears of each subscription's queue that is added or removed. */
+    /** The callback hears of each subscription's queue that is added or removed. */
     public Topics(Consumer<Queue> cameOrWent) {
         this.cameOrWent = cameOrWent;
     }

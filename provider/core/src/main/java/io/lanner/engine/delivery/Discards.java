@@ -247,7 +247,7 @@ public final class Discards implements Discarder {
     }
 
     private static boolean needsReports(QueueEntry entry) {
-        return ReportMessages.followLoss(entry, lossOf(entry));
+        return ReportMessages.hasAnyForLoss(entry, lossOf(entry));
     }
 
     private static void count(QueueEntry entry) {

@@ -70,9 +70,9 @@ public final class MessageDelivery {
             if (reader.keepsGroupOf(entry, settlesAtOnce)) {
                 reader.keptGroup().keep(entry.group(), lock, clock, () -> dispatcher.dispatch(reader.queue()));
             }
-            reader.handOver();
+            reader.removeDelivered();
         }
-        boolean hasReports = ReportMessages.followReceive(entry);
+        boolean hasReports = ReportMessages.hasAnyForReceive(entry);
         if (transaction == null && !hasReports) {
             return committer.receiveWithoutSync(List.of(entry));
         }
@@ -125,7 +125,7 @@ public final class MessageDelivery {
                 return ifStillHeld(reader, entry, () -> finish(reader, entry, content));
             } catch (MessageQueueException unreadable) {
                 return ifStillHeld(reader, entry, () -> {
-                    requeuer.setAside(reader.letGo(), unreadable);
+                    requeuer.setAside(reader.removeHeld(), unreadable);
                     return failedFuture(unreadable);
                 });
             }

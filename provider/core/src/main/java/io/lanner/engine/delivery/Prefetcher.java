@@ -24,8 +24,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends remote readers messages before their consumers ask for them. They are not delivered until the client says so. Only those that
- * need no care are prefetched: untried, with a delivery to spare, in no group, and not about to expire.
+ * Sends remote readers messages before their consumers ask for them. They are not delivered until the client says so. Only plain ones
+ * are prefetched: untried, with a delivery to spare, in no group, and not about to expire.
  */
 public final class Prefetcher {
     private static final long MAX_BYTES = 1 << 20;
@@ -48,7 +48,7 @@ public final class Prefetcher {
         this.read = store::read;
     }
 
-    /** Claims a message, and then prefetches it and those behind it, if it needs no care. */
+    /** Claims a message, and then prefetches it and those behind it, if it is a plain one. */
     public CompletableFuture<Optional<List<Received>>> claim(QueueReader reader, Claim claim, int most) {
         PrefetchedMessages prefetched = reader.prefetched();
         dispatcher.releasePrefetched(reader, false);
@@ -66,7 +66,7 @@ public final class Prefetcher {
         PrefetchedMessages prefetched = reader.prefetched();
         if (count > prefetched.size()) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
-                    "The reader has " + prefetched.size() + " messages ahead, not " + count + ".");
+                    "The reader has " + prefetched.size() + " prefetched messages, not " + count + ".");
         }
         CompletableFuture<Void> noted = Futures.done();
         for (int i = 0; i < count; i++) {
@@ -103,10 +103,10 @@ public final class Prefetcher {
                 || queue.keepsOrder()
                 || reader.isInOutage()
                 || queue.settings().maxDeliveries() == 1
-                || !needsNoCare(entry, nowMs, 0)) {
+                || !isPrefetchable(entry, nowMs, 0)) {
             return completedFuture(List.of());
         }
-        reader.letGo();
+        reader.removeHeld();
         PrefetchedMessages prefetched = reader.prefetched();
         MessageSearch search = dispatcher.newSearch(nowMs);
         CompletableFuture<Void> noted = Futures.done();
@@ -117,7 +117,7 @@ public final class Prefetcher {
             noted = Futures.both(noted, store.noteAttempts(entry, 1, 1));
             bytes += entry.size();
             entry = prefetched.size() < most ? search.next(reader) : null;
-            if (entry == null || !needsNoCare(entry, nowMs, bytes)) {
+            if (entry == null || !isPrefetchable(entry, nowMs, bytes)) {
                 List<PrefetchedMessages.Message> taken = prefetched.all();
                 return noted.thenApply(done -> taken);
             }
@@ -138,7 +138,7 @@ public final class Prefetcher {
         return completedFuture(List.of());
     }
 
-    private static boolean needsNoCare(QueueEntry entry, long nowMs, long bytesBefore) {
+    private static boolean isPrefetchable(QueueEntry entry, long nowMs, long bytesBefore) {
         return entry.deliveries() == 0
                 && entry.group() == 0
                 && (entry.expiration() == 0 || entry.expiration() - nowMs > LEAST_LIFE_MS)

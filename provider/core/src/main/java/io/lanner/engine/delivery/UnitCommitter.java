@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 public final class UnitCommitter {
     private final EngineLock lock;
     private final EngineClock clock;
-    private final RecordLog log;
+    private final RecordLog records;
     private final MessageStore store;
     private final Admission admission;
     private final DeadLetters deadLetters;
@@ -30,7 +30,7 @@ public final class UnitCommitter {
     public UnitCommitter(
             EngineLock lock,
             EngineClock clock,
-            RecordLog log,
+            RecordLog records,
             MessageStore store,
             Admission admission,
             DeadLetters deadLetters,
@@ -38,7 +38,7 @@ public final class UnitCommitter {
             Dispatcher dispatcher) {
         this.lock = lock;
         this.clock = clock;
-        this.log = log;
+        this.records = records;
         this.store = store;
         this.admission = admission;
         this.deadLetters = deadLetters;
@@ -64,7 +64,7 @@ public final class UnitCommitter {
     public CompletableFuture<Void> write(UnitOfWork unit, Change change, Runnable stored, Runnable failed) {
         unit.sends().forEach(entry -> store.add(entry, change));
         unit.leaving().forEach(entry -> store.remove(entry, change));
-        return log.write(change, stored, failed);
+        return records.write(change, stored, failed);
     }
 
     /** Makes a unit's effect visible, once it is durable. */

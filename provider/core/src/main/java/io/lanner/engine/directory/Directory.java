@@ -48,33 +48,34 @@ public final class Directory {
     private final LocalIdentity identity;
     private final Catalog catalog;
     private final Routes routes;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Listings listings;
     private final Links links;
     private final OutgoingQueues outgoing;
 
     /** Null if this manager is the directory. */
-    private final @Nullable Link keeper;
+    private final @Nullable Link directoryLink;
 
     public Directory(
             LocalContext local,
-            RecordLog log,
+            RecordLog records,
             Listings listings,
             Links links,
             OutgoingQueues outgoing,
-            @Nullable Link keeper) {
+            @Nullable Link directoryLink) {
         this.lock = local.executor();
         this.identity = local.local();
         this.catalog = local.catalog();
         this.routes = local.routes();
-        this.log = log;
+        this.records = records;
         this.listings = listings;
         this.links = links;
         this.outgoing = outgoing;
-        this.keeper = keeper;
-        if (keeper != null) {
+        this.directoryLink = directoryLink;
+        if (directoryLink != null) {
             // What was cached may have changed while the directory was away.
-            keeper.whenUp(() -> outgoing.all().forEach(queue -> refreshIfOlder(queue.address(), Long.MIN_VALUE)));
+            directoryLink.whenUp(
+                    () -> outgoing.all().forEach(queue -> refreshIfOlder(queue.address(), Long.MIN_VALUE)));
         }
     }
 
@@ -105,23 +106,24 @@ public final class Directory {
 
     /** Returns a queue's entry as the directory has it now. */
     public CompletableFuture<QueueInfo> describe(Address name, Caller caller) {
-        if (keeper == null) {
+        if (directoryLink == null) {
             return completedFuture(Listings.describe(listings.find(name).orElseThrow(() -> notListed(name))));
         }
         checkIsNotAskedByPeer(caller);
-        return fetch(keeper, name);
+        return fetch(directoryLink, name);
     }
 
     public CompletableFuture<List<QueueInfo>> list(Caller caller) {
-        if (keeper == null) {
+        if (directoryLink == null) {
             return completedFuture(Stream.concat(
                             catalog.publicQueues().map(catalog::describe),
                             listings.all().map(Listings::describe))
                     .toList());
         }
         checkIsNotAskedByPeer(caller);
-        String machine = keeper.name();
-        return keeper.call(session -> session.admin().listPublic())
+        String machine = directoryLink.name();
+        return directoryLink
+                .call(session -> session.admin().listPublic())
                 .exceptionallyCompose(failure -> failedFuture(unanswered(failure)))
                 .thenApply(queues -> queues.stream()
                         .map(queue -> Listings.describe(Listings.of(machine, queue)))
@@ -134,18 +136,19 @@ public final class Directory {
         FormatName parsed = FormatName.parse(name.name());
         Link link = routes.target(parsed)
                 .flatMap(target -> links.findWithSessions(target.machine()))
-                .or(() -> Optional.ofNullable(caller.peer().isPresent() ? null : keeper))
+                .or(() -> Optional.ofNullable(caller.peer().isPresent() ? null : directoryLink))
                 .orElseThrow(() -> routes.elsewhere(parsed));
         return link.call(session -> call.apply(session.admin(), PeerNames.at(link.name(), name)))
-                .thenCompose(done -> lock.serve(() ->
-                        keeper == null ? Futures.done() : fetch(keeper, name).handle((entry, failure) -> null)));
+                .thenCompose(done -> lock.serve(() -> directoryLink == null
+                        ? Futures.done()
+                        : fetch(directoryLink, name).handle((entry, failure) -> null)));
     }
 
     /** Takes a peer's word about its own queues. An entry says where messages go, so it needs the right to receive them. */
     public CompletableFuture<Void> publish(
             String machine, List<QueueInfo> queues, List<String> deleted, Rights rights) {
-        if (keeper != null) {
-            throw notTheDirectory(keeper);
+        if (directoryLink != null) {
+            throw notTheDirectory(directoryLink);
         }
         List<ListingRecord> entries =
                 queues.stream().map(queue -> Listings.of(machine, queue)).toList();
@@ -169,7 +172,7 @@ public final class Directory {
     }
 
     private void refreshIfOlder(Address name, long ageMs) {
-        Link link = keeper;
+        Link link = directoryLink;
         if (link != null && link.isUp()) {
             listings.takeIfOlder(name, ageMs).ifPresent(old -> {
                 var unused = fetch(link, pathOf(old));
@@ -201,7 +204,7 @@ public final class Directory {
                 outgoing.setBasePriority(pathOf(entry), entry.properties().basePriority());
             }
         }
-        return log.write(change);
+        return records.write(change);
     }
 
     private static Address pathOf(ListingRecord entry) {
@@ -211,7 +214,7 @@ public final class Directory {
     /** Managers that name each other as the directory would otherwise pass a question round for ever. */
     private void checkIsNotAskedByPeer(Caller caller) {
         if (caller.peer().isPresent()) {
-            throw notTheDirectory(requireNonNull(keeper));
+            throw notTheDirectory(requireNonNull(directoryLink));
         }
     }
 
@@ -226,14 +229,15 @@ public final class Directory {
                 ? denied
                 : new MessageQueueException(
                         ErrorCode.MQ_ERROR_NO_DS,
-                        "The directory, peer " + requireNonNull(keeper).name() + ", gives no answer. "
+                        "The directory, peer " + requireNonNull(directoryLink).name() + ", gives no answer. "
                                 + cause.getMessage(),
                         cause);
     }
 
     private MessageQueueException notListed(Address name) {
         return ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND.because("The directory, which is "
-                + (keeper == null ? "this queue manager" : "peer " + keeper.name()) + ", has no public queue '" + name
+                + (directoryLink == null ? "this queue manager" : "peer " + directoryLink.name())
+                + ", has no public queue '" + name
                 + "'. Give both machines the same directory in lanner.properties, or use a DIRECT=OS: name.");
     }
 }

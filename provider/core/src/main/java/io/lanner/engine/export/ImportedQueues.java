@@ -25,7 +25,7 @@ final class ImportedQueues {
     private final Declared<Long, Queue> numbers = new Declared<>("Queue number");
     private long lastNumber;
 
-    /** Takes what writes a record under an id. */
+    /** The callback writes a record under an id. */
     ImportedQueues(ImportedIds ids, ObjLongConsumer<StoredRecord> put) {
         this.ids = ids;
         this.put = put;

@@ -116,7 +116,7 @@ final class AnonymousPolicy implements InboundPolicy {
             reports.arrived(entry, message, unit);
             discard(entry, message, Loss.EXPIRED.messageClass(), "Its time to be received ran out on its way.", unit);
         } else {
-            admission.admit(entry, content, AdmissionPolicy.CREDITED, unit);
+            admission.admit(entry, content, AdmissionPolicy.ALREADY_CHECKED, unit);
             reports.arrived(entry, message, unit);
         }
     }

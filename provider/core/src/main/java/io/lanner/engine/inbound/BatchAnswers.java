@@ -19,14 +19,14 @@ final class BatchAnswers {
     private record Stored(long recordId, AnswerRecord answer) {}
 
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
 
     /** By their streams, in the order that those began in. */
     private final Map<UUID, Stored> answers = new LinkedHashMap<>();
 
-    BatchAnswers(RecordIds ids, RecordLog log) {
+    BatchAnswers(RecordIds ids, RecordLog records) {
         this.ids = ids;
-        this.log = log;
+        this.records = records;
     }
 
     void restore(long recordId, AnswerRecord answer) {
@@ -67,7 +67,7 @@ final class BatchAnswers {
                 .toList();
         if (ofSender.size() > STREAMS_PER_PEER) {
             answers.remove(ofSender.get(0).answer().stream());
-            log.delete(ofSender.get(0).recordId());
+            records.delete(ofSender.get(0).recordId());
         }
     }
 

@@ -20,16 +20,16 @@ final class DuplicateIdCache {
     private static final int KEPT = 50_000;
 
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
 
     /** Their records' ids, oldest first. */
     private final Map<SeenIdRecord, Long> stored = new LinkedHashMap<>();
 
     private final Set<SeenIdRecord> express = new LinkedHashSet<>();
 
-    DuplicateIdCache(RecordIds ids, RecordLog log) {
+    DuplicateIdCache(RecordIds ids, RecordLog records) {
         this.ids = ids;
-        this.log = log;
+        this.records = records;
     }
 
     void restore(long recordId, SeenIdRecord seen) {
@@ -63,7 +63,7 @@ final class DuplicateIdCache {
             express.remove(express.iterator().next());
         }
         while (stored.size() > KEPT) {
-            log.deleteWithoutSync(
+            records.deleteWithoutSync(
                     requireNonNull(stored.remove(stored.keySet().iterator().next())));
         }
     }

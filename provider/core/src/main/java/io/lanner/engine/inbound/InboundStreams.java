@@ -53,7 +53,7 @@ final class InboundStreams {
     private final EngineLock lock;
     private final EngineClock clock;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final ReportMessages reports;
     private final UnitCommitter committer;
 
@@ -67,13 +67,13 @@ final class InboundStreams {
             EngineLock lock,
             EngineClock clock,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             ReportMessages reports,
             UnitCommitter committer) {
         this.lock = lock;
         this.clock = clock;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.reports = reports;
         this.committer = committer;
     }
@@ -123,7 +123,7 @@ final class InboundStreams {
     }
 
     private void forget(Progress progress) {
-        log.deleteWithoutSync(progress.recordId());
+        records.deleteWithoutSync(progress.recordId());
     }
 
     private void scheduleReceipt(Progress progress) {

@@ -49,7 +49,7 @@ public final class InboundTransfers {
             LocalContext local,
             EngineClock clock,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             AddressResolver resolver,
             Admission admission,
             ReportMessages reports,
@@ -60,9 +60,9 @@ public final class InboundTransfers {
         this.admission = admission;
         this.reports = reports;
         this.committer = committer;
-        this.answers = new BatchAnswers(ids, log);
-        this.seenIds = new DuplicateIdCache(ids, log);
-        this.streams = new InboundStreams(local.executor(), clock, ids, log, reports, committer);
+        this.answers = new BatchAnswers(ids, records);
+        this.seenIds = new DuplicateIdCache(ids, records);
+        this.streams = new InboundStreams(local.executor(), clock, ids, records, reports, committer);
     }
 
     public void restore(long recordId, AnswerRecord answer) {

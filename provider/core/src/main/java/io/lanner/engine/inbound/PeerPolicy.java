@@ -120,13 +120,13 @@ final class PeerPolicy implements InboundPolicy {
         MessageContent content = new MessageContent(message, null);
         Admission.Refusal refusal = admission.check(entry, content, AdmissionPolicy.SEND);
         if (refusal != null) {
-            boolean waits = refusal.passes() || (refusal.isForLackOfRoom() && Quotas.waitsAtItsSender(entry));
+            boolean waits = refusal.isManagerFull() || (refusal.isForLackOfRoom() && Quotas.waitsAtItsSender(entry));
             return waits
                     ? putOff(transfer, refusal.reason())
                     : Verdict.rejected(transfer, refusal.messageClass(), refusal.reason());
         }
         return Verdict.taken(unit -> {
-            admission.admit(entry, content, AdmissionPolicy.CREDITED, unit);
+            admission.admit(entry, content, AdmissionPolicy.ALREADY_CHECKED, unit);
             reports.arrived(entry, message, unit);
         });
     }

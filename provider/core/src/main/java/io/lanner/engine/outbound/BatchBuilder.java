@@ -31,7 +31,7 @@ public final class BatchBuilder {
     private final EngineLock lock;
     private final EngineClock clock;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final MessageStore store;
     private final Requeuer requeuer;
     private final Dispatcher dispatcher;
@@ -40,14 +40,14 @@ public final class BatchBuilder {
             EngineLock lock,
             EngineClock clock,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             MessageStore store,
             Requeuer requeuer,
             Dispatcher dispatcher) {
         this.lock = lock;
         this.clock = clock;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.store = store;
         this.requeuer = requeuer;
         this.dispatcher = dispatcher;
@@ -95,7 +95,7 @@ public final class BatchBuilder {
     /** Stores a batch. If the log refuses, its messages go back to their queues first. */
     void store(InFlightBatch batch, Runnable stored, Runnable refused) {
         Change change = batch.recordId() == 0 ? new Change() : batch.toRecord().putIn(new Change(), batch.recordId());
-        Futures.forget(log.write(change, stored, () -> {
+        Futures.forget(records.write(change, stored, () -> {
             batch.entries().values().forEach(requeuer::unlock);
             batch.entries().values().forEach(entry -> dispatcher.dispatch(entry.queue()));
             refused.run();

@@ -144,7 +144,7 @@ public final class Bridge {
                 answered.batch(),
                 rejections,
                 stored,
-                () -> pause("The store has no room for the dead letters and notices of messages to peer " + link.name()
+                () -> pause("The store has no room for the dead letters and reports of messages to peer " + link.name()
                         + "."));
     }
 

@@ -15,7 +15,12 @@ public final class Links {
     private final Map<String, Link> links = new TreeMap<>(Names.ORDER);
 
     public Links(List<PeerDefinition> peers, LocalContext context, CloneDetector clones) {
-        peers.forEach(peer -> links.put(peer.name(), new Link(peer, context, clones)));
+        try {
+            peers.forEach(peer -> links.put(peer.name(), new Link(peer, context, clones)));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     public Collection<Link> all() {

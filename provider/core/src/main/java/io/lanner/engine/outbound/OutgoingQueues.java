@@ -34,7 +34,7 @@ public final class OutgoingQueues {
     private final LocalContext context;
     private final Routes routes;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Links links;
     private final Function<Link, Bridge> newBridge;
     private final Map<Address, OutgoingQueue> queues = new HashMap<>();
@@ -47,11 +47,11 @@ public final class OutgoingQueues {
     private long version;
 
     public OutgoingQueues(
-            LocalContext context, RecordIds ids, RecordLog log, Links links, Function<Link, Bridge> newBridge) {
+            LocalContext context, RecordIds ids, RecordLog records, Links links, Function<Link, Bridge> newBridge) {
         this.context = context;
         this.routes = context.routes();
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.links = links;
         this.newBridge = newBridge;
         for (Link link : links.all()) {
@@ -190,7 +190,7 @@ public final class OutgoingQueues {
     }
 
     private CompletableFuture<Void> write(OutgoingQueue changed) {
-        return log.put(changed.queue().id(), changed.toRecord());
+        return records.put(changed.queue().id(), changed.toRecord());
     }
 
     private void tidyLater() {
@@ -206,7 +206,7 @@ public final class OutgoingQueues {
         for (OutgoingQueue each : List.copyOf(queues.values())) {
             if (each.pollUnused()) {
                 queues.remove(each.queue().address());
-                log.delete(each.queue().id());
+                records.delete(each.queue().id());
             }
         }
         // Senders then ask for their queues again, which also shows that those are in use.

@@ -38,11 +38,11 @@ public final class KeptGroup {
     }
 
     /** Tells whether there was one. */
-    boolean letGo() {
+    boolean release() {
         if (group == 0) {
             return false;
         }
-        groups.letGo(group);
+        groups.release(group);
         group = 0;
         return true;
     }
@@ -60,7 +60,7 @@ public final class KeptGroup {
     private void check(EngineLock lock, EngineClock clock, Runnable timedOut) {
         long leftMs = sinceMs + LIMIT_MS - clock.steadyMs();
         alarm = group != 0 && leftMs > 0 ? lock.scheduleLocked(leftMs, () -> check(lock, clock, timedOut)) : null;
-        if (alarm == null && letGo()) {
+        if (alarm == null && release()) {
             timedOut.run();
         }
     }

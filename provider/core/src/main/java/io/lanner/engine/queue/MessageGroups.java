@@ -80,12 +80,12 @@ final class MessageGroups {
         relist(group);
     }
 
-    /** Keeps the group of a message that was just taken with its consumer, settled or not, until {@link #letGo}. */
+    /** Keeps the group of a message that was just taken with its consumer, settled or not, until {@link #release}. */
     void keep(long id) {
         requireNonNull(groups.get(id)).unsettled++;
     }
 
-    void letGo(long id) {
+    void release(long id) {
         Group group = requireNonNull(groups.get(id));
         group.unsettled--;
         moveOn(id, group);

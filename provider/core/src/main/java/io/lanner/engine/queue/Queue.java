@@ -44,6 +44,7 @@ public final class Queue {
     private final boolean stored;
     private final Queue parent;
     private final String suffix;
+    private final QueueReference reference;
     private final Map<String, Queue> children = new TreeMap<>(Names.SPELLING_ORDER);
     private final QueueEntries entries = new QueueEntries(this);
     private final QueueReaders readers = new QueueReaders();
@@ -72,6 +73,7 @@ public final class Queue {
         this.stored = stored;
         this.parent = this;
         this.suffix = "";
+        this.reference = new QueueReference(id, suffix);
     }
 
     private Queue(Queue parent, String suffix) {
@@ -80,6 +82,7 @@ public final class Queue {
         this.stored = parent.stored;
         this.parent = parent;
         this.suffix = suffix;
+        this.reference = new QueueReference(id, suffix);
         this.settings = isJournal() ? parent.settings.forJournal() : parent.settings;
         this.owner = parent.owner;
     }
@@ -159,7 +162,7 @@ public final class Queue {
     }
 
     public QueueReference reference() {
-        return new QueueReference(id, suffix);
+        return reference;
     }
 
     public QueueRecord toRecord() {

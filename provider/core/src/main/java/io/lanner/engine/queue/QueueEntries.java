@@ -93,17 +93,15 @@ public final class QueueEntries {
 
     /** READY, DELAYED, RETRYING or DAMAGED to ACQUIRED. */
     public QueueEntry acquire(QueueEntry entry) {
+        entry.expectWaiting();
         switch (entry.state()) {
-            case READY -> {
-                backlog.remove(entry);
-                groups.leftBacklog(entry);
-            }
             case DELAYED -> delayed.remove(entry);
             case RETRYING -> retrying.remove(entry);
             case DAMAGED -> damaged.remove(entry);
-            case NEW, INCOMING, ACQUIRED, LOCKED, GONE ->
-                throw new IllegalStateException(
-                        "Message " + entry.id() + " in " + queue.address() + " is " + entry.state() + ", not waiting");
+            default -> {
+                backlog.remove(entry);
+                groups.leftBacklog(entry);
+            }
         }
         entry.move(entry.state(), State.ACQUIRED);
         return entry;
@@ -111,6 +109,7 @@ public final class QueueEntries {
 
     /** Does the same for a consumer, which holds the message's group until that is settled. */
     public void acquireFor(QueueEntry entry, Object consumer) {
+        entry.expectWaiting();
         groups.taken(entry, consumer);
         acquire(entry);
     }

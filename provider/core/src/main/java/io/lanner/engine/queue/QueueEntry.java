@@ -422,6 +422,12 @@ public final class QueueEntry {
         return state;
     }
 
+    void expectWaiting() {
+        if (state != State.DELAYED && state != State.RETRYING && state != State.DAMAGED) {
+            expect(State.READY);
+        }
+    }
+
     void move(State from, State to) {
         expect(from);
         state = to;

@@ -209,7 +209,7 @@ public final class QueueReader {
     }
 
     /** Lets go of the message that it holds, which the caller then answers for. */
-    public QueueEntry letGo() {
+    public QueueEntry removeHeld() {
         QueueEntry entry = requireNonNull(held);
         held = null;
         return entry;
@@ -217,7 +217,7 @@ public final class QueueReader {
 
     /** Lets go of it as if it had never been claimed. */
     public QueueEntry unclaim() {
-        QueueEntry entry = letGo();
+        QueueEntry entry = removeHeld();
         CircuitBreaker breaker = breaker();
         if (breaker != null) {
             breaker.released(entry);
@@ -226,8 +226,8 @@ public final class QueueReader {
     }
 
     /** Lets go of it for a delivery, and moves the cursor past it. */
-    public void handOver() {
-        QueueEntry entry = letGo();
+    public void removeDelivered() {
+        QueueEntry entry = removeHeld();
         if (usesCursor()) {
             cursor = entry.place() + 1;
             isOnMessage = false;
@@ -248,7 +248,7 @@ public final class QueueReader {
 
     /** Lets go of the queue or the group that its turn kept from others, and tells whether there was one. */
     public boolean endTurn() {
-        boolean hadGroup = keptGroup.letGo();
+        boolean hadGroup = keptGroup.release();
         return queue.readers().endTurn(this) || hadGroup;
     }
 

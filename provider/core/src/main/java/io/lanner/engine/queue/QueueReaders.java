@@ -63,7 +63,7 @@ public final class QueueReaders {
     }
 
     /** Tells whether one has claimed or prefetched a message. */
-    public boolean hold(long place) {
+    public boolean anyHolds(long place) {
         return open.stream().anyMatch(reader -> reader.holds(place));
     }
 

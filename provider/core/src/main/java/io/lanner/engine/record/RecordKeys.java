@@ -35,7 +35,7 @@ public final class RecordKeys {
         return key & ~RECORD_BIT;
     }
 
-    /** Returns a change that deletes a record, or does nothing if the id is 0 for none. */
+    /** Returns a change that deletes a record. The id 0 stands for none here, since the manager's own record is never deleted. */
     public static Change deletion(long id) {
         return id == 0 ? new Change() : new Change().delete(key(id));
     }

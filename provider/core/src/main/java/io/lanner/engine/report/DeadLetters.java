@@ -35,7 +35,7 @@ public final class DeadLetters {
             | EntryRecord.FIRST_IN_TRANSACTION
             | EntryRecord.LAST_IN_TRANSACTION;
 
-    private enum Fate {
+    private enum Disposition {
         DROPPED,
         DEAD_AFTER_FAILING,
         DEAD,
@@ -57,7 +57,7 @@ public final class DeadLetters {
     }
 
     static boolean keepsLost(QueueEntry entry, Loss loss) {
-        return fateOf(entry, loss) != Fate.DROPPED;
+        return dispositionOf(entry, loss) != Disposition.DROPPED;
     }
 
     /** A recoverable message that fails on its way must not vanish, whatever its sender asked for. */
@@ -92,7 +92,7 @@ public final class DeadLetters {
     }
 
     void addIfKept(QueueEntry entry, Envelope message, Loss loss, UnitOfWork unit) {
-        switch (fateOf(entry, loss)) {
+        switch (dispositionOf(entry, loss)) {
             case DEAD_AFTER_FAILING -> {
                 String reason = "Its time to be received ran out after " + entry.failedDeliveries()
                         + (entry.failedDeliveries() == 1 ? " failed delivery." : " failed deliveries.");
@@ -117,18 +117,18 @@ public final class DeadLetters {
         }
     }
 
-    private static Fate fateOf(QueueEntry entry, Loss loss) {
+    private static Disposition dispositionOf(QueueEntry entry, Loss loss) {
         // A copy expires when its retention ends, and is then meant to go.
         boolean expired = loss == Loss.EXPIRED && !entry.isCopy();
         if (expired && entry.failedDeliveries() > 0) {
             // With the usual back-off, a poison message with a short life would otherwise vanish before it ran out of
             // deliveries.
-            return Fate.DEAD_AFTER_FAILING;
+            return Disposition.DEAD_AFTER_FAILING;
         }
         if (keeps(entry, loss == Loss.UNREACHED || (loss == Loss.EXPIRED && entry.is(EntryRecord.ANONYMOUS)))) {
-            return Fate.DEAD;
+            return Disposition.DEAD;
         }
-        return expired && entry.queue().settings().keepsExpired() ? Fate.EXPIRY_QUEUE : Fate.DROPPED;
+        return expired && entry.queue().settings().keepsExpired() ? Disposition.EXPIRY_QUEUE : Disposition.DROPPED;
     }
 
     /**

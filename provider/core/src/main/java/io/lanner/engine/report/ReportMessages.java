@@ -59,13 +59,13 @@ public final class ReportMessages {
     }
 
     /** Tells, without reading the message, whether {@link #lost} would add anything. */
-    public static boolean followLoss(QueueEntry entry, Loss loss) {
+    public static boolean hasAnyForLoss(QueueEntry entry, Loss loss) {
         return entry.asks(loss.messageClass().askedForBy().flag() | MsmqProperties.ASKS_FINAL_RECEIPT)
                 || DeadLetters.keepsLost(entry, loss);
     }
 
     /** Tells whether {@link #received} would add anything. */
-    public static boolean followReceive(QueueEntry entry) {
+    public static boolean hasAnyForReceive(QueueEntry entry) {
         return entry.queue().settings().journal()
                 || entry.asks(Acknowledge.POS_RECEIVE.flag() | MsmqProperties.ASKS_FINAL_RECEIPT);
     }
@@ -144,7 +144,7 @@ public final class ReportMessages {
         } catch (DamagedRecordException unreadable) {
             LOG.log(
                     Level.ERROR,
-                    "A message leaves queue " + entry.queue().address() + " without its notices. "
+                    "A message leaves queue " + entry.queue().address() + " without its reports. "
                             + unreadable.getMessage());
         }
     }

@@ -28,7 +28,7 @@ public final class EngineLock implements EngineExecutor {
     private @Nullable List<Runnable> afterUnlock;
     private boolean closed;
 
-    /** Takes what runs first whenever the lock is taken. */
+    /** The task {@code onEntry} runs first whenever the lock is taken. */
     public EngineLock(Clock clock, Runnable onEntry) {
         this.clock = clock;
         this.onEntry = onEntry;

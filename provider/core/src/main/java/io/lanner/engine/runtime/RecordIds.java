@@ -12,13 +12,13 @@ public final class RecordIds {
     private static final long BLOCK = 1L << 28;
 
     private final EngineLock lock;
-    private final RecordLog log;
+    private final RecordLog records;
     private long next = RecordKeys.FIRST_FREE_ID;
     private long limit = RecordKeys.FIRST_FREE_ID;
 
-    public RecordIds(EngineLock lock, RecordLog log) {
+    public RecordIds(EngineLock lock, RecordLog records) {
         this.lock = lock;
-        this.log = log;
+        this.records = records;
     }
 
     public void resumeAt(long reserved) {
@@ -44,6 +44,6 @@ public final class RecordIds {
 
     private CompletableFuture<Void> setLimit(long value) {
         limit = value;
-        return log.put(RecordKeys.ID_LIMIT_ID, new IdLimitRecord(limit));
+        return records.put(RecordKeys.ID_LIMIT_ID, new IdLimitRecord(limit));
     }
 }

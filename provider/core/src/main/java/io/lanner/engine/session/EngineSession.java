@@ -73,6 +73,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
         this.caller = caller;
         this.parts = parts;
         this.whenClosed = whenClosed;
+        caller.belongsTo(this);
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class RemoteClients {
     private final EngineLock lock;
     private final LocalIdentity identity;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final Users users;
     private final SessionRegistry registry;
     private final SessionOpener opener;
@@ -37,20 +37,19 @@ public final class RemoteClients {
             EngineLock lock,
             LocalIdentity identity,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             Users users,
             SessionRegistry registry,
             SessionOpener opener) {
         this.lock = lock;
         this.identity = identity;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.users = users;
         this.registry = registry;
         this.opener = opener;
     }
 
-    /** Takes whether a client that names no user has every right. That is for the data directory's socket: whoever can reach that could read the store too. */
     public Authenticator authenticator(boolean admitsOwner) {
         return new Authenticator() {
             @Override
@@ -101,7 +100,7 @@ public final class RemoteClients {
     }
 
     private AppliedRequests requestsOf(UUID client) {
-        return requests.computeIfAbsent(client, id -> new AppliedRequests(ids, log, id));
+        return requests.computeIfAbsent(client, id -> new AppliedRequests(ids, records, id));
     }
 
     private void expireLater(UUID client) {

@@ -25,7 +25,7 @@ public record SessionBranches(
         Caller caller,
         AppliedRequests requests,
         EngineLock lock,
-        RecordLog log,
+        RecordLog records,
         Branches branches,
         Heuristics heuristics)
         implements BranchControl {
@@ -71,7 +71,7 @@ public record SessionBranches(
     public CompletableFuture<List<BranchId>> prepared() {
         return lock.serve(() -> {
             List<BranchId> prepared = branches.prepared(caller.rights());
-            return log.whenCurrent().thenApply(current -> prepared);
+            return records.whenCurrent().thenApply(current -> prepared);
         });
     }
 
@@ -94,7 +94,7 @@ public record SessionBranches(
     private CompletableFuture<Void> confirmAbsence(Throwable failure) {
         boolean isUnknown =
                 Causes.of(failure) instanceof BranchException refusal && refusal.xaCode() == XAException.XAER_NOTA;
-        return isUnknown ? log.whenCurrent().thenCompose(current -> failedFuture(failure)) : failedFuture(failure);
+        return isUnknown ? records.whenCurrent().thenCompose(current -> failedFuture(failure)) : failedFuture(failure);
     }
 
     private <T> CompletableFuture<T> administer(Supplier<CompletableFuture<T>> call) {

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** One session's sends. {@link #sendNow} has every decision about a message, in order. */
+/** One session's sends. {@link #sendNow} has every decision about a message, in order, and only one that none of them could refuse may skip it. */
 public final class SessionProducer {
     private final EngineLock lock;
     private final Caller caller;
@@ -119,7 +119,7 @@ public final class SessionProducer {
         for (int i = 0; i < contents.length; i++) {
             QueueEntry entry = QueueEntry.asSent(queues.get(i), contents[i].envelope(), flags);
             Admission.Refusal refusal = admission.admit(
-                    entry, contents[i], credited ? AdmissionPolicy.CREDITED : AdmissionPolicy.SEND, unit);
+                    entry, contents[i], credited ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND, unit);
             if (refusal != null) {
                 admission.withdraw(unit.removeSends(first));
                 return refuse(entry, contents[i], refusal);
@@ -160,14 +160,15 @@ public final class SessionProducer {
     private static MessageContent[] contentsFor(List<Queue> queues, Envelope message, boolean transactional) {
         MessageContent[] contents = new MessageContent[queues.size()];
         MessageContent local = new MessageContent(message, null);
-        Map<ByteBuffer, MessageContent> byHead = null;
+        Map<ByteBuffer, MessageContent> byHead = contents.length > 1 ? new HashMap<>() : null;
+
         for (int i = 0; i < contents.length; i++) {
             contents[i] = local;
             if (queues.get(i).isOutgoing()) {
                 Envelope prepared = queues.get(i).prepare(message, transactional);
-                byHead = byHead != null ? byHead : new HashMap<>();
-                contents[i] = byHead.computeIfAbsent(
-                        ByteBuffer.wrap(prepared.head()), head -> new MessageContent(prepared, null));
+                MessageContent own = new MessageContent(prepared, null);
+                contents[i] =
+                        byHead == null ? own : byHead.computeIfAbsent(ByteBuffer.wrap(prepared.head()), head -> own);
             }
         }
         return contents;

@@ -50,7 +50,7 @@ public final class MessageStore {
         this.memory = memory;
     }
 
-    /** Gives a message its order. */
+    /** Gives a message its id. */
     public void assignId(QueueEntry entry) {
         entry.assignId(ids.next());
         if (entry.queue().isOutgoing() && entry.leadMs() != leadAtAdmission(entry)) {
@@ -58,7 +58,7 @@ public final class MessageStore {
         }
     }
 
-    /** Gives a message its order, and adds its record to a change. */
+    /** Gives a message its id, and adds its record to a change. */
     public void add(QueueEntry entry, Change change) {
         boolean stored = entry.isStored();
         if (stored && entry.bodyId() == 0 && requireNonNull(entry.content()).holders(true) > 1) {

@@ -10,11 +10,11 @@ import io.lanner.log.Change;
 /** The records that say that a queue was purged or deleted. Each stays in the log until the last message that it marks is gone. */
 public final class Tombstones {
     private final EngineLock lock;
-    private final RecordLog log;
+    private final RecordLog records;
 
-    public Tombstones(EngineLock lock, RecordLog log) {
+    public Tombstones(EngineLock lock, RecordLog records) {
         this.lock = lock;
-        this.log = log;
+        this.records = records;
     }
 
     /** Begins a purge. It takes the place of the queue's last one, whose record the change deletes. */
@@ -30,7 +30,7 @@ public final class Tombstones {
     public void dropIfDone(Queue queue) {
         long purge = queue.entries().endPurgeIfOver();
         if (purge != 0 && queue.isStored()) {
-            lock.beforeUnlock(() -> log.delete(purge));
+            lock.beforeUnlock(() -> records.delete(purge));
         }
         if (queue.isDeleted() && queue.counters().isEmpty()) {
             lock.beforeUnlock(() -> dropDeleted(queue.parent()));
@@ -40,7 +40,7 @@ public final class Tombstones {
     private void dropDeleted(Queue queue) {
         if (queue.isStored()
                 && queue.family().stream().allMatch(member -> member.counters().isEmpty())) {
-            log.delete(queue.id());
+            records.delete(queue.id());
         }
     }
 }

@@ -27,13 +27,13 @@ public final class AppliedRequests {
     private record Applied(long recordId, CompletableFuture<Void> committed) {}
 
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final UUID client;
     private final NavigableMap<Long, Applied> requests = new TreeMap<>();
 
-    public AppliedRequests(RecordIds ids, RecordLog log, UUID client) {
+    public AppliedRequests(RecordIds ids, RecordLog records, UUID client) {
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.client = client;
     }
 
@@ -64,7 +64,7 @@ public final class AppliedRequests {
 
     /** Returns the ids of those that were applied, once none is still being written. */
     public CompletableFuture<List<Long>> list() {
-        CompletableFuture<List<Long>> listed = log.whenCurrent().thenApply(current -> new ArrayList<>());
+        CompletableFuture<List<Long>> listed = records.whenCurrent().thenApply(current -> new ArrayList<>());
         for (Map.Entry<Long, Applied> request : requests.entrySet()) {
             long requestId = request.getKey();
             listed = listed.thenCombine(
@@ -83,7 +83,7 @@ public final class AppliedRequests {
         while (!requests.isEmpty() && requests.firstKey() < belowRequestId) {
             long recordId = requests.pollFirstEntry().getValue().recordId();
             if (recordId != 0) {
-                log.deleteWithoutSync(recordId);
+                records.deleteWithoutSync(recordId);
             }
         }
     }

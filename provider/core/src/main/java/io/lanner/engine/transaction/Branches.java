@@ -45,7 +45,7 @@ public final class Branches {
     private final EngineLock lock;
     private final EngineClock clock;
     private final RecordIds ids;
-    private final RecordLog log;
+    private final RecordLog records;
     private final MessageStore store;
     private final UnitCommitter committer;
     private final Heuristics heuristics;
@@ -55,14 +55,14 @@ public final class Branches {
             EngineLock lock,
             EngineClock clock,
             RecordIds ids,
-            RecordLog log,
+            RecordLog records,
             MessageStore store,
             UnitCommitter committer,
             Heuristics heuristics) {
         this.lock = lock;
         this.clock = clock;
         this.ids = ids;
-        this.log = log;
+        this.records = records;
         this.store = store;
         this.committer = committer;
         this.heuristics = heuristics;
@@ -137,7 +137,7 @@ public final class Branches {
             branch.markPrepared();
             unit.sends().forEach(store::stored);
         };
-        return rolledBackIfRefused(log.write(change, prepared, () -> rollBackNow(branch)))
+        return rolledBackIfRefused(records.write(change, prepared, () -> rollBackNow(branch)))
                 .thenApply(done -> true);
     }
 
@@ -283,7 +283,7 @@ public final class Branches {
         };
         return commit
                 ? committer.write(branch.unit(), change, stored, branch::markPrepared)
-                : log.write(change, stored, branch::markPrepared);
+                : records.write(change, stored, branch::markPrepared);
     }
 
     private void applyNow(Branch branch) {

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Heuristics {
     private record Stored(long recordId, DecisionRecord decision) {}
 
-    private final RecordLog log;
+    private final RecordLog records;
     private final Map<BranchId, Stored> decisions = new LinkedHashMap<>();
 
-    public Heuristics(RecordLog log) {
-        this.log = log;
+    public Heuristics(RecordLog records) {
+        this.records = records;
     }
 
     public void add(long recordId, DecisionRecord decision) {
@@ -36,7 +36,7 @@ public final class Heuristics {
         if (stored == null) {
             throw new BranchException(XAException.XAER_NOTA, "Branch " + id + " was not completed heuristically.");
         }
-        return log.write(RecordKeys.deletion(stored.recordId()), () -> decisions.remove(id), () -> {});
+        return records.write(RecordKeys.deletion(stored.recordId()), () -> decisions.remove(id), () -> {});
     }
 
     boolean has(BranchId id) {

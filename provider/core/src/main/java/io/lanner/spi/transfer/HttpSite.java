@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Where a queue manager takes SRMP posts.
+ * Where a queue manager's queues are, for MSMQ's {@code DIRECT=HTTP} names.
  *
  * @param location its host, with its port unless that is the scheme's own
  */

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The outbound half of a transfer protocol: the way to one peer. It stores nothing, as the queue manager stores each batch
- * before it leaves, and offers it again after a restart. No call blocks, and all but {@link #connect} and {@link #close} come under the
- * manager's lock.
+ * before it leaves, and offers it again after a restart. No call blocks, and the manager's lock is held for all but {@link #traits},
+ * {@link #connect}, {@link #close} and those of a {@link Connection}.
  */
 public interface PeerTransport {
     /**

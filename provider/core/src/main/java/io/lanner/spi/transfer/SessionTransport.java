@@ -33,7 +33,7 @@ public final class SessionTransport implements PeerTransport {
     private final Supplier<CompletableFuture<PeerSession>> dial;
     private final Runnable close;
 
-    /** Takes the peer's name, what makes one attempt at a session without blocking, and what releases that. */
+    /** The name is the peer's. {@code dial} makes one attempt at a session without blocking, and {@code close} releases what it uses. */
     public SessionTransport(
             String name, TransportContext context, Supplier<CompletableFuture<PeerSession>> dial, Runnable close) {
         this.name = name;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One message as SRMP carries it, in either direction. A receipt is a message with a class, and a stream receipt has a
- * {@link StreamMark} too.
+ * {@link io.lanner.spi.message.StreamMark} too.
  *
  * @param to an HTTP name
  * @param place null unless it is in a stream, as transactional messages are
