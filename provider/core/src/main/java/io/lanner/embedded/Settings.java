@@ -19,6 +19,7 @@ import io.lanner.engine.admission.Retention;
 import io.lanner.protocol.Protocol;
 import io.lanner.protocol.Protocols;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.message.Envelope;
 import io.lanner.spi.transfer.Identity;
 import io.lanner.trust.ClassPatterns;
 import java.io.ObjectInputFilter;
@@ -74,8 +75,7 @@ public final class Settings implements SettingsRegistry {
         simple("quota", value -> quotaKb = OptionalLong.of(Values.quota("The quota", value)));
         simple(
                 "maxMessageSize",
-                value -> maxMessageBytes =
-                        KB * Values.number("The size in KB", value, 1, EngineSettings.MESSAGE_BYTES_CEILING / KB));
+                value -> maxMessageBytes = KB * Values.number("The size in KB", value, 1, Envelope.SIZE_CEILING / KB));
         simple(
                 "memoryLimit",
                 value -> memoryLimitBytes = KB * Values.number("The limit in KB", value, 1, Long.MAX_VALUE / KB));

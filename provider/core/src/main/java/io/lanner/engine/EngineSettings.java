@@ -24,9 +24,6 @@ public record EngineSettings(
         Map<Address, QueueProperties> destinations,
         Topology topology) {
 
-    /** The most that {@code maxMessageBytes} can be set to. */
-    public static final long MESSAGE_BYTES_CEILING = 256 << 20;
-
     private static final long DEFAULT_MAX_MESSAGE_BYTES = 64 << 20;
 
     public static EngineSettings defaults() {

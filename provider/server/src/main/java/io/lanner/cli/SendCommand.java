@@ -12,7 +12,7 @@ import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Transaction;
 import io.lanner.cli.support.ManagerCommand;
-import io.lanner.engine.EngineSettings;
+import io.lanner.spi.message.Envelope;
 import io.lanner.support.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class SendCommand extends ManagerCommand {
-    private static final int MAX_BYTES = (int) EngineSettings.MESSAGE_BYTES_CEILING;
+    private static final int MAX_BYTES = (int) Envelope.SIZE_CEILING;
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The queue.")
     private String name;

@@ -41,14 +41,9 @@ final class ArchitectureRules {
     private static final int MAX_FILES = 25;
     private static final int MAX_DEPTH = 4;
 
-    /** What each package, with those below it, may use besides {@code api}, {@code support} and {@code spi}. */
+    /** What each package, with those below it, may use besides {@code api}, {@code support} and {@code spi}. Any other may use no more. */
     private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
-            Map.entry("spi", Set.of()),
-            Map.entry("selector", Set.of()),
-            Map.entry("trust", Set.of()),
-            Map.entry("log", Set.of()),
-            Map.entry("jmx", Set.of()),
-            Map.entry("config", Set.of()),
+            Map.entry("", Set.of("config", "connect", "client", "embedded")),
             Map.entry("protocol", Set.of("config")),
             Map.entry("store", Set.of("log")),
             Map.entry("engine", Set.of("log", "selector")),
@@ -60,6 +55,23 @@ final class ArchitectureRules {
             Map.entry("net", Set.of("config", "protocol")),
             Map.entry("srmp", Set.of("config", "protocol", "net")),
             Map.entry("cluster", Set.of("config", "embedded", "store", "log")),
+            Map.entry("view", Set.of("client", "embedded")),
+            Map.entry("console", Set.of("config", "connect", "client", "view")),
+            Map.entry("install", Set.of("", "config", "client", "embedded", "store")),
+            Map.entry(
+                    "cli",
+                    Set.of(
+                            "",
+                            "config",
+                            "client",
+                            "embedded",
+                            "store",
+                            "jms",
+                            "cluster",
+                            "archive",
+                            "view",
+                            "console",
+                            "install")),
             Map.entry("ra", Set.of("config", "connect", "client", "jms", "trust")));
 
     private ArchitectureRules() {}
@@ -76,16 +88,14 @@ final class ArchitectureRules {
         Set<String> shared = Set.of("api", "support", "spi");
         return each("use only the packages that the architecture draws", type -> {
             String from = prefix(type, 1);
-            Set<String> allowed = MAY_USE.get(from);
-            return allowed == null
-                    ? Stream.empty()
-                    : type.getDirectDependenciesFromSelf().stream()
-                            .filter(use -> isOwn(use.getTargetClass()))
-                            .filter(use -> {
-                                String to = prefix(use.getTargetClass(), 1);
-                                return !to.equals(from) && !shared.contains(to) && !allowed.contains(to);
-                            })
-                            .map(use -> use.getDescription());
+            Set<String> allowed = MAY_USE.getOrDefault(from, Set.of());
+            return type.getDirectDependenciesFromSelf().stream()
+                    .filter(use -> isOwn(use.getTargetClass()))
+                    .filter(use -> {
+                        String to = prefix(use.getTargetClass(), 1);
+                        return !to.equals(from) && !shared.contains(to) && !allowed.contains(to);
+                    })
+                    .map(use -> use.getDescription());
         });
     }
 

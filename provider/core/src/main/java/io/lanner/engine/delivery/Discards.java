@@ -92,7 +92,7 @@ public final class Discards implements Discarder {
             message = store.load(entry).envelope();
         } catch (MessageQueueException e) {
             LOG.log(Level.ERROR, "Cannot dead-letter a message from queue " + queue.address() + ". " + e.getMessage());
-            requeuer.setAside(entry, e);
+            requeuer.skipUnreadable(entry, e);
             return Futures.done();
         }
         String reason = "Delivery failed " + entry.failedDeliveries() + " times, and the queue's maxDeliveries is "

@@ -125,7 +125,7 @@ public final class MessageDelivery {
                 return ifStillHeld(reader, entry, () -> finish(reader, entry, content));
             } catch (MessageQueueException unreadable) {
                 return ifStillHeld(reader, entry, () -> {
-                    requeuer.setAside(reader.removeHeld(), unreadable);
+                    requeuer.skipUnreadable(reader.removeHeld(), unreadable);
                     return failedFuture(unreadable);
                 });
             }

@@ -42,7 +42,7 @@ public final class Requeuer implements MessageSearch.Undeliverable {
     }
 
     /** Does the same for one that was locked, but neither delivered nor taken. */
-    public void unlock(QueueEntry entry) {
+    public void giveBack(QueueEntry entry) {
         entry.queue().entries().unlock(entry);
         enqueue(entry);
     }
@@ -90,7 +90,7 @@ public final class Requeuer implements MessageSearch.Undeliverable {
 
     /** Lets later messages pass one that cannot be read: for now, or for good if it is damaged. */
     @Override
-    public void setAside(QueueEntry entry, MessageQueueException why) {
+    public void skipUnreadable(QueueEntry entry, MessageQueueException why) {
         Queue queue = entry.queue();
         if (!(why instanceof DamagedRecordException) || entry.loss(0) != null) {
             postpone(entry);
@@ -111,7 +111,7 @@ public final class Requeuer implements MessageSearch.Undeliverable {
         QueueEntry entry = entries.operatorView(0).at(seen.place());
         if (entry != null && !entries.isDamaged(seen.place())) {
             entries.acquireFor(entry, this);
-            setAside(entry, why);
+            skipUnreadable(entry, why);
         }
     }
 }

@@ -55,7 +55,7 @@ public final class UnitCommitter {
         return write(unit, change, () -> apply(unit), () -> rollback(unit));
     }
 
-    /** Commits a unit, and waits for a sync only if it has more to it than receiving. */
+    /** Commits a unit, and waits for a sync only if it also sends or discards. */
     public CompletableFuture<Void> acknowledge(UnitOfWork unit) {
         return unit.sends().isEmpty() && unit.discards().isEmpty() ? receiveWithoutSync(unit.receives()) : commit(unit);
     }
@@ -88,7 +88,7 @@ public final class UnitCommitter {
         long nowMs = clock.steadyMs();
         String error = unit.error();
         withdrawSends(unit);
-        unit.discards().forEach(requeuer::unlock);
+        unit.discards().forEach(requeuer::giveBack);
         for (QueueEntry entry : unit.receives()) {
             entry.queue().entries().unlock(entry);
             if (error != null) {

@@ -96,7 +96,7 @@ public final class BatchBuilder {
     void store(InFlightBatch batch, Runnable stored, Runnable refused) {
         Change change = batch.recordId() == 0 ? new Change() : batch.toRecord().putIn(new Change(), batch.recordId());
         Futures.forget(records.write(change, stored, () -> {
-            batch.entries().values().forEach(requeuer::unlock);
+            batch.entries().values().forEach(requeuer::giveBack);
             batch.entries().values().forEach(entry -> dispatcher.dispatch(entry.queue()));
             refused.run();
         }));

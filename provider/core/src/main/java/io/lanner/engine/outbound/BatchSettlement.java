@@ -131,7 +131,7 @@ public final class BatchSettlement {
 
         /** A damaged message would be put off for ever, and all that is behind it too. */
         private void giveBack(QueueEntry entry) {
-            requeuer.unlock(entry);
+            requeuer.giveBack(entry);
             DamagedRecordException damage = OutgoingQueue.of(entry).takeDamage(entry);
             if (damage != null) {
                 requeuer.setAsideIfWaiting(entry, damage);

@@ -27,7 +27,7 @@ public final class MessageSearch {
 
         void deadLetter(QueueEntry outOfDeliveries);
 
-        void setAside(QueueEntry unreadable, MessageQueueException why);
+        void skipUnreadable(QueueEntry unreadable, MessageQueueException why);
     }
 
     private final Function<QueueEntry, MessageContent> loadHeaders;
@@ -195,7 +195,7 @@ public final class MessageSearch {
                     Level.ERROR,
                     "A selector cannot read a message in " + reader.queue().address() + ". " + unreadable.getMessage());
             entries.acquireFor(entry, this);
-            undeliverable.setAside(entry, unreadable);
+            undeliverable.skipUnreadable(entry, unreadable);
         }
         return false;
     }

@@ -74,7 +74,7 @@ public final class SessionProducer {
                 : router.onceKnown(destination, () -> sendNow(scope, destination, message, asked, requestId));
     }
 
-    /** It does not wait for the directory, as its commit would pass it. */
+    /** It never waits for the directory, since its client may send the commit right behind it, and that would then come first. */
     CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
         UnitOfWork unit = transactions.unitOf(work);
         return caller.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID))

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * The times of one that has timers go by the wall clock of the machine that holds it. A head that has another shape is refused with an {@code IllegalArgumentException}.
  */
 public final class Envelope {
+    /** The most that a queue manager's {@code maxMessageSize} can be set to, in bytes. */
+    public static final long SIZE_CEILING = 256 << 20;
+
     private static final int EXPIRATION_OFFSET = 1;
     private static final int DELIVERY_TIME_OFFSET = 9;
     private static final int TIMESTAMP_OFFSET = 17;

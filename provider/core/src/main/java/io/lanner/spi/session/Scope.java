@@ -10,7 +10,10 @@ public sealed interface Scope permits Scope.None, Scope.Local, BranchId {
 
     /** Work of one session, under an id of its choosing. It begins with its first operation. */
     record Local(long id) implements Scope {
-        /** Returns the work in which a remote reader takes a message that its caller receives in none. Other work counts up from 1. */
+        /**
+         * Returns the work that a remote reader uses for a receive outside any transaction, and commits before its caller has the message.
+         * The id is negative, which tells it from an application's work, whose ids count up from 1.
+         */
         public static Local forOneDelivery(long reader) {
             return new Local(Long.MIN_VALUE + reader);
         }
