@@ -22,7 +22,8 @@ public final class ClassPatterns {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(wrong + "write ; between patterns, not a comma.");
         }
         try {
-            return Optional.ofNullable(ObjectInputFilter.Config.createFilter(patterns.replaceAll("\\s", "")));
+            String complete = MovedClasses.addCurrentNames(patterns.replaceAll("\\s", ""));
+            return Optional.ofNullable(ObjectInputFilter.Config.createFilter(complete));
         } catch (IllegalArgumentException e) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(wrong + e.getMessage());
         }

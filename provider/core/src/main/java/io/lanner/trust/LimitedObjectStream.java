@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * object then ends in {@link #resolveObject}, and a reference to an earlier one in the filter. The filter is not told which
  * object is meant, so the stream reads that reference a second time.
  */
-public abstract class LimitedObjectStream extends ObjectInputStream {
+public final class LimitedObjectStream extends ObjectInputStream {
     private static final StackWalker STACK = StackWalker.getInstance(Option.RETAIN_CLASS_REFERENCE);
 
     private record Step(@Nullable Class<?> serialClass, long arrayLength, long depth, long references, long streamBytes)
@@ -46,6 +47,7 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     private final ByteBuffer bytes;
     private final ObjectBytes source;
     private final ObjectInputFilter filter;
+    private final Function<String, @Nullable Class<?>> classes;
     private final ByteBuffer ownReference =
             ByteBuffer.allocate(TableEntries.REFERENCE_BYTES).put(TC_REFERENCE);
 
@@ -66,15 +68,24 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     /** Whether {@link ObjectBytes} can tell depths. An object whose class is missing, for one, ends without a sign. */
     private boolean isCounted = true;
 
-    protected LimitedObjectStream(byte[] bytes, ObjectInputFilter check, HashingLimit limit) throws IOException {
-        this(bytes, new ObjectBytes(bytes), check, limit);
+    /** Takes what finds the class that a stream names, or gives null to leave that to the JDK. */
+    public LimitedObjectStream(
+            byte[] bytes, ObjectInputFilter check, Function<String, @Nullable Class<?>> classes, HashingLimit limit)
+            throws IOException {
+        this(bytes, new ObjectBytes(bytes), check, classes, limit);
     }
 
-    private LimitedObjectStream(byte[] bytes, ObjectBytes source, ObjectInputFilter check, HashingLimit limit)
+    private LimitedObjectStream(
+            byte[] bytes,
+            ObjectBytes source,
+            ObjectInputFilter check,
+            Function<String, @Nullable Class<?>> classes,
+            HashingLimit limit)
             throws IOException {
         super(source);
         this.bytes = ByteBuffer.wrap(bytes);
         this.source = source;
+        this.classes = classes;
         this.limit = limit;
         ObjectInputFilter processWide = getObjectInputFilter();
         this.filter = processWide == null ? check : ObjectInputFilter.merge(check, processWide);
@@ -82,12 +93,9 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
         enableResolveObject(true);
     }
 
-    /** Returns the class that a stream names, or null to leave it to the JDK. */
-    protected abstract @Nullable Class<?> find(ObjectStreamClass description);
-
     @Override
-    protected final Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
-        Class<?> found = find(description);
+    protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
+        Class<?> found = classes.apply(description.getName());
         isCounted &= found != null;
         Class<?> type = found != null ? found : super.resolveClass(description);
         if (type == CollSer.class) {
@@ -101,13 +109,13 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     }
 
     @Override
-    protected final Class<?> resolveProxyClass(String[] interfaces) throws IOException, ClassNotFoundException {
+    protected Class<?> resolveProxyClass(String[] interfaces) throws IOException, ClassNotFoundException {
         isCounted = false;
         return super.resolveProxyClass(interfaces);
     }
 
     @Override
-    protected final ObjectStreamClass readClassDescriptor() throws IOException, ClassNotFoundException {
+    protected ObjectStreamClass readClassDescriptor() throws IOException, ClassNotFoundException {
         int start = source.position() - 1;
         ObjectStreamClass description = super.readClassDescriptor();
         descriptions.put(start, source.position());
@@ -116,14 +124,14 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     }
 
     @Override
-    public final GetField readFields() throws IOException, ClassNotFoundException {
+    public GetField readFields() throws IOException, ClassNotFoundException {
         GetField fields = super.readFields();
         begin(fields.getObjectStreamClass().forClass());
         return fields;
     }
 
     @Override
-    public final void defaultReadObject() throws IOException, ClassNotFoundException {
+    public void defaultReadObject() throws IOException, ClassNotFoundException {
         super.defaultReadObject();
         // Asking the stack takes longer than reading a list or a date does.
         if (TableEntries.mayBeginAt(bytes, source.position())) {
@@ -132,7 +140,7 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     }
 
     @Override
-    protected final @Nullable Object resolveObject(@Nullable Object object) {
+    protected @Nullable Object resolveObject(@Nullable Object object) {
         long counted = source.end(object);
         TableEntries table = innermost();
         if (table != null && !table.isAtString()) {
@@ -151,7 +159,7 @@ public abstract class LimitedObjectStream extends ObjectInputStream {
     }
 
     /** Has the filter check the number of elements of a {@link CollSer}, as the JDK's class would. */
-    final void checkArray(int length) throws IOException {
+    void checkArray(int length) throws IOException {
         Step array = new Step(Object[].class, length, last.depth(), last.references(), last.streamBytes());
         if (filter.checkInput(array) == Status.REJECTED) {
             throw new InvalidClassException("A filter refuses an array of " + length + " elements");

@@ -1,11 +1,11 @@
 package io.lanner.jms.message;
 
-import io.lanner.spi.message.Address;
 import io.lanner.trust.CallingApplication;
 import io.lanner.trust.ClassPatterns;
 import io.lanner.trust.CodeOrigin;
 import io.lanner.trust.HashingLimit;
 import io.lanner.trust.LimitedObjectStream;
+import io.lanner.trust.MovedClasses;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.io.IOException;
@@ -14,10 +14,8 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputFilter.FilterInfo;
 import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
-import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -63,16 +61,6 @@ public final class TrustedClasses {
             "java.sql.Time",
             "java.sql.Timestamp"));
 
-    /** Classes that have moved, by the names that stored messages may have for them. */
-    private static final Map<String, Class<?>> MOVED = Map.of(
-            "io.lanner.jms.LannerDestination", LannerDestination.class,
-            "io.lanner.jms.LannerQueue", LannerQueue.class,
-            "io.lanner.jms.LannerTopic", LannerTopic.class,
-            "io.lanner.jms.LannerTemporaryQueue", LannerTemporaryQueue.class,
-            "io.lanner.jms.LannerTemporaryTopic", LannerTemporaryTopic.class,
-            "io.lanner.spi.Address", Address.class,
-            "io.lanner.spi.Address$Kind", Address.Kind.class);
-
     /** What a factory trusts whose URL names no classes, and that no application made. */
     static final TrustedClasses DEFAULT =
             new TrustedClasses(info -> ObjectInputFilter.Status.UNDECIDED, Optional.empty(), Optional.empty());
@@ -109,7 +97,7 @@ public final class TrustedClasses {
     Serializable deserialize(byte[] bytes, long hashingSteps) throws JMSException {
         Check check = new Check(bytes.length);
         try (ObjectInputStream in =
-                new CallersInputStream(bytes, check, new HashingLimit(bytes.length, hashingSteps))) {
+                new LimitedObjectStream(bytes, check, check::find, new HashingLimit(bytes.length, hashingSteps))) {
             return (Serializable) in.readObject();
         } catch (IOException | ClassNotFoundException | RuntimeException | StackOverflowError e) {
             // The JDK's classes meet a malformed stream with any exception, and hash a list that holds itself for ever.
@@ -174,8 +162,24 @@ public final class TrustedClasses {
                     + place() + ". Then restart. Write ; between several classes, or com.example.** for a package.");
         }
 
+        /**
+         * Finds a class as the caller would. In an application server, Lanner's own loader sees none of them. On a
+         * listener's thread that is the context class loader, so the calling code's loader comes next.
+         */
+        @Nullable
+        Class<?> find(String name) {
+            String current = MovedClasses.currentName(name);
+            if (!current.equals(name)) {
+                // The JDK takes a class of another package for the one that a stream names, if their simple names
+                // agree.
+                return load(current, TrustedClasses.class.getClassLoader());
+            }
+            Class<?> found = load(name, Thread.currentThread().getContextClassLoader());
+            return found != null ? found : load(name, application().loader());
+        }
+
         /** Walks the stack at most once, and not at all for an object of the JDK's types. */
-        CallingApplication application() {
+        private CallingApplication application() {
             if (application == null) {
                 application = new CallingApplication(factoryMaker);
             }
@@ -187,51 +191,16 @@ public final class TrustedClasses {
             return Status.REJECTED;
         }
 
-        private static @Nullable Class<?> elementType(@Nullable Class<?> type) {
-            return type != null && type.isArray() ? elementType(type.getComponentType()) : type;
-        }
-    }
-
-    /**
-     * Finds classes as the caller would. In an application server, Lanner's own loader sees none of them. On a listener's
-     * thread that is the context class loader, so the calling code's loader comes next.
-     */
-    private static final class CallersInputStream extends LimitedObjectStream {
-        private final Check check;
-
-        CallersInputStream(byte[] bytes, Check check, HashingLimit limit) throws IOException {
-            super(bytes, check, limit);
-            this.check = check;
-        }
-
-        @Override
-        protected @Nullable Class<?> find(ObjectStreamClass description) {
-            Class<?> found = findMoved(description.getName());
-            found = found != null
-                    ? found
-                    : find(description, Thread.currentThread().getContextClassLoader());
-            return found != null ? found : find(description, check.application().loader());
-        }
-
-        /** The JDK takes a class of another package for the one that a stream names, if their simple names agree. */
-        private static @Nullable Class<?> findMoved(String name) {
-            int dimensions = name.lastIndexOf('[') + 1;
-            if (dimensions == 0) {
-                return MOVED.get(name);
-            }
-            Class<?> type = name.endsWith(";") ? MOVED.get(name.substring(dimensions + 1, name.length() - 1)) : null;
-            for (; type != null && dimensions > 0; dimensions--) {
-                type = type.arrayType();
-            }
-            return type;
-        }
-
-        private static @Nullable Class<?> find(ObjectStreamClass description, @Nullable ClassLoader loader) {
+        private static @Nullable Class<?> load(String name, @Nullable ClassLoader loader) {
             try {
-                return Class.forName(description.getName(), false, loader);
+                return Class.forName(name, false, loader);
             } catch (ClassNotFoundException e) {
                 return null;
             }
+        }
+
+        private static @Nullable Class<?> elementType(@Nullable Class<?> type) {
+            return type != null && type.isArray() ? elementType(type.getComponentType()) : type;
         }
     }
 }
