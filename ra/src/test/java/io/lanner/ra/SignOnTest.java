@@ -195,16 +195,16 @@ class SignOnTest extends RemoteFixture {
         LannerManagedConnectionFactory embedded =
                 new FakePool(startAdapter(embeddedUrl() + "?user=clerk&password=" + SECRET)).managed;
         ManagedConnection ended = embedded.createManagedConnection(null, null);
-        assertThat(eventOfALoan(ended)).isEqualTo("connectionClosed");
+        assertThat(eventOnClosingAHandle(ended)).isEqualTo("connectionClosed");
         manager.setGrants("clerk", Grant.DEFAULT);
         ManagedConnection fresh = embedded.createManagedConnection(null, null);
 
         patiently().until(() -> !embedded.getInvalidConnections(Set.of(ended)).isEmpty());
         assertThat(embedded.getInvalidConnections(Set.of(ended, fresh))).containsExactly(ended);
-        assertThat(eventOfALoan(ended)).isEqualTo("connectionErrorOccurred");
+        assertThat(eventOnClosingAHandle(ended)).isEqualTo("connectionErrorOccurred");
     }
 
-    private static String eventOfALoan(ManagedConnection connection) throws ResourceException {
+    private static String eventOnClosingAHandle(ManagedConnection connection) throws ResourceException {
         List<String> events = new ArrayList<>();
         connection.addConnectionEventListener((ConnectionEventListener) Proxy.newProxyInstance(
                 SignOnTest.class.getClassLoader(),
