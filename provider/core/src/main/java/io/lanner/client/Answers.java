@@ -3,8 +3,11 @@ package io.lanner.client;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.session.BranchException;
+import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for the queue manager, and gives every failure the API's one type. */
@@ -42,5 +45,12 @@ final class Answers {
 
     static MessageQueueException closed(String what) {
         return ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The " + what + " is closed.");
+    }
+
+    /** Waits for a list, and sorts it by name. */
+    static <T> List<T> byName(CompletableFuture<List<T>> answer, Function<T, String> name) {
+        return await(answer).stream()
+                .sorted(Comparator.comparing(name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
     }
 }

@@ -27,7 +27,6 @@ import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.support.Threads;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
@@ -133,24 +132,19 @@ public final class ManagerHandle implements QueueManager {
 
     @Override
     public List<QueueInfo> list() {
-        return Answers.await(session.admin().listQueues()).stream()
-                .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
-                .toList();
+        return Answers.byName(session.admin().listQueues(), QueueInfo::name);
     }
 
     @Override
     public List<QueueInfo> findPublic(QueueProperties criteria) {
-        return Answers.await(session.admin().listPublic()).stream()
+        return Answers.byName(session.admin().listPublic(), QueueInfo::name).stream()
                 .filter(queue -> queue.properties().with(criteria.asMap()).equals(queue.properties()))
-                .sorted(Comparator.comparing(QueueInfo::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
 
     @Override
     public List<OutgoingInfo> outgoing() {
-        return Answers.await(session.admin().listOutgoing()).stream()
-                .sorted(Comparator.comparing(OutgoingInfo::name, String.CASE_INSENSITIVE_ORDER))
-                .toList();
+        return Answers.byName(session.admin().listOutgoing(), OutgoingInfo::name);
     }
 
     @Override

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 
@@ -59,7 +58,7 @@ public final class Operator {
 
     /** Returns the queues, by name. */
     public List<QueueStatus> statuses() {
-        return byName(Answers.await(admin.statuses()), QueueStatus::name);
+        return Answers.byName(admin.statuses(), QueueStatus::name);
     }
 
     public QueueStatus status(String queue) {
@@ -120,7 +119,7 @@ public final class Operator {
 
     /** Returns the topics, by name. */
     public List<TopicInfo> topics() {
-        return byName(Answers.await(admin.listTopics()), TopicInfo::name);
+        return Answers.byName(admin.listTopics(), TopicInfo::name);
     }
 
     public Optional<TopicInfo> topic(String name) {
@@ -172,11 +171,5 @@ public final class Operator {
     /** The snapshot holds until the handle is closed. */
     public Snapshot snapshot() {
         return Answers.await(admin.snapshot());
-    }
-
-    private static <T> List<T> byName(List<T> items, Function<T, String> name) {
-        return items.stream()
-                .sorted(Comparator.comparing(name, String.CASE_INSENSITIVE_ORDER))
-                .toList();
     }
 }

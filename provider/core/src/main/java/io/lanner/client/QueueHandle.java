@@ -134,8 +134,8 @@ final class QueueHandle implements MessageQueue {
         PendingRead waiting = beginAsync(read);
         ReadFuture<ReceivedMessage> future = new ReadFuture<>(waiting);
         Executor executor = manager.callbacks.forCaller();
-        waiting.start(() -> executor.execute(
-                () -> waiting.settle(read).ifPresent(completion -> ReadFuture.settle(future, completion))));
+        waiting.start(() -> executor.execute(() ->
+                waiting.settle(read).ifPresent(completion -> future.settle(completion.message(), completion.error()))));
         return future;
     }
 

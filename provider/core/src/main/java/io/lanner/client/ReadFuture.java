@@ -1,7 +1,6 @@
 package io.lanner.client;
 
-import io.lanner.api.Completion;
-import io.lanner.api.ReceivedMessage;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
@@ -25,9 +24,10 @@ final class ReadFuture<T> extends CompletableFuture<T> {
         this.first = before.first;
     }
 
-    static void settle(ReadFuture<ReceivedMessage> future, Completion completion) {
-        completion.message().ifPresent(future::succeed);
-        completion.error().ifPresent(future::fail);
+    /** Completes it as the read itself has ended. */
+    void settle(Optional<T> result, Optional<? extends Throwable> error) {
+        result.ifPresent(super::complete);
+        error.ifPresent(this::fail);
     }
 
     @Override
@@ -60,10 +60,6 @@ final class ReadFuture<T> extends CompletableFuture<T> {
         boolean completed = completion.getAsBoolean();
         first.fail(read.cancellation());
         return completed;
-    }
-
-    private void succeed(T value) {
-        super.complete(value);
     }
 
     private void fail(Throwable failure) {

@@ -29,6 +29,7 @@ import jakarta.jms.TemporaryTopic;
 import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
 import java.io.Serializable;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The simplified API: a session, and a share in its connection. */
@@ -36,16 +37,20 @@ public class LannerContext implements JMSContext {
     private final LannerConnection connection;
     private final SessionMode mode;
 
+    /** How many contexts share the connection. The last to close closes it. */
+    private final AtomicInteger contexts;
+
     /** Opened on first use, because a client id can be set only before that. */
     private @Nullable LannerSession session;
 
     private boolean autoStart = true;
     private boolean closed;
 
-    LannerContext(LannerConnection connection, SessionMode mode) {
+    LannerContext(LannerConnection connection, SessionMode mode, AtomicInteger contexts) {
         this.connection = connection;
         this.mode = mode;
-        connection.addContext();
+        this.contexts = contexts;
+        contexts.incrementAndGet();
     }
 
     /** Opens a context on a connection of its own. */
@@ -53,7 +58,7 @@ public class LannerContext implements JMSContext {
             JmsConnector connector, Container container, int sessionMode, @Nullable Credentials credentials) {
         return Errors.unchecked(() -> {
             SessionMode mode = SessionMode.of(sessionMode);
-            return new LannerContext(connector.connect(container, Domain.BOTH, credentials), mode);
+            return new LannerContext(connector.connect(container, Domain.BOTH, credentials), mode, new AtomicInteger());
         });
     }
 
@@ -62,7 +67,7 @@ public class LannerContext implements JMSContext {
         return Errors.unchecked(() -> {
             checkOpen();
             connection.container().checkAllowed("open a second session on one connection");
-            return new LannerContext(connection, SessionMode.of(sessionMode));
+            return new LannerContext(connection, SessionMode.of(sessionMode), contexts);
         });
     }
 
@@ -125,7 +130,7 @@ public class LannerContext implements JMSContext {
             if (opened != null) {
                 opened.close();
             }
-            if (markClosed() && connection.removeContext()) {
+            if (markClosed() && contexts.decrementAndGet() == 0) {
                 connection.close();
             }
         });

@@ -13,13 +13,14 @@ import jakarta.jms.JMSException;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
 import jakarta.jms.XASession;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /** The simplified API over an XA session. */
 public final class LannerXaContext extends LannerContext implements XAJMSContext {
     private LannerXaContext(LannerConnection connection) {
-        super(connection, SessionMode.AUTO);
+        super(connection, SessionMode.AUTO, new AtomicInteger());
     }
 
     /** Opens a context on a connection of its own. */

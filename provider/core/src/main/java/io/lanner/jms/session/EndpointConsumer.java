@@ -98,7 +98,7 @@ public final class EndpointConsumer implements AutoCloseable {
 
     /** Stops waiting, and gives back an undelivered message without counting an attempt. It does not block. */
     public void release() {
-        var unused = connection.managerSession().release(consumer.reader());
+        consumer.releaseAtOnce();
     }
 
     /** Does not wait for a delivery under way, whose message is delivered again later. */

@@ -4,6 +4,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.connect.Container;
 import io.lanner.connect.Enlistment;
 import io.lanner.connect.FactoryUrl;
+import io.lanner.connect.LannerXaResource;
 import io.lanner.jms.message.ConnectionDestinations;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
@@ -43,7 +44,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
 
     private long lastWorkId;
     private boolean watching;
-    private int contexts;
+
     private boolean started;
     private boolean used;
     private @Nullable String clientId;
@@ -327,25 +328,15 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     }
 
     public final LannerSession openSession(SessionMode mode, Domain sessionDomain) throws JMSException {
-        return register(work -> new LannerSession(this, work, mode, sessionDomain));
+        return register(() -> new LannerSession(this, mode, sessionDomain, container::enlist));
     }
 
     final LannerXaSession openXaSession(Domain sessionDomain) throws JMSException {
-        return register(work -> new LannerXaSession(this, work, sessionDomain));
+        return register(() -> new LannerXaSession(this, sessionDomain, new LannerXaResource(managerSession)));
     }
 
     final synchronized void forget(LannerSession session) {
         sessions.remove(session);
-    }
-
-    public final synchronized void addContext() {
-        contexts++;
-    }
-
-    /** Tells whether the context that is leaving was the last. */
-    public final synchronized boolean removeContext() {
-        contexts--;
-        return contexts == 0;
     }
 
     final void checkNotInCallback(String action) throws JMSException {
@@ -404,13 +395,12 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         return openSession(unspecified ? SessionMode.AUTO : SessionMode.of(acknowledgeMode), sessionDomain);
     }
 
-    private synchronized <S extends LannerSession> S register(Function<Scope.Local, S> constructor)
-            throws JMSException {
+    private synchronized <S extends LannerSession> S register(Supplier<S> constructor) throws JMSException {
         use();
         if (!sessions.isEmpty()) {
             container.checkAllowed("open a second session on one connection");
         }
-        S session = constructor.apply(newWork());
+        S session = constructor.get();
         sessions.add(session);
         if (started) {
             session.start();

@@ -1,5 +1,6 @@
 package io.lanner.jms.session;
 
+import io.lanner.connect.Enlistment;
 import io.lanner.jms.message.Acknowledger;
 import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
@@ -13,7 +14,6 @@ import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
-import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
@@ -63,14 +63,11 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     private final LoadedMessages loaded = new LoadedMessages(this);
     private volatile boolean closed;
 
-    LannerSession(LannerConnection connection, Scope.Local local, SessionMode mode, Domain domain) {
-        this(connection, new SessionWork(connection, local, mode, connection.container()::enlist), domain);
-    }
-
-    LannerSession(LannerConnection connection, SessionWork work, Domain domain) {
+    LannerSession(
+            LannerConnection connection, SessionMode mode, Domain domain, Errors.Call<Enlistment> globalTransaction) {
         this.connection = connection;
         this.domain = domain;
-        this.work = work;
+        this.work = new SessionWork(connection, mode, globalTransaction);
         this.implicitCommit = new ImplicitCommit(connection, work);
         this.completions = new CompletionDispatcher(connection.callbacks());
         this.listeners = new ListenerDispatcher(connection.callbacks(), deliveryControl);

@@ -3,7 +3,6 @@ package io.lanner.jms.session;
 import io.lanner.connect.Enlistment;
 import io.lanner.connect.LannerXaResource;
 import io.lanner.spi.session.BranchId;
-import io.lanner.spi.session.Scope;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueSession;
 import jakarta.jms.Session;
@@ -19,15 +18,8 @@ import jakarta.jms.XATopicSession;
 final class LannerXaSession extends LannerSession implements XAQueueSession, XATopicSession {
     private final LannerXaResource resource;
 
-    LannerXaSession(LannerConnection connection, Scope.Local local, Domain domain) {
-        this(connection, local, domain, new LannerXaResource(connection.managerSession()));
-    }
-
-    private LannerXaSession(LannerConnection connection, Scope.Local local, Domain domain, LannerXaResource resource) {
-        super(
-                connection,
-                new SessionWork(connection, local, SessionMode.AUTO, () -> enlist(connection, resource)),
-                domain);
+    LannerXaSession(LannerConnection connection, Domain domain, LannerXaResource resource) {
+        super(connection, SessionMode.AUTO, domain, () -> enlist(connection, resource));
         this.resource = resource;
     }
 

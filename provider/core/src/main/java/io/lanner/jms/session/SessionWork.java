@@ -40,14 +40,10 @@ final class SessionWork {
     private final SessionMode mode;
     private final Errors.Call<Enlistment> globalTransaction;
 
-    SessionWork(
-            LannerConnection connection,
-            Scope.Local local,
-            SessionMode mode,
-            Errors.Call<Enlistment> globalTransaction) {
+    SessionWork(LannerConnection connection, SessionMode mode, Errors.Call<Enlistment> globalTransaction) {
         this.connection = connection;
         this.managerSession = connection.managerSession();
-        this.local = local;
+        this.local = connection.newWork();
         this.mode = mode;
         this.globalTransaction = globalTransaction;
     }
