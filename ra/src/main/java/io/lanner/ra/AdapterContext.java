@@ -4,6 +4,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.config.UrlParameters;
 import io.lanner.connect.Connector;
 import io.lanner.connect.LannerXaResource;
+import io.lanner.jms.message.Errors;
 import io.lanner.jms.session.JmsConnector;
 import io.lanner.ra.work.FailureLog;
 import io.lanner.ra.work.ProblemReport;
@@ -96,7 +97,7 @@ final class AdapterContext implements AutoCloseable {
     }
 
     /** Returns a task that has not begun, for a user or else the URL's. */
-    RetryingTask newTask(String purpose, @Nullable Credentials credentials, RetryingTask.Attempt attempt) {
+    RetryingTask newTask(String purpose, @Nullable Credentials credentials, Errors.Action attempt) {
         return new RetryingTask(
                 purpose,
                 attempt,

@@ -7,16 +7,15 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueManagerFactory;
 import io.lanner.client.ManagerHandle;
-import io.lanner.connect.Container;
 import io.lanner.jms.context.LannerContext;
 import io.lanner.jms.context.LannerXaContext;
+import io.lanner.jms.message.Errors;
 import io.lanner.jms.session.Domain;
 import io.lanner.jms.session.JmsConnector;
 import io.lanner.spi.session.Credentials;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.TopicConnection;
@@ -32,7 +31,6 @@ import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +52,7 @@ public final class ContainerConnectionFactory
     private final FactoryOptions options;
     private @Nullable Reference reference;
 
-    ContainerConnectionFactory(LannerManagedConnectionFactory factory, ConnectionManager manager) {
-        this(factory, manager, FactoryOptions.of(factory));
-    }
-
-    private ContainerConnectionFactory(
+    ContainerConnectionFactory(
             LannerManagedConnectionFactory factory, ConnectionManager manager, FactoryOptions options) {
         this.factory = factory;
         this.manager = manager;
@@ -72,8 +66,8 @@ public final class ContainerConnectionFactory
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        Access access = access(user, password);
-        return connector().connect(access.container(), Domain.BOTH, access.credentials());
+        FactoryContainer container = signOn(user, password);
+        return connector().connect(container, Domain.BOTH, container.credentials());
     }
 
     @Override
@@ -117,8 +111,8 @@ public final class ContainerConnectionFactory
         boolean forbidden = options.transactional()
                 && (sessionMode == JMSContext.CLIENT_ACKNOWLEDGE || sessionMode == JMSContext.SESSION_TRANSACTED);
         int mode = forbidden ? JMSContext.AUTO_ACKNOWLEDGE : sessionMode;
-        Access access = access(user, password);
-        return LannerContext.open(uncheckedConnector(), access.container(), mode, access.credentials());
+        FactoryContainer container = signOn(user, password);
+        return LannerContext.open(Errors.unchecked(this::connector), container, mode, container.credentials());
     }
 
     @Override
@@ -128,9 +122,8 @@ public final class ContainerConnectionFactory
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        Access access = access(user, password);
-        return connector()
-                .connectXa(new UnrestrictedContainer(access.container(), options), Domain.BOTH, access.credentials());
+        FactoryContainer container = signOn(user, password);
+        return connector().connectXa(container.unrestricted(), Domain.BOTH, container.credentials());
     }
 
     @Override
@@ -162,19 +155,19 @@ public final class ContainerConnectionFactory
 
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
-        Access access = access(user, password);
+        FactoryContainer container = signOn(user, password);
         return LannerXaContext.open(
-                uncheckedConnector(), new UnrestrictedContainer(access.container(), options), access.credentials());
+                Errors.unchecked(this::connector), container.unrestricted(), container.credentials());
     }
 
     @Override
     public QueueManager openQueueManager() {
-        Access access = access(null, null);
+        FactoryContainer container = signOn(null, null);
         try {
             return ManagerHandle.inContainer(
                     factory.context().connector(),
-                    access.container(),
-                    access.credentials(),
+                    container,
+                    container.credentials(),
                     factory.context().scheduler());
         } catch (ResourceException e) {
             throw new MessageQueueException(
@@ -223,35 +216,15 @@ public final class ContainerConnectionFactory
         }
     }
 
-    private Access access(@Nullable String user, @Nullable String password) {
-        Credentials given = Credentials.of(user, password);
-        Credentials own = options.identity().credentials();
-        if (!options.transactional()) {
-            return new Access(new UnrestrictedContainer(Container.NONE, options), given != null ? given : own);
-        }
-        // The pool knows only of its own factory's user.
-        boolean asPool = given == null && Objects.equals(own, factory.credentials());
-        PooledContainer container =
-                PooledContainer.signOn(factory, manager, given != null || asPool ? given : own, options);
-        return new Access(container, container.credentials());
-    }
-
-    private JmsConnector uncheckedConnector() {
-        try {
-            return connector();
-        } catch (JMSException e) {
-            throw new JMSRuntimeException(e.getMessage(), e.getErrorCode(), e);
-        }
+    private FactoryContainer signOn(@Nullable String user, @Nullable String password) {
+        return FactoryContainer.signOn(factory, manager, Credentials.of(user, password), options);
     }
 
     private JmsConnector connector() throws JMSException {
         try {
             return factory.context().jms();
         } catch (ResourceException e) {
-            throw PooledContainer.failure("Cannot connect", e);
+            throw Errors.linked(new JMSException("Cannot connect: " + e.getMessage()), e);
         }
     }
-
-    /** How one connection takes part in transactions, and whom it signs on as. */
-    private record Access(Container container, @Nullable Credentials credentials) {}
 }

@@ -79,7 +79,7 @@ public sealed class LannerManagedConnectionFactory
 
     @Override
     public Object createConnectionFactory(ConnectionManager manager) {
-        return new ContainerConnectionFactory(this, manager);
+        return new ContainerConnectionFactory(this, manager, FactoryOptions.of(this));
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.lanner.ra;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.ra.recovery.GeronimoRecovery;
-import io.lanner.ra.recovery.RecoveryConnection;
 import io.lanner.ra.server.AdapterUrl;
 import io.lanner.ra.server.Server;
 import io.lanner.ra.work.DeferredSteps;
@@ -35,6 +34,9 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
 
     private static final long serialVersionUID = 1L;
     private static final String NOT_RUNNING = "The Lanner resource adapter is not running.";
+
+    /** Begins the reason for a failed start. The installer looks for these words in WildFly's verdict. */
+    private static final String CANNOT_START = "Lanner cannot start. ";
 
     /** Those that are running, oldest first, for a deserialized factory to find its own among. */
     private static final List<LannerResourceAdapter> RUNNING = new CopyOnWriteArrayList<>();
@@ -167,8 +169,8 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     }
 
     /** Has a step of recovery run until it succeeds. */
-    void defer(RecoveryConnection.Step step) {
-        deferred.defer(step, step::run);
+    void defer(DeferredSteps.Step step) {
+        deferred.defer(step, step);
     }
 
     AdapterContext context() throws ResourceException {
@@ -182,7 +184,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private void openContext(Scheduler started) throws ResourceAdapterInternalException {
         try {
             context = new AdapterContext(AdapterUrl.choose(url, System.getProperties(), System.getenv()), started);
-        } catch (ResourceAdapterInternalException | JMSException | RuntimeException e) {
+        } catch (JMSException | RuntimeException e) {
             ResourceAdapterInternalException failure = cannotStart(e);
             whyNoContext = String.valueOf(failure.getMessage());
             throw failure;
@@ -250,7 +252,7 @@ public final class LannerResourceAdapter implements ResourceAdapter, Serializabl
     private static ResourceAdapterInternalException cannotStart(Exception cause) {
         return cause instanceof ResourceAdapterInternalException worded
                 ? worded
-                : new ResourceAdapterInternalException(AdapterUrl.CANNOT_START + cause.getMessage(), cause);
+                : new ResourceAdapterInternalException(CANNOT_START + cause.getMessage(), cause);
     }
 
     private Object writeReplace() {

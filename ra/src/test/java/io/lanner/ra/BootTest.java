@@ -14,6 +14,7 @@ import io.lanner.connect.Connector;
 import io.lanner.jms.message.LannerQueue;
 import io.lanner.spi.session.ManagerSession;
 import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +159,17 @@ public class BootTest extends RemoteFixture {
         patiently().until(() -> manager.exists("orders"));
         send("orders", "late");
         assertThat(nextDelivery()).isEqualTo("late");
+    }
+
+    @Test
+    @DisabledIfEnvironmentVariable(named = "LANNER_URL", matches = ".+")
+    @DisabledIfEnvironmentVariable(named = "LANNER_URL_FILE", matches = ".+")
+    void anAdapterWithNoPlaceForItsDataSaysSoInTheWordsThatTheInstallerLooksFor() {
+        state = "ok";
+
+        assertThatThrownBy(() -> startAdapter(""))
+                .isInstanceOf(ResourceAdapterInternalException.class)
+                .hasMessageStartingWith("Lanner cannot start. It does not know this server's data directory.");
     }
 
     @Test

@@ -4,26 +4,15 @@ import io.lanner.spi.message.Address;
 import jakarta.jms.JMSException;
 import org.jspecify.annotations.Nullable;
 
-/** What an application server adds to a connection. */
+/** What an application server adds to a connection. The defaults are those of Java SE. */
 public interface Container {
     /** No container: nothing is enlisted, and everything is allowed. */
-    Container NONE = new Container() {
-        @Override
-        public Enlistment enlist() {
-            return Enlistment.NONE;
-        }
-
-        @Override
-        public boolean definesDestinations() {
-            return false;
-        }
-
-        @Override
-        public void checkAllowed(String action) {}
-    };
+    Container NONE = new Container() {};
 
     /** Joins the calling thread's transaction, if it has one, for one send or receive. */
-    Enlistment enlist() throws JMSException;
+    default Enlistment enlist() throws JMSException {
+        return Enlistment.NONE;
+    }
 
     /** Returns the client id that the factory was configured with, or null to take the URL's. */
     default @Nullable String clientId() {
@@ -32,7 +21,7 @@ public interface Container {
 
     /** Tells whether another provider's queue or topic is the server's definition of one, to be created if it is missing. */
     default boolean definesDestinations() {
-        return true;
+        return false;
     }
 
     /** Tells whether a missing destination is created at its first use, even if the URL does not say so. */
@@ -51,5 +40,5 @@ public interface Container {
     }
 
     /** Throws if the container forbids something that Jakarta Messaging allows only in Java SE. */
-    void checkAllowed(String action) throws JMSException;
+    default void checkAllowed(String action) throws JMSException {}
 }

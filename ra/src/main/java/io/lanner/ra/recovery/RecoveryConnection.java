@@ -1,5 +1,6 @@
 package io.lanner.ra.recovery;
 
+import io.lanner.ra.work.DeferredSteps;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionEventListener;
@@ -24,17 +25,12 @@ public final class RecoveryConnection implements ManagedConnection {
         ManagedConnection open() throws ResourceException;
     }
 
-    /** One attempt. */
-    public interface Step {
-        void run() throws ResourceException;
-    }
-
     private static final String CALLER = "com.sun.enterprise.resource.recovery.ConnectorsRecoveryResourceHandler";
 
     private final XAResource resource;
 
     /** Takes what runs a step in the background until it succeeds. */
-    public RecoveryConnection(Opener connections, Consumer<Step> retries) {
+    public RecoveryConnection(Opener connections, Consumer<DeferredSteps.Step> retries) {
         Path domain = Path.of(System.getProperty("com.sun.aas.instanceRoot"));
         this.resource = new RecoveryResource(connections, retries, new SavedCommits(domain));
     }

@@ -1,5 +1,6 @@
 package io.lanner.ra.recovery;
 
+import io.lanner.ra.work.DeferredSteps;
 import io.lanner.spi.session.BranchId;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ManagedConnection;
@@ -35,12 +36,12 @@ final class RecoveryResource implements XAResource {
     }
 
     private final RecoveryConnection.Opener connections;
-    private final Consumer<RecoveryConnection.Step> retries;
+    private final Consumer<DeferredSteps.Step> retries;
     private final SavedCommits commits;
     private volatile Set<BranchId> standIns = Set.of();
 
     RecoveryResource(
-            RecoveryConnection.Opener connections, Consumer<RecoveryConnection.Step> retries, SavedCommits commits) {
+            RecoveryConnection.Opener connections, Consumer<DeferredSteps.Step> retries, SavedCommits commits) {
         this.connections = connections;
         this.retries = retries;
         this.commits = commits;

@@ -1,5 +1,6 @@
 package io.lanner.ra.work;
 
+import io.lanner.jms.message.Errors;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.ManagerSession;
@@ -12,15 +13,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Waiting takes no thread. Thread-safe; its monitor keeps two attempts apart.
  */
 public final class RetryingTask implements AutoCloseable {
-    /** One attempt. */
-    public interface Attempt {
-        void run() throws JMSException;
-    }
-
     public static final long PAUSE_MS = 2000;
 
     private final String purpose;
-    private final Attempt action;
+    private final Errors.Action action;
 
     /** Keeps its user's connection to a remote manager trying, and tells when that has succeeded. */
     private final ManagerSession probe;
@@ -34,7 +30,7 @@ public final class RetryingTask implements AutoCloseable {
     /** Takes over a session. The purpose follows "Cannot" in the log. */
     public RetryingTask(
             String purpose,
-            Attempt action,
+            Errors.Action action,
             ManagerSession probe,
             FailureLog failures,
             ProblemReport problem,
