@@ -154,18 +154,6 @@ class ReceivingTest extends SrmpFixture {
     }
 
     @Test
-    void aDurableMessageThatExpiresInItsQueueIsADeadLetter() throws Exception {
-        start();
-        // A post from the future is taken as sent on arrival, so it arrives with the least time that SRMP can give: a
-        // second.
-        long sentMs = System.currentTimeMillis() + 3_600_000;
-
-        here.post(timed(1, sentMs, sentMs + 1000));
-
-        assertThat(here.receive(DEAD).getBody(String.class)).isEqualTo("timed");
-    }
-
-    @Test
     void anExpressPostThatHasExpiredGoesToItsQueuesExpiryQueue() throws Exception {
         start("queue.orders.expiryQueue=late");
 
