@@ -51,7 +51,7 @@ final class Workload {
     private final int largestBody;
     private final MessageId.Source ids = new MessageId.Source();
     private final List<State> possible = new ArrayList<>(List.of(new State(List.of(), List.of(), Set.of())));
-    private ManagerSession port;
+    private ManagerSession session;
     private long lastWork;
     private int lastNumber;
 
@@ -61,12 +61,12 @@ final class Workload {
     }
 
     /** Checks what a start has recovered, and goes on from there. */
-    void resume(ManagerSession port) {
-        this.port = port;
-        port.admin().declare(IN, KEEPS_ALL, Declaration.ENSURE).join();
-        port.admin().declare(OUT, KEEPS_ALL, Declaration.ENSURE).join();
+    void resume(ManagerSession session) {
+        this.session = session;
+        session.admin().declare(IN, KEEPS_ALL, Declaration.ENSURE).join();
+        session.admin().declare(OUT, KEEPS_ALL, Declaration.ENSURE).join();
         Set<Integer> prepared = new TreeSet<>();
-        for (BranchId branch : port.branches().prepared().join()) {
+        for (BranchId branch : session.branches().prepared().join()) {
             prepared.add(branch.getFormatId());
         }
         State found = new State(browse(IN), browse(OUT), prepared);
@@ -90,7 +90,7 @@ final class Workload {
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
             int number = ++lastNumber;
             expect().in().add(number);
-            sends.add(port.send(Scope.NONE, IN, message(number), Delivery.RECOVERABLE));
+            sends.add(session.send(Scope.NONE, IN, message(number), Delivery.RECOVERABLE));
         }
         sends.forEach(CompletableFuture::join);
         confirmed();
@@ -106,7 +106,7 @@ final class Workload {
             State next = expect();
             next.in().removeAll(numbers);
             next.out().addAll(numbers);
-            port.commit(work).join();
+            session.commit(work).join();
             confirmed();
         }
     }
@@ -118,13 +118,13 @@ final class Workload {
         }
         Integer number = waiting.get(0);
         BranchId branch = branch(number);
-        port.branches().start(branch, 0).join();
+        session.branches().start(branch, 0).join();
         assertThat(relay(branch)).contains(number);
-        port.branches().end(branch, false).join();
+        session.branches().end(branch, false).join();
         State next = expect();
         next.in().remove(number);
         next.prepared().add(number);
-        port.branches().prepare(branch).join();
+        session.branches().prepare(branch).join();
         confirmed();
     }
 
@@ -134,11 +134,11 @@ final class Workload {
             next.prepared().remove(number);
             if (random.nextInt(4) > 0) {
                 next.out().add(number);
-                port.branches().commit(branch(number), false).join();
+                session.branches().commit(branch(number), false).join();
             } else {
                 next.in().add(number);
                 Collections.sort(next.in());
-                port.branches().rollback(branch(number)).join();
+                session.branches().rollback(branch(number)).join();
             }
             confirmed();
         }
@@ -155,25 +155,25 @@ final class Workload {
     private Optional<Integer> relay(Scope scope) {
         Optional<Integer> taken = take(IN, scope);
         taken.ifPresent(number ->
-                port.send(scope, OUT, message(number), Delivery.RECOVERABLE).join());
+                session.send(scope, OUT, message(number), Delivery.RECOVERABLE).join());
         return taken;
     }
 
     private Optional<Integer> take(Address queue, Scope scope) {
         ReaderSpec spec = new ReaderSpec(queue, "", ReaderSpec.Kind.PLAIN, "", false, ++lastWork);
-        long reader = port.openReader(spec).join();
-        port.claim(reader, Claim.next(false)).join();
-        Optional<Received> received = port.deliver(reader, scope).join();
-        port.closeReader(reader).join();
+        long reader = session.openReader(spec).join();
+        session.claim(reader, Claim.next(false)).join();
+        Optional<Received> received = session.deliver(reader, scope).join();
+        session.closeReader(reader).join();
         return received.map(this::number);
     }
 
     private List<Integer> browse(Address queue) {
         List<Integer> numbers = new ArrayList<>();
-        Optional<Received> next = port.browse(queue, "", 0).join();
+        Optional<Received> next = session.browse(queue, "", 0).join();
         for (;
                 next.isPresent();
-                next = port.browse(queue, "", next.get().lookupId()).join()) {
+                next = session.browse(queue, "", next.get().lookupId()).join()) {
             numbers.add(number(next.get()));
         }
         return numbers;
