@@ -1,8 +1,12 @@
 package io.lanner;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.api.Names;
 import io.lanner.spi.session.Manager;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -17,27 +21,42 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class ManagerBuilder {
-    private final String url;
-    private final Function<Map<String, String>, Manager> starter;
-    private final Map<String, String> settings = new LinkedHashMap<>();
+    private static final List<Class<?>> TEXT_TYPES =
+            List.of(CharSequence.class, Number.class, Boolean.class, Enum.class, Path.class);
 
-    ManagerBuilder(String url, Function<Map<String, String>, Manager> starter) {
+    private final String url;
+    private final Function<List<Map<String, String>>, Manager> starter;
+
+    /** Each call's. They are kept apart, as only the queue manager can tell which names mean the same setting. */
+    private final List<Map<String, String>> settings = new ArrayList<>();
+
+    ManagerBuilder(String url, Function<List<Map<String, String>>, Manager> starter) {
         this.url = url;
         this.starter = starter;
     }
 
     /**
      * Adds settings, under the names that they have in {@code lanner.properties}. They prevail over that file, the environment and
-     * earlier calls. A value is taken as its text, so numbers and booleans do too.
+     * earlier calls. A value is a {@code CharSequence}, a {@code Number}, a {@code Boolean}, an enum's constant or a {@code Path}, and is
+     * taken as its text.
+     *
+     * @throws io.lanner.api.MessageQueueException if a value is null or of another type
      */
     public ManagerBuilder settings(Map<String, ?> more) {
+        Map<String, String> texts = new LinkedHashMap<>();
         more.forEach((name, value) -> {
             if (name == null || value == null) {
                 throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                         "The setting " + name + " needs a name and a value.");
             }
-            settings.put(name, value.toString());
+            if (TEXT_TYPES.stream().noneMatch(type -> type.isInstance(value))) {
+                // The value is not quoted, as it may be a password.
+                throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The setting " + Names.show(name) + " is a "
+                        + value.getClass().getTypeName() + ". Give it as text, as in lanner.properties.");
+            }
+            texts.put(name, value.toString());
         });
+        settings.add(texts);
         return this;
     }
 

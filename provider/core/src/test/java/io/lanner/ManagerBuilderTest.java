@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.api.QueueKind;
 import io.lanner.api.QueueManager;
 import java.io.IOException;
+import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +23,7 @@ class ManagerBuilderTest {
     Path directory;
 
     @Test
-    void aManagerInMemoryTakesSettingsOfAnyType() {
+    void aManagerInMemoryTakesTextNumbersAndBooleans() {
         try (EmbeddedManager manager = Lanner.inMemory("built")
                         .settings(Map.of("name", "shop", "queue.orders.maxDeliveries", 3, "queue.orders.journal", true))
                         .start();
@@ -43,6 +47,68 @@ class ManagerBuilderTest {
             assertThat(client.info().name()).isEqualTo("given");
             assertThat(client.refresh("orders").properties().quotaKb()).isEqualTo(5);
         }
+    }
+
+    @Test
+    void enumsPathsAndAnyCharSequenceAreTakenAsTheirText() throws IOException {
+        Path label = Files.writeString(directory.resolve("label"), "From a file");
+        try (EmbeddedManager manager = Lanner.inMemory("typed")
+                        .settings(Map.of(
+                                "name",
+                                CharBuffer.wrap("shop"),
+                                "queue.orders.kind",
+                                QueueKind.NON_TRANSACTIONAL,
+                                "queue.orders.labelFile",
+                                label))
+                        .start();
+                QueueManager client = Lanner.connect(manager.url())) {
+            assertThat(client.info().name()).isEqualTo("shop");
+            assertThat(client.refresh("orders").properties().kind()).isEqualTo(QueueKind.NON_TRANSACTIONAL);
+            assertThat(client.refresh("orders").properties().label()).isEqualTo("From a file");
+        }
+    }
+
+    @Test
+    void aValueOfAnotherTypeIsRefusedWithoutBeingQuoted() {
+        for (Object value : List.of("hunter2".toCharArray(), List.of("hunter2"), Optional.of("hunter2"))) {
+            assertThatThrownBy(() -> Lanner.inMemory("untyped").settings(Map.of("tls.keyStorePassword", value)))
+                    .isInstanceOf(MessageQueueException.class)
+                    .hasMessageContaining("The setting tls.keyStorePassword is a ")
+                    .hasMessageNotContaining("hunter2");
+        }
+    }
+
+    @Test
+    void aLaterCallPrevailsHoweverItSpellsTheSetting() throws IOException {
+        Path label = Files.writeString(directory.resolve("label"), "later");
+        try (EmbeddedManager manager = Lanner.inMemory("spelt")
+                        .settings(Map.of(
+                                "queue.Orders.maxDeliveries",
+                                3,
+                                "queue.orders.label",
+                                "earlier",
+                                "tls.keyStorePasswordFile",
+                                directory.resolve("missing")))
+                        .settings(Map.of(
+                                "queue.orders.maxDeliveries",
+                                4,
+                                "queue.orders.labelFile",
+                                label,
+                                "tls.keyStorePassword",
+                                "hunter2"))
+                        .start();
+                QueueManager client = Lanner.connect(manager.url())) {
+            assertThat(client.refresh("orders").properties().maxDeliveries()).isEqualTo(4);
+            assertThat(client.refresh("orders").properties().label()).isEqualTo("later");
+        }
+    }
+
+    @Test
+    void twoSpellingsInOneCallAreRefused() {
+        ManagerBuilder builder =
+                Lanner.inMemory("twice").settings(Map.of("queue.Orders.quota", 3, "queue.orders.quota", 4));
+
+        assertThatThrownBy(builder::start).hasMessageContaining("sets the same");
     }
 
     @Test

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Gathers settings from a file's lines, the environment and a map, of which the later prevail, and from the files that they name. */
+/** Gathers settings from a file's lines, the environment and maps, of which the later prevail, and from the files that they name. */
 public final class SettingSources {
     private static final Logger LOG = System.getLogger(SettingSources.class.getName());
     private static final Pattern QUEUE_PROPERTY = Pattern.compile("(?i)(?:queue|topic)\\..+\\.([^.]+)");
@@ -40,13 +40,15 @@ public final class SettingSources {
         this.forms = forms;
     }
 
-    public List<Found> read(List<Setting> lines, Map<String, String> environment, Map<String, String> given) {
+    public List<Found> read(List<Setting> lines, Map<String, String> environment, List<Map<String, String>> given) {
         Map<String, Found> settings = byKey(lines.stream().map(this::ofLine));
         settings.putAll(byKey(new TreeMap<>(environment)
                 .entrySet().stream()
                         .filter(variable -> variable.getKey().startsWith(SettingForms.VARIABLE_PREFIX))
                         .flatMap(variable -> ofVariable(variable.getKey(), variable.getValue()).stream())));
-        settings.putAll(byKey(given.entrySet().stream().map(entry -> ofEntry(entry.getKey(), entry.getValue()))));
+        for (Map<String, String> map : given) {
+            settings.putAll(byKey(map.entrySet().stream().map(entry -> ofEntry(entry.getKey(), entry.getValue()))));
+        }
         return settings.values().stream()
                 .map(SettingSources::tidy)
                 .map(this::withFinalValue)

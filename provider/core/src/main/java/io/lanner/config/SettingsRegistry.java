@@ -11,7 +11,12 @@ public interface SettingsRegistry {
         void take(String name, Setting setting);
     }
 
-    /** Declares a setting, in whose form {@code NAME} stands for any queue's or machine's name. */
+    /**
+     * Declares a setting, in whose form {@code NAME} stands for any queue's or machine's name. The form's ending matters. With
+     * {@code Password} or {@code label} the value is free text, which keeps its quotes, its invisible characters and any {@code #}. With
+     * {@code Queue} it is a queue's name, which keeps the first two for the queue manager to judge. Any other value loses what is
+     * invisible at its ends, and is refused if it is in quotes or has a comment after it.
+     */
     void add(String form, Taker taker);
 
     default void simple(String name, Consumer<String> taker) {

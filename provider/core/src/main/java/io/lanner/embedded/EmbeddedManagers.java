@@ -8,6 +8,7 @@ import io.lanner.spi.session.ManagerSession;
 import java.io.ObjectInputFilter;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -35,23 +36,23 @@ public final class EmbeddedManagers {
 
     /** Starts the directory's manager, creating the directory if it is missing, or shares the one that runs. */
     public static Manager open(Path directory, Role role) {
-        return hold(() -> DataDirectory.identify(directory), () -> RunningManager.onDisk(directory, role, Map.of()));
+        return hold(() -> DataDirectory.identify(directory), () -> RunningManager.onDisk(directory, role, List.of()));
     }
 
     /** Starts a manager that has no disk, or shares the one that runs under this name. */
     public static Manager openInMemory(String name) {
-        return hold(() -> name, () -> RunningManager.inMemory(name, Map.of()));
+        return hold(() -> name, () -> RunningManager.inMemory(name, List.of()));
     }
 
     /** Starts a directory's manager with settings that prevail over its own, and refuses if it is running. */
-    public static Manager start(Path directory, Map<String, String> settings) {
+    public static Manager start(Path directory, List<Map<String, String>> settings) {
         return holdNew(
                 () -> DataDirectory.identify(directory),
                 () -> RunningManager.onDisk(directory, Role.EMBEDDED, settings));
     }
 
     /** Starts a manager that has no disk, and refuses if one runs under this name. */
-    public static Manager startInMemory(String name, Map<String, String> settings) {
+    public static Manager startInMemory(String name, List<Map<String, String>> settings) {
         return holdNew(() -> name, () -> RunningManager.inMemory(name, settings));
     }
 

@@ -28,6 +28,7 @@ final class Listeners implements ProtocolContext, AutoCloseable {
     private final Optional<LocalSocket> ownersSocket;
     private final Supplier<Engine> engine;
     private final List<Listener> listeners = new ArrayList<>();
+    private boolean servesClients;
 
     private Listeners(Settings settings, Optional<Endpoint> fallback, Supplier<Engine> engine) {
         this.managerName = settings.managerName();
@@ -44,13 +45,14 @@ final class Listeners implements ProtocolContext, AutoCloseable {
      */
     static Listeners open(Settings settings, Optional<Endpoint> fallback, Supplier<Engine> engine) {
         Listeners opened = new Listeners(settings, fallback, engine);
-        if (opened.clientAddress.isPresent() && settings.protocols().isEmpty()) {
-            throw Protocols.missing();
-        }
+
         try {
             settings.protocols().forEach(protocol -> protocol.listen(opened));
+            if (opened.clientAddress.isPresent() && !opened.servesClients) {
+                throw Protocols.missing();
+            }
             return opened;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             opened.close();
             throw e;
         }
@@ -99,6 +101,7 @@ final class Listeners implements ProtocolContext, AutoCloseable {
     @Override
     public void add(TcpListener listener, ListenSettings settings, String how) {
         add(listener);
+        servesClients |= clientAddress.equals(Optional.of(settings));
         Endpoint bound =
                 new Endpoint(settings.address().host(), listener.address().getPort());
         LOG.log(

@@ -10,9 +10,11 @@ import io.lanner.engine.EngineSettings;
 import io.lanner.jmx.Beans;
 import io.lanner.log.Log;
 import io.lanner.log.MemoryLog;
+import io.lanner.protocol.Protocols;
 import io.lanner.store.JournalStore;
 import java.io.ObjectInputFilter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -32,7 +34,7 @@ final class RunningManager implements AutoCloseable {
     }
 
     /** Takes settings that prevail over the directory's and the environment's. */
-    static RunningManager onDisk(Path directory, EmbeddedManagers.Role role, Map<String, String> given) {
+    static RunningManager onDisk(Path directory, EmbeddedManagers.Role role, List<Map<String, String>> given) {
         Settings settings = Settings.read(directory.toAbsolutePath(), System.getenv(), given);
         boolean isCommand = role == EmbeddedManagers.Role.COMMAND;
         if (DataDirectory.isMember(directory)) {
@@ -44,10 +46,10 @@ final class RunningManager implements AutoCloseable {
         if (!isCommand) {
             checkHasNoCluster(settings, settings.directory().toString());
         }
+        EngineSettings wanted = settings.forEngine(settings.managerName(), !isCommand);
         return start(settings, manager -> {
             manager.open(
-                    JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES),
-                    settings.forEngine(settings.managerName(), !isCommand));
+                    JournalStore.open(DataDirectory.storeIn(directory), JournalStore.DEFAULT_SEGMENT_BYTES), wanted);
             if (!isCommand) {
                 manager.listen(
                         role == EmbeddedManagers.Role.SERVER
@@ -58,16 +60,23 @@ final class RunningManager implements AutoCloseable {
         });
     }
 
-    /** Starts one that has no listeners of its own. */
+    /** Starts one that has no listeners of its own. The log is closed if that fails. */
     static RunningManager on(Log log, Settings settings, String name) {
+        EngineSettings wanted;
+        try {
+            wanted = settings.forEngine(name, true);
+        } catch (RuntimeException | Error e) {
+            log.close();
+            throw e;
+        }
         return start(settings, manager -> {
-            manager.open(log, settings.forEngine(name, true));
+            manager.open(log, wanted);
             manager.showBeans(DataDirectory.identify(settings.directory()).toString());
         });
     }
 
-    static RunningManager inMemory(String name, Map<String, String> given) {
-        Settings settings = Settings.of(given);
+    static RunningManager inMemory(String name, List<Map<String, String>> given) {
+        Settings settings = Settings.of(Protocols.load(), given);
         checkHasNoCluster(settings, "memory:" + name);
         EngineSettings wanted = settings.forEngine(settings.managerName(), true);
         return start(settings, manager -> {
@@ -112,12 +121,13 @@ final class RunningManager implements AutoCloseable {
         try {
             steps.accept(manager);
             return manager;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             manager.close();
             throw e;
         }
     }
 
+    /** The engine owns the log from here on, and closes it if it cannot start. */
     private void open(Log log, EngineSettings wanted) {
         engine = settings.open(() -> Engine.open(log, clock, UUID::randomUUID, wanted));
     }

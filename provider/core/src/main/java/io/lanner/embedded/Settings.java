@@ -41,7 +41,7 @@ public final class Settings implements SettingsRegistry {
     static final int KB = 1024;
 
     private final Optional<Path> dataDirectory;
-    private final List<Protocol> protocols = Protocols.load();
+    private final List<Protocol> protocols;
     private final PeerSettings peers;
     private final ClusterSettings cluster;
     private final Map<String, Taker> known = new LinkedHashMap<>();
@@ -69,8 +69,9 @@ public final class Settings implements SettingsRegistry {
     private int maxConnections = ListenSettings.DEFAULT_MAX_CONNECTIONS;
     private Optional<ObjectInputFilter> trustedClasses = Optional.empty();
 
-    private Settings(Optional<Path> dataDirectory) {
+    private Settings(Optional<Path> dataDirectory, List<Protocol> protocols) {
         this.dataDirectory = dataDirectory;
+        this.protocols = protocols;
         simple("name", value -> managerName = PeerSettings.machineName(value));
         simple("quota", value -> quotaKb = OptionalLong.of(Values.quota("The quota", value)));
         simple(
@@ -103,22 +104,23 @@ public final class Settings implements SettingsRegistry {
     }
 
     static Settings read(Path directory) {
-        return read(directory.toAbsolutePath(), System.getenv(), Map.of());
+        return read(directory.toAbsolutePath(), System.getenv(), List.of());
     }
 
     /** Reads a data directory's file, over which the environment prevails, and what is given over both. */
-    static Settings read(Path directory, Map<String, String> environment, Map<String, String> given) {
-        return new Settings(Optional.of(directory)).takeAll(SettingsFile.read(directory), environment, given);
+    static Settings read(Path directory, Map<String, String> environment, List<Map<String, String>> given) {
+        return new Settings(Optional.of(directory), Protocols.load())
+                .takeAll(SettingsFile.read(directory), environment, given);
     }
 
     /** Reads those of a queue manager that has no data directory. */
-    static Settings of(Map<String, String> given) {
-        return new Settings(Optional.empty()).takeAll(List.of(), Map.of(), given);
+    static Settings of(List<Protocol> protocols, List<Map<String, String>> given) {
+        return new Settings(Optional.empty(), protocols).takeAll(List.of(), Map.of(), given);
     }
 
     /** Returns the form of every setting's name. */
     static Set<String> forms() {
-        return new Settings(Optional.empty()).known.keySet();
+        return new Settings(Optional.empty(), Protocols.load()).known.keySet();
     }
 
     Optional<Path> dataDirectory() {
@@ -199,7 +201,7 @@ public final class Settings implements SettingsRegistry {
         known.put(form, taker);
     }
 
-    private Settings takeAll(List<Setting> lines, Map<String, String> environment, Map<String, String> given) {
+    private Settings takeAll(List<Setting> lines, Map<String, String> environment, List<Map<String, String>> given) {
         String hint =
                 protocols.isEmpty() ? " The settings of protocols need io.lanner:lanner-net on the class path." : "";
         new SettingSources(directory(), new SettingForms(known.keySet()), hint)

@@ -5,6 +5,7 @@ import io.lanner.config.Endpoint;
 import io.lanner.config.ListenSettings;
 import io.lanner.config.LocalSocket;
 import io.lanner.protocol.ProtocolContext;
+import io.lanner.protocol.Protocols;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
@@ -15,7 +16,6 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import javax.crypto.SecretKeyFactory;
@@ -39,7 +39,7 @@ public final class ListeningManager implements AutoCloseable {
 
     /** Takes a way to come between the listener and what logs clients in. */
     public ListeningManager(Path directory, ListenSettings settings, UnaryOperator<Authenticator> authenticators) {
-        this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND, Map.of());
+        this.manager = RunningManager.onDisk(directory, EmbeddedManagers.Role.COMMAND, List.of());
         try (ManagerSession session = connect()) {
             if (session.admin().users().list().join().isEmpty()) {
                 session.admin()
@@ -49,7 +49,7 @@ public final class ListeningManager implements AutoCloseable {
             }
             ProtocolContext context = new OneAddress(
                     settings, authenticators.apply(manager.engine().authenticator(false)), listeners);
-            Settings.of(Map.of()).protocols().forEach(protocol -> protocol.listen(context));
+            Settings.of(Protocols.load(), List.of()).protocols().forEach(protocol -> protocol.listen(context));
         } catch (RuntimeException e) {
             manager.close();
             throw e;

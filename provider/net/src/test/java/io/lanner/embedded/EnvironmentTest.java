@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +75,7 @@ class EnvironmentTest {
         Files.writeString(
                 directory.resolve("lanner.properties"), "tls.keyStore=a.p12\ntls.keyStorePasswordFile=secret");
 
-        Settings settings = Settings.read(directory, Map.of("LANNER_PEER_C_URL_FILE", "url"), Map.of());
+        Settings settings = Settings.read(directory, Map.of("LANNER_PEER_C_URL_FILE", "url"), List.of());
 
         assertThat(settings.forEngine("a", true).topology().peers())
                 .singleElement()
@@ -118,7 +119,7 @@ class EnvironmentTest {
     }
 
     private EngineSettings read(Map<String, String> environment) {
-        Settings settings = Settings.read(directory, environment, Map.of());
+        Settings settings = Settings.read(directory, environment, List.of());
         return settings.forEngine(settings.managerName(), true);
     }
 }
