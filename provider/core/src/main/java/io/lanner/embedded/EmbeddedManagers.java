@@ -1,16 +1,16 @@
 package io.lanner.embedded;
 
 import io.lanner.api.ErrorCode;
-import io.lanner.engine.Engine;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Manager;
 import io.lanner.spi.session.ManagerSession;
 import java.io.ObjectInputFilter;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +27,10 @@ public final class EmbeddedManagers {
     }
 
     /**
-     * By directory, or by name if in memory. Guarded by itself. Starting and stopping hold it, so a directory is never opened
+     * A manager runs for as long as it is held. Guarded by itself. Starting and stopping hold it, so a directory is never opened
      * while it is being closed.
      */
-    private static final Map<Object, Shared> RUNNING = new HashMap<>();
+    private static final Set<Hold> HOLDS = new HashSet<>();
 
     private EmbeddedManagers() {}
 
@@ -57,8 +57,8 @@ public final class EmbeddedManagers {
     }
 
     private static Manager holdNew(Supplier<Object> key, Supplier<RunningManager> starter) {
-        synchronized (RUNNING) {
-            if (RUNNING.containsKey(key.get())) {
+        synchronized (HOLDS) {
+            if (running(key.get()).isPresent()) {
                 throw ErrorCode.MQ_ERROR_SHARING_VIOLATION.because(
                         "The queue manager '" + key.get()
                                 + "' is running already, so these settings cannot apply. Start it before any factory connects to it.");
@@ -68,60 +68,47 @@ public final class EmbeddedManagers {
     }
 
     private static Manager hold(Supplier<Object> key, Supplier<RunningManager> starter) {
-        synchronized (RUNNING) {
-            Shared shared = RUNNING.get(key.get());
-            if (shared == null) {
-                RunningManager manager = starter.get();
-                // Asked for again, as a directory that has just been created can now be resolved.
-                shared = new Shared(key.get(), manager);
-                RUNNING.put(shared.key, shared);
-            }
-            shared.holds++;
-            return new Hold(shared);
+        synchronized (HOLDS) {
+            RunningManager manager = running(key.get()).orElseGet(starter);
+            // Asked for again, as a directory that has just been created can now be resolved.
+            Hold hold = new Hold(key.get(), manager);
+            HOLDS.add(hold);
+            return hold;
         }
     }
 
-    private static final class Shared {
-        final Object key;
-        final RunningManager manager;
-        int holds;
-
-        Shared(Object key, RunningManager manager) {
-            this.key = key;
-            this.manager = manager;
-        }
+    private static Optional<RunningManager> running(Object key) {
+        return HOLDS.stream().filter(hold -> hold.key.equals(key)).findAny().map(hold -> hold.manager);
     }
 
     private static final class Hold implements Manager {
-        private final Shared shared;
-        private boolean closed;
+        /** The directory, or the name if it is in memory. */
+        private final Object key;
 
-        Hold(Shared shared) {
-            this.shared = shared;
+        private final RunningManager manager;
+
+        Hold(Object key, RunningManager manager) {
+            this.key = key;
+            this.manager = manager;
         }
 
         @Override
         public ManagerSession connect(@Nullable Credentials credentials) {
-            Engine engine = shared.manager.engine();
-            return credentials == null ? engine.connect() : engine.connect(credentials);
+            return credentials == null
+                    ? manager.engine().connect()
+                    : manager.engine().connect(credentials);
         }
 
         @Override
         public Optional<ObjectInputFilter> trustedClasses() {
-            return shared.manager.trustedClasses();
+            return manager.trustedClasses();
         }
 
         @Override
         public void close() {
-            synchronized (RUNNING) {
-                if (closed) {
-                    return;
-                }
-                closed = true;
-                shared.holds--;
-                if (shared.holds == 0) {
-                    RUNNING.remove(shared.key);
-                    shared.manager.close();
+            synchronized (HOLDS) {
+                if (HOLDS.remove(this) && HOLDS.stream().noneMatch(other -> other.manager.equals(manager))) {
+                    manager.close();
                 }
             }
         }

@@ -45,19 +45,33 @@ public final class SortedTable<T> {
         size = 0;
     }
 
-    /** Moves to the row with this key, if there is one. */
+    /** Moves to the row with this key and returns true, or else to where that would be inserted, which may be past a page's last row. */
     public boolean find(long key) {
-        return locate(key);
+        if (page.size() == 0 || key < page.firstKey() || key > page.keys[page.end - 1]) {
+            turnTo(lastPageStartingAtOrBefore(key));
+        }
+        // A queue's rows come at one end and go at the other.
+        if (page.size() == 0 || key > page.keys[page.end - 1]) {
+            row = page.end;
+            return false;
+        }
+        if (key <= page.firstKey()) {
+            row = page.start;
+            return key == page.firstKey();
+        }
+        int found = Arrays.binarySearch(page.keys, page.start, page.end, key);
+        row = found >= 0 ? found : -found - 1;
+        return found >= 0;
     }
 
     /** Moves to the first row whose key is at least this one, if there is one. */
     public boolean seek(long key) {
-        return locate(key) || settle();
+        return find(key) || settle();
     }
 
     /** Moves to the last row whose key is below this one, if there is one. */
     public boolean seekBefore(long key) {
-        locate(key);
+        find(key);
         if (row == page.start) {
             if (pageIndex == 0) {
                 return false;
@@ -77,7 +91,7 @@ public final class SortedTable<T> {
 
     /** Moves to the row with this key, after adding it with zeros if it is missing. */
     public void insert(long key) {
-        if (locate(key)) {
+        if (find(key)) {
             return;
         }
         if (page.size() == PAGE_ROWS) {
@@ -132,25 +146,6 @@ public final class SortedTable<T> {
             page.attachments = new @Nullable Object[page.keys.length];
         }
         page.attachments[row] = attachment;
-    }
-
-    /** Moves to the key's row, or to where it would be inserted, which may be just past a page's last row. */
-    private boolean locate(long key) {
-        if (page.size() == 0 || key < page.firstKey() || key > page.keys[page.end - 1]) {
-            turnTo(lastPageStartingAtOrBefore(key));
-        }
-        // A queue's rows come at one end and go at the other.
-        if (page.size() == 0 || key > page.keys[page.end - 1]) {
-            row = page.end;
-            return false;
-        }
-        if (key <= page.firstKey()) {
-            row = page.start;
-            return key == page.firstKey();
-        }
-        int found = Arrays.binarySearch(page.keys, page.start, page.end, key);
-        row = found >= 0 ? found : -found - 1;
-        return found >= 0;
     }
 
     private int lastPageStartingAtOrBefore(long key) {

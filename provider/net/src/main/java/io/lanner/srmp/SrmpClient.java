@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Posts to one machine, over a few connections that it keeps. Thread-safe; its event loop owns the connections. */
-public final class SrmpClient implements SrmpPeer {
+final class SrmpClient implements SrmpPeer {
     private static final int MAX_CONNECTIONS = 8;
 
     private final SrmpUrl url;
@@ -31,7 +31,7 @@ public final class SrmpClient implements SrmpPeer {
     private final Deque<CompletableFuture<Void>> waiting = new ArrayDeque<>();
     private int busy;
 
-    public SrmpClient(SrmpUrl url, @Nullable KeyFile keyStore) {
+    SrmpClient(SrmpUrl url, @Nullable KeyFile keyStore) {
         this.url = url;
         this.keyStore = keyStore;
     }

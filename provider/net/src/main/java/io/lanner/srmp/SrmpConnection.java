@@ -8,6 +8,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.FormatName;
+import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Route;
 import io.lanner.spi.transfer.HttpSite;
@@ -15,7 +16,6 @@ import io.lanner.srmp.format.Post;
 import io.lanner.srmp.format.PostContent;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -70,22 +70,16 @@ final class SrmpConnection extends SimpleChannelInboundHandler<FullHttpResponse>
                         new HttpClientCodec(),
                         new HttpObjectAggregator(MAX_ANSWER_BYTES),
                         connection);
-        CompletableFuture<SrmpConnection> opened = new CompletableFuture<>();
-        var unusedRegistration = loop.register(channel);
-        ChannelFuture connected =
-                channel.connect(new InetSocketAddress(address, url.endpoint().port()));
-        var unused = connected.addListener(tcp -> {
-            var ready = tls == null || !tcp.isSuccess() ? tcp : tls.handshakeFuture();
-            var unusedEnd = ready.addListener(done -> {
-                if (done.isSuccess()) {
-                    opened.complete(connection);
-                } else {
-                    connection.fail(done.cause());
-                    opened.completeExceptionally(done.cause());
-                }
-            });
-        });
-        return opened;
+        var unused = loop.register(channel);
+        return EventLoops.outcome(channel.connect(
+                        new InetSocketAddress(address, url.endpoint().port())))
+                .thenCompose(tcp -> tls == null ? completedFuture(null) : EventLoops.outcome(tls.handshakeFuture()))
+                .thenApply(ready -> connection)
+                .whenComplete((opened, failure) -> {
+                    if (failure != null) {
+                        connection.fail(failure);
+                    }
+                });
     }
 
     boolean isOpen() {

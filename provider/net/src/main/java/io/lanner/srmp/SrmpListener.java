@@ -2,13 +2,11 @@ package io.lanner.srmp;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.lanner.config.KeyFile;
-import io.lanner.net.transport.Binding;
+import io.lanner.config.ListenSettings;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Tls;
 import io.lanner.protocol.ProtocolContext;
-import io.lanner.support.Causes;
 import io.lanner.support.Throttle;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -16,11 +14,11 @@ import io.netty.handler.flow.FlowControlHandler;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
-import java.util.concurrent.CompletionException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts connections for MSMQ's HTTP transport. Its one event loop owns what they share. */
-public final class SrmpListener implements ProtocolContext.TcpListener {
+final class SrmpListener implements ProtocolContext.TcpListener {
     private static final Logger LOG = System.getLogger(SrmpListener.class.getName());
 
     /** For the requests of all connections that have not been answered. */
@@ -29,9 +27,11 @@ public final class SrmpListener implements ProtocolContext.TcpListener {
     private static final long WARNING_INTERVAL_MS = 10_000;
     private static final int MAX_WARNING_LENGTH = 500;
 
-    final SrmpListening settings;
     final SrmpReceiver receiver;
+    final List<String> ownHosts;
 
+    private final SrmpSettings settings;
+    private final int maxConnections;
     private final @Nullable Tls tls;
     private final EventLoops loops;
     private final InetSocketAddress address;
@@ -40,19 +40,15 @@ public final class SrmpListener implements ProtocolContext.TcpListener {
     private int connections;
     private long heldBytes;
 
-    public SrmpListener(SrmpListening settings, SrmpReceiver receiver) {
+    SrmpListener(SrmpSettings settings, ListenSettings socket, SrmpReceiver receiver) {
         this.settings = settings;
         this.receiver = receiver;
-        InetSocketAddress wanted = settings.resolve();
-        KeyFile keyStore = settings.socket().keyStore();
-        this.tls = keyStore == null ? null : Tls.forListener(keyStore, settings.clientTrust());
+        this.ownHosts = settings.ownHosts();
+        this.maxConnections = socket.maxConnections();
+        InetSocketAddress wanted = settings.resolve(socket);
+        this.tls = Tls.forListener(socket.keyStore(), settings.clientTrust());
         this.loops = new EventLoops("srmp", 1);
-        try {
-            this.address = Binding.bind(loops, wanted, this::accept);
-        } catch (CompletionException e) {
-            loops.close();
-            throw settings.socket().cannotListen(SrmpListening.SETTING, Causes.of(e));
-        }
+        this.address = loops.bind(wanted, this::accept, cause -> socket.cannotListen(SrmpSettings.SETTING, cause));
     }
 
     @Override
@@ -88,7 +84,7 @@ public final class SrmpListener implements ProtocolContext.TcpListener {
 
     private void accept(Channel channel) {
         boolean allowed = settings.allows(((InetSocketAddress) channel.remoteAddress()).getAddress());
-        if (!allowed || connections >= settings.socket().maxConnections()) {
+        if (!allowed || connections >= maxConnections) {
             warn(channel, allowed ? "There are maxConnections already." : "Its address is not in srmp.allow.");
             var unused = channel.close();
             return;

@@ -34,9 +34,9 @@ public final class SrmpProtocol implements Protocol {
     public void listen(ProtocolContext context) {
         SrmpReceiver receiver = new SrmpReceiver(() -> context.inbound(SrmpReceiver.ACCESS), transports.values());
         settings()
-                .listening()
-                .ifPresent(listening ->
-                        context.add(new SrmpListener(listening, receiver), listening.socket(), "for SRMP on"));
+                .socket()
+                .ifPresent(
+                        socket -> context.add(new SrmpListener(settings(), socket, receiver), socket, "for SRMP on"));
     }
 
     @Override

@@ -148,7 +148,7 @@ final class SrmpService extends SimpleChannelInboundHandler<HttpObject> {
         }
         String host = HttpSite.of(post.to()).host();
         boolean isHere = host.equalsIgnoreCase(HttpSite.hostOf(head.headers().get(HttpHeaderNames.HOST, "")))
-                || listener.settings.ownHosts().stream().anyMatch(host::equalsIgnoreCase);
+                || listener.ownHosts.stream().anyMatch(host::equalsIgnoreCase);
         return isHere
                 ? listener.receiver.post(PostDates.byOwnClock(post, head, beganMs))
                 : completedFuture(new Post.Answer(Post.Verdict.REFUSED, "It is for another machine, " + host + "."));

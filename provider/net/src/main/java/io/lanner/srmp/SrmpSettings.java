@@ -13,6 +13,8 @@ import io.lanner.config.Setting;
 import io.lanner.config.SettingsRegistry;
 import io.lanner.spi.transfer.HttpSite;
 import io.lanner.spi.transfer.Identity;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -24,8 +26,12 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The settings for MSMQ's HTTP transport. */
+/** The settings for MSMQ's HTTP transport. They do not change once they have been read. */
 final class SrmpSettings {
+
+    static final String SETTING = "srmp";
+
+    private static final Endpoint USUAL_ADDRESS = new Endpoint("127.0.0.1", 18012);
 
     private final SettingsRegistry settings;
     private final Set<String> peers = new TreeSet<>(Names.ORDER);
@@ -39,8 +45,8 @@ final class SrmpSettings {
 
     SrmpSettings(SettingsRegistry settings) {
         this.settings = settings;
-        settings.add(SrmpListening.SETTING, (none, setting) -> {
-            address = Optional.of(Endpoint.ofSetting(setting.value(), SrmpListening.USUAL_ADDRESS));
+        settings.add(SETTING, (none, setting) -> {
+            address = Optional.of(Endpoint.ofSetting(setting.value(), USUAL_ADDRESS));
             settings.checkLast(() -> checkListener(setting));
         });
         settings.simple("srmp.url", value -> givenSite = Optional.of(HttpSite.parse(value)));
@@ -57,12 +63,36 @@ final class SrmpSettings {
                 "peer.NAME.nonTransactional", (peer, setting) -> declare(peer, QueueKind.NON_TRANSACTIONAL, setting));
     }
 
-    Optional<SrmpListening> listening() {
-        return address.map(bound -> new SrmpListening(
-                new ListenSettings(bound, speaksTls() ? settings.keyStore() : null, false, settings.maxConnections()),
-                trustStore.map(path -> new KeyFile(path, trustStorePassword)).orElse(null),
-                allowed,
-                List.of(settings.managerName(), site().orElseThrow().host())));
+    /** Returns where to listen, if anywhere. */
+    Optional<ListenSettings> socket() {
+        return address.map(bound ->
+                new ListenSettings(bound, speaksTls() ? settings.keyStore() : null, false, settings.maxConnections()));
+    }
+
+    /** Returns the address to bind, unless anyone on the network could then post. */
+    InetSocketAddress resolve(ListenSettings socket) {
+        InetSocketAddress resolved = socket.resolve(SETTING);
+        if (!resolved.getAddress().isLoopbackAddress() && trustStore.isEmpty() && allowed.isEmpty()) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(SETTING + "=" + socket.address()
+                    + " can be reached from other machines, and SRMP has no login. List the senders' addresses in"
+                    + " srmp.allow, or have them show certificates with srmp.trustStore.");
+        }
+        return resolved;
+    }
+
+    /** Returns what senders' certificates are checked against, or null to ask for none. */
+    @Nullable
+    KeyFile clientTrust() {
+        return trustStore.map(path -> new KeyFile(path, trustStorePassword)).orElse(null);
+    }
+
+    boolean allows(InetAddress sender) {
+        return allowed.isEmpty() || allowed.stream().anyMatch(range -> range.contains(sender));
+    }
+
+    /** Returns what a message may call this machine, besides the host that it is posted to. */
+    List<String> ownHosts() {
+        return List.of(settings.managerName(), site().orElseThrow().host());
     }
 
     SrmpUrl addPeer(String name, String url) {

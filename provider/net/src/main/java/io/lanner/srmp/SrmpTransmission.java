@@ -8,8 +8,7 @@ import io.lanner.spi.UnreachableException;
 import io.lanner.spi.transfer.EngineExecutor;
 import io.lanner.spi.transfer.OutboundBatch;
 import io.lanner.spi.transfer.PeerTransport;
-import io.lanner.spi.transfer.TransferBatch;
-import io.lanner.spi.transfer.TransportContext;
+import io.lanner.spi.transfer.TransferBatch.Rejection;
 import io.lanner.srmp.format.Post;
 import io.lanner.support.Backoff;
 import io.lanner.support.Causes;
@@ -47,7 +46,7 @@ final class SrmpTransmission implements PeerTransport.Transmission {
     private SrmpBatch.@Nullable Contents contents;
 
     private final Deque<SrmpBatch.Item> unposted = new ArrayDeque<>();
-    private final Map<Integer, TransferBatch.Rejection> rejections = new TreeMap<>();
+    private final Map<Integer, Rejection> rejections = new TreeMap<>();
 
     /** The highest number that the peer may have, and whether it may have had any before the post that is under way. */
     private long posted;
@@ -64,7 +63,7 @@ final class SrmpTransmission implements PeerTransport.Transmission {
 
     private long takenBefore;
 
-    private CompletableFuture<List<TransferBatch.Rejection>> answer = new CompletableFuture<>();
+    private CompletableFuture<List<Rejection>> answer = new CompletableFuture<>();
     private Clock.@Nullable Alarm waiting;
     private boolean finished;
     private final CompletableFuture<Post.Answer> stored = new CompletableFuture<>();
@@ -73,25 +72,25 @@ final class SrmpTransmission implements PeerTransport.Transmission {
             SrmpTransport transport,
             OutboundBatch batch,
             SrmpBatch posts,
-            TransportContext context,
+            EngineExecutor executor,
             Runnable whenSettled) {
         this.transport = transport;
         this.batch = batch;
         this.posts = posts;
-        this.executor = context.executor();
+        this.executor = executor;
         this.whenSettled = whenSettled;
         this.repeats = batch.mayBeRepeat();
         this.posted = repeats ? Long.MAX_VALUE : 0;
     }
 
     @Override
-    public CompletableFuture<List<TransferBatch.Rejection>> attempt(PeerTransport.Connection connection) {
+    public CompletableFuture<List<Rejection>> attempt(PeerTransport.Connection connection) {
         if (finished) {
             return answer;
         }
         takenBefore = taken;
         answer = new CompletableFuture<>();
-        CompletableFuture<List<TransferBatch.Rejection>> current = answer;
+        CompletableFuture<List<Rejection>> current = answer;
         then(transport.reach(), connected -> {
             if (contents == null) {
                 then(posts.open(), this::opened);
@@ -222,7 +221,7 @@ final class SrmpTransmission implements PeerTransport.Transmission {
     private void stop(Throwable cause) {
         if (posts.streams() && posted > 0) {
             repeats = true;
-            CompletableFuture<List<TransferBatch.Rejection>> current = answer;
+            CompletableFuture<List<Rejection>> current = answer;
             executor.afterUnlock(() -> current.completeExceptionally(cause));
             return;
         }
@@ -230,7 +229,7 @@ final class SrmpTransmission implements PeerTransport.Transmission {
         Collection<Integer> indexes = contents == null
                 ? batch.indexes()
                 : unposted.stream().map(SrmpBatch.Item::index).toList();
-        indexes.forEach(index -> rejections.put(index, new TransferBatch.Rejection(index, null, reason)));
+        indexes.forEach(index -> rejections.put(index, new Rejection(index, null, reason)));
         finish();
     }
 
@@ -239,13 +238,13 @@ final class SrmpTransmission implements PeerTransport.Transmission {
             contents.items().stream().filter(this::isReceipted).forEach(item -> rejections.remove(item.index()));
         }
         finished = true;
-        List<TransferBatch.Rejection> notTaken = List.copyOf(rejections.values());
-        CompletableFuture<List<TransferBatch.Rejection>> current = answer;
+        List<Rejection> notTaken = List.copyOf(rejections.values());
+        CompletableFuture<List<Rejection>> current = answer;
         executor.afterUnlock(() -> current.complete(notTaken));
     }
 
     private void reject(SrmpBatch.Item item, @Nullable MessageClass messageClass, String reason) {
-        rejections.put(item.index(), new TransferBatch.Rejection(item.index(), messageClass, reason));
+        rejections.put(item.index(), new Rejection(item.index(), messageClass, reason));
     }
 
     private boolean isReceipted(SrmpBatch.Item item) {

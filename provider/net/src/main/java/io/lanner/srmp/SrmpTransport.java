@@ -113,8 +113,8 @@ final class SrmpTransport implements PeerTransport {
     @Override
     public Transmission transmit(OutboundBatch batch) {
         SrmpBatch posts = new SrmpBatch(this, batch, context);
-        SrmpTransmission transmission =
-                new SrmpTransmission(this, batch, posts, context, () -> transmissions.remove(posts.stream()));
+        SrmpTransmission transmission = new SrmpTransmission(
+                this, batch, posts, context.executor(), () -> transmissions.remove(posts.stream()));
         transmissions.put(posts.stream(), transmission);
         return transmission;
     }

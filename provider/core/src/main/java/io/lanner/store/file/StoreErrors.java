@@ -27,15 +27,12 @@ public final class StoreErrors {
     }
 
     static MessageQueueException locked(Path directory, String holder) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_SHARING_VIOLATION,
-                "The store in " + directory + " is in use by " + holder
-                        + ". Stop that first, or name another directory.");
+        return ErrorCode.MQ_ERROR_SHARING_VIOLATION.because("The store in " + directory + " is in use by " + holder
+                + ". Stop that first, or name another directory.");
     }
 
     static MessageQueueException newerFormat(Path directory, int version) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
+        return ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED.because(
                 "The store in " + directory + " has format version " + version + ", and this Lanner reads up to "
                         + Manifest.FORMAT_VERSION + ". It was left untouched. Open it with a newer Lanner.");
     }
@@ -79,18 +76,15 @@ public final class StoreErrors {
     }
 
     public static MessageQueueException full(Path directory) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
                 "The disk that holds " + directory + " has no room for another journal file. Nothing was stored."
                         + " Free some space or receive messages, then send again.");
     }
 
     public static MessageQueueException noReserve(Path directory) {
-        return new MessageQueueException(
-                ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
-                "The disk that holds " + directory
-                        + " is full, and the store's reserve cannot take this change. Nothing"
-                        + " was stored. Free some space or purge a queue, then try again.");
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The disk that holds " + directory
+                + " is full, and the store's reserve cannot take this change. Nothing"
+                + " was stored. Free some space or purge a queue, then try again.");
     }
 
     public static String waitingForRoom(Path directory, Duration timeout) {
@@ -112,6 +106,6 @@ public final class StoreErrors {
     }
 
     public static MessageQueueException closed() {
-        return new MessageQueueException(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "The store is closed.");
+        return ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The store is closed.");
     }
 }

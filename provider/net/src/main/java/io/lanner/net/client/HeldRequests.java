@@ -4,13 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.UnreachableException;
-import io.lanner.spi.session.Claim;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -20,7 +18,7 @@ final class HeldRequests {
     private final EventLoop loop;
     private final Duration timeout;
     private final Supplier<MessageQueueException> problem;
-    private final Map<ClientRequest<?>, Optional<Future<?>>> timers = new LinkedHashMap<>();
+    private final Map<ClientRequest<?>, Future<?>> timers = new LinkedHashMap<>();
 
     HeldRequests(EventLoop loop, Duration timeout, Supplier<MessageQueueException> problem) {
         this.loop = loop;
@@ -29,12 +27,7 @@ final class HeldRequests {
     }
 
     void add(ClientRequest<?> request) {
-        long waitMs = request.hold(timeout);
-        timers.put(
-                request,
-                waitMs == Claim.FOREVER
-                        ? Optional.empty()
-                        : Optional.of(loop.schedule(() -> expire(request), waitMs, MILLISECONDS)));
+        timers.put(request, loop.schedule(() -> expire(request), request.hold(timeout), MILLISECONDS));
     }
 
     List<ClientRequest<?>> takeAll() {
@@ -49,9 +42,11 @@ final class HeldRequests {
 
     /** Takes a request out, and tells whether it was here. */
     boolean remove(ClientRequest<?> request) {
-        Optional<Future<?>> timer = timers.getOrDefault(request, Optional.empty());
-        timer.ifPresent(set -> set.cancel(false));
-        return timers.keySet().remove(request);
+        Future<?> timer = timers.remove(request);
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        return timer != null;
     }
 
     void giveUpCalls(MessageQueueException why) {

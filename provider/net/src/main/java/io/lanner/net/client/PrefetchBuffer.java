@@ -23,7 +23,7 @@ final class PrefetchBuffer {
     private static final long TICK_MS = 25;
 
     /** One reader's messages, from one answer. */
-    static final class Batch {
+    private static final class Batch {
         final Deque<Received> messages;
         final Connection connection;
         boolean old;

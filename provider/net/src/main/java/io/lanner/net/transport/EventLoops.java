@@ -3,22 +3,34 @@ package io.lanner.net.transport;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.lanner.support.Causes;
 import io.lanner.support.Threads;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.DefaultEventLoop;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -65,6 +77,19 @@ public final class EventLoops {
         return offer(loop, () -> turn.complete(null)) ? result : failedFuture(Failures.closed("connection"));
     }
 
+    /** Returns how one of Netty's operations ends. */
+    public static CompletableFuture<Void> outcome(Future<?> operation) {
+        CompletableFuture<Void> outcome = new CompletableFuture<>();
+        var unused = operation.addListener(done -> {
+            if (done.isSuccess()) {
+                outcome.complete(null);
+            } else {
+                outcome.completeExceptionally(done.cause());
+            }
+        });
+        return outcome;
+    }
+
     /** Waits a limited time for what a loop does, unless the caller is a loop itself. */
     public static void awaitBriefly(CompletableFuture<?> done) {
         if (isLoopThread()) {
@@ -79,12 +104,21 @@ public final class EventLoops {
         }
     }
 
-    EventLoopGroup group() {
-        return group;
-    }
-
     public EventLoop next() {
         return group.next();
+    }
+
+    /**
+     * Binds a TCP port and returns its address. If it cannot, it closes the loops and refuses. Channels are taken on their loops.
+     */
+    public InetSocketAddress bind(
+            InetSocketAddress wanted, Consumer<Channel> handler, Function<Throwable, RuntimeException> refusal) {
+        try {
+            return begin(next(), () -> bindOnLoop(wanted, handler)).join();
+        } catch (CompletionException e) {
+            close();
+            throw refusal.apply(Causes.of(e));
+        }
     }
 
     /** Has the loops run the tasks that they have, close their channels and end. */
@@ -100,6 +134,22 @@ public final class EventLoops {
         if (!isLoopThread()) {
             threads.forEach(Threads::join);
         }
+    }
+
+    private CompletableFuture<InetSocketAddress> bindOnLoop(InetSocketAddress wanted, Consumer<Channel> handler) {
+        ChannelFuture binding = new ServerBootstrap()
+                .group(group)
+                .channelFactory(NioServerSocketChannel::new)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        handler.accept(channel);
+                    }
+                })
+                .bind(wanted);
+        return outcome(binding)
+                .thenApply(bound -> (InetSocketAddress) binding.channel().localAddress());
     }
 
     /**

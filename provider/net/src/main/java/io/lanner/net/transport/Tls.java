@@ -22,9 +22,9 @@ public final class Tls {
         this.needsClientCertificate = needsClientCertificate;
     }
 
-    /** Takes what clients' certificates are checked against, or null to ask for none. */
-    public static Tls forListener(KeyFile own, @Nullable KeyFile clients) {
-        return new Tls(own.serverContext(clients), clients != null);
+    /** Returns null without a key store. It takes what clients' certificates are checked against, or null to ask for none. */
+    public static @Nullable Tls forListener(@Nullable KeyFile own, @Nullable KeyFile clients) {
+        return own == null ? null : new Tls(own.serverContext(clients), clients != null);
     }
 
     /** Takes the certificates to trust, or null for the JVM's own, and the one to show if it is asked for any. */
