@@ -2,6 +2,7 @@ package io.lanner.install.common;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -32,13 +33,17 @@ public final class AtomicFiles {
         if (!Files.isDirectory(directory)) {
             Files.createDirectories(directory);
         }
-        // A temporary file is its owner's alone. Either name is unique, since servers can share a file.
-        Path staged = permissions == Permissions.OWNER_ONLY
-                ? Files.createTempFile(directory, "lanner", ".tmp")
-                : directory.resolve("lanner" + UUID.randomUUID() + ".tmp");
+        Path staged = switch (permissions) {
+            // The name is fixed, so that the next run replaces a copy that a killed one has left.
+            case KEPT -> file.resolveSibling(file.getFileName() + ".lanner-new");
+            // The name is unique, since servers can share such a file.
+            case DEFAULT -> directory.resolve("lanner" + UUID.randomUUID() + ".tmp");
+            // A temporary file is its owner's alone.
+            case OWNER_ONLY -> Files.createTempFile(directory, "lanner", ".tmp");
+        };
         try {
             if (permissions == Permissions.KEPT && Files.exists(file)) {
-                Files.copy(file, staged, COPY_ATTRIBUTES);
+                Files.copy(file, staged, COPY_ATTRIBUTES, REPLACE_EXISTING);
             }
             Files.write(staged, content, CREATE, TRUNCATE_EXISTING, SYNC);
             Files.move(staged, file, ATOMIC_MOVE);

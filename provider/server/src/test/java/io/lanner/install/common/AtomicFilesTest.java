@@ -37,6 +37,17 @@ class AtomicFilesTest {
     }
 
     @Test
+    void theCopyThatAKilledRunLeftIsReplaced() throws IOException {
+        Path file = Files.writeString(directory.resolve("domain.xml"), "older");
+        Files.writeString(directory.resolve("domain.xml.lanner-new"), "what a killed run had written");
+
+        AtomicFiles.replace(file, "new".getBytes(UTF_8), Permissions.KEPT);
+
+        assertThat(file).hasContent("new");
+        assertThat(directory.toFile().list()).containsExactly("domain.xml");
+    }
+
+    @Test
     void aFailureLeavesNothingBehind() throws IOException {
         Path occupied = directory.resolve("occupied");
         Files.createDirectories(occupied.resolve("inside"));
