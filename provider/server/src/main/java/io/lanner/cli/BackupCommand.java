@@ -1,7 +1,6 @@
 package io.lanner.cli;
 
-import io.lanner.cli.support.DataOption;
-import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.Target;
 import io.lanner.client.Operator;
 import io.lanner.config.LocalSocket;
@@ -12,10 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code backup}. */
@@ -27,16 +24,13 @@ import picocli.CommandLine.Parameters;
             "Example: lanner.jar backup --data data /backups/monday"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class BackupCommand extends PrintingCommand {
-    @Mixin
-    private DataOption data;
-
+final class BackupCommand extends DirectoryCommand {
     @Parameters(index = "0", paramLabel = "NEW_DIR", description = "A directory that has no store yet.")
     private Path copy;
 
     @Override
     public Integer call() throws IOException {
-        Backups.Outcome outcome = backUp(Target.existing(data.directory()));
+        Backups.Outcome outcome = backUp(Target.existing(directory()));
         boolean isWhole = outcome.damage().isEmpty();
         String conclusion = "Copied " + Math.max(1, outcome.bytes() / 1024) + " KB to " + copy + "."
                 + (isWhole
@@ -44,17 +38,12 @@ final class BackupCommand extends PrintingCommand {
                         : " The queue manager's store is damaged. The copy is not, and has all but what is listed as lost.");
         print(
                 Stream.of(outcome.damage(), outcome.losses(), List.of(conclusion))
-                        .flatMap(List::stream)
-                        .collect(Collectors.joining(System.lineSeparator())),
+                        .flatMap(List::stream),
                 Map.of(
-                        "backup",
-                        copy.toString(),
-                        "bytes",
-                        outcome.bytes(),
-                        "damage",
-                        outcome.damage(),
-                        "losses",
-                        outcome.losses()));
+                        "backup", copy.toString(),
+                        "bytes", outcome.bytes(),
+                        "damage", outcome.damage(),
+                        "losses", outcome.losses()));
         return isWhole ? 0 : REFUSED;
     }
 

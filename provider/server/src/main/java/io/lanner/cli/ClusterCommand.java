@@ -1,7 +1,7 @@
 package io.lanner.cli;
 
 import io.lanner.cli.support.Confirmation;
-import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.PrintingCommand;
 import io.lanner.cli.support.Table;
 import io.lanner.cli.support.Target;
@@ -58,7 +58,7 @@ final class ClusterCommand {
             List<String> made = ClusterKeys.make(directory, MemberAddress.parseAll(String.join(",", members))).stream()
                     .map(Path::toString)
                     .toList();
-            print(
+            return print(
                     made.isEmpty()
                             ? "Every member has its key in " + directory + "."
                             : "Made " + String.join(", ", made) + ".",
@@ -67,7 +67,6 @@ final class ClusterCommand {
                             made,
                             "authority",
                             directory.resolve(ClusterKeys.AUTHORITY_FILE).toString()));
-            return 0;
         }
     }
 
@@ -117,18 +116,16 @@ final class ClusterCommand {
             name = "remove",
             description = "Takes a member out of the cluster, whether it is running or lost. To add one, start it.",
             footer = "%nExample: lanner.jar cluster remove --data data c")
-    static final class Remove extends PrintingCommand {
-        @Mixin
-        private DataOption data;
-
+    static final class Remove extends DirectoryCommand {
         @Parameters(index = "0", paramLabel = "NAME", description = "The member, which need not be the directory's.")
         private String name;
 
         @Override
         public Integer call() throws IOException {
-            Cluster.remove(data.directory(), name);
-            print("Removed member " + name + ". Take it out of the others' setting cluster.", Map.of("removed", name));
-            return 0;
+            Cluster.remove(directory(), name);
+            return print(
+                    "Removed member " + name + ". Take it out of the others' setting cluster.",
+                    Map.of("removed", name));
         }
     }
 
@@ -140,24 +137,20 @@ final class ClusterCommand {
                 "%nIt has the cluster's identity, so the other members must never run again with their stores.",
                 "Example: lanner.jar cluster detach --data data --yes"
             })
-    static final class Detach extends PrintingCommand {
-        @Mixin
-        private DataOption data;
-
+    static final class Detach extends DirectoryCommand {
         @Mixin
         private Confirmation confirmation;
 
         @Override
         public Integer call() throws IOException {
             confirmation.ask(
-                    "This takes " + data.directory() + " out of its cluster, with only what that member has received.");
-            Target.checkIsOwner(data.directory());
-            Cluster.detach(data.directory());
-            print(
-                    "Detached " + data.directory()
+                    "This takes " + directory() + " out of its cluster, with only what that member has received.");
+            Target.checkIsOwner(directory());
+            Cluster.detach(directory());
+            return print(
+                    "Detached " + directory()
                             + ". Delete the other members' stores, so that the old cluster never runs again. Then remove the setting cluster, or list this member first to begin a new one.",
-                    Map.of("detached", data.directory().toString()));
-            return 0;
+                    Map.of("detached", directory().toString()));
         }
     }
 }

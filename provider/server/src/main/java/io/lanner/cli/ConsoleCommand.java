@@ -3,9 +3,8 @@ package io.lanner.cli;
 import io.lanner.Lanner;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
-import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.Lifetime;
-import io.lanner.cli.support.PrintingCommand;
 import io.lanner.cli.support.Target;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code console}. */
@@ -29,13 +27,9 @@ import picocli.CommandLine.Option;
             "%nIt never takes the directory itself, so the server can stop and start meanwhile.",
             "Example: lanner.jar console --data wildfly/standalone/data/lanner"
         })
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ConsoleCommand extends PrintingCommand {
+final class ConsoleCommand extends DirectoryCommand {
     static final String NO_USERS =
             "There are no users, so no one can connect or log in. Add one with 'lanner.jar user add'.";
-
-    @Mixin
-    private DataOption data;
 
     @Option(
             names = "--http",
@@ -45,7 +39,7 @@ final class ConsoleCommand extends PrintingCommand {
 
     @Override
     public Integer call() throws IOException {
-        Path directory = Target.existing(data.directory());
+        Path directory = Target.existing(directory());
         Optional<WebSettings> web = WebSettings.of(directory, Optional.ofNullable(address));
         if (web.isEmpty()) {
             return refuse("The setting http is off. Change it, or give --http HOST:PORT.");

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -58,11 +58,8 @@ final class DoctorCommand extends ManagerCommand {
         if (!isRunning()) {
             warn("The queue manager is not running, so it has no consumers and reaches no peers.");
         }
-        print(
-                findings.isEmpty()
-                        ? "Nothing is wrong."
-                        : findings.stream().map(Table::plain).collect(Collectors.joining(System.lineSeparator())),
-                Map.of("findings", findings));
+        Stream<String> lines = findings.isEmpty() ? Stream.of("Nothing is wrong.") : findings.stream();
+        print(lines.map(Table::plain), Map.of("findings", findings));
         return findings.isEmpty() ? 0 : REFUSED;
     }
 

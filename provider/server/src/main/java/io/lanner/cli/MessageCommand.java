@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +55,8 @@ final class MessageCommand {
             Received message = operator().read(name, id).orElseThrow(() -> notWaiting(name, id));
             Stream<String> body =
                     MessageViews.excerpt(message, Integer.MAX_VALUE / 8).lines().map(Table::plain);
-            String text = Stream.concat(
-                            Stream.of(Table.of(MessageViews.head(message)).toString(), ""), body)
-                    .collect(Collectors.joining(System.lineSeparator()));
-            print(text, MessageViews.fields(message));
-            return 0;
+            Stream<String> head = Stream.of(Table.of(MessageViews.head(message)).toString(), "");
+            return print(Stream.concat(head, body), MessageViews.fields(message));
         }
     }
 

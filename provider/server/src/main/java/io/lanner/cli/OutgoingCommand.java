@@ -2,15 +2,12 @@ package io.lanner.cli;
 
 import io.lanner.api.Access;
 import io.lanner.api.MessageQueue;
-import io.lanner.api.OutgoingInfo;
 import io.lanner.api.QueueManager;
 import io.lanner.api.Read;
 import io.lanner.cli.support.Confirmation;
 import io.lanner.cli.support.ManagerCommand;
-import io.lanner.cli.support.Table;
 import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,19 +38,8 @@ final class OutgoingCommand {
     static final class ListAll extends ManagerCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
-            List<OutgoingInfo> queues = manager.outgoing();
-            Table table = new Table("NAME", "PEER", "MESSAGES", "IN TRANSIT", "REFUSED", "STATE", "PROBLEM");
-            for (OutgoingInfo queue : queues) {
-                table.add(
-                        queue.name(),
-                        queue.peer(),
-                        queue.messages(),
-                        queue.inTransit(),
-                        queue.departures().deadLettered(),
-                        Views.word(queue.state()),
-                        queue.problem());
-            }
-            print(table.toString(), queues.stream().map(Views::fields).toList());
+            var queues = manager.outgoing().stream().map(Views::fields).toList();
+            printRows(queues, "name", "peer", "messages", "inTransit", "refused", "state", "problem");
             manager.info().warnings().forEach(this::warn);
             return 0;
         }
@@ -67,8 +53,7 @@ final class OutgoingCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             manager.pause(name);
-            print("Messages for '" + name + "' are held back.", Map.of("name", name, "paused", true));
-            return 0;
+            return print("Messages for '" + name + "' are held back.", Map.of("name", name, "paused", true));
         }
     }
 
@@ -80,8 +65,7 @@ final class OutgoingCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             manager.resume(name);
-            print("Messages for '" + name + "' are no longer held back.", Map.of("name", name, "paused", false));
-            return 0;
+            return print("Messages for '" + name + "' are no longer held back.", Map.of("name", name, "paused", false));
         }
     }
 
@@ -111,8 +95,7 @@ final class OutgoingCommand {
             long before = purged(manager);
             queue.purge();
             long messages = purged(manager) - before;
-            print("Purged " + messages + " messages for '" + name + "'.", Map.of("purged", messages));
-            return 0;
+            return print("Purged " + messages + " messages for '" + name + "'.", Map.of("purged", messages));
         }
 
         private static long purged(QueueManager manager) {

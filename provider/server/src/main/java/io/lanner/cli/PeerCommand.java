@@ -26,8 +26,7 @@ final class PeerCommand {
             Table table = new Table("NAME", "HOSTS", "CONNECTED", "PROBLEM");
             peers.forEach(peer -> table.add(
                     peer.name(), String.join(",", peer.hosts()), peer.problem().isEmpty(), peer.problem()));
-            print(table.toString(), peers.stream().map(Views::fields).toList());
-            return 0;
+            return print(table.toString(), peers.stream().map(Views::fields).toList());
         }
     }
 }

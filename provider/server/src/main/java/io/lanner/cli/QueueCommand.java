@@ -62,12 +62,7 @@ final class QueueCommand {
         final int show(QueueInfo queue) throws IOException {
             // Another machine's public queue has properties here, and no state.
             boolean isHere = FormatName.parse(queue.name()).location().equals(FormatName.LOCAL);
-            return show(isHere ? fields(operator().status(queue.name()), queue) : Views.fields(queue));
-        }
-
-        final int show(Map<String, @Nullable Object> fields) throws IOException {
-            print(Table.of(fields).toString(), fields);
-            return 0;
+            return print(isHere ? fields(operator().status(queue.name()), queue) : Views.fields(queue));
         }
     }
 
@@ -118,7 +113,7 @@ final class QueueCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             return operator().isSubscription(name)
-                    ? show(fields(operator().status(name), null))
+                    ? print(fields(operator().status(name), null))
                     : show(manager.refresh(name));
         }
     }
@@ -134,8 +129,7 @@ final class QueueCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             operator().setPaused(name, true);
-            print("Delivery from '" + name + "' is paused.", Map.of("name", name, "paused", true));
-            return 0;
+            return print("Delivery from '" + name + "' is paused.", Map.of("name", name, "paused", true));
         }
     }
 
@@ -147,8 +141,7 @@ final class QueueCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             operator().setPaused(name, false);
-            print("Delivery from '" + name + "' goes on.", Map.of("name", name, "paused", false));
-            return 0;
+            return print("Delivery from '" + name + "' goes on.", Map.of("name", name, "paused", false));
         }
     }
 
@@ -166,8 +159,7 @@ final class QueueCommand {
             long messages = queue.refresh().messages();
             confirmation.ask(messages, name);
             queue.purge();
-            print("Purged " + messages + " messages from '" + name + "'.", Map.of("purged", messages));
-            return 0;
+            return print("Purged " + messages + " messages from '" + name + "'.", Map.of("purged", messages));
         }
     }
 
@@ -188,10 +180,9 @@ final class QueueCommand {
                             .sum();
             confirmation.ask(messages, name);
             manager.delete(name);
-            print(
+            return print(
                     "Deleted '" + queue.name() + "' with " + messages + " messages.",
                     Map.of("deleted", queue.name(), "messages", messages));
-            return 0;
         }
     }
 
@@ -220,12 +211,11 @@ final class QueueCommand {
                         queue.consumers(),
                         Views.word(queue.state()));
             }
-            print(
+            return print(
                     table.toString(),
                     queues.stream()
                             .map(queue -> fields(queue, details.get(queue.name())))
                             .toList());
-            return 0;
         }
     }
 
@@ -239,17 +229,10 @@ final class QueueCommand {
 
         @Override
         protected int run(QueueManager manager) throws IOException {
-            List<QueueInfo> queues = manager.findPublic(options.properties());
-            Table table = new Table("NAME", "FORMAT NAME", "BASE PRIORITY", "LABEL");
-            for (QueueInfo queue : queues) {
-                table.add(
-                        queue.name(),
-                        queue.formatName(),
-                        queue.properties().basePriority(),
-                        queue.properties().label());
-            }
-            print(table.toString(), queues.stream().map(Views::fields).toList());
-            return 0;
+            var queues = manager.findPublic(options.properties()).stream()
+                    .map(Views::fields)
+                    .toList();
+            return printRows(queues, "name", "formatName", "basePriority", "label");
         }
     }
 }

@@ -55,7 +55,6 @@ abstract class ReadCommand extends ManagerCommand {
             boolean paused = this instanceof Receive && operator().status(name).state() == QueueStatus.State.PAUSED;
             return refuse("Queue '" + name + (paused ? "' is paused." : "' has no message."));
         }
-        print(MessageViews.body(message.get()), MessageViews.fields(message.get()));
-        return 0;
+        return print(MessageViews.body(message.get()), MessageViews.fields(message.get()));
     }
 }

@@ -90,9 +90,7 @@ final class SendCommand extends ManagerCommand {
                 .withLabel(label);
         String id = queue.send(
                 message, transaction || (transactional && !express) ? Transaction.SINGLE_MESSAGE : Transaction.NONE);
-        print(id, Map.of("id", id));
-
-        return 0;
+        return print(id, Map.of("id", id));
     }
 
     private Message body() throws IOException {

@@ -1,9 +1,8 @@
 package io.lanner.cli;
 
 import io.lanner.api.MessageQueueException;
-import io.lanner.cli.support.DataOption;
+import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.Lifetime;
-import io.lanner.cli.support.PrintingCommand;
 import io.lanner.cluster.Member;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
@@ -22,7 +21,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code serve}. */
 @Command(
@@ -32,15 +30,11 @@ import picocli.CommandLine.Mixin;
             "%nUnless the settings listen and http say otherwise, they are on 127.0.0.1:18010 and 127.0.0.1:18011.",
             "Example: lanner.jar serve --data data"
         })
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ServeCommand extends PrintingCommand {
-    @Mixin
-    private DataOption data;
-
+final class ServeCommand extends DirectoryCommand {
     @Override
     public Integer call() throws IOException {
         try (Lifetime lifetime = new Lifetime()) {
-            if (ClusterSettings.of(data.directory()).isPresent()) {
+            if (ClusterSettings.of(directory()).isPresent()) {
                 serveAsMember(lifetime);
             } else {
                 serveAlone(lifetime);
@@ -50,7 +44,7 @@ final class ServeCommand extends PrintingCommand {
     }
 
     private void serveAlone(Lifetime lifetime) throws IOException {
-        try (Manager manager = EmbeddedManagers.open(data.directory(), EmbeddedManagers.Role.SERVER);
+        try (Manager manager = EmbeddedManagers.open(directory(), EmbeddedManagers.Role.SERVER);
                 ManagerSession session = manager.connect(null);
                 WebConsole console = openConsole("embedded:", Optional::empty)) {
             if (Threads.await(session.admin().users().list()).isEmpty()) {
@@ -66,7 +60,7 @@ final class ServeCommand extends PrintingCommand {
 
     /** Its engine comes and goes with the lead, so the console reaches that as a command would. */
     private void serveAsMember(Lifetime lifetime) throws IOException {
-        try (Member member = Member.start(data.directory());
+        try (Member member = Member.start(directory());
                 WebConsole console = openConsole(RemoteUrl.LOCAL, () -> Optional.of(member.status()))) {
             announce("Member", member.status().name(), console);
             lifetime.awaitStopOr(member.ended());
@@ -84,13 +78,10 @@ final class ServeCommand extends PrintingCommand {
 
     /** A second queue manager on one machine need not do without its clients because the first has the console's port. */
     private @Nullable WebConsole openConsole(String scheme, Supplier<Optional<MemberInfo>> member) {
-        Optional<WebSettings> web = WebSettings.of(data.directory(), Optional.empty());
+        Optional<WebSettings> web = WebSettings.of(directory(), Optional.empty());
         try {
             return web.map(settings -> new WebConsole(
-                            settings.listening(),
-                            UrlParameters.urlOf(scheme, data.directory()),
-                            data.directory(),
-                            member))
+                            settings.listening(), UrlParameters.urlOf(scheme, directory()), directory(), member))
                     .orElse(null);
         } catch (MessageQueueException e) {
             if (!web.orElseThrow().isDefault()) {

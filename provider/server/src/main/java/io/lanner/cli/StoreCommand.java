@@ -2,8 +2,7 @@ package io.lanner.cli;
 
 import io.lanner.archive.ArchiveReader;
 import io.lanner.archive.ArchiveWriter;
-import io.lanner.cli.support.DataOption;
-import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.Progress;
 import io.lanner.embedded.Maintenance;
 import io.lanner.spi.export.Item;
@@ -15,10 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,15 +31,12 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class StoreCommand {
-    abstract static class OnDirectory extends PrintingCommand {
-        @Mixin
-        DataOption data;
-
-        final void report(Maintenance.Report report, String conclusion) throws IOException {
+    abstract static class OnDirectory extends DirectoryCommand {
+        final int report(Maintenance.Report report, String conclusion) throws IOException {
             Stream<String> lines = Stream.of(
                             report.remarks(), report.damage(), report.losses(), report.risks(), List.of(conclusion))
                     .flatMap(List::stream);
-            print(lines.collect(Collectors.joining(System.lineSeparator())), Views.fields(report));
+            return print(lines, Views.fields(report));
         }
 
         final Consumer<Item> counting(Consumer<Item> items) {
@@ -74,7 +68,7 @@ final class StoreCommand {
     static final class Check extends OnDirectory {
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.read(data.directory(), counting(item -> {}));
+            Maintenance.Report report = Maintenance.read(directory(), counting(item -> {}));
             report(
                     report,
                     report.isWhole()
@@ -95,12 +89,11 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.salvage(data.directory(), target, identity());
+            Maintenance.Report report = Maintenance.salvage(directory(), target, identity());
             String caution = report.isWhole()
                     ? ""
                     : " What else the damaged parts held is lost, and messages whose receipt they recorded are back.";
-            report(report, "Copied " + contents(report) + " to " + target + "." + caution);
-            return 0;
+            return report(report, "Copied " + contents(report) + " to " + target + "." + caution);
         }
     }
 
@@ -128,8 +121,7 @@ final class StoreCommand {
                     return REFUSED;
                 }
                 Files.move(unfinished, file);
-                report(report, "Exported " + contents(report) + " to " + file + ".");
-                return 0;
+                return report(report, "Exported " + contents(report) + " to " + file + ".");
             } finally {
                 Files.deleteIfExists(unfinished);
             }
@@ -138,7 +130,7 @@ final class StoreCommand {
         private Maintenance.Report writeTo(Path path) throws IOException {
             try (FileOutputStream out = new FileOutputStream(path.toFile())) {
                 ArchiveWriter writer = new ArchiveWriter(new BufferedOutputStream(out));
-                Maintenance.Report report = Maintenance.read(data.directory(), counting(writer));
+                Maintenance.Report report = Maintenance.read(directory(), counting(writer));
                 writer.finish();
                 out.getFD().sync();
                 return report;
@@ -156,10 +148,9 @@ final class StoreCommand {
 
         @Override
         public Integer call() throws IOException {
-            Maintenance.Report report = Maintenance.create(
-                    data.directory(), identity(), items -> ArchiveReader.read(file, counting(items)));
-            report(report, "Imported " + contents(report) + " to " + data.directory() + ".");
-            return 0;
+            Maintenance.Report report =
+                    Maintenance.create(directory(), identity(), items -> ArchiveReader.read(file, counting(items)));
+            return report(report, "Imported " + contents(report) + " to " + directory() + ".");
         }
     }
 }

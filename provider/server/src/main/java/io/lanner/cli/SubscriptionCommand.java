@@ -4,11 +4,9 @@ import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.cli.support.Confirmation;
 import io.lanner.cli.support.ManagerCommand;
-import io.lanner.cli.support.Table;
 import io.lanner.spi.admin.TopicInfo;
 import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,14 +26,11 @@ final class SubscriptionCommand {
     static final class ListAll extends ManagerCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
-            List<TopicInfo.Subscription> all = operator().topics().stream()
+            var all = operator().topics().stream()
                     .flatMap(topic -> topic.subscriptions().stream())
+                    .map(Views::fields)
                     .toList();
-            Table table = new Table("NAME", "DURABLE", "MESSAGES", "CONSUMERS", "SELECTOR");
-            all.forEach(
-                    each -> table.add(each.name(), each.durable(), each.messages(), each.consumers(), each.selector()));
-            print(table.toString(), all.stream().map(Views::fields).toList());
-            return 0;
+            return printRows(all, "name", "durable", "messages", "consumers", "selector");
         }
     }
 
@@ -62,10 +57,9 @@ final class SubscriptionCommand {
                     .sum();
             confirmation.ask(messages, name);
             operator().deleteSubscription(name);
-            print(
+            return print(
                     "Deleted '" + name + "' with " + messages + " messages.",
                     Map.of("deleted", name, "messages", messages));
-            return 0;
         }
     }
 }

@@ -11,7 +11,6 @@ import io.lanner.view.Views;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -39,10 +38,7 @@ final class TopicCommand {
 
         final int declare(Declaration how) throws IOException {
             operator().declareTopic(name, options.properties(), how);
-            Map<String, @Nullable Object> fields =
-                    Views.fields(operator().topic(name).orElseThrow());
-            print(Table.of(fields).toString(), fields);
-            return 0;
+            return print(Views.fields(operator().topic(name).orElseThrow()));
         }
     }
 
@@ -82,8 +78,7 @@ final class TopicCommand {
                         Views.limit(properties.quotaKb()),
                         properties.paused());
             }
-            print(table.toString(), topics.stream().map(Views::fields).toList());
-            return 0;
+            return print(table.toString(), topics.stream().map(Views::fields).toList());
         }
     }
 
@@ -95,8 +90,7 @@ final class TopicCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             operator().deleteTopic(name);
-            print("Deleted the topic '" + name + "'.", Map.of("deleted", name));
-            return 0;
+            return print("Deleted the topic '" + name + "'.", Map.of("deleted", name));
         }
     }
 }

@@ -1,12 +1,9 @@
 package io.lanner.cli;
 
-import io.lanner.api.InDoubt;
 import io.lanner.api.QueueManager;
 import io.lanner.cli.support.ManagerCommand;
-import io.lanner.cli.support.Table;
 import io.lanner.view.Views;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -30,8 +27,7 @@ final class TransactionCommand {
         String xid;
 
         final int done(String what) throws IOException {
-            print("Branch " + xid + " is " + what + ".", Map.of("xid", xid, "outcome", what));
-            return 0;
+            return print("Branch " + xid + " is " + what + ".", Map.of("xid", xid, "outcome", what));
         }
     }
 
@@ -78,11 +74,8 @@ final class TransactionCommand {
     static final class ListAll extends ManagerCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
-            List<InDoubt> branches = manager.inDoubt();
-            Table table = new Table("XID", "STATE", "SENT", "RECEIVED", "SINCE");
-            branches.forEach(branch -> table.add(Views.fields(branch).values().toArray()));
-            print(table.toString(), branches.stream().map(Views::fields).toList());
-            return 0;
+            var branches = manager.inDoubt().stream().map(Views::fields).toList();
+            return printRows(branches, "xid", "state", "sent", "received", "since");
         }
     }
 }

@@ -100,10 +100,9 @@ final class UserCommand {
         String name;
 
         final int show(List<Grant> grants) throws IOException {
-            print(
+            return print(
                     "The user '" + name + "' may " + Views.grants(grants) + ".",
                     Views.fields(new UserInfo(name, grants)));
-            return 0;
         }
     }
 
@@ -149,8 +148,7 @@ final class UserCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             manager.setPassword(name, newPassword());
-            print("The user '" + name + "' has a new password.", Map.of("changed", name));
-            return 0;
+            return print("The user '" + name + "' has a new password.", Map.of("changed", name));
         }
     }
 
@@ -162,8 +160,7 @@ final class UserCommand {
         @Override
         protected int run(QueueManager manager) throws IOException {
             manager.removeUser(name);
-            print("Removed the user '" + name + "'.", Map.of("removed", name));
-            return 0;
+            return print("Removed the user '" + name + "'.", Map.of("removed", name));
         }
     }
 
@@ -177,8 +174,7 @@ final class UserCommand {
             List<UserInfo> users = manager.users();
             Table table = new Table("NAME", "MAY");
             users.forEach(user -> table.add(user.name(), Views.grants(user.grants())));
-            print(table.toString(), users.stream().map(Views::fields).toList());
-            return 0;
+            return print(table.toString(), users.stream().map(Views::fields).toList());
         }
     }
 }

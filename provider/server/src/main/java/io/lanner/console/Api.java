@@ -90,14 +90,10 @@ final class Api {
                 handled::set,
                 skips);
         return Map.of(
-                "handled",
-                handled.get(),
-                "passedOver",
-                skips.count(),
-                "reasons",
-                skips.lines(),
-                "resumeAfter",
-                Long.toString(matches.resumeAfter()));
+                "handled", handled.get(),
+                "passedOver", skips.count(),
+                "reasons", skips.lines(),
+                "resumeAfter", Long.toString(matches.resumeAfter()));
     }
 
     private String selector() {

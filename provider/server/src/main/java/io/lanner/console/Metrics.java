@@ -15,11 +15,9 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.OptionalLong;
 
 /** One scrape. It has a registry of its own, so that it shows only what its user may see, and no queue that is gone. */
@@ -43,20 +41,14 @@ final class Metrics {
 
     String scrape(QueueManager manager) throws IOException {
         Operator operator = new Operator(manager);
-        List<QueueStatus> queues = operator.statuses();
-        try {
-            addDisk();
-            addManager(manager);
-            operator.members().forEach(this::add);
-            // A temporary queue's name would make a new series each time.
-            queues.stream()
-                    .filter(queue -> queue.kind() != QueueStatus.Kind.TEMPORARY)
-                    .forEach(this::add);
-            return registry.scrape();
-        } finally {
-            // Counters hold their queues weakly.
-            Reference.reachabilityFence(queues);
-        }
+        addDisk();
+        addManager(manager);
+        operator.members().forEach(this::add);
+        // A temporary queue's name would make a new series each time.
+        operator.statuses().stream()
+                .filter(queue -> queue.kind() != QueueStatus.Kind.TEMPORARY)
+                .forEach(this::add);
+        return registry.scrape();
     }
 
     private void addDisk() throws IOException {
@@ -118,8 +110,9 @@ final class Metrics {
         switch (figure.unit()) {
             case COUNT, BYTES -> value.ifPresent(present -> gauge(name, figure.description(), tags, present));
             case MILLISECONDS -> gauge(name, figure.description(), tags, value.orElse(0) / 1000);
+            // A counter holds its object weakly, and a constant is never collected.
             case TOTAL ->
-                FunctionCounter.builder(name, queue, each -> value.orElse(0))
+                FunctionCounter.builder(name, figure, each -> value.orElse(0))
                         .description(figure.description())
                         .tags(tags)
                         .register(registry);

@@ -4,6 +4,7 @@ import io.lanner.api.ManagerInfo;
 import io.lanner.api.Names;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
+import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The totals of all queues, and one page of them. The browser never gets them all, as there may be many thousands. */
 final class Overview {
@@ -43,30 +45,19 @@ final class Overview {
                 .sorted(ORDERS.get(ORDERS.containsKey(request.text("sort")) ? request.text("sort") : "state"))
                 .toList();
         ManagerInfo info = manager.info();
+        Stream<QueueStatus> page =
+                chosen.stream().skip(request.number("offset")).limit(QUEUES_PER_PAGE);
+        Stream<QueueStatus> withDeadLetters = all.stream().filter(QueueStatus::holdsDeadLetters);
+        List<MemberInfo> members = new Operator(manager).members();
         return Map.of(
-                "name",
-                info.name(),
-                "warnings",
-                info.warnings(),
-                "members",
-                new Operator(manager).members().stream().map(Views::fields).toList(),
-                "totals",
-                totals(),
-                "count",
-                chosen.size(),
-                "perPage",
-                QUEUES_PER_PAGE,
-                "queues",
-                chosen.stream()
-                        .skip(request.number("offset"))
-                        .limit(QUEUES_PER_PAGE)
-                        .map(Views::fields)
-                        .toList(),
-                "deadLetterQueues",
-                all.stream()
-                        .filter(QueueStatus::holdsDeadLetters)
-                        .map(QueueStatus::name)
-                        .toList());
+                "name", info.name(),
+                "warnings", info.warnings(),
+                "members", members.stream().map(Views::fields).toList(),
+                "totals", totals(),
+                "count", chosen.size(),
+                "perPage", QUEUES_PER_PAGE,
+                "queues", page.map(Views::fields).toList(),
+                "deadLetterQueues", withDeadLetters.map(QueueStatus::name).toList());
     }
 
     private Map<String, Long> totals() {

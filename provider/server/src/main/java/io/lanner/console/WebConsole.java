@@ -146,19 +146,14 @@ public final class WebConsole implements AutoCloseable {
 
     private void metrics(Exchange exchange) throws IOException {
         Optional<MemberInfo> idle = member.get().filter(own -> own.role() != MemberInfo.Role.LEADER);
-        if (idle.isPresent()) {
-            // Only the leader can check a password, and this tells little more than the health check does.
-            exchange.send(
-                    HTTP_OK,
-                    Metrics.CONTENT_TYPE,
-                    new Metrics(directory).scrape(idle.get()).getBytes(UTF_8));
-            return;
-        }
+        // Only the leader can check a password, and the others tell little more than the health check does.
+        String text = idle.isPresent() ? new Metrics(directory).scrape(idle.get()) : scrapeAsUser(exchange);
+        exchange.send(HTTP_OK, Metrics.CONTENT_TYPE, text.getBytes(UTF_8));
+    }
+
+    private String scrapeAsUser(Exchange exchange) throws IOException {
         try (QueueManager manager = logins.ofBasicAuthentication(exchange)) {
-            exchange.send(
-                    HTTP_OK,
-                    Metrics.CONTENT_TYPE,
-                    new Metrics(directory).scrape(manager).getBytes(UTF_8));
+            return new Metrics(directory).scrape(manager);
         }
     }
 

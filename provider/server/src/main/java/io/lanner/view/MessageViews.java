@@ -95,16 +95,12 @@ public final class MessageViews {
     /** Returns all but the body, with the headers that only Jakarta Messaging has. */
     public static Map<String, @Nullable Object> head(Received received) {
         Headers headers = received.message().headers();
-        boolean expires = headers.expiration() != 0 && received.deadLetter() == null;
+        boolean isDead = received.deadLetter() != null;
         Map<String, @Nullable Object> fields = head(Operator.decode(received));
         fields.put("jmsPriority", headers.priority());
         fields.put("jmsType", headers.type());
-        fields.put(
-                "expires", expires ? Instant.ofEpochMilli(headers.expiration()).toString() : null);
-        long delayedUntil = received.deadLetter() == null ? received.message().delayedUntil() : 0;
-        fields.put(
-                "delayedUntil",
-                delayedUntil == 0 ? null : Instant.ofEpochMilli(delayedUntil).toString());
+        fields.put("expires", isDead ? null : time(headers.expiration()));
+        fields.put("delayedUntil", isDead ? null : time(received.message().delayedUntil()));
         fields.put("bodyType", Views.word(headers.bodyType()));
         fields.put("bodyBytes", received.message().body().length);
         return fields;
@@ -131,18 +127,18 @@ public final class MessageViews {
     }
 
     private static Map<String, Object> fields(DeadLetter dead) {
-        Map<String, Object> fields = new TreeMap<>(Map.of(
-                "queue",
-                dead.queue(),
-                "kind",
-                Views.word(dead.origin().kind()),
-                "reason",
-                dead.reason(),
-                "attempts",
-                dead.attempts()));
+        Map<String, Object> fields = new TreeMap<>();
+        fields.put("queue", dead.queue());
+        fields.put("kind", Views.word(dead.origin().kind()));
+        fields.put("reason", dead.reason());
+        fields.put("attempts", dead.attempts());
         dead.died().ifPresent(died -> fields.put("died", died.toString()));
         dead.error().ifPresent(error -> fields.put("error", error));
         return fields;
+    }
+
+    private static @Nullable String time(long epochMs) {
+        return epochMs == 0 ? null : Instant.ofEpochMilli(epochMs).toString();
     }
 
     private static String readable(byte[] bytes, int maxLength) {

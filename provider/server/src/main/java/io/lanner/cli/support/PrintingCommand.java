@@ -3,8 +3,13 @@ package io.lanner.cli.support;
 import io.lanner.view.Views;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -21,13 +26,28 @@ public abstract class PrintingCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the result as JSON.")
     private boolean json;
 
-    /** Prints one form of the result, and fails if it could not be written. */
-    protected final void print(String forPeople, Object forScripts) throws IOException {
+    /** Prints one form of the result, and returns the exit code of success. It fails if that could not be written. */
+    protected final int print(String forPeople, Object forScripts) throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         out.println(json ? Views.json(forScripts) : forPeople);
         if (out.checkError()) {
             throw new IOException("Cannot write to standard output.");
         }
+        return 0;
+    }
+
+    protected final int print(Stream<String> lines, Object forScripts) throws IOException {
+        return print(lines.collect(Collectors.joining(System.lineSeparator())), forScripts);
+    }
+
+    /** Prints names beside their values. */
+    protected final int print(Map<String, @Nullable Object> fields) throws IOException {
+        return print(Table.of(fields).toString(), fields);
+    }
+
+    /** Prints some of each row's fields as a table, or all of them as JSON. */
+    protected final int printRows(List<? extends Map<String, ?>> rows, String... columns) throws IOException {
+        return print(Table.of(rows, columns).toString(), rows);
     }
 
     protected final boolean printsJson() {

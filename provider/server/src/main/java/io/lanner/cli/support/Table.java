@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -28,6 +29,20 @@ public final class Table {
     public static Table of(Map<String, ? extends @Nullable Object> fields) {
         Table table = new Table();
         fields.forEach((name, value) -> table.add(name, Objects.toString(value, "")));
+        return table;
+    }
+
+    /** Returns a column for each of some fields. That of {@code inTransit} has the heading IN TRANSIT. */
+    static Table of(List<? extends Map<String, ?>> rows, String... columns) {
+        Table table = new Table();
+        table.add(Arrays.stream(columns)
+                .map(name -> name.replaceAll("[A-Z]", " $0").toUpperCase(Locale.ROOT))
+                .toArray());
+        for (Map<String, ?> row : rows) {
+            table.add(Arrays.stream(columns)
+                    .map(name -> Objects.toString(row.get(name), ""))
+                    .toArray());
+        }
         return table;
     }
 

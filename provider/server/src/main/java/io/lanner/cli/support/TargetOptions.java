@@ -17,7 +17,7 @@ public final class TargetOptions {
     @Spec(Spec.Target.MIXEE)
     private CommandLine.Model.CommandSpec command;
 
-    @Option(names = "--data", paramLabel = "DIR", description = DataOption.DESCRIPTION)
+    @Option(names = "--data", paramLabel = "DIR", description = DirectoryCommand.DESCRIPTION)
     private @Nullable Path data;
 
     @Option(
@@ -40,7 +40,7 @@ public final class TargetOptions {
 
     private void settle() {
         if (data == null && url == null) {
-            data = Variables.get(System.getenv(), DataOption.VARIABLE)
+            data = Variables.get(System.getenv(), DirectoryCommand.VARIABLE)
                     .map(TargetOptions::path)
                     .orElse(null);
             url = data != null ? null : Variables.url(System.getenv()).orElse(null);

@@ -3,9 +3,9 @@ package io.lanner.cli.support;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
-/** The data directory of a command that takes no URL. */
+/** A command that works on a data directory, and takes no URL. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class DataOption {
+public abstract class DirectoryCommand extends PrintingCommand {
     static final String VARIABLE = "LANNER_DATA";
     static final String DESCRIPTION = "The queue manager's data directory. Default: the variable " + VARIABLE + ".";
 
@@ -17,7 +17,7 @@ public final class DataOption {
             description = DESCRIPTION)
     private Path directory;
 
-    public Path directory() {
+    protected final Path directory() {
         return directory;
     }
 }

@@ -1,5 +1,8 @@
-package io.lanner.cli.support;
+package io.lanner.cli;
 
+import io.lanner.cli.support.PrintingCommand;
+import io.lanner.cli.support.Table;
+import io.lanner.install.Installer;
 import io.lanner.install.common.InstallReport;
 import io.lanner.install.common.InstallRequest;
 import java.io.IOException;
@@ -8,14 +11,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that changes an application server. */
+/** {@code install} and {@code uninstall}. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public abstract class ServerCommand extends PrintingCommand {
+abstract class ServerCommand extends PrintingCommand {
     @Parameters(index = "0", paramLabel = "SERVER_DIR", description = "The directory that the server was unpacked to.")
     private Path home;
 
@@ -47,7 +51,40 @@ public abstract class ServerCommand extends PrintingCommand {
             description = "For Payara, a file with the line AS_ADMIN_PASSWORD=...")
     private @Nullable Path adminPasswordFile;
 
-    protected final InstallRequest request(boolean asDefault) throws IOException {
+    @Command(
+            name = "install",
+            description = {
+                "Installs or upgrades Lanner in a WildFly or Payara, with XA recovery.",
+                "The server may be stopped or running. Run this as the server's user."
+            },
+            footer = "%nExample: lanner.jar install /opt/wildfly --default")
+    static final class Install extends ServerCommand {
+        @Option(
+                names = "--default",
+                description = "Put Lanner in the place of the server's own broker, for its existing applications too.")
+        private boolean asDefault;
+
+        @Override
+        public Integer call() throws IOException {
+            return report(Installer.install(request(asDefault)), "installed");
+        }
+    }
+
+    @Command(
+            name = "uninstall",
+            description = {
+                "Undoes what install changed in a WildFly or Payara, and leaves Lanner's data.",
+                "The server may be stopped or running. Run this as the server's user, with its LANNER_URL if it has one."
+            },
+            footer = "%nExample: lanner.jar uninstall /opt/wildfly")
+    static final class Uninstall extends ServerCommand {
+        @Override
+        public Integer call() throws IOException {
+            return report(Installer.uninstall(request(false)), "uninstalled");
+        }
+    }
+
+    final InstallRequest request(boolean asDefault) throws IOException {
         if (adminPort != null && (adminPort < 1 || adminPort > 65_535)) {
             throw new IOException("--admin-port must be from 1 to 65535.");
         }
@@ -56,12 +93,11 @@ public abstract class ServerCommand extends PrintingCommand {
     }
 
     /** Prints a report. The outcome is what has become of Lanner, as in "installed". */
-    protected final int print(InstallReport report, String outcome) throws IOException {
-        print(sentences(report, outcome), fields(report));
-        return 0;
+    final int report(InstallReport report, String outcome) throws IOException {
+        return print(sentences(report, outcome), fields(report));
     }
 
-    private static String sentences(InstallReport report, String outcome) {
+    private static Stream<String> sentences(InstallReport report, String outcome) {
         List<String> lines = new ArrayList<>();
         lines.add("Found " + report.server() + " with " + report.configuration() + ".");
         if (!report.affected().isEmpty()) {
@@ -80,7 +116,7 @@ public abstract class ServerCommand extends PrintingCommand {
         } else {
             lines.add("Lanner is " + outcome + ", and needs no restart.");
         }
-        return lines.stream().map(Table::plain).collect(Collectors.joining(System.lineSeparator()));
+        return lines.stream().map(Table::plain);
     }
 
     private static Map<String, Object> fields(InstallReport report) {
