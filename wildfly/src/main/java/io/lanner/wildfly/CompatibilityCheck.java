@@ -2,9 +2,6 @@ package io.lanner.wildfly;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -102,21 +99,12 @@ public final class CompatibilityCheck {
 
     private static Stream<String> membersOf(Class<?> type) {
         return Stream.of(
-                        Stream.of(type.getDeclaredFields()).map(CompatibilityCheck::signature),
-                        Stream.of(type.getDeclaredMethods()).map(CompatibilityCheck::signature),
-                        Stream.of(type.getDeclaredConstructors()).map(CompatibilityCheck::signature))
+                        Stream.of(type.getDeclaredFields())
+                                .map(field -> field.getName() + Type.getDescriptor(field.getType())),
+                        Stream.of(type.getDeclaredMethods())
+                                .map(method -> method.getName() + Type.getMethodDescriptor(method)),
+                        Stream.of(type.getDeclaredConstructors())
+                                .map(constructor -> "<init>" + Type.getConstructorDescriptor(constructor)))
                 .flatMap(members -> members);
-    }
-
-    private static String signature(Field field) {
-        return field.getName() + Type.getDescriptor(field.getType());
-    }
-
-    private static String signature(Method method) {
-        return method.getName() + Type.getMethodDescriptor(method);
-    }
-
-    private static String signature(Constructor<?> constructor) {
-        return "<init>" + Type.getConstructorDescriptor(constructor);
     }
 }

@@ -20,13 +20,7 @@ import org.jboss.as.server.deployment.DeploymentUnitProcessor;
  * that is really another. WildFly's own way to another adapter is not used: it starts one for each definition, under a name
  * that two applications can share.
  */
-final class DefinitionProcessor implements DeploymentUnitProcessor {
-    private final DefinitionResolver resolver;
-
-    DefinitionProcessor(DefinitionResolver resolver) {
-        this.resolver = resolver;
-    }
-
+record DefinitionProcessor(DefinitionResolver resolver) implements DeploymentUnitProcessor {
     @Override
     public void deploy(DeploymentPhaseContext context) throws DeploymentUnitProcessingException {
         EEModuleDescription module = context.getDeploymentUnit().getAttachment(Attachments.EE_MODULE_DESCRIPTION);

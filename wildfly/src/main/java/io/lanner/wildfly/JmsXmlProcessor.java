@@ -10,13 +10,7 @@ import org.jboss.as.server.deployment.DeploymentUnitProcessor;
 import org.jboss.dmr.ModelNode;
 
 /** Binds the destinations of a deployment's {@code *-jms.xml} files, and keeps WildFly from giving them to its broker. */
-final class JmsXmlProcessor implements DeploymentUnitProcessor {
-    private final DefinitionResolver resolver;
-
-    JmsXmlProcessor(DefinitionResolver resolver) {
-        this.resolver = resolver;
-    }
-
+record JmsXmlProcessor(DefinitionResolver resolver) implements DeploymentUnitProcessor {
     /** WildFly's broker drops what a queue's selector does not match, and ignoring one would deliver that. */
     static void refuseSelector(String queue, String selector) throws DeploymentUnitProcessingException {
         if (!selector.isBlank()) {

@@ -17,6 +17,9 @@ public final class Workspace implements AutoCloseable {
     /** As long as Payara's own tool waits for a domain to start. */
     public static final Duration TIMEOUT = Duration.ofMinutes(10);
 
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private static final boolean WINDOWS = File.separatorChar == '\\';
     private static final int MAX_REASON_LENGTH = 600;
 

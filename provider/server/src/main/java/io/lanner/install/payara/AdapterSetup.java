@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Plans the adapter, its factory and XA recovery, and their removal. */
-final class AdapterSetup {
+record AdapterSetup(PayaraDomain domain, UndoRecord record, Plan plan, PendingEdits edits, Asadmin asadmin) {
     private static final String RECOVERY = "automatic-recovery";
     private static final String TRANSACTIONS = PayaraDomain.CONFIG + "/transaction-service";
     private static final String IN_DOMAIN = "${com.sun.aas.instanceRootURI}/";
@@ -20,25 +20,9 @@ final class AdapterSetup {
     /** Each open transaction holds a connection, and they cost next to nothing. */
     private static final int POOL_SIZE = 1000;
 
-    private final PayaraDomain domain;
-    private final DomainFiles files;
-    private final UndoRecord record;
-    private final Plan plan;
-    private final PendingEdits edits;
-    private final Asadmin asadmin;
-
-    AdapterSetup(PayaraDomain domain, UndoRecord record, Plan plan, PendingEdits edits, Asadmin asadmin) {
-        this.domain = domain;
-        this.files = new DomainFiles(domain.directory());
-        this.record = record;
-        this.plan = plan;
-        this.edits = edits;
-        this.asadmin = asadmin;
-    }
-
     /** Returns whether a running domain needs a restart for what is planned. */
     boolean install(Workspace workspace) throws IOException {
-        boolean replaces = domain.hasAdapter() && !files.hasCurrentAdapter();
+        boolean replaces = domain.hasAdapter() && !domain.files().hasCurrentAdapter();
         if (replaces || !domain.hasAdapter()) {
             deploy(replaces, workspace);
         }
@@ -76,7 +60,7 @@ final class AdapterSetup {
 
     private void deploy(boolean replaces, Workspace workspace) throws IOException {
         if (!domain.isRunning()) {
-            plan.add(List.of(), files::writeAdapter);
+            plan.add(List.of(), domain.files()::writeAdapter);
         }
         // Payara would otherwise forget the order when it replaces the adapter.
         String order = domain.setting(PayaraDomain.application(Adapter.NAME) + "/@deployment-order", "100");

@@ -20,7 +20,7 @@ import java.util.TreeSet;
  * Plans the edits that make Lanner the default provider, and their undoing. The module has Lanner answer to OpenMQ's
  * adapter's name, so the domain's resources stay as they are, and both defaults must lead to that name.
  */
-final class DefaultProviderSetup {
+record DefaultProviderSetup(PayaraDomain domain, UndoRecord record, PendingEdits edits) {
     static final String MODULE = "lanner-default";
 
     private static final String MODULE_CLASS = "io.lanner.payara.DefaultProviderModule";
@@ -43,16 +43,6 @@ final class DefaultProviderSetup {
     private static final String BEANS_ADAPTER = "default-adapter";
     private static final String POOL_BEFORE = "default-pool-before.";
     private static final String POOL_AFTER = "default-pool-after.";
-
-    private final PayaraDomain domain;
-    private final UndoRecord record;
-    private final PendingEdits edits;
-
-    DefaultProviderSetup(PayaraDomain domain, UndoRecord record, PendingEdits edits) {
-        this.domain = domain;
-        this.record = record;
-        this.edits = edits;
-    }
 
     boolean hasModule() {
         return domain.has(PayaraDomain.application(MODULE));

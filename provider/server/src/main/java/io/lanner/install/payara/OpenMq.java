@@ -29,9 +29,6 @@ final class OpenMq {
     /** Where a broker takes an administrator's commands. */
     record Login(String host, String port, String user, String password) {}
 
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
     private static final String STORE = "fs370";
     private static final String LOOPBACK = "127.0.0.1";
     private static final String PURPOSE = "find out whether OpenMQ holds messages";
@@ -237,7 +234,7 @@ final class OpenMq {
     /** OpenMQ's scripts would write to its installation, and answer in the machine's language. */
     private List<String> java(String jar, String mainClass, Path variable) {
         return new ArrayList<>(List.of(
-                JAVA,
+                Workspace.JAVA,
                 "-XX:TieredStopAtLevel=1",
                 "-Duser.language=en",
                 "-Duser.country=US",

@@ -4,12 +4,11 @@ import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
 
 import io.lanner.api.Names;
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.ArchiveScan;
 import io.lanner.install.common.ConfigXml;
+import io.lanner.install.common.DeployedArchive;
 import io.lanner.install.common.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,11 +90,10 @@ record OpenMqUsage(PayaraDomain domain) {
     }
 
     private boolean usesMessaging(ConfigXml application) throws IOException {
-        Optional<Path> files = domain.filesOf(application);
+        Optional<DeployedArchive> files = domain.filesOf(application);
         // One that cannot be looked into may.
         return files.isEmpty()
-                || (Files.exists(files.get())
-                        && ArchiveScan.usesMessaging(files.get().toString(), files.get()));
+                || (Files.exists(files.get().path()) && files.get().usesMessaging());
     }
 
     private static String kindOf(ConfigXml destination) {

@@ -2,11 +2,10 @@ package io.lanner.install.payara;
 
 import static io.lanner.install.payara.PayaraDomain.OPENMQ_ADAPTER;
 
-import io.lanner.install.common.ArchiveScan;
 import io.lanner.install.common.ConfigXml;
+import io.lanner.install.common.DeployedArchive;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +28,6 @@ record OtherBrokers(PayaraDomain domain) {
     private static final Pattern ADAPTER_CONSTANT = Pattern.compile("\\x01\\x00\\x0fresourceAdapter");
     private static final Pattern JMSRA_CONSTANT = Pattern.compile("\\x01\\x00\\x05" + OPENMQ_ADAPTER);
 
-    private static final Pattern COMMENT = Pattern.compile("(?s)<!--.*?-->");
     private static final Pattern ELEMENT =
             Pattern.compile("(?s)<(message-driven|ejb|jms-connection-factory)[\\s>].*?</\\1>");
     private static final Pattern PROPERTY =
@@ -48,27 +46,23 @@ record OtherBrokers(PayaraDomain domain) {
             }
         }
         for (ConfigXml application : domain.all(PayaraDomain.DEPLOYMENTS)) {
-            Optional<Path> files = domain.filesOf(application).filter(Files::exists);
+            Optional<DeployedArchive> files = domain.filesOf(application).filter(found -> Files.exists(found.path()));
             if (files.isPresent() && reachesOtherBroker(files.get())) {
                 throw refusal("A bean or a factory definition in " + application.text("@name"));
             }
         }
     }
 
-    private boolean reachesOtherBroker(Path files) throws IOException {
+    private boolean reachesOtherBroker(DeployedArchive application) throws IOException {
         // Payara's own descriptor can give a bean its adapter, apart from where the bean has its properties.
-        boolean beansHaveAdapter = ArchiveScan.has(
-                files.toString(),
-                files,
-                (file, content) ->
-                        file.endsWith("-ejb-jar.xml") && elements(content).anyMatch(OTHER_ADAPTER.asPredicate()));
-        return ArchiveScan.has(
-                files.toString(),
-                files,
-                (file, content) -> (file.endsWith(".xml")
-                                ? inDescriptor(content, beansHaveAdapter)
-                                : inClass(content, beansHaveAdapter))
-                        .anyMatch(this::leadsElsewhere));
+        boolean beansHaveAdapter = application.has((file, content) ->
+                file.endsWith("-ejb-jar.xml") && elements(content).anyMatch(OTHER_ADAPTER.asPredicate()));
+        return application.has((file, content) -> {
+            Stream<String> addressLists = file.endsWith(".xml")
+                    ? inDescriptor(content, beansHaveAdapter)
+                    : inClass(content, beansHaveAdapter);
+            return addressLists.anyMatch(this::leadsElsewhere);
+        });
     }
 
     private static Stream<String> inDescriptor(String content, boolean beansHaveAdapter) {
@@ -91,9 +85,7 @@ record OtherBrokers(PayaraDomain domain) {
     }
 
     private static Stream<String> elements(String descriptor) {
-        return ELEMENT.matcher(COMMENT.matcher(descriptor).replaceAll(""))
-                .results()
-                .map(MatchResult::group);
+        return ELEMENT.matcher(descriptor).results().map(MatchResult::group);
     }
 
     private static Stream<String> values(Pattern pattern, String content) {

@@ -2,6 +2,7 @@ package io.lanner.install.payara;
 
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.ConfigXml;
+import io.lanner.install.common.DeployedArchive;
 import io.lanner.install.common.Expressions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -94,6 +95,10 @@ public final class PayaraDomain {
         return directory;
     }
 
+    DomainFiles files() {
+        return new DomainFiles(directory);
+    }
+
     Path configuration() {
         return directory.resolve(CONFIGURATION_FILE);
     }
@@ -139,14 +144,12 @@ public final class PayaraDomain {
     }
 
     /** Returns where an application is deployed from, if that can be told. */
-    Optional<Path> filesOf(ConfigXml application) {
-        return Optional.of(application
-                        .text("@location")
-                        .replace(
-                                "${com.sun.aas.instanceRootURI}",
-                                directory.toUri().toString()))
+    Optional<DeployedArchive> filesOf(ConfigXml application) {
+        String root = directory.toUri().toString();
+        return Optional.of(application.text("@location").replace("${com.sun.aas.instanceRootURI}", root))
                 .filter(location -> location.startsWith("file:") && !location.contains("${"))
-                .map(location -> Path.of(URI.create(location)));
+                .map(location -> Path.of(URI.create(location)))
+                .map(path -> new DeployedArchive(path.toString(), path));
     }
 
     /** Returns the adapter's own {@code url}, which it prefers to the system property and the environment. */
@@ -242,7 +245,7 @@ public final class PayaraDomain {
             findings.add("XA recovery is turned off in " + configuration() + ", so a crash can leave messages in doubt:"
                     + " run 'lanner.jar install' or 'asadmin set " + RECOVERY_ON + "', and restart Payara.");
         }
-        if (xml.has(application(DefaultProviderSetup.MODULE)) && !new DomainFiles(directory).hasModule()) {
+        if (xml.has(application(DefaultProviderSetup.MODULE)) && !files().hasModule()) {
             findings.add(directory.resolve(DomainFiles.MODULE) + " is missing, so Lanner is not the default provider:"
                     + " run 'lanner.jar install --default', and restart Payara.");
         }

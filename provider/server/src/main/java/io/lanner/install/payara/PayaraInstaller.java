@@ -39,7 +39,7 @@ public final class PayaraInstaller {
         this.request = request;
         this.workspace = workspace;
         this.domain = new PayaraDomain(chooseDomain(request.home(), request.instance()));
-        this.files = new DomainFiles(domain.directory());
+        this.files = domain.files();
         this.record = new UndoRecord(domain.configuration());
         this.plan = new Plan("Payara", domain.configuration(), request.dryRun());
         Asadmin asadmin = new Asadmin(domain, request, workspace);
@@ -144,7 +144,7 @@ public final class PayaraInstaller {
         String classPath = module + File.pathSeparator + request.home().resolve("glassfish/modules") + "/*";
         workspace.run(
                 "make Lanner the default provider of this version of Payara",
-                List.of(OpenMq.JAVA, "-cp", classPath, "io.lanner.payara.LinkageCheck", module.toString()),
+                List.of(Workspace.JAVA, "-cp", classPath, "io.lanner.payara.LinkageCheck", module.toString()),
                 "AS_EXTRA_JAVA_OPTS");
     }
 

@@ -65,31 +65,25 @@ final class BrokerReplacement {
         return true;
     }
 
-    /** Fails while a running broker holds anything, and returns the durable subscriptions. */
-    List<String> checkRunningBrokers() throws IOException {
+    /** Fails while a broker holds anything, and returns the durable subscriptions. */
+    List<String> checkBrokers(boolean running) throws IOException {
         List<String> subscriptions = new ArrayList<>();
         for (EmbeddedBroker broker : server.brokers()) {
-            BrokerBacklog backlog = broker.ask(cli);
+            BrokerBacklog backlog = running ? broker.ask(cli) : readStopped(broker);
             backlog.refuseUnlessEmpty();
             subscriptions.addAll(backlog.subscriptions());
         }
         return subscriptions;
     }
 
-    /** Does the same for stopped ones. Only a broker that has just been asked may keep its messages out of sight. */
-    List<String> checkStoppedBrokers() throws IOException {
-        List<String> subscriptions = new ArrayList<>();
-        for (EmbeddedBroker broker : server.brokers()) {
-            BrokerBacklog backlog = broker.read(workspace)
-                    .or(() -> Optional.of(BrokerBacklog.NONE).filter(none -> cli.isServerRunning()))
-                    .orElseThrow(
-                            () -> new IOException(
-                                    "Cannot tell whether WildFly's own broker holds messages, since it"
-                                            + " keeps them in a database or in a place that only the server knows. Install while WildFly runs."));
-            backlog.refuseUnlessEmpty();
-            subscriptions.addAll(backlog.subscriptions());
+    /** Only a broker that has just been asked may keep its messages out of sight. */
+    private BrokerBacklog readStopped(EmbeddedBroker broker) throws IOException {
+        Optional<BrokerBacklog> backlog = broker.read(workspace);
+        if (backlog.isEmpty() && !cli.isServerRunning()) {
+            throw new IOException("Cannot tell whether WildFly's own broker holds messages, since it keeps them in a"
+                    + " database or in a place that only the server knows. Install while WildFly runs.");
         }
-        return subscriptions;
+        return backlog.orElse(BrokerBacklog.NONE);
     }
 
     /** Fails for a bridge from the broker to Lanner. With Lanner at both of its ends, it could feed itself for ever. */
@@ -145,7 +139,7 @@ final class BrokerReplacement {
         deployments.check(server.brokers().stream()
                 .flatMap(broker -> broker.remoteConnectors().stream())
                 .toList());
-        deployments.byName().keySet().forEach(name -> plan.affects("The deployment " + name));
+        deployments.listAffected(plan);
         if (!conversion.lacking().isEmpty()) {
             plan.remark("These have no equivalent in Lanner, and end with WildFly's own broker: "
                     + String.join("; ", conversion.lacking()) + ".");

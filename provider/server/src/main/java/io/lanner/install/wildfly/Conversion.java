@@ -166,48 +166,35 @@ final class Conversion {
         boolean isNumber = value.matches("-?\\d{1,18}");
         // An expression stays one wherever both brokers mean the same by its value.
         String written = setting.text("@" + attribute);
-        switch (attribute) {
-            case "dead-letter-address" -> {
-                return putQueue(properties, "deadLetterQueue", value);
-            }
-            case "expiry-address" -> {
-                return putQueue(properties, "expiryQueue", value);
-            }
+        return switch (attribute) {
+            case "dead-letter-address" -> putQueue(properties, "deadLetterQueue", value);
+            case "expiry-address" -> putQueue(properties, "expiryQueue", value);
             // For no limit, Artemis has -1 and Lanner has 0.
-            case "max-delivery-attempts" -> {
-                return isNumber && put(properties, "maxDeliveries", value.startsWith("-") ? "0" : written);
-            }
-            case "redelivery-delay" -> {
-                return isNumber && put(properties, "retryDelay", written);
-            }
-            case "max-size-bytes" -> {
-                // Unless sends are to fail there, this is only where paging begins.
-                return !policy.equals("FAIL")
-                        || (isNumber
-                                && put(
-                                        properties,
-                                        "quota",
-                                        value.startsWith("-") ? "unlimited" : (Long.parseLong(value) + 1023) / 1024));
-            }
-            case "address-full-policy" -> {
-                return policy.equals("PAGE") || (policy.equals("FAIL") && setting.has("@max-size-bytes"));
-            }
+            case "max-delivery-attempts" ->
+                isNumber && put(properties, "maxDeliveries", value.startsWith("-") ? "0" : written);
+            case "redelivery-delay" -> isNumber && put(properties, "retryDelay", written);
+            // Unless sends are to fail there, this is only where paging begins.
+            case "max-size-bytes" -> !policy.equals("FAIL") || (isNumber && put(properties, "quota", quotaOf(value)));
+            case "address-full-policy" ->
+                policy.equals("PAGE") || (policy.equals("FAIL") && setting.has("@max-size-bytes"));
             case "auto-create-queues", "auto-create-jms-queues" -> {
                 createsQueues |= value.equals("true");
-                return forAll || !value.equals("true");
+                yield forAll || !value.equals("true");
             }
             case "auto-create-addresses" -> {
                 createsTopics &= !forAll || value.equals("true");
-                return forAll;
+                yield forAll;
             }
-            default -> {
-                return NEEDLESS_SETTINGS.contains(attribute);
-            }
-        }
+            default -> NEEDLESS_SETTINGS.contains(attribute);
+        };
     }
 
-    private static boolean put(Map<String, String> properties, String name, Object value) {
-        properties.put(name, value.toString());
+    private static String quotaOf(String bytes) {
+        return bytes.startsWith("-") ? "unlimited" : Long.toString((Long.parseLong(bytes) + 1023) / 1024);
+    }
+
+    private static boolean put(Map<String, String> properties, String name, String value) {
+        properties.put(name, value);
         return true;
     }
 

@@ -1,19 +1,16 @@
 package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
-import io.lanner.install.common.ArchiveScan;
+import io.lanner.install.common.DeployedArchive;
+import io.lanner.install.common.Plan;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 
-/** The applications in a server that use messaging, by name. */
-record Deployments(Map<String, Path> byName) {
+/** The applications in a server that use messaging, in the order of their names. */
+record Deployments(List<DeployedArchive> all) {
     private static final Pattern SELECTOR_ELEMENT = Pattern.compile("<selector\\b");
-    private static final Pattern COMMENT = Pattern.compile("(?s)<!--.*?-->");
 
     /** A class's constant is a tag of 1 and two bytes of length, and then its text. */
     private static final Pattern SELECTOR_CONSTANT = Pattern.compile("(?s)\\x01..selector=");
@@ -26,14 +23,17 @@ record Deployments(Map<String, Path> byName) {
             Pattern.compile("(?:connectors?|discovery-group)(?:=|</name>\\s*<value>)([^<\\x00-\\x1f]*)");
 
     static Deployments of(WildFlyServer server) throws IOException {
-        Map<String, Path> messaging = new TreeMap<>();
-        for (Map.Entry<String, Path> deployment : server.deployments().entrySet()) {
-            if (!deployment.getKey().equals(Adapter.FILE)
-                    && ArchiveScan.usesMessaging(deployment.getKey(), deployment.getValue())) {
-                messaging.put(deployment.getKey(), deployment.getValue());
+        List<DeployedArchive> messaging = new ArrayList<>();
+        for (DeployedArchive deployment : server.deployments()) {
+            if (!deployment.name().equals(Adapter.FILE) && deployment.usesMessaging()) {
+                messaging.add(deployment);
             }
         }
         return new Deployments(messaging);
+    }
+
+    void listAffected(Plan plan) {
+        all.forEach(deployment -> plan.affects("The deployment " + deployment.name()));
     }
 
     /**
@@ -42,31 +42,20 @@ record Deployments(Map<String, Path> byName) {
      * @param remoteConnectors the broker's connectors and discovery groups that lead to other machines
      */
     void check(List<String> remoteConnectors) throws IOException {
-        for (Map.Entry<String, Path> deployment : byName.entrySet()) {
-            String name = deployment.getKey();
-            if (has(deployment, Deployments::definesSelector)) {
+        for (DeployedArchive deployment : all) {
+            String name = deployment.name();
+            if (deployment.has(Deployments::definesSelector)) {
                 throw new IOException(name + " defines a queue with a selector, which a queue of Lanner's cannot have."
                         + " Give the selector to its consumers instead, and install again.");
             }
-            boolean choosesAdapter = has(deployment, (file, content) -> content.contains("resource-adapter-binding"));
-            if (has(
-                    deployment,
-                    (file, content) -> definesFactory(content, remoteConnectors)
-                            || (!choosesAdapter && isRemoteBean(file, content)))) {
+            boolean choosesAdapter = deployment.has((file, content) -> content.contains("resource-adapter-binding"));
+            if (deployment.has((file, content) ->
+                    definesFactory(content, remoteConnectors) || (!choosesAdapter && isRemoteBean(file, content)))) {
                 throw new IOException(name + " reaches another machine's broker through WildFly's own. Define a"
                         + " pooled-connection-factory for that broker directly under " + EmbeddedBroker.SUBSYSTEM
                         + ", name it as the adapter of the bean or the definition, and install again.");
             }
         }
-    }
-
-    private static boolean has(Map.Entry<String, Path> deployment, BiPredicate<String, String> wanted)
-            throws IOException {
-        return ArchiveScan.has(
-                deployment.getKey(),
-                deployment.getValue(),
-                (file, content) -> wanted.test(
-                        file, file.endsWith(".xml") ? COMMENT.matcher(content).replaceAll("") : content));
     }
 
     private static boolean definesSelector(String file, String content) {

@@ -68,7 +68,7 @@ final class ExtensionModule {
         workspace.run(
                 "use Lanner's extension in this version of WildFly, so nothing was changed",
                 List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Workspace.JAVA,
                         "-jar",
                         home.resolve("jboss-modules.jar").toString(),
                         "-mp",

@@ -11,18 +11,12 @@ import java.util.Map;
  * Changes a running server's provider with its applications stopped, and starts them again. If the change waited for the
  * operator's restart, whatever was sent until then would stay with the old provider.
  */
-final class Switchover {
+record Switchover(JBossCli cli) {
     static final ServerChange RELOAD =
             Verb.RELOAD.of("WildFly, so that no message goes to the old provider after the change");
 
     /** How long requests under way may take to end. */
     private static final int SUSPEND_SECONDS = 60;
-
-    private final JBossCli cli;
-
-    Switchover(JBossCli cli) {
-        this.cli = cli;
-    }
 
     /**
      * Leaves the server in the mode that it was found in, whatever fails.

@@ -129,7 +129,7 @@ public final class WildFlyInstaller {
     }
 
     private void planSwitch(BrokerReplacement replacement) throws IOException {
-        plan.remarkOnSubscriptions(running ? replacement.checkRunningBrokers() : replacement.checkStoppedBrokers());
+        plan.remarkOnSubscriptions(replacement.checkBrokers(running));
         replacement.checkBridges();
         if (!running) {
             plan.add(batch.changes(), () -> {
@@ -142,9 +142,9 @@ public final class WildFlyInstaller {
         changes.add(Switchover.RELOAD);
         plan.add(changes, () -> {
             replacement.saveForUndo();
-            new Switchover(cli).run(replacement::checkRunningBrokers, () -> {
+            new Switchover(cli).run(() -> replacement.checkBrokers(/* running= */ true), () -> {
                 // Remote clients can send to a suspended server.
-                replacement.checkStoppedBrokers();
+                replacement.checkBrokers(/* running= */ false);
                 cli.apply(batch);
             });
         });

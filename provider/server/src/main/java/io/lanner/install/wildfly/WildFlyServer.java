@@ -2,6 +2,7 @@ package io.lanner.install.wildfly;
 
 import io.lanner.install.common.Adapter;
 import io.lanner.install.common.ConfigXml;
+import io.lanner.install.common.DeployedArchive;
 import io.lanner.install.common.Expressions;
 import io.lanner.install.common.InstallRequest;
 import io.lanner.install.common.ServerLog;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -190,9 +192,9 @@ public final class WildFlyServer {
                 .toList();
     }
 
-    /** Returns where each deployment is, by its name. */
-    Map<String, Path> deployments() throws IOException {
-        Map<String, Path> deployments = new HashMap<>();
+    /** Returns them in the order of their names. */
+    List<DeployedArchive> deployments() throws IOException {
+        Map<String, Path> deployments = new TreeMap<>();
         for (ConfigXml scanner : xml.all(SUBSYSTEMS + "/deployment-scanner")) {
             Optional<Path> folder =
                     path(scanner.text("@path"), scanner.text("@relative-to")).filter(Files::isDirectory);
@@ -207,7 +209,9 @@ public final class WildFlyServer {
                     : path(deployment.text("*/@path"), deployment.text("*/@relative-to"));
             content.filter(Files::exists).ifPresent(path -> deployments.put(deployment.text("@runtime-name"), path));
         }
-        return deployments;
+        return deployments.entrySet().stream()
+                .map(each -> new DeployedArchive(each.getKey(), each.getValue()))
+                .toList();
     }
 
     boolean hasOwnActivations() {
@@ -241,8 +245,8 @@ public final class WildFlyServer {
     /** Returns the directory of the transaction log, unless it is kept in a journal, a database or an unknown place. */
     Optional<Path> transactionLog() {
         String transactions = SUBSYSTEMS + "[core-environment]";
-        String root = setting(transactions + "/object-store/@relative-to");
-        String path = setting(transactions + "/object-store/@path");
+        String root = setting(xml, transactions + "/object-store/@relative-to");
+        String path = setting(xml, transactions + "/object-store/@path");
         if (xml.has(transactions + "/*[self::use-journal-store or self::jdbc-store]")) {
             return Optional.empty();
         }
@@ -332,10 +336,6 @@ public final class WildFlyServer {
 
     private Path directory(String property, String usual) {
         return base.resolve(expressions.properties().getOrDefault(property, usual));
-    }
-
-    private String setting(String path) {
-        return setting(xml, path);
     }
 
     private String setting(ConfigXml element, String path) {

@@ -51,9 +51,7 @@ public final class WildFlyUninstaller {
         if (!batch.changes().isEmpty() || folder.isPresent()) {
             RemainingData remainingData = checkRemainingData();
             cli.checkAccess();
-            for (String name : Deployments.of(server).byName().keySet()) {
-                plan.affects("The deployment " + name);
-            }
+            Deployments.of(server).listAffected(plan);
             planChanges(switches, folder);
             reasonToKeep.ifPresent(plan::remark);
             plan.remark(remainingData.remark());

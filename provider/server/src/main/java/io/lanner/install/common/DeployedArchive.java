@@ -12,10 +12,15 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
-/** Looks through the classes and descriptors of a deployment, packed or exploded, without loading any. */
-public final class ArchiveScan {
+/**
+ * A deployment, packed or exploded, whose classes and descriptors are looked through without loading any.
+ *
+ * @param name says what kind of file it is
+ */
+public record DeployedArchive(String name, Path path) {
     private static final Pattern ARCHIVE = Pattern.compile("(?i).*\\.[ewjrs]ar");
     private static final Pattern READABLE = Pattern.compile("(?i).*\\.(class|xml)");
+    private static final Pattern COMMENT = Pattern.compile("(?s)<!--.*?-->");
     private static final Pattern MESSAGING = Pattern.compile(
             "jakarta[/.]jms|jakarta/ejb/MessageDriven;|<(jms-(destination|connection-factory|queue|topic)|message-driven)\\b");
 
@@ -25,32 +30,28 @@ public final class ArchiveScan {
     /** How much of one file is looked at. */
     private static final int MAX_FILE_BYTES = 16 << 20;
 
-    private final BiPredicate<String, String> wanted;
-
-    private ArchiveScan(BiPredicate<String, String> wanted) {
-        this.wanted = wanted;
-    }
-
-    /** Tells whether anything in a deployment refers to Jakarta Messaging. */
-    public static boolean usesMessaging(String name, Path deployment) throws IOException {
-        return has(
-                name, deployment, (file, content) -> MESSAGING.matcher(content).find());
+    /** Tells whether anything in it refers to Jakarta Messaging. */
+    public boolean usesMessaging() throws IOException {
+        return scan((file, content) -> MESSAGING.matcher(content).find());
     }
 
     /**
-     * Tells whether a deployment has a class or an XML file that a test accepts.
+     * Tells whether it has a class or an XML file that a test accepts.
      *
-     * @param name the deployment's, which says what kind of file it is
-     * @param wanted takes a file's name, and its content with one character for each byte
+     * @param wanted takes a file's name, and its content with one character for each byte and without XML's comments
      */
-    public static boolean has(String name, Path deployment, BiPredicate<String, String> wanted) throws IOException {
-        ArchiveScan scan = new ArchiveScan(wanted);
-        if (!Files.isDirectory(deployment)) {
-            return scan.findsIn(name, deployment);
+    public boolean has(BiPredicate<String, String> wanted) throws IOException {
+        return scan((file, content) -> wanted.test(
+                file, file.endsWith(".xml") ? COMMENT.matcher(content).replaceAll("") : content));
+    }
+
+    private boolean scan(BiPredicate<String, String> wanted) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return findsIn(name, path, wanted);
         }
-        try (Stream<Path> files = Files.walk(deployment)) {
+        try (Stream<Path> files = Files.walk(path)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                if (scan.findsIn(file.toString(), file)) {
+                if (findsIn(file.toString(), file, wanted)) {
                     return true;
                 }
             }
@@ -58,13 +59,14 @@ public final class ArchiveScan {
         return false;
     }
 
-    private boolean findsIn(String name, Path file) throws IOException {
+    private static boolean findsIn(String name, Path file, BiPredicate<String, String> wanted) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return findsIn(name, in, 1);
+            return findsIn(name, in, 1, wanted);
         }
     }
 
-    private boolean findsIn(String name, InputStream in, int depth) throws IOException {
+    private static boolean findsIn(String name, InputStream in, int depth, BiPredicate<String, String> wanted)
+            throws IOException {
         if (READABLE.matcher(name).matches()) {
             return wanted.test(name, new String(in.readNBytes(MAX_FILE_BYTES), ISO_8859_1));
         }
@@ -74,7 +76,7 @@ public final class ArchiveScan {
         // Not closed, since that would close the archive that it is in.
         ZipInputStream zip = new ZipInputStream(in, ISO_8859_1);
         for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-            if (findsIn(entry.getName(), zip, depth + 1)) {
+            if (findsIn(entry.getName(), zip, depth + 1, wanted)) {
                 return true;
             }
         }
