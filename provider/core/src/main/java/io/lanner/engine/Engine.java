@@ -224,7 +224,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * Rebuilds a queue manager from its log, which it then owns. A failure closes the log.
+     * Rebuilds a queue manager from its log, which it then owns. A failure closes the log and the transports.
      *
      * @param randomIds all the randomness that it uses, so that a test's seed replays it. It is called under the lock, or before there is one.
      */
@@ -237,6 +237,7 @@ public final class Engine implements AutoCloseable {
         } catch (Throwable e) {
             try (log) {
                 if (engine != null) {
+                    engine.lock.close(() -> {});
                     engine.links.close();
                 }
             }

@@ -56,8 +56,7 @@ final class SrmpReceiver {
     /** A final receipt says no more than any other, since a message leaves its outgoing queue with the first. */
     private CompletableFuture<Post.Answer> receipt(StreamMark last) {
         // A transport knows its streams only once its manager has started, and the leader may have changed since the
-        // caller asked.
-        // So the transports are read first. If a manager runs after that, each is either that one's, or closed.
+        // caller asked. So the transports are read first. If a manager runs after that, each is that one's or closed.
         List<SrmpTransport> known = List.copyOf(transports);
         var unused = inbound.get();
         CompletableFuture<Post.Answer> answer = completedFuture(Post.Answer.TAKEN);

@@ -17,7 +17,7 @@ public final class Links {
     public Links(List<PeerDefinition> peers, LocalContext context, CloneDetector clones) {
         try {
             peers.forEach(peer -> links.put(peer.name(), new Link(peer, context, clones)));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             close();
             throw e;
         }

@@ -2,7 +2,6 @@ package io.lanner.install.common;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -42,8 +41,11 @@ public final class AtomicFiles {
             case OWNER_ONLY -> Files.createTempFile(directory, "lanner", ".tmp");
         };
         try {
-            if (permissions == Permissions.KEPT && Files.exists(file)) {
-                Files.copy(file, staged, COPY_ATTRIBUTES, REPLACE_EXISTING);
+            if (permissions == Permissions.KEPT) {
+                Files.deleteIfExists(staged);
+                if (Files.exists(file)) {
+                    Files.copy(file, staged, COPY_ATTRIBUTES);
+                }
             }
             Files.write(staged, content, CREATE, TRUNCATE_EXISTING, SYNC);
             Files.move(staged, file, ATOMIC_MOVE);

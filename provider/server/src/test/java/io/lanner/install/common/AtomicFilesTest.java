@@ -48,6 +48,18 @@ class AtomicFilesTest {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aNewFileTakesNoPermissionsFromSuchACopy() throws IOException {
+        Path left = Files.writeString(directory.resolve("new.xml.lanner-new"), "what a killed run had written");
+        Files.setPosixFilePermissions(left, PosixFilePermissions.fromString("rwx------"));
+
+        AtomicFiles.replace(directory.resolve("new.xml"), new byte[1], Permissions.KEPT);
+
+        assertThat(Files.getPosixFilePermissions(directory.resolve("new.xml")))
+                .isEqualTo(Files.getPosixFilePermissions(Files.createFile(directory.resolve("plain"))));
+    }
+
+    @Test
     void aFailureLeavesNothingBehind() throws IOException {
         Path occupied = directory.resolve("occupied");
         Files.createDirectories(occupied.resolve("inside"));
