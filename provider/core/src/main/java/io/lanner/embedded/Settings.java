@@ -2,6 +2,7 @@ package io.lanner.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.QueueProperties;
@@ -198,7 +199,10 @@ public final class Settings implements SettingsRegistry {
 
     @Override
     public void add(String form, Taker taker) {
-        known.put(form, taker);
+        if (known.putIfAbsent(form, taker) != null) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("The setting " + form
+                    + " is declared twice. Take the protocol that declares it again off the class path.");
+        }
     }
 
     private Settings takeAll(List<Setting> lines, Map<String, String> environment, List<Map<String, String>> given) {
@@ -218,7 +222,7 @@ public final class Settings implements SettingsRegistry {
             if (found.meaning().isQueueName() && !found.setting().value().isBlank()) {
                 noteFlaw(Address.queue(found.setting().value()), found.setting());
             }
-        } catch (MessageQueueException e) {
+        } catch (MessageQueueException | IllegalArgumentException e) {
             throw found.setting().wrong(String.valueOf(e.getMessage()));
         }
     }

@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
  * <p>Each place that waits has its own. Threads that share one can only disturb its guesses.
  */
 public final class Spinner {
-    static final boolean ENABLED = !"false".equalsIgnoreCase(System.getProperty("lanner.spin"));
+    static final boolean ENABLED = Boolean.parseBoolean(System.getProperty("lanner.spin", "true"));
 
     private static final long MOMENT_NS = 250_000;
     private static final int MAX_DOUBLINGS = 10;
