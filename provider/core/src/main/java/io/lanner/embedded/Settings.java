@@ -146,6 +146,7 @@ public final class Settings implements SettingsRegistry {
                 name,
                 maxMessageBytes,
                 memoryLimitBytes,
+                EngineSettings.defaults().heapBytes(),
                 quotaKb,
                 new Retention(deadLetterRetention.toMillis(), journalRetention.toMillis()),
                 destinations,

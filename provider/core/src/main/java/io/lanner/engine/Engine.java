@@ -31,6 +31,7 @@ import io.lanner.engine.delivery.UnitCommitter;
 import io.lanner.engine.directory.Directory;
 import io.lanner.engine.directory.DirectoryPublisher;
 import io.lanner.engine.inbound.InboundTransfers;
+import io.lanner.engine.memory.HeapBudget;
 import io.lanner.engine.outbound.AddressResolver;
 import io.lanner.engine.outbound.BatchBuilder;
 import io.lanner.engine.outbound.BatchSettlement;
@@ -106,6 +107,7 @@ public final class Engine implements AutoCloseable {
     private final Topics topics;
     private final Catalog catalog;
     private final Users users;
+    private final HeapBudget heap;
     private final MemoryLimit memory;
     private final MessageStore store;
     private final Tombstones tombstones;
@@ -157,6 +159,7 @@ public final class Engine implements AutoCloseable {
         catalog = new Catalog(identity, routes, topics, this::cameOrWent);
         users = new Users(lock, ids, records, catalog, randomIds.get());
 
+        heap = new HeapBudget(settings.heapBytes(), settings.memoryLimitBytes(), log::heapBytes);
         memory = new MemoryLimit(settings.maxMessageBytes(), settings.memoryLimitBytes());
         store = new MessageStore(lock, log, records, ids, memory);
         tombstones = new Tombstones(lock, records);

@@ -13,12 +13,14 @@ import java.util.OptionalLong;
  *
  * @param name its machine name in paths and format names
  * @param memoryLimitBytes the most heap for express messages, and as much again for uncommitted sends
+ * @param heapBytes the whole heap, of which all its limits together leave a part
  * @param quotaKb the quota to store, if one is declared
  */
 public record EngineSettings(
         String name,
         long maxMessageBytes,
         long memoryLimitBytes,
+        long heapBytes,
         OptionalLong quotaKb,
         Retention retention,
         Map<Address, QueueProperties> destinations,
@@ -35,6 +37,7 @@ public record EngineSettings(
                 Identity.NO_NAME,
                 maxMessageBytes,
                 memoryLimitBytes,
+                Runtime.getRuntime().maxMemory(),
                 OptionalLong.empty(),
                 Retention.FOR_EVER,
                 Map.of(),

@@ -50,6 +50,16 @@ public interface Log extends LogReader, AutoCloseable {
      */
     default void checkRoomToGrow() {}
 
+    /** Returns about how much heap it takes for its live records. It is asked for each message, so it takes no lock. */
+    default long heapBytes() {
+        return 0;
+    }
+
+    /** Returns about how much more new data it can take. It is asked under the engine's lock, so it does not ask the disk. */
+    default long freeBytes() {
+        return Long.MAX_VALUE;
+    }
+
     /** Returns the machines that each keep this log, or none if only this one does. */
     default List<MemberInfo> members() {
         return List.of();

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 public final class MemoryLog implements Log {
     private final NavigableMap<Long, byte[]> records = new TreeMap<>();
     private final long limitBytes;
-    private long bytes;
+    private volatile long bytes;
 
     public MemoryLog(long limitBytes) {
         this.limitBytes = limitBytes;
@@ -56,10 +56,12 @@ public final class MemoryLog implements Log {
                     "A memory: queue manager holds at most " + limitBytes
                             + " bytes. Receive messages, or use embedded:DIRECTORY."));
         }
+        long held = bytes;
         for (Change.Step step : change.steps()) {
             byte[] previous = step.isDelete() ? records.remove(step.key()) : records.put(step.key(), join(step));
-            bytes += step.length() - (previous == null ? 0 : previous.length);
+            held += step.length() - (previous == null ? 0 : previous.length);
         }
+        bytes = held;
         return completedFuture(null);
     }
 
@@ -77,6 +79,16 @@ public final class MemoryLog implements Log {
     public CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
         return failedFuture(
                 ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("A memory: queue manager has no files to copy."));
+    }
+
+    @Override
+    public long heapBytes() {
+        return bytes;
+    }
+
+    @Override
+    public long freeBytes() {
+        return limitBytes - bytes;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.lanner.support;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,13 @@ public final class SortedTable<T> {
     private static final int PAGE_ROWS = 256;
     private static final int MIN_ROWS = 8;
 
+    /** A page's own object and its array of columns, and the head of each other array. */
+    private static final int PAGE_BYTES = 80;
+
+    private static final int ARRAY_BYTES = 16;
+
     private final int columnCount;
+    private final LongConsumer meter;
 
     /** In key order. Only a table's sole page is ever empty. */
     private final List<Page> pages = new ArrayList<>();
@@ -27,11 +34,20 @@ public final class SortedTable<T> {
     private Page page;
     private int row;
     private long size;
+    private long pageBytes;
+    private long meteredBytes;
 
     public SortedTable(int columnCount) {
+        this(columnCount, bytes -> {});
+    }
+
+    /** The meter hears of each change in the heap that it takes. An empty one counts as taking none, so clear one before dropping it. */
+    public SortedTable(int columnCount, LongConsumer meter) {
         this.columnCount = columnCount;
+        this.meter = meter;
         this.page = new Page(columnCount, MIN_ROWS);
         pages.add(page);
+        measure(page);
     }
 
     public long size() {
@@ -43,6 +59,8 @@ public final class SortedTable<T> {
         pages.add(new Page(columnCount, MIN_ROWS));
         turnTo(0);
         size = 0;
+        pageBytes = 0;
+        measure(page);
     }
 
     /** Moves to the row with this key and returns true, or else to where that would be inserted, which may be past a page's last row. */
@@ -100,15 +118,19 @@ public final class SortedTable<T> {
         row = page.open(row);
         page.keys[row] = key;
         size++;
+        measure(page);
     }
 
     /** Removes the current row. The cursor must be placed again afterwards. */
     public void remove() {
         page.close(row);
         size--;
+        measure(page);
         if (page.size() == 0 && pages.size() > 1) {
             pages.remove(pageIndex);
+            pageBytes -= page.measuredBytes;
             turnTo(0);
+            measure(page);
         }
     }
 
@@ -129,6 +151,8 @@ public final class SortedTable<T> {
             }
             values = new long[page.keys.length];
             page.columns[column] = values;
+            page.isMeasured = false;
+            measure(page);
         }
         values[row] = value;
     }
@@ -144,6 +168,8 @@ public final class SortedTable<T> {
                 return;
             }
             page.attachments = new @Nullable Object[page.keys.length];
+            page.isMeasured = false;
+            measure(page);
         }
         page.attachments[row] = attachment;
     }
@@ -182,7 +208,9 @@ public final class SortedTable<T> {
     /** Splits a full page at the cursor rather than in half, so that rising keys leave full pages behind. */
     private void makeRoom() {
         if (row < page.end) {
-            pages.add(pageIndex + 1, page.splitFrom(row));
+            Page upper = page.splitFrom(row);
+            pages.add(pageIndex + 1, upper);
+            measure(upper);
             return;
         }
         boolean nextHasRoom =
@@ -191,6 +219,20 @@ public final class SortedTable<T> {
             pages.add(pageIndex + 1, new Page(columnCount, pageIndex + 1 == pages.size() ? PAGE_ROWS : MIN_ROWS));
         }
         turnTo(pageIndex + 1);
+    }
+
+    private void measure(Page changed) {
+        if (!changed.isMeasured) {
+            long bytes = changed.bytes();
+            pageBytes += bytes - changed.measuredBytes;
+            changed.measuredBytes = bytes;
+            changed.isMeasured = true;
+        }
+        long bytes = size == 0 ? 0 : pageBytes;
+        if (bytes != meteredBytes) {
+            meter.accept(bytes - meteredBytes);
+            meteredBytes = bytes;
+        }
     }
 
     private void turnTo(int index) {
@@ -209,6 +251,8 @@ public final class SortedTable<T> {
 
         int start;
         int end;
+        long measuredBytes;
+        boolean isMeasured;
 
         Page(int columnCount, int rows) {
             keys = new long[rows];
@@ -217,6 +261,15 @@ public final class SortedTable<T> {
 
         int size() {
             return end - start;
+        }
+
+        long bytes() {
+            long arrayBytes = ARRAY_BYTES + (long) Long.BYTES * keys.length;
+            long bytes = PAGE_BYTES + arrayBytes + (attachments == null ? 0 : arrayBytes / 2);
+            for (long[] values : columns) {
+                bytes += values == null ? 0 : arrayBytes;
+            }
+            return bytes;
         }
 
         long firstKey() {
@@ -273,6 +326,7 @@ public final class SortedTable<T> {
             }
             start = 0;
             end = to - from;
+            isMeasured = false;
         }
 
         private void move(int from, int to, int rows) {

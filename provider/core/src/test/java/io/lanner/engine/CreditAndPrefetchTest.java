@@ -32,7 +32,7 @@ class CreditAndPrefetchTest extends EngineFixture {
     void admit() {
         session.admin().users().add("shop", Machine.QUICK_SECRET, Grant.DEFAULT).join();
         connection = engine.authenticator(false).logIn(new Credentials("shop", "secret"), UUID.randomUUID());
-        remote = connection.connect();
+        remote = connection.connect(1, "a test");
     }
 
     @Test
@@ -64,7 +64,7 @@ class CreditAndPrefetchTest extends EngineFixture {
         }
         remote = engine.authenticator(false)
                 .logIn(new Credentials("shop", "secret"), UUID.randomUUID())
-                .connect();
+                .connect(1, "a test");
         long again = open();
         assertThat(ahead(again, 2)).isEmpty();
         remote.release(again).join();

@@ -26,7 +26,7 @@ class DeposedLeaderTest extends EngineFixture {
                 .appliedRequests());
 
         // The next leader may have this one, whatever became of it here.
-        assertUnanswered(earlier.connect().send(1, ORDERS, message("in doubt", 4, 0), Delivery.RECOVERABLE));
+        assertUnanswered(earlier.connect(1, "a test").send(1, ORDERS, message("in doubt", 4, 0), Delivery.RECOVERABLE));
         log.takenOver.set(false);
         assertUnanswered(
                 engine.authenticator(true).logIn(Credentials.OWNER, client).appliedRequests());

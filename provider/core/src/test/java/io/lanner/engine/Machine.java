@@ -94,6 +94,7 @@ public final class Machine {
                         name,
                         maxMessageBytes,
                         64 << 20,
+                        EngineSettings.defaults().heapBytes(),
                         OptionalLong.empty(),
                         Retention.FOR_EVER,
                         Map.of(),

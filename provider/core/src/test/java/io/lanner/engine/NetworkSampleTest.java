@@ -161,7 +161,7 @@ class NetworkSampleTest extends NetworkFixture {
         shipAndLoseTheAnswer();
 
         declare(b, "ticketed", Map.of());
-        RemoteClient.PipelinedSession remote = b.admit(CLIENT).connect();
+        RemoteClient.PipelinedSession remote = b.admit(CLIENT).connect(1, "a test");
         Envelope ticketed = message("ticketed", "applied", 4, null, Map.of());
         answer(remote.send(REQUEST_ID, Address.queue("ticketed"), ticketed, Delivery.RECOVERABLE));
 

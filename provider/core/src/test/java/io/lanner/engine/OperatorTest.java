@@ -288,6 +288,7 @@ class OperatorTest extends EngineFixture {
                 settings.name(),
                 settings.maxMessageBytes(),
                 settings.memoryLimitBytes(),
+                settings.heapBytes(),
                 settings.quotaKb(),
                 retention,
                 Map.of(),

@@ -193,7 +193,8 @@ class RightsTest extends EngineFixture {
 
         assertThatThrownBy(watch::join).hasMessageContaining("changed or removed");
         assertThatThrownBy(shop.checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
-        assertThatThrownBy(connection.connect().checkSend(ORDERS)::join).hasMessageContaining("changed or removed");
+        assertThatThrownBy(connection.connect(1, "a test").checkSend(ORDERS)::join)
+                .hasMessageContaining("changed or removed");
     }
 
     @Test
@@ -227,7 +228,7 @@ class RightsTest extends EngineFixture {
         as(Grant.DEFAULT.toArray(Grant[]::new));
         UUID client = UUID.randomUUID();
         RemoteClient.PipelinedSession old =
-                engine.authenticator(false).logIn(SHOP, client).connect();
+                engine.authenticator(false).logIn(SHOP, client).connect(1, "a test");
         old.send(1, ORDERS, message("recoverable", 4, 0), Delivery.RECOVERABLE).join();
         assertThat(old.send(2, Address.queue("missing"), message("refused", 4, 0), Delivery.RECOVERABLE))
                 .isCompletedExceptionally();

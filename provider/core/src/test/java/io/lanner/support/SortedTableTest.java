@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -14,7 +16,8 @@ class SortedTableTest {
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void agreesWithATreeMap(long seed) {
         Random random = new Random(seed);
-        SortedTable<String> table = new SortedTable<>(2);
+        AtomicLong metered = new AtomicLong();
+        SortedTable<String> table = new SortedTable<>(2, metered::addAndGet);
         NavigableMap<Long, Long> model = new TreeMap<>();
         long rising = 100_000;
         long falling = 50_000;
@@ -45,9 +48,27 @@ class SortedTableTest {
             }
             if (step % 5000 == 0) {
                 assertSame(table, model);
+                assertThat(metered.get()).isGreaterThanOrEqualTo(model.size() * (long) Long.BYTES);
             }
         }
         assertSame(table, model);
+        while (table.seek(0)) {
+            table.remove();
+        }
+        assertThat(metered).hasValue(0);
+    }
+
+    @Test
+    void metersEightBytesForEachColumnInUse() {
+        AtomicLong metered = new AtomicLong();
+        SortedTable<Void> table = new SortedTable<>(3, metered::addAndGet);
+        for (long key = 1; key <= 100_000; key++) {
+            table.insert(key);
+            table.set(1, key);
+        }
+        assertThat(metered.get()).isBetween(1_600_000L, 1_700_000L);
+        table.clear();
+        assertThat(metered).hasValue(0);
     }
 
     private static void assertSame(SortedTable<String> table, NavigableMap<Long, Long> model) {

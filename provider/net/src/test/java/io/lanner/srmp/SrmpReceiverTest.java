@@ -41,6 +41,7 @@ class SrmpReceiverTest {
                 "here",
                 1 << 20,
                 1 << 20,
+                EngineSettings.defaults().heapBytes(),
                 OptionalLong.empty(),
                 Retention.FOR_EVER,
                 Map.of(ORDERS, QueueProperties.NONE.with(Map.of("srmp", "true"))),

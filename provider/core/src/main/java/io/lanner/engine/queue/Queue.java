@@ -6,6 +6,7 @@ import io.lanner.api.FormatName;
 import io.lanner.api.MessageQueueException;
 import io.lanner.api.Names;
 import io.lanner.api.QueueKind;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.record.QueueRecord;
 import io.lanner.engine.record.QueueReference;
 import io.lanner.engine.record.RecordKeys;
@@ -46,6 +47,8 @@ public final class Queue {
     private final String suffix;
     private final QueueReference reference;
     private final Map<String, Queue> children = new TreeMap<>(Names.SPELLING_ORDER);
+    private final MemoryHolder backlogMemory = new MemoryHolder(this::holderName);
+    private final MemoryHolder expressMemory = new MemoryHolder(this::holderName);
     private final QueueEntries entries = new QueueEntries(this);
     private final QueueReaders readers = new QueueReaders();
     private final QueueCounters counters = new QueueCounters();
@@ -155,6 +158,16 @@ public final class Queue {
 
     public QueueCounters counters() {
         return counters;
+    }
+
+    /** Returns what its family has of the memory that keeps track of waiting messages. */
+    public MemoryHolder backlogMemory() {
+        return parent.backlogMemory;
+    }
+
+    /** Returns what its family has of the memory for messages that are only in the heap. */
+    public MemoryHolder expressMemory() {
+        return parent.expressMemory;
     }
 
     public QueueAlarm alarm() {
@@ -335,5 +348,12 @@ public final class Queue {
                 stored ? DeadLetter.Kind.DURABLE_SUBSCRIPTION : DeadLetter.Kind.NON_DURABLE_SUBSCRIPTION,
                 address.name(),
                 Optional.of(subscription.clientId()));
+    }
+
+    private String holderName() {
+        String kind = subscription != null
+                ? "subscription"
+                : owner != null ? "temporary queue" : outgoing ? "outgoing queue" : "queue";
+        return kind + " '" + address + "'";
     }
 }

@@ -51,7 +51,7 @@ final class ClientConnection implements RemoteClient, User.Login {
     }
 
     @Override
-    public PipelinedSession connect() {
+    public PipelinedSession connect(long id, String description) {
         EngineSession session = opener.open(user, requests, sessions::remove);
         lock.run(() -> {
             if (ended != null) {

@@ -82,14 +82,16 @@ public final class SessionRouter {
 
     /** Makes a call once the public queues that it names have been looked up, and after those that wait before it. */
     <T> CompletableFuture<T> onceKnown(Address destination, Supplier<CompletableFuture<T>> call) {
-        if (isKnown(destination)) {
-            return call.get();
-        }
+        return isKnown(destination) ? call.get() : after(() -> directory.lookUp(destination, caller), call);
+    }
+
+    /** Takes a step after the calls that wait already, and makes a call once that has ended. Later sends wait for both. */
+    <T> CompletableFuture<T> after(Supplier<CompletableFuture<Void>> step, Supplier<CompletableFuture<T>> call) {
         CompletableFuture<Void> turn = lastWaiting;
         CompletableFuture<Void> made = new CompletableFuture<>();
         lastWaiting = made;
         forgetRoute();
-        return turn.thenCompose(ended -> caller.serve(() -> directory.lookUp(destination, caller)))
+        return turn.thenCompose(ended -> caller.serve(step))
                 .thenCompose(known -> {
                     CompletableFuture<T> answer = caller.serve(call);
                     endTurn(made);

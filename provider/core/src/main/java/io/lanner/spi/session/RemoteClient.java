@@ -49,8 +49,13 @@ public interface RemoteClient {
     /** Returns the queue manager that it has logged in to. */
     Identity manager();
 
-    /** Opens a session with the user's rights. */
-    PipelinedSession connect();
+    /**
+     * Opens a session with the user's rights.
+     *
+     * @param id what the client calls it, on every connection
+     * @param description who and where the client is, for an operator
+     */
+    PipelinedSession connect(long id, String description);
 
     /**
      * Returns the ids of the unsettled requests that earlier connections had applied, once none is still being written. The record of

@@ -58,6 +58,11 @@ public final class Connection implements Wire.Receiver {
         return welcome.appliedRequests();
     }
 
+    /** As {@link Wire#reads}. */
+    public long reads() {
+        return wire.reads();
+    }
+
     public boolean hasAnswered() {
         return answered;
     }

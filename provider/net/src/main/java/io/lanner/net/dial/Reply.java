@@ -9,6 +9,11 @@ public interface Reply<R> {
     /** The manager has refused the call, or it was never sent. */
     void refused(RuntimeException refusal);
 
+    /** The call has taken effect, but this JVM has no room for its answer. */
+    default void tooLarge(MessageQueueException why) {
+        refused(why);
+    }
+
     /** The connection was lost with the call unanswered, so it may have taken effect. */
     void lost(MessageQueueException cause);
 }

@@ -28,11 +28,13 @@ final class ServedSessions {
     }
 
     private final RemoteClient client;
+    private final String description;
     private final Map<Long, Served> sessions = new HashMap<>();
     private int readers;
 
-    ServedSessions(RemoteClient client) {
+    ServedSessions(RemoteClient client, String description) {
         this.client = client;
+        this.description = description;
     }
 
     /** Returns the session to call, unless the call would pass a bound. */
@@ -45,7 +47,7 @@ final class ServedSessions {
             if (sessions.size() >= MAX_SESSIONS && operation != Operations.CLOSE) {
                 throw tooMany(MAX_SESSIONS, "connections, contexts and queue manager handles");
             }
-            served = new Served(client.connect());
+            served = new Served(client.connect(id, description));
             sessions.put(id, served);
         }
         return served.session;

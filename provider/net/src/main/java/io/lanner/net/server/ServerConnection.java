@@ -44,7 +44,7 @@ final class ServerConnection implements Wire.Receiver {
         this.wire = wire;
         this.client = client;
         this.termination = client.watch();
-        this.sessions = new ServedSessions(client);
+        this.sessions = new ServedSessions(client, description);
         this.description = description;
         this.browsers = browsers;
         this.whenClosed = whenClosed;

@@ -67,6 +67,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     private boolean closed;
     private @Nullable Future<?> heartbeat;
     private int silentBeats;
+    private long reads;
     private long lastUnsentBytes;
 
     public Wire(Channel channel, Receiver receiver) {
@@ -84,6 +85,11 @@ public final class Wire extends ChannelInboundHandlerAdapter {
 
     public boolean isClosed() {
         return closed;
+    }
+
+    /** Returns a number that rises whenever anything arrives. */
+    public long reads() {
+        return reads;
     }
 
     public void handTo(Receiver next, int nextMaxFrameBytes) {
@@ -181,6 +187,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
             return;
         }
         silentBeats = 0;
+        reads++;
         input = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), input, (ByteBuf) bytes);
         resume();
     }
