@@ -15,6 +15,9 @@ public final class MemoryHolder {
     /** With less room than this part of what it holds, it is about to be refused. */
     private static final int NEARLY_FULL_PART = 4;
 
+    /** With less than this part of its limit free, a pool is exhausted. */
+    private static final int EXHAUSTED_PART = 64;
+
     private final Supplier<String> name;
 
     /** Null for a queue that has had no message, or is only being exported or imported. */
@@ -60,6 +63,11 @@ public final class MemoryHolder {
     /** Returns how much more it may take at once. */
     public long roomBytes() {
         return requireNonNull(pool).roomBeside(bytes);
+    }
+
+    /** Tells whether its pool has next to nothing left for anyone. */
+    public boolean isPoolExhausted() {
+        return pool != null && pool.freeBytes() < pool.limitBytes() / EXHAUSTED_PART;
     }
 
     /** Returns the error for something that it has no room for, such as "a message of 10 bytes for 'orders'". */

@@ -3,6 +3,7 @@ package io.lanner.engine.queue;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The ready messages of one queue, by place. A plain stored one takes sixteen bytes. */
@@ -15,13 +16,14 @@ final class Backlog implements Places {
     private static final int COLUMNS = 5;
 
     private final Queue queue;
-    private final SortedTable<MessageContent> rows = new SortedTable<>(COLUMNS);
+    private final SortedTable<MessageContent> rows;
 
     /** No row expires before this. */
     private long earliestExpiration = Long.MAX_VALUE;
 
-    Backlog(Queue queue) {
+    Backlog(Queue queue, LongConsumer meter) {
         this.queue = queue;
+        this.rows = new SortedTable<>(COLUMNS, meter);
     }
 
     boolean isEmpty() {

@@ -20,8 +20,10 @@ final class CircuitBreaker {
 
     private static final int FAILURES = 0;
 
+    private final LongConsumer meter;
+
     /** How often each has failed, by its id, for as long as it is in the queue. */
-    private final SortedTable<Void> failed = new SortedTable<>(1);
+    private final SortedTable<Void> failed;
 
     /** The places of the messages that wait for their turn, by their failed deliveries. Some may have gone since. */
     private final NavigableMap<Integer, SortedTable<Void>> waiting = new TreeMap<>();
@@ -33,6 +35,11 @@ final class CircuitBreaker {
 
     /** The message that was given out after the last pause. */
     private long retriedId;
+
+    CircuitBreaker(LongConsumer meter) {
+        this.meter = meter;
+        this.failed = new SortedTable<>(1, meter);
+    }
 
     boolean isEmpty() {
         return failed.size() == 0;
@@ -94,7 +101,7 @@ final class CircuitBreaker {
     }
 
     void awaitTurn(QueueEntry entry) {
-        waiting.computeIfAbsent(entry.failedDeliveries(), failures -> new SortedTable<>(0))
+        waiting.computeIfAbsent(entry.failedDeliveries(), failures -> new SortedTable<>(0, meter))
                 .insert(entry.place());
     }
 
@@ -146,6 +153,12 @@ final class CircuitBreaker {
                 action.accept(places.key());
             }
         }
+    }
+
+    /** Gives back its memory before it is dropped. */
+    void clear() {
+        failed.clear();
+        waiting.values().forEach(SortedTable::clear);
     }
 
     private long failuresOf(QueueEntry entry) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's circuit breakers. Each selector has its own, since its consumers may depend on something that the others do not. */
@@ -13,14 +14,16 @@ final class CircuitBreakers {
     private static final Logger LOG = System.getLogger(CircuitBreakers.class.getName());
 
     private final SelectorCursors cursors;
+    private final LongConsumer meter;
     private final Map<String, CircuitBreaker> bySelector = new HashMap<>();
     private final List<CircuitBreaker> open = new ArrayList<>(0);
 
     /** Until it has, failures from before the last start count too, so that an outage goes on across a restart. */
     private boolean hasSucceeded;
 
-    CircuitBreakers(SelectorCursors cursors) {
+    CircuitBreakers(SelectorCursors cursors, LongConsumer meter) {
         this.cursors = cursors;
+        this.meter = meter;
     }
 
     boolean isAnyOpen() {
@@ -51,7 +54,7 @@ final class CircuitBreakers {
     @Nullable
     CircuitBreaker failed(QueueEntry entry, long nowMs) {
         String selector = entry.selector();
-        CircuitBreaker breaker = bySelector.computeIfAbsent(selector, missing -> new CircuitBreaker());
+        CircuitBreaker breaker = bySelector.computeIfAbsent(selector, missing -> new CircuitBreaker(meter));
         if (!breaker.failed(entry, hasSucceeded || breaker.has(entry) ? 1 : entry.failedDeliveries(), nowMs)) {
             return null;
         }
@@ -89,7 +92,10 @@ final class CircuitBreakers {
         if (breaker == null) {
             return;
         }
-        breaker.forEachWaiting(place -> cursors.offer(selector, place));
+        if (queue.entries().hasReady()) {
+            breaker.forEachWaiting(place -> cursors.offer(selector, place));
+        }
+        breaker.clear();
         if (open.remove(breaker)) {
             LOG.log(Level.INFO, "Queue " + queue.address() + " " + why + ", and is back to full speed.");
         }

@@ -77,7 +77,28 @@ public final class MessageSearch {
     /** Returns the next message that a reader may have, which is still in the backlog, or null. */
     public @Nullable QueueEntry next(QueueReader reader) {
         QueueEntry entry = nextInOrder(reader);
-        return entry != null ? entry : leastTried(reader);
+        if (entry == null) {
+            return leastTried(reader);
+        }
+        if (!yieldsToFailed(entry, reader)) {
+            return entry;
+        }
+        QueueEntry failed = leastTried(reader);
+        if (failed != null) {
+            return failed;
+        }
+        entry = nextInOrder(reader);
+        return entry == null || yieldsToFailed(entry, reader) ? null : entry;
+    }
+
+    /** Each failed message takes more memory, so an outage must not go on to try the whole backlog once there is none left. */
+    private static boolean yieldsToFailed(QueueEntry entry, QueueReader reader) {
+        CircuitBreaker breaker = reader.breaker();
+        return breaker != null
+                && breaker.isOpen()
+                && entry.failedDeliveries() == 0
+                && reader.queue().backlogMemory().isPoolExhausted()
+                && breaker.leastTried(reader.queue().entries().backlog()) != null;
     }
 
     private @Nullable QueueEntry nextInOrder(QueueReader reader) {

@@ -7,6 +7,7 @@ import io.lanner.spi.message.Headers;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,9 @@ public final class QueueEntries {
     /** The places of the locked messages. */
     private final SortedTable<Void> locked = new SortedTable<>(0);
 
-    private final SelectorCursors cursors = new SelectorCursors();
+    private final SelectorCursors cursors;
     private final MessageGroups groups = new MessageGroups();
-    private final CircuitBreakers breakers = new CircuitBreakers(cursors);
+    private final CircuitBreakers breakers;
 
     private @Nullable Purge purge;
 
@@ -40,7 +41,11 @@ public final class QueueEntries {
 
     QueueEntries(Queue queue) {
         this.queue = queue;
-        this.backlog = new Backlog(queue);
+        // The queue is still being made, and has no parent to ask yet.
+        LongConsumer meter = bytes -> queue.backlogMemory().add(bytes);
+        this.backlog = new Backlog(queue, meter);
+        this.cursors = new SelectorCursors(meter);
+        this.breakers = new CircuitBreakers(cursors, meter);
     }
 
     /** NEW to INCOMING. */
@@ -101,6 +106,9 @@ public final class QueueEntries {
             default -> {
                 backlog.remove(entry);
                 groups.leftBacklog(entry);
+                if (backlog.isEmpty()) {
+                    cursors.emptied();
+                }
             }
         }
         entry.move(entry.state(), State.ACQUIRED);

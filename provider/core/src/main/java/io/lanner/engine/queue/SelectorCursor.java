@@ -4,6 +4,7 @@ import io.lanner.selector.Selector;
 import io.lanner.spi.message.Headers;
 import io.lanner.support.SortedTable;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 
 /**
  * A selector's progress through a backlog, which all of a queue's readers with that selector share. It looks at each
@@ -16,15 +17,16 @@ final class SelectorCursor {
     private final long[] unseenFrom = new long[Headers.MAX_PRIORITY + 1];
 
     /** Places below those that it must look at again. */
-    private final SortedTable<Void> offered = new SortedTable<>(0);
+    private final SortedTable<Void> offered;
 
     private int readers;
 
     /** How many of those can receive. */
     private int receivers;
 
-    SelectorCursor(Selector selector) {
+    SelectorCursor(Selector selector, LongConsumer meter) {
         this.selector = selector;
+        this.offered = new SortedTable<>(0, meter);
         Arrays.setAll(unseenFrom, Places::first);
     }
 
@@ -74,6 +76,10 @@ final class SelectorCursor {
         if (hasSeen(place)) {
             offered.insert(place);
         }
+    }
+
+    void clearOffers() {
+        offered.clear();
     }
 
     private boolean hasSeen(long place) {

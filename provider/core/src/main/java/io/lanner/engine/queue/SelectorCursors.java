@@ -5,11 +5,13 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /** One queue's selector cursors. A few outlive their readers, for applications that open a consumer for each receive. */
 final class SelectorCursors {
     private static final int MAX_IDLE = 16;
 
+    private final LongConsumer meter;
     private final Map<String, SelectorCursor> bySelector = new HashMap<>();
 
     /** Oldest first. */
@@ -18,8 +20,15 @@ final class SelectorCursors {
     /** No cursor has passed a message with a higher id, so a new arrival is offered to none. */
     private long highestPassedId;
 
+    private boolean hasOffers;
+
+    SelectorCursors(LongConsumer meter) {
+        this.meter = meter;
+    }
+
     SelectorCursor open(Selector selector, boolean receiving) {
-        SelectorCursor cursor = bySelector.computeIfAbsent(selector.text(), text -> new SelectorCursor(selector));
+        SelectorCursor cursor =
+                bySelector.computeIfAbsent(selector.text(), text -> new SelectorCursor(selector, meter));
         cursor.addReaders(1, receiving);
         idle.remove(cursor);
         return cursor;
@@ -33,6 +42,7 @@ final class SelectorCursors {
         if (idle.size() > MAX_IDLE) {
             SelectorCursor oldest = idle.iterator().next();
             idle.remove(oldest);
+            oldest.clearOffers();
             bySelector.remove(oldest.selector().text());
         }
     }
@@ -50,6 +60,7 @@ final class SelectorCursors {
     void offer(String selector, long place) {
         SelectorCursor cursor = bySelector.get(selector);
         if (cursor != null) {
+            hasOffers = true;
             cursor.offer(place);
         }
     }
@@ -57,7 +68,16 @@ final class SelectorCursors {
     /** Has every cursor look at a place that has come back to the backlog, or is no longer held back. */
     void offer(long place) {
         if (Places.idOf(place) <= highestPassedId) {
+            hasOffers = true;
             bySelector.values().forEach(cursor -> cursor.offer(place));
+        }
+    }
+
+    /** Hears that the backlog is empty, so that nothing which was offered is there any more. */
+    void emptied() {
+        if (hasOffers) {
+            hasOffers = false;
+            bySelector.values().forEach(SelectorCursor::clearOffers);
         }
     }
 }
