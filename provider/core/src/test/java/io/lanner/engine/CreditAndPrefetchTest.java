@@ -107,7 +107,7 @@ class CreditAndPrefetchTest extends EngineFixture {
         restart();
         remote = engine.authenticator(false)
                 .logIn(new Credentials("shop", "secret"), UUID.randomUUID())
-                .connect();
+                .connect(1, "a test");
         long reader = open();
         log.heapIsFull.set(true);
         assertThat(ahead(reader, 2)).isEmpty();
