@@ -2,6 +2,7 @@ package io.lanner.store;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
+import io.lanner.log.FreeSpaceEstimate;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.file.Disk;
 import io.lanner.store.file.JournalPosition;
@@ -37,6 +38,7 @@ final class Committer implements Runnable {
     private final long salt;
     private final RecordIndex index;
     private final WriteQueue writeQueue;
+    private final FreeSpaceEstimate estimate;
     private final MappedJournal journal;
     private final SegmentPool segmentPool;
     private final FrameWriter writer;
@@ -55,7 +57,8 @@ final class Committer implements Runnable {
             Manifest manifest,
             RecordIndex index,
             RecordReader reader,
-            WriteQueue writeQueue)
+            WriteQueue writeQueue,
+            FreeSpaceEstimate estimate)
             throws IOException {
         int segmentBytes = sizing.segmentBytes();
         this.disk = disk;
@@ -63,6 +66,7 @@ final class Committer implements Runnable {
         this.reserveBytes = sizing.reserveBytes();
         this.index = index;
         this.writeQueue = writeQueue;
+        this.estimate = estimate;
         this.groupCommitDelay = new GroupCommitDelay(writeQueue);
         this.salt = manifest.salt();
         JournalPosition synced = manifest.synced();
@@ -113,6 +117,8 @@ final class Committer implements Runnable {
         MessageQueueException reason = StoreErrors.closed();
         try {
             do {
+                // An interrupt means nothing to this thread, and would end each of its waits at once.
+                Thread.interrupted();
                 if (!reclaimer.hasWork()) {
                     groupCommitDelay.await();
                 }
@@ -138,10 +144,14 @@ final class Committer implements Runnable {
                 ringSequence = unsynced.last();
             } else if (work instanceof WriteQueue.Request request) {
                 writeOrRefuse(request);
+                estimate.finished(request.change());
             }
         }
         if (!batch.isFinal()) {
             reclaimer.copySome();
+        }
+        if (estimate.isStale()) {
+            estimate.measured(space.roomForNewData());
         }
         sync();
         reclaimer.chooseNext();

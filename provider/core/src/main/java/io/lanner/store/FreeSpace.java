@@ -17,6 +17,11 @@ interface FreeSpace {
         }
 
         @Override
+        public long roomBesidesReserve(long prepaid) {
+            return Long.MAX_VALUE;
+        }
+
+        @Override
         public long room(long inSegments) {
             return inSegments;
         }
@@ -27,6 +32,9 @@ interface FreeSpace {
 
     /** Tells whether this much can be written, from the reserve if need be, so that some more is left. */
     boolean has(long bytes, long leaving) throws IOException;
+
+    /** Returns about the most for which {@link #hasBesidesReserve} holds. */
+    long roomBesidesReserve(long prepaid) throws IOException;
 
     /** Returns how much can be written in all, the reserve included, if segments can be had for this much. */
     long room(long inSegments) throws IOException;

@@ -1,6 +1,7 @@
 package io.lanner.store;
 
 import io.lanner.log.Change;
+import io.lanner.log.FreeSpaceEstimate;
 import io.lanner.log.Log;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.file.DirectoryLock;
@@ -27,6 +28,7 @@ public final class JournalStore implements Log {
     private final DirectoryLock lock;
     private final RecordIndex index;
     private final RecordReader reader;
+    private final FreeSpaceEstimate estimate = new FreeSpaceEstimate();
     private final WriteQueue writeQueue;
     private final Committer committer;
     private final Thread committerThread;
@@ -47,8 +49,8 @@ public final class JournalStore implements Log {
         try {
             SegmentSizing sizing = SegmentSizing.of(
                     segmentBytes, disk.usableBytes(), manifest.snapshot().bytes());
-            writeQueue = new WriteQueue(ring, index, sizing.segmentBytes());
-            committer = new Committer(disk, sizing, manifest, index, reader, writeQueue);
+            writeQueue = new WriteQueue(ring, index, estimate, sizing.segmentBytes());
+            committer = new Committer(disk, sizing, manifest, index, reader, writeQueue, estimate);
         } catch (IOException | RuntimeException e) {
             ring.close();
             throw e;
@@ -128,6 +130,19 @@ public final class JournalStore implements Log {
     @Override
     public void checkRoomToGrow() {
         committer.checkRoomToGrow();
+    }
+
+    @Override
+    public long heapBytes() {
+        return index.heapBytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        if (estimate.isOld()) {
+            writeQueue.wake();
+        }
+        return estimate.freeBytes();
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,11 @@ final class RecordIndex {
     private static final int LOCATION = 0;
     private static final int NEARLY_EMPTY = 256;
 
-    private final SortedTable<Void> locations = new SortedTable<>(1);
+    /** A segment with its path, and its entries in the collections here and in the manifest. */
+    private static final int SEGMENT_BYTES = 1024;
+
+    private final AtomicLong heapBytes = new AtomicLong();
+    private final SortedTable<Void> locations = new SortedTable<>(1, heapBytes::addAndGet);
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
     private final List<@Nullable Segment> slots = new ArrayList<>();
     private final BitSet usedSlots = new BitSet();
@@ -59,6 +64,7 @@ final class RecordIndex {
         Segment segment = new Segment(id, slot, file, fileBytes);
         slots.set(slot, segment);
         segments.put(id, segment);
+        heapBytes.addAndGet(SEGMENT_BYTES);
         return segment;
     }
 
@@ -140,6 +146,11 @@ final class RecordIndex {
             }
         }
         return bytes;
+    }
+
+    /** Returns the heap that it takes, without its monitor. */
+    long heapBytes() {
+        return heapBytes.get();
     }
 
     synchronized long liveParts() {
@@ -298,6 +309,7 @@ final class RecordIndex {
         urgent.remove(segment);
         unneeded.remove(segment);
         segments.remove(segment.id);
+        heapBytes.addAndGet(-SEGMENT_BYTES);
         slots.set(segment.slot, null);
         usedSlots.clear(segment.slot);
     }

@@ -58,17 +58,16 @@ final class ReserveFile implements FreeSpace {
 
     @Override
     public boolean hasBesidesReserve(long bytes, long prepaid) throws IOException {
-        // In steps, since each takes a sync.
-        long wanted = reserveBytes + HEADROOM_BYTES + prepaid / STEP_BYTES * STEP_BYTES;
+
+        long wanted = wantedBytes(prepaid);
         if (heldBytes > wanted + reserveBytes) {
             Disk.truncate(file, wanted);
             heldBytes = wanted;
         }
         long lacking = Math.max(0, wanted - heldBytes);
-        long needed = bytes + reserveBytes + prepaid + lacking + HEADROOM_BYTES;
-        if (disk.usableBytes() < needed) {
+        if (roomBesidesReserve(prepaid) < bytes) {
             segmentPool.awaitDeletions();
-            if (disk.usableBytes() < needed) {
+            if (roomBesidesReserve(prepaid) < bytes) {
                 return false;
             }
         }
@@ -101,8 +100,19 @@ final class ReserveFile implements FreeSpace {
     }
 
     @Override
+    public long roomBesidesReserve(long prepaid) throws IOException {
+        long lacking = Math.max(0, wantedBytes(prepaid) - heldBytes);
+        return disk.usableBytes() - reserveBytes - prepaid - lacking - HEADROOM_BYTES;
+    }
+
+    @Override
     public long room(long inSegments) throws IOException {
         return disk.usableBytes() + heldBytes - HEADROOM_BYTES - writer.batchBytes();
+    }
+
+    /** Returns what the file should hold. It grows in steps, since each takes a sync. */
+    private long wantedBytes(long prepaid) {
+        return reserveBytes + HEADROOM_BYTES + prepaid / STEP_BYTES * STEP_BYTES;
     }
 
     private boolean isFree(long bytes) throws IOException {

@@ -84,6 +84,12 @@ final class SpaceBudget {
         segmentPool.prepareAhead(segmentsFor(prepaid() + segmentBytes / 2));
     }
 
+    /** Returns about how much new data would be accepted, without reclaiming anything for it. */
+    long roomForNewData() throws IOException {
+        long inSegments = writer.room() + segmentPool.roomInSpares();
+        return Math.min(inSegments - reserveBytes - prepaid(), freeSpace.roomBesidesReserve(prepaid()));
+    }
+
     /** While a snapshot keeps the files, a copy frees nothing, and so may not use the reserve. */
     boolean allowsCopying(long bytes) throws IOException {
         return has(bytes, segmentPool.isKeepingFiles() ? reserveBytes : forUnrefusable, 0);

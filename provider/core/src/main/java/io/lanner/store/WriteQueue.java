@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
+import io.lanner.log.FreeSpaceEstimate;
 import io.lanner.store.file.RingFormat;
 import io.lanner.store.file.StoreErrors;
 import io.lanner.store.file.UnsyncedRing;
@@ -36,6 +37,7 @@ final class WriteQueue {
 
     private final UnsyncedRing ring;
     private final RecordIndex index;
+    private final FreeSpaceEstimate estimate;
     private final int segmentBytes;
     private List<Work> work = new ArrayList<>();
 
@@ -46,15 +48,17 @@ final class WriteQueue {
     private long firstUnsyncedNs;
     private long unsyncedDeleteBytes;
     private boolean closing;
+    private boolean isWoken;
 
     /** How many requests there are, for the committer to watch without the monitor. */
     private volatile int waiting;
 
     private @Nullable MessageQueueException refusal;
 
-    WriteQueue(UnsyncedRing ring, RecordIndex index, int segmentBytes) {
+    WriteQueue(UnsyncedRing ring, RecordIndex index, FreeSpaceEstimate estimate, int segmentBytes) {
         this.ring = ring;
         this.index = index;
+        this.estimate = estimate;
         this.segmentBytes = segmentBytes;
     }
 
@@ -75,6 +79,7 @@ final class WriteQueue {
         endRingWrites();
         Request request = new Request(change, whenSynced, new CompletableFuture<>());
         work.add(request);
+        estimate.accepted(change);
         waiting = waiting + 1;
         notifyAll();
         return request.done();
@@ -97,6 +102,12 @@ final class WriteQueue {
         return ACCEPTED;
     }
 
+    /** Has the committer take a batch, though it may be empty. */
+    synchronized void wake() {
+        isWoken = true;
+        notifyAll();
+    }
+
     int waiting() {
         return waiting;
     }
@@ -104,15 +115,16 @@ final class WriteQueue {
     /** Takes whatever is waiting, after waiting for something unless the committer has other work. */
     synchronized Batch take(boolean hasOtherWork) {
         if (!hasOtherWork) {
-            Threads.waitUntil(this, () -> isDue() || unsyncedCount > 0);
+            Threads.waitUntil(this, () -> isDue() || unsyncedCount > 0 || isWoken);
         }
-        if (!hasOtherWork && !isDue()) {
+        if (!hasOtherWork && unsyncedCount > 0 && !isDue()) {
             Threads.waitUntil(this, this::isDue, SYNC_DELAY.minusNanos(System.nanoTime() - firstUnsyncedNs));
         }
         endRingWrites();
         Batch batch = new Batch(work, waiting, closing);
         work = new ArrayList<>();
         waiting = 0;
+        isWoken = false;
         unsyncedCount = 0;
         unsyncedDeleteBytes = 0;
         return batch;

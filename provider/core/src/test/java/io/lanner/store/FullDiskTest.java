@@ -123,6 +123,17 @@ class FullDiskTest extends StoreFixture {
     }
 
     @Test
+    void theFreeSpaceThatItReportsIsWhatItThenAccepts() {
+        try (JournalStore store = openOn(new SmallDisk(12))) {
+            long reported = store.freeBytes();
+            long accepted = 10_000L * fill(store, 10_000);
+
+            assertThat(reported).isBetween(accepted - SEGMENT, accepted + SEGMENT);
+            assertThat(store.freeBytes()).isLessThan(20_000);
+        }
+    }
+
+    @Test
     void changesThatGrowLeaveRoomForAPurge() {
         try (JournalStore store = openOn(new SmallDisk(8))) {
             int count = fill(store, 10_000);

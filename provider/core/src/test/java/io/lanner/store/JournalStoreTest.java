@@ -223,4 +223,22 @@ class JournalStoreTest extends StoreFixture {
 
         assertThat(payloads).anyMatch(payload -> payload.contains("seen by the library"));
     }
+
+    @Test
+    void theHeapThatItReportsFollowsItsLiveRecords() {
+        int count = 100_000;
+        Change puts = new Change();
+        Change deletes = new Change();
+        for (long key = 0; key < count; key++) {
+            puts.put(key, key);
+            deletes.delete(key);
+        }
+        try (JournalStore store = open()) {
+            store.append(puts).join();
+            assertThat(store.heapBytes()).isBetween(16L * count, 20L * count);
+
+            store.append(deletes).join();
+            assertThat(store.heapBytes()).isLessThan(count / 5);
+        }
+    }
 }

@@ -98,6 +98,11 @@ public final class Replica implements AutoCloseable {
         return new Copy(stored, Threads.await(store.snapshot(released)));
     }
 
+    /** Returns the heap that the store's index takes. What is not yet written is a fixed amount besides. */
+    long heapBytes() {
+        return store.heapBytes();
+    }
+
     void replay(LogReader.Visitor visitor) {
         flush();
         store.replay((key, beginning) -> {

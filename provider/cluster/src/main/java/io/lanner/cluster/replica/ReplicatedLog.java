@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.log.Change;
+import io.lanner.log.FreeSpaceEstimate;
 import io.lanner.log.Log;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.MemberInfo;
@@ -38,6 +39,7 @@ public final class ReplicatedLog implements Log {
     private final FileStore disk;
     private final EntryWriter writer;
     private final ReplicationQueue queue = new ReplicationQueue();
+    private final FreeSpaceEstimate estimate = new FreeSpaceEstimate();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     private final Thread thread = Threads.daemon("replicator", this::run);
@@ -49,6 +51,7 @@ public final class ReplicatedLog implements Log {
         this.writer = writer;
         this.members = members;
         this.disk = Files.getFileStore(settings.logDirectory());
+        estimate.measured(roomForNewData());
         thread.start();
     }
 
@@ -76,6 +79,7 @@ public final class ReplicatedLog implements Log {
     @Override
     public CompletableFuture<Void> append(Change change) {
         CompletableFuture<Void> done = new CompletableFuture<>();
+        estimate.accepted(change);
         queue.add(new ReplicationQueue.Request(change, done)).ifPresent(done::completeExceptionally);
         return done;
     }
@@ -98,6 +102,19 @@ public final class ReplicatedLog implements Log {
         if (settings.logDirectory().toFile().getUsableSpace() < RESERVE_BYTES / 2) {
             throw full();
         }
+    }
+
+    @Override
+    public long heapBytes() {
+        return replica.heapBytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        if (estimate.isOld()) {
+            queue.wake();
+        }
+        return estimate.freeBytes();
     }
 
     @Override
@@ -128,7 +145,7 @@ public final class ReplicatedLog implements Log {
         MessageQueueException reason =
                 new UnreachableException("Member " + settings.member() + " no longer leads.", null);
         try {
-            for (batch = queue.take(); !batch.isEmpty(); batch = queue.take()) {
+            for (batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
                 commit(batch);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -142,11 +159,27 @@ public final class ReplicatedLog implements Log {
         }
     }
 
+    private List<ReplicationQueue.Request> nextBatch() throws IOException {
+        do {
+            // An interrupt means nothing to this thread, and would end each of its waits at once.
+            Thread.interrupted();
+            if (estimate.isStale()) {
+                estimate.measured(roomForNewData());
+            }
+        } while (!queue.awaitWork());
+        return queue.take();
+    }
+
+    /** New data goes to the log and then to the store, so it takes its size twice. */
+    private long roomForNewData() throws IOException {
+        return (disk.getUsableSpace() - settings.logBytes() - RESERVE_BYTES) / 2;
+    }
+
     private void commit(List<ReplicationQueue.Request> batch) throws IOException {
-        // New data goes to the log and then to the store.
         long bytes = batch.stream().mapToLong(ReplicationQueue.Request::bytes).sum();
-        boolean hasRoom = disk.getUsableSpace() > 2 * bytes + settings.logBytes() + RESERVE_BYTES;
+        boolean hasRoom = roomForNewData() > bytes;
         for (ReplicationQueue.Request request : batch) {
+            estimate.finished(request.change());
             if (hasRoom || !request.change().isNewData()) {
                 writer.add(request.change());
             } else {
