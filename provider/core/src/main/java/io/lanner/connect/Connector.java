@@ -44,14 +44,19 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Opens a session without waiting for a remote manager. It starts an embedded one that is not running. */
-    public synchronized ManagerSession openSessionAtOnce(@Nullable Credentials credentials) {
+    public ManagerSession openSessionAtOnce(@Nullable Credentials credentials) {
+        // An embedded manager may take a while over the password, which must hold up no other caller.
+        return manager().connect(credentials != null ? credentials : url.credentials());
+    }
+
+    private synchronized Manager manager() {
         if (closed) {
             throw ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The connection factory is closed.");
         }
         if (manager == null) {
             manager = url.manager().get();
         }
-        return manager.connect(credentials != null ? credentials : url.credentials());
+        return manager;
     }
 
     public FactoryUrl url() {

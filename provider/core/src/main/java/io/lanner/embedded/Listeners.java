@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The sockets on which a queue manager is reached, by every protocol. */
@@ -71,6 +72,11 @@ final class Listeners implements ProtocolContext, AutoCloseable {
     @Override
     public Authenticator authenticator(boolean admitsOwner) {
         return new Authenticator() {
+            @Override
+            public CompletableFuture<Void> check(Credentials credentials, String address) {
+                return engine.get().authenticator(admitsOwner).check(credentials, address);
+            }
+
             @Override
             public RemoteClient logIn(Credentials credentials, UUID client) {
                 return engine.get().authenticator(admitsOwner).logIn(credentials, client);

@@ -12,6 +12,7 @@ import io.lanner.engine.admission.ExpressBuffer;
 import io.lanner.engine.admission.Quotas;
 import io.lanner.engine.admission.SendCredits;
 import io.lanner.engine.auth.Caller;
+import io.lanner.engine.auth.CheckingAuthenticator;
 import io.lanner.engine.auth.Rights;
 import io.lanner.engine.auth.User;
 import io.lanner.engine.auth.Users;
@@ -157,7 +158,7 @@ public final class Engine implements AutoCloseable {
         routes = new Routes(identity, ids, records, listings, topology);
         topics = new Topics(this::cameOrWent);
         catalog = new Catalog(identity, routes, topics, this::cameOrWent);
-        users = new Users(lock, ids, records, catalog, randomIds.get());
+        users = new Users(lock, ids, records, catalog, randomIds.get(), time);
 
         heap = new HeapBudget(settings.heapBytes(), settings.memoryLimitBytes(), log::heapBytes);
         memory = new MemoryLimit(settings.maxMessageBytes(), settings.memoryLimitBytes());
@@ -265,7 +266,7 @@ public final class Engine implements AutoCloseable {
      *     reach that could read the store too.
      */
     public Authenticator authenticator(boolean admitsOwner) {
-        return remoteClients.authenticator(admitsOwner);
+        return new CheckingAuthenticator(remoteClients.authenticator(admitsOwner), users);
     }
 
     /** Returns what the listener of a transfer protocol without logins needs. */
@@ -281,6 +282,7 @@ public final class Engine implements AutoCloseable {
     /** Fails pending and later calls, and closes the log and the transports. Work that is not committed or prepared is dropped. */
     @Override
     public void close() {
+        users.close();
         lock.close(() -> {
             expressBuffer.closeAll();
             everyQueue().forEach(queue -> {

@@ -39,6 +39,10 @@ final class Exchange {
         return http.getRequestMethod() + " " + path();
     }
 
+    String clientAddress() {
+        return http.getRemoteAddress().getAddress().getHostAddress();
+    }
+
     String header(String name) {
         return Objects.requireNonNullElse(http.getRequestHeaders().getFirst(name), "");
     }

@@ -13,6 +13,7 @@ import io.lanner.client.Operator;
 import io.lanner.connect.Connector;
 import io.lanner.connect.Container;
 import io.lanner.spi.admin.Health;
+import io.lanner.spi.session.BusyException;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
 import java.time.Duration;
@@ -22,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 
 /**
  * Says whose request it is, and connects as that user. Each request connects anew, so a changed password or right counts at
@@ -31,25 +31,22 @@ import java.util.concurrent.Semaphore;
 final class Logins implements AutoCloseable {
     private static final Duration SESSION_LIFE = Duration.ofHours(12);
     private static final int MAX_SESSIONS = 256;
-    private static final int MAX_WAITING_CHECKS = 8;
+
     private static final String BEARER = "Bearer ";
     private static final String BASIC = "Basic ";
 
     private record Session(Credentials credentials, Instant end) {}
 
-    private final Connector forSessions;
+    private final Connector connector;
 
-    /** Apart, because a connector checks one password at a time, and a wrong one is slow. */
-    private final Connector forPasswords;
-
-    private final Semaphore checks = new Semaphore(MAX_WAITING_CHECKS);
+    private final LoginThreads threads;
 
     /** By token, oldest first. Guarded by this. */
     private final Map<String, Session> sessions = new LinkedHashMap<>();
 
-    Logins(String managerUrl) {
-        this.forSessions = new Connector(managerUrl);
-        this.forPasswords = new Connector(managerUrl);
+    Logins(String managerUrl, LoginThreads threads) {
+        this.connector = new Connector(managerUrl);
+        this.threads = threads;
     }
 
     /** Returns a new session's token. */
@@ -59,7 +56,7 @@ final class Logins implements AutoCloseable {
             throw new Refusal(HTTP_FORBIDDEN, "Log in from the console's own page.");
         }
         Credentials credentials = new Credentials(exchange.text("user").strip(), exchange.text("password"));
-        check(credentials).close();
+        check(credentials, exchange).close();
         return begin(new Session(credentials, Instant.now().plus(SESSION_LIFE)));
     }
 
@@ -70,7 +67,7 @@ final class Logins implements AutoCloseable {
     QueueManager ofSession(Exchange exchange) {
         Credentials credentials = credentialsOf(exchange);
         try {
-            return connect(forSessions, credentials);
+            return connect(credentials);
         } catch (Refusal noLongerValid) {
             logOut(exchange);
             throw noLongerValid;
@@ -86,11 +83,11 @@ final class Logins implements AutoCloseable {
         if (pair.length < 2) {
             throw new Refusal(HTTP_UNAUTHORIZED, "Give a user of the queue manager, with HTTP Basic authentication.");
         }
-        return check(new Credentials(pair[0], pair[1]));
+        return check(new Credentials(pair[0], pair[1]), exchange);
     }
 
     Health managerHealth() {
-        try (ManagerSession session = forSessions.openSession()) {
+        try (ManagerSession session = connector.openSession()) {
             return Health.of(session.admin()).join();
         } catch (MessageQueueException | CompletionException e) {
             return Health.down(e);
@@ -99,26 +96,21 @@ final class Logins implements AutoCloseable {
 
     @Override
     public void close() {
-        forSessions.close();
-        forPasswords.close();
+        connector.close();
     }
 
-    private QueueManager check(Credentials credentials) {
-        if (!checks.tryAcquire()) {
-            throw new Refusal(HTTP_UNAVAILABLE, "Too many are logging in at once. Try again.");
-        }
-        try {
-            return connect(forPasswords, credentials);
-        } finally {
-            checks.release();
-        }
+    private QueueManager check(Credentials credentials, Exchange exchange) {
+        return threads.run(credentials, exchange.clientAddress(), () -> connect(credentials));
     }
 
-    private static QueueManager connect(Connector connector, Credentials credentials) {
+    private QueueManager connect(Credentials credentials) {
         QueueManager manager;
         try {
             manager = ManagerHandle.inContainer(connector, Container.NONE, credentials, Runnable::run);
         } catch (MessageQueueException e) {
+            if (e.getCause() instanceof BusyException) {
+                throw new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+            }
             throw e.errorCode() == ErrorCode.MQ_ERROR_ACCESS_DENIED
                     ? new Refusal(HTTP_UNAUTHORIZED, String.valueOf(e.getMessage()))
                     : e;

@@ -28,8 +28,9 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,7 +47,8 @@ public final class WebConsole implements AutoCloseable {
     private final Logins logins;
     private final Path directory;
     private final Supplier<Optional<MemberInfo>> member;
-    private final ExecutorService workers = Executors.newFixedThreadPool(THREADS, task -> Threads.daemon("http", task));
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            THREADS, THREADS, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> Threads.daemon("http", task));
     private final HttpServer server;
     private final String url;
 
@@ -60,7 +62,8 @@ public final class WebConsole implements AutoCloseable {
             ListenSettings settings, String managerUrl, Path directory, Supplier<Optional<MemberInfo>> member) {
         this.server = bind(settings);
         // A page should say that the queue manager is away, and not wait for it.
-        this.logins = new Logins(managerUrl + (RemoteUrl.isRemote(managerUrl) ? "?timeout=2000" : ""));
+        this.logins = new Logins(
+                managerUrl + (RemoteUrl.isRemote(managerUrl) ? "?timeout=2000" : ""), new LoginThreads(workers));
         this.member = member;
         this.directory = directory;
         this.url = (settings.keyStore() == null ? "http://" : "https://")

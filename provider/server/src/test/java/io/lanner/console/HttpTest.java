@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.lanner.Lanner;
+import io.lanner.api.Grant;
 import io.lanner.api.Message;
 import io.lanner.api.QueueProperties;
 import io.lanner.config.Endpoint;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -90,6 +92,20 @@ class HttpTest extends ConsoleFixture {
                         # HELP lanner_queue_stuck 1 if its messages are not moving
                         # TYPE lanner_queue_stuck gauge
                         """.lines().toList());
+    }
+
+    @Test
+    void aBurstOfLoginsWhosePasswordMustBeHashedAllGetIn() {
+        manager.addUser("scraper", PASSWORD, Grant.DEFAULT);
+        HttpRequest scrape = HttpRequest.newBuilder(URI.create(console.url() + "metrics"))
+                .header("Authorization", basic("scraper", PASSWORD))
+                .build();
+
+        var answers = Stream.generate(() -> client.sendAsync(scrape, HttpResponse.BodyHandlers.discarding()))
+                .limit(40)
+                .toList();
+
+        assertThat(answers).extracting(answer -> answer.join().statusCode()).containsOnly(200);
     }
 
     @Test

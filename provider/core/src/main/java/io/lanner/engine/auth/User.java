@@ -85,8 +85,17 @@ public final class User {
         return MessageDigest.isEqual(accepted, passwordDigest);
     }
 
-    void loggedIn(Login login, byte[] passwordDigest) {
+    /** Needs no lock. */
+    boolean hasAcceptedAny() {
+        return accepted.length > 0;
+    }
+
+    /** Needs no lock. */
+    void accept(byte[] passwordDigest) {
         accepted = passwordDigest;
+    }
+
+    void loggedIn(Login login) {
         logins.add(login);
     }
 

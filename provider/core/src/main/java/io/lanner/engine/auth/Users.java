@@ -1,6 +1,7 @@
 package io.lanner.engine.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
@@ -17,11 +18,15 @@ import io.lanner.log.Change;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
+import io.lanner.support.Clock;
+import io.lanner.support.ThreadPerTask;
 import io.lanner.support.Threads;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,12 +46,18 @@ public final class Users {
     /** No spelling of a name is longer, and a longer text from a stranger is not worth normalizing. */
     private static final int MAX_SPELLING_LENGTH = 8 * MAX_NAME_LENGTH;
 
-    private final User owner = new User(0, new UserRecord("", PasswordHash.ofNobody(), Grant.EVERYTHING));
+    /** The address of the logins in this JVM. */
+    private static final String EMBEDDED = "";
+
+    private static final PasswordHash NOBODY = PasswordHash.ofNobody();
+
+    private final User owner = new User(0, new UserRecord("", NOBODY, Grant.EVERYTHING));
     private final EngineLock lock;
     private final RecordIds ids;
     private final RecordLog records;
     private final Catalog catalog;
     private final byte[] digestSalt;
+    private final HashQueue hashes;
 
     /**
      * By name in lower case, since a store of format 1 can hold several spellings of one name. Changed under the lock, and
@@ -54,12 +65,15 @@ public final class Users {
      */
     private final Map<String, User> users = new ConcurrentHashMap<>();
 
-    public Users(EngineLock lock, RecordIds ids, RecordLog records, Catalog catalog, UUID randomSalt) {
+    public Users(EngineLock lock, RecordIds ids, RecordLog records, Catalog catalog, UUID randomSalt, Clock clock) {
         this.lock = lock;
         this.ids = ids;
         this.records = records;
         this.catalog = catalog;
         this.digestSalt = randomSalt.toString().getBytes(UTF_8);
+        // The other half of the cores is for the clients that are logged in.
+        int hashers = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+        this.hashes = new HashQueue(new ThreadPerTask("hasher"), hashers, clock::elapsedMs);
     }
 
     public static String checkName(String name) {
@@ -89,30 +103,32 @@ public final class Users {
 
     /** Tells whether a password has been accepted before. Needs no lock. */
     public boolean isCached(Credentials credentials) {
-        User user = find(credentials.user());
-        return user != null && user.hasAccepted(digest(credentials.password()));
+        return new Attempt(credentials).isKnownRight();
+    }
+
+    /** Does what {@link Authenticator#check} says. Needs no lock. */
+    public CompletableFuture<Void> check(Credentials credentials, String address) {
+        return check(new Attempt(credentials), address);
     }
 
     /** Checks a password, which is slow and so done without the lock, and then opens something under it. */
     public <T extends User.Login> T logIn(Credentials credentials, Function<User, T> opener) {
-        User user = find(credentials.user());
-        // An unknown name takes as long to refuse as a wrong password.
-        PasswordHash expected =
-                user == null ? PasswordHash.ofNobody() : user.record().password();
-        if (!(isCached(credentials) || expected.matches(credentials.password())) || user == null) {
-            throw new DeniedException(
-                    isEmpty()
-                            ? "The queue manager has no users yet. Add one with 'lanner.jar user add'."
-                            : "The user or the password is wrong.");
-        }
+        Attempt attempt = new Attempt(credentials);
+        Threads.await(check(attempt, EMBEDDED));
+        User user = requireNonNull(attempt.user);
         return Threads.await(lock.serve(() -> {
             if (!user.equals(users.get(key(user.name())))) {
                 throw ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.because("The user was changed just now. Try again.");
             }
             T opened = opener.apply(user);
-            user.loggedIn(opened, digest(credentials.password()));
+            user.loggedIn(opened);
             return completedFuture(opened);
         }));
+    }
+
+    /** Fails the logins that wait for a hash. */
+    public void close() {
+        hashes.close(EngineLock.closedError());
     }
 
     public CompletableFuture<Void> add(String name, PasswordHash password, List<Grant> grants) {
@@ -148,6 +164,20 @@ public final class Users {
                 .values().stream()
                         .map(user -> new UserInfo(user.name(), user.record().grants()))
                         .toList();
+    }
+
+    private CompletableFuture<Void> check(Attempt attempt, String address) {
+        CompletableFuture<Boolean> outcome = hashes.check(attempt, address);
+        CompletableFuture<Void> accepted = outcome.thenAccept(right -> {
+            if (!right) {
+                throw new DeniedException(
+                        isEmpty()
+                                ? "The queue manager has no users yet. Add one with 'lanner.jar user add'."
+                                : "The user or the password is wrong.");
+            }
+        });
+        var unused = accepted.whenComplete((nothing, failure) -> outcome.cancel(false));
+        return accepted;
     }
 
     private CompletableFuture<Void> put(long recordId, UserRecord record) {
@@ -198,13 +228,66 @@ public final class Users {
         });
     }
 
-    private byte[] digest(String password) {
+    private byte[] digest(String text) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             digest.update(digestSalt);
-            return digest.digest(password.getBytes(UTF_8));
+            return digest.digest(text.getBytes(UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+
+    /** It has the user, so that a refusal is forgotten when that is added or changed. */
+    private record AttemptKey(@Nullable User user, String name, String passwordDigest) {}
+
+    /** Credentials, with the user whom they named when they came. */
+    private final class Attempt implements HashQueue.Candidate {
+        private final @Nullable User user;
+        private final String password;
+        private final byte[] passwordDigest;
+        private final AttemptKey key;
+
+        Attempt(Credentials credentials) {
+            String name = credentials.user();
+            this.user = find(name);
+            this.password = credentials.password();
+            this.passwordDigest = digest(password);
+            // A digest of the name, since a stranger's may be long.
+            byte[] nameDigest = digest(name.length() > MAX_SPELLING_LENGTH ? name : Names.fold(name));
+            HexFormat hex = HexFormat.of();
+            this.key = new AttemptKey(user, hex.formatHex(nameDigest), hex.formatHex(passwordDigest));
+        }
+
+        @Override
+        public String name() {
+            return key.name();
+        }
+
+        @Override
+        public Object key() {
+            return key;
+        }
+
+        @Override
+        public boolean isKnownRight() {
+            return user != null && user.hasAccepted(passwordDigest);
+        }
+
+        @Override
+        public boolean isKnownWrong() {
+            return user == null || (user.hasAcceptedAny() && !user.hasAccepted(passwordDigest));
+        }
+
+        @Override
+        public boolean hash() {
+            // An unknown name takes as long to refuse as a wrong password.
+            PasswordHash expected = user == null ? NOBODY : user.record().password();
+            if (!expected.matches(password) || user == null) {
+                return false;
+            }
+            user.accept(passwordDigest);
+            return true;
         }
     }
 }

@@ -1,9 +1,26 @@
 package io.lanner.spi.session;
 
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /** A queue manager as its listener sees it. */
 public interface Authenticator {
+    /** How many logins may wait for a password's hash. */
+    int MAX_WAITING = 1024;
+
+    /** How long one of them may wait. */
+    Duration MAX_WAIT = Duration.ofMinutes(5);
+
+    /**
+     * Has a password hashed if it must be, without blocking, so that {@link #logIn} is then quick. The result fails with a
+     * {@link DeniedException} or a {@link BusyException}. Cancelling it gives up its place among those that wait.
+     *
+     * @param address where the client is. Clients at one address share their claim to the hashing.
+     */
+    default CompletableFuture<Void> check(Credentials credentials, String address) {
+        return CompletableFuture.completedFuture(null);
+    }
 
     /**
      * Checks a password, and lets a remote client in. It blocks while the password is hashed, which is slow unless that one

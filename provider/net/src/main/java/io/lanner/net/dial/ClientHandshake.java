@@ -12,6 +12,7 @@ import io.lanner.net.wire.Login;
 import io.lanner.net.wire.Welcome;
 import io.lanner.net.wire.Wire;
 import io.lanner.spi.DeniedException;
+import io.lanner.spi.session.Authenticator;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -29,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** The client's side of a handshake with one address. Its event loop owns it. */
 final class ClientHandshake implements Wire.Receiver {
@@ -43,6 +45,10 @@ final class ClientHandshake implements Wire.Receiver {
     private final Wire wire;
     private final CompletableFuture<Connection> result = new CompletableFuture<>();
     private boolean greeted;
+    private @Nullable Future<?> deadline;
+
+    /** When the login was sent, by the steady clock. */
+    private @Nullable Long loginSentNs;
 
     private ClientHandshake(String place, String host, Login login, LoginQueue logins, Channel channel) {
         this.place = place;
@@ -94,6 +100,14 @@ final class ClientHandshake implements Wire.Receiver {
         }
     }
 
+    /** The listener says that the login waits for its hash. One that says so for longer than any may wait is not believed. */
+    @Override
+    public void heartbeatReceived(long readingNs) {
+        if (loginSentNs != null && System.nanoTime() - loginSentNs < Authenticator.MAX_WAIT.toNanos()) {
+            restartDeadline();
+        }
+    }
+
     @Override
     public void closed(Throwable cause) {
         result.completeExceptionally(cause instanceof DeniedException ? cause : new IOException(explain(cause), cause));
@@ -103,8 +117,19 @@ final class ClientHandshake implements Wire.Receiver {
         channel.pipeline().addLast(wire);
         // A Bootstrap would add a resolver, and with it a listener for the loop's end: see EventLoops.
         var unusedRegistration = loop.register(channel);
-        Future<?> deadline = loop.schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
-        var unusedOutcome = result.whenComplete((connection, failure) -> deadline.cancel(false));
+        restartDeadline();
+        var unusedOutcome = result.whenComplete((connection, failure) -> cancelDeadline());
+    }
+
+    private void restartDeadline() {
+        cancelDeadline();
+        deadline = wire.loop().schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel(false);
+        }
     }
 
     private void greet() {
@@ -128,6 +153,8 @@ final class ClientHandshake implements Wire.Receiver {
     }
 
     private void logIn() {
+        loginSentNs = System.nanoTime();
+        restartDeadline();
         try {
             wire.send(Frames.LOGIN, Frames.MAX_HANDSHAKE_BYTES, out -> Login.CODEC.write(out, login));
         } catch (MessageQueueException tooLong) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.Endpoint;
 import io.lanner.config.LocalSocket;
@@ -16,7 +17,9 @@ import io.lanner.net.wire.Frames;
 import io.lanner.net.wire.Login;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.session.BusyException;
 import io.lanner.spi.session.Credentials;
+import io.lanner.support.Backoff;
 import io.lanner.support.Causes;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -32,13 +35,14 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt to connect: each of a URL's endpoints in turn, and each of their addresses. A silent endpoint does not
- * hold up the next, and while a cluster's members answer that they do not lead, all are asked again. Its event loop
- * owns it.
+ * hold up the next, and while a cluster's members answer that they do not lead, all are asked again. So they
+ * are while one answers that it is busy, for the URL's timeout. Its event loop owns it.
  */
 public final class ConnectAttempt {
     /** How long an endpoint has before the next is tried too. */
@@ -48,6 +52,8 @@ public final class ConnectAttempt {
 
     /** Asking for the leader adds no more than a tenth to the time that its election takes. */
     private static final long PAUSES_PER_WAIT = 10;
+
+    private static final long MAX_BUSY_PAUSE_MS = 1000;
 
     private final RemoteUrl url;
     private final Login login;
@@ -59,7 +65,11 @@ public final class ConnectAttempt {
     private final Set<Endpoint> underWay = new HashSet<>();
     private final Set<Channel> handshaking = new HashSet<>();
     private final Map<Object, String> problems = new LinkedHashMap<>();
+    private final Backoff busyPauses = new Backoff(LEAST_PAUSE_MS, MAX_BUSY_PAUSE_MS);
     private @Nullable Throwable lastProblem;
+
+    /** Whether a listener has said in this round that it is busy. */
+    private boolean busy;
 
     /** Whether a member has said in this round that it does not lead. */
     private boolean awaitsLeader;
@@ -134,6 +144,12 @@ public final class ConnectAttempt {
             tryEndpoint(untried.remove());
         } else if (awaitsLeader && waitedMs < Math.min(url.timeout().toMillis(), Frames.HANDSHAKE_TIME.toMillis())) {
             timer = loop.schedule(this::nextRound, Math.max(LEAST_PAUSE_MS, waitedMs / PAUSES_PER_WAIT), MILLISECONDS);
+        } else if (busy && waitedMs < url.timeout().toMillis()) {
+            // The pause varies, so that the clients that were refused together do not come back together.
+            long longestMs = busyPauses.nextMs();
+            long pauseMs = ThreadLocalRandom.current().nextLong(longestMs / 2, longestMs + 1);
+            timer = loop.schedule(
+                    this::nextRound, Math.min(pauseMs, url.timeout().toMillis() - waitedMs), MILLISECONDS);
         } else if (underWay.isEmpty()) {
             end(new UnreachableException(String.join(" ", problems.values()), lastProblem));
         }
@@ -141,6 +157,12 @@ public final class ConnectAttempt {
 
     private void nextRound() {
         awaitsLeader = false;
+        busy = false;
+        LocalSocket socket = url.socket();
+        if (socket != null) {
+            trySocket(socket);
+            return;
+        }
         url.endpoints().stream()
                 .filter(endpoint -> !underWay.contains(endpoint))
                 .forEach(untried::add);
@@ -193,6 +215,12 @@ public final class ConnectAttempt {
         return failure.getCause() instanceof SocketException || failure.getCause() instanceof TimeoutException;
     }
 
+    /** A listener that has found the handshake too slow is there, and one of the two machines is overloaded. */
+    private static boolean isBusy(Throwable failure) {
+        return failure.getCause() instanceof MessageQueueException refusal
+                && (refusal instanceof BusyException || refusal.errorCode() == ErrorCode.MQ_ERROR_IO_TIMEOUT);
+    }
+
     private void endpointFailed(Endpoint endpoint, Throwable failure) {
         underWay.remove(endpoint);
         awaitsLeader |= failure.getCause() instanceof UnreachableException;
@@ -204,6 +232,7 @@ public final class ConnectAttempt {
             end(sameForEveryEndpoint);
             return;
         }
+        busy |= isBusy(failure);
         lastProblem = failure;
         problems.put(place, "Cannot connect to " + place + ". " + Failures.describe(failure));
         proceed();

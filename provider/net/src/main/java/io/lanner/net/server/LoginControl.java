@@ -2,98 +2,158 @@ package io.lanner.net.server;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import io.lanner.api.ErrorCode;
-import io.lanner.api.MessageQueueException;
 import io.lanner.net.transport.Workers;
 import io.lanner.net.wire.Login;
 import io.lanner.spi.session.Authenticator;
+import io.lanner.spi.session.BusyException;
 import io.lanner.spi.session.RemoteClient;
+import java.lang.management.ManagementFactory;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Checks passwords, and bounds a listener's connections before and after that. Its monitor guards the counts. */
+/** Logs clients in, and bounds a listener's connections before and after that. Its monitor guards the counts. */
 final class LoginControl {
-    static final int MAX_HANDSHAKES = 256;
+    /** Enough for all the clients that a listener has by default to connect at once. */
+    static final int MAX_HANDSHAKES = 1024;
 
-    /** No more than one thread can hash within the time that a handshake has. */
-    static final int MAX_WAITING_HASHES = 16;
+    /** So many fit any limit on descriptors, which is slow to look up. */
+    private static final int FEW_HANDSHAKES = 32;
+
+    /** One machine can have all the addresses of an IPv6 network. */
+    private static final int IPV6_NETWORK_BYTES = 8;
 
     private final Authenticator authenticator;
     private final int maxConnections;
+    private final Workers admitter;
 
-    /** Apart from each other, so that wrong passwords cannot hold up clients that are known. */
-    private final Workers slow =
-            new Workers("hasher", Math.max(1, Runtime.getRuntime().availableProcessors() / 4), MAX_WAITING_HASHES);
+    /** Those that have sent no login yet, oldest first. */
+    private final Set<ServerHandshake> greeting = new LinkedHashSet<>();
 
-    private final Workers quick = new Workers("admitter", 1, MAX_HANDSHAKES);
+    /** Those whose passwords wait for a hash, oldest first. They are apart, so that idle sockets cannot take their places. */
+    private final Set<ServerHandshake> checking = new LinkedHashSet<>();
 
-    /** Oldest first. */
-    private final Set<ServerHandshake> handshakes = new LinkedHashSet<>();
-
-    private int connections;
+    /** How many connections each client has. Its login ends the earlier one, so it counts once however many are still open. */
+    private final Map<UUID, Integer> clients = new HashMap<>();
 
     LoginControl(Authenticator authenticator, int maxConnections) {
         this.authenticator = authenticator;
         this.maxConnections = maxConnections;
+        this.admitter = new Workers("admitter", 1, Math.max(MAX_HANDSHAKES, maxConnections));
     }
 
-    /** Makes room by rejecting the oldest. Refusing the newest would let idle sockets keep everyone out. */
     synchronized void begun(ServerHandshake handshake) {
-        handshakes.add(handshake);
-        if (handshakes.size() > MAX_HANDSHAKES) {
-            ServerHandshake oldest = handshakes.iterator().next();
-            handshakes.remove(oldest);
-            oldest.reject(busy());
-        }
+        greeting.add(handshake);
+        makeRoom(greeting, MAX_HANDSHAKES);
     }
 
     synchronized void ended(ServerHandshake handshake) {
-        handshakes.remove(handshake);
+        greeting.remove(handshake);
+        checking.remove(handshake);
     }
 
-    /** Checks a login, unless its handshake has ended by the time that its turn comes. */
-    CompletableFuture<RemoteClient> logIn(ServerHandshake handshake, Login login) {
-        Supplier<RemoteClient> check = () -> {
-            if (!isWaiting(handshake)) {
-                throw busy();
-            }
-            return authenticator.logIn(login.credentials(), login.client());
-        };
+    /** Does what {@link Authenticator#check} says. */
+    CompletableFuture<Void> check(ServerHandshake handshake, Login login, @Nullable SocketAddress from) {
+        CompletableFuture<Void> check;
         try {
-            return CompletableFuture.supplyAsync(check, authenticator.isCached(login.credentials()) ? quick : slow);
-        } catch (RejectedExecutionException full) {
-            return failedFuture(busy());
+            check = authenticator.check(login.credentials(), addressOf(from));
+        } catch (RuntimeException noEngine) {
+            check = failedFuture(noEngine);
         }
+        synchronized (this) {
+            greeting.remove(handshake);
+            if (!check.isDone()) {
+                checking.add(handshake);
+                // The authenticator bounds their number, and knows better whom to turn away.
+                makeRoom(checking, Integer.MAX_VALUE);
+            }
+        }
+        return check;
     }
 
-    /** Counts a handshake as a connection from now until {@link #disconnected}, or refuses it. */
-    synchronized void connected(ServerHandshake handshake) {
-        if (connections >= maxConnections) {
+    /** Counts a client whose password is right as connected from now until {@link #disconnected}, or refuses it. */
+    synchronized void connected(ServerHandshake handshake, UUID client) {
+        if (clients.size() >= maxConnections && !clients.containsKey(client)) {
             throw ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The queue manager has its limit of "
                     + maxConnections + " connections. Close some, or raise maxConnections in lanner.properties.");
         }
-        connections++;
-        handshakes.remove(handshake);
+        clients.merge(client, 1, Integer::sum);
+        ended(handshake);
     }
 
-    synchronized void disconnected() {
-        connections--;
+    synchronized void disconnected(UUID client) {
+        clients.computeIfPresent(client, (same, connections) -> connections == 1 ? null : connections - 1);
+    }
+
+    /** Logs in a client whose password is right, unless its handshake has ended by the time that its turn comes. */
+    CompletableFuture<RemoteClient> logIn(ServerHandshake handshake, Login login) {
+        try {
+            return CompletableFuture.supplyAsync(() -> logInNow(handshake, login), admitter);
+        } catch (RejectedExecutionException full) {
+            return failedFuture(BusyException.tooManyLogins());
+        }
     }
 
     void close() {
-        slow.close();
-        quick.close();
+        admitter.close();
     }
 
-    private synchronized boolean isWaiting(ServerHandshake handshake) {
-        return handshakes.contains(handshake);
+    private RemoteClient logInNow(ServerHandshake handshake, Login login) {
+        if (!handshake.isOpen()) {
+            throw BusyException.tooManyLogins();
+        }
+        // Waiting here for another hash would hold up every other login.
+        if (!authenticator.isCached(login.credentials())) {
+            throw new BusyException("The user was changed just now.");
+        }
+        return authenticator.logIn(login.credentials(), login.client());
     }
 
-    private static MessageQueueException busy() {
-        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
-                "Too many clients are logging in to the queue manager at once.");
+    /** Rejects the oldest. Refusing the newest would let idle sockets keep everyone out. */
+    private static void makeRoom(Set<ServerHandshake> handshakes, int limit) {
+        if (handshakes.size() > FEW_HANDSHAKES && handshakes.size() > Math.min(limit, Descriptors.SHARE)) {
+            ServerHandshake oldest = handshakes.iterator().next();
+            handshakes.remove(oldest);
+            oldest.reject(BusyException.tooManyLogins());
+        }
+    }
+
+    private static String addressOf(@Nullable SocketAddress from) {
+        if (!(from instanceof InetSocketAddress remote)) {
+            return "local";
+        }
+        return remote.getAddress() instanceof Inet6Address wide
+                ? HexFormat.of().formatHex(wide.getAddress(), 0, IPV6_NETWORK_BYTES)
+                : remote.getAddress().getHostAddress();
+    }
+
+    /** Looks up the process's limit on descriptors when that is first needed. */
+    private static final class Descriptors {
+        /** What each of the two kinds of handshake may have, so that strangers leave half. */
+        static final long SHARE = limit() / 4;
+
+        private Descriptors() {}
+
+        private static long limit() {
+            try {
+                long limit = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                        ? unix.getMaxFileDescriptorCount()
+                        : 0;
+                return limit > 0 ? limit : Long.MAX_VALUE;
+            } catch (LinkageError hiddenByTheServer) {
+                return Long.MAX_VALUE;
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.lanner.net.transport.Tls;
 import io.lanner.net.wire.Frames;
 import io.lanner.net.wire.Hello;
 import io.lanner.net.wire.Login;
+import io.lanner.net.wire.LoginHeartbeat;
 import io.lanner.net.wire.Welcome;
 import io.lanner.net.wire.Wire;
 import io.lanner.spi.session.RemoteClient;
@@ -22,6 +23,8 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.ProtocolException;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -40,20 +43,32 @@ final class ServerHandshake implements Wire.Receiver {
     private final Wire wire;
     private final LoginControl logins;
     private final Executor browsers;
-    private final Future<?> deadline;
     private Step step = Step.HELLO;
+
+    /** The deadline, or the heartbeats while the login waits for its hash. */
+    private Future<?> timer;
+
+    private @Nullable Future<?> check;
+
+    /** The client, once it counts as connected. */
+    private @Nullable UUID counted;
 
     ServerHandshake(Channel channel, LoginControl logins, Executor browsers) {
         this.channel = channel;
         this.wire = new Wire(channel, this);
         this.logins = logins;
         this.browsers = browsers;
-        this.deadline = channel.eventLoop().schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
+        this.timer = scheduleDeadline();
     }
 
     void begin(@Nullable Tls tls) {
         channel.pipeline().addLast(new FirstByte(tls), wire);
         logins.begun(this);
+    }
+
+    /** Any thread may call it. */
+    boolean isOpen() {
+        return channel.isOpen();
     }
 
     /** Any thread may call it. */
@@ -66,7 +81,7 @@ final class ServerHandshake implements Wire.Receiver {
         if (step == Step.HELLO && kind == Frames.HELLO) {
             greet(Hello.CODEC.read(fields));
         } else if (step == Step.LOGIN && kind == Frames.LOGIN) {
-            logIn(Login.CODEC.readLast(fields));
+            check(Login.CODEC.readLast(fields));
         } else {
             throw Frames.unexpected(kind);
         }
@@ -74,10 +89,20 @@ final class ServerHandshake implements Wire.Receiver {
 
     @Override
     public void closed(Throwable cause) {
-        deadline.cancel(false);
+        timer.cancel(false);
+        if (check != null) {
+            check.cancel(false);
+        }
+        if (counted != null) {
+            logins.disconnected(counted);
+        }
         logins.ended(this);
         // Anyone can cause this as often as they like, so it must not fill a log.
         LOG.log(Level.DEBUG, () -> "Did not admit " + channel.remoteAddress() + ". " + Failures.describe(cause));
+    }
+
+    private Future<?> scheduleDeadline() {
+        return channel.eventLoop().schedule(this::timeOut, Frames.HANDSHAKE_TIME.toMillis(), MILLISECONDS);
     }
 
     private void timeOut() {
@@ -93,8 +118,37 @@ final class ServerHandshake implements Wire.Receiver {
         }
     }
 
-    private void logIn(Login login) {
+    private void check(Login login) {
         step = Step.AUTHENTICATION;
+        timer.cancel(false);
+        long intervalMs = LoginHeartbeat.INTERVAL_MS;
+        timer = wire.loop()
+                .scheduleWithFixedDelay(() -> LoginHeartbeat.send(wire), intervalMs, intervalMs, MILLISECONDS);
+        CompletableFuture<Void> accepted = logins.check(this, login, channel.remoteAddress());
+        check = accepted;
+        var unused = accepted.whenComplete((nothing, failure) -> EventLoops.offer(wire.loop(), () -> {
+            if (wire.isClosed()) {
+                return;
+            }
+            if (failure == null) {
+                logIn(login);
+            } else {
+                wire.sayGoodbye(Failures.forClient(failure));
+            }
+        }));
+    }
+
+    private void logIn(Login login) {
+        timer.cancel(false);
+        timer = scheduleDeadline();
+        try {
+            // It is counted before its earlier connection is ended, so that no other client can take that one's place.
+            logins.connected(this, login.client());
+            counted = login.client();
+        } catch (MessageQueueException full) {
+            wire.sayGoodbye(full);
+            return;
+        }
         var unused = logins.logIn(this, login)
                 .thenCompose(client -> client.appliedRequests().whenComplete((appliedRequests, failure) -> {
                     if (failure != null
@@ -109,28 +163,20 @@ final class ServerHandshake implements Wire.Receiver {
     }
 
     private void welcome(RemoteClient client, List<Long> appliedRequests, Login login) {
-        if (wire.isClosed() || !countConnection()) {
+        if (wire.isClosed()) {
             client.close();
             return;
         }
-        deadline.cancel(false);
+        timer.cancel(false);
+        UUID id = login.client();
         Identity manager = client.manager();
         String description = login.credentials().user() + " at " + channel.remoteAddress();
-        ServerConnection connection = new ServerConnection(wire, client, description, browsers, logins::disconnected);
+        ServerConnection connection =
+                new ServerConnection(wire, client, description, browsers, () -> logins.disconnected(id));
         wire.handTo(connection, Frames.maxCallBytes(manager));
         wire.startHeartbeat(login.heartbeatMs());
         wire.send(Frames.WELCOME, Welcome.CODEC, new Welcome(manager, appliedRequests, System.nanoTime()));
         connection.begin();
-    }
-
-    private boolean countConnection() {
-        try {
-            logins.connected(this);
-            return true;
-        } catch (MessageQueueException full) {
-            wire.sayGoodbye(full);
-            return false;
-        }
     }
 
     /** Sees whether the client speaks TLS, so that one which does not can be told that it must. */

@@ -5,6 +5,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.BranchException;
+import io.lanner.spi.session.BusyException;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ public final class FailureCodec {
     private static final byte DENIED = 1;
     private static final byte UNREACHABLE = 2;
     private static final byte BRANCH = 3;
+    private static final byte BUSY = 4;
 
     /** A message may quote what it refuses, which can be as large as a frame. */
     private static final int MAX_MESSAGE_LENGTH = 1000;
@@ -37,6 +39,9 @@ public final class FailureCodec {
         if (refusal instanceof DeniedException) {
             return DENIED;
         }
+        if (refusal instanceof BusyException) {
+            return BUSY;
+        }
         return refusal instanceof UnreachableException ? UNREACHABLE : REFUSED;
     }
 
@@ -48,6 +53,7 @@ public final class FailureCodec {
             case REFUSED -> errorCode(code).because(message);
             case DENIED -> new DeniedException(message);
             case UNREACHABLE -> new UnreachableException(message, null);
+            case BUSY -> new BusyException(message);
             case BRANCH -> new BranchException(code, message);
             default -> throw new CorruptedFrameException("There is no failure of kind " + kind);
         };

@@ -18,6 +18,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -92,6 +93,11 @@ class SeveralEndpointsTest {
     /** Takes what runs before each login, with its number. */
     private ListeningManager listening(IntConsumer beforeLogin) {
         return new ListeningManager(directory, ListeningManager.LOOPBACK, authenticator -> new Authenticator() {
+            @Override
+            public CompletableFuture<Void> check(Credentials credentials, String address) {
+                return CompletableFuture.completedFuture(null);
+            }
+
             @Override
             public RemoteClient logIn(Credentials credentials, UUID client) {
                 beforeLogin.accept(logins.getAndIncrement());

@@ -15,7 +15,6 @@ import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Authenticator;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.ManagerSession;
-import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.transfer.PeerSession;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,10 +22,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,23 +138,25 @@ class HandshakeTest extends NetFixture {
 
     @Test
     void wrongPasswordsAreBoundedAndDoNotHoldUpAKnownClient() throws IOException {
-        CountDownLatch hashed = new CountDownLatch(1);
-        stop();
-        start(new ListeningManager(
-                directory, ListeningManager.LOOPBACK, authenticator -> new SlowToRefuse(authenticator, hashed)));
         session();
-        PeerDialer guesser =
-                closing(new PeerDialer(parse(url("").replace("password=", "password=not")), System::currentTimeMillis));
-        try {
-            int guesses = LoginControl.MAX_WAITING_HASHES + Runtime.getRuntime().availableProcessors() + 1;
-            CompletableFuture<?>[] attempts =
-                    Stream.generate(guesser::dial).limit(guesses).toArray(CompletableFuture<?>[]::new);
-            assertThat(failure(CompletableFuture.anyOf(attempts))).hasMessageContaining("Too many clients");
-
-            send(session(), "admitted").join();
-        } finally {
-            hashed.countDown();
+        List<RawSocket> guessers = new ArrayList<>();
+        // An unknown name costs a whole hash, so few of these are answered before the last has come.
+        for (int i = 0; i < 2 * Authenticator.MAX_WAITING; i++) {
+            RawSocket guesser = closing(new RawSocket(manager.port()));
+            guesser.hello(2, 2);
+            guesser.read();
+            guesser.login(new Credentials("stranger", "guess" + i));
+            guessers.add(guesser);
         }
+
+        send(session(), "admitted").join();
+
+        RawSocket turnedAway = guessers.get(Authenticator.MAX_WAITING / 2);
+        RawSocket.Frame frame = turnedAway.read();
+        while (frame.kind() == 'P') {
+            frame = turnedAway.read();
+        }
+        assertThat(frame.text()).contains("Too many clients");
     }
 
     @Test
@@ -191,26 +189,5 @@ class HandshakeTest extends NetFixture {
     private CompletableFuture<PeerSession> dial(int port) {
         return closing(new PeerDialer(parse(ListeningManager.url(port)), System::currentTimeMillis))
                 .dial();
-    }
-
-    /** Takes until it is told to hash any password but its user's. */
-    private record SlowToRefuse(Authenticator authenticator, CountDownLatch hashed) implements Authenticator {
-
-        @Override
-        public RemoteClient logIn(Credentials credentials, UUID client) {
-            try {
-                if (!credentials.equals(ListeningManager.USER)) {
-                    hashed.await();
-                }
-            } catch (InterruptedException e) {
-                throw new AssertionError(e);
-            }
-            return authenticator.logIn(credentials, client);
-        }
-
-        @Override
-        public boolean isCached(Credentials credentials) {
-            return authenticator.isCached(credentials);
-        }
     }
 }

@@ -387,6 +387,8 @@ class WireBytesTest {
                         case "manager" -> MANAGER;
                         case "appliedRequests" -> completedFuture(List.of(8L, 9L));
                         case "watch" -> termination;
+                        case "check" -> completedFuture(null);
+                        case "isCached" -> true;
                         default -> result == boolean.class ? false : answer;
                     };
                 }));
