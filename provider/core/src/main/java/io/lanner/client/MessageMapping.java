@@ -13,6 +13,7 @@ import io.lanner.spi.message.Body;
 import io.lanner.spi.message.BodyType;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.HeapRoom;
 import io.lanner.spi.message.MessageId;
 import io.lanner.spi.message.MsmqProperties;
 import io.lanner.spi.message.Received;
@@ -39,6 +40,10 @@ final class MessageMapping {
     }
 
     Outgoing encode(Message message, Address destination) {
+        return HeapRoom.patiently("encode the message", () -> toOutgoing(message, destination));
+    }
+
+    private Outgoing toOutgoing(Message message, Address destination) {
         MessageId id = ids.next();
         long nowMs = System.currentTimeMillis();
         long expiration = message.timeToBeReceived()
@@ -68,7 +73,9 @@ final class MessageMapping {
 
     static ReceivedMessage decode(Received received) {
         Envelope message = received.message();
-        return decode(received, decodeBody(message.headers().bodyType(), message.body()));
+        return HeapRoom.patiently(
+                "decode the message",
+                () -> decode(received, decodeBody(message.headers().bodyType(), message.body())));
     }
 
     static ReceivedMessage decode(Received received, Message body) {

@@ -18,7 +18,7 @@ import java.util.UUID;
 
 /** One end of a connection, spoken byte by byte as docs/protocol.md gives it. */
 public final class RawSocket implements AutoCloseable {
-    /** A frame's kind, and its fields with a character for each byte. */
+    /** A frame's kind, and its fields with a character for each byte. A detached body follows those. */
     public record Frame(char kind, String text) {}
 
     public final DataOutputStream out;
@@ -108,7 +108,13 @@ public final class RawSocket implements AutoCloseable {
 
     public Frame read() throws IOException {
         int length = in.readInt();
-        return new Frame((char) in.readByte(), new String(in.readNBytes(length - 1), StandardCharsets.ISO_8859_1));
+        char kind = (char) in.readByte();
+        if (kind == 'B') {
+            in.skipNBytes(Integer.BYTES);
+            kind = (char) in.readByte();
+            length -= 1 + Integer.BYTES;
+        }
+        return new Frame(kind, new String(in.readNBytes(length - 1), StandardCharsets.ISO_8859_1));
     }
 
     /** Asserts that the other end closes, and sends nothing more. */

@@ -91,12 +91,13 @@ final class Conversions {
 
     /** Copies the one kind of value that could be changed behind a message's back. */
     static @Nullable Object copy(@Nullable Object value) {
-        return value instanceof byte[] bytes ? bytes.clone() : value;
+        return value instanceof byte[] bytes ? slice(bytes, 0, bytes.length) : value;
     }
 
     static byte[] slice(byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        return Arrays.copyOfRange(bytes, offset, offset + length);
+        return Errors.unchecked(
+                () -> Errors.withRoomTo("copy a value", () -> Arrays.copyOfRange(bytes, offset, offset + length)));
     }
 
     static void checkName(@Nullable String name) {

@@ -4,6 +4,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.HeapRoom;
 import io.lanner.support.Causes;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDException;
@@ -58,6 +59,11 @@ public final class Errors {
         } catch (MessageQueueException | CompletionException e) {
             throw toJms(e);
         }
+    }
+
+    /** Runs a step that makes a large array, as {@link HeapRoom#patiently} does. */
+    static <T extends @Nullable Object> T withRoomTo(String what, Supplier<T> step) throws JMSException {
+        return translate(() -> HeapRoom.patiently(what, step));
     }
 
     public static JMSException toJms(Throwable failure) {

@@ -3,6 +3,7 @@ package io.lanner.jms.message;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.HeapRoom;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;
@@ -173,7 +174,10 @@ public final class LannerBytesMessage extends LannerMessage implements BytesMess
     @Override
     public void writeBytes(byte[] value, int offset, int length) throws JMSException {
         checkWritable();
-        written.write(value, offset, length);
+        Errors.withRoomTo("write the body", () -> {
+            written.write(value, offset, length);
+            return written;
+        });
     }
 
     @Override
@@ -229,9 +233,19 @@ public final class LannerBytesMessage extends LannerMessage implements BytesMess
 
     @Override
     @Nullable
-    Object body() {
+    Object body() throws JMSException {
+        return Errors.withRoomTo("copy the body", () -> {
+            reset();
+            return readable.limit() == 0 ? null : readable.array().clone();
+        });
+    }
+
+    /** Spares the copy that asking for the body makes. */
+    @Override
+    @SuppressWarnings("rawtypes") // As Message declares it.
+    public boolean isBodyAssignableTo(Class bodyType) {
         reset();
-        return readable.limit() == 0 ? null : readable.array().clone();
+        return readable.limit() == 0 || bodyType.isInstance(NO_BYTES);
     }
 
     private ByteBuffer next(int bytes) throws JMSException {
@@ -247,6 +261,8 @@ public final class LannerBytesMessage extends LannerMessage implements BytesMess
         checkWritable();
         try {
             write.to(new DataOutputStream(written));
+        } catch (OutOfMemoryError e) {
+            throw Errors.toJms(HeapRoom.refusal("write the body", e));
         } catch (IOException e) {
             throw Errors.linked(new MessageFormatException("Cannot write the value: " + e.getMessage()), e);
         }

@@ -1,6 +1,7 @@
 package io.lanner.jms.message;
 
 import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.HeapRoom;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
@@ -30,7 +31,11 @@ final class LannerObjectMessage extends LannerMessage implements ObjectMessage {
 
     @Override
     public @Nullable Serializable getObject() throws JMSException {
-        return serialized.length == 0 ? null : trustedClasses.deserialize(serialized);
+        try {
+            return serialized.length == 0 ? null : trustedClasses.deserialize(serialized);
+        } catch (OutOfMemoryError e) {
+            throw Errors.toJms(HeapRoom.refusal("deserialize an object of " + serialized.length + " bytes", e));
+        }
     }
 
     @Override
@@ -59,9 +64,12 @@ final class LannerObjectMessage extends LannerMessage implements ObjectMessage {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(object);
+            out.flush();
+            return bytes.toByteArray();
+        } catch (OutOfMemoryError e) {
+            throw Errors.toJms(HeapRoom.refusal("serialize the object", e));
         } catch (IOException e) {
             throw Errors.linked(new MessageFormatException("Cannot serialize the object: " + e), e);
         }
-        return bytes.toByteArray();
     }
 }

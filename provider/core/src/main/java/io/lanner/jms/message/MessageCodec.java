@@ -56,7 +56,7 @@ public final class MessageCodec {
                 own.correlationId(),
                 own.getJMSType(),
                 own.properties().toSend());
-        Envelope envelope = Errors.translate(() -> Envelope.of(headers, own.encodeBody()));
+        Envelope envelope = Errors.withRoomTo("encode the message", () -> Envelope.of(headers, own.encodeBody()));
         if (envelope.requests() != 0) {
             connection.defineAdminQueue(headers.properties());
         }
@@ -70,6 +70,10 @@ public final class MessageCodec {
 
     /** Refuses a malformed head or body with an {@code IllegalArgumentException}. */
     public Message decode(Received received, Acknowledger session) {
+        return Errors.unchecked(() -> Errors.withRoomTo("decode the message", () -> toMessage(received, session)));
+    }
+
+    private Message toMessage(Received received, Acknowledger session) {
         Headers headers = received.message().headers();
         LannerMessage message = withBody(headers.bodyType(), received.message().body());
         Destination destination = Destinations.of(headers.destination(), connection);

@@ -13,6 +13,8 @@ import io.lanner.net.wire.SendTime;
 import io.lanner.net.wire.Welcome;
 import io.lanner.net.wire.Wire;
 import io.lanner.spi.UnreachableException;
+import io.lanner.spi.message.HeapRoom;
+import io.lanner.spi.message.Received;
 import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +119,11 @@ public final class Connection implements Wire.Receiver {
         return result;
     }
 
+    /** As {@link Wire#whenWritten}. */
+    public void whenWritten(Runnable task) {
+        wire.whenWritten(task);
+    }
+
     public void settle(long belowRequestId) {
         wire.send(Frames.SETTLE, Codec.LONG, belowRequestId);
     }
@@ -129,16 +137,28 @@ public final class Connection implements Wire.Receiver {
         switch (kind) {
             case Frames.ANSWER, Frames.FAILURE -> {
                 long id = fields.readLong();
-                Pending<?> call = pending.get(id);
-                if (call == null) {
-                    throw new CorruptedFrameException("There is no call " + id + " to answer");
-                }
-                end(id, call, kind, fields);
+                end(id, pendingCall(id), kind, fields);
                 answered = true;
             }
             case Frames.GOODBYE -> wire.close(FailureCodec.CODEC.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }
+    }
+
+    @Override
+    public void skipped(byte kind, ByteBuf beginning, MessageQueueException why, boolean forGood) {
+        if (kind != Frames.ANSWER) {
+            throw Frames.unexpected(kind);
+        }
+        long id = beginning.readLong();
+        endAsTooLarge(id, pendingCall(id), why);
+        answered = true;
+    }
+
+    /** A message is decoded into as much again, so a larger one would only starve the application until it had arrived. */
+    @Override
+    public long mostBytesWorthReading() {
+        return Runtime.getRuntime().maxMemory() / 2;
     }
 
     @Override
@@ -156,10 +176,26 @@ public final class Connection implements Wire.Receiver {
         unanswered.forEach(call -> call.reply().lost(lost));
     }
 
+    private Pending<?> pendingCall(long id) {
+        Pending<?> call = pending.get(id);
+        if (call == null) {
+            throw new CorruptedFrameException("There is no call " + id + " to answer");
+        }
+        return call;
+    }
+
     /** A call stays pending until its frame has been read, so that a malformed one counts as a lost answer. */
     private <R> void end(long id, Pending<R> call, byte kind, ByteBuf fields) {
         if (kind == Frames.ANSWER) {
-            R value = call.answer().readLast(fields);
+            R value = read(call.answer(), fields);
+            try {
+                if (value instanceof Optional<?> result && result.orElse(null) instanceof Received received) {
+                    HeapRoom.checkToDecode(received.message());
+                }
+            } catch (MessageQueueException noRoom) {
+                endAsTooLarge(id, call, noRoom);
+                return;
+            }
             pending.remove(id);
             call.reply().answered(value);
         } else {
@@ -167,6 +203,21 @@ public final class Connection implements Wire.Receiver {
             pending.remove(id);
             call.reply().refused(refusal);
         }
+    }
+
+    private static <R> R read(Codec<R> answer, ByteBuf fields) {
+        try {
+            return answer.readLast(fields);
+        } catch (OutOfMemoryError e) {
+            throw new Wire.NoRoomToDecode(e);
+        }
+    }
+
+    private void endAsTooLarge(long id, Pending<?> call, MessageQueueException why) {
+        pending.remove(id);
+        call.reply()
+                .tooLarge(new MessageQueueException(
+                        why.errorCode(), "This client cannot take the answer. " + why.getMessage(), why.getCause()));
     }
 
     private MessageQueueException toLoss(Throwable cause) {

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Acceptor {
     private static final int BROWSERS = 4;
-    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 << 10, 1 << 20);
+
+    /** Low, since what waits in Netty is not counted. The rest waits in the wire. */
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(8 << 10, 16 << 10);
 
     private final EventLoops loops;
     private final LoginControl logins;

@@ -13,8 +13,11 @@ import io.lanner.net.wire.FailureCodec;
 import io.lanner.net.wire.Frames;
 import io.lanner.net.wire.Operation;
 import io.lanner.net.wire.Operations;
+import io.lanner.net.wire.SkippedCalls;
 import io.lanner.net.wire.Wire;
 import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.TransitAccount;
+import io.lanner.spi.session.TransitAccount.Reservation;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -28,10 +31,16 @@ final class ServerConnection implements Wire.Receiver {
     /** Past this, later calls wait in the socket, and so their sender waits. */
     private static final int MAX_UNANSWERED_BYTES = 16 << 20;
 
+    private static final int MAX_UNSENT_BYTES = 1 << 20;
+
+    /** The most that one call counts for. The budget bounds larger ones, which then need not hold up those behind them. */
+    private static final int MAX_COUNTED_BYTES = 2 << 20;
+
     private static final Logger LOG = System.getLogger(ServerConnection.class.getName());
 
     private final Wire wire;
     private final RemoteClient client;
+    private final TransitAccount account;
     private final CompletableFuture<Void> termination;
     private final ServedSessions sessions;
     private final String description;
@@ -43,6 +52,7 @@ final class ServerConnection implements Wire.Receiver {
     ServerConnection(Wire wire, RemoteClient client, String description, Executor browsers, Runnable whenClosed) {
         this.wire = wire;
         this.client = client;
+        this.account = TransitAccount.UNLIMITED;
         this.termination = client.watch();
         this.sessions = new ServedSessions(client, description);
         this.description = description;
@@ -51,6 +61,7 @@ final class ServerConnection implements Wire.Receiver {
     }
 
     void begin() {
+        wire.chargeTo(account);
         var unused = termination.whenComplete((nothing, failure) -> {
             EventLoops.offer(wire.loop(), this::proceed);
         });
@@ -58,17 +69,32 @@ final class ServerConnection implements Wire.Receiver {
 
     @Override
     public boolean isBusy() {
-        return unansweredBytes > MAX_UNANSWERED_BYTES || !wire.isWritable() || termination.isDone();
+        boolean full = account.areBuffersFull();
+        return unansweredBytes > (full ? TransitAccount.SMALL_BYTES : MAX_UNANSWERED_BYTES)
+                || wire.unsentBytes() > (full ? 0 : MAX_UNSENT_BYTES)
+                || termination.isDone();
     }
 
     @Override
     public void received(byte kind, ByteBuf fields) {
         switch (kind) {
-            case Frames.CALL -> serve(0, fields);
-            case Frames.TIMED_CALL -> serve(skew.read(fields), fields);
+            case Frames.CALL, Frames.TIMED_CALL ->
+                receivedLarge(kind, fields, fields.readableBytes(), Reservation.NONE);
             case Frames.SETTLE -> client.settle(Codec.LONG.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }
+    }
+
+    @Override
+    public void receivedLarge(byte kind, ByteBuf fields, int frameBytes, Reservation reservation) {
+        long skewMs = readSkew(kind, fields);
+        serve(fields.readLong(), fields.readLong(), Operations.read(fields), fields, skewMs, frameBytes, reservation);
+    }
+
+    @Override
+    public void skipped(byte kind, ByteBuf beginning, MessageQueueException why, boolean forGood) {
+        var unused = readSkew(kind, beginning);
+        serveSkipped(beginning.readLong(), beginning.readLong(), Operations.read(beginning), beginning, why, forGood);
     }
 
     @Override
@@ -96,30 +122,54 @@ final class ServerConnection implements Wire.Receiver {
         }
     }
 
-    private void serve(long skewMs, ByteBuf call) {
-        serve(call.readLong(), call.readLong(), Operations.read(call), call, skewMs);
+    private long readSkew(byte kind, ByteBuf fields) {
+        return switch (kind) {
+            case Frames.CALL -> 0;
+            case Frames.TIMED_CALL -> skew.read(fields);
+            default -> throw Frames.unexpected(kind);
+        };
     }
 
-    private <R> void serve(long call, long session, Operation<R> operation, ByteBuf arguments, long skewMs) {
-        // Counting a claim could hold up the call that it waits for. The number of readers bounds claims instead.
-        int bytes =
-                operation.mode() == Operation.Mode.WAITING ? 0 : Frames.CALL_OVERHEAD_BYTES + arguments.readableBytes();
-        CompletableFuture<R> result = invoke(session, operation, arguments, skewMs);
-        if (result.isDone()) {
-            answer(call, session, operation, result);
-            return;
-        }
-        unansweredBytes += bytes;
-        var unused = result.whenComplete((value, failure) -> EventLoops.offer(wire.loop(), () -> {
-            unansweredBytes -= bytes;
-            answer(call, session, operation, result);
-            proceed();
-        }));
+    private <R> void serve(
+            long call,
+            long session,
+            Operation<R> operation,
+            ByteBuf arguments,
+            long skewMs,
+            int frameBytes,
+            Reservation reservation) {
+        int bytes = Math.min(MAX_COUNTED_BYTES, frameBytes);
+        Operation.Invocation<R> invocation = read(operation, arguments, skewMs);
+        reservation.handOver();
+        answerWhenDone(call, session, operation, invoke(session, operation, invocation), bytes, reservation);
     }
 
-    private <R> CompletableFuture<R> invoke(long sessionId, Operation<R> operation, ByteBuf arguments, long skewMs) {
+    private <R> void serveSkipped(
+            long call,
+            long session,
+            Operation<R> operation,
+            ByteBuf beginning,
+            MessageQueueException why,
+            boolean forGood) {
+        MessageQueueException refusal =
+                why.errorCode().because("The queue manager did not take the call. " + why.getMessage());
+        Operation.Invocation<R> instead = SkippedCalls.inPlaceOf(operation, beginning, refusal, forGood);
+        answerWhenDone(call, session, operation, invoke(session, operation, instead), 0, Reservation.NONE);
+    }
+
+    private static <R> Operation.Invocation<R> read(Operation<R> operation, ByteBuf arguments, long skewMs) {
         try {
-            Operation.Invocation<R> invocation = operation.read(arguments, skewMs);
+            return operation.read(arguments, skewMs);
+        } catch (MessageQueueException | IllegalArgumentException refusal) {
+            return session -> failedFuture(refusal);
+        } catch (OutOfMemoryError e) {
+            throw new Wire.NoRoomToDecode(e);
+        }
+    }
+
+    private <R> CompletableFuture<R> invoke(
+            long sessionId, Operation<R> operation, Operation.Invocation<R> invocation) {
+        try {
             RemoteClient.PipelinedSession session = sessions.sessionFor(sessionId, operation);
             if (operation.mode() == Operation.Mode.BLOCKING) {
                 return completedFuture(session).thenComposeAsync(invocation::on, browsers);
@@ -130,6 +180,35 @@ final class ServerConnection implements Wire.Receiver {
         }
     }
 
+    /** A frame keeps its turn until its call is answered, since its message is in the heap until it has been stored. */
+    private <R> void answerWhenDone(
+            long call,
+            long session,
+            Operation<R> operation,
+            CompletableFuture<R> result,
+            int argumentBytes,
+            Reservation reservation) {
+        if (result.isDone()) {
+            reservation.release();
+            answer(call, session, operation, result);
+            return;
+        }
+        // Counting a claim could hold up the call that it waits for. The number of readers bounds claims instead.
+        int bytes = operation.mode() == Operation.Mode.WAITING ? 0 : Frames.CALL_OVERHEAD_BYTES + argumentBytes;
+        int bufferedBytes = reservation.equals(Reservation.NONE) ? bytes : 0;
+        unansweredBytes += bytes;
+        account.addBuffered(bufferedBytes);
+        var unused = result.whenComplete((value, failure) -> {
+            reservation.release();
+            account.addBuffered(-bufferedBytes);
+            EventLoops.offer(wire.loop(), () -> {
+                unansweredBytes -= bytes;
+                answer(call, session, operation, result);
+                proceed();
+            });
+        });
+    }
+
     private <R> void answer(long call, long session, Operation<R> operation, CompletableFuture<R> result) {
         try {
             R value = result.join();
@@ -137,7 +216,8 @@ final class ServerConnection implements Wire.Receiver {
             wire.send(
                     Frames.ANSWER,
                     Frames.MAX_ANSWER_BYTES,
-                    out -> operation.answer().write(out.writeLong(call), value));
+                    out -> operation.answer().write(out.writeLong(call), value),
+                    account.takeReservationOf(value));
         } catch (CompletionException e) {
             refuse(call, Failures.forClient(e));
         } catch (RuntimeException e) {

@@ -43,6 +43,12 @@ public final class Frames {
     /** {@code failure}: why the listener is closing the connection. */
     public static final byte GOODBYE = 'G';
 
+    /** {@code bodyLength:4 kind:1 fields body}: a frame of another kind, with its {@link DetachedBody}. */
+    static final byte WITH_BODY = 'B';
+
+    /** What comes before that other kind. */
+    static final int WITH_BODY_BYTES = 1 + Integer.BYTES;
+
     /** Enough for a login with the longest password. */
     public static final int MAX_HANDSHAKE_BYTES = 4096;
 

@@ -37,7 +37,9 @@ final class MessageCodecs {
 
     /** A message on its way to a queue manager, which trusts nothing in it. */
     static final Codec<Envelope> ENVELOPE = new Codec<>(
-            MessageCodecs::writeEnvelope, in -> Envelope.checked(BYTES.read(in), BYTES.read(in)), Envelope::shifted);
+            MessageCodecs::writeEnvelope,
+            in -> Envelope.checked(BYTES.read(in), DetachedBody.CODEC.read(in)),
+            Envelope::shifted);
 
     static final Codec<Optional<Received>> RECEIVED =
             new Codec<>(MessageCodecs::writeReceived, MessageCodecs::readReceived).optional();
@@ -173,7 +175,7 @@ final class MessageCodecs {
 
     private static void writeEnvelope(ByteBuf out, Envelope message) {
         BYTES.write(out, message.head());
-        BYTES.write(out, message.body());
+        DetachedBody.CODEC.write(out, message.body());
     }
 
     private static void writeReceived(ByteBuf out, Received received) {
@@ -186,7 +188,7 @@ final class MessageCodecs {
 
     private static Received readReceived(ByteBuf in) {
         return new Received(
-                new Envelope(BYTES.read(in), BYTES.read(in)),
+                new Envelope(BYTES.read(in), DetachedBody.CODEC.read(in)),
                 DELIVERY.read(in),
                 in.readLong(),
                 in.readInt(),

@@ -1,0 +1,84 @@
+package io.lanner.spi.session;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's part in the queue manager's budget for messages in transit. Thread-safe. */
+public interface TransitAccount {
+    /** A frame or a message of up to this size needs no reservation, and so never waits for one. */
+    int SMALL_BYTES = 16 << 10;
+
+    /** The account of a client's own end of a connection, where there is no budget. */
+    TransitAccount UNLIMITED = new TransitAccount() {
+        @Override
+        public Reservation reserve(long bytes) {
+            return Reservation.NONE;
+        }
+
+        @Override
+        public boolean couldEverTake(long bytes) {
+            return true;
+        }
+
+        @Override
+        public Reservation takeReservationOf(@Nullable Object answer) {
+            return Reservation.NONE;
+        }
+
+        @Override
+        public void addBuffered(long bytes) {}
+
+        @Override
+        public boolean areBuffersFull() {
+            return false;
+        }
+    };
+
+    /** Memory for one frame or message, which must be released whether or not it has been granted. */
+    interface Reservation {
+        Reservation NONE = new Reservation() {
+            @Override
+            public CompletableFuture<Void> granted() {
+                return CompletableFuture.completedFuture(null);
+            }
+
+            @Override
+            public boolean isContended() {
+                return false;
+            }
+
+            @Override
+            public void handOver() {}
+
+            @Override
+            public void release() {}
+        };
+
+        /** Completes at its turn, or fails with the reason why waiting would not help. */
+        CompletableFuture<Void> granted();
+
+        /** Tells whether another connection is waiting for this memory. */
+        boolean isContended();
+
+        /** Says that the message is about to be charged to another pool. It keeps its turn until it is released. */
+        void handOver();
+
+        /** Does nothing the second time. */
+        void release();
+    }
+
+    /** Asks for the heap that an arriving frame needs. */
+    Reservation reserve(long bytes);
+
+    /** Tells whether so much could be reserved if the queue manager held nothing else. */
+    boolean couldEverTake(long bytes);
+
+    /** Returns the reservation that the messages in an answer were read under. The caller releases it when they have left. */
+    Reservation takeReservationOf(@Nullable Object answer);
+
+    /** Counts small frames that are unread, unanswered or unsent, or stops counting them if the number is negative. */
+    void addBuffered(long bytes);
+
+    /** Tells whether all connections together have buffered so much that each must keep to the least that it needs. */
+    boolean areBuffersFull();
+}
