@@ -8,10 +8,9 @@ import io.lanner.spi.session.BusyException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -25,7 +24,7 @@ class HashQueueTest {
 
     private final Deque<Runnable> threads = new ArrayDeque<>();
     private final Set<String> accepted = new HashSet<>();
-    private final Map<CompletableFuture<Boolean>, Integer> answeredAfter = new HashMap<>();
+    private final IdentityHashMap<CompletableFuture<Boolean>, Integer> answeredAfter = new IdentityHashMap<>();
     private Runnable duringHash = () -> {};
     private long nowMs;
     private int hashes;
