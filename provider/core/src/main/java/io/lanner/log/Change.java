@@ -18,8 +18,9 @@ public final class Change {
 
         public long length() {
             long length = 0;
-            for (byte[] piece : pieces) {
-                length += piece.length;
+            // Without an iterator, so that it cannot fail when the heap is full.
+            for (int i = 0; i < pieces.size(); i++) {
+                length += pieces.get(i).length;
             }
             return length;
         }

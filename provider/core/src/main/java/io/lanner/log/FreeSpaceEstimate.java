@@ -23,11 +23,15 @@ public final class FreeSpaceEstimate {
     /** The count of accepted bytes at which the disk will be full. */
     private volatile long fullAtBytes;
 
+    /** It has been read since the last measurement. */
+    private volatile boolean isWanted;
+
     private long writtenBytes;
     private volatile long measuredAtNs = System.nanoTime();
 
     public long freeBytes() {
-        return Math.max(0, fullAtBytes - acceptedBytes.get());
+        isWanted = true;
+        return remainingBytes();
     }
 
     public void accepted(Change change) {
@@ -46,18 +50,25 @@ public final class FreeSpaceEstimate {
 
     /** Tells whether a writer that is awake should measure. */
     public boolean isStale() {
-        return freeBytes() < SCARCE_BYTES || System.nanoTime() - measuredAtNs > BUSY_INTERVAL_NS;
+        return remainingBytes() < SCARCE_BYTES || (isWanted && System.nanoTime() - measuredAtNs > BUSY_INTERVAL_NS);
     }
 
     /** Takes the room for new data that the finished changes have left. */
     public void measured(long freeBytes) {
         fullAtBytes = writtenBytes + Math.min(freeBytes, Long.MAX_VALUE / 2);
         measuredAtNs = System.nanoTime();
+        isWanted = false;
+    }
+
+    private long remainingBytes() {
+        return Math.max(0, fullAtBytes - acceptedBytes.get());
     }
 
     private static long bytesOf(Change change) {
         long bytes = 0;
-        for (Change.Step step : change.steps()) {
+        // Without an iterator, so that counting cannot fail when the heap is full.
+        for (int i = 0; i < change.steps().size(); i++) {
+            Change.Step step = change.steps().get(i);
             bytes += step.isDelete() ? 0 : PUT_BYTES + step.length();
         }
         return bytes;

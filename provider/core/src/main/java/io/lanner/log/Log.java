@@ -2,6 +2,7 @@ package io.lanner.log;
 
 import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.Snapshot;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -25,6 +26,12 @@ public interface Log extends LogReader, AutoCloseable {
 
     /** Returns the beginning of a live record's value, as a {@link Visitor} gets it. */
     byte[] readBeginning(long key);
+
+    /** Returns a live record's value from an offset within its beginning on, so that a large body need not be copied out of it. */
+    default byte[] readFrom(long key, int offset) {
+        byte[] value = read(key);
+        return Arrays.copyOfRange(value, offset, value.length);
+    }
 
     /** Applies a change whole or not at all. It is synced when the future completes. */
     CompletableFuture<Void> append(Change change);

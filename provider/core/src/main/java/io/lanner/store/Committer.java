@@ -5,10 +5,13 @@ import io.lanner.log.Change;
 import io.lanner.log.FreeSpaceEstimate;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.file.Disk;
+import io.lanner.store.file.FileUnavailableException;
 import io.lanner.store.file.JournalPosition;
 import io.lanner.store.file.Manifest;
 import io.lanner.store.file.MappedJournal;
 import io.lanner.store.file.StoreErrors;
+import io.lanner.support.HeapReserve;
+import io.lanner.support.Shortage;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that writes. It takes whatever is waiting, writes it as one batch, syncs once and confirms it all. A
@@ -26,11 +30,25 @@ import java.util.concurrent.CompletionStage;
  * <p>A refusable change that has no room, even after reclaiming, is refused before any of it is written. Any other waits for room, and
  * nothing passes it. If none comes, or a write or sync fails, the store stops and confirms no more. There is then no knowing what the
  * disk holds, until recovery reads it.
+ *
+ * <p>A {@linkplain PassingFailures passing failure} can come at any allocation. So its fields say how far it has got, and after a pause it
+ * goes on from there.
  */
 final class Committer implements Runnable {
     private static final Logger LOG = System.getLogger(Committer.class.getName());
 
-    private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+    /** How long a refusable change waits for a file that is unavailable. A scanner lets go of one sooner. */
+    private static final Duration SHORTAGE_GRACE = Duration.ofSeconds(1);
+
+    private static final WriteQueue.Batch NO_BATCH = new WriteQueue.Batch(List.of(), 0, false);
+
+    /** What must be finished before anything else is done. */
+    private enum Phase {
+        IDLE,
+        WRITING,
+        SYNCING,
+        CONFIRMING
+    }
 
     private final Disk disk;
     private final Path directory;
@@ -47,8 +65,18 @@ final class Committer implements Runnable {
     private final GroupCommitDelay groupCommitDelay;
     private final CompletableFuture<MessageQueueException> failure = new CompletableFuture<>();
 
+    private final MessageQueueException closed = StoreErrors.closed();
+    private final Shortage shortage;
     private final List<WriteQueue.Request> unconfirmed = new ArrayList<>();
-    private WriteQueue.Batch batch = new WriteQueue.Batch(List.of(), 0, false);
+    private WriteQueue.Batch batch = NO_BATCH;
+    private boolean hasBatch;
+    private int workDone;
+    private int confirmed;
+    private Phase phase = Phase.IDLE;
+
+    /** The answer to the current request, once it has been refused. */
+    private @Nullable MessageQueueException refusal;
+
     private long ringSequence;
 
     Committer(
@@ -68,13 +96,14 @@ final class Committer implements Runnable {
         this.writeQueue = writeQueue;
         this.estimate = estimate;
         this.groupCommitDelay = new GroupCommitDelay(writeQueue);
+        this.shortage = new Shortage(LOG, "The store in " + directory + " waits, and will go on by itself");
         this.salt = manifest.salt();
         JournalPosition synced = manifest.synced();
         this.ringSequence = synced.ringSequence();
         boolean copiesOnWrite = disk.copiesOnWrite();
         journal = new MappedJournal(disk, segmentBytes, manifest.lastSegment());
         try {
-            segmentPool = SegmentPool.start(disk, sizing, manifest, journal, reader);
+            segmentPool = SegmentPool.start(disk, sizing, manifest, journal, reader, writeQueue::wake);
         } catch (IOException | RuntimeException e) {
             journal.close();
             throw e;
@@ -95,8 +124,11 @@ final class Committer implements Runnable {
     CompletableFuture<Snapshot> snapshot(CompletionStage<?> released) {
         CompletableFuture<Snapshot> taken = new CompletableFuture<>();
         Runnable take = () -> {
-            segmentPool.keepFilesUntil(released);
-            taken.complete(Manifest.snapshot(directory, salt, index.writtenLengths(), writer.synced()));
+            Snapshot snapshot = Manifest.snapshot(directory, salt, index.writtenLengths(), writer.synced());
+            if (!taken.isDone()) {
+                segmentPool.keepFilesUntil(released);
+            }
+            taken.complete(snapshot);
         };
         return writeQueue.append(new Change(), take).thenCompose(synced -> taken);
     }
@@ -114,20 +146,11 @@ final class Committer implements Runnable {
 
     @Override
     public void run() {
-        MessageQueueException reason = StoreErrors.closed();
+        MessageQueueException reason = closed;
         try {
-            do {
-                // An interrupt means nothing to this thread, and would end each of its waits at once.
-                Thread.interrupted();
-                if (!reclaimer.hasWork()) {
-                    groupCommitDelay.await();
-                }
-                batch = writeQueue.take(reclaimer.hasWork());
-                commit();
-            } while (!batch.isFinal());
-            // With every frame in a sealed segment, the next start takes any gap for damage.
-            segmentPool.seal(writer.current(), writer.synced());
+            commitUntilClosed();
         } catch (Throwable e) {
+            HeapReserve.await();
             reason = StoreErrors.stopped(directory, e);
             LOG.log(Level.ERROR, reason.getMessage(), e);
             failure.complete(reason);
@@ -136,16 +159,40 @@ final class Committer implements Runnable {
         }
     }
 
-    private void commit() throws IOException {
-        for (WriteQueue.Work work : batch.work()) {
-            if (work instanceof WriteQueue.RingWrites unsynced) {
-                awaitRoomFor(unsynced.change());
-                writer.write(unsynced.change());
-                ringSequence = unsynced.last();
-            } else if (work instanceof WriteQueue.Request request) {
-                writeOrRefuse(request);
-                estimate.finished(request.change());
+    private void commitUntilClosed() throws IOException {
+        for (boolean isOpen = true; isOpen; ) {
+            try {
+                // An interrupt means nothing to this thread, and would end each of its waits at once.
+                Thread.interrupted();
+                isOpen = commitNext();
+                shortage.end();
+            } catch (IOException | RuntimeException | Error e) {
+                if (!PassingFailures.includes(e)
+                        || (writeQueue.isClosing() && shortage.hasLasted(PassingFailures.CLOSE_TIMEOUT))) {
+                    throw e;
+                }
+                shortage.report(e);
+                PassingFailures.pause();
             }
+        }
+    }
+
+    /** Commits a batch, or the rest of one, and tells whether more may follow. */
+    private boolean commitNext() throws IOException {
+        if (!hasBatch) {
+            if (!reclaimer.hasWork()) {
+                groupCommitDelay.await();
+            }
+            batch = writeQueue.take(reclaimer.hasWork());
+            workDone = 0;
+            hasBatch = true;
+        }
+        writer.resume();
+        if (phase == Phase.SYNCING || phase == Phase.CONFIRMING) {
+            sync();
+        }
+        for (; workDone < batch.work().size(); workDone++) {
+            writeOrRefuse(batch.work().get(workDone));
         }
         if (!batch.isFinal()) {
             reclaimer.copySome();
@@ -154,36 +201,93 @@ final class Committer implements Runnable {
             estimate.measured(space.roomForNewData());
         }
         sync();
+        if (batch.isFinal()) {
+            segmentPool.checkRunning();
+            // With every frame in a sealed segment, the next start takes any gap for damage.
+            segmentPool.seal(writer.current(), writer.synced());
+            return false;
+        }
         reclaimer.chooseNext();
         space.lookAhead();
+        // Its values may be large, and the next batch may be long in coming.
+        batch = NO_BATCH;
+        hasBatch = false;
+        return true;
     }
 
-    private void writeOrRefuse(WriteQueue.Request request) throws IOException {
-        Change change = request.change();
-        if (!change.isRefusable()) {
-            awaitRoomFor(change);
-        } else if (!findRoomFor(change)) {
-            request.done()
-                    .completeExceptionally(
-                            change.isNewData() ? StoreErrors.full(directory) : StoreErrors.noReserve(directory));
-            return;
+    private void writeOrRefuse(WriteQueue.Work work) throws IOException {
+        if (phase == Phase.IDLE && admit(work)) {
+            phase = Phase.WRITING;
         }
-        writer.write(change);
-        unconfirmed.add(request);
+        if (phase == Phase.WRITING) {
+            writer.write(work.change());
+            phase = Phase.IDLE;
+        }
+        if (work instanceof WriteQueue.RingWrites unsynced) {
+            ringSequence = unsynced.last();
+        } else {
+            estimate.finished(work.change());
+        }
     }
 
-    /** The engine has acted on such a change already, so the store can only write it or stop. */
+    /** Finds room for a change, or refuses it. Tells whether it is to be written. */
+    private boolean admit(WriteQueue.Work work) throws IOException {
+        if (!work.change().isRefusable()) {
+            awaitRoomFor(work.change());
+        } else if (refusal == null) {
+            refusal = refusalOf(work.change());
+        }
+        if (work instanceof WriteQueue.Request request) {
+            if (refusal != null) {
+                request.done().completeExceptionally(refusal);
+                refusal = null;
+                return false;
+            }
+            unconfirmed.add(request);
+        }
+        return true;
+    }
+
+    /** Returns null if there is room for a refusable change. */
+    private @Nullable MessageQueueException refusalOf(Change change) throws IOException {
+        Shortage files = segmentPool.shortage();
+        try {
+            // A shortage that ends during a look must not be taken for a full disk.
+            for (Throwable before = files.cause(); !findRoomFor(change); before = files.cause()) {
+                Throwable cause = files.cause();
+                if (cause == null && before == null) {
+                    return change.isNewData() ? StoreErrors.full(directory) : StoreErrors.noReserve(directory);
+                }
+                if (cause != null && files.hasLasted(SHORTAGE_GRACE)) {
+                    return StoreErrors.unavailable(directory, cause);
+                }
+                sync();
+                PassingFailures.pause();
+            }
+            return null;
+        } catch (FileUnavailableException e) {
+            // One that came in the middle of a sync holds up every change.
+            if (phase != Phase.IDLE) {
+                throw e;
+            }
+            return StoreErrors.unavailable(directory, e);
+        }
+    }
+
+    /** The engine has acted on such a change already, so the store can only write it or stop. Only a full disk has a time limit. */
     private void awaitRoomFor(Change change) throws IOException {
         if (findRoomFor(change)) {
             return;
         }
+        // What came before it need not wait.
+        sync();
+        segmentPool.checkNoShortage();
         Duration timeout = disk.timeoutForRoom();
         LOG.log(Level.WARNING, StoreErrors.waitingForRoom(directory, timeout));
         long startNs = System.nanoTime();
-        // What came before it need not wait.
-        sync();
         while (!findRoomFor(change)) {
-            if (System.nanoTime() - startNs > timeout.toNanos() || !writeQueue.pause(RETRY_DELAY)) {
+            segmentPool.checkNoShortage();
+            if (System.nanoTime() - startNs > timeout.toNanos() || !writeQueue.pause(PassingFailures.RETRY_DELAY)) {
                 throw StoreErrors.reserveUsedUp();
             }
         }
@@ -207,24 +311,37 @@ final class Committer implements Runnable {
     /** Makes what has been written durable, confirms it, and frees what it has made unneeded. */
     private void sync() throws IOException {
         // Even an empty frame takes room, which refusals must not use up.
-        if (!unconfirmed.isEmpty()
-                || writer.hasUnsynced()
-                || ringSequence != writer.synced().ringSequence()) {
+        if (phase == Phase.IDLE
+                && (!unconfirmed.isEmpty()
+                        || writer.hasUnsynced()
+                        || ringSequence != writer.synced().ringSequence())) {
+            phase = Phase.SYNCING;
+        }
+        if (phase == Phase.SYNCING) {
             long startNs = System.nanoTime();
-            List<FrameWriter.Filled> filled = writer.sync(ringSequence);
+            writer.sync(ringSequence);
+            phase = Phase.CONFIRMING;
             groupCommitDelay.synced(batch, System.nanoTime() - startNs);
+        }
+        if (phase == Phase.CONFIRMING) {
             writeQueue.synced(ringSequence);
-            for (WriteQueue.Request request : unconfirmed) {
-                request.whenSynced().run();
-                request.done().complete(null);
-            }
-            unconfirmed.clear();
-            for (FrameWriter.Filled segment : filled) {
-                segmentPool.seal(segment, writer.synced());
-                index.seal(segment.segment());
-            }
+            confirm();
+            writer.sealFilled();
+            phase = Phase.IDLE;
         }
         reclaimer.freeUnneeded();
+    }
+
+    private void confirm() {
+        for (; confirmed < unconfirmed.size(); confirmed++) {
+            // What depends on a confirmation runs here, and could not be run a second time.
+            HeapReserve.require();
+            WriteQueue.Request request = unconfirmed.get(confirmed);
+            request.whenSynced().run();
+            request.done().complete(null);
+        }
+        unconfirmed.clear();
+        confirmed = 0;
     }
 
     private void stop(MessageQueueException reason) {

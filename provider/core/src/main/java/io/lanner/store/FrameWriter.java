@@ -12,7 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Turns changes into frames, rolls to the next segment as they fill, and keeps the index in step. The committer's. */
+/**
+ * Turns changes into frames, rolls to the next segment as they fill, and keeps the index in step. The committer's.
+ *
+ * <p>A step is in both the frame and the index, or in neither. After a {@linkplain PassingFailures passing failure} the committer calls
+ * {@link #resume}. If it was in {@link #write} or {@link #sync} it must then make that call again, which goes on from where it was.
+ */
 final class FrameWriter {
     /** A segment that takes no more frames. */
     record Filled(Segment segment, int length, long lastSequence) {}
@@ -27,12 +32,20 @@ final class FrameWriter {
     private final SegmentPool segmentPool;
     private final RecordIndex index;
     private final ByteBuffer frame = ByteBuffer.allocate(Frame.MAX_BYTES).position(Frame.HEADER_BYTES);
-    private final List<Filled> filled = new ArrayList<>();
+    private final ArrayList<Filled> filled = new ArrayList<>();
     private Segment current;
     private long sequence;
     private JournalPosition synced;
     private long batchBytes;
     private long flushedBytes;
+
+    /** How far the change that is being written has got. */
+    private int stepsDone;
+
+    private int partsDeleted;
+    private int partsPut;
+    private boolean isRolling;
+    private boolean isBatchEnded;
 
     FrameWriter(
             Path directory,
@@ -103,48 +116,77 @@ final class FrameWriter {
     }
 
     void write(Change change) throws IOException {
-        for (Change.Step step : change.steps()) {
-            delete(step.key());
+        for (; stepsDone < change.steps().size(); stepsDone++) {
+            Change.Step step = change.steps().get(stepsDone);
+            if (partsPut == 0) {
+                delete(step.key());
+            }
             if (!step.isDelete()) {
                 put(step);
             }
+            partsDeleted = 0;
+            partsPut = 0;
         }
+        stepsDone = 0;
     }
 
     /** Writes a live part again, here. One that is not whole gets a checksum that fails. */
-    void copyForward(long key, long fromSegment, byte[] part, boolean isWhole) throws IOException {
+    void copyForward(long key, Segment from, byte[] part, boolean isWhole) throws IOException {
         // Both in one frame, and the put first: a reader must find the part at every moment.
         makeRoom(Frame.DELETE_BYTES + Frame.PUT_BYTES + part.length);
-        putPart(key, part.length, new Pieces(List.of(part)), isWhole);
-        cancel(key, fromSegment);
+        int start = stagePut(key, List.of(part), 0, part.length, isWhole);
+        index.move(key, from, current, frameOffset() + start, part.length);
+        frame.position(start + part.length).put(Frame.DELETE).putLong(key).putLong(from.id);
     }
 
     /** Writes a delete for the put of a key in a segment. */
     void cancel(long key, long subjectSegment) throws IOException {
         makeRoom(Frame.DELETE_BYTES);
-        frame.put(Frame.DELETE).putLong(key).putLong(subjectSegment);
         index.delete(key, subjectSegment, current);
+        frame.put(Frame.DELETE).putLong(key).putLong(subjectSegment);
     }
 
     /** Moves on to the next segment. */
     void roll() throws IOException {
         endFrame();
+        // The journal syncs too, but only logs some failures.
+        journal.sync();
+        Filled full = current();
+        filled.ensureCapacity(filled.size() + 1);
         segmentPool.takeSpare();
-        filled.add(current());
-        journal.roll();
-        current = indexCurrentSegment();
+        filled.add(full);
+        isRolling = true;
+        resume();
     }
 
-    /** Ends the batch and makes it durable. Returns the segments that it filled. */
-    List<Filled> sync(long ringSequence) throws IOException {
-        makeRoom(0);
-        flush(true, ringSequence);
+    /** Finishes a roll that a failure has cut short. */
+    void resume() throws IOException {
+        if (isRolling) {
+            journal.rollFrom(current.id);
+            current = indexCurrentSegment();
+            isRolling = false;
+        }
+    }
+
+    /** Ends the batch and makes it durable. */
+    void sync(long ringSequence) throws IOException {
+        if (!isBatchEnded) {
+            makeRoom(0);
+            flush(true, ringSequence);
+            isBatchEnded = true;
+        }
         journal.sync();
         synced = new JournalPosition(sequence, ringSequence);
         batchBytes = 0;
-        List<Filled> result = List.copyOf(filled);
-        filled.clear();
-        return result;
+        isBatchEnded = false;
+    }
+
+    /** Seals the segments that the batch which was just synced has filled. */
+    void sealFilled() {
+        while (hasFilled()) {
+            segmentPool.seal(filled.get(0), synced);
+            index.seal(filled.remove(0).segment());
+        }
     }
 
     JournalPosition synced() {
@@ -157,34 +199,47 @@ final class FrameWriter {
     }
 
     private void delete(long key) throws IOException {
-        long partKey = key;
-        for (RecordIndex.Found part = index.find(partKey); part != null; part = index.find(partKey)) {
-            cancel(partKey, part.segment().id);
-            if (part.length() < Parts.FULL_BYTES) {
+        for (boolean hasMore = true; hasMore; partsDeleted++) {
+            long partKey = key + partsDeleted * Parts.STRIDE;
+            RecordIndex.Found part = index.find(partKey);
+            if (part == null) {
                 return;
             }
-            partKey += Parts.STRIDE;
+            cancel(partKey, part.segment().id);
+            hasMore = part.length() == Parts.FULL_BYTES;
         }
     }
 
     private void put(Change.Step step) throws IOException {
-        Pieces value = new Pieces(step.pieces());
-        long remaining = step.length();
-        for (long part = 0; part < Parts.count(step.length()); part++) {
-            int length = (int) Math.min(remaining, Parts.FULL_BYTES);
-            putPart(step.key() + part * Parts.STRIDE, length, value, true);
-            remaining -= length;
+        long bytes = step.length();
+        for (; partsPut < Parts.count(bytes); partsPut++) {
+            long key = step.key() + partsPut * Parts.STRIDE;
+            long offset = (long) partsPut * Parts.FULL_BYTES;
+            int length = (int) Math.min(bytes - offset, Parts.FULL_BYTES);
+            makeRoom(Frame.PUT_BYTES + length);
+            int start = stagePut(key, step.pieces(), offset, length, true);
+            index.put(key, current, frameOffset() + start, length);
+            frame.position(start + length);
         }
     }
 
-    private void putPart(long key, int length, Pieces value, boolean isWhole) throws IOException {
-        makeRoom(Frame.PUT_BYTES + length);
-        frame.put(Frame.PUT).putLong(key).putInt(length).putInt(0);
-        int start = frame.position();
-        value.copyTo(frame, length);
+    /** Lays out a put of part of a value just past the frame's end, and returns where its value starts. */
+    private int stagePut(long key, List<byte[]> pieces, long offset, int length, boolean isWhole) {
+        int at = frame.position();
+        int start = at + Frame.PUT_BYTES;
+        frame.put(Frame.PUT).putLong(key).putInt(length).position(at);
+        long skip = offset;
+        int copied = 0;
+        for (byte[] piece : pieces) {
+            int from = (int) Math.min(skip, piece.length);
+            int count = Math.min(length - copied, piece.length - from);
+            frame.put(start + copied, piece, from, count);
+            skip -= from;
+            copied += count;
+        }
         int checksum = Checksums.of(frame.array(), start, length);
         frame.putInt(start - Integer.BYTES, isWhole ? checksum : ~checksum);
-        index.put(key, current, frameOffset() + start, length);
+        return start;
     }
 
     private void makeRoom(int bytes) throws IOException {
@@ -205,13 +260,13 @@ final class FrameWriter {
 
     private void flush(boolean last, long ringSequence) throws IOException {
         int length = frame.position();
-        sequence++;
-        frame.putLong(Frame.SEQUENCE, sequence);
+        frame.putLong(Frame.SEQUENCE, sequence + 1);
         frame.putLong(Frame.SYNCED_SEQUENCE, synced.sequence());
         frame.putLong(Frame.RING_SEQUENCE, ringSequence);
         frame.put(Frame.LAST, (byte) (last ? 1 : 0));
         frame.putInt(0, Frame.checksum(salt, current.id, frameOffset(), frame.array(), 0, length));
-        journal.append(sequence, frame.array(), length);
+        journal.append(sequence + 1, frame.array(), length);
+        sequence++;
         index.written(current, journal.position());
         batchBytes += length;
         flushedBytes += length;
@@ -244,31 +299,6 @@ final class FrameWriter {
                 endOfSegment += segmentBytes;
             }
             position += bytes;
-        }
-    }
-
-    /** Reads through a value's pieces as if they were one array. */
-    private static final class Pieces {
-        private final List<byte[]> pieces;
-        private int piece;
-        private int offset;
-
-        Pieces(List<byte[]> pieces) {
-            this.pieces = pieces;
-        }
-
-        void copyTo(ByteBuffer target, int length) {
-            for (int left = length; left > 0; ) {
-                byte[] source = pieces.get(piece);
-                int count = Math.min(left, source.length - offset);
-                target.put(source, offset, count);
-                left -= count;
-                offset += count;
-                if (offset == source.length) {
-                    piece++;
-                    offset = 0;
-                }
-            }
         }
     }
 }

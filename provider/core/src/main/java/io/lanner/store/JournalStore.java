@@ -12,6 +12,7 @@ import io.lanner.store.file.RecordLocation;
 import io.lanner.store.file.StoreErrors;
 import io.lanner.store.file.UnsyncedRing;
 import io.lanner.store.file.UnsyncedWrite;
+import io.lanner.support.HeapReserve;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ public final class JournalStore implements Log {
         }
 
         recovered = writeQueue.recover(recovery.unsynced());
-        committerThread = Threads.daemon("committer", committer);
+        committerThread = Threads.vital("committer", committer);
         committerThread.start();
     }
 
@@ -80,6 +81,8 @@ public final class JournalStore implements Log {
         JournalStore store;
         try {
             MappedJournal.checkCanMap();
+            PassingFailures.load();
+            HeapReserve.require();
             Manifest.refuseNewerFormat(disk.directory());
             disk.createPrivateDirectory();
             store = openLocked(disk, segmentBytes);
@@ -114,7 +117,12 @@ public final class JournalStore implements Log {
 
     @Override
     public byte[] read(long key) {
-        return reader.read(key);
+        return reader.read(key, 0);
+    }
+
+    @Override
+    public byte[] readFrom(long key, int offset) {
+        return reader.read(key, offset);
     }
 
     @Override
@@ -139,10 +147,11 @@ public final class JournalStore implements Log {
 
     @Override
     public long freeBytes() {
+        long bytes = estimate.freeBytes();
         if (estimate.isOld()) {
             writeQueue.wake();
         }
-        return estimate.freeBytes();
+        return bytes;
     }
 
     @Override

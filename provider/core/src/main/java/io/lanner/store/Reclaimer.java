@@ -35,6 +35,9 @@ final class Reclaimer {
     private final SegmentPool segmentPool;
     private @Nullable SegmentCopy copy;
 
+    /** Is kept until the pool has it. A segment that the index had forgotten, but that stayed listed, would outlive its deletes. */
+    private @Nullable Segment freeing;
+
     Reclaimer(
             int segmentBytes,
             long salt,
@@ -61,12 +64,16 @@ final class Reclaimer {
 
     /** Frees what the batch that was just synced has made unneeded. */
     void freeUnneeded() {
-        for (Segment segment = index.anyUnneeded(); segment != null; segment = index.anyUnneeded()) {
+        for (Segment segment = freeing != null ? freeing : index.anyUnneeded();
+                segment != null;
+                segment = index.anyUnneeded()) {
+            freeing = segment;
             if (copy != null && copy.source.id == segment.id) {
                 close();
             }
             index.free(segment);
             segmentPool.delete(segment);
+            freeing = null;
         }
     }
 
@@ -96,9 +103,10 @@ final class Reclaimer {
     }
 
     void close() {
-        if (copy != null) {
-            copy.close();
-            copy = null;
+        SegmentCopy ended = copy;
+        copy = null;
+        if (ended != null) {
+            ended.close();
         }
     }
 
@@ -115,7 +123,7 @@ final class Reclaimer {
             try {
                 copy = new SegmentCopy(source, salt, index, writer, space);
                 return true;
-            } catch (IOException | DamageException e) {
+            } catch (IOException | DamageException | OutOfMemoryError e) {
                 if (index.passOver(source)) {
                     LOG.log(Level.WARNING, "Cannot reclaim " + source.file + " for now: " + e.getMessage());
                 }
@@ -132,10 +140,15 @@ final class Reclaimer {
         if (copy == null) {
             return true;
         }
-        boolean hadRoom = copy.advance(bytes);
-        if (!hadRoom || copy.isDone()) {
-            close();
+        boolean hadRoom = false;
+        try {
+            hadRoom = copy.advance(bytes);
+            return hadRoom;
+        } finally {
+            // One that failed may have passed a frame that it has not copied, so it must begin again.
+            if (!hadRoom || copy.isDone()) {
+                close();
+            }
         }
-        return hadRoom;
     }
 }

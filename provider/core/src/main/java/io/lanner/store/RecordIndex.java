@@ -10,6 +10,7 @@ import io.lanner.support.Threads;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Knows where each live part lies, and so what each segment is still needed for. The committer changes it and any
- * thread reads it, all under its monitor.
+ * thread reads it, all under its monitor. A change that runs out of memory can be made again, since it allocates before it counts.
  */
 final class RecordIndex {
     /** A live part, and how far its segment may be read ahead. */
@@ -40,9 +41,6 @@ final class RecordIndex {
     private final List<@Nullable Segment> slots = new ArrayList<>();
     private final BitSet usedSlots = new BitSet();
 
-    /** Sealed segments that hold nothing of use. */
-    private final Set<Segment> unneeded = new LinkedHashSet<>();
-
     /** Sealed segments that are to be copied before any other. */
     private final Set<Segment> urgent = new LinkedHashSet<>();
 
@@ -50,6 +48,7 @@ final class RecordIndex {
     private long liveCounters;
     private long sealedBytes;
     private long sealedNeededBytes;
+    private boolean mayHaveUnneeded;
     private boolean writerStopped;
 
     synchronized Segment add(long id, Path file, int fileBytes) {
@@ -57,13 +56,13 @@ final class RecordIndex {
         if (slot == RecordLocation.SLOTS) {
             throw new IllegalStateException("A store cannot have more than " + RecordLocation.SLOTS + " segments");
         }
-        usedSlots.set(slot);
         if (slot == slots.size()) {
             slots.add(null);
         }
         Segment segment = new Segment(id, slot, file, fileBytes);
-        slots.set(slot, segment);
         segments.put(id, segment);
+        usedSlots.set(slot);
+        slots.set(slot, segment);
         heapBytes.addAndGet(SEGMENT_BYTES);
         return segment;
     }
@@ -71,10 +70,17 @@ final class RecordIndex {
     synchronized void put(long key, Segment segment, int offset, int length) {
         if (locations.find(key)) {
             // It is being copied forward, or the delete that came with this put has moved to a later segment.
-            forgetCurrent();
+            uncount(locations.get(LOCATION));
+        } else {
+            locations.insert(key);
         }
-        locations.insert(key);
-        locations.set(LOCATION, RecordLocation.of(segment.slot, offset, length));
+        try {
+            locations.set(LOCATION, RecordLocation.of(segment.slot, offset, length));
+        } catch (OutOfMemoryError e) {
+            // Only the first row of a new page allocates here.
+            locations.remove();
+            throw e;
+        }
         count(segment, length, 1);
         segment.largestPart = Math.max(segment.largestPart, length);
         need(segment, Frame.PUT_BYTES + length);
@@ -86,25 +92,23 @@ final class RecordIndex {
         if (subject == null) {
             return;
         }
+        countDelete(subject, holder);
         if (locations.find(key) && RecordLocation.slot(locations.get(LOCATION)) == subject.slot) {
-            forgetCurrent();
-        }
-        if (subject.id != holder.id) {
-            holder.deleteBytesBySubject.merge(subject, Frame.DELETE_BYTES, Integer::sum);
-            subject.cancelledIn.add(holder);
-            need(holder, Frame.DELETE_BYTES);
+            uncount(locations.get(LOCATION));
+            locations.remove();
         }
     }
 
-    synchronized boolean isLive(long key, Segment segment, int offset) {
-        Found found = find(key);
-        return found != null && found.segment().id == segment.id && found.offset() == offset;
+    /** Applies the put and the delete that copy a live part forward, both or neither. */
+    synchronized void move(long key, Segment from, Segment to, int offset, int length) {
+        countDelete(from, to);
+        put(key, to, offset, length);
     }
 
-    /** Returns a segment's live parts. It goes through those of all segments. */
-    synchronized List<Frame.Put> livePutsIn(Segment segment) {
+    /** Returns the first so many of a segment's live parts, from a key on. It goes through those of all segments. */
+    synchronized List<Frame.Put> livePutsIn(Segment segment, long fromKey, int most) {
         List<Frame.Put> puts = new ArrayList<>();
-        for (boolean more = locations.seek(0); more; more = locations.next()) {
+        for (boolean more = locations.seek(fromKey); more && puts.size() < most; more = locations.next()) {
             long location = locations.get(LOCATION);
             if (RecordLocation.slot(location) == segment.slot) {
                 puts.add(new Frame.Put(
@@ -112,6 +116,24 @@ final class RecordIndex {
             }
         }
         return puts;
+    }
+
+    /** Returns a sealed segment that can be freed without copying, or null. */
+    synchronized @Nullable Segment anyUnneeded() {
+        if (mayHaveUnneeded) {
+            for (Segment segment : segments.values()) {
+                if (segment.sealed && segment.neededBytes == 0) {
+                    return segment;
+                }
+            }
+            mayHaveUnneeded = false;
+        }
+        return null;
+    }
+
+    synchronized boolean isLive(long key, Segment segment, int offset) {
+        Found found = find(key);
+        return found != null && found.segment().id == segment.id && found.offset() == offset;
     }
 
     /** Returns where a part lies, even if its frame is still being put together. */
@@ -211,11 +233,6 @@ final class RecordIndex {
         need(segment, 0);
     }
 
-    /** Returns a sealed segment that can be freed without copying, or null. */
-    synchronized @Nullable Segment anyUnneeded() {
-        return unneeded.isEmpty() ? null : unneeded.iterator().next();
-    }
-
     /**
      * Returns the oldest segment that is less than half needed, once the space that is wasted exceeds both the given
      * allowance and the space in use. Taking the oldest also frees the later ones that only hold its deletes. The very oldest
@@ -282,8 +299,7 @@ final class RecordIndex {
      * some of those, it stays for as long as their subjects do, or else what they deleted would be back.
      */
     synchronized void copied(Segment segment, Map<Long, Integer> deleteBytesBySubject) {
-        segment.copied = true;
-        urgent.remove(segment);
+
         for (Segment subject : List.copyOf(segment.deleteBytesBySubject.keySet())) {
             int bytes = requireNonNull(segment.deleteBytesBySubject.get(subject));
             if (deleteBytesBySubject.getOrDefault(subject.id, 0) == bytes) {
@@ -294,29 +310,42 @@ final class RecordIndex {
                 copySoon(subject);
             }
         }
+        segment.copied = true;
+        urgent.remove(segment);
     }
 
     /** Forgets a segment that has no live parts, and whose deletes are unneeded or have been copied. */
     synchronized void free(Segment segment) {
+        if (segment.freed) {
+            return;
+        }
         if (segment.neededBytes != 0) {
             throw new IllegalStateException(segment.file + " still holds live records");
         }
-        for (Segment holder : segment.cancelledIn) {
-            need(holder, -requireNonNull(holder.deleteBytesBySubject.remove(segment)));
+        Iterator<Segment> holders = segment.cancelledIn.iterator();
+        segments.remove(segment.id);
+        while (holders.hasNext()) {
+            Segment holder = holders.next();
+            Integer bytes = holder.deleteBytesBySubject.remove(segment);
+            need(holder, bytes == null ? 0 : -bytes);
         }
         segment.freed = true;
         sealedBytes -= segment.fileBytes;
         urgent.remove(segment);
-        unneeded.remove(segment);
-        segments.remove(segment.id);
-        heapBytes.addAndGet(-SEGMENT_BYTES);
         slots.set(segment.slot, null);
         usedSlots.clear(segment.slot);
+        heapBytes.addAndGet(-SEGMENT_BYTES);
     }
 
-    private void forgetCurrent() {
-        long location = locations.get(LOCATION);
-        locations.remove();
+    private void countDelete(Segment subject, Segment holder) {
+        if (subject.id != holder.id) {
+            subject.cancelledIn.add(holder);
+            holder.deleteBytesBySubject.merge(subject, Frame.DELETE_BYTES, Integer::sum);
+            need(holder, Frame.DELETE_BYTES);
+        }
+    }
+
+    private void uncount(long location) {
         count(segmentOf(location), RecordLocation.length(location), -1);
         need(segmentOf(location), -(Frame.PUT_BYTES + RecordLocation.length(location)));
     }
@@ -331,9 +360,7 @@ final class RecordIndex {
         segment.neededBytes += bytes;
         if (segment.sealed) {
             sealedNeededBytes += bytes;
-            if (segment.neededBytes == 0) {
-                unneeded.add(segment);
-            }
+            mayHaveUnneeded |= segment.neededBytes == 0 && !segment.freed;
         }
     }
 

@@ -8,7 +8,6 @@ import io.lanner.store.file.StoreErrors;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -35,13 +34,14 @@ final class RecordReader implements AutoCloseable {
         this.index = index;
     }
 
-    byte[] read(long key) {
+    /** Returns a value from an offset within its first part on. */
+    byte[] read(long key, int offset) {
         byte[] part = readPart(key);
         if (part.length < Parts.FULL_BYTES) {
-            return part;
+            return offset == 0 ? part : Arrays.copyOfRange(part, offset, part.length);
         }
-        ByteBuffer value =
-                ByteBuffer.allocate(Math.toIntExact(index.bytesOf(key))).put(part);
+        ByteBuffer value = ByteBuffer.allocate(Math.toIntExact(index.bytesOf(key) - offset))
+                .put(part, offset, part.length - offset);
         for (long next = key + Parts.STRIDE; value.hasRemaining(); next += Parts.STRIDE) {
             value.put(readPart(next));
         }
@@ -101,18 +101,31 @@ final class RecordReader implements AutoCloseable {
         OpenFile file = files.get(segment);
         if (file == null) {
             if (files.size() == MAX_OPEN_FILES) {
-                forget(files.keySet().iterator().next());
+                forgetEldest();
             }
-            file = new OpenFile(segment.file);
+            try {
+                file = new OpenFile(segment.file);
+            } catch (IOException e) {
+                if (files.isEmpty()) {
+                    throw e;
+                }
+                // If descriptors are short, this gives it one.
+                forgetEldest();
+                file = new OpenFile(segment.file);
+            }
             files.put(segment, file);
         }
         return file;
     }
 
+    private void forgetEldest() {
+        forget(files.keySet().iterator().next());
+    }
+
     /** Uses a {@code RandomAccessFile} because an interrupt does not close it, as it would a channel. */
     private static final class OpenFile {
         private final RandomAccessFile file;
-        private byte[] block = new byte[READ_AHEAD_BYTES];
+        private final byte[] block = new byte[READ_AHEAD_BYTES];
         private int blockStart;
         private int blockEnd;
 
@@ -123,19 +136,29 @@ final class RecordReader implements AutoCloseable {
         byte[] read(long key, RecordIndex.Found found) throws IOException {
             int start = found.offset() - Frame.PUT_BYTES;
             int end = found.offset() + found.length();
+            if (end - start > block.length) {
+                // Blocks that had grown to hold such parts would keep megabytes of the heap.
+                byte[] put = new byte[end - start];
+                file.seek(start);
+                file.readFully(put);
+                return valueIn(put, 0, key, found);
+            }
             if (start < blockStart || end > blockEnd) {
                 fill(start, Math.max(end, Math.min(start + READ_AHEAD_BYTES, found.readableBytes())));
             }
-            if (!Frame.isWholePut(block, start - blockStart, key, found.length())) {
-                throw StoreErrors.damaged(found.segment().file, "fails its checksum at byte " + start);
+            return valueIn(block, start - blockStart, key, found);
+        }
+
+        private static byte[] valueIn(byte[] bytes, int put, long key, RecordIndex.Found found) {
+            if (!Frame.isWholePut(bytes, put, key, found.length())) {
+                throw StoreErrors.damaged(
+                        found.segment().file, "fails its checksum at byte " + (found.offset() - Frame.PUT_BYTES));
             }
-            return Arrays.copyOfRange(block, found.offset() - blockStart, end - blockStart);
+            return Arrays.copyOfRange(bytes, put + Frame.PUT_BYTES, put + Frame.PUT_BYTES + found.length());
         }
 
         private void fill(int start, int end) throws IOException {
-            if (end - start > block.length) {
-                block = new byte[Frame.MAX_BYTES];
-            }
+
             blockEnd = 0;
             file.seek(start);
             file.readFully(block, 0, end - start);
@@ -147,7 +170,7 @@ final class RecordReader implements AutoCloseable {
             try {
                 file.close();
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                // It was only read, so nothing is lost.
             }
         }
     }

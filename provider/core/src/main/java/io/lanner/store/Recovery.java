@@ -108,7 +108,7 @@ final class Recovery {
         for (Map.Entry<Long, Integer> segment : manifest.lengths().entrySet()) {
             Path file = MappedJournal.file(directory, segment.getKey());
             if (Files.size(file) > segment.getValue() + Frame.MAX_BYTES / 2) {
-                Disk.truncate(file, segment.getValue());
+                disk.truncate(file, segment.getValue());
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.lanner.store;
 
 import io.lanner.store.file.Disk;
+import io.lanner.store.file.FileUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ final class ReserveFile implements FreeSpace {
 
         long wanted = wantedBytes(prepaid);
         if (heldBytes > wanted + reserveBytes) {
-            Disk.truncate(file, wanted);
+            disk.truncate(file, wanted);
             heldBytes = wanted;
         }
         long lacking = Math.max(0, wanted - heldBytes);
@@ -72,9 +73,11 @@ final class ReserveFile implements FreeSpace {
             }
         }
         if (lacking > 0) {
-            heldBytes += Disk.appendRandomBytes(file, lacking);
+            heldBytes += disk.appendRandomBytes(file, lacking);
             try {
                 disk.sync(file);
+            } catch (FileUnavailableException e) {
+                throw e;
             } catch (IOException noRoom) {
                 return false;
             }
@@ -92,7 +95,7 @@ final class ReserveFile implements FreeSpace {
         if (trial.foundAll() || !trial.isFresh() || trial.deletions() != deletions) {
             tryToWrite(needed, deletions);
         }
-        if (!isFree(needed) && Files.deleteIfExists(file)) {
+        if (!isFree(needed) && disk.access(() -> Files.deleteIfExists(file))) {
             heldBytes = 0;
             tryToWrite(needed, deletions);
         }

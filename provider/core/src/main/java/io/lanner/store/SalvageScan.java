@@ -100,7 +100,7 @@ public final class SalvageScan implements LogReader, AutoCloseable {
     @Override
     public byte[] read(long key) {
         byte[] write = unsynced.get(key);
-        return write != null ? write : reader.read(key);
+        return write != null ? write : reader.read(key, 0);
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.lanner.store.file.Frame;
 import io.lanner.store.file.SegmentScanner;
 import io.lanner.store.file.StoreErrors;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -24,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SegmentCopy implements AutoCloseable {
     private static final Logger LOG = System.getLogger(SegmentCopy.class.getName());
+
+    /** A segment can hold hundreds of thousands of parts, which are too many to list at once. */
+    private static final int PUTS_AT_ONCE = 4096;
 
     private record Delete(long key, long subject) {}
 
@@ -78,7 +80,7 @@ final class SegmentCopy implements AutoCloseable {
         try {
             scanner.close();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            // It was only read, so nothing is lost.
         }
     }
 
@@ -135,7 +137,7 @@ final class SegmentCopy implements AutoCloseable {
             if (!isWhole && frameIsDamaged) {
                 report(put);
             }
-            writer.copyForward(put.key(), source.id, frame.value(put.valueOffset(), put.length()), isWhole);
+            writer.copyForward(put.key(), source, frame.value(put.valueOffset(), put.length()), isWhole);
         }
         for (Delete delete : deletes) {
             writer.cancel(delete.key(), delete.subject());
@@ -145,10 +147,26 @@ final class SegmentCopy implements AutoCloseable {
     }
 
     private boolean copyByIndex() throws IOException {
-        List<Frame.Put> puts = index.livePutsIn(source);
-        if (!space.allowsCopying(writer.footprint(CopyCost.of(puts, 0)))) {
-            return false;
+        int unread = 0;
+        List<Frame.Put> puts = index.livePutsIn(source, 0, PUTS_AT_ONCE);
+        while (!puts.isEmpty()) {
+            if (!space.allowsCopying(writer.footprint(CopyCost.of(puts, 0)))) {
+                return false;
+            }
+            unread += copyReadable(puts);
+            puts = index.livePutsIn(source, puts.get(puts.size() - 1).key() + 1, PUTS_AT_ONCE);
         }
+        if (unread > 0) {
+            LOG.log(
+                    Level.ERROR,
+                    source.file + " has " + unread
+                            + " records that cannot be read. It is kept until they are deleted.");
+        }
+        return true;
+    }
+
+    /** Returns how many could not be read. */
+    private int copyReadable(List<Frame.Put> puts) throws IOException {
         int unread = 0;
         for (Frame.Put put : puts) {
             byte[] step = read(put);
@@ -160,16 +178,10 @@ final class SegmentCopy implements AutoCloseable {
                 if (!isWhole) {
                     report(put);
                 }
-                writer.copyForward(put.key(), source.id, value, isWhole);
+                writer.copyForward(put.key(), source, value, isWhole);
             }
         }
-        if (unread > 0) {
-            LOG.log(
-                    Level.ERROR,
-                    source.file + " has " + unread
-                            + " records that cannot be read. It is kept until they are deleted.");
-        }
-        return true;
+        return unread;
     }
 
     /** A part that cannot be read now may be readable later, so it stays where it is. */

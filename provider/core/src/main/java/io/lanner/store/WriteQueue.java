@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What waits for the committer. Any thread adds to it without blocking; its monitor guards it and the ring. */
 final class WriteQueue {
-    sealed interface Work permits Request, RingWrites {}
+    sealed interface Work permits Request, RingWrites {
+        Change change();
+    }
 
     /** A change, what the committer runs once that is synced and before it writes more, and the future that confirms it. */
     record Request(Change change, Runnable whenSynced, CompletableFuture<Void> done) implements Work {}
@@ -136,6 +138,10 @@ final class WriteQueue {
         return !closing;
     }
 
+    synchronized boolean isClosing() {
+        return closing;
+    }
+
     synchronized void synced(long ringSequence) {
         ring.release(ringSequence);
     }
@@ -158,8 +164,9 @@ final class WriteQueue {
 
     private void endRingWrites() {
         if (!unsynced.steps().isEmpty()) {
+            Change next = new Change();
             work.add(new RingWrites(unsynced, ring.lastWritten()));
-            unsynced = new Change();
+            unsynced = next;
         }
     }
 

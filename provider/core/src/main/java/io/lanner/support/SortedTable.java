@@ -2,7 +2,6 @@ package io.lanner.support;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * each column that is in use on its page, which is what lets millions of messages be indexed in a small heap.
  *
  * <p>The table has one cursor. {@link #find}, {@link #seek} and {@link #insert} place it; the other methods work on
- * the row under it. Not thread-safe, even for reading.
+ * the row under it. Not thread-safe, even for reading. A call that runs out of memory leaves the rows as they were.
  *
  * @param <T> the type of the object that a row may carry
  */
@@ -28,7 +27,7 @@ public final class SortedTable<T> {
     private final LongConsumer meter;
 
     /** In key order. Only a table's sole page is ever empty. */
-    private final List<Page> pages = new ArrayList<>();
+    private final ArrayList<Page> pages = new ArrayList<>();
 
     private int pageIndex;
     private Page page;
@@ -207,6 +206,7 @@ public final class SortedTable<T> {
 
     /** Splits a full page at the cursor rather than in half, so that rising keys leave full pages behind. */
     private void makeRoom() {
+        pages.ensureCapacity(pages.size() + 1);
         if (row < page.end) {
             Page upper = page.splitFrom(row);
             pages.add(pageIndex + 1, upper);
@@ -300,7 +300,11 @@ public final class SortedTable<T> {
             clear(start);
             start++;
             if (keys.length > MIN_ROWS && size() < keys.length / MIN_ROWS) {
-                copyFrom(this, start, end, size() * 2);
+                try {
+                    copyFrom(this, start, end, size() * 2);
+                } catch (OutOfMemoryError full) {
+                    // The next removal tries again.
+                }
             }
         }
 
@@ -314,16 +318,19 @@ public final class SortedTable<T> {
         /** Replaces this page's arrays by new ones that hold some of a page's rows. */
         private void copyFrom(Page source, int from, int to, int wantedRows) {
             int rows = Math.max(MIN_ROWS, Math.min(PAGE_ROWS, wantedRows));
-            keys = Arrays.copyOfRange(source.keys, from, from + rows);
+            long[] newKeys = Arrays.copyOfRange(source.keys, from, from + rows);
+            long[] @Nullable [] newColumns = new long[columns.length] @Nullable [];
             for (int column = 0; column < columns.length; column++) {
                 long[] values = source.columns[column];
-                columns[column] = values == null ? null : Arrays.copyOfRange(values, from, from + rows);
+                newColumns[column] = values == null ? null : Arrays.copyOfRange(values, from, from + rows);
             }
             @Nullable Object[] objects = source.attachments;
             if (objects != null) {
                 attachments = new @Nullable Object[rows];
                 System.arraycopy(objects, from, attachments, 0, to - from);
             }
+            keys = newKeys;
+            columns = newColumns;
             start = 0;
             end = to - from;
             isMeasured = false;

@@ -23,6 +23,13 @@ public final class Threads {
         return thread;
     }
 
+    /** Returns a {@link #daemon} that a queue manager cannot do without, so that its death is a {@linkplain FatalErrors fatal error}. */
+    public static Thread vital(String name, Runnable task) {
+        Thread thread = daemon(name, task);
+        thread.setUncaughtExceptionHandler(FatalErrors::report);
+        return thread;
+    }
+
     /** Waits for another thread's result, and throws its refusal as it is. */
     public static <T> T await(CompletableFuture<T> result) {
         try {

@@ -205,7 +205,7 @@ class LocatedDamageTest extends StoreFixture {
                             .put(6, new byte[500_000])
                             .put(7, new byte[500_000]))
                     .join();
-            Disk.truncate(segment, indexOf(segment, "third!"));
+            new Disk(directory).truncate(segment, indexOf(segment, "third!"));
             store.append(new Change().delete(5).delete(6).delete(7)).join();
             flow(store, 2);
 

@@ -10,6 +10,7 @@ import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.JournalStore;
 import io.lanner.support.Threads;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,6 +115,12 @@ public final class Replica implements AutoCloseable {
 
     public byte[] read(long key) {
         return unwrittenValue(key).orElseGet(() -> store.read(key));
+    }
+
+    byte[] readFrom(long key, int offset) {
+        return unwrittenValue(key)
+                .map(value -> Arrays.copyOfRange(value, offset, value.length))
+                .orElseGet(() -> store.readFrom(key, offset));
     }
 
     byte[] readBeginning(long key) {

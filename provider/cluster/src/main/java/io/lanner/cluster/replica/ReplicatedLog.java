@@ -72,6 +72,11 @@ public final class ReplicatedLog implements Log {
     }
 
     @Override
+    public byte[] readFrom(long key, int offset) {
+        return replica.readFrom(key, offset);
+    }
+
+    @Override
     public byte[] readBeginning(long key) {
         return replica.readBeginning(key);
     }
@@ -111,10 +116,11 @@ public final class ReplicatedLog implements Log {
 
     @Override
     public long freeBytes() {
+        long bytes = estimate.freeBytes();
         if (estimate.isOld()) {
             queue.wake();
         }
-        return estimate.freeBytes();
+        return bytes;
     }
 
     @Override

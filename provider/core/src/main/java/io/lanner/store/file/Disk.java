@@ -27,6 +27,11 @@ public class Disk {
         void run() throws IOException;
     }
 
+    /** A call that neither writes nor syncs, such as the opening of a file. */
+    public interface Access<T> {
+        T get() throws IOException;
+    }
+
     private static final int PAGE_BYTES = 4096;
     private static final String SCRATCH = "scratch";
 
@@ -65,6 +70,15 @@ public class Disk {
         }
     }
 
+    /** Every access that a running store makes to a file passes through here, so that its failure is not taken for a failed write. */
+    public <T> T access(Access<T> access) throws FileUnavailableException {
+        try {
+            return access.get();
+        } catch (IOException e) {
+            throw new FileUnavailableException(e);
+        }
+    }
+
     /** Makes a file durable, or the directory's entries. */
     protected void force(Path path, Force force) throws IOException {
         force.run();
@@ -75,22 +89,22 @@ public class Disk {
     }
 
     /** Windows has no such call; NTFS journals a directory's entries itself. */
-    private static void forceEntries(Path directory) throws IOException {
+    private void forceEntries(Path directory) throws IOException {
         if (isPosix(directory)) {
-            try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
+            try (FileChannel channel = access(() -> FileChannel.open(directory, StandardOpenOption.READ))) {
                 channel.force(true);
             }
         }
     }
 
-    public static void truncate(Path file, long bytes) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+    public final void truncate(Path file, long bytes) throws IOException {
+        try (FileChannel channel = openForWriting(file)) {
             channel.truncate(bytes);
         }
     }
 
     public long usableBytes() throws IOException {
-        return fileStore().getUsableSpace();
+        return access(() -> fileStore().getUsableSpace());
     }
 
     /** Returns how long a change that cannot be refused waits for room, before the store stops. */
@@ -104,21 +118,27 @@ public class Disk {
 
     /** Returns how much of this can be written now, by trying. */
     public long writableBytes(long bytes) throws IOException {
-        long written = appendRandomBytes(directory.resolve(SCRATCH), bytes);
+        long written;
+        try {
+            written = appendRandomBytes(directory.resolve(SCRATCH), bytes);
+        } catch (FileUnavailableException noRoomForAFile) {
+            return 0;
+        }
         deleteScratch();
         return written;
     }
 
     public final void deleteScratch() throws IOException {
-        Files.deleteIfExists(directory.resolve(SCRATCH));
+        access(() -> Files.deleteIfExists(directory.resolve(SCRATCH)));
     }
 
     /** Appends random bytes, since zeros take no space where files are compressed. Returns how many had room. */
-    public static long appendRandomBytes(Path file, long bytes) {
+    public final long appendRandomBytes(Path file, long bytes) throws FileUnavailableException {
         SplittableRandom random = new SplittableRandom();
         byte[] block = new byte[16 * PAGE_BYTES];
         long written = 0;
-        try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+        OutputStream out = access(() -> new FileOutputStream(file.toFile(), true));
+        try (out) {
             for (; written < bytes; written += block.length) {
                 random.nextBytes(block);
                 out.write(block);
@@ -138,7 +158,7 @@ public class Disk {
     }
 
     public final void sync(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+        try (FileChannel channel = openForWriting(file)) {
             sync(file, channel);
         }
     }
@@ -154,13 +174,13 @@ public class Disk {
      */
     final void preallocate(Path file, int bytes) throws IOException {
         if (copiesOnWrite()) {
-            try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+            try (RandomAccessFile sparse = openOrCreate(file)) {
                 sparse.setLength(bytes);
             }
             return;
         }
         byte[] page = new byte[PAGE_BYTES];
-        try (OutputStream out = new FileOutputStream(file.toFile())) {
+        try (OutputStream out = access(() -> new FileOutputStream(file.toFile()))) {
             for (int written = 0; written < bytes; written += PAGE_BYTES) {
                 out.write(page, 0, Math.min(PAGE_BYTES, bytes - written));
             }
@@ -168,6 +188,14 @@ public class Disk {
             Files.deleteIfExists(file);
             throw e;
         }
+    }
+
+    final FileChannel openForWriting(Path file) throws FileUnavailableException {
+        return access(() -> FileChannel.open(file, StandardOpenOption.WRITE));
+    }
+
+    final RandomAccessFile openOrCreate(Path file) throws FileUnavailableException {
+        return access(() -> new RandomAccessFile(file.toFile(), "rw"));
     }
 
     private FileStore fileStore() throws IOException {

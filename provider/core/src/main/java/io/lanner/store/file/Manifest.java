@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -42,8 +41,8 @@ public final class Manifest {
     private final Path directory;
     private final long salt;
     private final NavigableMap<Long, Integer> lengths = new TreeMap<>();
-    /** The copy that was read comes last: the other may be torn, and one must be whole at every moment. */
-    private List<String> writeOrder = COPIES;
+    /** The copy to write next. It is the one that was not read, or whose write was cut short: the other is whole, as one must always be. */
+    private int nextCopy;
 
     private int version = FORMAT_VERSION;
     private long generation;
@@ -99,9 +98,7 @@ public final class Manifest {
         Manifest newest = null;
         for (Map.Entry<String, ByteBuffer> copy : copies.entrySet()) {
             Manifest manifest = decode(directory, copy.getValue());
-            manifest.writeOrder = COPIES.stream()
-                    .sorted(Comparator.comparing(copy.getKey()::equals))
-                    .toList();
+            manifest.nextCopy = 1 - COPIES.indexOf(copy.getKey());
             if (newest == null || manifest.generation > newest.generation) {
                 newest = manifest;
             }
@@ -159,9 +156,9 @@ public final class Manifest {
         version = FORMAT_VERSION;
         generation++;
         byte[] bytes = encode();
-        for (String name : writeOrder) {
-            try (RandomAccessFile copy =
-                    new RandomAccessFile(directory.resolve(name).toFile(), "rw")) {
+        for (int written = 0; written < COPIES.size(); written++, nextCopy = 1 - nextCopy) {
+            String name = COPIES.get(nextCopy);
+            try (RandomAccessFile copy = disk.openOrCreate(directory.resolve(name))) {
                 copy.write(bytes);
                 disk.sync(directory.resolve(name), copy.getChannel());
             }

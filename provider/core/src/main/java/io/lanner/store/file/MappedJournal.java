@@ -1,6 +1,7 @@
 package io.lanner.store.file;
 
 import io.lanner.api.ErrorCode;
+import io.lanner.support.HeapReserve;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Frames are event records, of which the journal keeps no index. It is shown no file of an earlier run and forgets
  * each one that it has filled, so it never scans, reclaims or deletes one: only the store knows what is live.
  *
- * <p>The segment pool calls {@link #prepareSpare} and {@link #dropSpare}, and the committer everything else.
+ * <p>The segment pool calls {@link #prepareSpare} and {@link #dropSpare}, and the committer everything else. A call
+ * that fails for lack of memory or of a descriptor can be made again.
  */
 public final class MappedJournal implements AutoCloseable {
     static final int FILE_HEADER_BYTES = JournalImpl.SIZE_HEADER;
@@ -54,13 +55,19 @@ public final class MappedJournal implements AutoCloseable {
     private static final Pattern FILE_NAME = Pattern.compile(PREFIX + "-(\\d{1,18})\\." + EXTENSION);
     private static final int MIN_FILES = 2;
 
+    /** The journal hides why an append failed, and the reason may be that the heap was full for a moment. */
+    private static final int APPEND_ATTEMPTS = 3;
+
     private final Disk disk;
     private final PreallocatingFileFactory files;
     private final JournalImpl journal;
     private final ByteBuffer endMark = ByteBuffer.allocate(Long.BYTES).putLong(END_MARK);
     private final int segmentBytes;
     private Path currentFile;
-    private long lastSegment;
+    private SequentialFile mapping;
+    private int position;
+    private boolean isSyncInDoubt;
+    private @Nullable JournalFile dropping;
 
     /** The current file, where syncing its mapping is not enough. */
     private @Nullable FileChannel channel;
@@ -69,7 +76,7 @@ public final class MappedJournal implements AutoCloseable {
     public MappedJournal(Disk disk, int segmentBytes, long lastSegment) throws IOException {
         this.disk = disk;
         this.segmentBytes = segmentBytes;
-        this.lastSegment = lastSegment + MIN_FILES;
+
         this.files = new PreallocatingFileFactory(disk, segmentBytes);
         ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
         int noPool = 0;
@@ -102,7 +109,7 @@ public final class MappedJournal implements AutoCloseable {
             close();
             throw e;
         }
-        currentFile = file(disk.directory(), currentSegment());
+        useCurrentFile();
     }
 
     /** The journal reaches its mappings through {@code sun.misc.Unsafe}, which newer JDKs and Netty 4.2 can turn off. */
@@ -160,7 +167,7 @@ public final class MappedJournal implements AutoCloseable {
 
     /** Returns where the next record starts. */
     public int position() {
-        return (int) journal.getCurrentFile().getFile().position();
+        return position;
     }
 
     /** Returns the largest payload that the current segment can still take. */
@@ -168,53 +175,80 @@ public final class MappedJournal implements AutoCloseable {
         return segmentBytes - position() - RECORD_OVERHEAD_BYTES;
     }
 
-    /** Copies a payload into the mapping. It is durable after {@link #sync} or {@link #roll}. */
+    /** Copies a payload into the mapping. It is durable after {@link #sync}. */
     public void append(long sequence, byte[] payload, int length) throws IOException {
-        int expectedEnd = position() + RECORD_OVERHEAD_BYTES + length;
+        int end = position + RECORD_OVERHEAD_BYTES + length;
         Append append = new Append(payload, length);
-        call(() -> journal.appendAddEvent(sequence, FRAME_TYPE, EncoderPersister.getInstance(), append, false, append));
-        // The journal only logs some failures, so success has to be shown.
-        if (!append.done || position() != expectedEnd) {
-            throw new IOException("The journal did not append to segment " + currentSegment() + ": " + append.error);
+        for (int attempt = 0; attempt < APPEND_ATTEMPTS; attempt++) {
+            call(() -> {
+                mapping.position(position);
+                journal.appendAddEvent(sequence, FRAME_TYPE, EncoderPersister.getInstance(), append, false, append);
+            });
+            // The journal only logs some failures, so success has to be shown.
+            if (append.done && mapping.position() == end) {
+                position = end;
+                return;
+            }
+            HeapReserve.require();
         }
+        throw new IOException("The journal did not append to segment " + currentSegment() + ": " + append.error);
     }
 
     public void sync() throws IOException {
+        if (isSyncInDoubt) {
+            throw new IOException("A sync of " + currentFile + " has failed");
+        }
         markEnd();
-        disk.force(currentFile, journal.getCurrentFile().getFile()::sync);
+        disk.force(currentFile, this::syncMapping);
         if (!disk.syncsMappingsFully()) {
             if (channel == null) {
-                channel = FileChannel.open(currentFile, StandardOpenOption.WRITE);
+                channel = disk.openForWriting(currentFile);
             }
             disk.sync(currentFile, channel);
         }
     }
 
-    /** Syncs and unmaps the current segment, and moves to the oldest spare, which must exist. */
-    public void roll() throws IOException {
-        // The journal syncs too, but only logs some failures.
-        sync();
+    /** Unmaps a segment, which must be synced, and moves to the oldest spare, which must exist. */
+    public void rollFrom(long segment) throws IOException {
         closeChannel();
-        call(journal::forceMoveNextFile);
+        if (currentSegment() == segment) {
+            call(journal::forceMoveNextFile);
+        }
         journal.getFilesRepository().clearDataFiles();
-        currentFile = file(disk.directory(), currentSegment());
+        useCurrentFile();
     }
 
-    /** Makes a spare segment, of a retired one's file if one is given, and returns its id. */
+    /**
+     * Makes a spare segment, of a retired one's file if one is given, and returns its id. Any {@code IOException} but a
+     * {@link FileUnavailableException} means that the disk had no room for it.
+     */
     public long prepareSpare(@Nullable Path retired) throws IOException {
         files.makeNextFrom(retired);
-        // The journal uses up an id even if it fails.
-        lastSegment++;
-        call(journal.getFilesRepository()::pushOpenedFile);
-        return lastSegment;
+        try {
+            journal.getFilesRepository().pushOpenedFile();
+            return files.newestId();
+        } catch (Exception | OutOfMemoryError e) {
+            try {
+                files.discardNext();
+            } catch (Exception left) {
+                // It is not listed, so the next start deletes it.
+                e.addSuppressed(left);
+            }
+            throw e instanceof UncheckedIOException making ? making.getCause() : new FileUnavailableException(e);
+        }
     }
 
     /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
+    /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
     public long dropSpare() throws IOException {
         try {
-            JournalFile spare = journal.getFilesRepository().openFile();
-            spare.getFile().close();
-            return spare.getFileID();
+            if (dropping == null) {
+                dropping = journal.getFilesRepository().openFile();
+            }
+            dropping.getFile().close();
+            long spare = dropping.getFileID();
+            dropping = null;
+            return spare;
         } catch (Exception e) {
             throw new IOException(e.toString(), e);
         }
@@ -237,12 +271,25 @@ public final class MappedJournal implements AutoCloseable {
         }
     }
 
+    private void useCurrentFile() {
+        currentFile = file(disk.directory(), currentSegment());
+        mapping = PreallocatingFileFactory.unwrap(journal.getCurrentFile().getFile());
+        position = (int) mapping.position();
+    }
+
+    /** It allocates only to report a failure. So one that runs out of memory has failed, and the next could succeed without the data. */
+    private void syncMapping() throws IOException {
+        isSyncInDoubt = true;
+        mapping.sync();
+        isSyncInDoubt = false;
+    }
+
     private void markEnd() throws IOException {
-        int end = position();
-        if (end + Long.BYTES <= segmentBytes) {
-            SequentialFile file = journal.getCurrentFile().getFile();
-            call(() -> file.writeDirect(endMark.clear(), false));
-            file.position(end);
+        if (position + Long.BYTES <= segmentBytes) {
+            call(() -> {
+                mapping.position(position);
+                mapping.writeDirect(endMark.clear(), false);
+            });
         }
     }
 

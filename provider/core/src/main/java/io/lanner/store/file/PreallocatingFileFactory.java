@@ -5,6 +5,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -24,6 +25,8 @@ final class PreallocatingFileFactory extends AbstractSequentialFileFactory {
     private final int segmentBytes;
     private final MappedSequentialFileFactory mapped;
     private @Nullable Path retired;
+    private @Nullable SequentialFile newest;
+    private long newestId;
 
     PreallocatingFileFactory(Disk disk, int segmentBytes) {
         super(disk.directory().toFile(), false, 0, 0, 1, false, null, null);
@@ -37,6 +40,25 @@ final class PreallocatingFileFactory extends AbstractSequentialFileFactory {
     /** Says what the next file is made of: a retired segment's file, or with null, zeros. */
     void makeNextFrom(@Nullable Path file) {
         retired = file;
+        newest = null;
+    }
+
+    /** Returns the id of the last file that it has made. */
+    long newestId() {
+        return newestId;
+    }
+
+    /** Unmaps and deletes what a failed attempt to make a file has left. */
+    void discardNext() throws Exception {
+        if (newest != null) {
+            newest.close();
+            Files.deleteIfExists(newest.getJavaFile().toPath());
+        }
+    }
+
+    /** Returns the file behind one that this has made. Calls on it allocate nothing. */
+    static SequentialFile unwrap(SequentialFile file) {
+        return ((WithoutFilling) Proxy.getInvocationHandler(file)).file();
     }
 
     @Override
@@ -46,14 +68,20 @@ final class PreallocatingFileFactory extends AbstractSequentialFileFactory {
 
     @Override
     public SequentialFile createSequentialFile(String name) {
+        SequentialFile file = mapped.createSequentialFile(name);
+        newest = file;
         if (name.endsWith(UNFINISHED)) {
+            newestId = Long.parseLong(name.replaceAll("\\D", ""));
             try {
                 make(disk.directory().resolve(name));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        return withoutFilling(mapped.createSequentialFile(name));
+        return (SequentialFile) Proxy.newProxyInstance(
+                PreallocatingFileFactory.class.getClassLoader(),
+                new Class<?>[] {SequentialFile.class},
+                new WithoutFilling(file));
     }
 
     @Override
@@ -97,27 +125,27 @@ final class PreallocatingFileFactory extends AbstractSequentialFileFactory {
     }
 
     private void make(Path file) throws IOException {
-        if (retired == null) {
+        Path old = retired;
+        if (old == null) {
             disk.preallocate(file, segmentBytes);
             return;
         }
-        Files.move(retired, file);
-        try (RandomAccessFile reused = new RandomAccessFile(file.toFile(), "rw")) {
+        disk.access(() -> Files.move(old, file));
+        try (RandomAccessFile reused = disk.openOrCreate(file)) {
             reused.seek(MappedJournal.FILE_HEADER_BYTES);
             reused.writeLong(MappedJournal.END_MARK);
         }
     }
 
     /** The journal would write a new file's zeros again through its mapping, at the cost of a fault for each page. */
-    private static SequentialFile withoutFilling(SequentialFile file) {
-        InvocationHandler calls = (proxy, method, arguments) -> {
+    private record WithoutFilling(SequentialFile file) implements InvocationHandler {
+        @Override
+        public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
             try {
                 return method.getName().equals("fill") ? null : method.invoke(file, arguments);
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }
-        };
-        return (SequentialFile) Proxy.newProxyInstance(
-                PreallocatingFileFactory.class.getClassLoader(), new Class<?>[] {SequentialFile.class}, calls);
+        }
     }
 }

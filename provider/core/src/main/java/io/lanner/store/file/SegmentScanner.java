@@ -30,7 +30,7 @@ public final class SegmentScanner implements Closeable {
 
     public SegmentScanner(Path directory, long segment, long salt) throws IOException {
         this.path = MappedJournal.file(directory, segment);
-        if (!Files.exists(path)) {
+        if (Files.notExists(path)) {
             throw StoreErrors.damaged(path, "is missing");
         }
         this.segment = segment;

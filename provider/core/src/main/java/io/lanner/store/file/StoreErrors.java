@@ -87,6 +87,15 @@ public final class StoreErrors {
                 + " was stored. Free some space or purge a queue, then try again.");
     }
 
+    public static MessageQueueException unavailable(Path directory, Throwable cause) {
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+                "The store in " + directory + " cannot make a journal file for now: " + cause
+                        + ". Nothing was stored. Try again."
+                        + " If that lasts, raise the limit on open files or on memory, or find the program that holds the file.",
+                cause);
+    }
+
     public static String waitingForRoom(Path directory, Duration timeout) {
         return "The disk that holds " + directory
                 + " is full, and the store's reserve is used up. Free some space within " + timeout.toSeconds()
