@@ -1,5 +1,6 @@
 package io.lanner.engine;
 
+import io.lanner.engine.admin.DestinationMemory;
 import io.lanner.engine.admin.MessageBrowser;
 import io.lanner.engine.admin.MessageMoves;
 import io.lanner.engine.admin.Monitoring;
@@ -11,6 +12,7 @@ import io.lanner.engine.admission.Admission;
 import io.lanner.engine.admission.ExpressBuffer;
 import io.lanner.engine.admission.Quotas;
 import io.lanner.engine.admission.SendCredits;
+import io.lanner.engine.admission.SubscriberOverflow;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.auth.CheckingAuthenticator;
 import io.lanner.engine.auth.Rights;
@@ -63,6 +65,7 @@ import io.lanner.engine.session.SessionMessages;
 import io.lanner.engine.session.SessionPeer;
 import io.lanner.engine.session.SessionProducer;
 import io.lanner.engine.session.SessionRegistry;
+import io.lanner.engine.session.SessionResources;
 import io.lanner.engine.session.SessionRouter;
 import io.lanner.engine.session.SessionTransactions;
 import io.lanner.engine.session.SessionUsers;
@@ -72,6 +75,7 @@ import io.lanner.engine.storage.Tombstones;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.engine.transaction.Branches;
 import io.lanner.engine.transaction.Heuristics;
+import io.lanner.log.Change;
 import io.lanner.log.Log;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
@@ -83,19 +87,25 @@ import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.transfer.Identity;
 import io.lanner.spi.transfer.Inbound;
 import io.lanner.support.Clock;
+import io.lanner.support.SortedTable;
 import io.lanner.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue manager. Thread-safe. It makes its parts, from the lowest up, and gives each what it needs; none of them knows it.
  * The few calls that lead from a lower part to a higher one are the method references to this class.
  */
 public final class Engine implements AutoCloseable {
+    /** How many records that nothing needs are deleted in one change. */
+    private static final int ORPHANS_PER_CHANGE = 10_000;
+
     private final Log log;
     private final EngineSettings settings;
     private final EngineLock lock;
@@ -109,6 +119,10 @@ public final class Engine implements AutoCloseable {
     private final Catalog catalog;
     private final Users users;
     private final HeapBudget heap;
+    private final DestinationMemory destinationMemory;
+    private final SendCredits credits;
+    private final Requeuer requeuer;
+    private final AtomicLong lastEmbedded = new AtomicLong();
     private final MemoryLimit memory;
     private final MessageStore store;
     private final Tombstones tombstones;
@@ -147,6 +161,8 @@ public final class Engine implements AutoCloseable {
         Topology topology = settings.topology();
         MessageId.Source messageIds = new MessageId.Source(randomIds.get());
 
+        heap = new HeapBudget(settings.heapBytes(), settings.memoryLimitBytes(), log::heapBytes);
+        destinationMemory = new DestinationMemory(heap);
         lock = new EngineLock(time, this::drainExpressBuffer);
         clock = new EngineClock(time);
         identity = new LocalIdentity(
@@ -160,9 +176,9 @@ public final class Engine implements AutoCloseable {
         catalog = new Catalog(identity, routes, topics, this::cameOrWent);
         users = new Users(lock, ids, records, catalog, randomIds.get(), time);
 
-        heap = new HeapBudget(settings.heapBytes(), settings.memoryLimitBytes(), log::heapBytes);
-        memory = new MemoryLimit(settings.maxMessageBytes(), settings.memoryLimitBytes());
-        store = new MessageStore(lock, log, records, ids, memory);
+        memory = new MemoryLimit(settings.maxMessageBytes(), heap);
+        credits = new SendCredits(lock, clock, identity, quotas, memory);
+        store = new MessageStore(lock, log, records, ids, memory, heap, settings.heapBytes());
         tombstones = new Tombstones(lock, records);
         expressBuffer = new ExpressBuffer(lock, quotas, memory, this::enqueueExpress);
         admission = new Admission(lock, clock, settings.retention(), quotas, memory, store, tombstones, expressBuffer);
@@ -171,7 +187,7 @@ public final class Engine implements AutoCloseable {
         Acknowledgments acknowledgments = new Acknowledgments(clock, topology.site(), messageIds);
         reports = new ReportMessages(clock, catalog, this::reportQueue, store, admission, acknowledgments, deadLetters);
 
-        Requeuer requeuer = new Requeuer(lock, clock, this::discarder, this::dispatch);
+        requeuer = new Requeuer(lock, clock, store, this::discarder, this::dispatch);
         QueueTimers timers = new QueueTimers(lock, clock, this::discarder, this::dispatch);
         dispatcher = new Dispatcher(lock, clock, store, expressBuffer, requeuer, timers);
         committer = new UnitCommitter(lock, clock, records, store, admission, deadLetters, requeuer, dispatcher);
@@ -199,8 +215,18 @@ public final class Engine implements AutoCloseable {
         directory = new Directory(local, records, listings, links, outgoing, directoryLink);
         inbound = new InboundTransfers(local, clock, ids, records, resolver, admission, reports, committer);
 
-        topicAdministration =
-                new TopicAdministration(ids, records, randomIds, catalog, topics, dispatcher, discards, branches);
+        topicAdministration = new TopicAdministration(
+                ids,
+                records,
+                randomIds,
+                catalog,
+                topics,
+                dispatcher,
+                discards,
+                branches,
+                credits,
+                new SubscriberOverflow(quotas, memory, log::freeBytes),
+                destinationMemory);
         administration = new QueueAdministration(
                 lock,
                 clock,
@@ -215,13 +241,15 @@ public final class Engine implements AutoCloseable {
                 discards,
                 branches,
                 publisher,
-                topicAdministration);
+                topicAdministration,
+                credits,
+                destinationMemory);
         moves = new MessageMoves(clock, messageIds, store, admission, reports, requeuer, committer);
         browser = new MessageBrowser(lock, clock, store, requeuer);
         finder = new QueueFinder(catalog, topics, resolver);
         QueueStatuses statuses = new QueueStatuses(clock, store, branches);
-        monitoring =
-                new Monitoring(identity, catalog, topics, quotas, resolver, links, clones, publisher, finder, statuses);
+        monitoring = new Monitoring(
+                identity, catalog, topics, quotas, resolver, links, clones, publisher, finder, statuses, heap);
 
         registry = new SessionRegistry(lock);
         remoteClients = new RemoteClients(lock, identity, ids, records, users, registry, this::openSession);
@@ -301,6 +329,7 @@ public final class Engine implements AutoCloseable {
 
     private void start() {
         Replay replay = new Replay(
+                log,
                 ids,
                 listings,
                 routes,
@@ -318,9 +347,12 @@ public final class Engine implements AutoCloseable {
                 administration,
                 remoteClients);
         List<Replay.Unfinished> found = new ArrayList<>();
-        lock.run(() -> found.add(replay.run(log)));
+        lock.run(() -> found.add(replay.run()));
         Replay.Unfinished unfinished = found.get(0);
-        await(() -> Futures.both(administration.start(settings.quotaKb(), unfinished.orphans()), ids.reserve()));
+        await(() -> Futures.both(administration.start(settings.quotaKb(), unfinished.oldPurges()), ids.reserve()));
+        while (unfinished.orphans().size() > 0) {
+            await(() -> deleteSome(unfinished.orphans()));
+        }
         settings.destinations()
                 .forEach((address, properties) ->
                         await(() -> administration.declare(address, properties, Declaration.ENSURE)));
@@ -329,7 +361,11 @@ public final class Engine implements AutoCloseable {
             unfinished.deleted().forEach(queue -> Futures.forget(discards.finishDeletion(queue)));
             unfinished.purges().forEach((queue, purge) -> Futures.forget(discards.finishPurge(queue, purge)));
         });
-        unfinished.delivered().forEach(entry -> await(() -> deadLetterIfOutOfDeliveries(entry)));
+        unfinished.delivered().forEach((queue, places) -> {
+            for (; places.seek(0); places.remove()) {
+                await(() -> deadLetterIfOutOfDeliveries(queue, places.key()));
+            }
+        });
         lock.run(() -> everyQueue().forEach(dispatcher::dispatch));
         lock.run(publisher::start);
         if (settings.topology().forwards()) {
@@ -338,10 +374,18 @@ public final class Engine implements AutoCloseable {
         log.onFailure(failure -> lock.run(() -> fail(failure)));
     }
 
+    private CompletableFuture<Void> deleteSome(SortedTable<Void> keys) {
+        Change change = new Change();
+        for (; change.steps().size() < ORPHANS_PER_CHANGE && keys.seek(0); keys.remove()) {
+            change.delete(keys.key());
+        }
+        return records.write(change);
+    }
+
     /** Deals with a message whose last allowed delivery ended with the process. */
-    private CompletableFuture<Void> deadLetterIfOutOfDeliveries(QueueEntry delivered) {
-        QueueEntries entries = delivered.queue().entries();
-        QueueEntry entry = entries.findReady(delivered.place());
+    private CompletableFuture<Void> deadLetterIfOutOfDeliveries(Queue queue, long place) {
+        QueueEntries entries = queue.entries();
+        QueueEntry entry = entries.findReady(place);
         if (entry == null || entry.loss(clock.steadyMs()) != null || !entry.isOutOfDeliveries()) {
             return Futures.done();
         }
@@ -351,27 +395,45 @@ public final class Engine implements AutoCloseable {
 
     private EngineSession openEmbedded(User user) {
         // Its requests have no ids, since no answer is ever lost on the way to it.
-        return openSession(user, new AppliedRequests(ids, records, identity.id()), session -> {});
+        return openSession(
+                user,
+                "embedded connection " + lastEmbedded.incrementAndGet(),
+                new AppliedRequests(ids, records, identity.id()),
+                null,
+                session -> {});
     }
 
-    private EngineSession openSession(User user, AppliedRequests requests, Consumer<EngineSession> whenClosed) {
-        Caller caller = new Caller(lock, new Rights(catalog, user));
+    private EngineSession openSession(
+            User user,
+            String name,
+            AppliedRequests requests,
+            @Nullable SessionResources kept,
+            Consumer<EngineSession> whenClosed) {
+        SessionResources resources = kept != null
+                ? kept
+                : new SessionResources(
+                        administration, topicAdministration, requeuer, credits, new Caller.Owner(heap, name));
+        Caller caller = new Caller(lock, new Rights(catalog, user), resources.owner(), name);
         SessionRouter router = new SessionRouter(lock, caller, topics, resolver, directory);
         SessionTransactions transactions = new SessionTransactions(caller, requests, committer, branches);
-        SendCredits credits = new SendCredits(clock, identity, quotas, memory);
+
         EngineSession.Parts parts = new EngineSession.Parts(
+                resources,
                 new SessionProducer(
                         lock,
                         caller,
                         router,
                         transactions,
                         credits,
+                        resources.credits(),
+                        topicAdministration,
                         settings.maxMessageBytes(),
                         expressBuffer,
                         admission,
                         reports),
                 new SessionConsumer(
                         caller,
+                        resources,
                         transactions,
                         catalog,
                         resolver,
@@ -438,6 +500,7 @@ public final class Engine implements AutoCloseable {
 
     private void cameOrWent(Queue queue) {
         if (queue.isStored()) {
+            destinationMemory.cameOrWent(queue);
             queueWatcher.run();
         }
     }

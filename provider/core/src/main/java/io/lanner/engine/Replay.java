@@ -46,7 +46,8 @@ import io.lanner.engine.storage.Tombstones;
 import io.lanner.engine.transaction.Branches;
 import io.lanner.engine.transaction.Heuristics;
 import io.lanner.log.Change;
-import io.lanner.log.LogReader;
+import io.lanner.log.DamagedRecordException;
+import io.lanner.log.Log;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,7 +57,7 @@ import java.util.Map;
 
 /** Hands each of the log's records to the part that owns it, and finds what a crash has left undone. */
 final class Replay implements RecordParser.Visitor {
-    private static final int USED = 0;
+    private static final int COUNTED = 0;
 
     private final RecordIds ids;
     private final Listings listings;
@@ -79,27 +80,36 @@ final class Replay implements RecordParser.Visitor {
     private final Map<Long, Topic> topicsById = new HashMap<>();
 
     /** The attempts that no message has turned up for so far. */
-    private final Map<Long, Long> attempts = new HashMap<>();
+    private final SortedTable<Void> attempts = new SortedTable<>(1);
 
-    private final SortedTable<Void> bodies = new SortedTable<>(1);
+    /** The keys of the bodies that no entry has turned up for so far. A body's first entry is never far behind it. */
+    private final SortedTable<Void> unused = new SortedTable<>(0);
 
-    /** Deletes the records that nothing needs. */
-    private final Change orphans = new Change();
+    private final Change oldPurges = new Change();
+    private final Log log;
+    private long lastBodyId;
 
     private final List<Queue> deleted = new ArrayList<>();
     private final Map<Queue, Purge> purges = new LinkedHashMap<>();
-    private final List<QueueEntry> delivered = new ArrayList<>();
+    private final Map<Queue, SortedTable<Void>> delivered = new LinkedHashMap<>();
 
     /**
      * What a crash may have cut short.
      *
-     * @param orphans deletes the records that nothing needs
+     * @param oldPurges deletes the records of purges that nothing needs
+     * @param orphans the keys of the other records that nothing needs, of which there can be millions
      * @param deleted queues that were deleted before all of their messages were
-     * @param delivered messages that had been delivered, and so may be out of deliveries
+     * @param delivered the places of the messages that had been delivered, and so may be out of deliveries
      */
-    record Unfinished(Change orphans, List<Queue> deleted, Map<Queue, Purge> purges, List<QueueEntry> delivered) {}
+    record Unfinished(
+            Change oldPurges,
+            SortedTable<Void> orphans,
+            List<Queue> deleted,
+            Map<Queue, Purge> purges,
+            Map<Queue, SortedTable<Void>> delivered) {}
 
     Replay(
+            Log log,
             RecordIds ids,
             Listings listings,
             Routes routes,
@@ -116,6 +126,7 @@ final class Replay implements RecordParser.Visitor {
             InboundTransfers inbound,
             QueueAdministration administration,
             RemoteClients remoteClients) {
+        this.log = log;
         this.ids = ids;
         this.listings = listings;
         this.routes = routes;
@@ -134,24 +145,22 @@ final class Replay implements RecordParser.Visitor {
         this.remoteClients = remoteClients;
     }
 
-    Unfinished run(LogReader log) {
+    Unfinished run() {
         catalog.all().forEach(queue -> queuesById.put(queue.id(), queue));
         log.replay((key, beginning) -> {
             checkType(key, beginning);
             RecordParser.parse(log, key, beginning, this);
         });
-        attempts.keySet().forEach(id -> orphans.delete(RecordKeys.attemptsKey(id)));
-        for (boolean more = bodies.seek(0); more; more = bodies.next()) {
-            if (bodies.get(USED) == 0) {
-                orphans.delete(RecordKeys.key(bodies.key()));
-            }
+        for (; attempts.seek(0); attempts.remove()) {
+            unused.insert(RecordKeys.attemptsKey(attempts.key()));
         }
-        return new Unfinished(orphans, deleted, purges, delivered);
+        return new Unfinished(oldPurges, unused, deleted, purges, delivered);
     }
 
     @Override
     public void attempts(long id, long counted) {
-        attempts.put(id, counted);
+        attempts.insert(id);
+        attempts.set(COUNTED, counted);
     }
 
     @Override
@@ -195,26 +204,30 @@ final class Replay implements RecordParser.Visitor {
     public void purge(long id, PurgeRecord record) {
         if (queuesById.containsKey(record.queue().id())) {
             Queue queue = queueOf(record.queue());
-            purges.put(queue, tombstones.beginPurge(queue, id, orphans));
+            purges.put(queue, tombstones.beginPurge(queue, id, oldPurges));
         } else {
-            orphans.delete(RecordKeys.key(id));
+            oldPurges.delete(RecordKeys.key(id));
         }
     }
 
     @Override
     public void entry(long id, EntryRecord record) {
-        Long counted = attempts.isEmpty() ? null : attempts.remove(id);
-        QueueEntry entry = QueueEntry.restored(queueOf(record.queue().id()), record, id, counted == null ? 0 : counted);
-        if (counted != null) {
+        boolean wasDelivered = attempts.find(id);
+        QueueEntry entry =
+                QueueEntry.restored(queueOf(record.queue().id()), record, id, wasDelivered ? attempts.get(COUNTED) : 0);
+        if (wasDelivered) {
+            attempts.remove();
             entry.endDelay();
-            delivered.add(entry);
+            delivered
+                    .computeIfAbsent(entry.queue(), queue -> new SortedTable<>(0))
+                    .insert(entry.place());
         }
         committer.arrive(reserve(entry));
     }
 
     @Override
     public void body(long id) {
-        bodies.insert(id);
+        unused.insert(RecordKeys.key(id));
     }
 
     @Override
@@ -271,17 +284,30 @@ final class Replay implements RecordParser.Visitor {
     }
 
     private QueueEntry reserve(QueueEntry entry) {
-        admission.reserve(entry, null);
+        admission.reserve(entry, null, null);
         if (entry.bodyId() != 0) {
-            if (!bodies.find(entry.bodyId())) {
-                throw inconsistent("body " + entry.bodyId() + " is missing");
-            }
-            if (bodies.get(USED) != 0) {
+            if (unused.find(RecordKeys.key(entry.bodyId()))) {
+                unused.remove();
+            } else {
+                checkExists(entry.bodyId());
                 store.share(entry.bodyId());
             }
-            bodies.set(USED, 1);
+            lastBodyId = entry.bodyId();
         }
         return entry;
+    }
+
+    /** The entries that share a body mostly come in a row, so this seldom reads. */
+    private void checkExists(long bodyId) {
+        try {
+            if (bodyId != lastBodyId) {
+                log.readBeginning(RecordKeys.key(bodyId));
+            }
+        } catch (DamagedRecordException isThere) {
+            // Its message is set aside when it is read for a delivery.
+        } catch (MessageQueueException missing) {
+            throw inconsistent("body " + bodyId + " is missing");
+        }
     }
 
     private Queue queueOf(QueueReference reference) {

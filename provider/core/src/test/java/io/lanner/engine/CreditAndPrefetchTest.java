@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -118,23 +117,6 @@ class CreditAndPrefetchTest extends EngineFixture {
     }
 
     @Test
-    void creditIsASmallShareOfWhatIsFreeAndIsHonouredForAWhile() {
-        declare(ORDERS, Map.of("quota", "64"));
-        assertThat(remote.credit(ORDERS, false).join()).isEqualTo(1024);
-        declare(ORDERS, Map.of("quota", "0"));
-
-        assertThat(express(500)).isCompleted();
-        assertThat(express(600)).isCompletedExceptionally();
-        clock.advance(2000);
-        assertThat(express(1)).isCompletedExceptionally();
-        assertThat(remote.credit(ORDERS, false).join()).isZero();
-
-        declare(Address.queue("ledger"), Map.of("kind", "transactional"));
-        assertThat(remote.credit(Address.queue("ledger"), false).join()).isZero();
-        assertThat(remote.credit(Address.queue("ledger"), true).join()).isPositive();
-    }
-
-    @Test
     void aRefusedSendThatNoOneWaitedForFailsItsCommit() {
         Scope.Local work = newWork();
         remote.sendPipelined(work, ORDERS, message("1", 4, 0)).join();
@@ -155,10 +137,6 @@ class CreditAndPrefetchTest extends EngineFixture {
         return remote.prefetch(reader, 0, most).join().orElseThrow().stream()
                 .map(EngineFixture::text)
                 .toList();
-    }
-
-    private CompletableFuture<Void> express(int bytes) {
-        return remote.send(Scope.NONE, ORDERS, message("x".repeat(bytes), 4, 0), Delivery.EXPRESS);
     }
 
     private List<String> deliveryCounts() {

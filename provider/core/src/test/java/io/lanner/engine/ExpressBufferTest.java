@@ -70,7 +70,7 @@ class ExpressBufferTest extends EngineFixture {
 
     @Test
     void theLimitsOnMemoryAndSizeHoldExactly() {
-        settings = EngineSettings.limitedTo(2000, 1 << 20);
+        settings = EngineSettings.limitedTo(2000, 8 << 20);
         restart();
         Envelope message = message("x".repeat(1000), 4, 0);
         express("first", "second");
@@ -78,11 +78,19 @@ class ExpressBufferTest extends EngineFixture {
         drain(ORDERS);
 
         assertThatThrownBy(() -> Stream.generate(() -> message)
-                        .limit(2000)
+                        .limit(10_000)
                         .forEach(each -> send(Scope.NONE, each, Delivery.EXPRESS)))
                 .hasMessageContaining("No memory");
 
-        assertThat(info(ORDERS).messages()).isEqualTo((1 << 20) / MemoryLimit.cost(message));
+        long unlocked = info(ORDERS).messages();
+        drain(ORDERS);
+        // A quota keeps every send under the lock.
+        declare(ORDERS, Map.of("quota", "1000000"));
+        assertThatThrownBy(
+                        () -> Stream.generate(() -> message).forEach(each -> send(Scope.NONE, each, Delivery.EXPRESS)))
+                .hasMessageContaining("No memory");
+        assertThat(unlocked).isEqualTo(info(ORDERS).messages());
+        assertThat(unlocked * MemoryLimit.cost(message)).isBetween(6L << 20, 7L << 20);
     }
 
     @Test

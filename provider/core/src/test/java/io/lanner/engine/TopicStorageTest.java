@@ -52,12 +52,14 @@ class TopicStorageTest extends EngineFixture {
         restart();
         List<Long> readers = Stream.generate(() -> reader(PRICES)).limit(50).toList();
 
-        publish(Scope.NONE, "x".repeat(100_000));
-        assertThatThrownBy(() -> publish(Scope.NONE, "x".repeat(100_000)))
-                .hasMessageContaining("non-durable subscriptions");
+        Runnable publish = () -> session.send(Scope.NONE, PRICES, message("x".repeat(100_000), 4, 0), Delivery.EXPRESS)
+                .join();
+
+        publish.run();
+        assertThatThrownBy(publish::run).hasMessageContaining("non-durable subscriptions");
         readers.forEach(reader -> session.closeReader(reader).join());
         reader(PRICES);
-        publish(Scope.NONE, "x".repeat(100_000));
+        publish.run();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.lanner.engine.memory.HeapBudget;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.record.RecordKeys;
 import io.lanner.engine.runtime.EngineLock;
@@ -115,7 +116,7 @@ public final class ExpressBufferStress {
         final ExpressBuffer buffer = new ExpressBuffer(
                 lock,
                 new Quotas(),
-                new MemoryLimit(1 << 20, 1 << 20),
+                new MemoryLimit(1 << 20, new HeapBudget(1 << 30, 1 << 28, () -> 0)),
                 (to, message) -> arrived.append(message.body()[0]));
 
         OpenBuffer() {

@@ -83,6 +83,7 @@ public final class MessageMoves {
                     : ErrorCode.MQ_ERROR_MESSAGE_NOT_FOUND.because(
                             "Queue '" + from.address() + "' has no message " + lookupId + ".");
         }
+        unit.checkRoomToTake(from, true);
         MessageContent content = store.load(entry);
         QueueEntry moved = entry.movedTo(target.queue(), content.envelope(), clock.leadMs());
         unit.takeAway(entry, source.consumer());

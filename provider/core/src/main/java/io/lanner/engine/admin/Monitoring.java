@@ -12,12 +12,14 @@ import io.lanner.engine.catalog.Catalog;
 import io.lanner.engine.catalog.Topic;
 import io.lanner.engine.catalog.Topics;
 import io.lanner.engine.directory.DirectoryPublisher;
+import io.lanner.engine.memory.HeapBudget;
 import io.lanner.engine.outbound.AddressResolver;
 import io.lanner.engine.outbound.CloneDetector;
 import io.lanner.engine.outbound.Link;
 import io.lanner.engine.outbound.Links;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.spi.admin.TopicInfo;
@@ -41,6 +43,7 @@ public final class Monitoring {
     private final DirectoryPublisher publisher;
     private final QueueFinder finder;
     private final QueueStatuses statuses;
+    private final HeapBudget heap;
 
     public Monitoring(
             LocalIdentity identity,
@@ -52,7 +55,8 @@ public final class Monitoring {
             CloneDetector clones,
             DirectoryPublisher publisher,
             QueueFinder finder,
-            QueueStatuses statuses) {
+            QueueStatuses statuses,
+            HeapBudget heap) {
         this.identity = identity;
         this.catalog = catalog;
         this.topics = topics;
@@ -63,18 +67,27 @@ public final class Monitoring {
         this.publisher = publisher;
         this.finder = finder;
         this.statuses = statuses;
+        this.heap = heap;
     }
 
     public ManagerInfo describeManager(Rights rights, Stream<String> clientsProblems) {
         List<String> warnings = Stream.of(
                         clones.warnings(),
                         damageWarnings(rights),
+                        memory(rights).stream().flatMap(MemoryStatus::warnings),
                         publisher.warning().stream(),
                         clientsProblems,
                         rights.isAdministrator() ? catalog.warnings() : Stream.<String>empty())
                 .flatMap(each -> each)
                 .toList();
         return new ManagerInfo(identity.name(), identity.id(), quotas.quotaKb(), quotas.chargedBytes(), warnings);
+    }
+
+    /** Only an administrator may know of every queue and connection, and so of the holders. */
+    public List<MemoryStatus> memory(Rights rights) {
+        return heap.describe().stream()
+                .map(pool -> rights.isAdministrator() ? pool : pool.withoutHolders())
+                .toList();
     }
 
     public List<QueueInfo> listQueues(Rights rights) {

@@ -8,6 +8,7 @@ import io.lanner.api.QueueProperties;
 import io.lanner.api.Values;
 import io.lanner.engine.admission.ExpressBuffer;
 import io.lanner.engine.admission.Quotas;
+import io.lanner.engine.admission.SendCredits;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.catalog.Catalog;
 import io.lanner.engine.catalog.Refusals;
@@ -33,6 +34,7 @@ import io.lanner.engine.transaction.Branches;
 import io.lanner.log.Change;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -54,6 +56,8 @@ public final class QueueAdministration {
     private final Branches branches;
     private final DirectoryPublisher publisher;
     private final TopicAdministration topics;
+    private final SendCredits credits;
+    private final DestinationMemory memory;
 
     /** The last queue's number. None is given twice, so an old format name never finds a new queue. */
     private long lastNumber;
@@ -72,7 +76,9 @@ public final class QueueAdministration {
             Discards discards,
             Branches branches,
             DirectoryPublisher publisher,
-            TopicAdministration topics) {
+            TopicAdministration topics,
+            SendCredits credits,
+            DestinationMemory memory) {
         this.lock = lock;
         this.clock = clock;
         this.identity = identity;
@@ -87,6 +93,8 @@ public final class QueueAdministration {
         this.branches = branches;
         this.publisher = publisher;
         this.topics = topics;
+        this.credits = credits;
+        this.memory = memory;
     }
 
     public void restore(ManagerRecord manager) {
@@ -103,8 +111,10 @@ public final class QueueAdministration {
 
     public CompletableFuture<Void> setQuota(long quotaKb) {
         expressBuffer.closeAll();
+        long beforeKb = quotas.quotaKb();
         quotas.setQuotaKb(Values.quota("The queue manager's quota", Long.toString(quotaKb)));
-        return records.write(putManager(new Change()));
+        return Futures.both(
+                records.write(putManager(new Change())), quotaKb < beforeKb ? credits.revokeAll() : Futures.done());
     }
 
     /** Creates or changes a queue or a topic. */
@@ -112,6 +122,7 @@ public final class QueueAdministration {
         lock.assertHeld();
         catalog.checkMayDeclare(address, how);
         Change change = new Change();
+        Optional<QueueProperties> before = localProperties(address, properties);
         try {
             declare(address, properties, how, change);
         } catch (RuntimeException refusal) {
@@ -120,7 +131,11 @@ public final class QueueAdministration {
             throw refusal;
         }
         // A queue can be used at once: the log keeps its record ahead of its messages.
-        return publisher.after(records.write(change));
+        CompletableFuture<Void> stored = publisher.after(records.write(change));
+        if (before.isEmpty() || !mayRefuseMore(before.get(), before.get().with(properties.asMap()))) {
+            return stored;
+        }
+        return Futures.both(stored, address.isTopic() ? credits.revoke(address) : credits.revoke(catalog.get(address)));
     }
 
     public CompletableFuture<Void> delete(Address address) {
@@ -129,8 +144,10 @@ public final class QueueAdministration {
         branches.checkNoneIsPreparedOn(queue);
         remove(queue);
         publisher.changed(queue);
-        return publisher.after(
-                writeAndThen(queue.toRecord().putIn(new Change(), queue.id()), () -> discards.finishDeletion(queue)));
+        return Futures.both(
+                credits.revoke(queue),
+                publisher.after(writeAndThen(
+                        queue.toRecord().putIn(new Change(), queue.id()), () -> discards.finishDeletion(queue))));
     }
 
     public CompletableFuture<Void> purge(QueueReader reader) {
@@ -174,14 +191,29 @@ public final class QueueAdministration {
         }
     }
 
-    public void deleteTemporary(Address destination) {
+    /** Deletes it at once. The result completes when no client sends to it on credit. */
+    public CompletableFuture<Void> deleteTemporary(Address destination) {
         if (destination.isTopic()) {
-            topics.deleteTemporary(destination);
-        } else {
-            Queue queue = catalog.get(destination);
-            remove(queue);
-            Futures.forget(discards.finishDeletion(queue));
+            return topics.deleteTemporary(destination);
         }
+        Queue queue = catalog.get(destination);
+        remove(queue);
+        Futures.forget(discards.finishDeletion(queue));
+        return credits.revoke(queue);
+    }
+
+    /** Returns the properties of the destination that a declaration is about to change, if it exists. */
+    private Optional<QueueProperties> localProperties(Address address, QueueProperties declared) {
+        if (declared.equals(QueueProperties.NONE) || address.elements().size() > 1) {
+            return Optional.empty();
+        }
+        return address.isTopic()
+                ? catalog.settledProperties(address)
+                : catalog.find(address).map(queue -> queue.settings().properties());
+    }
+
+    private static boolean mayRefuseMore(QueueProperties before, QueueProperties after) {
+        return after.quotaKb() < before.quotaKb() || after.kind() != before.kind();
     }
 
     private void remove(Queue queue) {
@@ -248,6 +280,7 @@ public final class QueueAdministration {
 
     private Queue create(FormatName name, Declaration how, Change change) {
         records.checkRoomToGrow();
+        memory.checkRoom();
         long nowMs = clock.wallMs();
         QueueRecord record = new QueueRecord(
                 Address.of(name.asLocalPath()),

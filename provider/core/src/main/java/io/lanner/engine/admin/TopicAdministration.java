@@ -5,6 +5,8 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueKind;
 import io.lanner.api.QueueProperties;
 import io.lanner.api.Right;
+import io.lanner.engine.admission.SendCredits;
+import io.lanner.engine.admission.SubscriberOverflow;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.catalog.Catalog;
 import io.lanner.engine.catalog.Refusals;
@@ -14,6 +16,7 @@ import io.lanner.engine.catalog.Topics;
 import io.lanner.engine.delivery.Discards;
 import io.lanner.engine.delivery.Dispatcher;
 import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.queue.QueueSettings;
 import io.lanner.engine.record.RecordKeys;
 import io.lanner.engine.record.TopicRecord;
@@ -26,6 +29,8 @@ import io.lanner.selector.Selector;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.ReaderSpec;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +41,8 @@ public final class TopicAdministration {
     /** A subscription's queue, and what completes once the log has whatever it took to get that. */
     public record Subscribed(Queue queue, CompletableFuture<Void> stored) {}
 
+    private static final Logger LOG = System.getLogger(TopicAdministration.class.getName());
+
     private final RecordIds ids;
     private final RecordLog records;
     private final Supplier<UUID> randomIds;
@@ -44,6 +51,9 @@ public final class TopicAdministration {
     private final Dispatcher dispatcher;
     private final Discards discards;
     private final Branches branches;
+    private final SendCredits credits;
+    private final SubscriberOverflow overflow;
+    private final DestinationMemory memory;
 
     public TopicAdministration(
             RecordIds ids,
@@ -53,7 +63,10 @@ public final class TopicAdministration {
             Topics topics,
             Dispatcher dispatcher,
             Discards discards,
-            Branches branches) {
+            Branches branches,
+            SendCredits credits,
+            SubscriberOverflow overflow,
+            DestinationMemory memory) {
         this.ids = ids;
         this.records = records;
         this.randomIds = randomIds;
@@ -62,6 +75,9 @@ public final class TopicAdministration {
         this.dispatcher = dispatcher;
         this.discards = discards;
         this.branches = branches;
+        this.credits = credits;
+        this.overflow = overflow;
+        this.memory = memory;
     }
 
     /** Creates a topic if it is missing, and sets the properties of its subscriptions' queues. */
@@ -86,6 +102,7 @@ public final class TopicAdministration {
         catalog.checkTargets(properties, null);
         if (existing == null) {
             records.checkRoomToGrow();
+            memory.checkRoom();
         }
         Topic topic = existing != null
                 ? existing
@@ -105,7 +122,7 @@ public final class TopicAdministration {
                     + " subscriptions. Close their consumers and delete them first.");
         }
         topics.remove(topic);
-        return records.write(RecordKeys.deletion(topic.id()));
+        return Futures.both(records.write(RecordKeys.deletion(topic.id())), credits.revoke(address));
     }
 
     boolean hasSubscriptions(Address address) {
@@ -116,8 +133,9 @@ public final class TopicAdministration {
         topics.add(new Topic(ids.next(), new TopicRecord(address, QueueProperties.NONE, false), owner));
     }
 
-    void deleteTemporary(Address address) {
+    CompletableFuture<Void> deleteTemporary(Address address) {
         topics.remove(topics.get(address));
+        return credits.revoke(address);
     }
 
     /** Finds or makes the subscription that a reader asks for. One of that name that takes other messages is replaced. */
@@ -138,6 +156,7 @@ public final class TopicAdministration {
             wanted.checkIsNoTwin();
             if (spec.kind().isDurable()) {
                 records.checkRoomToGrow();
+                memory.checkRoom();
             }
         }
         Queue queue = topics.addSubscription(ids.next(), wanted);
@@ -149,10 +168,31 @@ public final class TopicAdministration {
 
     /** Ends a non-durable subscription with its last reader. */
     public void readerClosed(Queue queue) {
-        if (queue.subscription() != null && !queue.isStored() && queue.readers().isEmpty()) {
-            topics.removeSubscription(queue);
-            Futures.forget(discards.finishDeletion(queue));
+        if (queue.subscription() != null
+                && !queue.isStored()
+                && queue.takesCommits()
+                && queue.readers().isAbandoned()) {
+            end(queue);
         }
+    }
+
+    /** Makes room for a new entry of a non-durable subscription that has fallen behind, or else ends that and says so. */
+    public boolean endsWith(QueueEntry entry) {
+        MessageQueueException why = overflow.makeRoom(entry);
+        if (why != null) {
+            LOG.log(Level.WARNING, why.getMessage());
+            entry.queue().markOverflowed(why);
+            end(entry.queue());
+        }
+        return why != null;
+    }
+
+    /** Finds the shared or durable subscription that a reader would join, if that is on the reader's topic. */
+    public Optional<Queue> findNamed(ReaderSpec spec, Caller caller) {
+        Topic topic = topics.get(spec.source());
+        return topics.findSubscription(
+                        new Subscription.Key(spec.kind().isDurable(), caller.clientId(), spec.subscription()))
+                .filter(queue -> topics.subscriptionOf(queue).topic().equals(topic));
     }
 
     /** Deletes a durable subscription of the caller's client id. */
@@ -216,9 +256,14 @@ public final class TopicAdministration {
         }
     }
 
+    private void end(Queue nonDurable) {
+        remove(nonDurable, new Change());
+        Futures.forget(discards.finishDeletion(nonDurable));
+    }
+
     private void remove(Queue queue, Change change) {
-        topics.removeSubscription(queue);
         queue.beginDeletion();
+        topics.removeSubscription(queue);
         if (queue.isStored()) {
             queue.toRecord().putIn(change, queue.id());
         }

@@ -3,7 +3,9 @@ package io.lanner.engine.admission;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
@@ -19,8 +21,10 @@ public final class Admission {
      * Why a queue cannot take a message, for the sender and for its administration queue.
      *
      * @param isManagerFull whether it is only the manager as a whole that is full, which another machine waits out
+     * @param isForGood whether an empty queue manager would refuse it too
      */
-    public record Refusal(MessageQueueException error, MessageClass messageClass, boolean isManagerFull) {
+    public record Refusal(
+            MessageQueueException error, MessageClass messageClass, boolean isManagerFull, boolean isForGood) {
         public boolean isForLackOfRoom() {
             return messageClass == MessageClass.NACK_Q_EXCEED_QUOTA;
         }
@@ -60,34 +64,49 @@ public final class Admission {
 
     /** Adds a message to a unit of work, or returns why its queue cannot take it. */
     public @Nullable Refusal admit(QueueEntry entry, MessageContent content, AdmissionPolicy policy, UnitOfWork unit) {
-        Refusal refusal = check(entry, content, policy);
+        Refusal refusal = check(entry, policy, unit.sender());
         if (refusal == null) {
             if (policy.isDerived()) {
                 entry.markDerived();
             }
-            reserve(entry, content);
+            reserve(entry, content, unit.sender());
             unit.send(entry);
         }
         return refusal;
     }
 
-    /** Returns what {@link #admit} would, and changes nothing. */
-    public @Nullable Refusal check(QueueEntry entry, MessageContent content, AdmissionPolicy policy) {
+    /** Returns what {@link #admit} would outside a transaction, and changes nothing. */
+    public @Nullable Refusal check(QueueEntry entry, AdmissionPolicy policy) {
+        return check(entry, policy, null);
+    }
+
+    /** Tells whether a quota has refused a message only for the room that is promised to clients. */
+    public boolean isKeptOutByCredit(QueueEntry entry) {
+        return quotas.isKeptOutByCredit(entry);
+    }
+
+    private @Nullable Refusal check(QueueEntry entry, AdmissionPolicy policy, @Nullable MemoryHolder sender) {
         lock.assertHeld();
         if (!policy.isDerived() && !entry.queue().takes(entry.isTransactional())) {
             return wrongKind(entry);
         }
         MessageQueueException full = policy.asksManagerQuota() ? quotas.managerRefusal(entry) : null;
         full = full == null && policy.asksQueueQuota() ? Quotas.queueRefusal(entry) : full;
-        full = full == null && policy.asksMemory(entry) ? memory.refusal(entry, content) : full;
-        return full == null
-                ? null
-                : new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA, Quotas.queueRefusal(entry) == null);
+        full = full == null && policy.asksBacklog(entry) ? memory.backlogRefusal(entry) : full;
+        full = full == null && policy.asksMemory(entry) && !memory.fits(entry, sender)
+                ? memory.refusal(entry, sender)
+                : full;
+        if (full == null) {
+            return null;
+        }
+        boolean forGood = !quotas.couldEverTake(entry) || !memory.couldEverFit(entry);
+        return new Refusal(full, MessageClass.NACK_Q_EXCEED_QUOTA, Quotas.queueRefusal(entry) == null, forGood);
     }
 
     /** Gives a message its room without asking: it was accepted before the start, or into the express buffer. */
-    public void reserve(QueueEntry entry, @Nullable MessageContent content) {
+    public void reserve(QueueEntry entry, @Nullable MessageContent content, @Nullable MemoryHolder sender) {
         lock.assertHeld();
+        memory.enroll(entry.queue());
         if (entry.isCopy()) {
             entry.retain(clock.wallMs(), retention.of(entry.queue()));
         }
@@ -97,8 +116,15 @@ public final class Admission {
         entry.queue().entries().admit(entry);
         quotas.charge(entry);
         if (content != null) {
-            memory.hold(entry, content);
-            expressBuffer.closeAllIfMemoryIsShort();
+            memory.hold(entry, content, sender);
+            expressBuffer.closeIfMemoryIsShort(entry.queue());
+        }
+    }
+
+    /** Has a queue refuse sends while the one that it has just given a dead letter has its share, since nothing refuses those. */
+    public void noteDeadLetter(Queue origin, Queue target) {
+        if (memory.freeRows(target) == 0) {
+            origin.setFullDeadLetterQueue(target);
         }
     }
 
@@ -139,6 +165,7 @@ public final class Admission {
         return new Refusal(
                 error,
                 transactional ? MessageClass.NACK_NOT_TRANSACTIONAL_Q : MessageClass.NACK_NOT_TRANSACTIONAL_MSG,
-                false);
+                false,
+                true);
     }
 }

@@ -56,8 +56,13 @@ public enum AdmissionPolicy {
         return queueQuota;
     }
 
-    /** A stored message that no open transaction has sent always fits, as it is in the heap only until the log has it. */
+    /** The report of a transaction's work is never refused for that transaction's memory. Its next step is. */
     boolean asksMemory(QueueEntry entry) {
-        return memory && (!entry.isStored() || (entry.isTransactional() && !isDerived()));
+        return memory && (!entry.isWritten() || !isDerived());
+    }
+
+    /** A journal's copy takes the place of the message that was received, with the same holder, as a move within an account does. */
+    boolean asksBacklog(QueueEntry entry) {
+        return memory && this != SAME_ACCOUNT && !entry.queue().isJournal();
     }
 }

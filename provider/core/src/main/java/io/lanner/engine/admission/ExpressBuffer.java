@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExpressBuffer {
     private static final int MAX_BYTES = 128 << 10;
+    private static final int MAX_MESSAGES = 1024;
+
+    /** A queue's share shrinks as its pool fills, by several times what it takes. So it needs this much room for a full buffer. */
+    private static final int ROOM_BYTES = 16 * MAX_BYTES;
 
     /** A message, on top of those before it, and their bytes together. */
     private record Node(
@@ -79,7 +83,7 @@ public final class ExpressBuffer {
                 && !isOpen(queue)
                 && !queue.isOutgoing()
                 && !quotas.limits(queue)
-                && !isMemoryShort()) {
+                && !isMemoryShort(queue)) {
             queue.setExpressRound(round.get());
         }
     }
@@ -98,14 +102,15 @@ public final class ExpressBuffer {
         round.incrementAndGet();
     }
 
-    void closeAllIfMemoryIsShort() {
-        if (isMemoryShort()) {
-            closeAll();
+    /** Hears that a queue has taken a message. */
+    void closeIfMemoryIsShort(Queue queue) {
+        if (isOpen(queue) && isMemoryShort(queue)) {
+            close(queue);
         }
     }
 
-    private boolean isMemoryShort() {
-        return memory.freeBytes() < MAX_BYTES;
+    private boolean isMemoryShort(Queue queue) {
+        return memory.expressOf(queue).roomBytes() < ROOM_BYTES || memory.freeRows(queue) < MAX_MESSAGES;
     }
 
     private boolean isOpen(Queue queue) {

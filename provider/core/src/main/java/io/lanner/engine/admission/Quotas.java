@@ -21,6 +21,9 @@ public final class Quotas {
 
     private long chargedBytes;
 
+    /** Set aside as send credit. */
+    private long promisedBytes;
+
     public static boolean isNearlyFull(Queue queue) {
         long quotaKb = quotaOf(queue);
         return quotaKb != QueueProperties.UNLIMITED && chargeOf(queue) >= NEARLY_FULL * quotaKb * KB;
@@ -38,7 +41,7 @@ public final class Quotas {
     }
 
     static @Nullable MessageQueueException queueRefusal(QueueEntry entry) {
-        return refusal("It", quotaOf(entry.queue()), chargeOf(entry.queue()), entry);
+        return refusal("It", quotaOf(entry.queue()), chargeOf(entry.queue()), promisedIn(entry.queue()), entry);
     }
 
     public long quotaKb() {
@@ -55,17 +58,46 @@ public final class Quotas {
 
     @Nullable
     MessageQueueException managerRefusal(QueueEntry entry) {
-        return refusal("The queue manager", quotaKb, chargedBytes, entry);
+        return refusal("The queue manager", quotaKb, chargedBytes, promisedBytes, entry);
     }
 
     /** Tells whether a quota applies to a queue: its own or the manager's. */
     boolean limits(Queue queue) {
-        return quotaKb != QueueProperties.UNLIMITED || quotaOf(queue) != QueueProperties.UNLIMITED;
+        return limitsAll() || quotaOf(queue) != QueueProperties.UNLIMITED;
     }
 
-    /** Returns how much more a queue can take within its own quota and the manager's. */
-    long freeBytes(Queue queue) {
-        return Math.min(quotaKb * KB - chargedBytes, quotaOf(queue) * KB - chargeOf(queue));
+    boolean limitsAll() {
+        return quotaKb != QueueProperties.UNLIMITED;
+    }
+
+    /** Returns the manager's quota, which is more than it could ever hold if it has none. */
+    long managerBytes() {
+        return bytesOf(quotaKb);
+    }
+
+    long freeManagerBytes() {
+        return managerBytes() - chargedBytes - promisedBytes;
+    }
+
+    /** Returns how much more a queue can take within its own quota and the manager's, with what is promised counted so many times. */
+    long freeBytes(Queue queue, int weight) {
+        return Math.min(
+                managerBytes() - chargedBytes - weight * promisedBytes,
+                bytesOf(quotaOf(queue)) - chargeOf(queue) - weight * promisedIn(queue));
+    }
+
+    boolean isKeptOutByCredit(QueueEntry entry) {
+        return entry.size() > freeBytes(entry.queue(), 1) && entry.size() <= freeBytes(entry.queue(), 0);
+    }
+
+    boolean couldEverTake(QueueEntry entry) {
+        return entry.size() <= bytesOf(Math.min(quotaKb, quotaOf(entry.queue())));
+    }
+
+    /** Sets room aside, or frees it if the number is negative. */
+    void promise(Queue queue, long bytes) {
+        promisedBytes += bytes;
+        queue.account().counters().promise(bytes);
     }
 
     void charge(QueueEntry entry) {
@@ -87,18 +119,28 @@ public final class Quotas {
         return queue.account().settings().quotaKb();
     }
 
+    private static long bytesOf(long quotaKb) {
+        return quotaKb == QueueProperties.UNLIMITED ? Long.MAX_VALUE : quotaKb * KB;
+    }
+
+    private static long promisedIn(Queue queue) {
+        return queue.account().counters().promisedBytes();
+    }
+
     private static long chargeOf(Queue queue) {
         return queue.account().counters().chargedBytes();
     }
 
     private static @Nullable MessageQueueException refusal(
-            String holder, long quotaKb, long heldBytes, QueueEntry entry) {
-        if (quotaKb == QueueProperties.UNLIMITED || heldBytes + entry.size() <= quotaKb * KB) {
+            String holder, long quotaKb, long heldBytes, long promised, QueueEntry entry) {
+        if (heldBytes + promised + entry.size() <= bytesOf(quotaKb)) {
             return null;
         }
         return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("Queue '"
                 + entry.queue().address()
                 + "' has no room for a message of " + entry.size() + " bytes. " + holder + " has a quota of " + quotaKb
-                + " KB, and holds " + heldBytes + " bytes. Receive messages, or raise the quota.");
+                + " KB, and holds " + heldBytes + " bytes"
+                + (promised == 0 ? "" : ", with " + promised + " more set aside for remote senders")
+                + ". Receive messages, or raise the quota.");
     }
 }

@@ -1,5 +1,8 @@
 package io.lanner.engine.admission;
 
+import io.lanner.api.ErrorCode;
+import io.lanner.engine.memory.ConnectionMemory;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.record.EntryRecord;
@@ -30,6 +33,49 @@ public final class UnitOfWork {
 
     /** The last message that its transaction has sent to each queue. */
     private @Nullable Map<Queue, QueueEntry> lastSent;
+
+    /** That of the connection whose transaction it is, or null if it is committed as soon as it is made. */
+    private final @Nullable ConnectionMemory memory;
+
+    /** How many deliveries that has been charged for. */
+    private long chargedDeliveries;
+
+    /** Which of its sends are the reports of its last delivery. */
+    private int lastReportsFrom;
+
+    private int lastReportsTo;
+
+    public UnitOfWork() {
+        this.memory = null;
+    }
+
+    /** Makes a transaction's. */
+    public UnitOfWork(ConnectionMemory memory) {
+        this.memory = memory;
+    }
+
+    /** Returns who answers for its sends until they are in the log, if anyone does. */
+    public @Nullable MemoryHolder sender() {
+        return memory == null ? null : memory.uncommitted();
+    }
+
+    /** Refuses to take another message out of a queue, if its connection has its share of those, or of the copies that they make. */
+    public void checkRoomToTake(Queue from, boolean makesCopy) {
+        if (memory == null) {
+            return;
+        }
+        MemoryHolder full = memory.open().roomBytes() < ConnectionMemory.DELIVERY_BYTES ? memory.open() : null;
+        full = makesCopy && memory.uncommitted().roomBytes() == 0 ? memory.uncommitted() : full;
+        if (full != null) {
+            throw full.refusal(
+                    "another unacknowledged message from '" + from.address() + "'", ConnectionMemory.DELIVERY_BYTES);
+        }
+    }
+
+    /** Gives back the memory of its deliveries, as it has ended. */
+    public void releaseDeliveries() {
+        chargeDeliveries(-chargedDeliveries);
+    }
 
     /** Returns its own list, which the caller only reads, as for the next three. */
     public List<QueueEntry> sends() {
@@ -75,9 +121,23 @@ public final class UnitOfWork {
         sends.add(entry);
     }
 
-    /** Takes a locked message that a consumer has been given. */
-    public void receive(QueueEntry entry) {
+    /** Takes a locked message that a consumer has been given. Its reports are the sends from an index on. */
+    public void receive(QueueEntry entry, int reportsFrom) {
         receives.add(entry);
+        chargeDeliveries(1);
+        lastReportsFrom = reportsFrom;
+        lastReportsTo = sends.size();
+    }
+
+    /** Gives up its last delivery, and returns that one's reports for the caller to withdraw. It refuses if other work has followed. */
+    public List<QueueEntry> removeReceive(QueueEntry entry) {
+        if (receives.isEmpty() || !receives.get(receives.size() - 1).equals(entry) || sends.size() != lastReportsTo) {
+            throw ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
+                    "The delivery is not the last work of its transaction.");
+        }
+        receives.remove(receives.size() - 1);
+        chargeDeliveries(-1);
+        return removeSends(lastReportsFrom);
     }
 
     /** Takes a message that leaves without a delivery. Only a unit whose discards are all locked can be rolled back. */
@@ -123,6 +183,13 @@ public final class UnitOfWork {
         List<QueueEntry> removed = List.copyOf(rest);
         rest.clear();
         return removed;
+    }
+
+    private void chargeDeliveries(long count) {
+        if (memory != null && count != 0) {
+            chargedDeliveries += count;
+            memory.open().add(count * ConnectionMemory.DELIVERY_BYTES);
+        }
     }
 
     private @Nullable String obstacle() {

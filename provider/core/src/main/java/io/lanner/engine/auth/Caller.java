@@ -3,6 +3,8 @@ package io.lanner.engine.auth;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.memory.ConnectionMemory;
+import io.lanner.engine.memory.HeapBudget;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.spi.transfer.Identity;
@@ -13,8 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is behind a session, as the rest of the engine knows it. It owns temporary destinations, and its calls fail once it is closed. */
 public final class Caller {
+    /** What a session has in common with those that continue it after a lost connection. */
+    public static final class Owner {
+        private final ConnectionMemory memory;
+        private String name;
+
+        public Owner(HeapBudget heap, String name) {
+            this.name = name;
+            this.memory = ConnectionMemory.of(heap, () -> this.name);
+        }
+
+        public ConnectionMemory memory() {
+            return memory;
+        }
+
+        public void rename(String newName) {
+            name = newName;
+        }
+    }
+
     private final EngineLock lock;
     private final Rights rights;
+    private final Owner owner;
+    private final String name;
     private String clientId = "";
 
     /** Null unless it is another queue manager, and has said so. */
@@ -27,13 +50,21 @@ public final class Caller {
     /** Null while it is open. */
     private @Nullable MessageQueueException closed;
 
-    public Caller(EngineLock lock, Rights rights) {
+    /** Takes what an operator knows it by. */
+    public Caller(EngineLock lock, Rights rights, Owner owner, String name) {
         this.lock = lock;
         this.rights = rights;
+        this.owner = owner;
+        this.name = name;
+        owner.rename(name);
     }
 
-    public void belongsTo(User.Login owner) {
-        session = owner;
+    public ConnectionMemory memory() {
+        return owner.memory();
+    }
+
+    public void belongsTo(User.Login login) {
+        session = login;
     }
 
     public Rights rights() {
@@ -47,6 +78,7 @@ public final class Caller {
 
     public void identifyAs(String id) {
         clientId = id;
+        owner.rename(name + " with the client id '" + id + "'");
     }
 
     public Optional<Identity> peer() {
@@ -92,5 +124,16 @@ public final class Caller {
             rights.checkAdministrator();
             return call.get();
         });
+    }
+
+    /** One that continues another's session is the same caller, and so owns its temporary destinations and subscriptions. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Caller that && owner.equals(that.owner);
+    }
+
+    @Override
+    public int hashCode() {
+        return owner.hashCode();
     }
 }

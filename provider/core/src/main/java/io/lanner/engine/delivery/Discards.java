@@ -38,6 +38,9 @@ public final class Discards implements Discarder {
     /** The most that one step reads back for acknowledgments and dead letters. */
     private static final long STEP_BYTES = 4 << 20;
 
+    /** What a dead letter costs beside its message. */
+    private static final long LEAST_STEP_COST = 1024;
+
     private final EngineLock lock;
     private final MessageStore store;
     private final Tombstones tombstones;
@@ -48,6 +51,11 @@ public final class Discards implements Discarder {
 
     /** Those that a search or a rollback has come upon, and that wait for their reports to be made. */
     private final List<QueueEntry> found = new ArrayList<>();
+
+    /** Those that are out of deliveries, and wait for the log to take the dead letters before them. A whole batch can be at once. */
+    private final Deque<QueueEntry> waitingToDie = new ArrayDeque<>();
+
+    private long dyingBytes;
 
     public Discards(
             EngineLock lock,
@@ -86,6 +94,14 @@ public final class Discards implements Discarder {
 
     @Override
     public CompletableFuture<Void> deadLetter(QueueEntry entry) {
+        if (dyingBytes > STEP_BYTES || !waitingToDie.isEmpty()) {
+            waitingToDie.add(entry);
+            return Futures.done();
+        }
+        return moveToDeadLetters(entry);
+    }
+
+    private CompletableFuture<Void> moveToDeadLetters(QueueEntry entry) {
         Queue queue = entry.queue();
         Envelope message;
         try {
@@ -100,7 +116,10 @@ public final class Discards implements Discarder {
         UnitOfWork move = new UnitOfWork();
         move.discard(entry);
         Queue target = reports.outOfDeliveries(entry, message, reason, move);
+        long bytes = entry.size() + LEAST_STEP_COST;
+        dyingBytes += bytes;
         Runnable moved = () -> {
+            died(bytes);
             queue.counters().count(QueueCounters.Departure.DEAD_LETTERED);
             committer.apply(move);
             lock.afterUnlock(() -> LOG.log(
@@ -109,10 +128,22 @@ public final class Discards implements Discarder {
                             + ". " + reason));
         };
         Runnable refused = () -> {
+            died(bytes);
             committer.withdrawSends(move);
             requeuer.postpone(entry);
         };
         return committer.write(move, new Change(), moved, refused);
+    }
+
+    private void died(long bytes) {
+        dyingBytes -= bytes;
+        if (!waitingToDie.isEmpty()) {
+            lock.beforeUnlock(() -> {
+                while (dyingBytes <= STEP_BYTES && !waitingToDie.isEmpty()) {
+                    Futures.forget(moveToDeadLetters(waitingToDie.remove()));
+                }
+            });
+        }
     }
 
     @Override

@@ -118,6 +118,22 @@ public final class Dispatcher {
         queue.family().forEach(this::dispatch);
     }
 
+    /** Ends a reader's wait because its time is up. A search of the backlog goes on to its end first, as the match may be there. */
+    public void timeOut(QueueReader reader) {
+        Queue queue = reader.queue();
+        if (!queue.readers().removeWaiter(reader)) {
+            return;
+        }
+        reader.waitOnlyForSearch();
+        long nowMs = timers.nowFor(queue);
+        MessageSearch search = newSearch(nowMs);
+        if (!serve(reader, search, nowMs)) {
+            queue.readers().addWaiter(reader);
+            searchOn(queue, search);
+        }
+    }
+
+    /** Ends a reader's wait at once. */
     public void stopWaiting(QueueReader reader) {
         if (reader.queue().readers().removeWaiter(reader)) {
             answer(reader, false);
@@ -156,7 +172,7 @@ public final class Dispatcher {
                 message.entry().countDelivery();
                 message.entry().countFailure();
             } else {
-                store.forgetAttempts(message.entry());
+                store.correctAttempts(message.entry());
             }
             requeuer.enqueue(message.entry());
         }
@@ -201,7 +217,7 @@ public final class Dispatcher {
                 : lock.scheduleLocked(timeoutMs, () -> {
                     // The alarm may have been waiting for the lock when it was cancelled.
                     if (reader.awaits(answer)) {
-                        stopWaiting(reader);
+                        timeOut(reader);
                     }
                 });
         reader.startWaiting(answer, alarm);

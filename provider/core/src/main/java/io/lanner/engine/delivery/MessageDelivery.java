@@ -7,6 +7,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.queue.MessageContent;
+import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.queue.QueueReader;
 import io.lanner.engine.report.ReportMessages;
@@ -77,15 +78,59 @@ public final class MessageDelivery {
             return committer.receiveWithoutSync(List.of(entry));
         }
         UnitOfWork unit = transaction != null ? transaction : new UnitOfWork();
+        int reportsFrom = unit.sends().size();
         if (hasReports) {
             reports.received(entry, content, unit);
         }
         entry.countDelivery();
         entry.queue().entries().lock(entry);
-        unit.receive(entry);
+        unit.receive(entry, reportsFrom);
         // If this delivery kills the process, no rollback will count its failure.
         CompletableFuture<Void> counted = store.noteAttempts(entry, entry.deliveries(), entry.failedDeliveries() + 1);
         return transaction != null ? counted : Futures.both(counted, committer.commit(unit));
+    }
+
+    /** Gives back the message that a reader holds and refuses, if the transaction that would take it has no room. */
+    public void checkRoom(QueueReader reader, QueueEntry entry, UnitOfWork transaction) {
+        try {
+            transaction.checkRoomToTake(entry.queue(), ReportMessages.hasAnyForReceive(entry));
+        } catch (MessageQueueException full) {
+            dispatcher.release(reader);
+            throw full;
+        }
+    }
+
+    /**
+     * Gives back the message of a reader's last claim uncounted, whether it is still held or has been delivered into a unit.
+     *
+     * @param postpone whether later messages are to pass it for a while
+     */
+    public void takeBack(QueueReader reader, @Nullable UnitOfWork unit, boolean postpone) {
+        QueueEntry delivered = reader.unsettled();
+        if (delivered != null && unit != null) {
+            committer.undoDelivery(unit, delivered);
+            reader.holdAgain();
+        }
+        if (postpone && reader.held() != null) {
+            requeuer.postpone(reader.unclaim());
+        }
+        dispatcher.release(reader);
+    }
+
+    /** Removes a message that a client has acknowledged over a lost connection, if it has been delivered and is waiting again. */
+    public CompletableFuture<Void> acknowledgeAgain(Queue queue, long place) {
+        QueueEntry entry = queue.entries().view(0).at(place);
+        if (entry == null || entry.deliveries() == 0) {
+            return Futures.done();
+        }
+        UnitOfWork unit = new UnitOfWork();
+        if (ReportMessages.hasAnyForReceive(entry)) {
+            reports.received(entry, store.load(entry), unit);
+        }
+        queue.entries().acquireFor(entry, unit);
+        queue.entries().lock(entry);
+        unit.receive(entry, 0);
+        return committer.acknowledge(unit);
     }
 
     /**

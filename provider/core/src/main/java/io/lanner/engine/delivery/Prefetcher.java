@@ -1,10 +1,12 @@
 package io.lanner.engine.delivery;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.admission.UnitOfWork;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.MessageSearch;
 import io.lanner.engine.queue.PrefetchedMessages;
@@ -49,8 +51,9 @@ public final class Prefetcher {
     }
 
     /** Claims a message, and then prefetches it and those behind it, if it is a plain one. */
-    public CompletableFuture<Optional<List<Received>>> claim(QueueReader reader, Claim claim, int most) {
-        PrefetchedMessages prefetched = reader.prefetched();
+    public CompletableFuture<Optional<List<Received>>> claim(
+            QueueReader reader, Claim claim, int most, MemoryHolder memory) {
+        PrefetchedMessages prefetched = reader.prefetched(memory);
         dispatcher.releasePrefetched(reader, false);
         long round = prefetched.round();
         // What follows reads the disk, so it must not run within this call, under the lock.
@@ -62,8 +65,9 @@ public final class Prefetcher {
     }
 
     /** Delivers the first few, in a unit of work or, if there is none, for good. */
-    public CompletableFuture<Void> deliver(QueueReader reader, int count, @Nullable UnitOfWork unit) {
-        PrefetchedMessages prefetched = reader.prefetched();
+    public CompletableFuture<Void> deliver(
+            QueueReader reader, int count, @Nullable UnitOfWork unit, MemoryHolder memory) {
+        PrefetchedMessages prefetched = reader.prefetched(memory);
         if (count > prefetched.size()) {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     "The reader has " + prefetched.size() + " prefetched messages, not " + count + ".");
@@ -81,7 +85,7 @@ public final class Prefetcher {
     }
 
     private CompletableFuture<List<Received>> fetch(QueueReader reader, long round, int most) {
-        return lock.serve(() -> round == reader.prefetched().round()
+        return lock.serve(() -> round == prefetchedBy(reader).round()
                         ? take(reader, most)
                         : completedFuture(List.<PrefetchedMessages.Message>of()))
                 .thenCompose(taken -> {
@@ -103,11 +107,11 @@ public final class Prefetcher {
                 || queue.keepsOrder()
                 || reader.isInOutage()
                 || queue.settings().maxDeliveries() == 1
-                || !isPrefetchable(entry, nowMs, 0)) {
+                || !isPrefetchable(reader, entry, nowMs, 0)) {
             return completedFuture(List.of());
         }
         reader.removeHeld();
-        PrefetchedMessages prefetched = reader.prefetched();
+        PrefetchedMessages prefetched = prefetchedBy(reader);
         MessageSearch search = dispatcher.newSearch(nowMs);
         CompletableFuture<Void> noted = Futures.done();
         long bytes = 0;
@@ -117,7 +121,7 @@ public final class Prefetcher {
             noted = Futures.both(noted, store.noteAttempts(entry, 1, 1));
             bytes += entry.size();
             entry = prefetched.size() < most ? search.next(reader) : null;
-            if (entry == null || !isPrefetchable(entry, nowMs, bytes)) {
+            if (entry == null || !isPrefetchable(reader, entry, nowMs, bytes)) {
                 List<PrefetchedMessages.Message> taken = prefetched.all();
                 return noted.thenApply(done -> taken);
             }
@@ -127,10 +131,10 @@ public final class Prefetcher {
 
     /** Leaves the reader holding the first. Delivering the unreadable one by itself then reports it and sets it aside. */
     private CompletableFuture<List<Received>> deliverOneByOne(QueueReader reader, long round) {
-        if (round == reader.prefetched().round()) {
+        if (round == prefetchedBy(reader).round()) {
             if (reader.held() == null && !reader.isWaiting()) {
-                QueueEntry first = reader.prefetched().removeFirst().entry();
-                store.forgetAttempts(first);
+                QueueEntry first = prefetchedBy(reader).removeFirst().entry();
+                store.correctAttempts(first);
                 reader.hold(first);
             }
             dispatcher.releasePrefetched(reader, false);
@@ -138,10 +142,15 @@ public final class Prefetcher {
         return completedFuture(List.of());
     }
 
-    private static boolean isPrefetchable(QueueEntry entry, long nowMs, long bytesBefore) {
+    private static PrefetchedMessages prefetchedBy(QueueReader reader) {
+        return requireNonNull(reader.prefetchedIfAny());
+    }
+
+    private static boolean isPrefetchable(QueueReader reader, QueueEntry entry, long nowMs, long bytesBefore) {
         return entry.deliveries() == 0
                 && entry.group() == 0
                 && (entry.expiration() == 0 || entry.expiration() - nowMs > LEAST_LIFE_MS)
-                && bytesBefore + entry.size() <= MAX_BYTES;
+                && bytesBefore + entry.size() <= MAX_BYTES
+                && prefetchedBy(reader).hasRoomFor(entry);
     }
 }

@@ -9,6 +9,7 @@ import io.lanner.engine.queue.QueueSettings;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -21,10 +22,17 @@ public final class Requeuer implements MessageSearch.Undeliverable {
 
     private final EngineLock lock;
     private final EngineClock clock;
+    private final MessageStore store;
     private final Supplier<Discarder> discarder;
     private final Consumer<Queue> dispatch;
 
-    public Requeuer(EngineLock lock, EngineClock clock, Supplier<Discarder> discarder, Consumer<Queue> dispatch) {
+    public Requeuer(
+            EngineLock lock,
+            EngineClock clock,
+            MessageStore store,
+            Supplier<Discarder> discarder,
+            Consumer<Queue> dispatch) {
+        this.store = store;
         this.lock = lock;
         this.clock = clock;
         this.discarder = discarder;
@@ -59,11 +67,23 @@ public final class Requeuer implements MessageSearch.Undeliverable {
         } else {
             boolean inOutage = queue.entries().recordFailure(entry, nowMs);
             long delayMs = inOutage ? 0 : queue.settings().delayAfter(entry.deliveries());
-            if (delayMs == 0) {
+            // A message that waits for its time takes several times the memory of a row.
+            if (delayMs == 0 || queue.backlogMemory().isPoolExhausted()) {
                 enqueue(entry);
             } else {
                 queue.entries().retryAt(entry, nowMs + delayMs);
             }
+        }
+    }
+
+    /** Takes back the failed delivery that a lost connection counted against a message, unless it has been delivered or has left since. */
+    public void uncountIfWaiting(Queue queue, long place, int deliveries) {
+        QueueEntry entry = queue.entries().view(0).at(place);
+        if (entry != null && entry.deliveries() == deliveries) {
+            queue.entries().acquireUncounted(entry);
+            store.correctAttempts(entry);
+            enqueue(entry);
+            lock.beforeUnlock(() -> dispatch.accept(queue));
         }
     }
 

@@ -57,6 +57,7 @@ public final class UnitCommitter {
 
     /** Commits a unit, and waits for a sync only if it also sends or discards. */
     public CompletableFuture<Void> acknowledge(UnitOfWork unit) {
+        unit.releaseDeliveries();
         return unit.sends().isEmpty() && unit.discards().isEmpty() ? receiveWithoutSync(unit.receives()) : commit(unit);
     }
 
@@ -70,6 +71,7 @@ public final class UnitCommitter {
     /** Makes a unit's effect visible, once it is durable. */
     public void apply(UnitOfWork unit) {
         lock.assertHeld();
+        unit.releaseDeliveries();
         List<QueueEntry> leaving = unit.leaving();
         unit.receives().forEach(entry -> entry.queue().entries().recordSuccess(entry));
         for (QueueEntry entry : leaving) {
@@ -87,6 +89,7 @@ public final class UnitCommitter {
     public void rollback(UnitOfWork unit) {
         long nowMs = clock.steadyMs();
         String error = unit.error();
+        unit.releaseDeliveries();
         withdrawSends(unit);
         unit.discards().forEach(requeuer::giveBack);
         for (QueueEntry entry : unit.receives()) {
@@ -99,6 +102,14 @@ public final class UnitCommitter {
         dispatch(unit.leaving());
     }
 
+    /** Takes a unit's last delivery out of it, as if that had not been made. The message is then acquired. */
+    void undoDelivery(UnitOfWork unit, QueueEntry entry) {
+        admission.withdraw(unit.removeReceive(entry));
+        entry.queue().entries().unlock(entry);
+        entry.uncountDelivery(false);
+        store.correctAttempts(entry);
+    }
+
     /** Undoes only a unit's sends, for a caller that has its own plan for the rest. */
     public void withdrawSends(UnitOfWork unit) {
         admission.withdraw(unit.sends());
@@ -107,7 +118,7 @@ public final class UnitCommitter {
     /** Puts a message from the express buffer in its queue. It needs no unit, as nothing can refuse it and nothing is stored. */
     public void enqueueExpress(Queue queue, Envelope message) {
         QueueEntry entry = QueueEntry.asSent(queue, message, 0);
-        admission.reserve(entry, new MessageContent(message, null));
+        admission.reserve(entry, new MessageContent(message, null), null);
         store.assignId(entry);
         arrive(entry);
         dispatcher.dispatch(queue);

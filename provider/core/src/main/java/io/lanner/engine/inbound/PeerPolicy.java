@@ -118,10 +118,10 @@ final class PeerPolicy implements InboundPolicy {
             return Verdict.rejected(transfer, Loss.UNREACHED.messageClass(), Loss.UNREACHED.reason());
         }
         MessageContent content = new MessageContent(message, null);
-        Admission.Refusal refusal = admission.check(entry, content, AdmissionPolicy.SEND);
+        Admission.Refusal refusal = admission.check(entry, AdmissionPolicy.SEND);
         if (refusal != null) {
             boolean waits = refusal.isManagerFull() || (refusal.isForLackOfRoom() && Quotas.waitsAtItsSender(entry));
-            return waits
+            return waits && !refusal.isForGood()
                     ? putOff(transfer, refusal.reason())
                     : Verdict.rejected(transfer, refusal.messageClass(), refusal.reason());
         }

@@ -29,11 +29,12 @@ public final class HeapBudget {
     private final List<MemoryPool> pools = new ArrayList<>();
     private final MemoryPool backlog;
     private final MemoryPool express;
-    private final MemoryPool work;
+    private final MemoryPool uncommitted;
+    private final MemoryPool connections;
     private long usedBytes;
 
     /**
-     * @param memoryLimitBytes the limit of the express pool, and that of the work pool
+     * @param memoryLimitBytes the limit of the express pool, and that of uncommitted sends
      * @param logBytes tells what the log keeps in the heap, which counts as the backlog's
      */
     public HeapBudget(long heapBytes, long memoryLimitBytes, LongSupplier logBytes) {
@@ -43,18 +44,23 @@ public final class HeapBudget {
         this.regionBytes = Math.min(regionOf(heapBytes), Math.max(1, memoryLimitBytes / 16));
         this.logBytes = logBytes;
         String raise = "raise the heap or memoryLimit in lanner.properties";
-        this.backlog =
-                addPool("backlog", "waiting messages", limitBytes, "Receive or purge messages, or raise the heap.");
+        this.backlog = addPool(
+                "backlog",
+                "queues and their waiting messages",
+                limitBytes,
+                "Receive or purge messages, or raise the heap.");
         this.express = addPool(
                 "express",
                 "express messages, temporary queues and non-durable subscriptions",
                 memoryLimitBytes,
                 "Receive some, send recoverable messages to a queue, or " + raise + ".");
-        this.work = addPool(
-                "work",
-                "uncommitted sends, unacknowledged messages, consumers and temporary destinations",
-                memoryLimitBytes,
-                "Commit or acknowledge more often, close what is no longer used, or " + raise + ".");
+        this.uncommitted =
+                addPool("uncommitted", "uncommitted sends", memoryLimitBytes, "Commit more often, or " + raise + ".");
+        this.connections = addPool(
+                "connections",
+                "unacknowledged messages, consumers and temporary destinations",
+                heapBytes / 4,
+                "Acknowledge or commit more often, close what is no longer used, or raise the heap.");
     }
 
     /** Returns the pool of what keeps track of waiting messages. Its holders are queues. */
@@ -67,9 +73,12 @@ public final class HeapBudget {
         return express;
     }
 
-    /** Returns the pool of what clients have open or unsettled. Its holders are connections. */
-    public MemoryPool work() {
-        return work;
+    MemoryPool uncommitted() {
+        return uncommitted;
+    }
+
+    MemoryPool connections() {
+        return connections;
     }
 
     /**

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.Comparator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one queue or connection has of one pool. Taking never fails, so a caller that can be refused asks first. */
 public final class MemoryHolder {
+    private static final Logger LOG = System.getLogger(MemoryHolder.class.getName());
+
     static final Comparator<MemoryHolder> BY_BYTES = Comparator.comparingLong(MemoryHolder::bytes);
 
     /** With less room than this part of what it holds, it is about to be refused. */
@@ -25,9 +29,18 @@ public final class MemoryHolder {
 
     private long bytes;
 
+    /** Whether the log has been told that it is full, since it was last empty. */
+    private boolean reported;
+
     /** Makes one that is in no pool yet. Its name fits in the middle of a sentence, as "queue 'orders'" does. */
     public MemoryHolder(Supplier<String> name) {
         this.name = name;
+    }
+
+    /** Makes one that is in a pool. It needs no lock. */
+    public MemoryHolder(Supplier<String> name, MemoryPool pool) {
+        this.name = name;
+        this.pool = pool;
     }
 
     /** Puts it in a pool, unless it is in that already. */
@@ -55,6 +68,7 @@ public final class MemoryHolder {
     /** Does the same for what others may hold too. All of it counts toward its share, and only the second amount is new to the pool. */
     public void add(long more, long newToPool) {
         bytes += more;
+        reported &= bytes > 0;
         if (pool != null) {
             pool.changed(this, bytes - more, bytes, newToPool);
         }
@@ -72,8 +86,12 @@ public final class MemoryHolder {
 
     /** Returns the error for something that it has no room for, such as "a message of 10 bytes for 'orders'". */
     public MessageQueueException refusal(String what, long needed) {
-        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
-                "No memory for " + what + ". " + requireNonNull(pool).explain(this, needed));
+        String text = "No memory for " + what + ". " + requireNonNull(pool).explain(this, needed);
+        if (!reported && bytes > needed) {
+            reported = true;
+            LOG.log(Level.WARNING, text);
+        }
+        return ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(text);
     }
 
     /** Refuses something unless it has room for that. */

@@ -1,6 +1,7 @@
 package io.lanner.engine.queue;
 
 import io.lanner.api.DeadLetter;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.spi.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ public final class MessageContent {
     private int expressHolders;
 
     private int uncommittedHolders;
+
+    /** Who answers for it until the log has it, if anyone does. */
+    private @Nullable MemoryHolder chargedTo;
 
     /** Its own record, once it has one. */
     private long bodyId;
@@ -45,6 +49,14 @@ public final class MessageContent {
         } else {
             expressHolders += count;
         }
+    }
+
+    public @Nullable MemoryHolder chargedTo() {
+        return chargedTo;
+    }
+
+    public void chargeTo(@Nullable MemoryHolder holder) {
+        chargedTo = holder;
     }
 
     public long bodyId() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,12 @@ final class MessageGroups {
 
     /** The next place of each group that a consumer holds, where its cursor has passed that for another consumer. */
     private final Map<Asker, NavigableSet<Long>> continuations = new HashMap<>();
+
+    private final LongConsumer meter;
+
+    MessageGroups(LongConsumer meter) {
+        this.meter = meter;
+    }
 
     /** Tells whether a consumer may take a message now, as far as its group goes. */
     boolean isNext(QueueEntry entry, Object consumer) {
@@ -44,7 +51,7 @@ final class MessageGroups {
     void holdBack(QueueEntry entry, SelectorCursor cursor) {
         if (entry.group() != 0) {
             Group group = groups.computeIfAbsent(entry.group(), id -> new Group());
-            group.heldBackFor(cursor).places.insert(entry.place());
+            group.heldBackFor(cursor, meter).places.insert(entry.place());
             relist(group);
         }
     }
@@ -185,12 +192,13 @@ final class MessageGroups {
     /** The places of one group in the backlog that one cursor wanted and could not have. */
     private static final class HeldBack {
         private final SelectorCursor cursor;
-        private final SortedTable<Void> places = new SortedTable<>(0);
+        private final SortedTable<Void> places;
         private @Nullable Asker listedFor;
         private long listedPlace;
 
-        HeldBack(SelectorCursor cursor) {
+        HeldBack(SelectorCursor cursor, LongConsumer meter) {
             this.cursor = cursor;
+            this.places = new SortedTable<>(0, meter);
         }
 
         long first() {
@@ -233,10 +241,10 @@ final class MessageGroups {
             return null;
         }
 
-        HeldBack heldBackFor(SelectorCursor cursor) {
+        HeldBack heldBackFor(SelectorCursor cursor, LongConsumer meter) {
             HeldBack held = find(cursor);
             if (held == null) {
-                held = new HeldBack(cursor);
+                held = new HeldBack(cursor, meter);
                 heldBack.add(held);
             }
             return held;

@@ -1,5 +1,7 @@
 package io.lanner.engine.queue;
 
+import io.lanner.engine.memory.ConnectionMemory;
+import io.lanner.engine.memory.MemoryHolder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -34,7 +36,17 @@ public final class PrefetchedMessages {
     }
 
     private final Deque<Message> messages = new ArrayDeque<>();
+    private final MemoryHolder memory;
     private long round;
+
+    PrefetchedMessages(MemoryHolder memory) {
+        this.memory = memory;
+    }
+
+    /** Tells whether its connection has room for one more, and then for its delivery. */
+    public boolean hasRoomFor(QueueEntry entry) {
+        return costOf(entry) <= memory.roomBytes();
+    }
 
     /** Returns a number that rises whenever the reader lets go, which tells a claim that has been overtaken from the current one. */
     public long round() {
@@ -52,18 +64,26 @@ public final class PrefetchedMessages {
     public void add(QueueReader reader, QueueEntry entry, @Nullable MessageContent inMemory) {
         entry.markTakenBy(reader.selectorCursor());
         messages.add(new Message(entry, inMemory));
+        memory.add(costOf(entry));
     }
 
     public Message removeFirst() {
-        return messages.remove();
+        Message first = messages.remove();
+        memory.add(-costOf(first.entry));
+        return first;
     }
 
     /** Lets go of them all, and begins a new round. */
     public List<Message> removeAll() {
         List<Message> all = all();
+        all.forEach(message -> memory.add(-costOf(message.entry)));
         messages.clear();
         round++;
         return all;
+    }
+
+    private static long costOf(QueueEntry entry) {
+        return (long) entry.size() + ConnectionMemory.DELIVERY_BYTES;
     }
 
     boolean has(long place) {

@@ -25,6 +25,9 @@ public final class Queue {
     /** What no round of the express buffer equals. */
     public static final long NO_EXPRESS_ROUND = -1;
 
+    /** About what an empty one takes of the heap. */
+    public static final int EMPTY_BYTES = 2560;
+
     /**
      * What a subscription's queue is known by.
      *
@@ -65,6 +68,11 @@ public final class Queue {
     private @Nullable QueueSink sink;
     private @Nullable Object owner;
     private @Nullable SubscriptionName subscription;
+
+    /** Why the manager has ended it, if it is a subscription that fell too far behind. */
+    private @Nullable MessageQueueException overflow;
+
+    private @Nullable Queue fullDeadLetterQueue;
 
     /** Senders read this without the lock. */
     private volatile long expressRound = NO_EXPRESS_ROUND;
@@ -273,7 +281,23 @@ public final class Queue {
         return parent.life == Life.DELETED;
     }
 
+    public void markOverflowed(MessageQueueException why) {
+        overflow = why;
+    }
+
+    /** Returns a queue that had its share of the memory when it was last given one of this one's dead letters. */
+    public @Nullable Queue fullDeadLetterQueue() {
+        return fullDeadLetterQueue;
+    }
+
+    public void setFullDeadLetterQueue(@Nullable Queue queue) {
+        fullDeadLetterQueue = queue;
+    }
+
     public MessageQueueException deletedError() {
+        if (overflow != null) {
+            return overflow.errorCode().because(String.valueOf(overflow.getMessage()));
+        }
         return ErrorCode.MQ_ERROR_QUEUE_DELETED.because("Queue '" + address + "' has been deleted.");
     }
 

@@ -16,6 +16,7 @@ public final class QueueCounters {
     private long incoming;
     private long deadLetters;
     private long chargedBytes;
+    private long promisedBytes;
     private long postponedDiscards;
     private long arrived;
     private long received;
@@ -53,6 +54,15 @@ public final class QueueCounters {
 
     public QueueInfo.Departures departures() {
         return new QueueInfo.Departures(received, expired, purged, deadLettered);
+    }
+
+    /** Returns how much of its quota is set aside as send credit. */
+    public long promisedBytes() {
+        return promisedBytes;
+    }
+
+    public void promise(long bytes) {
+        promisedBytes += bytes;
     }
 
     public void charge(long bytes) {

@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class QueueEntries {
     private final Queue queue;
     private final Backlog backlog;
-    private final Schedule delayed = new Schedule();
-    private final Schedule retrying = new Schedule();
-    private final Schedule damaged = new Schedule();
-    private final List<Schedule> schedules = List.of(delayed, retrying, damaged);
+    private final Schedule delayed;
+    private final Schedule retrying;
+    private final Schedule damaged;
+    private final List<Schedule> schedules;
 
     /** The places of the locked messages. */
     private final SortedTable<Void> locked = new SortedTable<>(0);
 
     private final SelectorCursors cursors;
-    private final MessageGroups groups = new MessageGroups();
+    private final MessageGroups groups;
     private final CircuitBreakers breakers;
 
     private @Nullable Purge purge;
@@ -44,6 +44,11 @@ public final class QueueEntries {
         // The queue is still being made, and has no parent to ask yet.
         LongConsumer meter = bytes -> queue.backlogMemory().add(bytes);
         this.backlog = new Backlog(queue, meter);
+        this.delayed = new Schedule(meter);
+        this.retrying = new Schedule(meter);
+        this.damaged = new Schedule(meter);
+        this.schedules = List.of(delayed, retrying, damaged);
+        this.groups = new MessageGroups(meter);
         this.cursors = new SelectorCursors(meter);
         this.breakers = new CircuitBreakers(cursors, meter);
     }
@@ -120,6 +125,15 @@ public final class QueueEntries {
         entry.expectWaiting();
         groups.taken(entry, consumer);
         acquire(entry);
+    }
+
+    /** Acquires a waiting message, and takes back its last failed delivery. */
+    public void acquireUncounted(QueueEntry entry) {
+        acquire(entry);
+        if (entry.failedDeliveries() == 1) {
+            breakers.left(entry);
+        }
+        entry.uncountDelivery(true);
     }
 
     /** ACQUIRED to LOCKED. */

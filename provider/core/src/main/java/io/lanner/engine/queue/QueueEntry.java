@@ -284,6 +284,11 @@ public final class QueueEntry {
         return is(STORED);
     }
 
+    /** Tells whether its message goes to the log, with the entry or without. */
+    public boolean isWritten() {
+        return is(STORED | EntryRecord.SPILLED);
+    }
+
     public boolean isTransactional() {
         return is(TRANSACTIONAL);
     }
@@ -359,6 +364,12 @@ public final class QueueEntry {
         dueMs = 0;
     }
 
+    /** Has its message wait in the log, though nothing of its queue is there. */
+    public void spill() {
+        expect(State.NEW);
+        flags |= EntryRecord.SPILLED;
+    }
+
     public void markDerived() {
         expect(State.NEW);
         derived = true;
@@ -399,6 +410,17 @@ public final class QueueEntry {
     public void countDelivery() {
         expect(State.ACQUIRED);
         deliveries++;
+    }
+
+    /** Takes back its last delivery, which never reached a consumer, and the failure if that has been counted too. */
+    public void uncountDelivery(boolean withFailure) {
+        expect(State.ACQUIRED);
+        deliveries--;
+        failedDeliveries -= withFailure ? 1 : 0;
+    }
+
+    public boolean isLocked() {
+        return state == State.LOCKED;
     }
 
     public void countFailure() {

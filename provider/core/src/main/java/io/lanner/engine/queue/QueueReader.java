@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.Access;
 import io.lanner.api.ErrorCode;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.selector.Selector;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
@@ -37,6 +38,9 @@ public final class QueueReader {
     private long waitingSinceId;
 
     private @Nullable QueueEntry held;
+
+    /** The message that its last claim led to a delivery of. */
+    private @Nullable QueueEntry delivered;
 
     /** Null until a remote client first prefetches with it. */
     private @Nullable PrefetchedMessages prefetched;
@@ -108,9 +112,32 @@ public final class QueueReader {
         return prefetched;
     }
 
-    public PrefetchedMessages prefetched() {
+    public ReaderSpec spec() {
+        return spec;
+    }
+
+    /** Returns the message of its last claim if that is in a unit of work, so that its client may not have it yet. */
+    public @Nullable QueueEntry unsettled() {
+        return delivered != null && delivered.isLocked() ? delivered : null;
+    }
+
+    /** Holds the message again whose delivery has been undone, with its cursor where it was. */
+    public void holdAgain() {
+        QueueEntry entry = requireNonNull(delivered);
+        delivered = null;
+        hold(entry);
+        pointAt(entry);
+    }
+
+    /** Has its waiting claim end as soon as a search has looked at everything. It must be off its queue's waiters. */
+    public void waitOnlyForSearch() {
+        claim = new Claim(claim.peek(), claim.position(), claim.lookupId(), 0);
+    }
+
+    /** Takes who is charged for them. */
+    public PrefetchedMessages prefetched(MemoryHolder memory) {
         if (prefetched == null) {
-            prefetched = new PrefetchedMessages();
+            prefetched = new PrefetchedMessages(memory);
         }
         return prefetched;
     }
@@ -145,6 +172,7 @@ public final class QueueReader {
         expectIdle();
         claim = next;
         peeked = null;
+        delivered = null;
     }
 
     /** Has its claim wait. It takes the future to answer, and the alarm that ends the wait if there is one. */
@@ -228,6 +256,7 @@ public final class QueueReader {
     /** Lets go of it for a delivery, and moves the cursor past it. */
     public void removeDelivered() {
         QueueEntry entry = removeHeld();
+        delivered = entry;
         if (usesCursor()) {
             cursor = entry.place() + 1;
             isOnMessage = false;

@@ -25,6 +25,9 @@ public final class QueueReaders {
 
     private boolean deniesReceive;
 
+    /** How many readers of lost connections may come back to it. */
+    private int awaited;
+
     /** How many of the waiters only wait for a search to end. */
     private int searchers;
 
@@ -36,6 +39,15 @@ public final class QueueReaders {
 
     public boolean isEmpty() {
         return open.isEmpty();
+    }
+
+    /** Tells whether it has no reader, and none may come back. */
+    public boolean isAbandoned() {
+        return open.isEmpty() && awaited == 0;
+    }
+
+    public void awaitReturn(int readers) {
+        awaited += readers;
     }
 
     public int size() {
@@ -89,7 +101,7 @@ public final class QueueReaders {
         return waited;
     }
 
-    void addWaiter(QueueReader reader) {
+    public void addWaiter(QueueReader reader) {
         waiters.add(reader);
         searchers += reader.onlySearches() ? 1 : 0;
     }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that are out of their queue's backlog until a time, found by that time or by their place. */
@@ -12,8 +13,17 @@ final class Schedule implements Places {
     private static final Comparator<QueueEntry> SOONEST_FIRST =
             Comparator.comparingLong(QueueEntry::wakeMs).thenComparingLong(QueueEntry::place);
 
-    private final SortedTable<QueueEntry> byPlace = new SortedTable<>(0);
+    /** An entry, and its node in the tree. */
+    private static final int ENTRY_BYTES = 152;
+
+    private final LongConsumer meter;
+    private final SortedTable<QueueEntry> byPlace;
     private final NavigableSet<QueueEntry> byTime = new TreeSet<>(SOONEST_FIRST);
+
+    Schedule(LongConsumer meter) {
+        this.meter = meter;
+        this.byPlace = new SortedTable<>(0, meter);
+    }
 
     boolean isEmpty() {
         return byTime.isEmpty();
@@ -28,12 +38,14 @@ final class Schedule implements Places {
         byPlace.insert(entry.place());
         byPlace.attach(entry);
         byTime.add(entry);
+        meter.accept(ENTRY_BYTES);
     }
 
     void remove(QueueEntry entry) {
         if (byPlace.find(entry.place())) {
             byPlace.remove();
             byTime.remove(entry);
+            meter.accept(-ENTRY_BYTES);
         }
     }
 

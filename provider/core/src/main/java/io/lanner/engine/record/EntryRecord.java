@@ -37,6 +37,9 @@ public record EntryRecord(
     /** It came from a machine that has no login, and whose one time limit may have been meant for its way only. */
     public static final int ANONYMOUS = 1 << 24;
 
+    /** Its queue would not survive a restart, and its message waits in a body record for lack of memory. No record has this flag. */
+    public static final int SPILLED = 1 << 25;
+
     /** Above the requests lies how many links it has crossed. */
     private static final int HOPS_SHIFT = 16;
 

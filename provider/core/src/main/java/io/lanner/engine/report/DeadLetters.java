@@ -156,6 +156,7 @@ public final class DeadLetters {
         QueueEntry dead = QueueEntry.plain(
                 target, message, (entry.flags() & COPIED_FLAGS) | EntryRecord.DEAD | EntryRecord.RECOVERABLE);
         admission.admit(dead, new MessageContent(message, letter), AdmissionPolicy.UNLIMITED, unit);
+        admission.noteDeadLetter(entry.queue(), target);
         return target;
     }
 }

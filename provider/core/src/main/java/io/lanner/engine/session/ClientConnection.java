@@ -1,5 +1,6 @@
 package io.lanner.engine.session;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
@@ -10,9 +11,9 @@ import io.lanner.engine.runtime.LocalIdentity;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.transfer.Identity;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,12 @@ final class ClientConnection implements RemoteClient, User.Login {
     private final SessionOpener opener;
     private final User user;
     private final AppliedRequests requests;
+    private final SuspendedSessions suspended;
     private final Runnable whenEnded;
-    private final Set<EngineSession> sessions = new HashSet<>();
+
+    /** With the ids that the client calls them by. */
+    private final Map<EngineSession, Long> sessions = new LinkedHashMap<>();
+
     private volatile @Nullable MessageQueueException ended;
 
     ClientConnection(
@@ -35,6 +40,7 @@ final class ClientConnection implements RemoteClient, User.Login {
             SessionOpener opener,
             User user,
             AppliedRequests requests,
+            SuspendedSessions suspended,
             Runnable whenEnded) {
         this.lock = lock;
         this.identity = identity;
@@ -42,6 +48,7 @@ final class ClientConnection implements RemoteClient, User.Login {
         this.opener = opener;
         this.user = user;
         this.requests = requests;
+        this.suspended = suspended;
         this.whenEnded = whenEnded;
     }
 
@@ -52,15 +59,21 @@ final class ClientConnection implements RemoteClient, User.Login {
 
     @Override
     public PipelinedSession connect(long id, String description) {
-        EngineSession session = opener.open(user, requests, sessions::remove);
+        String name = "connection " + id + " of " + description;
+        return lock.serve(() -> completedFuture(open(id, name)))
+                // The engine is closed, and fails every call of such a session.
+                .exceptionally(closed -> opener.open(user, name, requests, null, session -> {}))
+                .join();
+    }
+
+    @Override
+    public void restored() {
         lock.run(() -> {
-            if (ended != null) {
-                session.end(ended);
-            } else {
-                sessions.add(session);
+            if (ended == null) {
+                suspended.closeAll();
+                sessions.keySet().forEach(EngineSession::restored);
             }
         });
-        return session;
     }
 
     @Override
@@ -95,10 +108,21 @@ final class ClientConnection implements RemoteClient, User.Login {
         }
         ended = why;
         // Every wait ends first, so that what one session gives back does not go to another that is about to close.
-        sessions.forEach(EngineSession::stopAllWaiting);
-        List.copyOf(sessions).forEach(session -> session.end(why));
+        sessions.keySet().forEach(EngineSession::stopAllWaiting);
+        new LinkedHashMap<>(sessions).forEach((session, id) -> suspended.add(id, user, session.suspend(why)));
         user.loggedOut(this);
         registry.fail(this, why);
         whenEnded.run();
+    }
+
+    private EngineSession open(long id, String name) {
+        SessionResources kept = ended == null ? suspended.take(id, user) : null;
+        EngineSession session = opener.open(user, name, requests, kept, sessions::remove);
+        if (ended != null) {
+            session.end(ended);
+        } else {
+            sessions.put(session, id);
+        }
+        return session;
     }
 }

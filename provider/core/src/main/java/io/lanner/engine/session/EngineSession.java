@@ -26,19 +26,19 @@ import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
 import io.lanner.spi.transfer.PeerSession;
-import java.util.HashSet;
+import io.lanner.support.Threads;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** A session, served by the engine in the caller's thread. It takes the lock for its parts, and owns its temporary destinations. */
+/** A session, served by the engine in the caller's thread. It takes the lock for its parts. */
 public final class EngineSession implements RemoteClient.PipelinedSession, User.Login {
     /** What serves a session's calls. Its side for peers is made for the session itself. */
     public record Parts(
+            SessionResources resources,
             SessionProducer producer,
             SessionConsumer consumer,
             SessionTransactions transactions,
@@ -54,7 +54,6 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     private final Caller caller;
     private final Parts parts;
     private final Consumer<EngineSession> whenClosed;
-    private final Set<Address> temporaries = new HashSet<>();
 
     public EngineSession(
             EngineLock lock,
@@ -107,6 +106,11 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     }
 
     @Override
+    public CompletableFuture<Boolean> resume(RemoteClient.Resumption client) {
+        return caller.answer(() -> parts.resources().resume(client));
+    }
+
+    @Override
     public CompletableFuture<Void> identify(String clientId, boolean exclusive) {
         return caller.run(() -> registry.identify(caller, clientId, exclusive));
     }
@@ -123,19 +127,12 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Void> createTemporary(Address destination) {
-        return caller.run(() -> {
-            queues.createTemporary(destination, caller);
-            temporaries.add(destination);
-        });
+        return caller.run(() -> parts.resources().createTemporary(destination, caller));
     }
 
     @Override
     public CompletableFuture<Void> deleteTemporary(Address destination) {
-        return caller.run(() -> {
-            queues.checkMayDeleteTemporary(destination, temporaries.contains(destination));
-            temporaries.remove(destination);
-            queues.deleteTemporary(destination);
-        });
+        return caller.serve(() -> parts.resources().deleteTemporary(destination));
     }
 
     @Override
@@ -150,12 +147,25 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
                 && parts.producer().sendUnlocked(destination, message)) {
             return Futures.done();
         }
-        return caller.serve(() -> parts.producer().send(scope, destination, message, asked, AppliedRequests.NO_ID));
+        return caller.serve(() -> parts.producer()
+                .send(new SessionProducer.Send(scope, destination, message, asked, AppliedRequests.NO_ID, false)));
     }
 
     @Override
     public CompletableFuture<Void> send(long requestId, Address destination, Envelope message, Delivery asked) {
-        return caller.serve(() -> parts.producer().send(Scope.NONE, destination, message, asked, requestId));
+        return caller.serve(() -> parts.producer()
+                .send(new SessionProducer.Send(Scope.NONE, destination, message, asked, requestId, false)));
+    }
+
+    @Override
+    public CompletableFuture<Void> sendOnCredit(long requestId, Address destination, Envelope message) {
+        return caller.serve(() -> parts.producer()
+                .send(new SessionProducer.Send(Scope.NONE, destination, message, Delivery.EXPRESS, requestId, true)));
+    }
+
+    @Override
+    public CompletableFuture<Void> returnCredit(Address destination, boolean transactional) {
+        return caller.run(() -> parts.resources().credits().giveBack(destination, transactional));
     }
 
     @Override
@@ -248,6 +258,16 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     }
 
     @Override
+    public CompletableFuture<Void> takeBack(long reader, Scope scope, boolean postpone) {
+        return caller.run(() -> parts.consumer().takeBack(reader, scope, postpone));
+    }
+
+    @Override
+    public CompletableFuture<Void> acknowledgeAgain(ReaderSpec source, List<Long> lookupIds) {
+        return caller.serve(() -> parts.consumer().acknowledgeAgain(source, lookupIds));
+    }
+
+    @Override
     public CompletableFuture<Void> commit(Scope.Local work) {
         return commit(AppliedRequests.NO_ID, work);
     }
@@ -274,29 +294,49 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public void close() {
-        lock.run(() -> close(ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The connection is closed."), false));
+        Threads.awaitQuietly(beginClose());
+    }
+
+    @Override
+    public CompletableFuture<Void> beginClose() {
+        return lock.serve(() -> {
+            boolean wasOpen = close(ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The connection is closed."), false);
+            return wasOpen ? parts.resources().close() : Futures.done();
+        });
     }
 
     @Override
     public void end(MessageQueueException why) {
+        Futures.forget(suspend(why).close());
+    }
+
+    /** Closes it as its connection is lost, and leaves what it owns to the caller. */
+    SessionResources suspend(MessageQueueException why) {
         registry.fail(this, why);
         close(why, true);
+        return parts.resources();
+    }
+
+    void restored() {
+        parts.resources().releaseSubscriptions();
     }
 
     void stopAllWaiting() {
         parts.consumer().stopAllWaiting();
     }
 
-    private void close(MessageQueueException why, boolean abruptly) {
+    /** Tells whether it was open. */
+    private boolean close(MessageQueueException why, boolean abruptly) {
         if (!caller.close(why)) {
-            return;
+            return false;
         }
         parts.producer().close();
         parts.admin().close();
         parts.consumer().closeAll(abruptly);
-        temporaries.forEach(queues::deleteTemporary);
+
         parts.transactions().close();
         registry.closed(this, caller);
         whenClosed.accept(this);
+        return true;
     }
 }

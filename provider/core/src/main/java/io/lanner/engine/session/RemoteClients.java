@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 
-/** The remote clients: each one's present connection, and the applied requests that outlast it. */
+/** The remote clients: each one's present connection, and the applied requests and suspended sessions that outlast it. */
 public final class RemoteClients {
     private final EngineLock lock;
     private final LocalIdentity identity;
@@ -31,6 +31,7 @@ public final class RemoteClients {
     private final SessionOpener opener;
     private final Map<UUID, AppliedRequests> requests = new HashMap<>();
     private final Map<UUID, ClientConnection> connected = new HashMap<>();
+    private final Map<UUID, SuspendedSessions> suspended = new HashMap<>();
     private final Map<UUID, Clock.Alarm> expiries = new HashMap<>();
 
     public RemoteClients(
@@ -84,18 +85,27 @@ public final class RemoteClients {
         if (expiry != null) {
             expiry.cancel();
         }
+        SuspendedSessions kept =
+                suspended.computeIfAbsent(client, id -> new SuspendedSessions(lock, () -> forgetIfEmpty(id)));
         ClientConnection connection = new ClientConnection(
-                lock, identity, registry, opener, user, requestsOf(client), () -> disconnected(client));
+                lock, identity, registry, opener, user, requestsOf(client), kept, () -> disconnected(client));
         connected.put(client, connection);
         return connection;
     }
 
     private void disconnected(UUID client) {
         connected.remove(client);
+        forgetIfEmpty(client);
         if (requestsOf(client).isEmpty()) {
             requests.remove(client);
         } else {
             expireLater(client);
+        }
+    }
+
+    private void forgetIfEmpty(UUID client) {
+        if (!connected.containsKey(client)) {
+            suspended.computeIfPresent(client, (id, sessions) -> sessions.isEmpty() ? null : sessions);
         }
     }
 

@@ -21,6 +21,7 @@ import io.lanner.log.Log;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.spi.admin.QueueStatus;
@@ -134,6 +135,11 @@ public final class SessionAdmin implements Admin {
     @Override
     public CompletableFuture<ManagerInfo> describeManager() {
         return caller.answer(() -> monitoring.describeManager(rights, registry.problemsSeenBy(caller)));
+    }
+
+    @Override
+    public CompletableFuture<List<MemoryStatus>> memory() {
+        return caller.answer(() -> monitoring.memory(rights));
     }
 
     @Override

@@ -7,13 +7,16 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.Right;
 import io.lanner.engine.admin.MessageBrowser;
 import io.lanner.engine.admin.TopicAdministration;
+import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.catalog.Catalog;
 import io.lanner.engine.delivery.Dispatcher;
 import io.lanner.engine.delivery.MessageDelivery;
 import io.lanner.engine.delivery.Prefetcher;
 import io.lanner.engine.outbound.AddressResolver;
+import io.lanner.engine.queue.PrefetchedMessages;
 import io.lanner.engine.queue.Queue;
+import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.queue.QueueReader;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.selector.Selector;
@@ -28,13 +31,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One session's open readers, by the ids that it knows them by, and what it does with them. */
 public final class SessionConsumer {
     /** One of a client's JMS sessions, which message groups take for one consumer. */
     private record ConsumerKey(Caller caller, long session) {}
 
+    /** About what a reader takes of the heap, and each character of its selector once that is parsed. */
+    private static final int READER_BYTES = 768;
+
+    private static final int SELECTOR_CHARACTER_BYTES = 8;
+
     private final Caller caller;
+    private final SessionResources resources;
     private final SessionTransactions transactions;
     private final Catalog catalog;
     private final AddressResolver resolver;
@@ -48,6 +58,7 @@ public final class SessionConsumer {
 
     public SessionConsumer(
             Caller caller,
+            SessionResources resources,
             SessionTransactions transactions,
             Catalog catalog,
             AddressResolver resolver,
@@ -57,6 +68,7 @@ public final class SessionConsumer {
             Prefetcher prefetcher,
             MessageBrowser browser) {
         this.caller = caller;
+        this.resources = resources;
         this.transactions = transactions;
         this.catalog = catalog;
         this.resolver = resolver;
@@ -77,17 +89,25 @@ public final class SessionConsumer {
 
     CompletableFuture<Long> open(ReaderSpec spec, Selector selector) {
         caller.rights().checkOpen(spec);
+        checkRoom(spec);
         ConsumerKey consumer = new ConsumerKey(caller, spec.session());
         if (!spec.source().isTopic()) {
             return completedFuture(add(QueueReader.open(queueOf(spec), spec, selector, consumer)));
         }
-        TopicAdministration.Subscribed subscribed = topics.subscribe(spec, selector, caller);
+        Queue kept = resources.keptSubscription(spec);
+        if (kept != null && kept.isDeleted()) {
+            throw kept.deletedError();
+        }
+        TopicAdministration.Subscribed subscribed = kept != null
+                ? new TopicAdministration.Subscribed(kept, Futures.done())
+                : topics.subscribe(spec, selector, caller);
         // The subscription has applied the selector by the time that a message is in its queue.
         long id = add(QueueReader.open(subscribed.queue(), spec, Selector.parse(""), consumer));
         return subscribed.stored().thenApply(stored -> id);
     }
 
     long copy(long id, long session) {
+        checkRoom(get(id).spec());
         return add(get(id).copy(new ConsumerKey(caller, session)));
     }
 
@@ -100,20 +120,44 @@ public final class SessionConsumer {
     }
 
     CompletableFuture<Optional<List<Received>>> prefetch(long id, long timeoutMs, int most) {
-        return prefetcher.claim(get(id), new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)), most);
+        return prefetcher.claim(
+                get(id),
+                new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)),
+                most,
+                caller.memory().open());
     }
 
     CompletableFuture<Void> deliverPrefetched(long id, Scope scope, int count) {
-        return prefetcher.deliver(get(id), count, transactions.unitIfAny(scope));
+        return prefetcher.deliver(
+                get(id), count, transactions.unitIfAny(scope), caller.memory().open());
+    }
+
+    void takeBack(long id, Scope scope, boolean postpone) {
+        delivery.takeBack(get(id), transactions.unitIfAny(scope), postpone);
+    }
+
+    CompletableFuture<Void> acknowledgeAgain(ReaderSpec source, List<Long> lookupIds) {
+        caller.rights().check(Right.RECEIVE, source.source());
+        Queue queue = source.source().isTopic() ? subscriptionOf(source) : queueOf(source);
+        CompletableFuture<Void> noted = Futures.done();
+        if (queue != null) {
+            for (long lookupId : lookupIds) {
+                noted = Futures.both(noted, delivery.acknowledgeAgain(queue, lookupId));
+            }
+            queue.vanishIfUnused();
+        }
+        return noted;
     }
 
     /** Takes the lock itself, as the next two do, since it may read the disk. */
     CompletableFuture<Optional<Received>> deliver(long id, Scope scope) {
-        return delivery.withHeld(
-                caller,
-                () -> get(id),
-                (reader, entry, content) -> delivery.deliver(
-                        reader, entry, content, transactions.unitIfAny(scope), Scope.settlesAtOnce(scope)));
+        return delivery.withHeld(caller, () -> get(id), (reader, entry, content) -> {
+            UnitOfWork unit = transactions.unitIfAny(scope);
+            if (unit != null && !Scope.settlesAtOnce(scope)) {
+                delivery.checkRoom(reader, entry, unit);
+            }
+            return delivery.deliver(reader, entry, content, unit, Scope.settlesAtOnce(scope));
+        });
     }
 
     CompletableFuture<Optional<Received>> inspect(long id) {
@@ -129,7 +173,7 @@ public final class SessionConsumer {
     }
 
     void stopWaiting(long id) {
-        dispatcher.stopWaiting(get(id));
+        dispatcher.timeOut(get(id));
     }
 
     void stopAllWaiting() {
@@ -150,10 +194,53 @@ public final class SessionConsumer {
         // Every wait ends first, so that nothing that comes back goes to one of these readers.
         stopAllWaiting();
         for (QueueReader reader : readers.values()) {
+            if (abruptly) {
+                keepForReturn(reader);
+            }
             dispatcher.releasePrefetched(reader, abruptly);
             close(reader);
         }
         readers.clear();
+    }
+
+    private void keepForReturn(QueueReader reader) {
+        if (reader.queue().subscription() != null && !reader.queue().isStored()) {
+            resources.keepSubscription(reader.spec(), reader.queue());
+        }
+        QueueEntry unsettled = reader.unsettled();
+        if (unsettled != null) {
+            resources.mayNotHaveSeen(unsettled, unsettled.deliveries());
+        }
+        PrefetchedMessages prefetched = reader.prefetchedIfAny();
+        if (prefetched != null) {
+            prefetched.all().forEach(message -> resources.mayNotHaveSeen(message.entry(), 1));
+        }
+    }
+
+    private @Nullable Queue subscriptionOf(ReaderSpec spec) {
+        Queue kept = resources.keptSubscription(spec);
+        if (kept != null) {
+            return kept;
+        }
+        // A plain one has no name to be found by, and has a reader again once the client has restored everything.
+        return spec.kind().isNamed()
+                ? topics.findNamed(spec, caller).orElse(null)
+                : readers.values().stream()
+                        .filter(reader -> reader.spec().equals(spec))
+                        .map(QueueReader::queue)
+                        .findAny()
+                        .orElse(null);
+    }
+
+    private void checkRoom(ReaderSpec spec) {
+        caller.memory().open().checkRoom("another consumer", costOf(spec));
+    }
+
+    private static long costOf(ReaderSpec spec) {
+        boolean ownsQueue = spec.source().isTopic() && !spec.kind().isNamed();
+        return READER_BYTES
+                + (long) SELECTOR_CHARACTER_BYTES * spec.selector().length()
+                + (ownsQueue ? Queue.EMPTY_BYTES : 0);
     }
 
     private Queue queueOf(ReaderSpec spec) {
@@ -169,11 +256,13 @@ public final class SessionConsumer {
     }
 
     private long add(QueueReader reader) {
+        caller.memory().open().add(costOf(reader.spec()));
         readers.put(++lastId, reader);
         return lastId;
     }
 
     private void close(QueueReader reader) {
+        caller.memory().open().add(-costOf(reader.spec()));
         dispatcher.close(reader);
         topics.readerClosed(reader.queue());
     }

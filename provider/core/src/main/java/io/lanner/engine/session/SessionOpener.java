@@ -3,8 +3,20 @@ package io.lanner.engine.session;
 import io.lanner.engine.auth.User;
 import io.lanner.engine.transaction.AppliedRequests;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a session together. */
 public interface SessionOpener {
-    EngineSession open(User user, AppliedRequests requests, Consumer<EngineSession> whenClosed);
+    /**
+     * Opens one.
+     *
+     * @param name what an operator knows it by
+     * @param kept what the session that it continues had, or null
+     */
+    EngineSession open(
+            User user,
+            String name,
+            AppliedRequests requests,
+            @Nullable SessionResources kept,
+            Consumer<EngineSession> whenClosed);
 }

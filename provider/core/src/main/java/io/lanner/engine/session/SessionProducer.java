@@ -2,10 +2,12 @@ package io.lanner.engine.session;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.Right;
+import io.lanner.engine.admin.TopicAdministration;
 import io.lanner.engine.admission.Admission;
 import io.lanner.engine.admission.AdmissionPolicy;
 import io.lanner.engine.admission.ExpressBuffer;
 import io.lanner.engine.admission.SendCredits;
+import io.lanner.engine.admission.SendCredits.Cover;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.queue.MessageContent;
@@ -29,11 +31,20 @@ import java.util.concurrent.CompletableFuture;
 
 /** One session's sends. {@link #sendNow} has every decision about a message, in order, and only one that none of them could refuse may skip it. */
 public final class SessionProducer {
+    /**
+     * One send.
+     *
+     * @param onCredit whether its caller has gone on, relying on room that it was promised
+     */
+    record Send(Scope scope, Address destination, Envelope message, Delivery asked, long requestId, boolean onCredit) {}
+
     private final EngineLock lock;
     private final Caller caller;
     private final SessionRouter router;
     private final SessionTransactions transactions;
     private final SendCredits credits;
+    private final SendCredits.Account account;
+    private final TopicAdministration subscriptions;
     private final long maxMessageBytes;
     private final ExpressBuffer expressBuffer;
     private final Admission admission;
@@ -47,6 +58,8 @@ public final class SessionProducer {
             SessionRouter router,
             SessionTransactions transactions,
             SendCredits credits,
+            SendCredits.Account account,
+            TopicAdministration subscriptions,
             long maxMessageBytes,
             ExpressBuffer expressBuffer,
             Admission admission,
@@ -56,6 +69,8 @@ public final class SessionProducer {
         this.router = router;
         this.transactions = transactions;
         this.credits = credits;
+        this.account = account;
+        this.subscriptions = subscriptions;
         this.maxMessageBytes = maxMessageBytes;
         this.expressBuffer = expressBuffer;
         this.admission = admission;
@@ -68,16 +83,18 @@ public final class SessionProducer {
         return queue != null && expressBuffer.offer(queue, message);
     }
 
-    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery asked, long requestId) {
-        return router.isKnown(destination)
-                ? sendNow(scope, destination, message, asked, requestId)
-                : router.onceKnown(destination, () -> sendNow(scope, destination, message, asked, requestId));
+    CompletableFuture<Void> send(Send send) {
+        // One that is in line already cannot go to its end, or later ones would pass it.
+        return router.isKnown(send.destination())
+                ? sendNow(send, !send.onCredit())
+                : router.onceKnown(send.destination(), () -> sendNow(send, false));
     }
 
     /** It never waits for the directory, since its client may send the commit right behind it, and that would then come first. */
     CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
         UnitOfWork unit = transactions.unitOf(work);
-        return caller.serve(() -> sendNow(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID))
+        return caller.serve(() -> sendNow(
+                        new Send(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID, true), false))
                 .exceptionally(refusal -> {
                     lock.run(() -> unit.sendWasRefused(Causes.of(refusal)));
                     return null;
@@ -94,23 +111,30 @@ public final class SessionProducer {
 
     long credit(Address destination, boolean transactional) {
         caller.rights().check(Right.SEND, destination);
-        return credits.grant(destination, router.possibleQueues(destination), transactional);
+        return account.grant(destination, router.possibleQueues(destination), transactional);
     }
 
     void close() {
         router.forgetRoute();
     }
 
-    private CompletableFuture<Void> sendNow(
-            Scope scope, Address destination, Envelope message, Delivery asked, long requestId) {
-        boolean transactional = !Scope.NONE.equals(scope);
-        Delivery delivery = transactional ? Delivery.RECOVERABLE : asked;
+    /** @param mayWait whether it waits for clients to give back credit, if only that keeps it out */
+    private CompletableFuture<Void> sendNow(Send send, boolean mayWait) {
+        Envelope message = send.message();
+        Address destination = send.destination();
+        boolean transactional = !Scope.NONE.equals(send.scope());
+        Delivery delivery = transactional ? Delivery.RECOVERABLE : send.asked();
         boolean express = delivery == Delivery.EXPRESS;
-        UnitOfWork unit = transactional ? transactions.unitOf(scope) : new UnitOfWork();
+        UnitOfWork unit = transactional ? transactions.unitOf(send.scope()) : new UnitOfWork();
         caller.rights().checkSend(destination, message);
         message.checkSize(maxMessageBytes, destination);
+        Cover cover = transactional || express ? account.use(destination, transactional, message) : Cover.NONE;
+        if (send.onCredit() && express && cover == Cover.QUEUE_DELETED) {
+            return transactions.commit(send.requestId(), unit, new Change());
+        }
+        AdmissionPolicy policy =
+                send.onCredit() && cover == Cover.RESERVED ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND;
         List<Queue> queues = router.route(destination, message, delivery);
-        boolean credited = (transactional || express) && credits.use(destination, message);
         MessageContent[] contents = contentsFor(queues, message, transactional);
 
         // Every queue takes it, or none does.
@@ -118,11 +142,14 @@ public final class SessionProducer {
         int flags = EntryRecord.flagsOf(!express, transactional, false, false, 0);
         for (int i = 0; i < contents.length; i++) {
             QueueEntry entry = QueueEntry.asSent(queues.get(i), contents[i].envelope(), flags);
-            Admission.Refusal refusal = admission.admit(
-                    entry, contents[i], credited ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND, unit);
+            Admission.Refusal refusal =
+                    subscriptions.endsWith(entry) ? null : admission.admit(entry, contents[i], policy, unit);
             if (refusal != null) {
+                boolean waits = mayWait && admission.isKeptOutByCredit(entry);
                 admission.withdraw(unit.removeSends(first));
-                return refuse(entry, contents[i], refusal);
+                return waits
+                        ? router.after(credits::recall, () -> sendNow(send, false))
+                        : refuse(entry, contents[i], refusal);
             }
         }
         if (transactional) {
@@ -137,7 +164,7 @@ public final class SessionProducer {
 
         // A recoverable message that no queue stores must not overtake one before it that is waiting for its sync.
         Change change = express || lastRecoverable.isDone() ? new Change() : new Change().inTurn();
-        CompletableFuture<Void> committed = transactions.commit(requestId, unit, change);
+        CompletableFuture<Void> committed = transactions.commit(send.requestId(), unit, change);
         if (!express) {
             lastRecoverable = committed;
         } else if (queues.size() == 1) {

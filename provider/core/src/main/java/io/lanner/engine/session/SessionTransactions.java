@@ -35,7 +35,7 @@ public final class SessionTransactions {
     UnitOfWork unitOf(Scope scope) {
         return scope instanceof BranchId branch
                 ? branches.unitOf(branch)
-                : local.computeIfAbsent((Scope.Local) scope, work -> new UnitOfWork());
+                : local.computeIfAbsent((Scope.Local) scope, work -> new UnitOfWork(caller.memory()));
     }
 
     @Nullable

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.memory.HeapBudget;
+import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.record.ContentRecord;
@@ -31,10 +33,10 @@ public final class MessageStore {
     private final RecordLog records;
     private final RecordIds ids;
     private final MemoryLimit memory;
-    private final RecentMessages recent = new RecentMessages();
+    private final RecentMessages recent;
 
     /** For each body that several entries refer to, how many do besides the first. */
-    private final SortedTable<Void> sharedBodies = new SortedTable<>(1);
+    private final SortedTable<Void> sharedBodies;
 
     /**
      * How far the steady clock was ahead of the wall clock when each outgoing message was admitted. That changes only when
@@ -42,12 +44,22 @@ public final class MessageStore {
      */
     private final NavigableMap<Long, Long> outgoingLeads = new TreeMap<>();
 
-    public MessageStore(EngineLock lock, Log log, RecordLog records, RecordIds ids, MemoryLimit memory) {
+    public MessageStore(
+            EngineLock lock,
+            Log log,
+            RecordLog records,
+            RecordIds ids,
+            MemoryLimit memory,
+            HeapBudget heap,
+            long heapBytes) {
         this.lock = lock;
         this.log = log;
         this.records = records;
         this.ids = ids;
         this.memory = memory;
+        this.recent = new RecentMessages(heapBytes);
+        this.sharedBodies =
+                new SortedTable<>(1, new MemoryHolder(() -> "the list of shared messages", heap.backlog())::add);
     }
 
     /** Gives a message its id. */
@@ -61,7 +73,9 @@ public final class MessageStore {
     /** Gives a message its id, and adds its record to a change. */
     public void add(QueueEntry entry, Change change) {
         boolean stored = entry.isStored();
-        if (stored && entry.bodyId() == 0 && requireNonNull(entry.content()).holders(true) > 1) {
+        if (entry.isWritten()
+                && entry.bodyId() == 0
+                && (!stored || requireNonNull(entry.content()).holders(true) > 1)) {
             addBody(entry, change);
         }
         assignId(entry);
@@ -95,7 +109,7 @@ public final class MessageStore {
     public void stored(QueueEntry entry) {
         lock.assertHeld();
         MessageContent content = entry.content();
-        if (content != null && entry.isStored()) {
+        if (content != null && entry.isWritten()) {
             memory.release(entry);
             recent.put(entry.contentId(), content);
         }
@@ -133,9 +147,12 @@ public final class MessageStore {
                 : Futures.done();
     }
 
-    public void forgetAttempts(QueueEntry entry) {
+    /** Puts a message's attempts in the log as it has them now, after more were noted for a delivery that was not made. */
+    public void correctAttempts(QueueEntry entry) {
         lock.assertHeld();
-        if (entry.isStored()) {
+        if (entry.deliveries() > 0) {
+            Futures.forget(noteAttempts(entry, entry.deliveries(), entry.failedDeliveries()));
+        } else if (entry.isStored()) {
             Futures.forget(log.noteDelete(RecordKeys.attemptsKey(entry.id())));
         }
     }
@@ -147,7 +164,7 @@ public final class MessageStore {
     public void forget(QueueEntry entry) {
         lock.assertHeld();
         memory.release(entry);
-        if (!entry.isStored() || (entry.bodyId() != 0 && unshare(entry.bodyId()))) {
+        if (!entry.isWritten() || (entry.bodyId() != 0 && unshare(entry.bodyId()))) {
             return;
         }
         recent.remove(entry.contentId());

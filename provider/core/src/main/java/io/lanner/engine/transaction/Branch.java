@@ -31,7 +31,7 @@ final class Branch {
     }
 
     private final BranchId id;
-    private final UnitOfWork unit = new UnitOfWork();
+    private final UnitOfWork unit;
 
     /** The name of the user who started it, or an empty string. */
     private final String user;
@@ -56,6 +56,7 @@ final class Branch {
         this.id = id;
         this.user = starter.rights().userName();
         this.starter = starter;
+        this.unit = new UnitOfWork(starter.memory());
         workers.add(starter);
     }
 
@@ -64,6 +65,7 @@ final class Branch {
         this.id = record.id();
         this.user = record.user();
         this.starter = null;
+        this.unit = new UnitOfWork();
         this.state = State.PREPARED;
         this.recordId = recordId;
         this.preparedMs = record.sinceMs();

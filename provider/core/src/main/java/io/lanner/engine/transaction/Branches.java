@@ -75,7 +75,7 @@ public final class Branches {
         Function<BranchRecord.Place, QueueEntry> relock =
                 at -> queues.apply(at.queue()).entries().relock(at.place(), branch);
         sends.forEach(branch.unit()::send);
-        record.receives().forEach(at -> branch.unit().receive(relock.apply(at)));
+        record.receives().forEach(at -> branch.unit().receive(relock.apply(at), 0));
         record.discards().forEach(at -> branch.unit().discard(relock.apply(at)));
         branch.unit().receives().forEach(QueueEntry::uncountFailure);
         branches.put(branch.id(), branch);
@@ -131,7 +131,7 @@ public final class Branches {
             return completedFuture(false);
         }
         Change change = new Change();
-        unit.sends().stream().filter(QueueEntry::isStored).forEach(entry -> store.addBody(entry, change));
+        unit.sends().stream().filter(QueueEntry::isWritten).forEach(entry -> store.addBody(entry, change));
         branch.addRecord(clock.wallMs(), ids, change);
         Runnable prepared = () -> {
             branch.markPrepared();

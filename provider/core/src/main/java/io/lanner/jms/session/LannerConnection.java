@@ -420,7 +420,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         }
     }
 
-    /** A remote session fails its watch at each lost connection. This runs on its thread, so it must not take the monitor. */
+    /** A remote session can fail its watch several times. This runs on its thread, so it must not take the monitor. */
     private void reportWhenFailed(CompletableFuture<Void> watch) {
         var unused = watch.exceptionally(failure -> {
             CompletableFuture<Void> next = managerSession.watch();

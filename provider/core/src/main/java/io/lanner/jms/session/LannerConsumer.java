@@ -114,6 +114,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     public void close() {
         closed = true;
         session.deliveryControl().awaitListenerOf(this);
+        listener = null;
         Threads.awaitQuietly(managerSession.closeReader(reader));
         session.forget(this);
     }
@@ -240,8 +241,9 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
             spinner.spinUntilDone(claim);
             return claim.get(deadline.remainingNs(), NANOSECONDS) || !deadline.hasPassed();
         } catch (TimeoutException e) {
-            // The claim may have found a message already, with its answer still on the way from a remote manager.
-            Threads.awaitQuietly(managerSession.stopWaiting(reader));
+            // The claim may have found a message already, or its search may be about to. If it has neither, it ends at
+            // once.
+            var unused = managerSession.stopWaiting(reader);
             return Errors.await(claim);
         } catch (ExecutionException e) {
             throw Errors.toJms(requireNonNull(e.getCause()));

@@ -399,7 +399,8 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
             throws JMSException {
         checkOpen();
         domain.checkReader(kind);
-        return openConsumer(ReaderSpecs.describe(connection, destination, selector, kind, name, noLocal, work.id()));
+        ReaderSpec spec = ReaderSpecs.describe(connection, destination, selector, kind, name, noLocal, work.id());
+        return openConsumer(work.mode() == SessionMode.DUPS_OK ? spec.withDupsOk() : spec);
     }
 
     final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
@@ -470,6 +471,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
 
     final void forget(LannerConsumer consumer) {
         consumers.remove(consumer);
+        listeners.remove(consumer);
     }
 
     final void checkNotInCallback(String action) throws JMSException {

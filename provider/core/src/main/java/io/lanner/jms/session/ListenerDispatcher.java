@@ -33,8 +33,14 @@ final class ListenerDispatcher {
 
     /** Has a consumer looked at. */
     synchronized void add(LannerConsumer consumer) {
-        ready.add(consumer);
+        makeReady(consumer);
         wake();
+    }
+
+    /** Lets go of a consumer that has been closed. */
+    synchronized void remove(LannerConsumer consumer) {
+        ready.remove(consumer);
+        answered.remove(consumer);
     }
 
     /** Hears that a consumer's claim has ended. It does not block, so the queue manager's threads may call it. */
@@ -124,7 +130,13 @@ final class ListenerDispatcher {
 
     private synchronized void leaveListener(LannerConsumer consumer) {
         inListener = false;
-        ready.add(consumer);
+        makeReady(consumer);
+    }
+
+    private void makeReady(LannerConsumer consumer) {
+        if (consumer.hasListener()) {
+            ready.add(consumer);
+        }
     }
 
     /** A session that is busy holds no message back from others. Giving one back can answer another of its consumers. */

@@ -10,7 +10,7 @@ public enum SessionMode {
     AUTO(Session.AUTO_ACKNOWLEDGE),
     CLIENT(Session.CLIENT_ACKNOWLEDGE),
 
-    /** The same as {@link #AUTO}, which does not wait for the disk either. */
+    /** As {@link #AUTO}, but a remote consumer reports its acknowledgments in batches. */
     DUPS_OK(Session.DUPS_OK_ACKNOWLEDGE);
 
     final int constant;

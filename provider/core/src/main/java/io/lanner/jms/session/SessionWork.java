@@ -36,6 +36,7 @@ final class SessionWork {
     private final LannerConnection connection;
     private final ManagerSession managerSession;
     private final Spinner spinner = new Spinner();
+    private final Spinner fetchSpinner = new Spinner();
     private final Scope.Local local;
     private final SessionMode mode;
     private final Errors.Call<Enlistment> globalTransaction;
@@ -78,7 +79,7 @@ final class SessionWork {
     /** Takes the message that a reader holds, for a caller of {@code receive}. */
     Optional<Received> receive(long reader) throws JMSException {
         try (Enlistment enlistment = globalTransaction.call()) {
-            return Errors.await(managerSession.deliver(reader, scope(enlistment, !mode.acknowledgesByItself())));
+            return fetch(reader, scope(enlistment, !mode.acknowledgesByItself()));
         }
     }
 
@@ -100,7 +101,7 @@ final class SessionWork {
         }
         boolean handled = false;
         try {
-            Errors.await(managerSession.deliver(reader, scope)).ifPresent(listener);
+            fetch(reader, scope).ifPresent(listener);
             handled = true;
         } catch (RuntimeException | Error e) {
             Threads.awaitQuietly(managerSession.reportFailure(scope, Failure.of(e)));
@@ -128,6 +129,12 @@ final class SessionWork {
     /** Rolls back as the session closes. That fails only if the manager's session is gone, which has done the same. */
     void abandon() {
         Threads.awaitQuietly(managerSession.rollback(local));
+    }
+
+    private Optional<Received> fetch(long reader, Scope scope) throws JMSException {
+        CompletableFuture<Optional<Received>> delivered = managerSession.deliver(reader, scope);
+        fetchSpinner.spinUntilDone(delivered);
+        return Errors.await(delivered);
     }
 
     private Scope scope(Enlistment enlistment, boolean localOtherwise) {

@@ -28,6 +28,9 @@ public interface Admin {
 
     CompletableFuture<ManagerInfo> describeManager();
 
+    /** Describes the pools of the queue manager's memory. Only an administrator is told of their holders. */
+    CompletableFuture<List<MemoryStatus>> memory();
+
     CompletableFuture<Void> setQuota(long kb);
 
     /** Returns the public queues that the directory knows. */

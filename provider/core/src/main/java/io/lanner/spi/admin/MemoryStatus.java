@@ -21,6 +21,10 @@ public record MemoryStatus(
      */
     public record Holder(String name, long bytes, boolean isFull) {}
 
+    public MemoryStatus withoutHolders() {
+        return new MemoryStatus(pool, purpose, remedy, limitBytes, usedBytes, List.of());
+    }
+
     /** Tells of the holders that are being refused, or soon will be. */
     public Stream<String> warnings() {
         return holders.stream()

@@ -48,7 +48,7 @@ public interface ManagerSession extends AutoCloseable {
      */
     CompletableFuture<Void> identify(String clientId, boolean exclusive);
 
-    /** Returns a future that fails if the queue manager stops serving. */
+    /** Returns a future that fails at what the session will not mend by itself. A lost connection is no such thing. */
     CompletableFuture<Void> watch();
 
     /** Fails unless the destination exists and takes sends. */
@@ -96,7 +96,7 @@ public interface ManagerSession extends AutoCloseable {
      */
     CompletableFuture<Boolean> claim(long reader, Claim claim);
 
-    /** Ends the reader's claim if it is still waiting. A message that it has found stays reserved. */
+    /** Ends the reader's claim as its timeout would: once the backlog has been searched. A message that it finds stays reserved. */
     CompletableFuture<Void> stopWaiting(long reader);
 
     /** Ends the reader's pending claim, or puts the message that it holds back as if it had never been claimed. */
@@ -114,7 +114,7 @@ public interface ManagerSession extends AutoCloseable {
     /** Commits local work. Its effect is on disk when the future completes; if it is refused, it is rolled back. */
     CompletableFuture<Void> commit(Scope.Local work);
 
-    /** Commits local work that only received, without waiting for the disk. It survives a kill of the process. */
+    /** Commits local work that has only received one message, without waiting for the disk. It survives a kill of the process. */
     CompletableFuture<Void> acknowledge(Scope.Local work);
 
     CompletableFuture<Void> rollback(Scope.Local work);

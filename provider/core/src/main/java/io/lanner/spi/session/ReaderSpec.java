@@ -8,11 +8,13 @@ import io.lanner.spi.message.Address;
  * What a reader reads. On a topic, opening it subscribes.
  *
  * @param selector empty for every message
- * @param subscription the subscription's name, if its kind has one
+ * @param subscription the subscription's name, if its kind has one. For a plain one, a remote client gives what tells it from the
+ *     session's others, so that it is found again after a lost connection.
  * @param noLocal whether a subscription leaves out what its own client publishes
  * @param session readers of one session with the same number are one consumer as far as message groups go
  * @param keepsGroups whether it keeps a message's group for its whole turn, which lasts until it claims again, gives the
  *     message back or closes. A bean's database may commit after the queue manager has.
+ * @param dupsOk whether a remote client may report several of its automatic acknowledgments together, though the messages are recoverable
  */
 public record ReaderSpec(
         Address source,
@@ -23,7 +25,8 @@ public record ReaderSpec(
         long session,
         Access access,
         Share share,
-        boolean keepsGroups) {
+        boolean keepsGroups,
+        boolean dupsOk) {
     /** How a queue is read, or a subscription held. */
     public enum Kind {
         /** A subscription is held by this one reader, and ends with it. */
@@ -48,15 +51,23 @@ public record ReaderSpec(
 
     /** Describes a consumer of Jakarta Messaging's. */
     public ReaderSpec(Address source, String selector, Kind kind, String subscription, boolean noLocal, long session) {
-        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE, false);
+        this(source, selector, kind, subscription, noLocal, session, Access.RECEIVE, Share.DENY_NONE, false, false);
     }
 
     /** Describes an open queue of the MSMQ-style API. Each read has a copy of it, whose turn ends with that read or the next. */
     public ReaderSpec(Address queue, Access access, Share share) {
-        this(queue, "", Kind.PLAIN, "", false, 0, access, share, true);
+        this(queue, "", Kind.PLAIN, "", false, 0, access, share, true, false);
     }
 
     public ReaderSpec keepingGroups() {
-        return new ReaderSpec(source, selector, kind, subscription, noLocal, session, access, share, true);
+        return new ReaderSpec(source, selector, kind, subscription, noLocal, session, access, share, true, dupsOk);
+    }
+
+    public ReaderSpec withDupsOk() {
+        return new ReaderSpec(source, selector, kind, subscription, noLocal, session, access, share, keepsGroups, true);
+    }
+
+    public ReaderSpec withSubscription(String name) {
+        return new ReaderSpec(source, selector, kind, name, noLocal, session, access, share, keepsGroups, dupsOk);
     }
 }

@@ -21,18 +21,48 @@ public interface RemoteClient {
     /** How long a client may rely on {@link PipelinedSession#credit}, from when it asked. */
     Duration CREDIT_LIFE = Duration.ofMillis(250);
 
+    /** About what a call costs in the heap beyond its message. */
+    int CALL_OVERHEAD_BYTES = 256;
+
+    /** Returns how much credit a message uses. */
+    static long creditFor(Envelope message) {
+        return CALL_OVERHEAD_BYTES + message.size();
+    }
+
+    /**
+     * What a client says of a session, before anything else on each connection.
+     *
+     * @param keepMs how long its temporary destinations, non-durable subscriptions and credit are to outlast this connection
+     * @param temporaries those that it still wants
+     * @param seen the lookup ids of the messages that it has passed on, and whose delivery it has had no answer to. Any other that
+     *     was on its way when the last connection was lost no longer counts as delivered.
+     */
+    record Resumption(long keepMs, List<Address> temporaries, List<Long> seen) {}
+
     /** A session whose sends and commits can carry a request id, with calls that save round trips. */
     interface PipelinedSession extends ManagerSession {
+        /** Tells whether it continues a session of an earlier connection. If not, whatever that one owned is gone. */
+        CompletableFuture<Boolean> resume(Resumption client);
+
+        /** Closes it. The result completes once no other client sends to its temporary destinations on credit. */
+        CompletableFuture<Void> beginClose();
+
         /** Sends outside a transaction. */
         CompletableFuture<Void> send(long requestId, Address destination, Envelope message, Delivery delivery);
 
         /** Commits local work, or a branch in one phase. */
         CompletableFuture<Void> commit(long requestId, Scope work);
 
-        /** Returns how many bytes of express or of transactional messages no limit will refuse. */
+        /** Sets room aside for express or for transactional messages, in place of what it had, and returns how many bytes. */
         CompletableFuture<Long> credit(Address destination, boolean transactional);
 
-        /** Sends in local work, for a caller that does not wait. A refusal fails the commit instead. */
+        /** Frees the room that is left. */
+        CompletableFuture<Void> returnCredit(Address destination, boolean transactional);
+
+        /** Sends an express message within its credit, for a caller that does not wait. */
+        CompletableFuture<Void> sendOnCredit(long requestId, Address destination, Envelope message);
+
+        /** Sends in local work within its credit, for a caller that does not wait. A refusal fails the commit instead. */
         CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message);
 
         /**
@@ -44,6 +74,17 @@ public interface RemoteClient {
 
         /** Delivers the first few of the messages that a reader has prefetched. */
         CompletableFuture<Void> deliverPrefetched(long reader, Scope scope, int count);
+
+        /**
+         * Gives back the message of a reader's last claim, which the client will not pass on. If that has been delivered into the
+         * scope, the delivery is undone and not counted.
+         *
+         * @param postpone whether later messages are to pass it for a while
+         */
+        CompletableFuture<Void> takeBack(long reader, Scope scope, boolean postpone);
+
+        /** Removes messages that a reader's consumer has acknowledged over a lost connection, if they are waiting again. */
+        CompletableFuture<Void> acknowledgeAgain(ReaderSpec source, List<Long> lookupIds);
     }
 
     /** Returns the queue manager that it has logged in to. */
@@ -66,12 +107,15 @@ public interface RemoteClient {
     /** Forgets the requests below an id, whose answers the client has. */
     void settle(long belowRequestId);
 
+    /** Hears that the client has opened again all that it still uses, and ends whatever else was kept for it. */
+    void restored();
+
     /** Returns a future that fails when the manager ends this connection: it stops, the user changes, or the client reconnects. */
     CompletableFuture<Void> watch();
 
     /** Tells whether the manager has ended this connection, which it does before it refuses any call for that reason. */
     boolean isEnded();
 
-    /** Closes its sessions. Its applied requests stay on record until they are settled. */
+    /** Closes its sessions, but for what they asked to have kept. Its applied requests stay on record until they are settled. */
     void close();
 }

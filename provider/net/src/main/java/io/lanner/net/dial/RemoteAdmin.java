@@ -10,6 +10,7 @@ import io.lanner.net.wire.Operations;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.admin.PeerInfo;
@@ -89,6 +90,11 @@ public record RemoteAdmin(CallChannel channel) implements Admin {
     @Override
     public CompletableFuture<ManagerInfo> describeManager() {
         return channel.call(Operations.DESCRIBE_MANAGER.with());
+    }
+
+    @Override
+    public CompletableFuture<List<MemoryStatus>> memory() {
+        return channel.call(Operations.MEMORY.with());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.lanner.net.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.wire.Operation;
@@ -44,7 +42,9 @@ final class ServedSessions {
         }
         Served served = sessions.get(id);
         if (served == null) {
-            if (sessions.size() >= MAX_SESSIONS && operation != Operations.CLOSE) {
+            // The session 0 is for the client's own calls, and none of an application's.
+            int open = sessions.size() - (sessions.containsKey(0L) ? 1 : 0);
+            if (open >= MAX_SESSIONS && id != 0 && operation != Operations.CLOSE) {
                 throw tooMany(MAX_SESSIONS, "connections, contexts and queue manager handles");
             }
             served = new Served(client.connect(id, description));
@@ -60,7 +60,10 @@ final class ServedSessions {
         } else if (operation == Operations.CLOSE_READER) {
             count(id, -1);
         } else if (operation == Operations.CLOSE) {
-            readers -= requireNonNull(sessions.remove(id)).readers;
+            Served closed = sessions.remove(id);
+            readers -= closed == null ? 0 : closed.readers;
+        } else if (operation == Operations.RESTORED) {
+            client.restored();
         }
     }
 

@@ -18,6 +18,7 @@ import io.lanner.api.Right;
 import io.lanner.api.UserInfo;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.MessageAdmin.Match;
 import io.lanner.spi.admin.MessageAdmin.Matches;
@@ -135,6 +136,17 @@ final class AdminCodecs {
             f.next(LONG, ManagerInfo::bytes),
             f.next(STRINGS, ManagerInfo::warnings)));
 
+    private static final Codec<MemoryStatus.Holder> HOLDER = Codec.record(f -> new MemoryStatus.Holder(
+            f.next(STRING, MemoryStatus.Holder::name),
+            f.next(LONG, MemoryStatus.Holder::bytes),
+            f.next(BOOLEAN, MemoryStatus.Holder::isFull)));
+    static final Codec<MemoryStatus> MEMORY = Codec.record(f -> new MemoryStatus(
+            f.next(STRING, MemoryStatus::pool),
+            f.next(STRING, MemoryStatus::purpose),
+            f.next(STRING, MemoryStatus::remedy),
+            f.next(LONG, MemoryStatus::limitBytes),
+            f.next(LONG, MemoryStatus::usedBytes),
+            f.next(HOLDER.list(), MemoryStatus::holders)));
     static final Codec<InDoubt> IN_DOUBT = Codec.record(f -> new InDoubt(
             f.next(STRING, InDoubt::xid),
             f.next(BRANCH_STATE, InDoubt::state),

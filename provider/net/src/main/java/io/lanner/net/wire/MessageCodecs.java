@@ -17,6 +17,7 @@ import io.lanner.spi.message.Received;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
@@ -81,8 +82,13 @@ final class MessageCodecs {
             f.next(Codec.LONG, ReaderSpec::session),
             f.next(ACCESS, ReaderSpec::access),
             f.next(SHARE, ReaderSpec::share),
-            f.next(BOOLEAN, ReaderSpec::keepsGroups)));
+            f.next(BOOLEAN, ReaderSpec::keepsGroups),
+            f.next(BOOLEAN, ReaderSpec::dupsOk)));
 
+    static final Codec<RemoteClient.Resumption> RESUMPTION = Codec.record(f -> new RemoteClient.Resumption(
+            f.next(Codec.LONG, RemoteClient.Resumption::keepMs),
+            f.next(TEMPORARY.list(), RemoteClient.Resumption::temporaries),
+            f.next(Codec.LONG.list(), RemoteClient.Resumption::seen)));
     private static final Codec<Origin> ORIGIN = Codec.record(f -> new Origin(
             f.next(ORIGIN_KIND, Origin::kind),
             f.next(STRING, Origin::name),

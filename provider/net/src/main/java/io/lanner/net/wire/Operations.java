@@ -36,7 +36,6 @@ import static io.lanner.net.wire.Operation.Mode.WAITING;
 import static io.lanner.net.wire.PeerCodecs.BATCH;
 import static io.lanner.net.wire.PeerCodecs.IDENTITY;
 import static io.lanner.net.wire.PeerCodecs.REJECTIONS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Delivery;
 import io.lanner.api.Grant;
@@ -59,6 +58,7 @@ import io.lanner.net.wire.Operation.Of4;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.MessageAdmin.Matches;
 import io.lanner.spi.admin.MessageAdmin.Progress;
@@ -77,6 +77,7 @@ import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.Failure;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.RemoteClient.PipelinedSession;
 import io.lanner.spi.session.Scope;
 import io.lanner.spi.transfer.Identity;
@@ -102,7 +103,7 @@ public final class Operations {
     private static final Target<MessageAdmin> MESSAGES =
             new Target<>(session -> session.admin().messages());
 
-    public static final Of0<Void> CLOSE = SESSION.add(1, ONCE, NOTHING, Operations::close);
+    public static final Of0<Void> CLOSE = SESSION.add(1, ONCE, NOTHING, PipelinedSession::beginClose);
     public static final Of2<String, Boolean, Void> IDENTIFY =
             SESSION.add(2, REPEATABLE, STRING, BOOLEAN, NOTHING, ManagerSession::identify);
     public static final Of1<Address, Void> CREATE_TEMPORARY =
@@ -116,6 +117,12 @@ public final class Operations {
 
     public static final Of2<Scope, Failure, Void> REPORT_FAILURE =
             SESSION.add(7, ONCE, SCOPE, STRING.as(Failure::text, Failure::new), NOTHING, ManagerSession::reportFailure);
+
+    public static final Of1<RemoteClient.Resumption, Boolean> RESUME =
+            SESSION.add(8, ONCE, MessageCodecs.RESUMPTION, BOOLEAN, PipelinedSession::resume);
+
+    /** Asks only for an answer. */
+    public static final Of0<Void> PING = SESSION.add(9, REPEATABLE, NOTHING, ManagerSession::ready);
 
     public static final Of1<Address, Void> CHECK_SEND =
             SESSION.add(10, REPEATABLE, ADDRESS, NOTHING, ManagerSession::checkSend);
@@ -160,6 +167,18 @@ public final class Operations {
             SESSION.add(30, WAITING, LONG, LONG, INT, MessageCodecs.PREFETCHED, PipelinedSession::prefetch);
     public static final Of3<Long, Scope, Integer, Void> DELIVER_PREFETCHED =
             SESSION.add(31, ONCE, LONG, SCOPE, INT, NOTHING, PipelinedSession::deliverPrefetched);
+
+    public static final Of3<Long, Scope, Boolean, Void> TAKE_BACK =
+            SESSION.add(32, ONCE, LONG, SCOPE, BOOLEAN, NOTHING, PipelinedSession::takeBack);
+    public static final Of2<ReaderSpec, List<Long>, Void> ACKNOWLEDGE_AGAIN =
+            SESSION.add(33, REPEATABLE, READER_SPEC, LOOKUP_IDS, NOTHING, PipelinedSession::acknowledgeAgain);
+    public static final Of3<Long, Address, Envelope, Void> SEND_ON_CREDIT =
+            SESSION.add(34, ONCE, LONG, ADDRESS, ENVELOPE, NOTHING, PipelinedSession::sendOnCredit);
+    public static final Of2<Address, Boolean, Void> RETURN_CREDIT =
+            SESSION.add(35, REPEATABLE, ADDRESS, BOOLEAN, NOTHING, PipelinedSession::returnCredit);
+
+    /** It is about the whole connection, so the listener passes it to {@link RemoteClient#restored}. */
+    public static final Of0<Void> RESTORED = SESSION.add(36, ONCE, NOTHING, ManagerSession::ready);
 
     public static final Of3<Address, QueueProperties, Declaration, Void> DECLARE =
             ADMIN.add(40, REPEATABLE, ADDRESS, PROPERTIES, DECLARATION, NOTHING, Admin::declare);
@@ -231,6 +250,8 @@ public final class Operations {
             ADMIN.add(109, ONCE, STRING, NOTHING, Admin::deleteSubscription);
     public static final Of0<List<PeerInfo>> LIST_PEERS = ADMIN.add(110, REPEATABLE, PEER.list(), Admin::listPeers);
     public static final Of0<Snapshot> SNAPSHOT = ADMIN.add(111, ONCE, AdminCodecs.SNAPSHOT, Admin::snapshot);
+    public static final Of0<List<MemoryStatus>> MEMORY =
+            ADMIN.add(113, REPEATABLE, AdminCodecs.MEMORY.list(), Admin::memory);
     public static final Of0<List<MemberInfo>> LIST_MEMBERS =
             ADMIN.add(112, REPEATABLE, AdminCodecs.MEMBER.list(), Admin::listMembers);
 
@@ -252,11 +273,6 @@ public final class Operations {
         }
         BY_CODE[operation.code()] = operation;
         return operation;
-    }
-
-    private static CompletableFuture<Void> close(ManagerSession session) {
-        session.close();
-        return completedFuture(null);
     }
 
     private static CompletableFuture<Void> commitOnce(PipelinedSession session, long requestId, Scope work) {
