@@ -49,7 +49,7 @@ final class Leadership implements AutoCloseable {
     }
 
     /** Starts or stops the engine, if the member's role has changed. */
-    void update() throws IOException {
+    void update() {
         if (leading != null && !isCurrent(leading)) {
             end();
         }
@@ -79,7 +79,7 @@ final class Leadership implements AutoCloseable {
         return !held.log().hasFailed() && node.leadingTerm().equals(OptionalLong.of(held.term()));
     }
 
-    private void begin(long term) throws IOException {
+    private void begin(long term) {
         MemberFiles files = context.files();
         ReplicatedLog.Settings settings = new ReplicatedLog.Settings(
                 context.name(),

@@ -7,11 +7,13 @@ import io.lanner.cluster.raft.MemberSignal;
 import io.lanner.cluster.raft.RaftNode;
 import io.lanner.embedded.Standby;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.support.Shortage;
 import io.lanner.support.Threads;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.server.RaftServer;
 
@@ -19,14 +21,18 @@ import org.apache.ratis.server.RaftServer;
 public final class Member implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Member.class.getName());
 
+    private static final Duration SHORTAGE_PAUSE = Duration.ofSeconds(1);
+
     private final MemberContext context;
     private final ClusterView clusterView;
     private final Standby standby;
     private final MemberSignal signal = new MemberSignal();
     private final Joiner joiner;
+    private final Shortage shortage =
+            new Shortage(LOG, "This member has left off for lack of descriptors, and will go on by itself");
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final Thread thread = Threads.daemon("member", this::run);
+    private final Thread thread = Threads.vital("member", this::run);
 
     private Member(MemberContext context) {
         this.context = context;
@@ -72,12 +78,7 @@ public final class Member implements AutoCloseable {
         try (standby) {
             context.checkCanRun();
             for (boolean isMember = true; isMember && !signal.isClosing(); ) {
-                context.files().installCopy();
-                if (context.files().hasReplica()) {
-                    isMember = takePart();
-                } else {
-                    awaitStore();
-                }
+                isMember = runOnce();
             }
         } catch (IOException | RuntimeException | Error e) {
             Throwable failure = e instanceof IOException
@@ -91,6 +92,25 @@ public final class Member implements AutoCloseable {
             ended.completeExceptionally(failure);
         }
         ended.complete(null);
+    }
+
+    /** Tells whether it is still a member. Ratis stops when it cannot open a file, so it is then started again, as after a restart. */
+    private boolean runOnce() throws IOException {
+        try {
+            context.files().installCopy();
+            if (context.files().hasReplica()) {
+                return takePart();
+            }
+            awaitStore();
+        } catch (IOException | RuntimeException e) {
+            if (!started.isDone()
+                    || !DescriptorShortage.explains(e, context.files().directory())) {
+                throw e;
+            }
+            shortage.report(e);
+            signal.pause(SHORTAGE_PAUSE);
+        }
+        return true;
     }
 
     /** One that would begin a cluster does not say that it is empty, so two that each list themselves first never both do. */

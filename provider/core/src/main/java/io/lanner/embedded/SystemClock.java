@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.support.Clock;
+import io.lanner.support.HeapReserve;
 import io.lanner.support.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -14,8 +15,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 final class SystemClock implements Clock, AutoCloseable {
     private static final Logger LOG = System.getLogger(SystemClock.class.getName());
 
-    private final ScheduledThreadPoolExecutor alarms =
-            new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("alarms", task));
+    private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, this::newThread);
 
     SystemClock() {
         // Most alarms are transaction timeouts that never ring.
@@ -41,6 +41,18 @@ final class SystemClock implements Clock, AutoCloseable {
     @Override
     public void close() {
         alarms.shutdownNow();
+    }
+
+    private Thread newThread(Runnable worker) {
+        return Threads.vital("alarms", () -> {
+            try {
+                worker.run();
+            } catch (OutOfMemoryError whileWaiting) {
+                // The pool has tried to replace its thread, but perhaps with the heap still full.
+                HeapReserve.await();
+                alarms.prestartCoreThread();
+            }
+        });
     }
 
     private static void ring(Runnable task) {

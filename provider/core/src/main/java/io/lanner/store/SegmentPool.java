@@ -276,6 +276,9 @@ final class SegmentPool {
     }
 
     /** Tells whether to try again. It allocates nothing. */
+    @SuppressWarnings(
+            "WaitNotInLoop") // Waking early only brings the next attempt forward, which is how the committer asks for
+    // one.
     private boolean pauseAfter(Throwable passing) {
         shortage.report(passing);
         synchronized (this) {

@@ -10,4 +10,10 @@ public final class Causes {
         Throwable cause = failure.getCause();
         return failure instanceof CompletionException && cause != null ? cause : failure;
     }
+
+    /** Returns the failure that all the others wrap. */
+    public static Throwable innermost(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null ? failure : innermost(cause);
+    }
 }

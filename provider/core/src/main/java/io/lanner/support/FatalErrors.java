@@ -20,6 +20,11 @@ public final class FatalErrors {
         handler = wanted;
     }
 
+    /** Reports a failure of the calling thread. */
+    public static void report(Throwable failure) {
+        report(Thread.currentThread(), failure);
+    }
+
     public static void report(Thread thread, Throwable failure) {
         Thread.UncaughtExceptionHandler current = handler;
         if (current != null) {

@@ -38,7 +38,7 @@ public final class Shortage {
         cause = failure;
         try {
             if (warnings.passes(NANOSECONDS.toMillis(nowNs - createdNs))) {
-                log.log(Level.WARNING, consequence + ": " + failure);
+                log.log(Level.WARNING, consequence + ": " + Causes.innermost(failure));
             }
         } catch (RuntimeException | OutOfMemoryError | LinkageError unlogged) {
             // The log is short of the same thing.

@@ -3,6 +3,7 @@ package io.lanner.cli;
 import io.lanner.api.MessageQueueException;
 import io.lanner.cli.support.DirectoryCommand;
 import io.lanner.cli.support.Lifetime;
+import io.lanner.cli.support.Watchdog;
 import io.lanner.cluster.Member;
 import io.lanner.config.RemoteUrl;
 import io.lanner.config.UrlParameters;
@@ -33,17 +34,18 @@ import picocli.CommandLine.Command;
 final class ServeCommand extends DirectoryCommand {
     @Override
     public Integer call() throws IOException {
-        try (Lifetime lifetime = new Lifetime()) {
+        try (Lifetime lifetime = new Lifetime();
+                Watchdog watchdog = new Watchdog()) {
             if (ClusterSettings.of(directory()).isPresent()) {
-                serveAsMember(lifetime);
+                serveAsMember(lifetime, watchdog);
             } else {
-                serveAlone(lifetime);
+                serveAlone(lifetime, watchdog);
             }
         }
         return 0;
     }
 
-    private void serveAlone(Lifetime lifetime) throws IOException {
+    private void serveAlone(Lifetime lifetime, Watchdog watchdog) throws IOException {
         try (Manager manager = EmbeddedManagers.open(directory(), EmbeddedManagers.Role.SERVER);
                 ManagerSession session = manager.connect(null);
                 WebConsole console = openConsole("embedded:", Optional::empty)) {
@@ -54,16 +56,16 @@ final class ServeCommand extends DirectoryCommand {
                     "Queue manager",
                     Threads.await(session.admin().describeManager()).name(),
                     console);
-            lifetime.awaitStopOr(session.watch());
+            watchdog.supervise(() -> lifetime.awaitStopOr(session.watch()));
         }
     }
 
     /** Its engine comes and goes with the lead, so the console reaches that as a command would. */
-    private void serveAsMember(Lifetime lifetime) throws IOException {
+    private void serveAsMember(Lifetime lifetime, Watchdog watchdog) throws IOException {
         try (Member member = Member.start(directory());
                 WebConsole console = openConsole(RemoteUrl.LOCAL, () -> Optional.of(member.status()))) {
             announce("Member", member.status().name(), console);
-            lifetime.awaitStopOr(member.ended());
+            watchdog.supervise(() -> lifetime.awaitStopOr(member.ended()));
         }
     }
 

@@ -60,6 +60,7 @@ public final class WebConsole implements AutoCloseable {
      */
     public WebConsole(
             ListenSettings settings, String managerUrl, Path directory, Supplier<Optional<MemberInfo>> member) {
+        AcceptPause.install();
         this.server = bind(settings);
         // A page should say that the queue manager is away, and not wait for it.
         this.logins = new Logins(

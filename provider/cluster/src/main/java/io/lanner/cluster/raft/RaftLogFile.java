@@ -2,10 +2,12 @@ package io.lanner.cluster.raft;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -21,6 +23,7 @@ import org.apache.ratis.server.raftlog.segmented.LogSegment;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of Ratis's log. Ratis must be stopped before it is read.
@@ -71,6 +74,9 @@ public record RaftLogFile(Path path, long first, OptionalLong last) {
         try {
             readInto(whole);
         } catch (IOException | IllegalStateException unreadable) {
+            if (wasNotOpened(unreadable)) {
+                throw unreadable;
+            }
             int length =
                     HEADER_BYTES + whole.stream().mapToInt(RaftLogFile::bytesOf).sum();
             if (hasEntryAfter(first + whole.size(), length)) {
@@ -81,6 +87,14 @@ public record RaftLogFile(Path path, long first, OptionalLong last) {
             }
             LOG.log(Level.WARNING, "The last write to " + path + " was cut short by a crash, and is dropped.");
         }
+    }
+
+    /** A file that could not be opened says nothing about what it holds. */
+    private static boolean wasNotOpened(@Nullable Throwable failure) {
+        return failure != null
+                && (failure instanceof FileSystemException
+                        || failure instanceof FileNotFoundException
+                        || wasNotOpened(failure.getCause()));
     }
 
     private boolean hasEntryAfter(long index, int offset) throws IOException {

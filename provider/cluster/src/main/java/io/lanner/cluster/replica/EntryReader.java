@@ -1,18 +1,21 @@
 package io.lanner.cluster.replica;
 
 import io.lanner.log.Change;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.nio.ByteBuffer;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
 
-/** Puts committed entries together into batches. One whose leader was deposed before its last entry never happened. */
+/**
+ * Puts committed entries together into batches. One whose leader was deposed before its last entry never happened. It keeps no
+ * entry, since that would be a second copy of a large value.
+ */
 public final class EntryReader {
-    private final List<InputStream> pieces = new ArrayList<>();
+    private final ByteBuffer header = ByteBuffer.allocate(Long.BYTES + Integer.BYTES);
+    private @Nullable Change batch;
+
+    /** The value whose end is still to come. */
+    private @Nullable ByteBuffer value;
 
     /** Takes the next entry, and returns the changes of the batch that it completes, which may be none. */
     public Change read(ByteString entry) throws IOException {
@@ -22,37 +25,57 @@ public final class EntryReader {
         }
         int flags = entry.byteAt(EntryWriter.FLAGS);
         if ((flags & EntryWriter.FIRST) != 0) {
-            pieces.clear();
+            batch = new Change();
+            header.clear();
+            value = null;
         }
-        pieces.add(entry.substring(EntryWriter.HEADER_BYTES).newInput());
-        return (flags & EntryWriter.LAST) != 0 ? decode() : new Change();
+        Change steps = batch;
+        if (steps == null) {
+            throw new IOException("An entry goes on with a batch that has not begun");
+        }
+        decode(entry.substring(EntryWriter.HEADER_BYTES).asReadOnlyByteBuffer(), steps);
+        if ((flags & EntryWriter.LAST) == 0) {
+            return new Change();
+        }
+        if (header.position() > 0 || value != null) {
+            throw new IOException("A batch ends within a step");
+        }
+        batch = null;
+        return steps;
     }
 
     public boolean isBetweenBatches() {
-        return pieces.isEmpty();
+        return batch == null;
     }
 
-    private Change decode() throws IOException {
-        long remaining = 0;
-        for (InputStream piece : pieces) {
-            remaining += piece.available();
-        }
-        Change change = new Change();
-        DataInputStream in = new DataInputStream(new SequenceInputStream(Collections.enumeration(pieces)));
-        while (remaining > 0) {
-            long key = in.readLong();
-            int length = in.readInt();
-            remaining -= Long.BYTES + Integer.BYTES;
-            if (length == EntryWriter.DELETE) {
-                change.delete(key);
-            } else {
-                byte[] value = new byte[length];
-                in.readFully(value);
-                change.put(key, value);
-                remaining -= length;
+    private void decode(ByteBuffer piece, Change steps) {
+        while (piece.hasRemaining()) {
+            if (value == null && fill(header, piece)) {
+                value = begin(header.getLong(0), header.getInt(Long.BYTES), steps);
+                header.clear();
+            }
+            if (value != null && fill(value, piece)) {
+                value = null;
             }
         }
-        pieces.clear();
-        return change;
+    }
+
+    /** Adds a step, and returns its value to be filled, if it has one. */
+    private static @Nullable ByteBuffer begin(long key, int length, Change steps) {
+        if (length == EntryWriter.DELETE) {
+            steps.delete(key);
+            return null;
+        }
+        byte[] bytes = new byte[length];
+        steps.put(key, bytes);
+        return ByteBuffer.wrap(bytes);
+    }
+
+    /** Tells whether the target is full afterwards. */
+    private static boolean fill(ByteBuffer target, ByteBuffer source) {
+        int count = Math.min(target.remaining(), source.remaining());
+        target.put(source.slice(source.position(), count));
+        source.position(source.position() + count);
+        return !target.hasRemaining();
     }
 }

@@ -9,6 +9,7 @@ import io.lanner.log.LogReader;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.store.JournalStore;
 import io.lanner.support.Threads;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -144,6 +145,10 @@ public final class Replica implements AutoCloseable {
         try {
             return store.read(Log.OWN_KEY);
         } catch (MessageQueueException e) {
+            if (e.getCause() instanceof IOException) {
+                // It could not be read just now, which says nothing about whose it is.
+                throw e;
+            }
             throw new MessageQueueException(
                     ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED,
                     "This member's store is not the cluster's. Move it away, and the member copies the leader's.",

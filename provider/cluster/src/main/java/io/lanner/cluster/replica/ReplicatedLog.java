@@ -12,8 +12,6 @@ import io.lanner.spi.admin.MemberInfo;
 import io.lanner.spi.admin.Snapshot;
 import io.lanner.support.Threads;
 import java.io.IOException;
-import java.nio.file.FileStore;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,21 +34,20 @@ public final class ReplicatedLog implements Log {
     private final Settings settings;
     private final Replica replica;
     private final Supplier<List<MemberInfo>> members;
-    private final FileStore disk;
+
     private final EntryWriter writer;
     private final ReplicationQueue queue = new ReplicationQueue();
     private final FreeSpaceEstimate estimate = new FreeSpaceEstimate();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    private final Thread thread = Threads.daemon("replicator", this::run);
+    private final Thread thread = Threads.vital("replicator", this::run);
 
-    public ReplicatedLog(Settings settings, Replica replica, EntryWriter writer, Supplier<List<MemberInfo>> members)
-            throws IOException {
+    public ReplicatedLog(Settings settings, Replica replica, EntryWriter writer, Supplier<List<MemberInfo>> members) {
         this.settings = settings;
         this.replica = replica;
         this.writer = writer;
         this.members = members;
-        this.disk = Files.getFileStore(settings.logDirectory());
+
         estimate.measured(roomForNewData());
         thread.start();
     }
@@ -104,7 +101,7 @@ public final class ReplicatedLog implements Log {
 
     @Override
     public void checkRoomToGrow() {
-        if (settings.logDirectory().toFile().getUsableSpace() < RESERVE_BYTES / 2) {
+        if (usableBytes() < RESERVE_BYTES / 2) {
             throw full();
         }
     }
@@ -153,6 +150,8 @@ public final class ReplicatedLog implements Log {
         try {
             for (batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
                 commit(batch);
+                // Its values may be large, and the next batch may be long in coming.
+                batch = List.of();
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             reason.addSuppressed(e);
@@ -165,7 +164,7 @@ public final class ReplicatedLog implements Log {
         }
     }
 
-    private List<ReplicationQueue.Request> nextBatch() throws IOException {
+    private List<ReplicationQueue.Request> nextBatch() {
         do {
             // An interrupt means nothing to this thread, and would end each of its waits at once.
             Thread.interrupted();
@@ -177,8 +176,8 @@ public final class ReplicatedLog implements Log {
     }
 
     /** New data goes to the log and then to the store, so it takes its size twice. */
-    private long roomForNewData() throws IOException {
-        return (disk.getUsableSpace() - settings.logBytes() - RESERVE_BYTES) / 2;
+    private long roomForNewData() {
+        return (usableBytes() - settings.logBytes() - RESERVE_BYTES) / 2;
     }
 
     private void commit(List<ReplicationQueue.Request> batch) throws IOException {
@@ -195,6 +194,11 @@ public final class ReplicatedLog implements Log {
         writer.endBatch();
         queue.committed();
         batch.forEach(request -> request.end(null));
+    }
+
+    /** A {@code FileStore} would take a descriptor to find. */
+    private long usableBytes() {
+        return settings.logDirectory().toFile().getUsableSpace();
     }
 
     private MessageQueueException full() {

@@ -7,6 +7,8 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.spi.transfer.EngineExecutor;
 import io.lanner.support.BriefLock;
 import io.lanner.support.Clock;
+import io.lanner.support.FatalErrors;
+import io.lanner.support.HeapReserve;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine's one lock. With one, a unit of work that spans queues is atomic without any ordering of locks. Nothing
  * waits while holding it, and futures that clients hold are completed only after it is released.
+ *
+ * <p>A change of the engine's state cannot be undone half way. So while the heap is full a call waits outside the lock, and running
+ * out of memory inside it all the same is a {@linkplain FatalErrors fatal error}.
  */
 public final class EngineLock implements EngineExecutor {
     private final BriefLock lock = new BriefLock();
@@ -45,12 +50,18 @@ public final class EngineLock implements EngineExecutor {
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
+        if (!awaitHeap()) {
+            return failedFuture(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
+                    "The heap is full, so nothing was done. Try again, or raise the heap."));
+        }
         lock.lock();
         try {
             enter();
             return closed ? failedFuture(closedError()) : call.get();
         } catch (RuntimeException e) {
             return failedFuture(e);
+        } catch (OutOfMemoryError e) {
+            throw reported(e);
         } finally {
             unlock();
         }
@@ -58,12 +69,16 @@ public final class EngineLock implements EngineExecutor {
 
     @Override
     public void run(Runnable task) {
+        // A task cannot be refused, so after the wait it takes its chance.
+        awaitHeap();
         lock.lock();
         try {
             enter();
             if (!closed) {
                 task.run();
             }
+        } catch (OutOfMemoryError e) {
+            throw reported(e);
         } finally {
             unlock();
         }
@@ -120,6 +135,15 @@ public final class EngineLock implements EngineExecutor {
         longWork.clear();
     }
 
+    private boolean awaitHeap() {
+        return lock.isHeldByCurrentThread() || HeapReserve.await();
+    }
+
+    private static OutOfMemoryError reported(OutOfMemoryError failure) {
+        FatalErrors.report(failure);
+        return failure;
+    }
+
     private void enter() {
         if (!closed && lock.isHeldOnce()) {
             onEntry.run();
@@ -136,11 +160,18 @@ public final class EngineLock implements EngineExecutor {
                 tasks = afterUnlock;
                 afterUnlock = null;
             }
+        } catch (OutOfMemoryError e) {
+            throw reported(e);
         } finally {
             lock.unlock();
         }
         if (tasks != null) {
-            tasks.forEach(Runnable::run);
+            try {
+                tasks.forEach(Runnable::run);
+            } catch (OutOfMemoryError e) {
+                // Those who wait for the rest would wait for ever.
+                throw reported(e);
+            }
         }
     }
 }

@@ -12,10 +12,4 @@ public final class FileUnavailableException extends IOException {
     public FileUnavailableException(Throwable cause) {
         super(cause);
     }
-
-    /** Its cause says it all. */
-    @Override
-    public String toString() {
-        return String.valueOf(getMessage());
-    }
 }

@@ -2,6 +2,7 @@ package io.lanner.store.file;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.support.Causes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,7 +91,7 @@ public final class StoreErrors {
     public static MessageQueueException unavailable(Path directory, Throwable cause) {
         return new MessageQueueException(
                 ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
-                "The store in " + directory + " cannot make a journal file for now: " + cause
+                "The store in " + directory + " cannot make a journal file for now: " + Causes.innermost(cause)
                         + ". Nothing was stored. Try again."
                         + " If that lasts, raise the limit on open files or on memory, or find the program that holds the file.",
                 cause);

@@ -6,6 +6,7 @@ import io.lanner.config.ListenSettings;
 import io.lanner.config.LocalSocket;
 import io.lanner.protocol.ProtocolContext;
 import io.lanner.spi.session.Authenticator;
+import io.lanner.support.Shortage;
 import io.lanner.support.Threads;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -25,12 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalListener implements ProtocolContext.Listener {
     private static final Logger LOG = System.getLogger(LocalListener.class.getName());
-    private static final long PAUSE_MS = 1000;
+    private static final long PAUSE_MS = 100;
 
     private final LocalSocket socket;
     private final Authenticator authenticator;
     private final ServerSocketChannel server;
-    private final Thread acceptThread = Threads.daemon("local", this::acceptAll);
+    private final Shortage shortage = new Shortage(LOG, "No local connection is accepted for now");
+    private final Thread acceptThread = Threads.vital("local", this::acceptAll);
 
     /** The accept thread's, until that has ended. */
     private @Nullable Acceptor acceptor;
@@ -60,14 +62,24 @@ public final class LocalListener implements ProtocolContext.Listener {
     private void acceptAll() {
         while (server.isOpen()) {
             try {
-                accept(server.accept());
+                acceptOrClose(server.accept());
+                shortage.end();
             } catch (ClosedChannelException closed) {
                 return;
-            } catch (IOException e) {
-                // The process is probably out of file descriptors, and trying again at once would spin.
-                LOG.log(Level.WARNING, "Cannot accept a local connection: " + e);
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                // Netty's loops take descriptors too. Trying again at once would spin.
+                shortage.report(e);
                 LockSupport.parkNanos(MILLISECONDS.toNanos(PAUSE_MS));
             }
+        }
+    }
+
+    private void acceptOrClose(SocketChannel accepted) throws IOException {
+        try {
+            accept(accepted);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            accepted.close();
+            throw e;
         }
     }
 

@@ -16,11 +16,15 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.Future;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.SelectorProvider;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,6 +36,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.crypto.Mac;
 
 /**
  * Event loops on Lanner's own threads. Channels and buffers must be made and used only on them: Netty leaves
@@ -41,18 +46,28 @@ public final class EventLoops {
     private static final String THREAD_NAME = "net-";
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
+    /** Netty asks for only 200 on Windows, where a full backlog refuses a burst of clients. */
+    private static final int BACKLOG = 4096;
+
     private final List<EventLoop> loops = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final AtomicInteger turn = new AtomicInteger();
     private final EventLoopGroup group;
+    private volatile boolean isStopping;
 
     public EventLoops(String name, int count) {
         Executor starter = task -> {
-            Thread thread = Threads.daemon(THREAD_NAME + name, task);
+            Thread thread = Threads.vital(THREAD_NAME + name, () -> runLoop(task));
             threads.add(thread);
             thread.start();
         };
-        this.group = new Group(count, starter);
+        try {
+            this.group = new Group(count, starter);
+        } catch (RuntimeException e) {
+            // Those that were made hold descriptors.
+            stop();
+            throw e;
+        }
     }
 
     /** Tells whether the caller is any event loop, and so must not wait. */
@@ -123,6 +138,7 @@ public final class EventLoops {
 
     /** Has the loops run the tasks that they have, close their channels and end. */
     public void stop() {
+        isStopping = true;
         for (EventLoop loop : loops) {
             var unused = loop.shutdownGracefully(0, CLOSE_TIMEOUT.toMillis(), MILLISECONDS);
         }
@@ -136,10 +152,33 @@ public final class EventLoops {
         }
     }
 
+    /** Netty only logs the error that ends a loop. */
+    private void runLoop(Runnable loop) {
+        loop.run();
+        if (!isStopping) {
+            throw new IllegalStateException(
+                    "An event loop has ended after an error, and its connections are no longer served.");
+        }
+    }
+
+    /** The JDK opens files for these when they are first used. If it has no descriptor then, they fail until it restarts. */
+    private static void loadJdkFiles() {
+        try {
+            var unusedId = UUID.randomUUID();
+            var unusedMac = Mac.getInstance("HmacSHA256");
+            SocketChannel.open().close();
+        } catch (IOException | GeneralSecurityException e) {
+            // Whatever needs them will say so.
+        }
+    }
+
     private CompletableFuture<InetSocketAddress> bindOnLoop(InetSocketAddress wanted, Consumer<Channel> handler) {
+        loadJdkFiles();
         ChannelFuture binding = new ServerBootstrap()
                 .group(group)
                 .channelFactory(NioServerSocketChannel::new)
+                .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                .handler(new AcceptControl(wanted))
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override

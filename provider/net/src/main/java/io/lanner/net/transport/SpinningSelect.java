@@ -1,5 +1,6 @@
 package io.lanner.net.transport;
 
+import io.lanner.support.HeapReserve;
 import io.lanner.support.Spinner;
 import io.netty.channel.SelectStrategy;
 import io.netty.util.IntSupplier;
@@ -13,6 +14,8 @@ final class SpinningSelect implements SelectStrategy {
 
     @Override
     public int calculateStrategy(IntSupplier selectNow, boolean hasTasks) throws Exception {
+        // Netty ends a loop that runs out of memory, so it waits out a full heap here.
+        HeapReserve.await();
         int ready = selectNow.get();
         if (ready > 0 || hasTasks) {
             spinner.succeeded();
