@@ -14,7 +14,6 @@ import io.lanner.engine.admission.Quotas;
 import io.lanner.engine.admission.SendCredits;
 import io.lanner.engine.admission.SubscriberOverflow;
 import io.lanner.engine.auth.Caller;
-import io.lanner.engine.auth.CheckingAuthenticator;
 import io.lanner.engine.auth.Rights;
 import io.lanner.engine.auth.User;
 import io.lanner.engine.auth.Users;
@@ -294,7 +293,7 @@ public final class Engine implements AutoCloseable {
      *     reach that could read the store too.
      */
     public Authenticator authenticator(boolean admitsOwner) {
-        return new CheckingAuthenticator(remoteClients.authenticator(admitsOwner), users);
+        return remoteClients.authenticator(admitsOwner);
     }
 
     /** Returns what the listener of a transfer protocol without logins needs. */

@@ -19,6 +19,7 @@ import io.lanner.support.Threads;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /** The remote clients: each one's present connection, and the applied requests and suspended sessions that outlast it. */
 public final class RemoteClients {
@@ -53,6 +54,11 @@ public final class RemoteClients {
 
     public Authenticator authenticator(boolean admitsOwner) {
         return new Authenticator() {
+            @Override
+            public CompletableFuture<Void> check(Credentials credentials, String address) {
+                return isOwner(credentials) ? completedFuture(null) : users.check(credentials, address);
+            }
+
             @Override
             public RemoteClient logIn(Credentials credentials, UUID client) {
                 return isOwner(credentials)

@@ -18,9 +18,7 @@ public interface Authenticator {
      *
      * @param address where the client is. Clients at one address share their claim to the hashing.
      */
-    default CompletableFuture<Void> check(Credentials credentials, String address) {
-        return CompletableFuture.completedFuture(null);
-    }
+    CompletableFuture<Void> check(Credentials credentials, String address);
 
     /**
      * Checks a password, and lets a remote client in. It blocks while the password is hashed, which is slow unless that one
