@@ -34,6 +34,8 @@ import io.lanner.engine.directory.Directory;
 import io.lanner.engine.directory.DirectoryPublisher;
 import io.lanner.engine.inbound.InboundTransfers;
 import io.lanner.engine.memory.HeapBudget;
+import io.lanner.engine.memory.TransitBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.outbound.AddressResolver;
 import io.lanner.engine.outbound.BatchBuilder;
 import io.lanner.engine.outbound.BatchSettlement;
@@ -69,6 +71,7 @@ import io.lanner.engine.session.SessionRouter;
 import io.lanner.engine.session.SessionTransactions;
 import io.lanner.engine.session.SessionUsers;
 import io.lanner.engine.storage.MemoryLimit;
+import io.lanner.engine.storage.MessageLoader;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.engine.storage.Tombstones;
 import io.lanner.engine.transaction.AppliedRequests;
@@ -124,6 +127,7 @@ public final class Engine implements AutoCloseable {
     private final AtomicLong lastEmbedded = new AtomicLong();
     private final MemoryLimit memory;
     private final MessageStore store;
+    private final TransitBudget transit;
     private final Tombstones tombstones;
     private final Quotas quotas = new Quotas();
     private final ExpressBuffer expressBuffer;
@@ -178,6 +182,8 @@ public final class Engine implements AutoCloseable {
         memory = new MemoryLimit(settings.maxMessageBytes(), heap);
         credits = new SendCredits(lock, clock, identity, quotas, memory);
         store = new MessageStore(lock, log, records, ids, memory, heap, settings.heapBytes());
+        transit = new TransitBudget(lock, heap, settings.heapBytes(), settings.memoryLimitBytes());
+        MessageLoader loader = new MessageLoader(lock, store);
         tombstones = new Tombstones(lock, records);
         expressBuffer = new ExpressBuffer(lock, quotas, memory, this::enqueueExpress);
         admission = new Admission(lock, clock, settings.retention(), quotas, memory, store, tombstones, expressBuffer);
@@ -191,7 +197,7 @@ public final class Engine implements AutoCloseable {
         dispatcher = new Dispatcher(lock, clock, store, expressBuffer, requeuer, timers);
         committer = new UnitCommitter(lock, clock, records, store, admission, deadLetters, requeuer, dispatcher);
         discards = new Discards(lock, store, tombstones, reports, requeuer, dispatcher, committer);
-        delivery = new MessageDelivery(lock, clock, store, reports, requeuer, dispatcher, committer);
+        delivery = new MessageDelivery(lock, clock, store, loader, reports, requeuer, dispatcher, committer);
         prefetcher = new Prefetcher(lock, clock, store, dispatcher, delivery);
         heuristics = new Heuristics(records);
         branches = new Branches(lock, clock, ids, records, store, committer, heuristics);
@@ -206,7 +212,7 @@ public final class Engine implements AutoCloseable {
                 ids,
                 records,
                 links,
-                link -> new Bridge(local.executor(), link, randomIds.get(), builder, settlement));
+                link -> new Bridge(local.executor(), link, randomIds.get(), builder, settlement, transit));
         resolver = new AddressResolver(catalog, topics, listings, outgoing);
         Link directoryLink =
                 topology.directory().flatMap(links::findWithSessions).orElse(null);
@@ -244,14 +250,14 @@ public final class Engine implements AutoCloseable {
                 credits,
                 destinationMemory);
         moves = new MessageMoves(clock, messageIds, store, admission, reports, requeuer, committer);
-        browser = new MessageBrowser(lock, clock, store, requeuer);
+        browser = new MessageBrowser(lock, clock, store, loader, requeuer);
         finder = new QueueFinder(catalog, topics, resolver);
         QueueStatuses statuses = new QueueStatuses(clock, store, branches);
         monitoring = new Monitoring(
                 identity, catalog, topics, quotas, resolver, links, clones, publisher, finder, statuses, heap);
 
         registry = new SessionRegistry(lock);
-        remoteClients = new RemoteClients(lock, identity, ids, records, users, registry, this::openSession);
+        remoteClients = new RemoteClients(lock, identity, ids, records, users, registry, this::openSession, transit);
     }
 
     /**
@@ -393,11 +399,13 @@ public final class Engine implements AutoCloseable {
     }
 
     private EngineSession openEmbedded(User user) {
+        String name = "embedded connection " + lastEmbedded.incrementAndGet();
         // Its requests have no ids, since no answer is ever lost on the way to it.
         return openSession(
                 user,
-                "embedded connection " + lastEmbedded.incrementAndGet(),
+                name,
                 new AppliedRequests(ids, records, identity.id()),
+                transit.newHolder(() -> name, false),
                 null,
                 session -> {});
     }
@@ -406,13 +414,14 @@ public final class Engine implements AutoCloseable {
             User user,
             String name,
             AppliedRequests requests,
+            TransitHolder transitHolder,
             @Nullable SessionResources kept,
             Consumer<EngineSession> whenClosed) {
         SessionResources resources = kept != null
                 ? kept
                 : new SessionResources(
                         administration, topicAdministration, requeuer, credits, new Caller.Owner(heap, name));
-        Caller caller = new Caller(lock, new Rights(catalog, user), resources.owner(), name);
+        Caller caller = new Caller(lock, new Rights(catalog, user), resources.owner(), transitHolder, name);
         SessionRouter router = new SessionRouter(lock, caller, topics, resolver, directory);
         SessionTransactions transactions = new SessionTransactions(caller, requests, committer, branches);
 
@@ -474,6 +483,7 @@ public final class Engine implements AutoCloseable {
     private void fail(Throwable cause) {
         registry.failAll(cause);
         lock.failLongWork(cause);
+        transit.failAll(cause);
     }
 
     /** Whatever was sent before a call began is in its queue for that call. */

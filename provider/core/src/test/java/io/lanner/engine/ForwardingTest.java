@@ -258,6 +258,25 @@ class ForwardingTest extends NetworkFixture {
     }
 
     @Test
+    void aMessageThatTheHeapCannotHoldIsPassedByLaterOnesAndGoesOnceItCan() {
+        String large = " ".repeat(8 << 20);
+        a.maxMessageBytes = 16 << 20;
+        b.maxMessageBytes = 16 << 20;
+        start(a);
+        send(a, ORDERS_ON_B, large, "after");
+        a.stop();
+        a.heapBytes = 24 << 20;
+        start(a, b);
+
+        assertThat(texts(b, "orders", 1)).containsExactly("after");
+
+        a.stop();
+        a.heapBytes = 256 << 20;
+        start(a);
+        assertThat(texts(b, "orders", 1)).singleElement().matches(large::equals);
+    }
+
+    @Test
     void aManagerRestoredFromAnOldCopyHasNoNewMessageDropped() throws IOException {
         start(b, a);
         Path copy = StoreFiles.killedCopy(a.store, Files.createTempDirectory(root, "copy"));

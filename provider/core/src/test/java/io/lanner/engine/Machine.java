@@ -52,6 +52,7 @@ public final class Machine {
     Optional<String> directory = Optional.empty();
 
     long maxMessageBytes = 1 << 20;
+    long heapBytes = EngineSettings.defaults().heapBytes();
     public Path store;
     ManagerSession session;
 
@@ -94,7 +95,7 @@ public final class Machine {
                         name,
                         maxMessageBytes,
                         64 << 20,
-                        EngineSettings.defaults().heapBytes(),
+                        heapBytes,
                         OptionalLong.empty(),
                         Retention.FOR_EVER,
                         Map.of(),

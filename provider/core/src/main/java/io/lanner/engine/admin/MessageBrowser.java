@@ -1,5 +1,8 @@
 package io.lanner.engine.admin;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.delivery.Requeuer;
@@ -10,15 +13,18 @@ import io.lanner.engine.queue.QueueView;
 import io.lanner.engine.record.EntryRecord;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.storage.MessageLoader;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
 import io.lanner.selector.MessageFields;
 import io.lanner.selector.Selector;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.message.Received;
+import io.lanner.support.Causes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,30 +49,38 @@ public final class MessageBrowser {
     private final EngineLock lock;
     private final EngineClock clock;
     private final MessageStore store;
+    private final MessageLoader loader;
     private final Requeuer requeuer;
 
-    public MessageBrowser(EngineLock lock, EngineClock clock, MessageStore store, Requeuer requeuer) {
+    public MessageBrowser(
+            EngineLock lock, EngineClock clock, MessageStore store, MessageLoader loader, Requeuer requeuer) {
         this.lock = lock;
         this.clock = clock;
         this.store = store;
+        this.loader = loader;
         this.requeuer = requeuer;
     }
 
-    /** Returns the next message that a selector matches. */
-    public Optional<Received> after(Source source, long lookupId, Selector selector) {
+    /** Returns the next message that a selector matches. One that needs a reservation is matched by its headers first. */
+    public CompletableFuture<Optional<Received>> after(Source source, long lookupId, Selector selector) {
         for (List<Candidate> next = candidates(source, lookupId, 1);
                 !next.isEmpty();
                 next = candidates(source, next.get(0).entry().place(), 1)) {
-            Optional<Received> message = loadIfWhole(source, next.get(0), store::read);
+            Candidate candidate = next.get(0);
+            boolean large =
+                    source.caller().transit().needsReservation(candidate.entry().size());
+            Optional<Received> message = loadIfWhole(source, candidate, large ? store::readHeaders : store::read);
             if (message.isPresent() && selector.matches(new MessageFields(message.get()))) {
-                return message;
+                return large ? loadOrGoOn(source, candidate, selector) : completedFuture(message);
             }
         }
-        return Optional.empty();
+        return completedFuture(Optional.empty());
     }
 
-    public Optional<Received> at(Source source, long lookupId) {
-        return candidateAt(source, lookupId).flatMap(candidate -> load(source, candidate, store::read));
+    public CompletableFuture<Optional<Received>> at(Source source, long lookupId) {
+        return candidateAt(source, lookupId)
+                .map(candidate -> loadInTurn(source, candidate))
+                .orElseGet(() -> completedFuture(Optional.empty()));
     }
 
     public MessageAdmin.Matches find(Source source, long afterLookupId, Selector selector, int most) {
@@ -118,15 +132,40 @@ public final class MessageBrowser {
             MessageContent content = candidate.inMemory();
             return Optional.of(entry.toReceived(content != null ? content : reader.apply(entry)));
         } catch (MessageQueueException unreadable) {
-            if (candidateAt(source, entry.place()).isEmpty()) {
-                // It was received meanwhile.
-                return Optional.empty();
-            }
-            if (unreadable instanceof DamagedRecordException damage) {
-                lock.run(() -> requeuer.setAsideIfWaiting(entry, damage));
-            }
-            throw unreadable;
+            return nothingIfGone(source, entry, unreadable);
         }
+    }
+
+    private CompletableFuture<Optional<Received>> loadInTurn(Source source, Candidate candidate) {
+        QueueEntry entry = candidate.entry();
+        return loader.answerWith(
+                source.caller().transit(),
+                entry,
+                candidate.inMemory(),
+                content -> completedFuture(Optional.of(entry.toReceived(content))),
+                unreadable -> completedFuture(nothingIfGone(source, entry, unreadable)));
+    }
+
+    private CompletableFuture<Optional<Received>> loadOrGoOn(Source source, Candidate candidate, Selector selector) {
+        return completedFuture(candidate)
+                .thenCompose(found -> loadInTurn(source, found))
+                .exceptionallyCompose(failure -> Causes.of(failure) instanceof DamagedRecordException
+                        ? completedFuture(Optional.empty())
+                        : failedFuture(failure))
+                .thenCompose(message -> message.isPresent()
+                        ? completedFuture(message)
+                        : after(source, candidate.entry().place(), selector));
+    }
+
+    /** A message cannot be read if it has been received meanwhile. Any other failure is thrown. */
+    private Optional<Received> nothingIfGone(Source source, QueueEntry entry, MessageQueueException unreadable) {
+        if (candidateAt(source, entry.place()).isEmpty()) {
+            return Optional.empty();
+        }
+        if (unreadable instanceof DamagedRecordException damage) {
+            lock.run(() -> requeuer.setAsideIfWaiting(entry, damage));
+        }
+        throw unreadable;
     }
 
     private Optional<Candidate> candidateAt(Source source, long place) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.memory.ConnectionMemory;
 import io.lanner.engine.memory.HeapBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.spi.transfer.Identity;
@@ -37,6 +38,7 @@ public final class Caller {
     private final EngineLock lock;
     private final Rights rights;
     private final Owner owner;
+    private final TransitHolder transit;
     private final String name;
     private String clientId = "";
 
@@ -51,16 +53,22 @@ public final class Caller {
     private @Nullable MessageQueueException closed;
 
     /** Takes what an operator knows it by. */
-    public Caller(EngineLock lock, Rights rights, Owner owner, String name) {
+    public Caller(EngineLock lock, Rights rights, Owner owner, TransitHolder transit, String name) {
         this.lock = lock;
         this.rights = rights;
         this.owner = owner;
+        this.transit = transit;
         this.name = name;
         owner.rename(name);
     }
 
     public ConnectionMemory memory() {
         return owner.memory();
+    }
+
+    /** A remote client's sessions share one. Needs no lock. */
+    public TransitHolder transit() {
+        return transit;
     }
 
     public void belongsTo(User.Login login) {

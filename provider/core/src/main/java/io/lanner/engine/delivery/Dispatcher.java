@@ -20,6 +20,7 @@ import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.TransitAccount;
 import io.lanner.support.Clock;
 import java.util.List;
 import java.util.Set;
@@ -265,8 +266,9 @@ public final class Dispatcher {
         }
         reader.pointAt(entry);
         if (reader.claim().peek()) {
-            // Loaded now, because the next reader in line may receive it.
-            reader.show(entry.toReceived(loadInPlace(entry)));
+            // A small one is loaded now, because the next reader in line may receive it. A larger one needs its turn.
+            boolean small = entry.size() <= TransitAccount.SMALL_BYTES;
+            reader.show(new QueueReader.Peeked(entry, small ? loadInPlace(entry) : store.inMemory(entry)));
         } else {
             reader.take(entry);
         }

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
@@ -14,7 +15,9 @@ import io.lanner.engine.report.ReportMessages;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.storage.MessageLoader;
 import io.lanner.engine.storage.MessageStore;
+import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.message.Received;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +35,7 @@ public final class MessageDelivery {
     private final EngineLock lock;
     private final EngineClock clock;
     private final MessageStore store;
+    private final MessageLoader loader;
     private final ReportMessages reports;
     private final Requeuer requeuer;
     private final Dispatcher dispatcher;
@@ -41,6 +45,7 @@ public final class MessageDelivery {
             EngineLock lock,
             EngineClock clock,
             MessageStore store,
+            MessageLoader loader,
             ReportMessages reports,
             Requeuer requeuer,
             Dispatcher dispatcher,
@@ -48,6 +53,7 @@ public final class MessageDelivery {
         this.lock = lock;
         this.clock = clock;
         this.store = store;
+        this.loader = loader;
         this.reports = reports;
         this.requeuer = requeuer;
         this.dispatcher = dispatcher;
@@ -138,42 +144,68 @@ public final class MessageDelivery {
      * without the lock, and the step comes afterwards: a message cannot be read once it has been acknowledged.
      */
     public CompletableFuture<Optional<Received>> withHeld(Caller caller, Supplier<QueueReader> reader, Step step) {
-        Load load = new Load(step);
+        Load load = new Load(caller.transit(), step);
         CompletableFuture<Optional<Received>> begun = caller.serve(() -> load.begin(reader.get()));
         return load.unlockedRest == null ? begun : load.unlockedRest.get();
     }
 
     private final class Load {
+        private final TransitHolder transit;
         private final Step step;
         private @Nullable Supplier<CompletableFuture<Optional<Received>>> unlockedRest;
 
-        Load(Step step) {
+        Load(TransitHolder transit, Step step) {
+            this.transit = transit;
             this.step = step;
         }
 
         CompletableFuture<Optional<Received>> begin(QueueReader reader) {
             QueueEntry entry = dispatcher.heldBy(reader);
             if (entry == null) {
-                return completedFuture(Optional.ofNullable(reader.peeked()));
+                return showPeeked(reader.peeked());
             }
             MessageContent content = store.inMemory(entry);
-            if (content != null) {
+            if (content != null && !transit.needsReservation(entry.size())) {
                 return finish(reader, entry, content);
             }
-            unlockedRest = () -> readAndFinish(reader, entry);
+            unlockedRest = () -> readAndFinish(reader, entry, content);
             return completedFuture(Optional.empty());
         }
 
-        private CompletableFuture<Optional<Received>> readAndFinish(QueueReader reader, QueueEntry entry) {
-            try {
-                MessageContent content = store.read(entry);
-                return ifStillHeld(reader, entry, () -> finish(reader, entry, content));
-            } catch (MessageQueueException unreadable) {
-                return ifStillHeld(reader, entry, () -> {
-                    requeuer.skipUnreadable(reader.removeHeld(), unreadable);
-                    return failedFuture(unreadable);
-                });
+        private CompletableFuture<Optional<Received>> readAndFinish(
+                QueueReader reader, QueueEntry entry, @Nullable MessageContent inMemory) {
+            return loader.answerWith(
+                    transit,
+                    entry,
+                    inMemory,
+                    content -> ifStillHeld(reader, entry, () -> finish(reader, entry, content)),
+                    unreadable -> ifStillHeld(reader, entry, () -> {
+                        requeuer.skipUnreadable(reader.removeHeld(), unreadable);
+                        return failedFuture(unreadable);
+                    }));
+        }
+
+        private CompletableFuture<Optional<Received>> showPeeked(QueueReader.@Nullable Peeked peeked) {
+            if (peeked != null) {
+                QueueEntry entry = peeked.entry();
+                unlockedRest = () -> loader.answerWith(
+                        transit,
+                        entry,
+                        peeked.content(),
+                        content -> completedFuture(Optional.of(entry.toReceived(content))),
+                        unreadable -> lock.serve(() -> failUnlessGone(entry, unreadable)));
             }
+            return completedFuture(Optional.empty());
+        }
+
+        private CompletableFuture<Optional<Received>> failUnlessGone(QueueEntry seen, MessageQueueException why) {
+            if (seen.queue().entries().operatorView(clock.steadyMs()).at(seen.place()) == null) {
+                return completedFuture(Optional.empty());
+            }
+            if (why instanceof DamagedRecordException damage) {
+                requeuer.setAsideIfWaiting(seen, damage);
+            }
+            return failedFuture(why);
         }
 
         private CompletableFuture<Optional<Received>> ifStillHeld(

@@ -7,6 +7,8 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.memory.MemoryHolder;
+import io.lanner.engine.memory.TransitBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.MessageSearch;
 import io.lanner.engine.queue.PrefetchedMessages;
@@ -19,6 +21,7 @@ import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.TransitAccount.Reservation;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +33,11 @@ import org.jspecify.annotations.Nullable;
  * are prefetched: untried, with a delivery to spare, in no group, and not about to expire.
  */
 public final class Prefetcher {
+    private record Taken(
+            List<PrefetchedMessages.Message> messages, CompletableFuture<Void> noted, Reservation reservation) {
+        static final Taken NOTHING = new Taken(List.of(), Futures.done(), Reservation.NONE);
+    }
+
     private static final long MAX_BYTES = 1 << 20;
     private static final long LEAST_LIFE_MS = 1000;
 
@@ -52,7 +60,7 @@ public final class Prefetcher {
 
     /** Claims a message, and then prefetches it and those behind it, if it is a plain one. */
     public CompletableFuture<Optional<List<Received>>> claim(
-            QueueReader reader, Claim claim, int most, MemoryHolder memory) {
+            QueueReader reader, Claim claim, int most, MemoryHolder memory, TransitHolder transit) {
         PrefetchedMessages prefetched = reader.prefetched(memory);
         dispatcher.releasePrefetched(reader, false);
         long round = prefetched.round();
@@ -60,8 +68,7 @@ public final class Prefetcher {
         return dispatcher
                 .claim(reader, claim)
                 .thenCombine(lock.unlocked(), (found, unlocked) -> found)
-                .thenCompose(found ->
-                        found ? fetch(reader, round, most).thenApply(Optional::of) : completedFuture(Optional.empty()));
+                .thenCompose(found -> found ? fetch(reader, round, most, transit) : completedFuture(Optional.empty()));
     }
 
     /** Delivers the first few, in a unit of work or, if there is none, for good. */
@@ -84,22 +91,29 @@ public final class Prefetcher {
         return noted;
     }
 
-    private CompletableFuture<List<Received>> fetch(QueueReader reader, long round, int most) {
-        return lock.serve(() -> round == prefetchedBy(reader).round()
-                        ? take(reader, most)
-                        : completedFuture(List.<PrefetchedMessages.Message>of()))
-                .thenCompose(taken -> {
-                    try {
-                        return completedFuture(taken.stream()
-                                .map(message -> message.entry().toReceived(message.content(read)))
-                                .toList());
-                    } catch (MessageQueueException unreadable) {
-                        return lock.serve(() -> deliverOneByOne(reader, round));
-                    }
-                });
+    private CompletableFuture<Optional<List<Received>>> fetch(
+            QueueReader reader, long round, int most, TransitHolder transit) {
+        return lock.serve(() -> completedFuture(
+                        round == prefetchedBy(reader).round() ? take(reader, most, transit) : Taken.NOTHING))
+                .thenCompose(taken -> transit.keepUntilSent(
+                        taken.reservation(),
+                        taken.noted()
+                                .thenCompose(noted -> load(reader, round, taken.messages()))
+                                .thenApply(Optional::of)));
     }
 
-    private CompletableFuture<List<PrefetchedMessages.Message>> take(QueueReader reader, int most) {
+    private CompletableFuture<List<Received>> load(
+            QueueReader reader, long round, List<PrefetchedMessages.Message> taken) {
+        try {
+            return completedFuture(taken.stream()
+                    .map(message -> message.entry().toReceived(message.content(read)))
+                    .toList());
+        } catch (MessageQueueException unreadable) {
+            return lock.serve(() -> deliverOneByOne(reader, round));
+        }
+    }
+
+    private Taken take(QueueReader reader, int most, TransitHolder transit) {
         Queue queue = reader.queue();
         long nowMs = clock.steadyMs();
         QueueEntry entry = dispatcher.heldBy(reader);
@@ -107,8 +121,8 @@ public final class Prefetcher {
                 || queue.keepsOrder()
                 || reader.isInOutage()
                 || queue.settings().maxDeliveries() == 1
-                || !isPrefetchable(reader, entry, nowMs, 0)) {
-            return completedFuture(List.of());
+                || !isPrefetchable(reader, entry, nowMs, 0, transit)) {
+            return Taken.NOTHING;
         }
         reader.removeHeld();
         PrefetchedMessages prefetched = prefetchedBy(reader);
@@ -121,9 +135,11 @@ public final class Prefetcher {
             noted = Futures.both(noted, store.noteAttempts(entry, 1, 1));
             bytes += entry.size();
             entry = prefetched.size() < most ? search.next(reader) : null;
-            if (entry == null || !isPrefetchable(reader, entry, nowMs, bytes)) {
-                List<PrefetchedMessages.Message> taken = prefetched.all();
-                return noted.thenApply(done -> taken);
+            if (entry == null || !isPrefetchable(reader, entry, nowMs, bytes, transit)) {
+                Reservation reservation = transit.needsReservation(bytes)
+                        ? transit.reserve(TransitBudget.Direction.DELIVERING, bytes, false)
+                        : Reservation.NONE;
+                return new Taken(prefetched.all(), noted, reservation);
             }
             queue.entries().acquire(entry);
         }
@@ -146,11 +162,13 @@ public final class Prefetcher {
         return requireNonNull(reader.prefetchedIfAny());
     }
 
-    private static boolean isPrefetchable(QueueReader reader, QueueEntry entry, long nowMs, long bytesBefore) {
+    private static boolean isPrefetchable(
+            QueueReader reader, QueueEntry entry, long nowMs, long bytesBefore, TransitHolder transit) {
         return entry.deliveries() == 0
                 && entry.group() == 0
                 && (entry.expiration() == 0 || entry.expiration() - nowMs > LEAST_LIFE_MS)
                 && bytesBefore + entry.size() <= MAX_BYTES
+                && transit.hasRoomToPrefetch(bytesBefore + entry.size())
                 && prefetchedBy(reader).hasRoomFor(entry);
     }
 }

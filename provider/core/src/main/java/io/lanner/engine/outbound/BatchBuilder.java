@@ -13,7 +13,6 @@ import io.lanner.engine.runtime.RecordIds;
 import io.lanner.engine.runtime.RecordLog;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.Change;
-import io.lanner.spi.transfer.OutboundBatch;
 import io.lanner.spi.transfer.TransferBatch;
 import java.util.Collection;
 import java.util.Comparator;
@@ -103,7 +102,7 @@ public final class BatchBuilder {
     }
 
     /** Takes a stored batch, and whether an earlier run of this queue manager may have transmitted it. */
-    OutboundBatch forTransport(InFlightBatch batch, boolean restored) {
+    BatchLoader forTransport(InFlightBatch batch, boolean restored) {
         return new BatchLoader(lock, clock, store, batch, restored);
     }
 }

@@ -3,6 +3,8 @@ package io.lanner.engine.outbound;
 import static java.util.Objects.requireNonNull;
 
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.memory.TransitBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
@@ -13,6 +15,7 @@ import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.TransitAccount.Reservation;
 import io.lanner.spi.transfer.OutboundBatch;
 import io.lanner.spi.transfer.TransferBatch;
 import java.lang.System.Logger;
@@ -45,6 +48,9 @@ final class BatchLoader implements OutboundBatch {
     private final MessageStore store;
     private final InFlightBatch batch;
     private final boolean restored;
+
+    /** Why the next attempt has no memory to read its message into, if it has none. */
+    private volatile @Nullable MessageQueueException noRoom;
 
     BatchLoader(EngineLock lock, EngineClock clock, MessageStore store, InFlightBatch batch, boolean restored) {
         this.lock = lock;
@@ -117,6 +123,19 @@ final class BatchLoader implements OutboundBatch {
                         .toList());
     }
 
+    /** Has the next attempt leave its message out for a reason, or read it if there is none. */
+    void leaveOut(@Nullable MessageQueueException why) {
+        noRoom = why;
+    }
+
+    /** Reserves memory for a large message, which is alone in its batch. A bridge's own limit bounds any other batch. */
+    Reservation reserve(TransitHolder holder) {
+        QueueEntry entry = first();
+        return entry.size() > TransferBatch.MAX_BYTES
+                ? holder.reserve(TransitBudget.Direction.FORWARDING, entry.size(), store.inMemory(entry) != null)
+                : Reservation.NONE;
+    }
+
     private QueueEntry first() {
         return batch.entries().values().iterator().next();
     }
@@ -143,16 +162,24 @@ final class BatchLoader implements OutboundBatch {
 
     private @Nullable Envelope load(Loading loading) {
         QueueEntry entry = loading.entry();
+        MessageQueueException why = noRoom;
         try {
-            MessageContent content = loading.inMemory();
-            return (content != null ? content : store.read(entry)).envelope();
-        } catch (DamagedRecordException damage) {
-            lock.run(() -> OutgoingQueue.of(entry).noteDamage(entry, damage));
+            if (why == null) {
+                MessageContent content = loading.inMemory();
+                return (content != null ? content : store.read(entry)).envelope();
+            }
         } catch (MessageQueueException unreadable) {
-            LOG.log(
-                    Level.ERROR,
-                    "Cannot forward a message to " + entry.queue().address() + ". " + unreadable.getMessage());
+            why = unreadable;
         }
+        noteUnreadable(entry, why);
         return null;
+    }
+
+    /** Damage is reported when its message is set aside. */
+    private void noteUnreadable(QueueEntry entry, MessageQueueException why) {
+        if (!(why instanceof DamagedRecordException)) {
+            LOG.log(Level.ERROR, "Cannot forward a message to " + entry.queue().address() + ". " + why.getMessage());
+        }
+        lock.run(() -> OutgoingQueue.of(entry).noteUnreadable(entry, why));
     }
 }

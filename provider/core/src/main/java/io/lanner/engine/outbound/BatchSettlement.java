@@ -14,7 +14,6 @@ import io.lanner.engine.report.ReportMessages;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.storage.MessageStore;
-import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.transfer.TransferBatch;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -94,7 +93,9 @@ public final class BatchSettlement {
             MessageClass messageClass = rejection.messageClass();
             if (messageClass == null || !refuse(entry, messageClass, reason)) {
                 putOff.add(entry);
-                whyPutOff.putIfAbsent(OutgoingQueue.of(entry), reason);
+                MessageQueueException unreadable = OutgoingQueue.of(entry).whyUnreadable(entry);
+                whyPutOff.putIfAbsent(
+                        OutgoingQueue.of(entry), unreadable == null ? reason : String.valueOf(unreadable.getMessage()));
             }
         }
 
@@ -107,7 +108,7 @@ public final class BatchSettlement {
             whyPutOff.forEach(this::backOff);
         }
 
-        /** A message that cannot be read for its dead letter stays where it is. */
+        /** A message that cannot be read for its dead letter stays in its queue. */
         private boolean refuse(QueueEntry entry, MessageClass messageClass, String reason) {
             try {
                 reports.undeliverable(entry, store.load(entry).envelope(), messageClass, reason, unit);
@@ -115,6 +116,7 @@ public final class BatchSettlement {
                 LOG.log(
                         Level.ERROR,
                         "Cannot dead-letter a message to " + entry.queue().address() + ". " + unreadable.getMessage());
+                OutgoingQueue.of(entry).noteUnreadable(entry, unreadable);
                 return false;
             }
             refused.add(entry);
@@ -126,15 +128,17 @@ public final class BatchSettlement {
         private void leave(QueueEntry entry, QueueCounters.Departure how) {
             entry.queue().counters().count(how);
             OutgoingQueue.of(entry).settled(how == QueueCounters.Departure.RECEIVED);
-            OutgoingQueue.of(entry).takeDamage(entry);
+            OutgoingQueue.of(entry).takeUnreadable(entry);
         }
 
-        /** A damaged message would be put off for ever, and all that is behind it too. */
+        /** A message that cannot be read would be put off for ever, and all that is behind it too. */
         private void giveBack(QueueEntry entry) {
-            requeuer.giveBack(entry);
-            DamagedRecordException damage = OutgoingQueue.of(entry).takeDamage(entry);
-            if (damage != null) {
-                requeuer.setAsideIfWaiting(entry, damage);
+            MessageQueueException unreadable = OutgoingQueue.of(entry).takeUnreadable(entry);
+            if (unreadable == null) {
+                requeuer.giveBack(entry);
+            } else {
+                entry.queue().entries().unlock(entry);
+                requeuer.skipUnreadable(entry, unreadable);
             }
         }
 

@@ -1,7 +1,11 @@
 package io.lanner.engine.outbound;
 
+import io.lanner.api.MessageQueueException;
+import io.lanner.engine.memory.TransitBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.runtime.EngineLock;
+import io.lanner.spi.session.TransitAccount.Reservation;
 import io.lanner.spi.transfer.PeerTransport;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.support.Backoff;
@@ -19,13 +23,14 @@ import org.jspecify.annotations.Nullable;
  * settles the answer. Whatever is sent meanwhile goes with the next, so batches grow with the load.
  */
 public final class Bridge {
-    private record Sending(InFlightBatch batch, PeerTransport.Transmission transmission) {}
+    private record Sending(InFlightBatch batch, BatchLoader loader, PeerTransport.Transmission transmission) {}
 
     private final EngineLock lock;
     private final Link link;
     private final UUID stream;
     private final BatchBuilder builder;
     private final BatchSettlement settlement;
+    private final TransitHolder transit;
     private final Backoff backoff = newBackoff();
 
     /** Those that may have messages to send. */
@@ -39,12 +44,19 @@ public final class Bridge {
 
     private String failure = "";
 
-    public Bridge(EngineLock lock, Link link, UUID stream, BatchBuilder builder, BatchSettlement settlement) {
+    public Bridge(
+            EngineLock lock,
+            Link link,
+            UUID stream,
+            BatchBuilder builder,
+            BatchSettlement settlement,
+            TransitBudget budget) {
         this.lock = lock;
         this.link = link;
         this.stream = stream;
         this.builder = builder;
         this.settlement = settlement;
+        this.transit = budget.newHolder(() -> "the link to peer " + link.name(), true);
     }
 
     static Backoff newBackoff() {
@@ -112,13 +124,34 @@ public final class Bridge {
     }
 
     private void begin(InFlightBatch batch, boolean restored) {
-        sending = new Sending(batch, link.transport().transmit(builder.forTransport(batch, restored)));
+        BatchLoader loader = builder.forTransport(batch, restored);
+        sending = new Sending(batch, loader, link.transport().transmit(loader));
     }
 
     private void transmit(Sending current) {
+        Reservation reservation = current.loader().reserve(transit);
+        var unused = reservation
+                .granted()
+                .whenComplete((granted, failed) -> lock.run(() -> {
+                    current.loader()
+                            .leaveOut(
+                                    failed != null && Causes.of(failed) instanceof MessageQueueException why
+                                            ? why
+                                            : null);
+                    if (link.isUp()) {
+                        attempt(current, reservation);
+                    } else {
+                        reservation.release();
+                        carryOn();
+                    }
+                }));
+    }
+
+    private void attempt(Sending current, Reservation reservation) {
         var unused = current.transmission()
                 .attempt(link.connection())
                 .whenComplete((rejections, error) -> lock.run(() -> {
+                    reservation.release();
                     if (error == null) {
                         settle(current, rejections);
                         return;

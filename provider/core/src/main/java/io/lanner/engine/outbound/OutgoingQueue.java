@@ -2,13 +2,13 @@ package io.lanner.engine.outbound;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.OutgoingInfo;
 import io.lanner.engine.catalog.Routes;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.queue.QueueSink;
 import io.lanner.engine.record.OutgoingRecord;
-import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.transfer.PeerNames;
 import io.lanner.spi.transfer.PeerTransport;
@@ -25,8 +25,8 @@ final class OutgoingQueue implements QueueSink {
     private final TransportContext context;
     private final Backoff putOffBackoff = Bridge.newBackoff();
 
-    /** The messages in transit that could not be loaded as they are damaged, by their places. */
-    private final Map<Long, DamagedRecordException> damaged = new HashMap<>();
+    /** The messages in transit that could not be loaded, by their places. */
+    private final Map<Long, MessageQueueException> unreadable = new HashMap<>();
 
     /** Null if there is no route to its machine. */
     private final @Nullable Bridge bridge;
@@ -177,13 +177,18 @@ final class OutgoingQueue implements QueueSink {
         backingOff = false;
     }
 
-    void noteDamage(QueueEntry entry, DamagedRecordException damage) {
-        damaged.put(entry.place(), damage);
+    void noteUnreadable(QueueEntry entry, MessageQueueException why) {
+        unreadable.put(entry.place(), why);
     }
 
     @Nullable
-    DamagedRecordException takeDamage(QueueEntry entry) {
-        return damaged.isEmpty() ? null : damaged.remove(entry.place());
+    MessageQueueException takeUnreadable(QueueEntry entry) {
+        return unreadable.isEmpty() ? null : unreadable.remove(entry.place());
+    }
+
+    @Nullable
+    MessageQueueException whyUnreadable(QueueEntry entry) {
+        return unreadable.get(entry.place());
     }
 
     private boolean isIdle() {

@@ -6,7 +6,6 @@ import io.lanner.api.Access;
 import io.lanner.api.ErrorCode;
 import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.selector.Selector;
-import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.support.Clock;
@@ -16,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An open queue. It is idle, or has a claim pending, or holds a message that has not been delivered yet. */
 public final class QueueReader {
+    /** @param content null if it is yet to be read */
+    public record Peeked(QueueEntry entry, @Nullable MessageContent content) {}
+
     private final Queue queue;
     private final ReaderSpec spec;
     private final SelectorCursor selectorCursor;
@@ -46,7 +48,7 @@ public final class QueueReader {
     private @Nullable PrefetchedMessages prefetched;
 
     /** What its last claim found, if that was a peek. */
-    private @Nullable Received peeked;
+    private @Nullable Peeked peeked;
 
     /** The place of the message that its cursor is on, or else the lowest that the cursor can settle on. */
     private long cursor;
@@ -104,7 +106,7 @@ public final class QueueReader {
         return held;
     }
 
-    public @Nullable Received peeked() {
+    public @Nullable Peeked peeked() {
         return peeked;
     }
 
@@ -217,7 +219,7 @@ public final class QueueReader {
         }
     }
 
-    public void show(@Nullable Received message) {
+    public void show(@Nullable Peeked message) {
         peeked = message;
     }
 

@@ -6,10 +6,13 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.auth.User;
+import io.lanner.engine.memory.TransitBudget;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.LocalIdentity;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.spi.session.RemoteClient;
+import io.lanner.spi.session.TransitAccount;
 import io.lanner.spi.transfer.Identity;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +28,7 @@ final class ClientConnection implements RemoteClient, User.Login {
     private final SessionOpener opener;
     private final User user;
     private final AppliedRequests requests;
+    private final TransitHolder transit;
     private final SuspendedSessions suspended;
     private final Runnable whenEnded;
 
@@ -33,6 +37,9 @@ final class ClientConnection implements RemoteClient, User.Login {
 
     private volatile @Nullable MessageQueueException ended;
 
+    /** Who and where it is, once it has opened a session. */
+    private volatile String client = "a remote client";
+
     ClientConnection(
             EngineLock lock,
             LocalIdentity identity,
@@ -40,6 +47,7 @@ final class ClientConnection implements RemoteClient, User.Login {
             SessionOpener opener,
             User user,
             AppliedRequests requests,
+            TransitBudget budget,
             SuspendedSessions suspended,
             Runnable whenEnded) {
         this.lock = lock;
@@ -48,6 +56,7 @@ final class ClientConnection implements RemoteClient, User.Login {
         this.opener = opener;
         this.user = user;
         this.requests = requests;
+        this.transit = budget.newHolder(() -> client, true);
         this.suspended = suspended;
         this.whenEnded = whenEnded;
     }
@@ -59,10 +68,11 @@ final class ClientConnection implements RemoteClient, User.Login {
 
     @Override
     public PipelinedSession connect(long id, String description) {
+        client = "the client of " + description;
         String name = "connection " + id + " of " + description;
         return lock.serve(() -> completedFuture(open(id, name)))
                 // The engine is closed, and fails every call of such a session.
-                .exceptionally(closed -> opener.open(user, name, requests, null, session -> {}))
+                .exceptionally(closed -> opener.open(user, name, requests, transit, null, session -> {}))
                 .join();
     }
 
@@ -79,6 +89,11 @@ final class ClientConnection implements RemoteClient, User.Login {
     @Override
     public CompletableFuture<List<Long>> appliedRequests() {
         return lock.serve(requests::list);
+    }
+
+    @Override
+    public TransitAccount transit() {
+        return transit;
     }
 
     @Override
@@ -111,13 +126,14 @@ final class ClientConnection implements RemoteClient, User.Login {
         sessions.keySet().forEach(EngineSession::stopAllWaiting);
         new LinkedHashMap<>(sessions).forEach((session, id) -> suspended.add(id, user, session.suspend(why)));
         user.loggedOut(this);
+        transit.close();
         registry.fail(this, why);
         whenEnded.run();
     }
 
     private EngineSession open(long id, String name) {
         SessionResources kept = ended == null ? suspended.take(id, user) : null;
-        EngineSession session = opener.open(user, name, requests, kept, sessions::remove);
+        EngineSession session = opener.open(user, name, requests, transit, kept, sessions::remove);
         if (ended != null) {
             session.end(ended);
         } else {

@@ -147,8 +147,12 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
                 && parts.producer().sendUnlocked(destination, message)) {
             return Futures.done();
         }
-        return caller.serve(() -> parts.producer()
-                .send(new SessionProducer.Send(scope, destination, message, asked, AppliedRequests.NO_ID, false)));
+        return caller.transit()
+                .sendInTurn(
+                        message.size(),
+                        () -> caller.serve(() -> parts.producer()
+                                .send(new SessionProducer.Send(
+                                        scope, destination, message, asked, AppliedRequests.NO_ID, false))));
     }
 
     @Override
@@ -176,6 +180,11 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     @Override
     public CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
         return caller.serve(() -> parts.producer().sendPipelined(work, destination, message));
+    }
+
+    @Override
+    public CompletableFuture<Void> refusePipelined(Scope.Local work, MessageQueueException why) {
+        return caller.run(() -> parts.transactions().unitOf(work).sendWasRefused(why));
     }
 
     @Override
@@ -219,7 +228,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     public CompletableFuture<Optional<Received>> browse(Address source, String selector, long afterLookupId) {
         return completedFuture(selector)
                 .thenApply(Selector::parse)
-                .thenApply(parsed -> parts.consumer().browse(source, parsed, afterLookupId));
+                .thenCompose(parsed -> parts.consumer().browse(source, parsed, afterLookupId));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.ErrorCode;
 import io.lanner.engine.auth.User;
 import io.lanner.engine.auth.Users;
+import io.lanner.engine.memory.TransitBudget;
 import io.lanner.engine.record.RequestRecord;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.LocalIdentity;
@@ -30,6 +31,7 @@ public final class RemoteClients {
     private final Users users;
     private final SessionRegistry registry;
     private final SessionOpener opener;
+    private final TransitBudget transit;
     private final Map<UUID, AppliedRequests> requests = new HashMap<>();
     private final Map<UUID, ClientConnection> connected = new HashMap<>();
     private final Map<UUID, SuspendedSessions> suspended = new HashMap<>();
@@ -42,7 +44,8 @@ public final class RemoteClients {
             RecordLog records,
             Users users,
             SessionRegistry registry,
-            SessionOpener opener) {
+            SessionOpener opener,
+            TransitBudget transit) {
         this.lock = lock;
         this.identity = identity;
         this.ids = ids;
@@ -50,6 +53,7 @@ public final class RemoteClients {
         this.users = users;
         this.registry = registry;
         this.opener = opener;
+        this.transit = transit;
     }
 
     public Authenticator authenticator(boolean admitsOwner) {
@@ -94,7 +98,7 @@ public final class RemoteClients {
         SuspendedSessions kept =
                 suspended.computeIfAbsent(client, id -> new SuspendedSessions(lock, () -> forgetIfEmpty(id)));
         ClientConnection connection = new ClientConnection(
-                lock, identity, registry, opener, user, requestsOf(client), kept, () -> disconnected(client));
+                lock, identity, registry, opener, user, requestsOf(client), transit, kept, () -> disconnected(client));
         connected.put(client, connection);
         return connection;
     }

@@ -124,7 +124,8 @@ public final class SessionConsumer {
                 get(id),
                 new Claim(false, Claim.Position.HEAD, 0, Math.max(0, timeoutMs)),
                 most,
-                caller.memory().open());
+                caller.memory().open(),
+                caller.transit());
     }
 
     CompletableFuture<Void> deliverPrefetched(long id, Scope scope, int count) {
@@ -164,7 +165,7 @@ public final class SessionConsumer {
         return delivery.withHeld(caller, () -> get(id), (reader, entry, content) -> Futures.done());
     }
 
-    Optional<Received> browse(Address source, Selector selector, long afterLookupId) {
+    CompletableFuture<Optional<Received>> browse(Address source, Selector selector, long afterLookupId) {
         Supplier<Queue> queue = () -> {
             caller.rights().check(Right.PEEK, source);
             return catalog.getForRead(source, caller);

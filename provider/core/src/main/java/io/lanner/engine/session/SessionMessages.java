@@ -42,7 +42,7 @@ public final class SessionMessages implements MessageAdmin {
 
     @Override
     public CompletableFuture<Optional<Received>> read(String queue, long lookupId) {
-        return completedFuture(toBrowse(queue)).thenApply(source -> browser.at(source, lookupId));
+        return completedFuture(toBrowse(queue)).thenCompose(source -> browser.at(source, lookupId));
     }
 
     @Override

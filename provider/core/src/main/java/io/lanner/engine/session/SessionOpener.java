@@ -1,6 +1,7 @@
 package io.lanner.engine.session;
 
 import io.lanner.engine.auth.User;
+import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.transaction.AppliedRequests;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ public interface SessionOpener {
             User user,
             String name,
             AppliedRequests requests,
+            TransitHolder transit,
             @Nullable SessionResources kept,
             Consumer<EngineSession> whenClosed);
 }

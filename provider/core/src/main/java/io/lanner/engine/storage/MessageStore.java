@@ -17,6 +17,7 @@ import io.lanner.engine.runtime.RecordIds;
 import io.lanner.engine.runtime.RecordLog;
 import io.lanner.log.Change;
 import io.lanner.log.Log;
+import io.lanner.spi.message.Envelope;
 import io.lanner.support.SortedTable;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Puts messages in the log, reads them back and takes them out. */
 public final class MessageStore {
     private static final int SHARERS = 0;
+
+    /** A larger message is worth reading its beginning twice. */
+    private static final int ONE_COPY_BYTES = 2 << 20;
 
     private final EngineLock lock;
     private final Log log;
@@ -208,12 +212,26 @@ public final class MessageStore {
     /** Reads a stored message's content. Needs no lock, and fails if the message is removed meanwhile. */
     public MessageContent read(QueueEntry entry) {
         try {
-            return parse(log.read(RecordKeys.key(entry.contentId())));
+            long key = RecordKeys.key(entry.contentId());
+            return entry.size() > ONE_COPY_BYTES ? readLarge(key) : parse(log.read(key));
         } catch (OutOfMemoryError e) {
             String problem = "The heap has no room for a message of " + entry.size() + " bytes in '"
                     + entry.queue().address() + "'. It stays in the queue, and later ones pass it. Raise the heap.";
             throw new MessageQueueException(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES, problem, e);
         }
+    }
+
+    /** Reads the body by itself, since copying it out of its record would take as much heap again. */
+    private MessageContent readLarge(long key) {
+        byte[] beginning = log.readBeginning(key);
+        MessageContent start;
+        try {
+            start = parse(beginning);
+        } catch (IllegalArgumentException headersGoOn) {
+            return parse(log.read(key));
+        }
+        byte[] body = log.readFrom(key, beginning.length - start.envelope().body().length);
+        return new MessageContent(new Envelope(start.envelope().head(), body), start.deadLetter());
     }
 
     private static MessageContent parse(byte[] bytes) {

@@ -1,6 +1,7 @@
 package io.lanner.spi.session;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.MessageQueueException;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.message.Received;
@@ -65,6 +66,9 @@ public interface RemoteClient {
         /** Sends in local work within its credit, for a caller that does not wait. A refusal fails the commit instead. */
         CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message);
 
+        /** Fails the commit in the same way, for such a send whose message could not be read. */
+        CompletableFuture<Void> refusePipelined(Scope.Local work, MessageQueueException why);
+
         /**
          * Claims the next message, and reserves and returns up to a number of them. {@link #release} gives those back uncounted.
          *
@@ -89,6 +93,9 @@ public interface RemoteClient {
 
     /** Returns the queue manager that it has logged in to. */
     Identity manager();
+
+    /** Returns this connection's part in the budget for messages in transit. */
+    TransitAccount transit();
 
     /**
      * Opens a session with the user's rights.

@@ -8,6 +8,9 @@ public interface TransitAccount {
     /** A frame or a message of up to this size needs no reservation, and so never waits for one. */
     int SMALL_BYTES = 16 << 10;
 
+    /** Up to this size, one is never refused a reservation. That includes every send that credit can cover. */
+    int MEDIUM_BYTES = 5 << 20;
+
     /** The account of a client's own end of a connection, where there is no budget. */
     TransitAccount UNLIMITED = new TransitAccount() {
         @Override

@@ -19,6 +19,8 @@ import io.lanner.spi.transfer.Identity;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.CorruptedFrameException;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,7 @@ public final class Connection implements Wire.Receiver {
     /** In the order that they were sent. */
     private final Map<Long, Pending<?>> pending = new LinkedHashMap<>();
 
+    private final Deque<Runnable> awaitingTurn = new ArrayDeque<>();
     private Consumer<MessageQueueException> whenLost = cause -> {};
     private @Nullable MessageQueueException loss;
     private long lastCall;
@@ -119,6 +122,16 @@ public final class Connection implements Wire.Receiver {
         return result;
     }
 
+    /** Runs a task once a large message can be sent without waiting in the socket, or the connection has failed. */
+    public void awaitTurn(int bodyBytes, Runnable task) {
+        if (loss != null) {
+            task.run();
+        } else {
+            awaitingTurn.add(task);
+            wire.send(Frames.TURN, Codec.INT, bodyBytes);
+        }
+    }
+
     /** As {@link Wire#whenWritten}. */
     public void whenWritten(Runnable task) {
         wire.whenWritten(task);
@@ -139,6 +152,12 @@ public final class Connection implements Wire.Receiver {
                 long id = fields.readLong();
                 end(id, pendingCall(id), kind, fields);
                 answered = true;
+            }
+            case Frames.TURN -> {
+                if (awaitingTurn.isEmpty()) {
+                    throw Frames.unexpected(kind);
+                }
+                awaitingTurn.remove().run();
             }
             case Frames.GOODBYE -> wire.close(FailureCodec.CODEC.readLast(fields));
             default -> throw Frames.unexpected(kind);
@@ -174,6 +193,8 @@ public final class Connection implements Wire.Receiver {
         pending.clear();
         whenLost.accept(lost);
         unanswered.forEach(call -> call.reply().lost(lost));
+        awaitingTurn.forEach(Runnable::run);
+        awaitingTurn.clear();
     }
 
     private Pending<?> pendingCall(long id) {

@@ -52,7 +52,7 @@ final class ServerConnection implements Wire.Receiver {
     ServerConnection(Wire wire, RemoteClient client, String description, Executor browsers, Runnable whenClosed) {
         this.wire = wire;
         this.client = client;
-        this.account = TransitAccount.UNLIMITED;
+        this.account = client.transit();
         this.termination = client.watch();
         this.sessions = new ServedSessions(client, description);
         this.description = description;
@@ -80,6 +80,7 @@ final class ServerConnection implements Wire.Receiver {
         switch (kind) {
             case Frames.CALL, Frames.TIMED_CALL ->
                 receivedLarge(kind, fields, fields.readableBytes(), Reservation.NONE);
+            case Frames.TURN -> wire.awaitTurn(Codec.INT.readLast(fields));
             case Frames.SETTLE -> client.settle(Codec.LONG.readLast(fields));
             default -> throw Frames.unexpected(kind);
         }

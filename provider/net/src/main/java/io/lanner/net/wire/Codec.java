@@ -31,7 +31,7 @@ public record Codec<T>(BiConsumer<ByteBuf, T> writer, Function<ByteBuf, T> reade
     static final Codec<Void> NOTHING = new Codec<>((out, nothing) -> {}, in -> null);
 
     static final Codec<Boolean> BOOLEAN = new Codec<>(ByteBuf::writeBoolean, ByteBuf::readBoolean);
-    static final Codec<Integer> INT = new Codec<>(ByteBuf::writeInt, ByteBuf::readInt);
+    public static final Codec<Integer> INT = new Codec<>(ByteBuf::writeInt, ByteBuf::readInt);
     public static final Codec<Long> LONG = new Codec<>(ByteBuf::writeLong, ByteBuf::readLong);
     static final Codec<Instant> TIME = LONG.as(Instant::toEpochMilli, Instant::ofEpochMilli);
     static final Codec<byte[]> BYTES =

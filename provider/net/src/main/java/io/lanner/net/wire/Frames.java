@@ -37,6 +37,9 @@ public final class Frames {
     /** {@code belowRequestId:8}. It has no answer. */
     public static final byte SETTLE = 'S';
 
+    /** {@code bodyLength:4}: a client's request for a large message's turn, and the listener's word that it need wait no longer. */
+    public static final byte TURN = 'R';
+
     /** {@code steadyNs:8}: a heartbeat, both ways, with a reading of its sender's steady clock. */
     static final byte HEARTBEAT = 'P';
 

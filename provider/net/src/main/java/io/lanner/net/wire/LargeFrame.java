@@ -47,7 +47,7 @@ final class LargeFrame {
     private boolean mayTryHeap = true;
 
     /** Reads the frame's length, and that of its body if that is detached. The input is left at the frame's own kind. */
-    LargeFrame(ByteBuf input, TransitAccount account) {
+    LargeFrame(ByteBuf input, TransitAccount account, AnnouncedFrame announced) {
         int whole = input.readInt();
         boolean detached = input.getByte(input.readerIndex()) == Frames.WITH_BODY;
         bodyBytes = detached ? input.skipBytes(1).readInt() : 0;
@@ -56,9 +56,14 @@ final class LargeFrame {
             throw new CorruptedFrameException("A frame of " + whole + " bytes cannot have a body of " + bodyBytes);
         }
         fieldBytes = length - bodyBytes;
-        long cost = bodyBytes + (long) FIELDS_FACTOR * fieldBytes;
+        long cost = cost(bodyBytes, fieldBytes);
         couldEverFit = account.couldEverTake(cost);
-        reservation = account.reserve(cost);
+        reservation = cost > TransitAccount.MEDIUM_BYTES ? announced.take(cost, account) : account.reserve(cost);
+    }
+
+    /** Returns the heap that a frame needs until it has been decoded. */
+    static long cost(int bodyBytes, int fieldBytes) {
+        return bodyBytes + (long) FIELDS_FACTOR * fieldBytes;
     }
 
     Reservation reservation() {
@@ -102,9 +107,9 @@ final class LargeFrame {
         return state == State.READING && pace.isTooSlow(arrivedBytes, reservation.isContended());
     }
 
-    /** Tells whether its sender is sure to be waiting for the answer, as that of a send with credit is not, and its beginning is here. */
+    /** Tells whether its sender is sure to be waiting for the answer, as that of a send with credit is not. */
     boolean mayBeRefused() {
-        return length > MAX_POOLED_BYTES;
+        return length > TransitAccount.MEDIUM_BYTES;
     }
 
     void refuseAsTooSlow(Wire.Receiver receiver) {

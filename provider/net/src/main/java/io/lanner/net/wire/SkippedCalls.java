@@ -5,12 +5,14 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.lanner.api.Delivery;
 import io.lanner.api.MessageClass;
 import io.lanner.api.MessageQueueException;
+import io.lanner.spi.session.Scope;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.spi.transfer.TransferBatch.Rejection;
 import io.lanner.spi.transfer.TransferBatch.Transfer;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /** What is done in place of a call whose frame there was no room for. Most simply fail, and so have no effect. */
 public final class SkippedCalls {
@@ -26,7 +28,8 @@ public final class SkippedCalls {
     public static <R> Operation.Invocation<R> inPlaceOf(
             Operation<R> operation, ByteBuf beginning, MessageQueueException why, boolean forGood) {
         if (operation.code() == Operations.SEND_PIPELINED.code()) {
-            throw why;
+            Scope.Local work = MessageCodecs.WORK.read(beginning);
+            return session -> (CompletableFuture<R>) session.refusePipelined(work, why);
         }
         if (operation.code() == Operations.TRANSFER.code()) {
             return (Operation.Invocation<R>) transfer(beginning, why, forGood);

@@ -102,6 +102,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     private final Channel channel;
     private final Runnable flushTask = this::flush;
     private final OutputQueue output;
+    private final AnnouncedFrame announced = new AnnouncedFrame();
     private TransitAccount account = TransitAccount.UNLIMITED;
     private Receiver receiver;
     private int maxFrameBytes = Frames.MAX_HANDSHAKE_BYTES;
@@ -159,6 +160,18 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         account.addBuffered(-bufferedBytes);
         next.addBuffered(bufferedBytes);
         account = next;
+    }
+
+    /** Serves a {@link Frames#TURN}. A refusal is answered alike, as the frame itself then gets the reason. */
+    public void awaitTurn(int bodyBytes) {
+        if (bodyBytes < 0 || bodyBytes > maxFrameBytes) {
+            throw new CorruptedFrameException("No frame can have a body of " + bodyBytes + " bytes");
+        }
+        var unused = announced
+                .reserve(bodyBytes, account)
+                .granted()
+                .whenComplete(
+                        (granted, refusal) -> EventLoops.offer(loop(), () -> send(Frames.TURN, Codec.INT, bodyBytes)));
     }
 
     public void startHeartbeat(long intervalMs) {
@@ -305,7 +318,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
             pass(input.readSlice(input.readInt()));
             return true;
         }
-        large = new LargeFrame(input, account);
+        large = new LargeFrame(input, account, announced);
         CompletableFuture<Void> turn = large.reservation().granted();
         if (!turn.isDone()) {
             var unused = turn.whenComplete((granted, refusal) -> EventLoops.offer(loop(), this::resume));
@@ -335,6 +348,9 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     }
 
     private void tidyInput() {
+        if (closed) {
+            announced.release();
+        }
         if (closed && large != null) {
             large.release();
             large = null;
@@ -349,7 +365,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         boolean enough = input.readableBytes() >= BACKLOG_BYTES || (large != null && waiting);
         channel.config().setAutoRead(!waiting || !enough);
         countBuffers();
-        if (waiting || large != null) {
+        if (waiting || large != null || announced.exists()) {
             keepTicking();
         }
     }
@@ -457,6 +473,9 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         ticking = false;
         if (closed) {
             return;
+        }
+        if (announced.exists()) {
+            announced.tick();
         }
         if (output.isTooSlow()) {
             close(new TimeoutException("It was reading an answer at " + Pace.RULE));

@@ -55,6 +55,7 @@ import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Failure;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
+import io.lanner.spi.session.TransitAccount;
 import io.lanner.spi.transfer.Identity;
 import io.lanner.spi.transfer.TransferBatch;
 import io.netty.buffer.ByteBuf;
@@ -389,6 +390,7 @@ class WireBytesTest {
                         case "watch" -> termination;
                         case "check" -> completedFuture(null);
                         case "isCached" -> true;
+                        case "transit" -> TransitAccount.UNLIMITED;
                         default -> result == boolean.class ? false : answer;
                     };
                 }));
