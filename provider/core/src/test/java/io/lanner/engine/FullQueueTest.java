@@ -51,6 +51,17 @@ class FullQueueTest extends NetworkFixture {
     }
 
     @Test
+    void oneThatTheEmptyManagerCouldNotTakeIsRefusedAndThoseBehindItGoOn() {
+        c.session.admin().setQuota(4).join();
+
+        commit(ORDERS_ON_C, "x".repeat(5000), Map.of());
+        commit(ORDERS_ON_C, "behind", Map.of());
+
+        assertThat(texts(c, "orders", 1)).containsExactly("behind");
+        assertThat(texts(b, DEAD_IN_TRANSACTION, 1)).map(String::length).containsExactly(5000);
+    }
+
+    @Test
     void oneThatWaitsStillRunsOutOfTime() {
         commit(SMALL_ON_C, large("1"), Map.of());
         commit(SMALL_ON_C, large("2"), Map.of(MsmqProperties.TIME_TO_REACH_QUEUE, 3_600_000L));

@@ -49,6 +49,23 @@ class SelectionTest extends EngineFixture {
         assertThat(info(ORDERS).messages()).isEqualTo(backlog);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTimeoutDoesNotEndASearchThatIsUnderWay(boolean matches) {
+        for (int i = 0; i < 50_000; i++) {
+            send(Scope.NONE, message("other", 4, 0), Delivery.EXPRESS);
+        }
+        sendWith("last", Map.of("wanted", matches));
+        long reader = reader(ORDERS, "wanted");
+        CompletableFuture<Boolean> searching = session.claim(reader, Claim.next(true));
+
+        session.stopWaiting(reader).join();
+
+        assertThat(searching).isNotDone();
+        clock.advance(1000);
+        assertThat(searching).isCompletedWithValue(matches);
+    }
+
     @Test
     void aLongSearchLetsOtherCallsIn() {
         for (int i = 0; i < 5000; i++) {

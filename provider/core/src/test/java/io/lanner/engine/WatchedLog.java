@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
 /** A real log whose reads are counted, and which can be made to stall or run out of heap. */
 final class WatchedLog implements Log {
     final AtomicInteger reads = new AtomicInteger();
+    final AtomicLong freeBytes = new AtomicLong(Long.MAX_VALUE);
     final AtomicBoolean heapIsFull = new AtomicBoolean();
 
     /** Leaves the next noted delete unwritten, as a full ring does until the next sync. */
@@ -121,5 +123,15 @@ final class WatchedLog implements Log {
     @Override
     public void close() {
         log.close();
+    }
+
+    @Override
+    public long freeBytes() {
+        return Math.min(freeBytes.get(), log.freeBytes());
+    }
+
+    @Override
+    public long heapBytes() {
+        return log.heapBytes();
     }
 }

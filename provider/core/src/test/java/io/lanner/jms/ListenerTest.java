@@ -2,6 +2,7 @@ package io.lanner.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import io.lanner.Lanner;
 import io.lanner.api.QueueManager;
@@ -13,6 +14,7 @@ import jakarta.jms.MessageListener;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
@@ -33,6 +35,21 @@ class ListenerTest extends JmsFixture {
         assertThat(List.of(next(events), next(events), next(events))).containsExactly("1", "2", "3");
         restart();
         assertThat(drain()).isEmpty();
+    }
+
+    @Test
+    void aConsumerThatIsClosedOnAStoppedConnectionIsLetGo() throws JMSException {
+        connection.stop();
+        MessageConsumer consumer = session.createConsumer(queue);
+        consumer.setMessageListener(message -> events.add("never"));
+        consumer.close();
+        WeakReference<MessageConsumer> closed = new WeakReference<>(consumer);
+        consumer = null;
+
+        await().until(() -> {
+            System.gc();
+            return closed.get() == null;
+        });
     }
 
     @Test

@@ -15,7 +15,6 @@ import io.lanner.embedded.ListeningManager;
 import io.lanner.jms.LannerConnectionFactory;
 import io.lanner.net.testing.LoopbackProxy;
 import io.lanner.protocol.Protocols;
-import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.BodyType;
@@ -110,10 +109,15 @@ public abstract class NetFixture {
 
     /** Cuts a session off, and returns once it has noticed. It stays so until the proxy admits it again. */
     public void cutOff(ManagerSession session) {
-        CompletableFuture<Void> loss = session.watch();
         proxy.refuse();
         proxy.cut();
-        assertThat(failure(loss)).isInstanceOf(UnreachableException.class);
+        awaitLoss(session);
+    }
+
+    /** Returns once a session that the proxy refuses has noticed that its connection is lost. */
+    public static void awaitLoss(ManagerSession session) {
+        eventually(() ->
+                session.ready().handle((nothing, failure) -> failure != null).join());
     }
 
     /** Lets a session back in, and returns once the manager has had its first calls. An attempt under way may still fail. */

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.dial.Connection;
+import io.lanner.net.flow.SilenceWatch;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.message.Received;
@@ -12,9 +13,13 @@ import io.lanner.spi.session.Claim;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** A claim. One that waits for a message waits through any outage too, until its own timeout. */
+/**
+ * A claim. One that waits for a message waits through any outage too, until its time is up. After that it waits only for the
+ * manager's last look at the queue, and not for that if the manager is silent.
+ */
 abstract class ClaimRequest<R> extends ClientRequest<R> {
     final RemoteReader reader;
     final Claim claim;
@@ -22,7 +27,9 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
 
     private final long startNs = System.nanoTime();
     private @Nullable Connection sentOn;
+    private boolean begun;
     private boolean delayed;
+    private boolean timedOut;
     private boolean ended;
 
     private ClaimRequest(SessionState session, RemoteReader reader, Claim claim) {
@@ -40,26 +47,38 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
     /** Notes what the manager has found. */
     abstract void found(R answer, Connection connection);
 
-    /** Notes that its caller has stopped waiting. If it is at the manager, the answer may still be a message. */
+    /** Notes that its caller has no more time to wait. */
+    final void timeOut() {
+        if (!timedOut) {
+            timedOut = true;
+            session.client.silence.add(result, SilenceWatch.BRIEF_MS, this::end);
+        }
+    }
+
+    /** Ends it at this end. Its reader is released or closed after it, so a late answer holds nothing for long. */
     final void end() {
         ended = true;
-        if (session.client.held.remove(this)) {
-            result.complete(nothing());
-        }
+        session.client.held.remove(this);
+        result.complete(nothing());
     }
 
     @Override
     final Call<R> prepare(Connection connection) {
         sentOn = connection;
-        reader.beginClaim(this);
-        return call(delayed ? remainingMs() : claim.timeoutMs());
+        begin();
+        reader.reportLoss();
+        return call(delayed || timedOut ? remainingMs() : claim.timeoutMs());
     }
 
     @Override
     public final void answered(R answer) {
+        session.unconfirmed.movedOn(reader.id);
+        if (ended) {
+            return;
+        }
         if (!answer.equals(nothing())) {
             found(answer, requireNonNull(sentOn));
-        } else if (!ended && remainingMs() > 0 && session.isUsable() && reader.isOpen()) {
+        } else if (remainingMs() > 0 && session.isUsable() && reader.isOpen()) {
             // A manager ends every wait as it ends a client, which is no reason for the caller to stop.
             delayed = true;
             transmit(requireNonNull(sentOn));
@@ -70,9 +89,7 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
 
     @Override
     public final void lost(MessageQueueException cause) {
-        if (ended) {
-            result.complete(nothing());
-        } else {
+        if (!ended) {
             super.lost(cause);
         }
     }
@@ -80,8 +97,8 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
     @Override
     final long hold(Duration timeout) {
         delayed = true;
-        reader.beginClaim(this);
-        return waits() ? remainingMs() : super.hold(timeout);
+        begin();
+        return waits() ? Claim.FOREVER : super.hold(timeout);
     }
 
     @Override
@@ -89,13 +106,13 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
         return waits();
     }
 
-    @Override
-    final void expire(MessageQueueException problem) {
-        if (waits()) {
-            result.complete(nothing());
-        } else {
-            super.expire(problem);
+    private void begin() {
+        reader.beginClaim(this);
+        if (!begun && waits() && claim.timeoutMs() != Claim.FOREVER) {
+            Future<?> timer = session.client.schedule(remainingMs(), this::timeOut);
+            var unused = result.whenComplete((answer, failure) -> timer.cancel(false));
         }
+        begun = true;
     }
 
     private boolean waits() {
@@ -103,6 +120,9 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
     }
 
     private long remainingMs() {
+        if (timedOut) {
+            return 0;
+        }
         if (claim.timeoutMs() == Claim.FOREVER) {
             return Claim.FOREVER;
         }

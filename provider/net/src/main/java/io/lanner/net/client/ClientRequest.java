@@ -53,6 +53,11 @@ abstract class ClientRequest<R> implements Reply<R> {
         return false;
     }
 
+    /** Tells whether it is only about what the last connection had, and so ends without one while the next is being restored too. */
+    boolean needsItsConnection() {
+        return false;
+    }
+
     /** Notes that it is being held. Returns how many more milliseconds it can wait, or {@link Claim#FOREVER}. */
     long hold(Duration timeout) {
         if (heldSinceNs.isEmpty()) {
@@ -64,11 +69,6 @@ abstract class ClientRequest<R> implements Reply<R> {
     /** Tells whether it goes on waiting when the manager refuses the client's login. */
     boolean waitsThroughRefusal() {
         return false;
-    }
-
-    /** It has waited for as long as it can. */
-    void expire(MessageQueueException problem) {
-        giveUp(problem);
     }
 
     /** It has waited, and will not be transmitted. */

@@ -30,6 +30,10 @@ final class HeldRequests {
         timers.put(request, loop.schedule(() -> expire(request), request.hold(timeout), MILLISECONDS));
     }
 
+    boolean has(Predicate<ClientRequest<?>> which) {
+        return !timers.isEmpty() && timers.keySet().stream().anyMatch(which);
+    }
+
     List<ClientRequest<?>> takeAll() {
         return take(request -> true);
     }
@@ -56,7 +60,7 @@ final class HeldRequests {
     private void expire(ClientRequest<?> request) {
         timers.remove(request);
         MessageQueueException cause = problem.get();
-        request.expire(new UnreachableException(
+        request.giveUp(new UnreachableException(
                 "The queue manager was not reached within the URL's timeout of " + timeout.toMillis() + " ms. "
                         + cause.getMessage(),
                 cause));

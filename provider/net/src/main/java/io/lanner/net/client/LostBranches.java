@@ -17,9 +17,6 @@ final class LostBranches {
     /** The rest are left to their timeouts. */
     private static final int MAX_BRANCHES = 10_000;
 
-    /** No session of an application's has this id. */
-    private static final long SESSION = 0;
-
     private final Set<BranchId> branches = new HashSet<>();
 
     void add(BranchId branch) {
@@ -32,7 +29,7 @@ final class LostBranches {
     void markRollbackOnly(Connection connection) {
         for (BranchId branch : List.copyOf(branches)) {
             var unused = connection
-                    .call(SESSION, Operations.XA_CHECK.with(branch, true))
+                    .call(ReconnectingClient.OWN_SESSION, Operations.XA_CHECK.with(branch, true))
                     .whenComplete((nothing, failure) -> {
                         if (!(failure instanceof UnreachableException)) {
                             branches.remove(branch);

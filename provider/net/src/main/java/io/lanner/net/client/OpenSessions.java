@@ -46,13 +46,12 @@ final class OpenSessions {
         entries.remove(session.id);
     }
 
-    void lose(MessageQueueException cause, boolean tell) {
-        for (Entry entry : entries.values()) {
-            entry.state.lose();
-            if (tell) {
-                entry.state.failWatcher(cause);
-            }
-        }
+    void lose() {
+        entries.values().forEach(entry -> entry.state.lose());
+    }
+
+    void failWatchers(MessageQueueException cause) {
+        entries.values().forEach(entry -> entry.state.failWatcher(cause));
     }
 
     CompletableFuture<Void> restore(Connection connection) {

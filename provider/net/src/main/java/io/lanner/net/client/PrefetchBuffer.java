@@ -1,22 +1,28 @@
 package io.lanner.net.client;
 
+import io.lanner.api.Delivery;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.dial.Connection;
+import io.lanner.net.flow.SilenceWatch;
+import io.lanner.net.flow.UnconfirmedDeliveries;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Scope;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session's prefetched messages, and the deliveries of them that the manager has not been told of. It is told before
- * any other call but a send, and within a tick. Its monitor guards it, and its readers' batches and windows.
+ * any other call but a send, within a tick, and at once of a recoverable message that is acknowledged.
+ * Its monitor guards it, and its readers' batches and windows.
  */
 final class PrefetchBuffer {
     /** A batch that is still there after two of these is released. */
@@ -34,22 +40,20 @@ final class PrefetchBuffer {
         }
     }
 
-    /** Deliveries in a row from one batch into one scope, and whether an acknowledgment of that scope has followed. */
+    /** Deliveries in a row from one batch into one scope, which is none for those that are acknowledged. */
     private static final class Run {
         final RemoteReader reader;
         final Batch batch;
         final Scope scope;
-        int count;
-        boolean acknowledged;
+        final List<Long> lookupIds = new ArrayList<>(1);
+
+        /** Whether an acknowledgment of its last message may wait for the tick. */
+        boolean mayWait;
 
         Run(RemoteReader reader, Batch batch, Scope scope) {
             this.reader = reader;
             this.batch = batch;
             this.scope = scope;
-        }
-
-        boolean isOf(Batch otherBatch, Scope otherScope) {
-            return batch.equals(otherBatch) && scope.equals(otherScope);
         }
     }
 
@@ -103,43 +107,50 @@ final class PrefetchBuffer {
             release(reader);
             return null;
         }
-        Run last = unreported.peekLast();
-        if (last == null || last.acknowledged || !last.isOf(batch, scope)) {
-            last = new Run(reader, batch, scope);
-            unreported.add(last);
-        }
-        last.count++;
         if (batch.messages.size() == 1) {
             batches.remove(reader);
         }
-        return batch.messages.remove();
+        Received message = batch.messages.remove();
+        addToRun(
+                reader,
+                batch,
+                scope,
+                message.lookupId(),
+                reader.spec.dupsOk() || message.delivery() == Delivery.EXPRESS);
+        return message;
     }
 
-    /**
-     * Has an acknowledgment follow the last deliveries, if they are in that work and unreported. Tells whether it will.
-     */
+    /** Turns the last delivery into an acknowledged one, if it is in that work and unreported. Tells whether it has. */
     synchronized boolean acknowledge(Scope.Local work) {
         Run last = unreported.peekLast();
         if (last == null || !last.scope.equals(work)) {
             return false;
         }
         unreported.removeLast();
-        Run before = unreported.peekLast();
-        if (before != null && before.acknowledged && before.isOf(last.batch, work)) {
-            before.count += last.count;
-        } else {
-            last.acknowledged = true;
-            unreported.add(last);
-        }
+        last.lookupIds.forEach(lookupId -> addToRun(last.reader, last.batch, Scope.NONE, lookupId, last.mayWait));
         return true;
     }
 
     synchronized void report() {
         for (Run run = unreported.poll(); run != null; run = unreported.poll()) {
-            var unusedReport = session.client.submit(new Report(run));
-            if (run.acknowledged) {
-                var unusedAcknowledgment = session.client.submit(session.work.acknowledge((Scope.Local) run.scope));
+            Report report = new Report(run);
+            if (report.written != null) {
+                run.reader.acknowledging(report.written);
             }
+            var unused = session.client.submit(report);
+        }
+    }
+
+    private void addToRun(RemoteReader reader, Batch batch, Scope scope, long lookupId, boolean mayWait) {
+        Run last = unreported.peekLast();
+        if (last == null || !last.batch.equals(batch) || !last.scope.equals(scope)) {
+            last = new Run(reader, batch, scope);
+            unreported.add(last);
+        }
+        last.lookupIds.add(lookupId);
+        last.mayWait = mayWait;
+        if (Scope.NONE.equals(scope) && !mayWait) {
+            report();
         }
     }
 
@@ -194,24 +205,51 @@ final class PrefetchBuffer {
     /** Tells the manager of a run. Work that it does not reach has messages missing, and must not commit. */
     private final class Report extends ClientRequest<Void> {
         private final Run run;
+        private final UnconfirmedDeliveries.Messages messages;
+
+        /** Completes when it is in the socket, or will not get there. Null if no delivery waits for that. */
+        private final @Nullable CompletableFuture<Void> written;
 
         Report(Run run) {
             super(PrefetchBuffer.this.session);
             this.run = run;
+            this.messages = run.reader.messages(run.lookupIds);
+            this.written = Scope.NONE.equals(run.scope) && !run.mayWait ? new CompletableFuture<>() : null;
+            if (written != null) {
+                var unused = result.whenComplete((nothing, failure) -> written.complete(null));
+            }
+        }
+
+        @Override
+        void transmit(Connection connection) {
+            if (!connection.equals(run.batch.connection)) {
+                missedItsConnection();
+                var unused = session.acknowledgeAgain(connection);
+                return;
+            }
+            super.transmit(connection);
+            CompletableFuture<Void> awaited = written;
+            if (awaited != null) {
+                connection.whenWritten(() -> awaited.complete(null));
+                session.client.silence.add(awaited, SilenceWatch.BRIEF_MS, () -> {
+                    // The socket takes nothing more, so the consumer goes on without the rest.
+                    release(run.reader);
+                    awaited.complete(null);
+                });
+            }
         }
 
         @Override
         Call<Void> prepare(Connection connection) {
-            if (!connection.equals(run.batch.connection)) {
-                throw rolledBack();
-            }
             session.work.opened(run.scope);
-            return Operations.DELIVER_PREFETCHED.with(run.reader.remoteId(), run.scope, run.count);
+            session.work.delivered(run.scope, messages);
+            return Operations.DELIVER_PREFETCHED.with(run.reader.remoteId(), run.scope, run.lookupIds.size());
         }
 
         @Override
         boolean endsWithoutConnection(ReconnectingClient.State state) {
-            throw rolledBack();
+            missedItsConnection();
+            return true;
         }
 
         @Override
@@ -222,7 +260,17 @@ final class PrefetchBuffer {
 
         @Override
         public void lost(MessageQueueException cause) {
+            session.unconfirmed.reportLost(messages);
+            if (Scope.NONE.equals(run.scope)) {
+                session.unconfirmed.acknowledgmentLost(messages);
+            }
             result.completeExceptionally(cause);
+        }
+
+        private void missedItsConnection() {
+            session.work.delivered(run.scope, messages);
+            session.work.markRollbackOnly(run.scope);
+            lost(rolledBack());
         }
     }
 }

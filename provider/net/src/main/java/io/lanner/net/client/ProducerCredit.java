@@ -1,16 +1,22 @@
 package io.lanner.net.client;
 
-import io.lanner.net.wire.Frames;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lanner.net.dial.Connection;
+import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.RemoteClient;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The room that the manager has granted a session, within which an express or a transacted send returns without waiting
- * for its answer. It is asked for only in a burst. Its monitor guards it.
+ * The room that the manager has set aside for a session, within which an express or a transacted send returns without waiting for its
+ * answer. It is asked for only in a burst, and given back after that. Its monitor guards it, and a sender holds that until its
+ * send is submitted, so that the manager counts sends and credit in the same order.
  */
 final class ProducerCredit {
     /** This many sends to one destination within {@link RemoteClient#CREDIT_LIFE} are a burst. */
@@ -33,6 +39,9 @@ final class ProducerCredit {
         long askedNs = periodStartNs - LIFE_NS;
         long grantedNs;
         boolean asking;
+
+        /** Whether the manager may have room set aside for it. */
+        boolean owes;
     }
 
     private final SessionState session;
@@ -45,7 +54,7 @@ final class ProducerCredit {
     /** Counts a message that is about to be sent, and tells whether the manager is certain to take it. */
     synchronized boolean covers(Address destination, boolean transactional, Envelope message) {
         if (accounts.size() >= MAX_ACCOUNTS) {
-            accounts.clear();
+            accounts.values().removeIf(account -> !account.owes);
         }
         Key key = new Key(destination, transactional);
         Account account = accounts.computeIfAbsent(key, first -> new Account());
@@ -60,30 +69,65 @@ final class ProducerCredit {
         if ((++account.sendsInPeriod > BURST || granted) && runningOut && !account.asking) {
             ask(key, account, nowNs);
         }
-        account.sent += Frames.CALL_OVERHEAD_BYTES + message.size();
+        account.sent += RemoteClient.creditFor(message);
         // One that names an administration queue could be refused for that.
         return granted && account.sent <= account.limit && message.requests() == 0;
     }
 
     /** Makes later sends wait for their answers again. */
     synchronized void revoke() {
-        accounts.clear();
+        for (Account account : accounts.values()) {
+            account.limit = 0;
+            account.sendsInPeriod = 0;
+        }
     }
 
     private void ask(Key key, Account account, long nowNs) {
         account.asking = true;
+        account.owes = true;
         account.askedNs = nowNs;
         long sentBefore = account.sent;
         var unused = session.client
                 .submit(new SimpleRequest<>(
                         session, () -> Operations.CREDIT.with(key.destination(), key.transactional())))
-                .whenComplete((bytes, failure) -> granted(account, sentBefore, failure == null ? bytes : 0));
+                .whenComplete((bytes, failure) -> granted(key, account, sentBefore, failure == null ? bytes : 0));
     }
 
-    private synchronized void granted(Account account, long sentBefore, long bytes) {
+    private synchronized void granted(Key key, Account account, long sentBefore, long bytes) {
+        long askedNs = account.askedNs;
         account.asking = false;
-        account.grantedNs = account.askedNs;
+        account.grantedNs = askedNs;
         account.limit = sentBefore + bytes;
         account.renewAt = sentBefore + bytes / 4;
+        long leftNs = bytes == 0 ? 0 : askedNs + LIFE_NS - System.nanoTime();
+        session.client.after(NANOSECONDS.toMillis(leftNs), () -> giveBackUnlessRenewed(key, account, askedNs));
+    }
+
+    private synchronized void giveBackUnlessRenewed(Key key, Account account, long askedNs) {
+        if (account.askedNs == askedNs) {
+            account.limit = 0;
+            account.owes = false;
+            var unused = session.client.submit(new Return(key));
+        }
+    }
+
+    /** The manager keeps the room for as long as it keeps the session, so this waits through any outage. */
+    private final class Return extends ClientRequest<Void> {
+        private final Key key;
+
+        Return(Key key) {
+            super(ProducerCredit.this.session);
+            this.key = key;
+        }
+
+        @Override
+        Call<Void> prepare(Connection connection) {
+            return Operations.RETURN_CREDIT.with(key.destination(), key.transactional());
+        }
+
+        @Override
+        long hold(Duration timeout) {
+            return Claim.FOREVER;
+        }
     }
 }

@@ -5,21 +5,27 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.config.RemoteUrl;
 import io.lanner.net.dial.ConnectAttempt;
 import io.lanner.net.dial.Connection;
+import io.lanner.net.flow.SendWindow;
+import io.lanner.net.flow.SilenceWatch;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
+import io.lanner.net.wire.Operations;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Credentials;
 import io.lanner.support.Backoff;
 import io.netty.channel.EventLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +45,9 @@ final class ReconnectingClient {
         CLOSED
     }
 
+    /** The session of the client's own calls. None of an application's has this id. */
+    static final long OWN_SESSION = 0;
+
     private static final Logger LOG = System.getLogger(ReconnectingClient.class.getName());
 
     /** How long a connection without sessions is kept, for callers that open a session for each message. */
@@ -54,6 +63,7 @@ final class ReconnectingClient {
     final LostBranches lostBranches = new LostBranches();
     final SendWindow window = new SendWindow();
     final HeldRequests held;
+    final SilenceWatch silence;
 
     private final RemoteManager manager;
     private final RemoteUrl url;
@@ -67,6 +77,11 @@ final class ReconnectingClient {
     private @Nullable Connection connection;
     private MessageQueueException problem;
 
+    /** How often its earlier connections have read. */
+    private long earlierReads;
+
+    private boolean wasEverLost;
+
     /** The outcome of the attempt that is under way, or else of the next. */
     private CompletableFuture<Void> attempt = new CompletableFuture<>();
 
@@ -79,6 +94,7 @@ final class ReconnectingClient {
         this.url = url;
         this.credentials = credentials;
         this.held = new HeldRequests(loop, url.timeout(), this::problem);
+        this.silence = new SilenceWatch(loop, this::reads, this::ping);
         this.problem = new UnreachableException(url + " has not answered yet.", null);
         loop.execute(this::connect);
     }
@@ -112,9 +128,29 @@ final class ReconnectingClient {
         loops.close();
     }
 
-    /** Has the loop run a task later. Only the loop may call it. */
+    /** Has the loop run a task later, unless it ends first. */
     void after(long delayMs, Runnable task) {
-        var unused = loop.schedule(task, delayMs, MILLISECONDS);
+        try {
+            var unused = schedule(delayMs, task);
+        } catch (RejectedExecutionException ended) {
+            // Nothing is left that the task could act on.
+        }
+    }
+
+    /** Only the loop may call it. */
+    Future<?> schedule(long delayMs, Runnable task) {
+        return loop.schedule(task, delayMs, MILLISECONDS);
+    }
+
+    Duration timeout() {
+        return url.timeout();
+    }
+
+    /** Learns the link's round trip from a call that has just been made, and that the manager answers at once. */
+    <R> CompletableFuture<R> timed(CompletableFuture<R> answer) {
+        long startNs = System.nanoTime();
+        var unused = answer.thenRun(() -> silence.measured(System.nanoTime() - startNs));
+        return answer;
     }
 
     /** Returns why it is not connected. */
@@ -131,11 +167,27 @@ final class ReconnectingClient {
         }
     }
 
+    void closeAtManager(long session) {
+        if (connection != null) {
+            var unused = connection.call(session, Operations.CLOSE.with());
+        }
+    }
+
     void forget(SessionState session) {
         sessions.remove(session);
         if (sessions.isEmpty() && state != State.CLOSED) {
             cancel(lingering);
             lingering = loop.schedule(this::endIfUnused, state == State.CONNECTED ? LINGER_MS : 0, MILLISECONDS);
+        }
+    }
+
+    private long reads() {
+        return earlierReads + (connection == null ? 0 : connection.reads());
+    }
+
+    private void ping() {
+        if (connection != null) {
+            var unused = timed(connection.call(OWN_SESSION, Operations.PING.with()));
         }
     }
 
@@ -145,7 +197,8 @@ final class ReconnectingClient {
                 request.transmit(requireNonNull(connection));
             } else if (state == State.CLOSED) {
                 request.giveUp(Failures.closed("connection"));
-            } else if (state == State.RESTORING || !request.endsWithoutConnection(state)) {
+            } else if ((state == State.RESTORING && !request.needsItsConnection())
+                    || !request.endsWithoutConnection(state)) {
                 held.add(request);
             }
         } catch (RuntimeException refusal) {
@@ -200,6 +253,9 @@ final class ReconnectingClient {
         var unused = sessions.restore(made).thenRun(() -> {
             if (made.equals(connection)) {
                 LOG.log(wasDisconnected ? Level.INFO : Level.DEBUG, () -> "Connected to " + url);
+                if (wasEverLost) {
+                    var unusedAnswer = made.call(OWN_SESSION, Operations.RESTORED.with());
+                }
                 lostBranches.markRollbackOnly(made);
                 enter(State.CONNECTED);
                 endAttempt().complete(null);
@@ -212,26 +268,33 @@ final class ReconnectingClient {
         if (requireNonNull(connection).hasAnswered()) {
             backoff.reset();
         }
+        earlierReads = reads();
         connection = null;
         if (state == State.CLOSED) {
             return;
         }
+        wasEverLost = true;
+        silence.connectionLost();
         boolean wasConnected = state == State.CONNECTED;
         state = State.DISCONNECTED;
         if (wasConnected && hasSessions()) {
             LOG.log(Level.WARNING, () -> cause.getMessage() + " Reconnecting.");
         }
-        sessions.lose(cause, wasConnected);
+        sessions.lose();
         failed(cause);
     }
 
     private void failed(MessageQueueException cause) {
-        if (state == State.CLOSED) {
+        if (state == State.CLOSED || loop.isShuttingDown()) {
             return;
         }
         boolean refused = !(cause instanceof UnreachableException);
         if (refused && state == State.DISCONNECTED && problem instanceof UnreachableException) {
             LOG.log(Level.WARNING, () -> "Cannot use " + url + ". " + cause.getMessage());
+            // A manager whose store has stopped exits, and is started again.
+            if (cause.errorCode() != ErrorCode.MQ_ERROR_MESSAGE_STORAGE_FAILED) {
+                sessions.failWatchers(cause);
+            }
         }
         problem = cause;
         if (refused) {

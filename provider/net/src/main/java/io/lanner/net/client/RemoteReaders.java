@@ -8,13 +8,16 @@ import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operation;
 import io.lanner.net.wire.Operations;
+import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Received;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +28,10 @@ import java.util.function.Function;
 final class RemoteReaders {
     private final SessionState session;
     private final Map<Long, RemoteReader> readers = new ConcurrentHashMap<>();
+
+    /** Temporary queues that were lost while they had no reader to tell. The loop owns it. */
+    private final Set<Address> lostUnread = new HashSet<>();
+
     private final AtomicLong lastId = new AtomicLong();
 
     RemoteReaders(SessionState session) {
@@ -74,6 +81,10 @@ final class RemoteReaders {
 
     CompletableFuture<Optional<Received>> deliver(long id, Scope scope) {
         RemoteReader known = readers.get(id);
+        if (known != null && !known.lastAcknowledgment().isDone()) {
+            // A client that is killed must repeat no more than its last message and what was on the wire.
+            return known.lastAcknowledgment().thenCompose(written -> deliver(id, scope));
+        }
         Received prefetched = known == null ? null : session.prefetch.deliver(known, scope);
         return prefetched != null
                 ? completedFuture(Optional.of(prefetched))
@@ -87,6 +98,18 @@ final class RemoteReaders {
             throw Failures.closed("consumer");
         }
         return reader.remoteId();
+    }
+
+    /** Has each reader of a temporary destination or a non-durable subscription fail once. */
+    void lostTheirMessages(Set<Address> temporaries) {
+        lostUnread.clear();
+        temporaries.stream().filter(address -> !address.isTopic()).forEach(lostUnread::add);
+        for (RemoteReader reader : readers.values()) {
+            if (reader.readsItsOwn()) {
+                reader.markMessagesLost();
+                lostUnread.remove(reader.spec.source());
+            }
+        }
     }
 
     void lose() {
@@ -160,6 +183,9 @@ final class RemoteReaders {
         }
 
         private void add() {
+            if (lostUnread.remove(reader.spec.source())) {
+                reader.markMessagesLost();
+            }
             readers.put(reader.id, reader);
             result.complete(reader.id);
         }
@@ -194,16 +220,36 @@ final class RemoteReaders {
         }
 
         @Override
+        public void answered(Void nothing) {
+            if (operation.equals(Operations.CLOSE_READER)) {
+                session.unconfirmed.movedOn(reader.id);
+            }
+            super.answered(nothing);
+        }
+
+        @Override
         void withoutConnection() {
             note();
         }
 
+        /** It may be held for long, and its caller's claim must not wait for that. */
+        @Override
+        void beingHeld() {
+            endClaim();
+        }
+
         /** Does this end's part once: any claim that the reader has afterwards is a later one. */
-        private void note() {
-            if (!noted) {
+        private void endClaim() {
+            if (!noted && operation.equals(Operations.STOP_WAITING)) {
+                reader.timeOutClaim();
+            } else if (!noted) {
                 reader.endClaim();
             }
             noted = true;
+        }
+
+        private void note() {
+            endClaim();
             if (operation.equals(Operations.CLOSE_READER)) {
                 readers.remove(reader.id);
                 reader.fail(Failures.closed("consumer"));

@@ -9,6 +9,7 @@ import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.net.wire.SendTime;
+import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.RemoteClient;
@@ -16,8 +17,11 @@ import io.lanner.spi.session.Scope;
 import io.lanner.support.Causes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A reconnecting session's sends. Any thread may call it. */
 final class RemoteSends {
@@ -28,6 +32,9 @@ final class RemoteSends {
 
     private final SessionState session;
 
+    /** How many express sends have returned, and have no answer yet. */
+    private final AtomicInteger unanswered = new AtomicInteger();
+
     /** A burst fails as a whole, and is reported once. */
     private final AtomicLong nextReportNs = new AtomicLong(System.nanoTime());
 
@@ -36,41 +43,46 @@ final class RemoteSends {
         this.credit = new ProducerCredit(session);
     }
 
-    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
-        SendTime time = SendTime.of(message);
-        if (scope instanceof Scope.Local work && credit.covers(destination, true, message)) {
-            Call<Void> call = Operations.SEND_PIPELINED.with(work, destination, message);
-            var unused = submit(session.work.addUnawaited(work, call.sentAt(time)), message);
-            return ACCEPTED;
-        }
-        if (!Scope.NONE.equals(scope)) {
-            return submit(
-                    session.work.add(scope, connection -> {
-                        message.checkSize(connection.manager().maxMessageBytes(), destination);
-                        return Operations.SEND
-                                .with(scope, destination, message, delivery)
-                                .sentAt(time);
-                    }),
-                    message);
-        }
-        boolean covered = delivery == Delivery.EXPRESS && credit.covers(destination, false, message);
-        CompletableFuture<Void> sent = submit(new SendRequest(session, destination, message, delivery, time), message);
-        if (!covered) {
-            return sent;
-        }
-        var unused = sent.exceptionally(failure -> {
-            lostExpress(destination, failure);
-            return null;
-        });
-        return ACCEPTED;
+    boolean hasUnanswered() {
+        return unanswered.get() > 0;
     }
 
-    private CompletableFuture<Void> submit(ClientRequest<Void> request, Envelope message) {
-        session.client.window.acquire(message, request.result);
+    CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
+        SendTime time = SendTime.of(message);
+        long bytes = RemoteClient.creditFor(message);
+        session.client.window.acquire(bytes);
+        boolean express = Scope.NONE.equals(scope) && delivery == Delivery.EXPRESS;
+        synchronized (credit) {
+            if (express && credit.covers(destination, false, message)) {
+                unanswered.incrementAndGet();
+                var unused = session.client.submit(new OnCredit(destination, message, time));
+                return ACCEPTED;
+            }
+            if (scope instanceof Scope.Local work && credit.covers(destination, true, message)) {
+                Call<Void> call = Operations.SEND_PIPELINED.with(work, destination, message);
+                var unused = submit(session.work.addUnawaited(work, call.sentAt(time)), bytes);
+                return ACCEPTED;
+            }
+            return submit(awaited(scope, destination, message, delivery, time), bytes);
+        }
+    }
+
+    private ClientRequest<Void> awaited(
+            Scope scope, Address destination, Envelope message, Delivery delivery, @Nullable SendTime time) {
+        if (Scope.NONE.equals(scope)) {
+            return new SendRequest(session, destination, message, delivery, time);
+        }
+        return session.work.add(scope, connection -> {
+            message.checkSize(connection.manager().maxMessageBytes(), destination);
+            return Operations.SEND.with(scope, destination, message, delivery).sentAt(time);
+        });
+    }
+
+    private CompletableFuture<Void> submit(ClientRequest<Void> request, long bytes) {
+        var unused = request.result.whenComplete((nothing, failure) -> session.client.window.release(bytes));
         return session.client.submit(request);
     }
 
-    /** Its queue has been deleted, or its manager has gone, since the grant. */
     private void lostExpress(Address destination, Throwable failure) {
         Throwable cause = Causes.of(failure);
         ErrorCode code = cause instanceof MessageQueueException refusal
@@ -86,7 +98,45 @@ final class RemoteSends {
         if (nowNs - nextReportNs.get() >= 0) {
             nextReportNs.set(nowNs + RemoteClient.CREDIT_LIFE.toNanos());
             LOG.log(Level.WARNING, loss.getMessage());
-            session.failWatcher(loss);
+            // That express messages end with their manager's process is nothing that an application could mend.
+            if (!(cause instanceof UnreachableException)) {
+                session.failWatcher(loss);
+            }
+        }
+    }
+
+    /** An express send that has returned. No caller could be told that it has timed out, so it waits for as long as its request id holds. */
+    private final class OnCredit extends SendRequest {
+        private long windowBytes;
+
+        OnCredit(Address destination, Envelope message, @Nullable SendTime time) {
+            super(RemoteSends.this.session, destination, message, Delivery.EXPRESS, time);
+            this.windowBytes = RemoteClient.creditFor(message);
+            var unused = result.whenComplete((nothing, failure) -> {
+                leaveWindow();
+                unanswered.decrementAndGet();
+                if (failure != null) {
+                    lostExpress(destination, failure);
+                }
+            });
+        }
+
+        @Override
+        Call<Void> withRequestId(long requestId) {
+            return Operations.SEND_ON_CREDIT
+                    .with(requestId, destination, message)
+                    .sentAt(time);
+        }
+
+        @Override
+        long hold(Duration timeout) {
+            leaveWindow();
+            return super.hold(RemoteClient.APPLIED_REQUEST_LIFE);
+        }
+
+        private void leaveWindow() {
+            session.client.window.release(windowBytes);
+            windowBytes = 0;
         }
     }
 }

@@ -2,14 +2,19 @@ package io.lanner.net.client;
 
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.dial.Connection;
+import io.lanner.net.flow.SilenceWatch;
+import io.lanner.net.flow.UnconfirmedDeliveries;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Failure;
 import io.lanner.spi.session.Scope;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reconnecting session's units of work. Local work that was open when a connection was lost is
@@ -21,6 +26,9 @@ final class RemoteWork {
     private final SessionState session;
     private final Set<Scope.Local> open = new HashSet<>();
     private final Set<Scope.Local> rollbackOnly = new HashSet<>();
+
+    /** The last message that each work has received, for an acknowledgment that finds its connection gone. */
+    private final Map<Scope.Local, UnconfirmedDeliveries.Messages> lastDelivered = new HashMap<>();
 
     RemoteWork(SessionState session) {
         this.session = session;
@@ -79,6 +87,12 @@ final class RemoteWork {
         }
     }
 
+    void delivered(Scope scope, UnconfirmedDeliveries.Messages messages) {
+        if (scope instanceof Scope.Local work) {
+            lastDelivered.put(work, messages);
+        }
+    }
+
     /** Makes sure that a scope which lacks some of its work cannot commit. */
     void markRollbackOnly(Scope scope) {
         if (scope instanceof Scope.Local work) {
@@ -96,16 +110,19 @@ final class RemoteWork {
     /** Ends work at this end, and tells whether it was rollback-only. */
     private boolean finish(Scope.Local work) {
         open.remove(work);
+        lastDelivered.remove(work);
         return rollbackOnly.remove(work);
+    }
+
+    private boolean isAdditionTo(Scope.Local work, ClientRequest<?> request) {
+        return request.session.equals(session) && request instanceof Addition addition && addition.scope.equals(work);
     }
 
     /** Ends work without a connection. What waits to be added to it must not join the next work of the same id. */
     private boolean discard(Scope.Local work) {
         session.client
                 .held
-                .take(held -> held.session.equals(session)
-                        && held instanceof Addition addition
-                        && addition.scope.equals(work))
+                .take(held -> isAdditionTo(work, held))
                 .forEach(held -> held.refused(ClientRequest.rolledBack()));
         return finish(work);
     }
@@ -173,9 +190,19 @@ final class RemoteWork {
         @Override
         void transmit(Connection connection) {
             session.checkUsable();
-            if (!rollsBackInstead(this, work, connection)) {
+            if (isEmpty()) {
+                answered(null);
+            } else if (!rollsBackInstead(this, work, connection)) {
                 super.transmit(connection);
             }
+        }
+
+        /** Frameworks commit after each receive that has found nothing, and must not wait for an absent manager to do that. */
+        private boolean isEmpty() {
+            return requestId() == 0
+                    && !open.contains(work)
+                    && !rollbackOnly.contains(work)
+                    && !session.client.held.has(held -> isAdditionTo(work, held));
         }
 
         @Override
@@ -187,6 +214,11 @@ final class RemoteWork {
         boolean endsWithoutConnection(ReconnectingClient.State state) {
             if (requestId() == 0 && rollbackOnly.contains(work)) {
                 giveUp(rolledBack());
+                return true;
+            }
+            if (isEmpty()) {
+                session.checkOpen();
+                answered(null);
                 return true;
             }
             return super.endsWithoutConnection(state);
@@ -206,9 +238,10 @@ final class RemoteWork {
         }
     }
 
-    /** It has no request id: a message that comes again is what automatic acknowledgment allows. */
+    /** It succeeds whatever becomes of the connection, since the next one is told of the message by its id. */
     private final class Acknowledgment extends ClientRequest<Void> {
         private final Scope.Local work;
+        private UnconfirmedDeliveries.@Nullable Messages message;
 
         Acknowledgment(Scope.Local work) {
             super(RemoteWork.this.session);
@@ -218,8 +251,14 @@ final class RemoteWork {
         @Override
         void transmit(Connection connection) {
             session.checkUsable();
-            if (!rollsBackInstead(this, work, connection)) {
+            if (takeMessage()) {
+                leaveToNextConnection();
+                var unused = session.acknowledgeAgain(connection);
+            } else if (message == null) {
+                answered(null);
+            } else {
                 super.transmit(connection);
+                session.client.silence.add(result, SilenceWatch.BRIEF_MS, () -> answered(null));
             }
         }
 
@@ -236,17 +275,26 @@ final class RemoteWork {
 
         @Override
         void giveUp(MessageQueueException why) {
-            if (discard(work)) {
-                refused(rolledBack());
-            } else {
-                // Nothing was received in it.
-                result.complete(null);
-            }
+            takeMessage();
+            leaveToNextConnection();
         }
 
         @Override
         public void lost(MessageQueueException cause) {
-            refused(outcomeUnknown(cause));
+            leaveToNextConnection();
+        }
+
+        /** Ends the work at this end, and tells whether a lost connection has rolled it back. */
+        private boolean takeMessage() {
+            message = lastDelivered.get(work);
+            return finish(work);
+        }
+
+        private void leaveToNextConnection() {
+            if (message != null) {
+                session.unconfirmed.acknowledgmentLost(message);
+            }
+            result.complete(null);
         }
     }
 

@@ -11,11 +11,11 @@ import io.lanner.spi.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** A send outside any transaction. */
-final class SendRequest extends NumberedRequest {
-    private final Address destination;
-    private final Envelope message;
+class SendRequest extends NumberedRequest {
+    final Address destination;
+    final Envelope message;
+    final @Nullable SendTime time;
     private final Delivery delivery;
-    private final @Nullable SendTime time;
 
     SendRequest(
             SessionState session, Address destination, Envelope message, Delivery delivery, @Nullable SendTime time) {

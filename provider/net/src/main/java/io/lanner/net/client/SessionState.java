@@ -1,28 +1,35 @@
 package io.lanner.net.client;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.net.dial.Connection;
 import io.lanner.net.dial.Reply;
+import io.lanner.net.flow.SilenceWatch;
+import io.lanner.net.flow.UnconfirmedDeliveries;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.message.Address;
+import io.lanner.spi.session.Claim;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.support.Causes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a reconnecting session has at its manager, kept so that it can be put back on a new connection. Its client's
- * loop owns it. Any thread may submit requests, watch and close, and its monitor guards the last two.
+ * What a reconnecting session has at its manager, kept so that it can be put back on a new connection. Its client's loop owns
+ * it. Any thread may submit requests, watch and close, and its monitor guards the last two.
  */
 final class SessionState {
     final ReconnectingClient client;
@@ -31,6 +38,7 @@ final class SessionState {
     final RemoteWork work = new RemoteWork(this);
     final RemoteSends sends = new RemoteSends(this);
     final PrefetchBuffer prefetch = new PrefetchBuffer(this);
+    final UnconfirmedDeliveries unconfirmed = new UnconfirmedDeliveries();
 
     private final Set<Address> temporaries = new HashSet<>();
     private @Nullable Call<Void> identification;
@@ -38,7 +46,10 @@ final class SessionState {
     /** Why it cannot be used on this connection. */
     private @Nullable MessageQueueException failure;
 
-    /** Whether a call on this connection has named it, which is what opens it there. */
+    /** The manager where a call has last named it, which is what opens it there. */
+    private @Nullable UUID knownAt;
+
+    /** Whether one has on this connection. */
     private boolean known;
 
     private boolean closed;
@@ -109,12 +120,12 @@ final class SessionState {
     }
 
     <R> void call(Connection connection, Call<R> call, Reply<R> reply) {
-        known = true;
+        introduce(connection);
         connection.call(id, call, reply);
     }
 
     <R> CompletableFuture<R> call(Connection connection, Call<R> call) {
-        known = true;
+        introduce(connection);
         return connection.call(id, call);
     }
 
@@ -158,16 +169,27 @@ final class SessionState {
     /** Puts everything back. The result never fails: what could not be restored fails when it is used. */
     CompletableFuture<Void> restore(Connection connection) {
         failure = null;
-        List<CompletableFuture<Void>> steps = new ArrayList<>();
-        if (identification != null) {
-            steps.add(call(connection, identification));
+        if (knownAt == null) {
+            return readers.restore(connection);
         }
-        temporaries.forEach(address -> steps.add(call(connection, Operations.CREATE_TEMPORARY.with(address))));
-        // Without its client id, a reader would open another client's subscription.
-        return CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
+        if (!knownAt.equals(connection.manager().id())) {
+            unconfirmed.clear();
+        }
+        // Nothing is made anew before the answer, or after another break the manager would seem to have kept it all
+        // along.
+        return resume(connection)
+                .thenCompose(kept -> {
+                    unconfirmed.resumed();
+                    if (!kept) {
+                        readers.lostTheirMessages(temporaries);
+                    }
+                    return restoreOwn(connection);
+                })
+                // Without its client id, a reader would open another client's subscription.
                 .thenCompose(nothing -> readers.restore(connection))
+                .thenCompose(nothing -> acknowledgeAgain(connection))
                 .exceptionally(cause -> {
-                    if (!(Causes.of(cause) instanceof UnreachableException)) {
+                    if (!(Causes.of(cause) instanceof UnreachableException) && isUsable()) {
                         MessageQueueException broken = notRestored("The client id or a temporary destination", cause);
                         failure = broken;
                         failWatcher(broken);
@@ -176,7 +198,53 @@ final class SessionState {
                 });
     }
 
-    /** A call whose effect ends with the connection, and is noted so that it can be made again. */
+    /** Sends the acknowledgments that were lost. One that the manager refuses is given up, and its message comes again. */
+    CompletableFuture<Void> acknowledgeAgain(Connection connection) {
+        if (closed) {
+            return completedFuture(null);
+        }
+        return CompletableFuture.allOf(unconfirmed.toAcknowledge().stream()
+                .map(messages -> call(
+                                connection, Operations.ACKNOWLEDGE_AGAIN.with(messages.source(), messages.lookupIds()))
+                        .handle((nothing, refusal) -> {
+                            if (!connection.isLost()) {
+                                unconfirmed.confirmed(messages);
+                            }
+                            return nothing;
+                        }))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private void introduce(Connection connection) {
+        if (!known) {
+            var unused = resume(connection);
+        }
+    }
+
+    private CompletableFuture<Boolean> resume(Connection connection) {
+        known = true;
+        knownAt = connection.manager().id();
+        RemoteClient.Resumption own =
+                new RemoteClient.Resumption(client.timeout().toMillis(), List.copyOf(temporaries), unconfirmed.seen());
+        return client.timed(connection.call(id, Operations.RESUME.with(own)));
+    }
+
+    private CompletableFuture<Void> restoreOwn(Connection connection) {
+        checkOpen();
+        List<CompletableFuture<Void>> steps = new ArrayList<>();
+        if (identification != null) {
+            steps.add(call(connection, identification));
+        }
+        temporaries.forEach(address -> steps.add(call(connection, Operations.CREATE_TEMPORARY.with(address))));
+        return CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Tells whether ending now, without a word to the manager, would lose a send, repeat a message or leave a destination behind. */
+    private boolean hasUnfinishedWork() {
+        return sends.hasUnanswered() || unconfirmed.hasAcknowledgments() || !temporaries.isEmpty();
+    }
+
+    /** A call whose effect may end with the connection, and is noted so that it can be made again. */
     private class RestorableRequest extends ClientRequest<Void> {
         private final Call<Void> call;
         private final Runnable note;
@@ -207,14 +275,17 @@ final class SessionState {
             this.destination = destination;
         }
 
-        /** It went with the connection. */
+        /** The next connection says which ones the session still has. */
         @Override
         boolean endsWithoutConnection(ReconnectingClient.State state) {
             return temporaries.remove(destination) ? result.complete(null) : super.endsWithoutConnection(state);
         }
     }
 
-    private final class CloseRequest extends ReleaseRequest {
+    /** It waits for a short outage to end if it has unfinished work, and is then made again behind that. */
+    private final class CloseRequest extends ClientRequest<Void> {
+        private boolean watched;
+
         CloseRequest() {
             super(SessionState.this);
         }
@@ -222,11 +293,13 @@ final class SessionState {
         @Override
         void transmit(Connection connection) {
             client.requestIds.settle(connection);
-            forget();
+            closed = true;
+            readers.lose();
             if (known) {
                 connection.call(id, prepare(connection), this);
+                watch();
             } else {
-                result.complete(null);
+                finish();
             }
         }
 
@@ -236,17 +309,66 @@ final class SessionState {
         }
 
         @Override
-        void withoutConnection() {
-            forget();
-            for (ClientRequest<?> held : client.held.take(request -> request.session.equals(session))) {
-                held.giveUp(Failures.closed("connection"));
+        boolean endsWithoutConnection(ReconnectingClient.State state) {
+            if (!hasUnfinishedWork()) {
+                finish();
+            }
+            return result.isDone();
+        }
+
+        @Override
+        long hold(Duration timeout) {
+            // Later, as it may give up at once, and is not among the held requests yet.
+            client.after(0, this::watch);
+            return Claim.FOREVER;
+        }
+
+        @Override
+        void giveUp(MessageQueueException why) {
+            finish();
+        }
+
+        @Override
+        public void answered(@Nullable Void nothing) {
+            finish();
+        }
+
+        @Override
+        public void refused(RuntimeException refusal) {
+            finish();
+        }
+
+        @Override
+        public void lost(MessageQueueException cause) {
+            if (result.isDone() || !hasUnfinishedWork()) {
+                finish();
+            } else {
+                closed = false;
+                super.lost(cause);
             }
         }
 
-        private void forget() {
+        private void watch() {
+            if (!watched) {
+                watched = true;
+                client.silence.add(
+                        result, hasUnfinishedWork() ? SilenceWatch.LONGER_MS : SilenceWatch.BRIEF_MS, this::finish);
+            }
+        }
+
+        private void finish() {
+            if (!closed && known) {
+                // It is in the middle of being restored.
+                client.closeAtManager(id);
+            }
             closed = true;
             readers.lose();
+            client.held.remove(this);
+            for (ClientRequest<?> held : client.held.take(request -> request.session.equals(session))) {
+                held.giveUp(Failures.closed("connection"));
+            }
             client.forget(session);
+            result.complete(null);
         }
     }
 }

@@ -69,6 +69,10 @@ public final class Connection implements Wire.Receiver {
         return wire.reads();
     }
 
+    public boolean isLost() {
+        return loss != null;
+    }
+
     public boolean hasAnswered() {
         return answered;
     }

@@ -102,6 +102,7 @@ class LostAnswerTest extends NetFixture {
         CompletableFuture<Void> first = appliedUnanswered(express);
         proxy.cut();
         assertThat(first).succeedsWithin(TIMEOUT);
+        readmit(session);
         assertThat(drain()).containsExactly("express");
 
         CompletableFuture<Void> second = appliedUnanswered(express);
@@ -221,7 +222,8 @@ class LostAnswerTest extends NetFixture {
 
         reconnect(session);
 
-        assertFails(ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE, delivery);
+        assertThat(delivery.exceptionally(rolledBack -> Optional.empty()).join())
+                .isEmpty();
         local.branches().end(BRANCH, false).join();
         assertThat(failure(local.branches().commit(BRANCH, true))).isInstanceOf(BranchException.class);
         assertThat(drain()).containsExactly("unseen");
@@ -239,7 +241,8 @@ class LostAnswerTest extends NetFixture {
         assertThat(delivery).succeedsWithin(TIMEOUT).isEqualTo(Optional.empty());
         Optional<Received> again = receive(session, reader(session), Scope.NONE);
         assertThat(text(again)).isEqualTo("kept");
-        assertThat(again.orElseThrow().deliveryCount()).isEqualTo(2);
+        // Only a manager that has restarted cannot tell that no one has seen it.
+        assertThat(again.orElseThrow().deliveryCount()).isEqualTo(outage == Outage.RESTART ? 2 : 1);
         assertThat(orders().messages()).isZero();
     }
 

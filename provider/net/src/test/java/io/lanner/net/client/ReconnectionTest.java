@@ -121,6 +121,7 @@ class ReconnectionTest extends NetFixture {
 
         assertFails(ErrorCode.MQ_ERROR_SHARING_VIOLATION, local.identify("shop", true));
         local.send(Scope.NONE, temporary, message("reply"), Delivery.EXPRESS).join();
+        assertThat(failure(session.claim(copy, Claim.next(true)))).hasMessageContainingAll("was lost", "has restarted");
         assertThat(text(receive(session, copy, Scope.NONE))).isEqualTo("reply");
     }
 
@@ -259,12 +260,9 @@ class ReconnectionTest extends NetFixture {
         ManagerSession session = session("heartbeat=500");
         send(session, "held").join();
         receive(session, reader(session), WORK);
-        CompletableFuture<Void> loss = session.watch();
-
         proxy.refuse();
         proxy.stall();
-
-        assertThat(failure(loss)).hasMessageContaining("3 heartbeats of 500 ms");
+        assertThat(failure(session.branches().prepared())).hasMessageContaining("3 heartbeats of 500 ms");
         assertThat(text(receive(local, reader(local), Scope.NONE))).isEqualTo("held");
     }
 
@@ -274,18 +272,17 @@ class ReconnectionTest extends NetFixture {
         long reader = reader(session);
         String user = ListeningManager.USER.user();
 
-        CompletableFuture<Void> loss = session.watch();
+        int connections = proxy.accepted();
         session.admin()
                 .users()
                 .setGrants(user, List.of(new Grant(Right.SEND, Grant.EVERYWHERE)))
                 .join();
-        assertThat(failure(loss)).hasMessageContaining("has been changed");
+        eventually(() -> proxy.accepted() > connections);
         send(session, "one").join();
         assertThat(failure(session.claim(reader, Claim.next(false)))).isInstanceOf(DeniedException.class);
 
-        loss = session.watch();
         local.admin().users().setGrants(user, Grant.DEFAULT).join();
-        assertThat(failure(loss)).hasMessageContaining("has been changed");
+        eventually(() -> proxy.accepted() > connections + 1);
         assertThat(text(receive(session, reader, Scope.NONE))).isEqualTo("one");
     }
 
@@ -314,12 +311,13 @@ class ReconnectionTest extends NetFixture {
         CompletableFuture<Boolean> claim;
         try (RawSocket listener = new RawSocket(server.accept()).admitting()) {
             listener.read();
-            listener.send('A', new Encoder().putLong(1).putLong(7));
+            listener.read();
+            listener.send('A', new Encoder().putLong(2).putLong(7));
             claim = session.claim(opened.join(), Claim.next(true));
             CompletableFuture<Void> stopped = session.stopWaiting(opened.join());
             listener.read();
             listener.read();
-            listener.send('A', new Encoder().putLong(3));
+            listener.send('A', new Encoder().putLong(4));
             stopped.join();
         }
 
@@ -329,6 +327,7 @@ class ReconnectionTest extends NetFixture {
     @Test
     void aCallDoesNotWaitOutAPasswordThatHasChanged() {
         ManagerSession session = session(WAIT_AN_HOUR);
+        CompletableFuture<Void> watch = session.watch();
         cutOff(session);
         CompletableFuture<Void> sent = send(session, "never");
         local.admin()
@@ -339,5 +338,6 @@ class ReconnectionTest extends NetFixture {
         proxy.admit();
 
         assertThat(failure(sent)).isInstanceOf(DeniedException.class);
+        assertThat(failure(watch)).isInstanceOf(DeniedException.class);
     }
 }

@@ -9,6 +9,7 @@ import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
@@ -33,6 +34,7 @@ public final class LoopbackProxy implements AutoCloseable {
     private Flow laterAnswers = Flow.PASSING;
     private int accepted;
     private long droppedBytes;
+    private final AtomicLong callBytes = new AtomicLong();
 
     public LoopbackProxy(int targetPort) throws IOException {
         this(LOOPBACK, 0, targetPort);
@@ -122,6 +124,11 @@ public final class LoopbackProxy implements AutoCloseable {
         return passages.size();
     }
 
+    /** Returns how many bytes it has passed from clients to listeners. */
+    public long callBytes() {
+        return callBytes.get();
+    }
+
     public synchronized long droppedBytes() {
         return droppedBytes;
     }
@@ -205,6 +212,7 @@ public final class LoopbackProxy implements AutoCloseable {
             try {
                 for (int count = read(from, buffer); count > 0; count = read(from, buffer)) {
                     if (passes(flow, count)) {
+                        callBytes.addAndGet(from.equals(client) ? count : 0);
                         to.getOutputStream().write(buffer, 0, count);
                     }
                 }

@@ -35,6 +35,7 @@ import io.lanner.spi.DeniedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.PasswordHash;
 import io.lanner.spi.admin.PeerInfo;
@@ -54,6 +55,7 @@ import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.Credentials;
 import io.lanner.spi.session.Failure;
 import io.lanner.spi.session.ReaderSpec;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
 import io.lanner.spi.session.TransitAccount;
 import io.lanner.spi.transfer.Identity;
@@ -169,6 +171,14 @@ class WireBytesTest {
         pin(Operations.COMMIT_ONCE.with(1L, WORK));
         pin(Operations.ACKNOWLEDGE.with(WORK));
         pin(Operations.ROLLBACK.with(WORK));
+        pin(
+                Operations.RESUME.with(new RemoteClient.Resumption(
+                        1, List.of(new Address(Address.Kind.TEMPORARY_QUEUE, "reply")), List.of(2L))),
+                true);
+        pin(Operations.PING.with());
+        pin(Operations.RESTORED.with());
+        pin(Operations.SEND_ON_CREDIT.with(1L, ORDERS, MESSAGE));
+        pin(Operations.RETURN_CREDIT.with(ORDERS, true));
         pin(Operations.CREDIT.with(ORDERS, true), 9L);
         pin(Operations.SEND_PIPELINED.with(WORK, ORDERS, MESSAGE));
     }
@@ -196,6 +206,9 @@ class WireBytesTest {
         pin(Operations.PURGE.with(1L));
         pin(Operations.PREFETCH.with(1L, 2L, 3), Optional.of(List.of(RECEIVED)));
         pin(Operations.DELIVER_PREFETCHED.with(1L, WORK, 2));
+        pin(Operations.TAKE_BACK.with(1L, WORK, true));
+        pin(Operations.ACKNOWLEDGE_AGAIN.with(
+                new ReaderSpec(ORDERS, "", ReaderSpec.Kind.PLAIN, "", false, 1).withDupsOk(), List.of(2L)));
     }
 
     private void queueAdministration() throws Exception {
@@ -256,6 +269,9 @@ class WireBytesTest {
 
     private void operatorOperations() throws Exception {
         MessageAdmin.Progress progress = new MessageAdmin.Progress(1, 2, List.of(new MessageAdmin.Skipped(3, "why")));
+        pin(
+                Operations.MEMORY.with(),
+                List.of(new MemoryStatus("pool", "for", "do", 1, 2, List.of(new MemoryStatus.Holder("q", 3, true)))));
         pin(
                 Operations.STATUSES.with(),
                 Stream.concat(
@@ -386,6 +402,7 @@ class WireBytesTest {
                     served = arguments == null ? new Object[0] : arguments;
                     return switch (method.getName()) {
                         case "manager" -> MANAGER;
+                        case "restored" -> null;
                         case "appliedRequests" -> completedFuture(List.of(8L, 9L));
                         case "watch" -> termination;
                         case "check" -> completedFuture(null);

@@ -1,4 +1,4 @@
-package io.lanner.net.client;
+package io.lanner.net.flow;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
  * How many messages a reader may prefetch: about what its consumer gets through in ten milliseconds, and none until it
  * has shown that it is quick. Its session's {@link PrefetchBuffer} guards it.
  */
-final class PrefetchWindow {
+public final class PrefetchWindow {
     private static final int WARM_UP = 32;
     private static final int MAX_WINDOW = 1024;
     private static final long QUICK_NS = MILLISECONDS.toNanos(10);
@@ -18,13 +18,13 @@ final class PrefetchWindow {
     /**
      * Notes that the consumer has been given messages. Settling them may cost it a round trip, which is not its fault.
      */
-    void delivered(int count, long roundTripNs) {
+    public void delivered(int count, long roundTripNs) {
         lastCount = count;
         dueNs = System.nanoTime() + QUICK_NS + 2 * roundTripNs;
     }
 
     /** Notes that the consumer wants more, and returns how many it may have. */
-    int next() {
+    public int next() {
         if (lastCount > 0) {
             boolean quick = System.nanoTime() - dueNs < 0;
             streak = quick
@@ -35,7 +35,7 @@ final class PrefetchWindow {
         return Math.max(0, streak - WARM_UP);
     }
 
-    void reset() {
+    public void reset() {
         streak = 0;
         lastCount = 0;
     }

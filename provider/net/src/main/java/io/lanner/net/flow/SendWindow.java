@@ -1,0 +1,26 @@
+package io.lanner.net.flow;
+
+import io.lanner.net.transport.EventLoops;
+import io.lanner.support.Threads;
+
+/** Makes senders wait while too much is unanswered, so that their messages do not fill the heap. Thread-safe. */
+public final class SendWindow {
+    private static final int MAX_BYTES = 16 << 20;
+
+    private long bytes;
+
+    /** Takes room for a message. Whoever has it gives it back at the latest when the URL's timeout has passed. */
+    public synchronized void acquire(long size) {
+        if (bytes >= MAX_BYTES && !EventLoops.isLoopThread()) {
+            Threads.waitUntil(this, () -> bytes < MAX_BYTES);
+        }
+        bytes += size;
+    }
+
+    public synchronized void release(long size) {
+        if (bytes >= MAX_BYTES) {
+            notifyAll();
+        }
+        bytes -= size;
+    }
+}
