@@ -57,6 +57,7 @@ import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.runtime.LocalIdentity;
 import io.lanner.engine.runtime.RecordIds;
 import io.lanner.engine.runtime.RecordLog;
+import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.engine.session.EngineSession;
 import io.lanner.engine.session.RemoteClients;
 import io.lanner.engine.session.SessionAdmin;
@@ -133,6 +134,7 @@ public final class Engine implements AutoCloseable {
     private final ExpressBuffer expressBuffer;
     private final Admission admission;
     private final ReportMessages reports;
+    private final SelectorScheduler selectors;
     private final Dispatcher dispatcher;
     private final UnitCommitter committer;
     private final Discards discards;
@@ -194,7 +196,8 @@ public final class Engine implements AutoCloseable {
 
         requeuer = new Requeuer(lock, clock, store, this::discarder, this::dispatch);
         QueueTimers timers = new QueueTimers(lock, clock, this::discarder, this::dispatch);
-        dispatcher = new Dispatcher(lock, clock, store, expressBuffer, requeuer, timers);
+        selectors = new SelectorScheduler(lock);
+        dispatcher = new Dispatcher(lock, clock, store, expressBuffer, requeuer, timers, selectors);
         committer = new UnitCommitter(lock, clock, records, store, admission, deadLetters, requeuer, dispatcher);
         discards = new Discards(lock, store, tombstones, reports, requeuer, dispatcher, committer);
         delivery = new MessageDelivery(lock, clock, store, loader, reports, requeuer, dispatcher, committer);
@@ -422,13 +425,12 @@ public final class Engine implements AutoCloseable {
                 : new SessionResources(
                         administration, topicAdministration, requeuer, credits, new Caller.Owner(heap, name));
         Caller caller = new Caller(lock, new Rights(catalog, user), resources.owner(), transitHolder, name);
-        SessionRouter router = new SessionRouter(lock, caller, topics, resolver, directory);
+        SessionRouter router = new SessionRouter(lock, caller, topics, resolver, directory, selectors);
         SessionTransactions transactions = new SessionTransactions(caller, requests, committer, branches);
 
         EngineSession.Parts parts = new EngineSession.Parts(
                 resources,
                 new SessionProducer(
-                        lock,
                         caller,
                         router,
                         transactions,
@@ -466,6 +468,8 @@ public final class Engine implements AutoCloseable {
                         monitoring,
                         new SessionMessages(caller, finder, browser, moves),
                         new SessionUsers(caller, users)),
+                router,
+                selectors,
                 session -> new SessionPeer(session, caller, identity, links, clones, inbound, directory));
         return new EngineSession(lock, identity, registry, administration, moves, caller, parts, whenClosed);
     }

@@ -22,10 +22,11 @@ enum Arithmetic {
     }
 
     static Expression chain(Expression first, List<Step> steps) {
-        return fields -> {
-            Object value = first.evaluate(fields);
+        return (fields, budget) -> {
+            Object value = first.evaluate(fields, budget);
             for (Step step : steps) {
-                value = step.operator().apply(value, step.operand().evaluate(fields));
+                budget.charge(2 * Expression.OPERATOR_STEPS);
+                value = step.operator().apply(value, step.operand().evaluate(fields, budget));
             }
             return value;
         };
@@ -33,7 +34,10 @@ enum Arithmetic {
 
     static Expression signed(Expression operand, boolean negative) {
         Integer factor = negative ? -1 : 1;
-        return fields -> MULTIPLY.apply(operand.evaluate(fields), factor);
+        return (fields, budget) -> {
+            budget.charge(2 * Expression.OPERATOR_STEPS);
+            return MULTIPLY.apply(operand.evaluate(fields, budget), factor);
+        };
     }
 
     private @Nullable Object apply(@Nullable Object a, @Nullable Object b) {

@@ -1,5 +1,9 @@
 package io.lanner.selector;
 
+import java.lang.reflect.Field;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The comparison operators. With an unknown they give unknown, and between unlike types false. */
 enum Comparison {
     EQUAL("="),
@@ -8,6 +12,26 @@ enum Comparison {
     AT_MOST("<="),
     GREATER(">"),
     AT_LEAST(">=");
+
+    private record Test(Expression left, Comparison comparison, Expression right) implements Expression {
+        @Override
+        public @Nullable Object evaluate(Selector.Fields fields, StepBudget budget) {
+            Object a = left.evaluate(fields, budget);
+            Object b = right.evaluate(fields, budget);
+            int chars = a instanceof String x && b instanceof String y && x.length() == y.length() ? x.length() : 0;
+            budget.charge(OPERATOR_STEPS + chars / CHARS_PER_STEP);
+            return a == null || b == null ? null : (Object) comparison.holds(a, b);
+        }
+
+        @Override
+        public @Nullable Set<String> requiredValues(String field) {
+            Field wanted = new Field(field);
+            Expression other = left.equals(wanted) ? right : right.equals(wanted) ? left : null;
+            return comparison == EQUAL && other instanceof Constant constant && constant.value() instanceof String text
+                    ? Set.of(text)
+                    : null;
+        }
+    }
 
     final String symbol;
 
@@ -21,11 +45,7 @@ enum Comparison {
     }
 
     Expression of(Expression left, Expression right) {
-        return fields -> {
-            Object a = left.evaluate(fields);
-            Object b = right.evaluate(fields);
-            return a == null || b == null ? null : (Object) holds(a, b);
-        };
+        return new Test(left, this, right);
     }
 
     private boolean holds(Object a, Object b) {

@@ -96,17 +96,17 @@ final class Parser {
             boolean negated = accept("NOT");
             expect("NULL");
             Expression field = field(left, "IS NULL");
-            return fields -> (field.evaluate(fields) == null) != negated;
+            return (fields, budget) -> (field.evaluate(fields, budget) == null) != negated;
         }
         boolean negated = accept("NOT");
         if (accept("BETWEEN")) {
             return between(left, negated);
         }
         if (accept("IN")) {
-            return Logic.stringTest(field(left, "IN"), strings()::contains, negated);
+            return Logic.in(field(left, "IN"), strings(), negated);
         }
         if (accept("LIKE")) {
-            return Logic.stringTest(field(left, "LIKE"), pattern()::matches, negated);
+            return Logic.like(field(left, "LIKE"), pattern(), negated);
         }
         if (negated) {
             throw error(token.position(), "expected BETWEEN, IN or LIKE");
@@ -198,7 +198,7 @@ final class Parser {
             return constant(word.is("TRUE"), Type.CONDITION, word);
         }
         return switch (word.type()) {
-            case IDENTIFIER -> new Term(fields -> fields.get(value), Type.FIELD, word.position());
+            case IDENTIFIER -> new Term(new Expression.Field(value), Type.FIELD, word.position());
             case STRING -> constant(value, Type.STRING, word);
             case NUMBER -> number(word, false);
             default ->
@@ -217,7 +217,7 @@ final class Parser {
     }
 
     private static Term constant(Object value, Type type, Token word) {
-        return new Term(fields -> value, type, word.position());
+        return new Term(new Expression.Constant(value), type, word.position());
     }
 
     private Term nested(Supplier<Term> inner) {

@@ -1,5 +1,7 @@
 package io.lanner.selector;
 
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed selector. Immutable and thread-safe. */
@@ -10,7 +12,7 @@ public final class Selector {
     /** The most parentheses, signs and NOTs around one term, which bounds the stack that evaluating takes. */
     public static final int MAX_NESTING = 100;
 
-    private static final Selector ALL = new Selector("", fields -> true);
+    private static final Selector ALL = new Selector("", new Expression.Constant(true));
 
     /** A message's headers and properties. */
     public interface Fields {
@@ -19,12 +21,24 @@ public final class Selector {
         Object get(String name);
     }
 
+    /** How a match within a budget has ended. */
+    public enum Verdict {
+        SELECTED,
+        REJECTED,
+        UNDECIDED
+    }
+
+    /** The values of {@code JMSMessageID} or {@code JMSCorrelationID} without one of which no message is selected. */
+    public record Key(String field, Set<String> values) {}
+
     private final String text;
     private final Expression condition;
+    private final @Nullable Key key;
 
     private Selector(String text, Expression condition) {
         this.text = text;
         this.condition = condition;
+        this.key = keyOf(condition);
     }
 
     /**
@@ -52,7 +66,34 @@ public final class Selector {
         return text.isEmpty();
     }
 
+    /** Returns what an index can find its messages by, if there is such a thing. */
+    public @Nullable Key key() {
+        return key;
+    }
+
+    /** Matches a message, however long that takes. */
     public boolean matches(Fields fields) {
-        return condition.evaluate(fields) instanceof Boolean result && result;
+        return match(fields, new StepBudget(Long.MAX_VALUE)) == Verdict.SELECTED;
+    }
+
+    /** Matches a message, unless the budget runs out first. */
+    public Verdict match(Fields fields, StepBudget budget) {
+        try {
+            return condition.evaluate(fields, budget) instanceof Boolean result && result
+                    ? Verdict.SELECTED
+                    : Verdict.REJECTED;
+        } catch (StepBudget.ExhaustedException e) {
+            return Verdict.UNDECIDED;
+        }
+    }
+
+    private static @Nullable Key keyOf(Expression condition) {
+        for (String field : List.of(MessageFields.MESSAGE_ID, MessageFields.CORRELATION_ID)) {
+            Set<String> values = condition.requiredValues(field);
+            if (values != null) {
+                return new Key(field, values);
+            }
+        }
+        return null;
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -76,6 +77,33 @@ class SelectorPropertyTest {
         boolean expected = value.matches(like.replace("_", ".").replace("%", ".*"));
 
         assertThat(truth("value LIKE '" + like + "'", Map.of("value", value))).isEqualTo(String.valueOf(expected));
+    }
+
+    @Property(seed = "6", tries = 3000)
+    void likeWithLongPartsAgreesWithARegularExpression(@ForAll long seed) {
+        Random random = new Random(seed);
+        // The first two look alike to the bit-parallel search.
+        List<String> letters = List.of("a", "!", "🦅");
+        List<String> value = random.ints(random.nextInt(300), 0, 12)
+                .mapToObj(i -> letters.get(i < 3 ? i : 0))
+                .toList();
+        int wildcards = random.nextInt(3);
+        StringBuilder like = new StringBuilder();
+        for (int i = 0; i < value.size(); i++) {
+            if (random.nextInt(i == 0 ? 2 : 90) == 0) {
+                like.append('%');
+                i += random.nextInt(30);
+            } else if (random.nextInt(200) == 0) {
+                like.append(letters.get(random.nextInt(3)));
+            } else {
+                like.append(random.nextInt(10) < wildcards ? "_" : value.get(i));
+            }
+        }
+        like.append(random.nextBoolean() ? "%" : "");
+        String text = String.join("", value);
+        boolean expected = text.matches(like.toString().replace("_", ".").replace("%", ".*"));
+
+        assertThat(truth("value LIKE '" + like + "'", Map.of("value", text))).isEqualTo(String.valueOf(expected));
     }
 
     @Property(seed = "5", tries = 5000)

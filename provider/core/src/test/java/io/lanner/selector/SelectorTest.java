@@ -137,4 +137,27 @@ class SelectorTest {
         assertThat(truth("text LIKE '" + "%a".repeat(200) + "b'", Map.of("text", "a".repeat(5000))))
                 .isEqualTo("false");
     }
+
+    @Test
+    void aLongLiteralIsFoundInStepsThatGrowWithTheSumOfTheLengths() {
+        Selector selector = Selector.parse("p LIKE '%" + "a".repeat(5000) + "b%'");
+        Selector.Fields fields = name -> "a".repeat(500_000);
+
+        assertThat(selector.match(fields, new StepBudget(1_100_000))).isEqualTo(Selector.Verdict.REJECTED);
+        assertThat(selector.match(fields, new StepBudget(100_000))).isEqualTo(Selector.Verdict.UNDECIDED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "JMSCorrelationID <> 'a'",
+                "NOT JMSCorrelationID = 'a'",
+                "JMSCorrelationID NOT IN ('a')",
+                "JMSCorrelationID = 'a' OR n = 1",
+                "JMSCorrelationID = other",
+                "JMSType = 'a'"
+            })
+    void oneThatCanSelectOtherIdsHasNoKey(String text) {
+        assertThat(Selector.parse(text).key()).isNull();
+    }
 }

@@ -13,6 +13,7 @@ import io.lanner.engine.queue.QueueView;
 import io.lanner.engine.record.EntryRecord;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.selection.IndexKeys;
 import io.lanner.engine.storage.MessageLoader;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
@@ -63,14 +64,14 @@ public final class MessageBrowser {
 
     /** Returns the next message that a selector matches. One that needs a reservation is matched by its headers first. */
     public CompletableFuture<Optional<Received>> after(Source source, long lookupId, Selector selector) {
-        for (List<Candidate> next = candidates(source, lookupId, 1);
+        for (List<Candidate> next = candidates(source, lookupId, 1, selector);
                 !next.isEmpty();
-                next = candidates(source, next.get(0).entry().place(), 1)) {
+                next = candidates(source, next.get(0).entry().place(), 1, selector)) {
             Candidate candidate = next.get(0);
             boolean large =
                     source.caller().transit().needsReservation(candidate.entry().size());
             Optional<Received> message = loadIfWhole(source, candidate, large ? store::readHeaders : store::read);
-            if (message.isPresent() && selector.matches(new MessageFields(message.get()))) {
+            if (message.isPresent() && selects(selector, candidate.entry(), message.get())) {
                 return large ? loadOrGoOn(source, candidate, selector) : completedFuture(message);
             }
         }
@@ -87,7 +88,7 @@ public final class MessageBrowser {
         List<MessageAdmin.Match> found = new ArrayList<>();
         long last = afterLookupId;
         for (int looked = 0; looked < MAX_LOOKED_AT; looked += CANDIDATES_PER_HOLD) {
-            List<Candidate> candidates = candidates(source, last, CANDIDATES_PER_HOLD);
+            List<Candidate> candidates = candidates(source, last, CANDIDATES_PER_HOLD, selector);
             for (Candidate candidate : candidates) {
                 if (found.size() == most) {
                     return new MessageAdmin.Matches(found, last);
@@ -100,6 +101,16 @@ public final class MessageBrowser {
             }
         }
         return new MessageAdmin.Matches(found, last);
+    }
+
+    /** Matches a message, and tells the index that may serve the selector, so that no one has to read it for that again. */
+    private boolean selects(Selector selector, QueueEntry entry, Received message) {
+        MessageFields fields = new MessageFields(message);
+        if (selector.key() != null) {
+            IndexKeys keys = IndexKeys.of(fields);
+            lock.run(() -> entry.queue().entries().index(entry.place(), keys));
+        }
+        return selector.matches(fields);
     }
 
     private Optional<MessageAdmin.Match> match(Source source, Candidate candidate, Selector selector) {
@@ -169,23 +180,23 @@ public final class MessageBrowser {
     }
 
     private Optional<Candidate> candidateAt(Source source, long place) {
-        return candidates(source, place - 1, 1).stream()
+        return candidates(source, place - 1, 1, Selector.parse("")).stream()
                 .filter(next -> next.entry().place() == place)
                 .findAny();
     }
 
-    private List<Candidate> candidates(Source source, long afterPlace, int most) {
+    private List<Candidate> candidates(Source source, long afterPlace, int most, Selector selector) {
         return source.caller()
-                .answer(() -> collect(source, afterPlace + 1, most))
+                .answer(() -> collect(source, afterPlace + 1, most, selector))
                 .join();
     }
 
-    private List<Candidate> collect(Source source, long from, int most) {
+    private List<Candidate> collect(Source source, long from, int most, Selector selector) {
         Queue queue = source.queue().get();
         long nowMs = clock.steadyMs();
         QueueView view = source.asOperator()
                 ? queue.entries().operatorView(nowMs)
-                : queue.entries().view(nowMs);
+                : queue.entries().view(nowMs, selector, lock);
         List<Candidate> candidates = new ArrayList<>();
         for (QueueEntry entry = view.atOrAfter(from); entry != null; ) {
             candidates.add(new Candidate(entry, store.inMemory(entry)));

@@ -4,7 +4,6 @@ import io.lanner.api.Delivery;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueSettings;
 import io.lanner.engine.record.TopicRecord;
-import io.lanner.selector.MessageFields;
 import io.lanner.spi.admin.TopicInfo;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
@@ -24,6 +23,7 @@ public final class Topic {
     private final @Nullable Object owner;
     private final Map<Queue, Subscription> subscriptions = new LinkedHashMap<>();
     private QueueSettings settings;
+    private long endedSubscriptions;
 
     /** A temporary topic has the client that made it as its owner, and any other has none. */
     public Topic(long id, TopicRecord definition, @Nullable Object owner) {
@@ -64,17 +64,15 @@ public final class Topic {
         settings = changed;
     }
 
-    /** Returns the queues that get a message from a client. */
-    public List<Queue> select(Envelope message, Delivery delivery, Object publisher, String clientId) {
-        MessageFields fields = new MessageFields(new Received(message, delivery, 0, 1, false, false, null));
-        List<Queue> queues = new ArrayList<>(subscriptions.size());
+    /** Begins to find the queues that get a message from a client. */
+    public Publication publish(Envelope message, Delivery delivery, Object publisher, String clientId) {
+        List<Publication.Candidate> candidates = new ArrayList<>(subscriptions.size());
         subscriptions.forEach((queue, subscription) -> {
-            if (!subscription.excludes(publisher, clientId)
-                    && subscription.selector().matches(fields)) {
-                queues.add(queue);
+            if (!subscription.excludes(publisher, clientId)) {
+                candidates.add(new Publication.Candidate(queue, subscription.selector()));
             }
         });
-        return queues;
+        return new Publication(this, new Received(message, delivery, 0, 1, false, false, null), candidates);
     }
 
     public TopicInfo describe() {
@@ -88,6 +86,15 @@ public final class Topic {
         return new TopicInfo(address.name(), settings.properties().withDefaults(), List.copyOf(described));
     }
 
+    /** Returns how many subscriptions have ended, which tells whether any has between two times. */
+    long endedSubscriptions() {
+        return endedSubscriptions;
+    }
+
+    boolean hasSubscription(Queue queue) {
+        return subscriptions.containsKey(queue);
+    }
+
     boolean hasOlderName() {
         return owner == null && !unicodeName;
     }
@@ -98,5 +105,6 @@ public final class Topic {
 
     void unsubscribe(Queue queue) {
         subscriptions.remove(queue);
+        endedSubscriptions++;
     }
 }

@@ -17,6 +17,7 @@ import io.lanner.engine.queue.QueueView;
 import io.lanner.engine.runtime.EngineClock;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
 import io.lanner.spi.session.Claim;
@@ -25,7 +26,6 @@ import io.lanner.support.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers readers' claims. Nothing polls: a pending claim is looked at again when its queue changes. */
@@ -38,7 +38,7 @@ public final class Dispatcher {
     private final ExpressBuffer expressBuffer;
     private final Requeuer requeuer;
     private final QueueTimers timers;
-    private final Function<QueueEntry, MessageContent> loadHeaders;
+    private final MessageSearch.Support searches;
 
     public Dispatcher(
             EngineLock lock,
@@ -46,14 +46,16 @@ public final class Dispatcher {
             MessageStore store,
             ExpressBuffer expressBuffer,
             Requeuer requeuer,
-            QueueTimers timers) {
+            QueueTimers timers,
+            SelectorScheduler selectors) {
         this.lock = lock;
         this.clock = clock;
         this.store = store;
         this.expressBuffer = expressBuffer;
         this.requeuer = requeuer;
         this.timers = timers;
-        this.loadHeaders = store::loadHeaders;
+        this.searches =
+                new MessageSearch.Support(selectors, store::inMemory, store::readHeaders, requeuer, this::dispatch);
     }
 
     /** Has a reader take or find a message: now, or when one comes. */
@@ -83,7 +85,7 @@ public final class Dispatcher {
             // The claim may have begun a pause.
             timers.setAlarm(queue, nowMs);
         }
-        if (found || (reader.onlySearches() && !search.ranOut())) {
+        if (found || (reader.onlySearches() && !search.isUnfinished(reader))) {
             return Futures.of(found);
         }
         searchOn(queue, search);
@@ -200,7 +202,7 @@ public final class Dispatcher {
     }
 
     MessageSearch newSearch(long nowMs) {
-        return new MessageSearch(loadHeaders, requeuer, nowMs);
+        return new MessageSearch(searches, nowMs);
     }
 
     /** Lets other readers have the queue or the group that this one's turn kept from them. */
@@ -230,7 +232,7 @@ public final class Dispatcher {
     private boolean serve(QueueReader reader, MessageSearch search, long nowMs) {
         try {
             boolean found = tryClaim(reader, search, nowMs);
-            if (!found && !(reader.onlySearches() && !search.ranOut())) {
+            if (!found && !(reader.onlySearches() && !search.isUnfinished(reader))) {
                 return false;
             }
             answer(reader, found);
@@ -285,7 +287,7 @@ public final class Dispatcher {
     }
 
     private void searchOn(Queue queue, MessageSearch search) {
-        if (search.ranOut() && !queue.readers().isSearchScheduled()) {
+        if (search.needsAnother() && !queue.readers().isSearchScheduled()) {
             queue.readers().setSearchScheduled(true);
             lock.continueLater(() -> {
                 queue.readers().setSearchScheduled(false);

@@ -79,8 +79,10 @@ public final class UnitCommitter {
             store.forget(entry);
         }
         for (QueueEntry entry : unit.sends()) {
+            MessageContent content = entry.content();
             store.stored(entry);
             arrive(entry);
+            entry.queue().entries().index(entry, content);
         }
         dispatch(leaving);
         dispatch(unit.sends());

@@ -79,6 +79,11 @@ public final class MemoryHolder {
         return requireNonNull(pool).roomBeside(bytes);
     }
 
+    /** Tells whether it may take so much at once, as one in no pool may. */
+    public boolean hasRoom(long needed) {
+        return pool == null || needed <= roomBytes();
+    }
+
     /** Tells whether its pool has next to nothing left for anyone. */
     public boolean isPoolExhausted() {
         return pool != null && pool.freeBytes() < pool.limitBytes() / EXHAUSTED_PART;

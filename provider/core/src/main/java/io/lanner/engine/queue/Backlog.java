@@ -1,5 +1,10 @@
 package io.lanner.engine.queue;
 
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.selection.HeaderIndexes;
+import io.lanner.engine.selection.IndexKeys;
+import io.lanner.selector.MessageFields;
+import io.lanner.selector.Selector;
 import io.lanner.support.SortedTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +20,14 @@ final class Backlog implements Places {
     private static final int GROUP = 4;
     private static final int COLUMNS = 5;
 
+    /** An arrival with a longer head is left for a search to index, which has a budget for that. */
+    private static final int MAX_HEAD_INDEXED_ON_ARRIVAL = 2048;
+
     private final Queue queue;
     private final SortedTable<MessageContent> rows;
+
+    /** Null until a selector has asked for an index. */
+    private @Nullable HeaderIndexes indexes;
 
     /** No row expires before this. */
     private long earliestExpiration = Long.MAX_VALUE;
@@ -49,6 +60,53 @@ final class Backlog implements Places {
         if (entry.expiration() != 0) {
             earliestExpiration = Math.min(earliestExpiration, entry.expiration());
         }
+        if (indexes != null) {
+            indexes.added(entry.place());
+            index(entry, entry.content());
+        }
+    }
+
+    /** Tells its indexes of a message whose content is at hand, so that no search has to read it. */
+    void index(QueueEntry entry, @Nullable MessageContent content) {
+        if (indexes != null
+                && content != null
+                && content.envelope().head().length <= MAX_HEAD_INDEXED_ON_ARRIVAL
+                && indexes.wants(entry.place())) {
+            indexes.put(entry.place(), IndexKeys.of(new MessageFields(entry.toReceived(content))));
+        }
+    }
+
+    void index(long place, IndexKeys keys) {
+        if (indexes != null) {
+            indexes.put(place, keys);
+        }
+    }
+
+    HeaderIndexes indexes(EngineLock lock) {
+        if (indexes == null) {
+            indexes = new HeaderIndexes(lock, queue.backlogMemory(), this::atOrAfter, this::size);
+        }
+        return indexes;
+    }
+
+    /** Returns itself with only those messages, going forward, that may have a key. */
+    Places narrowedTo(Selector.Key key, EngineLock lock) {
+        return new Places() {
+            @Override
+            public @Nullable QueueEntry find(long place) {
+                return Backlog.this.find(place);
+            }
+
+            @Override
+            public long atOrAfter(long place) {
+                return indexes(lock).candidateAtOrAfter(key, place);
+            }
+
+            @Override
+            public long before(long place) {
+                return Backlog.this.before(place);
+            }
+        };
     }
 
     @Override
@@ -75,10 +133,16 @@ final class Backlog implements Places {
     void remove(QueueEntry entry) {
         moveTo(entry.place());
         rows.remove();
+        if (indexes != null) {
+            indexes.removed(entry.place());
+        }
     }
 
     void clear() {
         rows.clear();
+        if (indexes != null) {
+            indexes.dropAll();
+        }
     }
 
     long earliestExpiration() {

@@ -1,24 +1,57 @@
 package io.lanner.engine.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.selection.HeaderIndexes;
+import io.lanner.engine.selection.IndexKeys;
+import io.lanner.engine.selection.IndexLookup;
+import io.lanner.engine.selection.PendingMatch;
+import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.selector.MessageFields;
-import io.lanner.selector.Selector;
+import io.lanner.selector.Selector.Verdict;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which message each of one queue's consumers gets next, within a budget. A selector may have a long backlog to read from
- * disk, and the lock must not be held for all of it: a search that runs out says so, and the next one carries on.
+ * disk, and the lock must not be held for all of it: a search that runs out says so, and the next one carries on. A match
+ * that is too costly by itself goes to a worker, and its reader waits for that.
  */
 public final class MessageSearch {
     private static final Logger LOG = System.getLogger(MessageSearch.class.getName());
 
-    /** In messages looked at. It takes about a millisecond. */
+    /** In messages given up or held back. It takes about a millisecond. Selectors have the steps of the {@link SelectorScheduler}. */
     private static final int BUDGET = 512;
 
     private static final int BYTES_PER_MESSAGE = 2048;
+
+    private static final int STEPS_PER_MESSAGE = SelectorScheduler.STEPS_PER_HOLD / BUDGET;
+    private static final int STEPS_PER_INDEX_ENTRY = 64;
+
+    /** Reading a message's headers may mean reading all of it, so a worker reads a larger one. */
+    private static final int MAX_BYTES_READ = 1 << 20;
+
+    /** While others wait too, one reader's selector has this part of a hold's steps, so that its long search does not stop theirs. */
+    private static final int READERS_PART = 8;
+
+    /**
+     * What all searches use.
+     *
+     * @param inMemory returns a message's content if that takes no reading
+     * @param readHeaders reads at least a stored message's headers, and needs no lock
+     * @param dispatch serves a queue's waiting readers
+     */
+    public record Support(
+            SelectorScheduler scheduler,
+            Function<QueueEntry, @Nullable MessageContent> inMemory,
+            Function<QueueEntry, MessageContent> readHeaders,
+            Undeliverable undeliverable,
+            Consumer<Queue> dispatch) {}
 
     /** Takes the acquired messages that a search has come upon, and that no consumer can have. */
     public interface Undeliverable {
@@ -30,24 +63,49 @@ public final class MessageSearch {
         void skipUnreadable(QueueEntry unreadable, MessageQueueException why);
     }
 
-    private final Function<QueueEntry, MessageContent> loadHeaders;
+    private final Support support;
+    private final SelectorScheduler scheduler;
     private final Undeliverable undeliverable;
     private final long nowMs;
     private int budget = BUDGET;
 
+    private @Nullable QueueReader lastReader;
+
+    /** Whether any reader's selector has run out of steps. */
+    private boolean hasDeferred;
+
+    /** Whether the last reader's selector has, or waits for a worker. */
+    private boolean isInterrupted;
+
+    /** The steps of this hold at which the current reader's selector must stop, or 0 until it has begun. */
+    private long stepLimit;
+
     /** The last message that a selector saw, since every waiting reader may look at the same arrival. */
     private long fieldsPlace = Places.NONE;
 
+    /** Null if that message is too costly to read or decode under the lock. */
     private @Nullable MessageFields fields;
 
-    public MessageSearch(Function<QueueEntry, MessageContent> loadHeaders, Undeliverable undeliverable, long nowMs) {
-        this.loadHeaders = loadHeaders;
-        this.undeliverable = undeliverable;
+    public MessageSearch(Support support, long nowMs) {
+        this.support = support;
+        this.scheduler = support.scheduler();
+        this.undeliverable = support.undeliverable();
         this.nowMs = nowMs;
     }
 
+    /** Tells whether it can do nothing more for any reader. */
     public boolean ranOut() {
         return budget <= 0;
+    }
+
+    /** Tells whether it has left work for another search. A worker that ends has its queue dispatched by itself. */
+    public boolean needsAnother() {
+        return ranOut() || hasDeferred;
+    }
+
+    /** Tells whether the reader that it has just found nothing for may yet have a message in the backlog. */
+    public boolean isUnfinished(QueueReader reader) {
+        return ranOut() || (isInterrupted && reader.equals(lastReader));
     }
 
     /** Has a consumer's reader take the next message that it may have, and tells whether there was one. */
@@ -76,6 +134,11 @@ public final class MessageSearch {
 
     /** Returns the next message that a reader may have, which is still in the backlog, or null. */
     public @Nullable QueueEntry next(QueueReader reader) {
+        if (!reader.equals(lastReader)) {
+            lastReader = reader;
+            stepLimit = 0;
+        }
+        isInterrupted = false;
         QueueEntry entry = nextInOrder(reader);
         if (entry == null) {
             return leastTried(reader);
@@ -104,7 +167,7 @@ public final class MessageSearch {
     private @Nullable QueueEntry nextInOrder(QueueReader reader) {
         QueueEntries entries = reader.queue().entries();
         SelectorCursor cursor = reader.selectorCursor();
-        while (!ranOut()) {
+        while (!ranOut() && !isInterrupted && loadLookup(reader)) {
             long continuation = continuation(reader);
             long unseen = cursor.next(entries.backlog());
             boolean continues = continuation != Places.NONE && (unseen == Places.NONE || continuation < unseen);
@@ -158,7 +221,7 @@ public final class MessageSearch {
         QueueEntries entries = reader.queue().entries();
         // The breaker is reset if its last message is given up, and those that waited are then in order again.
         for (CircuitBreaker breaker = reader.breaker();
-                breaker != null && !breaker.isPausing(nowMs) && !ranOut();
+                breaker != null && !breaker.isPausing(nowMs) && !ranOut() && !isInterrupted;
                 breaker = reader.breaker()) {
             QueueEntry entry = breaker.leastTried(entries.backlog());
             if (entry == null) {
@@ -199,12 +262,50 @@ public final class MessageSearch {
         return 1 + entry.size() / BYTES_PER_MESSAGE;
     }
 
-    /** Tells whether a reader wants a message and its group allows that, and otherwise gets it out of that reader's way. */
+    /** Has an index serve a reader's selector if one can, and tells whether its cursor is ready. */
+    private boolean loadLookup(QueueReader reader) {
+        SelectorCursor cursor = reader.selectorCursor();
+        if (cursor.needsIndex()) {
+            if (!hasSteps(reader)) {
+                return false;
+            }
+            cursor.askForIndex(indexesOf(reader.queue()));
+            scheduler.charge((long) STEPS_PER_INDEX_ENTRY
+                    * requireNonNull(cursor.selector().key()).values().size());
+        }
+        for (IndexLookup lookup = cursor.lookup(); lookup != null && !lookup.isLoaded(); lookup = cursor.lookup()) {
+            if (!hasSteps(reader)) {
+                return false;
+            }
+            scheduler.charge(STEPS_PER_INDEX_ENTRY);
+            lookup.loadOne();
+            indexesOf(reader.queue()).dropIfMemoryIsShort();
+        }
+        return true;
+    }
+
+    /** Tells whether a reader's selector may do more in this hold of the lock, and otherwise leaves it to the next search. */
+    private boolean hasSteps(QueueReader reader) {
+        if (stepLimit == 0) {
+            int part = reader.queue().readers().waiters() > 1 ? READERS_PART : 1;
+            stepLimit = Math.min(
+                    SelectorScheduler.STEPS_PER_HOLD, scheduler.spentSteps() + SelectorScheduler.STEPS_PER_HOLD / part);
+        }
+        isInterrupted = scheduler.spentSteps() >= stepLimit;
+        hasDeferred |= isInterrupted;
+        return !isInterrupted;
+    }
+
+    /** Tells whether a reader wants a message and its group allows that. Otherwise it gets it out of that reader's way, if it can tell. */
     private boolean examine(QueueEntry entry, QueueReader reader) {
         QueueEntries entries = reader.queue().entries();
         SelectorCursor cursor = reader.selectorCursor();
         try {
-            if (selects(cursor.selector(), entry)) {
+            Verdict verdict = cursor.selector().selectsAll() ? Verdict.SELECTED : match(entry, reader);
+            if (verdict == Verdict.UNDECIDED) {
+                return false;
+            }
+            if (verdict == Verdict.SELECTED) {
                 if (entries.groups().admit(entry, reader.consumer(), cursor)) {
                     return true;
                 }
@@ -215,21 +316,86 @@ public final class MessageSearch {
             LOG.log(
                     Level.ERROR,
                     "A selector cannot read a message in " + reader.queue().address() + ". " + unreadable.getMessage());
+            budget--;
+            cursor.setPendingMatch(null);
             entries.acquireFor(entry, this);
             undeliverable.skipUnreadable(entry, unreadable);
         }
         return false;
     }
 
-    private boolean selects(Selector selector, QueueEntry entry) {
-        if (selector.selectsAll()) {
+    /** Matches a message. It is undecided if the search was interrupted, or if the cursor has lost its index and must start over. */
+    private Verdict match(QueueEntry entry, QueueReader reader) {
+        SelectorCursor cursor = reader.selectorCursor();
+        PendingMatch pending = cursor.pendingMatch();
+        if (pending != null && pending.isFor(entry.place(), entry.deliveries())) {
+            PendingMatch.Outcome outcome = pending.outcome();
+            isInterrupted = outcome == null;
+            return outcome == null || !index(entry, cursor, outcome::keys)
+                    ? Verdict.UNDECIDED
+                    : outcome.isSelected() ? Verdict.SELECTED : Verdict.REJECTED;
+        }
+        if (!hasSteps(reader)) {
+            return Verdict.UNDECIDED;
+        }
+        MessageFields decodable = fieldsOf(entry);
+        if (decodable != null && !index(entry, cursor, () -> IndexKeys.of(decodable))) {
+            return Verdict.UNDECIDED;
+        }
+        Verdict verdict = decodable == null ? Verdict.UNDECIDED : scheduler.tryMatch(cursor.selector(), decodable);
+        if (verdict == Verdict.UNDECIDED) {
+            isInterrupted = true;
+            matchOnWorker(entry, cursor, support);
+        }
+        return verdict;
+    }
+
+    /** Gives a message's keys to the index that serves a cursor, if one does. It returns false if that has cost the cursor its index. */
+    private boolean index(QueueEntry entry, SelectorCursor cursor, Supplier<IndexKeys> keys) {
+        if (cursor.lookup() == null) {
             return true;
         }
-        if (fields == null || fieldsPlace != entry.place()) {
-            budget -= costOfReading(entry);
-            fields = new MessageFields(entry.toReceived(loadHeaders.apply(entry)));
+        HeaderIndexes indexes = indexesOf(entry.queue());
+        if (indexes.wants(entry.place())) {
+            scheduler.charge(STEPS_PER_MESSAGE / 4);
+            indexes.put(entry.place(), keys.get());
+        }
+        return cursor.lookup() != null;
+    }
+
+    private HeaderIndexes indexesOf(Queue queue) {
+        return queue.entries().backlog().indexes(scheduler.lock());
+    }
+
+    private @Nullable MessageFields fieldsOf(QueueEntry entry) {
+        if (fieldsPlace != entry.place()) {
+            MessageContent content = support.inMemory().apply(entry);
+            if (content == null && entry.size() <= MAX_BYTES_READ) {
+                scheduler.charge((long) STEPS_PER_MESSAGE * costOfReading(entry));
+                content = support.readHeaders().apply(entry);
+            }
+            MessageFields loaded = content == null ? null : new MessageFields(entry.toReceived(content));
+            fields = loaded != null && scheduler.tryChargeDecoding(loaded) ? loaded : null;
             fieldsPlace = entry.place();
         }
-        return selector.matches(fields);
+        return fields;
+    }
+
+    /** It is static so that a match which waits for a worker holds no search's decoded message. */
+    private static void matchOnWorker(QueueEntry entry, SelectorCursor cursor, Support support) {
+        Queue queue = entry.queue();
+        long place = entry.place();
+        MessageContent inMemory = support.inMemory().apply(entry);
+        PendingMatch match = new PendingMatch(place, entry.deliveries());
+        cursor.setPendingMatch(match);
+        support.scheduler().charge(STEPS_PER_MESSAGE);
+        match.start(
+                support.scheduler(),
+                queue,
+                cursor.selector(),
+                () -> new MessageFields(entry.toReceived(
+                        inMemory != null ? inMemory : support.readHeaders().apply(entry))),
+                () -> cursor.awaits(match, place) && queue.entries().backlog().contains(place),
+                () -> support.dispatch().accept(queue));
     }
 }

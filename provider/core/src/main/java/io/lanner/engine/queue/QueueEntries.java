@@ -2,6 +2,9 @@ package io.lanner.engine.queue;
 
 import io.lanner.engine.queue.QueueEntry.State;
 import io.lanner.engine.record.EntryRecord;
+import io.lanner.engine.runtime.EngineLock;
+import io.lanner.engine.selection.IndexKeys;
+import io.lanner.selector.Selector;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.spi.message.Headers;
 import io.lanner.support.SortedTable;
@@ -265,6 +268,22 @@ public final class QueueEntries {
     /** Returns the queue as peeks, cursors, lookups and browsers see it. */
     public QueueView view(long nowMs) {
         return new QueueView(nowMs, List.of(backlog, retrying));
+    }
+
+    /** Returns the same for a browser, without the messages that an index knows its selector to reject. */
+    public QueueView view(long nowMs, Selector selector, EngineLock lock) {
+        Selector.Key key = selector.key();
+        return key == null ? view(nowMs) : new QueueView(nowMs, List.of(backlog.narrowedTo(key, lock), retrying));
+    }
+
+    /** Tells its indexes, if it has any, of a message whose content is at hand, so that no search has to read that again. */
+    public void index(QueueEntry entry, @Nullable MessageContent content) {
+        backlog.index(entry, content);
+    }
+
+    /** Does the same with keys that were found without the lock. */
+    public void index(long place, IndexKeys keys) {
+        backlog.index(place, keys);
     }
 
     /** Returns it as an operator sees it, with the messages that are delayed or damaged. */

@@ -42,7 +42,7 @@ final class SelectorCursors {
         if (idle.size() > MAX_IDLE) {
             SelectorCursor oldest = idle.iterator().next();
             idle.remove(oldest);
-            oldest.clearOffers();
+            oldest.close();
             bySelector.remove(oldest.selector().text());
         }
     }
@@ -69,7 +69,7 @@ final class SelectorCursors {
     void offer(long place) {
         if (Places.idOf(place) <= highestPassedId) {
             hasOffers = true;
-            bySelector.values().forEach(cursor -> cursor.offer(place));
+            bySelector.values().forEach(cursor -> cursor.returned(place));
         }
     }
 

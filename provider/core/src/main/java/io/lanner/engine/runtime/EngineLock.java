@@ -32,6 +32,7 @@ public final class EngineLock implements EngineExecutor {
     private final List<CompletableFuture<Void>> longWork = new ArrayList<>();
     private @Nullable List<Runnable> afterUnlock;
     private boolean closed;
+    private long holds;
 
     /** The task {@code onEntry} runs first whenever the lock is taken. */
     public EngineLock(Clock clock, Runnable onEntry) {
@@ -96,6 +97,12 @@ public final class EngineLock implements EngineExecutor {
         return clock.after(delayMs, () -> run(task));
     }
 
+    /** Returns how often it has been taken, which tells one hold from the next. */
+    public long holds() {
+        assertHeld();
+        return holds;
+    }
+
     /** Carries on with long work in another hold of the lock, after those who wait for it have had their turn. */
     public void continueLater(Runnable task) {
         scheduleLocked(lock.hasSleepers() ? 1 : 0, task);
@@ -146,6 +153,7 @@ public final class EngineLock implements EngineExecutor {
 
     private void enter() {
         if (!closed && lock.isHeldOnce()) {
+            holds++;
             onEntry.run();
         }
     }

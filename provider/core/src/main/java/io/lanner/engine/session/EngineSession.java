@@ -12,6 +12,7 @@ import io.lanner.engine.auth.User;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.runtime.LocalIdentity;
+import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.selector.Selector;
 import io.lanner.spi.admin.Admin;
@@ -33,6 +34,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A session, served by the engine in the caller's thread. It takes the lock for its parts. */
 public final class EngineSession implements RemoteClient.PipelinedSession, User.Login {
@@ -44,6 +46,8 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
             SessionTransactions transactions,
             BranchControl branches,
             SessionAdmin admin,
+            SessionRouter router,
+            SelectorScheduler selectors,
             Function<ManagerSession, PeerSession> peer) {}
 
     private final EngineLock lock;
@@ -169,7 +173,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Void> returnCredit(Address destination, boolean transactional) {
-        return caller.run(() -> parts.resources().credits().giveBack(destination, transactional));
+        return caller.serve(() -> parts.producer().returnCredit(destination, transactional));
     }
 
     @Override
@@ -190,8 +194,8 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     @Override
     public CompletableFuture<Long> openReader(ReaderSpec spec) {
         // The selector is parsed without the lock.
-        return completedFuture(spec.selector())
-                .thenApply(Selector::parse)
+        return parts.selectors()
+                .parse(caller, spec.selector())
                 .thenCompose(selector -> caller.serve(() -> parts.consumer().open(spec, selector)));
     }
 
@@ -283,17 +287,20 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Void> commit(long requestId, Scope work) {
-        return caller.serve(() -> parts.transactions().commit(requestId, work));
+        return settle(work, () -> parts.transactions().commit(requestId, work));
     }
 
     @Override
     public CompletableFuture<Void> acknowledge(Scope.Local work) {
-        return caller.serve(() -> parts.transactions().acknowledge(work));
+        return settle(work, () -> parts.transactions().acknowledge(work));
     }
 
     @Override
     public CompletableFuture<Void> rollback(Scope.Local work) {
-        return caller.run(() -> parts.transactions().rollback(work));
+        return settle(work, () -> {
+            parts.transactions().rollback(work);
+            return Futures.done();
+        });
     }
 
     @Override
@@ -332,6 +339,10 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     void stopAllWaiting() {
         parts.consumer().stopAllWaiting();
+    }
+
+    private CompletableFuture<Void> settle(Scope work, Supplier<CompletableFuture<Void>> call) {
+        return caller.serve(() -> parts.router().afterPipelined(work, call));
     }
 
     /** Tells whether it was open. */

@@ -10,24 +10,24 @@ import io.lanner.engine.admission.SendCredits;
 import io.lanner.engine.admission.SendCredits.Cover;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
+import io.lanner.engine.catalog.Publication;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.record.EntryRecord;
 import io.lanner.engine.report.ReportMessages;
-import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.log.Change;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.Scope;
-import io.lanner.support.Causes;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One session's sends. {@link #sendNow} has every decision about a message, in order, and only one that none of them could refuse may skip it. */
 public final class SessionProducer {
@@ -36,9 +36,12 @@ public final class SessionProducer {
      *
      * @param onCredit whether its caller has gone on, relying on room that it was promised
      */
-    record Send(Scope scope, Address destination, Envelope message, Delivery asked, long requestId, boolean onCredit) {}
+    record Send(Scope scope, Address destination, Envelope message, Delivery asked, long requestId, boolean onCredit) {
+        Delivery delivery() {
+            return Scope.NONE.equals(scope) ? asked : Delivery.RECOVERABLE;
+        }
+    }
 
-    private final EngineLock lock;
     private final Caller caller;
     private final SessionRouter router;
     private final SessionTransactions transactions;
@@ -52,8 +55,10 @@ public final class SessionProducer {
 
     private CompletableFuture<Void> lastRecoverable = Futures.done();
 
+    /** Completes when no send on credit waits for a topic's selectors. */
+    private CompletableFuture<Void> publishedOnCredit = Futures.done();
+
     public SessionProducer(
-            EngineLock lock,
             Caller caller,
             SessionRouter router,
             SessionTransactions transactions,
@@ -64,7 +69,7 @@ public final class SessionProducer {
             ExpressBuffer expressBuffer,
             Admission admission,
             ReportMessages reports) {
-        this.lock = lock;
+
         this.caller = caller;
         this.router = router;
         this.transactions = transactions;
@@ -85,20 +90,27 @@ public final class SessionProducer {
 
     CompletableFuture<Void> send(Send send) {
         // One that is in line already cannot go to its end, or later ones would pass it.
-        return router.isKnown(send.destination())
-                ? sendNow(send, !send.onCredit())
-                : router.onceKnown(send.destination(), () -> sendNow(send, false));
+        return track(
+                send,
+                router.send(
+                        send.destination(),
+                        send.message(),
+                        send.delivery(),
+                        (publication, isInLine) -> sendNow(send, publication, !isInLine && !send.onCredit())));
     }
 
     /** It never waits for the directory, since its client may send the commit right behind it, and that would then come first. */
     CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
         UnitOfWork unit = transactions.unitOf(work);
-        return caller.serve(() -> sendNow(
-                        new Send(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID, true), false))
-                .exceptionally(refusal -> {
-                    lock.run(() -> unit.sendWasRefused(Causes.of(refusal)));
-                    return null;
-                });
+        Send send = new Send(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID, true);
+        return track(
+                send,
+                router.sendPipelined(
+                        work,
+                        destination,
+                        message,
+                        (publication, isInLine) -> sendNow(send, publication, false),
+                        unit::sendWasRefused));
     }
 
     CompletableFuture<Void> check(Address destination) {
@@ -114,17 +126,29 @@ public final class SessionProducer {
         return account.grant(destination, router.possibleQueues(destination), transactional);
     }
 
+    /** The sends that were made on a credit may still be waiting, and need it until they are in. */
+    CompletableFuture<Void> returnCredit(Address destination, boolean transactional) {
+        CompletableFuture<Void> used = destination.isTopic() ? publishedOnCredit : Futures.done();
+        return used.thenCompose(done -> caller.run(() -> account.giveBack(destination, transactional)));
+    }
+
     void close() {
         router.forgetRoute();
     }
 
+    private CompletableFuture<Void> track(Send send, CompletableFuture<Void> sent) {
+        if (send.onCredit() && send.destination().isTopic() && !sent.isDone()) {
+            publishedOnCredit = Futures.both(publishedOnCredit, sent.exceptionally(refusal -> null));
+        }
+        return sent;
+    }
+
     /** @param mayWait whether it waits for clients to give back credit, if only that keeps it out */
-    private CompletableFuture<Void> sendNow(Send send, boolean mayWait) {
+    private CompletableFuture<Void> sendNow(Send send, @Nullable Publication publication, boolean mayWait) {
         Envelope message = send.message();
         Address destination = send.destination();
         boolean transactional = !Scope.NONE.equals(send.scope());
-        Delivery delivery = transactional ? Delivery.RECOVERABLE : send.asked();
-        boolean express = delivery == Delivery.EXPRESS;
+        boolean express = send.delivery() == Delivery.EXPRESS;
         UnitOfWork unit = transactional ? transactions.unitOf(send.scope()) : new UnitOfWork();
         caller.rights().checkSend(destination, message);
         message.checkSize(maxMessageBytes, destination);
@@ -134,7 +158,7 @@ public final class SessionProducer {
         }
         AdmissionPolicy policy =
                 send.onCredit() && cover == Cover.RESERVED ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND;
-        List<Queue> queues = router.route(destination, message, delivery);
+        List<Queue> queues = router.route(destination, publication);
         MessageContent[] contents = contentsFor(queues, message, transactional);
 
         // Every queue takes it, or none does.
@@ -148,7 +172,7 @@ public final class SessionProducer {
                 boolean waits = mayWait && admission.isKeptOutByCredit(entry);
                 admission.withdraw(unit.removeSends(first));
                 return waits
-                        ? router.after(credits::recall, () -> sendNow(send, false))
+                        ? router.after(credits::recall, () -> sendNow(send, publication, false))
                         : refuse(entry, contents[i], refusal);
             }
         }

@@ -1,44 +1,82 @@
 package io.lanner.engine.session;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.lanner.api.Delivery;
 import io.lanner.engine.auth.Caller;
+import io.lanner.engine.catalog.Publication;
 import io.lanner.engine.catalog.Topics;
 import io.lanner.engine.directory.Directory;
 import io.lanner.engine.outbound.AddressResolver;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
+import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
+import io.lanner.spi.session.Scope;
+import io.lanner.support.Causes;
+import io.lanner.support.Threads;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the queues that one session's sends go to. The sends keep their order, though one may have to wait for the directory. */
+/**
+ * Finds the queues that one session's sends go to. The sends keep their order, though one may have to wait for the
+ * directory, or for the selectors of a topic.
+ */
 public final class SessionRouter {
     /** The queues that a name meant at one version of the names. */
     private record LastRoute(Address destination, List<Queue> queues, long version) {}
+
+    /** A send that can now be made. */
+    interface RoutedSend {
+        /**
+         * Makes it under the lock.
+         *
+         * @param publication null unless it is to a topic that exists
+         * @param isInLine whether later calls may be waiting behind it
+         */
+        CompletableFuture<Void> make(@Nullable Publication publication, boolean isInLine);
+    }
 
     private final EngineLock lock;
     private final Caller caller;
     private final Topics topics;
     private final AddressResolver resolver;
     private final Directory directory;
+    private final SelectorScheduler scheduler;
 
-    /** Completes when the last call that waits for the directory has been made. */
+    /** For each transaction whose pipelined sends wait, what completes when the last has been made. */
+    private final Map<Scope, CompletableFuture<Void>> lastPipelined = new HashMap<>();
+
+    /** Completes when the last call that waits has been made. */
     private CompletableFuture<Void> lastWaiting = Futures.done();
 
     /** That of the last send, unless a call is waiting or the session is closed. */
     private volatile @Nullable LastRoute route;
 
-    public SessionRouter(EngineLock lock, Caller caller, Topics topics, AddressResolver resolver, Directory directory) {
+    public SessionRouter(
+            EngineLock lock,
+            Caller caller,
+            Topics topics,
+            AddressResolver resolver,
+            Directory directory,
+            SelectorScheduler scheduler) {
         this.lock = lock;
         this.caller = caller;
         this.topics = topics;
         this.resolver = resolver;
         this.directory = directory;
+        this.scheduler = scheduler;
     }
 
     /** Returns the one queue of the last send, if this is to the same name. It needs no lock, and the queue may have gone since. */
@@ -50,10 +88,62 @@ public final class SessionRouter {
                 : null;
     }
 
-    /** Returns the queues that a message goes to. */
-    List<Queue> route(Address destination, Envelope message, Delivery delivery) {
+    /** Makes a send once the queues that its message goes to can be told, and after the calls that wait already. */
+    CompletableFuture<Void> send(Address destination, Envelope message, Delivery delivery, RoutedSend send) {
+        if (!destination.isTopic()) {
+            return isKnown(destination) ? send.make(null, false) : onceKnown(destination, () -> send.make(null, true));
+        }
+        if (!lastWaiting.isDone()) {
+            return inTurn(
+                    () -> publish(destination, message, delivery),
+                    publication -> send.make(publication.orElse(null), true));
+        }
+        CompletableFuture<Optional<Publication>> matched = publish(destination, message, delivery);
+        return matched.isDone()
+                ? send.make(Threads.await(matched).orElse(null), false)
+                : inTurn(() -> matched, publication -> send.make(publication.orElse(null), true));
+    }
+
+    /**
+     * Makes a send whose commit may be right behind it. It waits for no directory, but only for a topic's selectors and for
+     * the sends of its transaction that do. Its refusal goes to a task under the lock.
+     */
+    CompletableFuture<Void> sendPipelined(
+            Scope.Local work, Address destination, Envelope message, RoutedSend send, Consumer<Throwable> refused) {
+        CompletableFuture<Void> sent = afterPipelined(
+                        work,
+                        () -> caller.serve(() -> destination.isTopic()
+                                ? publish(destination, message, Delivery.RECOVERABLE)
+                                        .thenCompose(publication ->
+                                                caller.serve(() -> send.make(publication.orElse(null), true)))
+                                : send.make(null, true)))
+                .exceptionally(refusal -> {
+                    lock.run(() -> refused.accept(Causes.of(refusal)));
+                    return null;
+                });
+        if (!sent.isDone()) {
+            CompletableFuture<Void> made = new CompletableFuture<>();
+            lastPipelined.put(work, made);
+            var unused = sent.whenComplete((nothing, failure) -> {
+                lock.run(() -> lastPipelined.remove(work, made));
+                endTurn(made);
+            });
+        }
+        return sent;
+    }
+
+    /** Makes a call once a transaction's pipelined sends have been made. */
+    CompletableFuture<Void> afterPipelined(Scope work, Supplier<CompletableFuture<Void>> call) {
+        CompletableFuture<Void> last = lastPipelined.isEmpty() ? null : lastPipelined.get(work);
+        return last == null ? call.get() : last.thenCompose(made -> caller.serve(call));
+    }
+
+    /** Returns the queues that a message goes to, given what its {@link RoutedSend} was given. */
+    List<Queue> route(Address destination, @Nullable Publication publication) {
         if (destination.isTopic()) {
-            return topics.get(destination).select(message, delivery, caller, caller.clientId());
+            // This refuses a topic that is missing, or was deleted while the message waited.
+            topics.get(destination);
+            return publication == null ? List.of() : publication.queues();
         }
         List<Queue> known = knownRoute(destination);
         if (known != null) {
@@ -87,21 +177,42 @@ public final class SessionRouter {
 
     /** Takes a step after the calls that wait already, and makes a call once that has ended. Later sends wait for both. */
     <T> CompletableFuture<T> after(Supplier<CompletableFuture<Void>> step, Supplier<CompletableFuture<T>> call) {
+        return inTurn(step, ended -> call.get());
+    }
+
+    void forgetRoute() {
+        route = null;
+    }
+
+    /** Matches a message against a topic's subscriptions. A sender without the right must not make that work. */
+    private CompletableFuture<Optional<Publication>> publish(Address destination, Envelope message, Delivery delivery) {
+        caller.rights().checkSend(destination, message);
+        Optional<Publication> publication =
+                topics.find(destination).map(topic -> topic.publish(message, delivery, caller, caller.clientId()));
+        return publication.isEmpty() || publication.get().tryMatch(scheduler)
+                ? completedFuture(publication)
+                : publication.get().matchRest(scheduler, this::whileOpen).thenApply(matched -> publication);
+    }
+
+    private boolean whileOpen(BooleanSupplier question) {
+        return caller.answer(question::getAsBoolean)
+                .exceptionally(closed -> false)
+                .join();
+    }
+
+    private <S, T> CompletableFuture<T> inTurn(
+            Supplier<CompletableFuture<S>> step, Function<S, CompletableFuture<T>> call) {
         CompletableFuture<Void> turn = lastWaiting;
         CompletableFuture<Void> made = new CompletableFuture<>();
         lastWaiting = made;
         forgetRoute();
         return turn.thenCompose(ended -> caller.serve(step))
                 .thenCompose(known -> {
-                    CompletableFuture<T> answer = caller.serve(call);
+                    CompletableFuture<T> answer = caller.serve(() -> call.apply(known));
                     endTurn(made);
                     return answer;
                 })
                 .whenComplete((result, failure) -> endTurn(made));
-    }
-
-    void forgetRoute() {
-        route = null;
     }
 
     /** Returns the queues of the last send, if this is to the same name and they are still what it means. */

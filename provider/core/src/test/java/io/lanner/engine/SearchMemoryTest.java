@@ -1,0 +1,121 @@
+package io.lanner.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanner.api.Delivery;
+import io.lanner.spi.admin.MemoryStatus;
+import io.lanner.spi.message.BodyType;
+import io.lanner.spi.message.Envelope;
+import io.lanner.spi.message.Headers;
+import io.lanner.spi.message.MessageId;
+import io.lanner.spi.session.Scope;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What outages and indexes take of the memory for waiting messages, when there is little of it. */
+class SearchMemoryTest extends EngineFixture {
+    private static final int BATCH = 500;
+
+    private final MessageId.Source ids = new MessageId.Source();
+
+    /** What the queues themselves take. */
+    private long emptyBytes;
+
+    @BeforeEach
+    void restartWithASmallHeap() {
+        settings = new EngineSettings(
+                settings.name(),
+                settings.maxMessageBytes(),
+                settings.memoryLimitBytes(),
+                4 << 20,
+                settings.quotaKb(),
+                settings.retention(),
+                settings.destinations(),
+                settings.topology());
+        restart();
+        awaitLog();
+        emptyBytes = backlogMemory().usedBytes();
+    }
+
+    @Test
+    void anOutageTriesNoMoreMessagesOnceTheMemoryIsExhausted() {
+        declare(ORDERS, Map.of("maxDeliveries", "0"));
+        List<String> early = List.of("a", "b", "c");
+        early.forEach(this::send);
+        AtomicBoolean databaseIsUp = new AtomicBoolean();
+        Consumers first = new Consumers(this, 1, "", text -> false);
+        first.runFor(10_000);
+        first.close();
+        int sent = fillUntilRefused() + early.size();
+        Consumers consumers = new Consumers(this, 1, "", text -> databaseIsUp.get());
+
+        consumers.runFor(60_000);
+        assertThat(consumers.failures.stream()
+                        .map(Consumers.Failed::text)
+                        .distinct()
+                        .count())
+                .isBetween(100L, sent / 2L);
+        assertThat(backlogMemory().usedBytes()).isLessThan(backlogMemory().limitBytes());
+
+        databaseIsUp.set(true);
+        consumers.runFor(60_000);
+        awaitLog();
+        assertThat(consumers.successes).hasSize(sent).doesNotHaveDuplicates();
+        assertThat(backlogMemory().usedBytes()).isEqualTo(emptyBytes);
+    }
+
+    @Test
+    void anIndexIsCountedAndGivesWayToMessages() {
+        long whenFull = reader(ORDERS, "JMSCorrelationID = '20000'");
+        long reader = reader(ORDERS, "JMSCorrelationID = '30000'");
+        int withoutIndex = fillUntilRefused();
+        assertThat(text(take(whenFull, Scope.NONE))).isEqualTo("20000");
+        drain(ORDERS);
+        sendBatch(0);
+        long plainBytes = backlogMemory().usedBytes();
+
+        assertThat(take(reader, Scope.NONE)).isNull();
+        assertThat(backlogMemory().usedBytes()).isGreaterThan(plainBytes + 32 * BATCH);
+        drain(ORDERS);
+        assertThat(backlogMemory().usedBytes()).isEqualTo(emptyBytes);
+
+        assertThat(fillUntilRefused()).isEqualTo(withoutIndex);
+        assertThat(text(take(reader, Scope.NONE))).isEqualTo("30000");
+    }
+
+    private MemoryStatus backlogMemory() {
+        return session.admin().memory().join().stream()
+                .filter(status -> status.pool().equals("backlog"))
+                .findAny()
+                .orElseThrow();
+    }
+
+    private int fillUntilRefused() {
+        int sent = 0;
+        while (sendBatch(sent)) {
+            sent += BATCH;
+        }
+        return sent;
+    }
+
+    private boolean sendBatch(int first) {
+        Scope.Local work = newWork();
+        for (int i = first; i < first + BATCH; i++) {
+            long nowMs = clock.nowMs();
+            Headers headers =
+                    new Headers(ids.next(), 4, 0, nowMs, nowMs, BodyType.BYTES, ORDERS, null, "" + i, null, Map.of());
+            if (session.send(work, ORDERS, Envelope.of(headers, ("" + i).getBytes(UTF_8)), Delivery.RECOVERABLE)
+                    .handle((sent, refusal) -> refusal != null)
+                    .join()) {
+                session.rollback(work).join();
+                return false;
+            }
+        }
+        session.commit(work).join();
+        return true;
+    }
+}
