@@ -126,10 +126,9 @@ public final class Connection implements Wire.Receiver {
         return result;
     }
 
-    /** Runs a task once a large message can be sent without waiting in the socket, or the connection has failed. */
-    public void awaitTurn(int bodyBytes, Runnable task) {
-        if (loss != null) {
-            task.run();
+    /** Runs a task once a large message can be sent without waiting in the socket, or would be refused anyway. */
+ public void awaitTurn(int bodyBytes, Runnable task) {
+        if (loss != null || bodyBytes > manager().maxMessageBytes()) { task.run();
         } else {
             awaitingTurn.add(task);
             wire.send(Frames.TURN, Codec.INT, bodyBytes);

@@ -37,10 +37,10 @@ final class AnnouncedFrame {
         return taken;
     }
 
-    /** Is called at each tick. A client that does not use its turn loses it to those who wait. */
+    /** Is called at each tick. A client that does not use its turn loses it. */
     void tick() {
         if (reservation.granted().isCompletedExceptionally()
-                || (reservation.granted().isDone() && pace.isTooSlow(0, reservation.isContended()))) {
+                || (reservation.granted().isDone() && pace.isTooSlow(0, true))) {
             release();
         }
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Applications in JVMs of their own, whose heaps really are too small. */
 @Tag("slow")
-class SmallHeapTest extends NetFixture {
+class ApplicationHeapTest extends NetFixture {
     private static final int MIB = 1 << 20;
 
     /** The first is skipped as it arrives. The second arrives, but each of its characters decodes into two bytes. */
@@ -56,7 +56,7 @@ class SmallHeapTest extends NetFixture {
 
     @Test
     void embeddedThreadsTakeTurnsWithLargeMessages() throws Exception {
-        assertThat(run(256, "embed", "file:" + directory.resolve("own"))).containsExactly("12 sent", "12 received");
+        assertThat(run(256, "embed", "embedded:" + directory.resolve("own"))).containsExactly("12 sent", "12 received");
     }
 
     private static List<String> run(int heapMib, String task, String url) throws Exception {
