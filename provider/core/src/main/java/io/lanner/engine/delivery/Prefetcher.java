@@ -7,7 +7,6 @@ import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.memory.MemoryHolder;
-import io.lanner.engine.memory.TransitBudget;
 import io.lanner.engine.memory.TransitHolder;
 import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.MessageSearch;
@@ -136,10 +135,7 @@ public final class Prefetcher {
             bytes += entry.size();
             entry = prefetched.size() < most ? search.next(reader) : null;
             if (entry == null || !isPrefetchable(reader, entry, nowMs, bytes, transit)) {
-                Reservation reservation = transit.needsReservation(bytes)
-                        ? transit.reserve(TransitBudget.Direction.DELIVERING, bytes, false)
-                        : Reservation.NONE;
-                return new Taken(prefetched.all(), noted, reservation);
+                return new Taken(prefetched.all(), noted, transit.reserveToPrefetch(bytes));
             }
             queue.entries().acquire(entry);
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class TransitHolder implements TransitAccount {
     /** The reservations of answers that the listener has yet to take, by what those answers hold. This object's monitor guards it. */
     private final Map<Object, Reservation> unsent = new IdentityHashMap<>(0);
 
+    private final AtomicLong bufferedBytes = new AtomicLong();
     private boolean closed;
 
     TransitHolder(TransitBudget budget, MemoryHolder memory, boolean remote) {
@@ -48,7 +50,14 @@ public final class TransitHolder implements TransitAccount {
 
     /** Tells whether messages of this size together could be prefetched without waiting. Needs the lock. */
     public boolean hasRoomToPrefetch(long bytes) {
-        return bytes <= SMALL_BYTES || budget.isFree(this, bytes);
+        return bytes <= SMALL_BYTES
+                ? !areBuffersFull() || bufferedBytes.get() <= SMALL_BYTES
+                : budget.isFree(this, bytes);
+    }
+
+    /** Reserves for what is prefetched. Even a little is counted at once, since thousands of readers can be served together. */
+    public Reservation reserveToPrefetch(long bytes) {
+        return bytes > SMALL_BYTES ? reserve(TransitBudget.Direction.DELIVERING, bytes, false) : new Buffered(bytes);
     }
 
     /**
@@ -80,6 +89,11 @@ public final class TransitHolder implements TransitAccount {
     @Override
     public synchronized Reservation takeReservationOf(@Nullable Object answer) {
         Reservation kept = answer instanceof Optional<?> value && value.isPresent() ? unsent.remove(value.get()) : null;
+        if (kept instanceof Buffered) {
+            // The listener counts its own buffers.
+            kept.release();
+            return Reservation.NONE;
+        }
         return kept != null ? kept : Reservation.NONE;
     }
 
@@ -90,6 +104,7 @@ public final class TransitHolder implements TransitAccount {
 
     @Override
     public void addBuffered(long bytes) {
+        bufferedBytes.addAndGet(bytes);
         budget.addBuffered(bytes);
     }
 
@@ -116,5 +131,20 @@ public final class TransitHolder implements TransitAccount {
     /** Every answer that holds no message has the same empty list. */
     private synchronized boolean keep(Object messages, Reservation reservation) {
         return !closed && unsent.putIfAbsent(messages, reservation) == null;
+    }
+
+    /** Counts a small answer among the buffers. */
+    private final class Buffered implements Reservation {
+        private final AtomicLong bytes;
+
+        Buffered(long bytes) {
+            this.bytes = new AtomicLong(bytes);
+            addBuffered(bytes);
+        }
+
+        @Override
+        public void release() {
+            addBuffered(-bytes.getAndSet(0));
+        }
     }
 }

@@ -39,32 +39,20 @@ public interface TransitAccount {
 
     /** Memory for one frame or message, which must be released whether or not it has been granted. */
     interface Reservation {
-        Reservation NONE = new Reservation() {
-            @Override
-            public CompletableFuture<Void> granted() {
-                return CompletableFuture.completedFuture(null);
-            }
-
-            @Override
-            public boolean isContended() {
-                return false;
-            }
-
-            @Override
-            public void handOver() {}
-
-            @Override
-            public void release() {}
-        };
+        Reservation NONE = () -> {};
 
         /** Completes at its turn, or fails with the reason why waiting would not help. */
-        CompletableFuture<Void> granted();
+        default CompletableFuture<Void> granted() {
+            return CompletableFuture.completedFuture(null);
+        }
 
         /** Tells whether another connection is waiting for this memory. */
-        boolean isContended();
+        default boolean isContended() {
+            return false;
+        }
 
         /** Says that the message is about to be charged to another pool. It keeps its turn until it is released. */
-        void handOver();
+        default void handOver() {}
 
         /** Does nothing the second time. */
         void release();

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lanner.api.Delivery;
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
@@ -14,7 +15,9 @@ import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
+import io.lanner.spi.session.TransitAccount;
 import io.lanner.support.Causes;
+import io.lanner.support.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -49,6 +52,9 @@ final class RemoteSends {
 
     CompletableFuture<Void> send(Scope scope, Address destination, Envelope message, Delivery delivery) {
         SendTime time = SendTime.of(message);
+        if (message.body().length > TransitAccount.MEDIUM_BYTES && !EventLoops.isLoopThread()) {
+            return sendInTurn(scope, destination, message, delivery, time);
+        }
         long bytes = RemoteClient.creditFor(message);
         session.client.window.acquire(bytes);
         boolean express = Scope.NONE.equals(scope) && delivery == Delivery.EXPRESS;
@@ -65,6 +71,16 @@ final class RemoteSends {
             }
             return submit(awaited(scope, destination, message, delivery, time), bytes);
         }
+    }
+
+    /** It waits in its caller's thread, so that later sends of that thread cannot pass it. */
+    private CompletableFuture<Void> sendInTurn(
+            Scope scope, Address destination, Envelope message, Delivery delivery, @Nullable SendTime time) {
+        session.client.window.acquireLarge();
+        Threads.awaitQuietly(session.client.submit(new TurnRequest(session, message.body().length)));
+        ClientRequest<Void> request = awaited(scope, destination, message, delivery, time);
+        var unused = request.result.whenComplete((nothing, failure) -> session.client.window.releaseLarge());
+        return session.client.submit(request);
     }
 
     private ClientRequest<Void> awaited(

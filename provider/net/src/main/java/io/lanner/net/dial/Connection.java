@@ -127,8 +127,9 @@ public final class Connection implements Wire.Receiver {
     }
 
     /** Runs a task once a large message can be sent without waiting in the socket, or would be refused anyway. */
- public void awaitTurn(int bodyBytes, Runnable task) {
-        if (loss != null || bodyBytes > manager().maxMessageBytes()) { task.run();
+    public void awaitTurn(int bodyBytes, Runnable task) {
+        if (loss != null || bodyBytes > manager().maxMessageBytes()) {
+            task.run();
         } else {
             awaitingTurn.add(task);
             wire.send(Frames.TURN, Codec.INT, bodyBytes);

@@ -8,6 +8,7 @@ public final class SendWindow {
     private static final int MAX_BYTES = 16 << 20;
 
     private long bytes;
+    private boolean largeIsUnanswered;
 
     /** Takes room for a message. Whoever has it gives it back at the latest when the URL's timeout has passed. */
     public synchronized void acquire(long size) {
@@ -22,5 +23,16 @@ public final class SendWindow {
             notifyAll();
         }
         bytes -= size;
+    }
+
+    /** Takes the place of the one large message that may be unanswered. It keeps no smaller one waiting. */
+    public synchronized void acquireLarge() {
+        Threads.waitUntil(this, () -> !largeIsUnanswered);
+        largeIsUnanswered = true;
+    }
+
+    public synchronized void releaseLarge() {
+        largeIsUnanswered = false;
+        notifyAll();
     }
 }

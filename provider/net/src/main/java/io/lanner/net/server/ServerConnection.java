@@ -69,10 +69,10 @@ final class ServerConnection implements Wire.Receiver {
 
     @Override
     public boolean isBusy() {
-        boolean full = account.areBuffersFull();
-        return unansweredBytes > (full ? TransitAccount.SMALL_BYTES : MAX_UNANSWERED_BYTES)
-                || wire.unsentBytes() > (full ? 0 : MAX_UNSENT_BYTES)
-                || termination.isDone();
+        boolean hasItsShare = account.areBuffersFull()
+                ? unansweredBytes > TransitAccount.SMALL_BYTES || !wire.isWritten()
+                : unansweredBytes > MAX_UNANSWERED_BYTES || wire.unsentBytes() > MAX_UNSENT_BYTES;
+        return hasItsShare || termination.isDone();
     }
 
     @Override
@@ -195,19 +195,28 @@ final class ServerConnection implements Wire.Receiver {
             return;
         }
         // Counting a claim could hold up the call that it waits for. The number of readers bounds claims instead.
-        int bytes = operation.mode() == Operation.Mode.WAITING ? 0 : Frames.CALL_OVERHEAD_BYTES + argumentBytes;
+        int bytes = operation.mode() == Operation.Mode.WAITING
+                ? 0
+                : Frames.CALL_OVERHEAD_BYTES + argumentBytes + answerBytes(operation);
         int bufferedBytes = reservation.equals(Reservation.NONE) ? bytes : 0;
         unansweredBytes += bytes;
         account.addBuffered(bufferedBytes);
         var unused = result.whenComplete((value, failure) -> {
             reservation.release();
-            account.addBuffered(-bufferedBytes);
             EventLoops.offer(wire.loop(), () -> {
                 unansweredBytes -= bytes;
+                account.addBuffered(-bufferedBytes);
                 answer(call, session, operation, result);
                 proceed();
             });
         });
+    }
+
+    /** Returns what an answer may hold without a reservation. Counting that beforehand keeps small calls from piling up large answers. */
+    private static int answerBytes(Operation<?> operation) {
+        boolean mayHoldMessage = operation.mode() == Operation.Mode.BLOCKING
+                || operation.answer().equals(Operations.INSPECT.answer());
+        return mayHoldMessage ? TransitAccount.SMALL_BYTES : 0;
     }
 
     private <R> void answer(long call, long session, Operation<R> operation, CompletableFuture<R> result) {

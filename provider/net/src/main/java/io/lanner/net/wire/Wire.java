@@ -204,7 +204,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
                 queueLarge(out, start, body, reservation);
                 unqueued = Reservation.NONE;
                 write();
-            } else if (out.writerIndex() >= OutputQueue.SLICE_BYTES) {
+            } else if (out.writerIndex() >= (account.areBuffersFull() ? FIRST_BATCH_BYTES : OutputQueue.SLICE_BYTES)) {
                 flush();
             }
         } finally {
@@ -286,7 +286,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         // Later, as this is called from within a write.
-        if (channel.isWritable() && !output.isEmpty()) {
+        if (channel.isWritable()) {
             writeLater();
         }
     }
@@ -515,7 +515,8 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private boolean isWritten() {
+    /** Tells whether the socket has taken all but a few thousand bytes of what has been sent. */
+    public boolean isWritten() {
         return output.isEmpty() && channel.isWritable();
     }
 

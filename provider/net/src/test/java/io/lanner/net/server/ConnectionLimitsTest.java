@@ -282,6 +282,7 @@ class ConnectionLimitsTest extends NetFixture {
                         .putLong(0)
                         .putByte(1)
                         .putByte(0)
+                        .putByte(0)
                         .putByte(0));
         assertThat(client.read().kind()).isEqualTo('A');
         client.send(

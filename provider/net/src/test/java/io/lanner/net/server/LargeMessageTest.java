@@ -36,6 +36,8 @@ import io.lanner.spi.transfer.PeerSession;
 import io.lanner.spi.transfer.TransferBatch;
 import io.lanner.spi.transfer.TransferBatch.Rejection;
 import io.lanner.spi.transfer.TransferBatch.Transfer;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufAllocatorMetricProvider;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -261,6 +263,35 @@ class LargeMessageTest {
                 .join();
 
         assertThat(inTransit()).isBetween((long) MIB, 4L * MIB);
+    }
+
+    @Test
+    void clientsThatNeverReadTheirSmallAnswersHoldLittleDirectMemory() throws IOException {
+        sendLarge(manager.local(), new byte[15_000]);
+        long before = directBytes();
+        byte[] browse = RawSocket.text(RawSocket.queue(RawSocket.call(1, BROWSE), "orders"), "")
+                .putLong(0)
+                .toBytes();
+        for (int i = 0; i < 12; i++) {
+            RawSocket client = raw();
+            for (int call = 0; call < 1000; call++) {
+                client.send('C', browse);
+            }
+        }
+        ManagerSession session = session();
+
+        // Each waits behind whatever browsing the listener has taken on.
+        for (int i = 0; i < 100; i++) {
+            assertThat(session.browse(ORDERS, "", 0).join()).isPresent();
+        }
+
+        assertThat(directBytes() - before).isLessThan(40 * MIB);
+    }
+
+    private static long directBytes() {
+        return ((ByteBufAllocatorMetricProvider) ByteBufAllocator.DEFAULT)
+                .metric()
+                .usedDirectMemory();
     }
 
     private void restart(long heapBytes) {
