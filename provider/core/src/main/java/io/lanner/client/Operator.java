@@ -8,6 +8,7 @@ import io.lanner.api.ReceivedMessage;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.MessageAdmin;
 import io.lanner.spi.admin.PeerInfo;
 import io.lanner.spi.admin.QueueStatus;
@@ -162,6 +163,10 @@ public final class Operator {
 
     public List<PeerInfo> peers() {
         return Answers.await(admin.listPeers());
+    }
+
+    public List<MemoryStatus> memory() {
+        return Answers.await(admin.memory());
     }
 
     public List<MemberInfo> members() {

@@ -2,6 +2,7 @@ package io.lanner.jmx;
 
 import io.lanner.api.ManagerInfo;
 import io.lanner.api.OutgoingInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.spi.session.ManagerSession;
 import java.util.List;
@@ -41,6 +42,11 @@ record ManagerBean(ManagerSession session) implements QueueManagerMXBean {
     @Override
     public int getBranchesInDoubt() {
         return Beans.await(session.branches().inDoubt()).size();
+    }
+
+    @Override
+    public List<MemoryStatus> getMemory() {
+        return Beans.await(session.admin().memory());
     }
 
     @Override

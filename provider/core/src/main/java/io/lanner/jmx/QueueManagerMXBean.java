@@ -1,5 +1,6 @@
 package io.lanner.jmx;
 
+import io.lanner.spi.admin.MemoryStatus;
 import java.util.List;
 
 /** A queue manager, as {@code io.lanner:type=QueueManager,manager="DIRECTORY"}. */
@@ -17,6 +18,9 @@ public interface QueueManagerMXBean {
     long getOutgoingMessages();
 
     int getBranchesInDoubt();
+
+    /** Returns its pools of memory, each with its largest holders. */
+    List<MemoryStatus> getMemory();
 
     /** Returns what an operator should look at: its warnings, and the queues whose messages are not moving. */
     List<String> getProblems();

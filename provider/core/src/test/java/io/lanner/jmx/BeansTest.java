@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.Lanner;
 import io.lanner.api.Access;
+import io.lanner.api.Delivery;
 import io.lanner.api.Message;
 import io.lanner.api.QueueManager;
 import io.lanner.api.QueueProperties;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,5 +51,29 @@ class BeansTest {
         }
         assertThat(server.queryNames(new ObjectName("io.lanner:*," + location), null))
                 .isEmpty();
+    }
+
+    @Test
+    void theManagersBeanNamesWhatHoldsItsMemory(@TempDir Path directory) throws Exception {
+        Files.writeString(directory.resolve("lanner.properties"), "memoryLimit=1024");
+        ObjectName itself = new ObjectName("io.lanner:type=QueueManager,manager="
+                + ObjectName.quote(directory.toRealPath().toString()));
+        try (QueueManager manager = Lanner.connect("embedded:" + directory)) {
+            manager.create("prices");
+            manager.open("prices", Access.SEND)
+                    .send(Message.of(new byte[50_000]).withDelivery(Delivery.EXPRESS));
+            await().until(() -> server.isRegistered(itself));
+
+            assertThat((CompositeData[]) server.getAttribute(itself, "Memory"))
+                    .filteredOn(pool -> pool.get("pool").equals("express"))
+                    .singleElement()
+                    .satisfies(pool -> {
+                        assertThat(pool.get("limitBytes")).isEqualTo(1L << 20);
+                        assertThat((Long) pool.get("usedBytes")).isGreaterThan(50_000);
+                        assertThat((CompositeData[]) pool.get("holders"))
+                                .extracting(holder -> holder.get("name"))
+                                .containsExactly("queue 'prices'");
+                    });
+        }
     }
 }

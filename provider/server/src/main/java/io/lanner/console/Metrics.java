@@ -6,6 +6,7 @@ import io.lanner.api.MessageQueueException;
 import io.lanner.api.QueueManager;
 import io.lanner.client.Operator;
 import io.lanner.spi.admin.MemberInfo;
+import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.admin.QueueFigure;
 import io.lanner.spi.admin.QueueStatus;
 import io.lanner.view.Views;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** One scrape. It has a registry of its own, so that it shows only what its user may see, and no queue that is gone. */
 final class Metrics {
@@ -44,6 +46,7 @@ final class Metrics {
         addDisk();
         addManager(manager);
         operator.members().forEach(this::add);
+        operator.memory().forEach(this::add);
         // A temporary queue's name would make a new series each time.
         operator.statuses().stream()
                 .filter(queue -> queue.kind() != QueueStatus.Kind.TEMPORARY)
@@ -72,6 +75,20 @@ final class Metrics {
                 tags,
                 member.role().isWorking() ? 1 : 0);
         gauge("lanner.member.lag.entries", "The confirmed entries that it lacks", tags, member.lag());
+    }
+
+    private void add(MemoryStatus pool) {
+        Tags tags = Tags.of("pool", pool.pool());
+        gauge("lanner.memory.used.bytes", "What its holders have of a pool of memory", tags, pool.usedBytes());
+        gauge("lanner.memory.limit.bytes", "The most that a pool may have", tags, pool.limitBytes());
+        // Connections can have the same name, and a series must not come twice.
+        pool.holders().stream()
+                .collect(Collectors.toMap(MemoryStatus.Holder::name, MemoryStatus.Holder::bytes, Long::sum))
+                .forEach((name, bytes) -> gauge(
+                        "lanner.memory.holder.bytes",
+                        "What one of a pool's largest holders has",
+                        tags.and("holder", name),
+                        bytes));
     }
 
     private void addManager(QueueManager manager) {

@@ -42,7 +42,7 @@ abstract class ConsoleFixture {
         // The peer is never reached: its directory has no queue manager.
         Files.writeString(
                 data.resolve("lanner.properties"),
-                "name=shop\npeer.warehouse.url=local:warehouse?user=shop&password=x");
+                "name=shop\nmemoryLimit=65536\npeer.warehouse.url=local:warehouse?user=shop&password=x");
         manager = Lanner.connect("embedded:" + data + "?autoCreate=true");
         try (Manager held = EmbeddedManagers.open(data, EmbeddedManagers.Role.EMBEDDED);
                 ManagerSession session = held.connect(null)) {

@@ -13,6 +13,8 @@ import io.lanner.api.QueueProperties;
 import io.lanner.config.Endpoint;
 import io.lanner.config.ListenSettings;
 import io.lanner.embedded.ListeningManager;
+import io.lanner.jms.LannerConnectionFactory;
+import jakarta.jms.JMSContext;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +57,24 @@ class HttpTest extends ConsoleFixture {
                 .doesNotContain("pay");
         assertThat(get("metrics", basic("admin", PASSWORD)).body())
                 .contains("pay{roll}", "lanner_transactions_in_doubt 0.0");
+    }
+
+    @Test
+    void metricsGiveThePoolsOfMemoryAndNameTheirHoldersToAnAdministrator() throws Exception {
+        try (LannerConnectionFactory factory = new LannerConnectionFactory("embedded:" + data + "?autoCreate=true");
+                JMSContext jms = factory.createContext(JMSContext.SESSION_TRANSACTED)) {
+            jms.setClientID("a\"} 1 \\");
+            jms.createProducer().send(jms.createQueue("orders"), new byte[500_000]);
+
+            assertThat(get("metrics", basic("admin", PASSWORD)).body())
+                    .contains("lanner_memory_limit_bytes{pool=\"uncommitted\"} 6.7108864E7")
+                    .containsPattern("lanner_memory_used_bytes\\{pool=\"uncommitted\"} 5\\d{5}\\.0")
+                    .containsPattern("lanner_memory_holder_bytes\\{holder=\"[^\"]+"
+                            + Pattern.quote("'a\\\"} 1 \\\\'\",pool=\"uncommitted\"} 5"));
+            assertThat(get("metrics", basic("clerk", PASSWORD)).body())
+                    .contains("lanner_memory_used_bytes")
+                    .doesNotContain("lanner_memory_holder_bytes");
+        }
     }
 
     @Test

@@ -75,6 +75,7 @@ public final class Monitoring {
                         clones.warnings(),
                         damageWarnings(rights),
                         memory(rights).stream().flatMap(MemoryStatus::warnings),
+                        overflowWarnings(rights),
                         publisher.warning().stream(),
                         clientsProblems,
                         rights.isAdministrator() ? catalog.warnings() : Stream.<String>empty())
@@ -134,6 +135,18 @@ public final class Monitoring {
             }
             return all;
         });
+    }
+
+    /** Tells of the non-durable subscriptions that hold more than they have in memory, which may be next to nothing. */
+    private Stream<String> overflowWarnings(Rights rights) {
+        return resolver.allQueues().stream()
+                .filter(queue -> queue.subscription() != null && !queue.isStored() && rights.sees(queue))
+                .filter(queue ->
+                        queue.counters().chargedBytes() > queue.expressMemory().bytes())
+                .map(queue -> "The subscription '" + queue.address() + "' is so far behind that some of its "
+                        + queue.counters().messages()
+                        + " messages wait in the store. It ends when it has its share of that."
+                        + " Have its consumer receive faster, or close it.");
     }
 
     /** Tells of the damaged messages that have been come upon. */
