@@ -7,6 +7,7 @@ import io.lanner.net.transport.EventLoops;
 import io.lanner.net.transport.Failures;
 import io.lanner.net.transport.Tls;
 import io.lanner.protocol.ProtocolContext;
+import io.lanner.srmp.format.PostContent;
 import io.lanner.support.Throttle;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -21,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class SrmpListener implements ProtocolContext.TcpListener {
     private static final Logger LOG = System.getLogger(SrmpListener.class.getName());
 
-    /** For the requests of all connections that have not been answered. */
-    private static final long MAX_HELD_BYTES = 32 << 20;
+    /** For the requests of all connections that have not been answered. Each is copied a few times as it is parsed. */
+    private static final long MAX_HELD_BYTES = Math.max(
+            PostContent.MAX_BYTES, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16));
 
     private static final long WARNING_INTERVAL_MS = 10_000;
     private static final int MAX_WARNING_LENGTH = 500;
