@@ -43,7 +43,7 @@ public final class TransitHolder implements TransitAccount {
         return reserve(TransitBudget.Direction.ARRIVING, bytes, false);
     }
 
-    /** @param inHeap whether the message is in the heap already, so that it only has to take its turn */
+    /** Asks for a turn, and for memory too unless the message is in the heap already. */
     public Reservation reserve(TransitBudget.Direction direction, long bytes, boolean inHeap) {
         return budget.reserve(this, direction, bytes, inHeap);
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An open queue. It is idle, or has a claim pending, or holds a message that has not been delivered yet. */
 public final class QueueReader {
-    /** @param content null if it is yet to be read */
+    /** What a peek has found. Its content is null if that is yet to be read. */
     public record Peeked(QueueEntry entry, @Nullable MessageContent content) {}
 
     private final Queue queue;
