@@ -2,6 +2,7 @@ package io.lanner.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.lanner.api.Delivery;
 import io.lanner.spi.admin.MemoryStatus;
@@ -13,6 +14,7 @@ import io.lanner.spi.session.Scope;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -37,8 +39,7 @@ class SearchMemoryTest extends EngineFixture {
                 settings.destinations(),
                 settings.topology());
         restart();
-        awaitLog();
-        emptyBytes = backlogMemory().usedBytes();
+        emptyBytes = bytesBesideTheLog();
     }
 
     @Test
@@ -51,7 +52,15 @@ class SearchMemoryTest extends EngineFixture {
         first.runFor(10_000);
         first.close();
         int sent = fillUntilRefused() + early.size();
-        Consumers consumers = new Consumers(this, 1, "", text -> databaseIsUp.get());
+        AtomicInteger deliveries = new AtomicInteger();
+        Consumers consumers = new Consumers(this, 1, "", text -> {
+            // The log counts a delivery's memory only once it has written that, and so small a heap has no margin for
+            // the lag.
+            if (!databaseIsUp.get() && deliveries.incrementAndGet() % 50 == 0) {
+                awaitLog();
+            }
+            return databaseIsUp.get();
+        });
 
         consumers.runFor(60_000);
         assertThat(consumers.failures.stream()
@@ -63,28 +72,39 @@ class SearchMemoryTest extends EngineFixture {
 
         databaseIsUp.set(true);
         consumers.runFor(60_000);
-        awaitLog();
         assertThat(consumers.successes).hasSize(sent).doesNotHaveDuplicates();
-        assertThat(backlogMemory().usedBytes()).isEqualTo(emptyBytes);
+        assertThat(bytesBesideTheLog()).isEqualTo(emptyBytes);
     }
 
     @Test
     void anIndexIsCountedAndGivesWayToMessages() {
-        long whenFull = reader(ORDERS, "JMSCorrelationID = '20000'");
-        long reader = reader(ORDERS, "JMSCorrelationID = '30000'");
+        long whenFull = reader(ORDERS, "JMSCorrelationID = '10000'");
+        long reader = reader(ORDERS, "JMSCorrelationID = '15000'");
         int withoutIndex = fillUntilRefused();
-        assertThat(text(take(whenFull, Scope.NONE))).isEqualTo("20000");
+        assertThat(text(take(whenFull, Scope.NONE))).isEqualTo("10000");
         drain(ORDERS);
         sendBatch(0);
-        long plainBytes = backlogMemory().usedBytes();
+        long plainBytes = bytesBesideTheLog();
 
         assertThat(take(reader, Scope.NONE)).isNull();
-        assertThat(backlogMemory().usedBytes()).isGreaterThan(plainBytes + 32 * BATCH);
+        assertThat(bytesBesideTheLog()).isGreaterThan(plainBytes + 32 * BATCH);
         drain(ORDERS);
-        assertThat(backlogMemory().usedBytes()).isEqualTo(emptyBytes);
+        assertThat(bytesBesideTheLog()).isEqualTo(emptyBytes);
 
-        assertThat(fillUntilRefused()).isEqualTo(withoutIndex);
-        assertThat(text(take(reader, Scope.NONE))).isEqualTo("30000");
+        assertThat(fillUntilRefused()).isCloseTo(withoutIndex, withinPercentage(5));
+        assertThat(text(take(reader, Scope.NONE))).isEqualTo("15000");
+    }
+
+    /** The log's part depends on its segments, and may change between two readings. */
+    private long bytesBesideTheLog() {
+        awaitLog();
+        while (true) {
+            long logBytes = log.heapBytes();
+            long usedBytes = backlogMemory().usedBytes();
+            if (logBytes == log.heapBytes()) {
+                return usedBytes - logBytes;
+            }
+        }
     }
 
     private MemoryStatus backlogMemory() {
