@@ -3,6 +3,7 @@ package io.lanner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanner.api.Delivery;
+import io.lanner.engine.runtime.Futures;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.Claim;
@@ -107,9 +108,9 @@ class CostlySelectorTest extends EngineFixture {
         long costly = reader(NEWS, COSTLY + " OR p = 'short'");
         long all = reader(NEWS);
 
-        session.send(Scope.NONE, NEWS, with("1", LONG_VALUE + "b"), Delivery.EXPRESS);
-        session.send(Scope.NONE, NEWS, with("2", "short"), Delivery.EXPRESS);
-        session.send(Scope.NONE, NEWS, with("3", LONG_VALUE), Delivery.EXPRESS);
+        Futures.forget(session.send(Scope.NONE, NEWS, with("1", LONG_VALUE + "b"), Delivery.EXPRESS));
+        Futures.forget(session.send(Scope.NONE, NEWS, with("2", "short"), Delivery.EXPRESS));
+        Futures.forget(session.send(Scope.NONE, NEWS, with("3", LONG_VALUE), Delivery.EXPRESS));
         await(session.send(Scope.NONE, NEWS, with("4", "short"), Delivery.EXPRESS));
 
         assertThat(takeAll(costly)).containsExactly("1", "2", "4");
@@ -141,8 +142,8 @@ class CostlySelectorTest extends EngineFixture {
         RemoteClient.PipelinedSession remote = (RemoteClient.PipelinedSession) engine.connect();
         Scope.Local work = newWork();
 
-        remote.sendPipelined(work, NEWS, with("1", LONG_VALUE.repeat(10)));
-        remote.sendPipelined(work, NEWS, with("2", "short"));
+        Futures.forget(remote.sendPipelined(work, NEWS, with("1", LONG_VALUE.repeat(10))));
+        Futures.forget(remote.sendPipelined(work, NEWS, with("2", "short")));
         CompletableFuture<Void> committed = remote.commit(work);
         awaitLog();
         assertThat(committed).isNotDone();
@@ -170,7 +171,7 @@ class CostlySelectorTest extends EngineFixture {
     private void await(CompletableFuture<Void> call) {
         while (!call.isDone()) {
             clock.advance(0);
-            Thread.yield();
+            Thread.onSpinWait();
         }
         call.join();
     }

@@ -174,7 +174,7 @@ class IndexedSelectorTest extends EngineFixture {
                 new Headers(
                         ids.next(),
                         3 + random.nextInt(3),
-                        random.nextInt(3) == 0 ? nowMs + 1000 * (1 + random.nextInt(20)) : 0,
+                        random.nextInt(3) == 0 ? nowMs + 1000L * (1 + random.nextInt(20)) : 0,
                         random.nextInt(5) == 0 ? nowMs + random.nextInt(5000) : nowMs,
                         nowMs,
                         BodyType.BYTES,
