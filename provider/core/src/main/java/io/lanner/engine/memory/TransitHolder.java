@@ -4,7 +4,6 @@ import io.lanner.spi.session.TransitAccount;
 import io.lanner.support.Threads;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,7 +17,7 @@ public final class TransitHolder implements TransitAccount {
     private final boolean remote;
 
     /** The reservations of answers that the listener has yet to take, by what those answers hold. This object's monitor guards it. */
-    private final Map<Object, Reservation> unsent = new IdentityHashMap<>(0);
+    private final IdentityHashMap<Object, Reservation> unsent = new IdentityHashMap<>(0);
 
     private final AtomicLong bufferedBytes = new AtomicLong();
     private boolean closed;

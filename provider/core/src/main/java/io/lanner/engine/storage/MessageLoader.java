@@ -56,18 +56,15 @@ public final class MessageLoader {
         if (!turn.isDone() || (holder.isRemote() && inMemory == null && entry.size() > TransitAccount.MEDIUM_BYTES)) {
             turn = turn.thenCompose(granted -> after(0));
         }
+        CompletableFuture<MessageContent> content =
+                turn.thenCompose(granted -> readPatiently(entry, inMemory, !holder.isRemote(), 0));
         return holder.keepUntilSent(
                 reservation,
-                turn.thenCompose(granted -> readPatiently(entry, inMemory, !holder.isRemote(), 0))
-                        .handle((content, failure) -> {
-                            if (failure == null) {
-                                return use.apply(content);
-                            }
-                            return Causes.of(failure) instanceof MessageQueueException why
-                                    ? unreadable.apply(why)
-                                    : CompletableFuture.<Optional<Received>>failedFuture(failure);
-                        })
-                        .thenCompose(answer -> answer));
+                content.handle((read, failure) -> Optional.ofNullable(failure))
+                        .thenCompose(
+                                failure -> failure.map(Causes::of).orElse(null) instanceof MessageQueueException why
+                                        ? unreadable.apply(why)
+                                        : content.thenCompose(use)));
     }
 
     /** @param decodedHere whether its consumer is in this JVM, and so must have room to decode it before it counts as delivered */

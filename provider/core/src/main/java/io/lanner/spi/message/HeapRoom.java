@@ -51,14 +51,19 @@ public final class HeapRoom {
         if (jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() > AMPLE_FACTOR * message.size()) {
             return;
         }
+        Headers headers = null;
+        Object body = null;
         try {
-            Headers headers = message.headers();
-            Reference.reachabilityFence(decode(headers.bodyType(), message.body()));
-            Reference.reachabilityFence(headers);
+            headers = message.headers();
+            body = decode(headers.bodyType(), message.body());
         } catch (IllegalArgumentException malformed) {
             // Its consumer will be told so, which has nothing to do with room.
         } catch (OutOfMemoryError e) {
             throw refusal("decode a message of " + message.size() + " bytes", e);
+        } finally {
+            // The compiler must not find them needless.
+            Reference.reachabilityFence(headers);
+            Reference.reachabilityFence(body);
         }
     }
 

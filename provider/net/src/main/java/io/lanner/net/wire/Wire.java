@@ -385,7 +385,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         try {
             fields.accept(out.writeInt(0).writeByte(kind));
             byte[] body = DetachedBody.takeWritten();
-            long length = out.writerIndex() - start - Integer.BYTES;
+            long length = (long) out.writerIndex() - start - Integer.BYTES;
             length += body == null ? 0 : (long) Frames.WITH_BODY_BYTES + body.length;
             if (length > maxBytes) {
                 throw ErrorCode.MQ_ERROR_ILLEGAL_PROPERTY_SIZE.because(
