@@ -122,6 +122,24 @@ class MemorySharesTest extends SmallHeapFixture {
     }
 
     @Test
+    void aBacklogFromALargerHeapCanBeDrained() {
+        sendMany(40_000, 0);
+        settings = withHeap(4 << 20);
+        restart();
+        assertThat(pool("backlog").usedBytes()).isGreaterThan(pool("backlog").limitBytes());
+
+        long reader = reader(ORDERS);
+        Scope.Local work = newWork();
+        for (int i = 1; take(reader, work) != null; i++) {
+            if (i % 100 == 0) {
+                session.commit(work).join();
+            }
+        }
+
+        assertThat(info(ORDERS).messages()).isZero();
+    }
+
+    @Test
     void aQueueWhoseDeadLettersHaveTheirShareTakesNoMore() {
         declare(ORDERS, Map.of("maxDeliveries", "1"));
         long reader = reader(ORDERS);

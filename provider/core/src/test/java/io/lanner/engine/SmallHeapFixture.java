@@ -22,11 +22,15 @@ abstract class SmallHeapFixture extends EngineFixture {
     private static final Address OTHER = Address.queue("other");
 
     SmallHeapFixture() {
-        settings = new EngineSettings(
+        settings = withHeap(20 << 20);
+    }
+
+    static EngineSettings withHeap(long bytes) {
+        return new EngineSettings(
                 Identity.NO_NAME,
                 1 << 20,
                 1 << 20,
-                20 << 20,
+                bytes,
                 OptionalLong.empty(),
                 Retention.FOR_EVER,
                 Map.of(OTHER, QueueProperties.NONE),

@@ -15,6 +15,9 @@ public final class HeapBudget {
 
     private static final int COLLECTORS_PART = 8;
 
+    /** The part of the heap that consumers can always have. */
+    private static final int DRAINING_PART = 64;
+
     /** G1 divides the heap into about this many regions, of 1 to 32 MiB. */
     private static final int REGIONS = 2048;
 
@@ -56,10 +59,12 @@ public final class HeapBudget {
                 "Receive some, send recoverable messages to a queue, or " + raise + ".");
         this.uncommitted =
                 addPool("uncommitted", "uncommitted sends", memoryLimitBytes, "Commit more often, or " + raise + ".");
+        // A backlog that has passed the limit, as one from a larger heap has, must still let a consumer drain it.
         this.connections = addPool(
                 "connections",
                 "unacknowledged messages, consumers and temporary destinations",
                 heapBytes / 4,
+                heapBytes / DRAINING_PART,
                 "Acknowledge or commit more often, close what is no longer used, or raise the heap.");
     }
 
@@ -89,7 +94,11 @@ public final class HeapBudget {
      * @param remedy the sentence that ends its errors
      */
     public MemoryPool addPool(String name, String purpose, long poolLimitBytes, String remedy) {
-        MemoryPool pool = new MemoryPool(this, name, purpose, Math.min(limitBytes, poolLimitBytes), remedy);
+        return addPool(name, purpose, poolLimitBytes, 0, remedy);
+    }
+
+    private MemoryPool addPool(String name, String purpose, long poolLimitBytes, long floorBytes, String remedy) {
+        MemoryPool pool = new MemoryPool(this, name, purpose, Math.min(limitBytes, poolLimitBytes), floorBytes, remedy);
         pools.add(pool);
         return pool;
     }

@@ -25,10 +25,15 @@ public final class MemoryPool {
     private final String purpose;
     private final long limitBytes;
     private final String remedy;
+
+    /** What it may have even when all pools together are at their limit. */
+    private final long floorBytes;
+
     private final Set<MemoryHolder> large = new LinkedHashSet<>();
     private long usedBytes;
 
-    MemoryPool(HeapBudget budget, String name, String purpose, long limitBytes, String remedy) {
+    MemoryPool(HeapBudget budget, String name, String purpose, long limitBytes, long floorBytes, String remedy) {
+        this.floorBytes = floorBytes;
         this.budget = budget;
         this.name = name;
         this.purpose = purpose;
@@ -46,7 +51,7 @@ public final class MemoryPool {
 
     /** Returns what is left within its own limit and that of all pools together. */
     public long freeBytes() {
-        return Math.max(0, Math.min(limitBytes - usedBytes, budget.freeBytes()));
+        return Math.max(0, Math.max(floorBytes - usedBytes, Math.min(limitBytes - usedBytes, budget.freeBytes())));
     }
 
     /** Tells whether it could take so much at once if it were empty. */
