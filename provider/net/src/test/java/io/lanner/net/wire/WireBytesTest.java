@@ -324,6 +324,9 @@ class WireBytesTest {
         pass("its answer", listener, client);
         loop.execute(() -> connection.settle(6));
         pass("settle", client, listener);
+        loop.execute(() -> connection.awaitTurn(7, () -> {}));
+        pass("turn", client, listener);
+        pass("its grant", listener, client);
         termination.completeExceptionally(new DeniedException("changed"));
         pass("goodbye", listener, client);
 
@@ -397,7 +400,7 @@ class WireBytesTest {
                 type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
                     Class<?> result = method.getReturnType();
                     if (result.isInterface()) {
-                        return stub(result);
+                        return result == TransitAccount.class ? TransitAccount.UNLIMITED : stub(result);
                     }
                     served = arguments == null ? new Object[0] : arguments;
                     return switch (method.getName()) {
@@ -407,7 +410,7 @@ class WireBytesTest {
                         case "watch" -> termination;
                         case "check" -> completedFuture(null);
                         case "isCached" -> true;
-                        case "transit" -> TransitAccount.UNLIMITED;
+
                         default -> result == boolean.class ? false : answer;
                     };
                 }));
