@@ -28,10 +28,12 @@ class DamagedMessageTest extends EngineFixture {
                     .join();
         }
         session.commit(work).join();
-        // The start reads this last, and so keeps none of the others in the heap.
+        // The start reads these last, and so keeps none of the others in the heap.
         declare(Address.queue("filler"), Map.of());
-        session.send(Scope.NONE, Address.queue("filler"), message(" ".repeat(100_000), 4, 0), Delivery.RECOVERABLE)
-                .join();
+        for (int i = 0; i < 4; i++) {
+            session.send(Scope.NONE, Address.queue("filler"), message(" ".repeat(30_000), 4, 0), Delivery.RECOVERABLE)
+                    .join();
+        }
         restart();
         StoreFiles.damage(directory, "fragile");
     }

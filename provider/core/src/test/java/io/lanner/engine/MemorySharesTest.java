@@ -131,7 +131,7 @@ class MemorySharesTest extends SmallHeapFixture {
         long reader = reader(ORDERS);
         Scope.Local work = newWork();
         for (int i = 1; take(reader, work) != null; i++) {
-            if (i % 100 == 0) {
+            if (i % 50 == 0) {
                 session.commit(work).join();
             }
         }

@@ -29,7 +29,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -285,6 +288,8 @@ class SessionTest extends JmsFixture {
     }
 
     @Test
+    @Tag("embedded")
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "It needs a device on which writes fail")
     void theExceptionListenerHearsThatTheStoreHasStopped() throws Exception {
         BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
         connection.setExceptionListener(failures::add);
@@ -292,7 +297,7 @@ class SessionTest extends JmsFixture {
         send("first");
         Path manifest = directory.resolve("store/manifest.0");
         Files.delete(manifest);
-        Files.createDirectory(manifest);
+        Files.createSymbolicLink(manifest, Path.of("/dev/full"));
 
         assertThatThrownBy(() -> send("x".repeat(40_000_000))).hasMessageContaining("has stopped");
 

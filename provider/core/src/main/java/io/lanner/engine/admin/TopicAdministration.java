@@ -15,6 +15,7 @@ import io.lanner.engine.catalog.Topic;
 import io.lanner.engine.catalog.Topics;
 import io.lanner.engine.delivery.Discards;
 import io.lanner.engine.delivery.Dispatcher;
+import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.queue.QueueSettings;
@@ -177,8 +178,8 @@ public final class TopicAdministration {
     }
 
     /** Makes room for a new entry of a non-durable subscription that has fallen behind, or else ends that and says so. */
-    public boolean endsWith(QueueEntry entry) {
-        MessageQueueException why = overflow.makeRoom(entry);
+    public boolean endsWith(QueueEntry entry, MessageContent content) {
+        MessageQueueException why = overflow.makeRoom(entry, content);
         if (why != null) {
             LOG.log(Level.WARNING, why.getMessage());
             entry.queue().markOverflowed(why);

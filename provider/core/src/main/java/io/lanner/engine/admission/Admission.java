@@ -64,7 +64,7 @@ public final class Admission {
 
     /** Adds a message to a unit of work, or returns why its queue cannot take it. */
     public @Nullable Refusal admit(QueueEntry entry, MessageContent content, AdmissionPolicy policy, UnitOfWork unit) {
-        Refusal refusal = check(entry, policy, unit.sender());
+        Refusal refusal = check(entry, content, policy, unit.sender());
         if (refusal == null) {
             if (policy.isDerived()) {
                 entry.markDerived();
@@ -76,8 +76,8 @@ public final class Admission {
     }
 
     /** Returns what {@link #admit} would outside a transaction, and changes nothing. */
-    public @Nullable Refusal check(QueueEntry entry, AdmissionPolicy policy) {
-        return check(entry, policy, null);
+    public @Nullable Refusal check(QueueEntry entry, MessageContent content, AdmissionPolicy policy) {
+        return check(entry, content, policy, null);
     }
 
     /** Tells whether a quota has refused a message only for the room that is promised to clients. */
@@ -85,7 +85,8 @@ public final class Admission {
         return quotas.isKeptOutByCredit(entry);
     }
 
-    private @Nullable Refusal check(QueueEntry entry, AdmissionPolicy policy, @Nullable MemoryHolder sender) {
+    private @Nullable Refusal check(
+            QueueEntry entry, MessageContent content, AdmissionPolicy policy, @Nullable MemoryHolder sender) {
         lock.assertHeld();
         if (!policy.isDerived() && !entry.queue().takes(entry.isTransactional())) {
             return wrongKind(entry);
@@ -93,7 +94,7 @@ public final class Admission {
         MessageQueueException full = policy.asksManagerQuota() ? quotas.managerRefusal(entry) : null;
         full = full == null && policy.asksQueueQuota() ? Quotas.queueRefusal(entry) : full;
         full = full == null && policy.asksBacklog(entry) ? memory.backlogRefusal(entry) : full;
-        full = full == null && policy.asksMemory(entry) && !memory.fits(entry, sender)
+        full = full == null && policy.asksMemory(entry) && !memory.fits(entry, content, sender)
                 ? memory.refusal(entry, sender)
                 : full;
         if (full == null) {

@@ -2,6 +2,7 @@ package io.lanner.engine.admission;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.MessageQueueException;
+import io.lanner.engine.queue.MessageContent;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.record.EntryRecord;
@@ -28,19 +29,19 @@ public final class SubscriberOverflow {
     }
 
     /** Has a new entry wait in the log if it must. Returns why its subscription has to end instead, or null. */
-    public @Nullable MessageQueueException makeRoom(QueueEntry entry) {
+    public @Nullable MessageQueueException makeRoom(QueueEntry entry, MessageContent content) {
         Queue queue = entry.queue();
         if (queue.subscription() == null || queue.isStored()) {
             return null;
         }
         boolean recoverable = entry.is(EntryRecord.RECOVERABLE);
-        if (recoverable && !memory.fits(entry, null)) {
+        if (recoverable && !memory.fits(entry, content, null)) {
             entry.spill();
         }
         // Express publishers are refused for a subscriber that is there, and never for one whose client has gone.
         boolean mayEnd = queue.counters().messages() > 0
                 && (recoverable || queue.readers().isEmpty());
-        String full = mayEnd ? whatIsFull(entry) : null;
+        String full = mayEnd ? whatIsFull(entry, content) : null;
         return full == null
                 ? null
                 : ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because("The subscription '" + queue.address()
@@ -50,7 +51,7 @@ public final class SubscriberOverflow {
                         + ". Subscribe again and receive faster, or use a durable subscription.");
     }
 
-    private @Nullable String whatIsFull(QueueEntry entry) {
+    private @Nullable String whatIsFull(QueueEntry entry, MessageContent content) {
         Queue queue = entry.queue();
         long wouldHold = queue.counters().chargedBytes() + entry.size();
         if (Quotas.queueRefusal(entry) != null) {
@@ -62,6 +63,6 @@ public final class SubscriberOverflow {
         if (entry.isWritten() && wouldHold > freeLogBytes.getAsLong()) {
             return "the disk";
         }
-        return memory.freeRows(queue) == 0 || !memory.fits(entry, null) ? "the memory" : null;
+        return memory.freeRows(queue) == 0 || !memory.fits(entry, content, null) ? "the memory" : null;
     }
 }

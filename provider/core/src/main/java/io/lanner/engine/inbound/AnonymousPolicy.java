@@ -84,7 +84,9 @@ final class AnonymousPolicy implements InboundPolicy {
         QueueEntry entry = InboundPolicy.entryOf(transfer, message, queue, EntryRecord.ANONYMOUS);
         MessageContent content = new MessageContent(message, null);
         Admission.Refusal refusal = admission.check(
-                entry, waitsForRoom(entry, message) ? AdmissionPolicy.SEND : AdmissionPolicy.SEND_PAST_QUEUE_QUOTA);
+                entry,
+                content,
+                waitsForRoom(entry, message) ? AdmissionPolicy.SEND : AdmissionPolicy.SEND_PAST_QUEUE_QUOTA);
         if (refusal != null && !refusal.isForLackOfRoom()) {
             return Verdict.rejected(
                     transfer,
@@ -107,7 +109,7 @@ final class AnonymousPolicy implements InboundPolicy {
     /** Its time to reach the queue no longer counts, as it has. */
     private void take(QueueEntry entry, MessageContent content, UnitOfWork unit) {
         Envelope message = content.envelope();
-        Admission.Refusal overQuota = admission.check(entry, AdmissionPolicy.SEND);
+        Admission.Refusal overQuota = admission.check(entry, content, AdmissionPolicy.SEND);
         if (overQuota != null) {
             discard(entry, message, overQuota.messageClass(), overQuota.reason(), unit);
         } else if (isDeadOnArrival(entry)) {

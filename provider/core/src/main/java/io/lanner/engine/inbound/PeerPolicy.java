@@ -118,7 +118,7 @@ final class PeerPolicy implements InboundPolicy {
             return Verdict.rejected(transfer, Loss.UNREACHED.messageClass(), Loss.UNREACHED.reason());
         }
         MessageContent content = new MessageContent(message, null);
-        Admission.Refusal refusal = admission.check(entry, AdmissionPolicy.SEND);
+        Admission.Refusal refusal = admission.check(entry, content, AdmissionPolicy.SEND);
         if (refusal != null) {
             boolean waits = refusal.isManagerFull() || (refusal.isForLackOfRoom() && Quotas.waitsAtItsSender(entry));
             return waits && !refusal.isForGood()

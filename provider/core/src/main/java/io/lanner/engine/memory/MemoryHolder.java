@@ -76,7 +76,13 @@ public final class MemoryHolder {
 
     /** Returns how much more it may take at once. */
     public long roomBytes() {
-        return requireNonNull(pool).roomBeside(bytes);
+        return roomToShare(0);
+    }
+
+    /** Returns the same for something of which another holder has just taken so many bytes. */
+    public long roomToShare(long takenBytes) {
+        MemoryPool its = requireNonNull(pool);
+        return its.roomBeside(bytes, its.freeBytes() + takenBytes);
     }
 
     /** Tells whether it may take so much at once, as one in no pool may. */

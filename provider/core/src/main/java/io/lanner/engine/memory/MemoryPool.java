@@ -59,9 +59,8 @@ public final class MemoryPool {
         return bytes <= limitBytes - limitBytes / LAST_PART;
     }
 
-    /** Returns how much more a holder of so many bytes may take at once. */
-    long roomBeside(long heldBytes) {
-        long free = freeBytes();
+    /** Returns how much more a holder of so many bytes may take at once, while so many are free. */
+    long roomBeside(long heldBytes, long free) {
         long share = (long) (SHARE_FACTOR * free * free / limitBytes);
         return Math.max(0, Math.min(share - heldBytes, free - free / LAST_PART));
     }

@@ -166,8 +166,9 @@ public final class SessionProducer {
         int flags = EntryRecord.flagsOf(!express, transactional, false, false, 0);
         for (int i = 0; i < contents.length; i++) {
             QueueEntry entry = QueueEntry.asSent(queues.get(i), contents[i].envelope(), flags);
-            Admission.Refusal refusal =
-                    subscriptions.endsWith(entry) ? null : admission.admit(entry, contents[i], policy, unit);
+            Admission.Refusal refusal = subscriptions.endsWith(entry, contents[i])
+                    ? null
+                    : admission.admit(entry, contents[i], policy, unit);
             if (refusal != null) {
                 boolean waits = mayWait && admission.isKeptOutByCredit(entry);
                 admission.withdraw(unit.removeSends(first));

@@ -72,9 +72,18 @@ public final class MemoryLimit {
     }
 
     /** Tells whether an entry's holder has room for its message. It takes the sender's, if that is in a transaction. */
-    public boolean fits(QueueEntry entry, @Nullable MemoryHolder sender) {
+    public boolean fits(QueueEntry entry, MessageContent content, @Nullable MemoryHolder sender) {
         MemoryHolder holder = holderOf(entry, sender);
-        return holder == null || cost(entry) <= holder.roomBytes();
+        if (holder == null) {
+            return true;
+        }
+        if (content.holders(entry.isWritten()) == 0) {
+            return cost(entry) <= holder.roomBytes();
+        }
+        // The pool has it already, for another of the same send's queues.
+        return entry.isWritten()
+                ? OBJECT_BYTES <= holder.roomBytes()
+                : cost(entry) <= holder.roomToShare(cost(entry) - OBJECT_BYTES);
     }
 
     /** Says why it does not fit. */
