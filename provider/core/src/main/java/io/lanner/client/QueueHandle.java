@@ -81,7 +81,7 @@ final class QueueHandle implements MessageQueue {
         }
         message.adminQueue().ifPresent(admin -> manager.resolve(Address.queue(admin)));
         try {
-            return manager.transactions.in(transaction, scope -> {
+            return manager.transactions.sendIn(transaction, scope -> {
                 // It is stamped after any wait for the manager, which would take that wait for an error of this clock.
                 MessageMapping.Outgoing outgoing = manager.mapping.encode(message, address);
                 Answers.await(manager.session.send(scope, address, outgoing.envelope(), outgoing.delivery()));

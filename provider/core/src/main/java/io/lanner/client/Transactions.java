@@ -2,10 +2,12 @@ package io.lanner.client;
 
 import io.lanner.api.ErrorCode;
 import io.lanner.api.InternalTransaction;
+import io.lanner.api.MessageQueueException;
 import io.lanner.api.Transaction;
 import io.lanner.connect.Container;
 import io.lanner.connect.Enlistment;
 import io.lanner.connect.LannerXaResource;
+import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.BranchId;
 import io.lanner.spi.session.Failure;
 import io.lanner.spi.session.ManagerSession;
@@ -13,8 +15,10 @@ import io.lanner.spi.session.Scope;
 import io.lanner.support.Threads;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 
 /** Turns the transaction that a call names into one of the session's scopes. Thread-safe. */
@@ -75,6 +79,25 @@ final class Transactions {
             case CURRENT -> inCurrent(call);
             case SINGLE_MESSAGE -> inOwn(call, true);
         };
+    }
+
+    /** Makes a send in a transaction's scope. A transaction of its own that a lost connection has rolled back is made again. */
+    <T> T sendIn(Transaction transaction, Function<Scope, T> send) {
+        while (true) {
+            try {
+                return in(transaction, send);
+            } catch (MessageQueueException e) {
+                if (!Transaction.SINGLE_MESSAGE.equals(transaction) || !isRolledBackByCut(e)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static boolean isRolledBackByCut(MessageQueueException failure) {
+        return failure.errorCode() == ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE
+                && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(UnreachableException.class::isInstance);
     }
 
     /** Makes a call in work of its own, which commits if it returns. The commit may go without a sync. */

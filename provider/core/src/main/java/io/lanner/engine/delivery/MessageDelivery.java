@@ -123,6 +123,12 @@ public final class MessageDelivery {
         dispatcher.release(reader);
     }
 
+    /** Takes over the group that a reader keeps, as its client's connection is lost. */
+    public SuspendedGroup suspendGroup(QueueReader reader) {
+        Queue queue = reader.queue();
+        return new SuspendedGroup(lock, clock, reader, () -> dispatcher.dispatch(queue));
+    }
+
     /** Removes a message that a client has acknowledged over a lost connection, if it has been delivered and is waiting again. */
     public CompletableFuture<Void> acknowledgeAgain(Queue queue, long place) {
         QueueEntry entry = queue.entries().view(0).at(place);

@@ -11,6 +11,7 @@ import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.storage.MessageStore;
 import io.lanner.log.DamagedRecordException;
+import io.lanner.spi.session.RemoteClient;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.function.Consumer;
@@ -55,13 +56,19 @@ public final class Requeuer implements MessageSearch.Undeliverable {
         enqueue(entry);
     }
 
-    /** Counts a failed delivery, and decides what follows from it. */
-    void retry(QueueEntry entry, long nowMs) {
+    /**
+     * Counts a failed delivery, and decides what follows from it.
+     *
+     * @param unconfirmed whether it has failed only in that its client's connection is lost
+     */
+    void retry(QueueEntry entry, long nowMs, boolean unconfirmed) {
         lock.assertHeld();
         Queue queue = entry.queue();
         entry.countFailure();
         if (entry.loss(nowMs) != null) {
             lose(entry);
+        } else if (entry.isOutOfDeliveries() && unconfirmed) {
+            deadLetterAfterShortCut(entry, nowMs);
         } else if (entry.isOutOfDeliveries()) {
             deadLetter(entry);
         } else {
@@ -74,6 +81,21 @@ public final class Requeuer implements MessageSearch.Undeliverable {
                 queue.entries().retryAt(entry, nowMs + delayMs);
             }
         }
+    }
+
+    /** A dead letter could not be taken back, so the message waits for its client's word first. */
+    private void deadLetterAfterShortCut(QueueEntry entry, long nowMs) {
+        long waitMs = RemoteClient.SHORT_CUT.toMillis();
+        QueueEntries entries = entry.queue().entries();
+        long place = entry.place();
+        entries.retryAt(entry, nowMs + waitMs);
+        lock.scheduleLocked(waitMs, () -> {
+            QueueEntry waiting = entries.view(0).at(place);
+            if (waiting != null && waiting.isOutOfDeliveries()) {
+                entries.acquireFor(waiting, this);
+                deadLetter(waiting);
+            }
+        });
     }
 
     /** Takes back the failed delivery that a lost connection counted against a message, unless it has been delivered or has left since. */

@@ -15,6 +15,7 @@ import io.lanner.log.Change;
 import io.lanner.spi.message.Envelope;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** Writes units of work to the log, and then makes them take effect or rolls them back. */
 public final class UnitCommitter {
@@ -89,6 +90,11 @@ public final class UnitCommitter {
     }
 
     public void rollback(UnitOfWork unit) {
+        rollback(unit, entry -> false);
+    }
+
+    /** @param unconfirmed the deliveries that a client whose connection is lost may yet call unseen or acknowledged */
+    public void rollback(UnitOfWork unit, Predicate<QueueEntry> unconfirmed) {
         long nowMs = clock.steadyMs();
         String error = unit.error();
         unit.releaseDeliveries();
@@ -99,7 +105,7 @@ public final class UnitCommitter {
             if (error != null) {
                 deadLetters.noteError(entry, error);
             }
-            requeuer.retry(entry, nowMs);
+            requeuer.retry(entry, nowMs, unconfirmed.test(entry));
         }
         dispatch(unit.leaving());
     }

@@ -14,6 +14,7 @@ public final class KeptGroup {
     private static final long LIMIT_MS = 300_000;
 
     private final MessageGroups groups;
+    private final long limitMs;
 
     /** 0 for none. */
     private long group;
@@ -24,7 +25,29 @@ public final class KeptGroup {
     private Clock.@Nullable Alarm alarm;
 
     KeptGroup(MessageGroups groups) {
+        this(groups, LIMIT_MS);
+    }
+
+    private KeptGroup(MessageGroups groups, long limitMs) {
         this.groups = groups;
+        this.limitMs = limitMs;
+    }
+
+    /** Returns an empty one for the same queue. */
+    public KeptGroup withLimit(long ms) {
+        return new KeptGroup(groups, ms);
+    }
+
+    public boolean isEmpty() {
+        return group == 0;
+    }
+
+    /** Has an empty one keep the group in its place, with no moment at which others could have it. */
+    public void passTo(KeptGroup next, EngineLock lock, EngineClock clock, Runnable timedOut) {
+        if (group != 0) {
+            next.keep(group, lock, clock, timedOut);
+            release();
+        }
     }
 
     /** Keeps the group of a message that was just taken, and runs a task if that ends because the time is up. */
@@ -38,7 +61,7 @@ public final class KeptGroup {
     }
 
     /** Tells whether there was one. */
-    boolean release() {
+    public boolean release() {
         if (group == 0) {
             return false;
         }
@@ -51,14 +74,14 @@ public final class KeptGroup {
         return group != 0 && sinceMs <= beforeMs;
     }
 
-    void close() {
+    public void close() {
         if (alarm != null) {
             alarm.cancel();
         }
     }
 
     private void check(EngineLock lock, EngineClock clock, Runnable timedOut) {
-        long leftMs = sinceMs + LIMIT_MS - clock.steadyMs();
+        long leftMs = sinceMs + limitMs - clock.steadyMs();
         alarm = group != 0 && leftMs > 0 ? lock.scheduleLocked(leftMs, () -> check(lock, clock, timedOut)) : null;
         if (alarm == null && release()) {
             timedOut.run();

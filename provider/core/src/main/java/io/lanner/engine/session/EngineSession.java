@@ -211,7 +211,13 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Void> unsubscribe(String name) {
-        return caller.serve(() -> parts.consumer().unsubscribe(name));
+        return unsubscribe(AppliedRequests.NO_ID, name);
+    }
+
+    @Override
+    public CompletableFuture<Void> unsubscribe(long requestId, String name) {
+        return caller.serve(
+                () -> parts.transactions().applying(requestId, parts.consumer().unsubscribe(name)));
     }
 
     @Override
@@ -334,7 +340,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     }
 
     void restored() {
-        parts.resources().releaseSubscriptions();
+        parts.resources().releaseUnclaimed();
     }
 
     void stopAllWaiting() {
@@ -354,7 +360,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
         parts.admin().close();
         parts.consumer().closeAll(abruptly);
 
-        parts.transactions().close();
+        parts.transactions().close(abruptly ? parts.resources().unconfirmedDeliveries() : entry -> false);
         registry.closed(this, caller);
         whenClosed.accept(this);
         return true;

@@ -208,6 +208,9 @@ public final class SessionConsumer {
         if (reader.queue().subscription() != null && !reader.queue().isStored()) {
             resources.keepSubscription(reader.spec(), reader.queue());
         }
+        if (!reader.keptGroup().isEmpty()) {
+            resources.keepGroup(delivery.suspendGroup(reader));
+        }
         QueueEntry unsettled = reader.unsettled();
         if (unsettled != null) {
             resources.mayNotHaveSeen(unsettled, unsettled.deliveries());
@@ -258,6 +261,7 @@ public final class SessionConsumer {
 
     private long add(QueueReader reader) {
         caller.memory().open().add(costOf(reader.spec()));
+        resources.continueGroup(reader);
         readers.put(++lastId, reader);
         return lastId;
     }

@@ -5,9 +5,11 @@ import io.lanner.engine.admin.TopicAdministration;
 import io.lanner.engine.admission.SendCredits;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.delivery.Requeuer;
+import io.lanner.engine.delivery.SuspendedGroup;
 import io.lanner.engine.memory.MemoryHolder;
 import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
+import io.lanner.engine.queue.QueueReader;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.session.ReaderSpec;
@@ -15,10 +17,12 @@ import io.lanner.spi.session.RemoteClient;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +44,8 @@ public final class SessionResources {
     private final Map<ReaderSpec, Queue> keptSubscriptions = new HashMap<>();
 
     private final List<Unconfirmed> unconfirmed = new ArrayList<>();
+
+    private final List<SuspendedGroup> groups = new ArrayList<>();
 
     /** How long it outlasts a lost connection. */
     private long keepMs;
@@ -94,6 +100,26 @@ public final class SessionResources {
         return keptSubscriptions.get(spec);
     }
 
+    void keepGroup(SuspendedGroup group) {
+        groups.add(group);
+    }
+
+    /** Gives a reader the group that it kept on the last connection. */
+    void continueGroup(QueueReader reader) {
+        for (Iterator<SuspendedGroup> each = groups.iterator(); each.hasNext(); ) {
+            if (each.next().passTo(reader)) {
+                each.remove();
+                return;
+            }
+        }
+    }
+
+    /** Returns the messages whose last delivery the client may come back to call unseen or acknowledged. */
+    Predicate<QueueEntry> unconfirmedDeliveries() {
+        Set<Unconfirmed> messages = keepMs == 0 ? Set.of() : Set.copyOf(unconfirmed);
+        return entry -> messages.contains(new Unconfirmed(entry.queue(), entry.place(), entry.deliveries()));
+    }
+
     /** Notes a message that the client may not have seen, with the deliveries that it has once that is counted. */
     void mayNotHaveSeen(QueueEntry entry, int deliveries) {
         unconfirmed.add(new Unconfirmed(entry.queue(), entry.place(), deliveries));
@@ -102,8 +128,11 @@ public final class SessionResources {
     /** Returns how long it is to be kept now that its connection is lost, which is 0 if it has nothing. */
     long suspend() {
         wasKept = true;
-        boolean isEmpty =
-                temporaries.isEmpty() && keptSubscriptions.isEmpty() && unconfirmed.isEmpty() && credits.isEmpty();
+        boolean isEmpty = temporaries.isEmpty()
+                && keptSubscriptions.isEmpty()
+                && unconfirmed.isEmpty()
+                && groups.isEmpty()
+                && credits.isEmpty();
         return isEmpty ? 0 : keepMs;
     }
 
@@ -125,8 +154,10 @@ public final class SessionResources {
         return wasKept;
     }
 
-    /** Ends the kept subscriptions that no reader has been opened on again. */
-    void releaseSubscriptions() {
+    /** Ends the kept subscriptions and groups that no reader has been opened on again. */
+    void releaseUnclaimed() {
+        groups.forEach(SuspendedGroup::release);
+        groups.clear();
         for (Queue subscription : keptSubscriptions.values()) {
             subscription.readers().awaitReturn(-1);
             topics.readerClosed(subscription);
@@ -137,7 +168,7 @@ public final class SessionResources {
     /** Gives up everything. The result completes once no other client sends to its temporary destinations on credit. */
     CompletableFuture<Void> close() {
         credits.close();
-        releaseSubscriptions();
+        releaseUnclaimed();
         CompletableFuture<Void> revoked = Futures.done();
         for (Address temporary : List.copyOf(temporaries)) {
             revoked = Futures.both(revoked, drop(temporary));

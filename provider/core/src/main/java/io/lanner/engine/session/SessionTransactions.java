@@ -4,6 +4,7 @@ import io.lanner.api.ErrorCode;
 import io.lanner.engine.admission.UnitOfWork;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.delivery.UnitCommitter;
+import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.engine.transaction.Branches;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One session's local transactions, and its way to XA branches' units of work. */
@@ -72,6 +74,12 @@ public final class SessionTransactions {
         return committed;
     }
 
+    /** Notes that a request which stores no record of itself is applied if it succeeds. */
+    CompletableFuture<Void> applying(long requestId, CompletableFuture<Void> outcome) {
+        requests.committing(requestId, 0, outcome);
+        return outcome;
+    }
+
     CompletableFuture<Void> acknowledge(Scope.Local work) {
         return committer.acknowledge(end(work));
     }
@@ -81,8 +89,8 @@ public final class SessionTransactions {
     }
 
     /** Rolls back its local work, and the branches that it has not ended. */
-    void close() {
-        local.values().forEach(committer::rollback);
+    void close(Predicate<QueueEntry> unconfirmed) {
+        local.values().forEach(unit -> committer.rollback(unit, unconfirmed));
         local.clear();
         branches.abandon(caller);
     }

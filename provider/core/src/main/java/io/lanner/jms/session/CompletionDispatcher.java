@@ -1,6 +1,5 @@
 package io.lanner.jms.session;
 
-import io.lanner.jms.message.Errors;
 import io.lanner.support.Threads;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
@@ -26,19 +25,21 @@ final class CompletionDispatcher {
     private record Pending(CompletableFuture<Void> stored, Message message, CompletionListener listener) {}
 
     private final Executor executor;
+    private final ManagerCalls calls;
     private final Deque<Pending> pending = new ArrayDeque<>();
     private long bytesSinceWait;
     private boolean running;
     private @Nullable Thread callbackThread;
 
-    CompletionDispatcher(Executor executor) {
+    CompletionDispatcher(Executor executor, ManagerCalls calls) {
+        this.calls = calls;
         this.executor = executor;
     }
 
     /** Takes a send that the queue manager has been given. If it has already been refused, that is thrown here. */
     void add(SessionWork.Sent sent, Message message, CompletionListener listener) throws JMSException {
         if (sent.stored().isCompletedExceptionally() || isAheadOfTheDisk(sent.bytes())) {
-            Errors.await(sent.stored());
+            calls.await(sent.stored());
         }
         enqueue(new Pending(sent.stored(), message, listener));
     }
@@ -84,9 +85,9 @@ final class CompletionDispatcher {
         }
     }
 
-    private static void callListener(Pending send) {
+    private void callListener(Pending send) {
         try {
-            Errors.await(send.stored());
+            calls.await(send.stored());
         } catch (JMSException e) {
             send.listener().onException(send.message(), e);
             return;

@@ -70,10 +70,14 @@ final class DeliveryControl {
         Threads.waitUntil(this, () -> deliveries == 0 || (started && !closed));
     }
 
+    synchronized boolean runsListenerOf(Object owner) {
+        return owner.equals(listenerOwner) && !isInListener();
+    }
+
     /** Wakes those who wait to begin a delivery, and waits for one consumer's listener unless the caller is that listener. */
     synchronized void awaitListenerOf(Object owner) {
         notifyAll();
-        Threads.waitUntil(this, () -> !owner.equals(listenerOwner) || isInListener());
+        Threads.waitUntil(this, () -> !runsListenerOf(owner));
     }
 
     synchronized void checkNotInListener(String action) throws JMSException {

@@ -61,6 +61,7 @@ public final class EndpointConsumer implements AutoCloseable {
         ReaderSpec.Kind kind = address.isTopic() ? subscription : ofQueue;
         this.consumer = session.openConsumer(ReaderSpecs.describe(
                         connection,
+                        session.calls(),
                         source.destination(),
                         source.selector(),
                         kind,

@@ -54,7 +54,7 @@ final class LannerBrowser implements QueueBrowser {
 
     private Optional<Received> after(long lookupId) throws JMSException {
         checkOpen();
-        return Errors.await(session.managerSession().browse(address, selector, lookupId));
+        return session.calls().await(session.managerSession().browse(address, selector, lookupId));
     }
 
     private void checkOpen() throws JMSException {

@@ -10,6 +10,7 @@ import io.lanner.jms.message.Destinations;
 import io.lanner.jms.message.Errors;
 import io.lanner.jms.message.LannerDestination;
 import io.lanner.jms.message.MessageCodec;
+import io.lanner.spi.RecreatedException;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.message.Address;
@@ -59,6 +60,9 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     private final Container container;
     private final Domain domain;
     private final MessageCodec codec;
+    private final ManagerCalls calls;
+
+    /** Its own monitor guards it, so that a close need not wait for a client id that is being set. */
     private final Set<LannerSession> sessions = new LinkedHashSet<>();
 
     /** Makes threads only while listeners have messages. */
@@ -76,12 +80,17 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     private boolean used;
     private @Nullable String clientId;
     private volatile boolean closed;
+
+    /** The id of the thread that has stopped it, or 0 if it is not stopped. */
+    private volatile long stoppedBy;
+
     private volatile @Nullable ExceptionListener exceptionListener;
 
     LannerConnection(JmsConnector connector, ManagerSession managerSession, Container container, Domain domain) {
         this.connector = connector;
         this.managerSession = managerSession;
         this.container = container;
+        this.calls = newCalls();
         this.domain = domain;
         this.codec = new MessageCodec(this, connector.trustedClasses());
     }
@@ -162,6 +171,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     public synchronized void start() throws JMSException {
         use();
         started = true;
+        stoppedBy = 0;
         sessions.forEach(LannerSession::start);
         connectionConsumers.forEach(LannerConnectionConsumer::wake);
     }
@@ -177,8 +187,11 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
                 session.deliveryControl().checkNotInListener("stop its connection");
             }
             started = false;
+            stoppedBy = Thread.currentThread().getId();
             stopping.forEach(session -> session.deliveryControl().stop());
         }
+        calls.cancelUnwanted();
+        stopping.forEach(session -> session.calls().cancelUnwanted());
         connectionConsumers.forEach(LannerConnectionConsumer::release);
         for (LannerSession session : stopping) {
             session.finishStopping();
@@ -188,9 +201,10 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     @Override
     public void close() throws JMSException {
         checkNotInCallback("close its connection");
+        calls.beginClose();
         connectionConsumers.forEach(LannerConnectionConsumer::close);
         // Listeners that are running keep the use of every session until they return.
-        sessions().forEach(session -> session.deliveryControl().close());
+        sessions().forEach(LannerSession::beginClose);
         sessions().forEach(session -> session.deliveryControl().awaitIdle());
         closed = true;
         try (managerSession) {
@@ -251,12 +265,12 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     }
 
     /** Returns a destination's address, having created it if it may be created. */
-    final Address resolve(@Nullable Destination destination) throws JMSException {
+    final Address resolve(@Nullable Destination destination, ManagerCalls callers) throws JMSException {
         LannerDestination own = Destinations.own(destination);
         Address address = Destinations.addressOf(own);
         if (!Errors.translate(() -> Destinations.declare(own, managerSession))
                 && (url().autoCreate() || container.autoCreates(address) || isServersDefinition(destination))) {
-            Errors.await(managerSession.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
+            callers.await(managerSession.admin().declare(address, QueueProperties.NONE, Declaration.ENSURE));
         }
         return address;
     }
@@ -265,7 +279,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     public final void deleteTemporary(Address address) throws JMSException {
         // Closing the connection has deleted it.
         if (!closed) {
-            Errors.await(managerSession.deleteTemporary(address));
+            calls.await(managerSession.deleteTemporary(address));
         }
     }
 
@@ -273,7 +287,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     public final void defineAdminQueue(Map<String, @Nullable Object> properties) throws JMSException {
         Optional<Address> adminQueue = url().autoCreate() ? MsmqProperties.adminQueue(properties) : Optional.empty();
         if (adminQueue.isPresent()) {
-            resolve(Destinations.of(adminQueue.get(), this));
+            resolve(Destinations.of(adminQueue.get(), this), calls);
         }
     }
 
@@ -281,7 +295,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     public final void defineReplyTo(@Nullable Destination replyTo) {
         if (isServersDefinition(replyTo)) {
             try {
-                resolve(replyTo);
+                resolve(replyTo, calls);
             } catch (JMSException e) {
                 // The message itself can still be sent, and whoever replies is told.
                 LOG.log(Level.DEBUG, () -> "Cannot create the reply-to destination " + replyTo, e);
@@ -311,6 +325,14 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         return managerSession;
     }
 
+    final ManagerCalls calls() {
+        return calls;
+    }
+
+    final ManagerCalls newCalls() {
+        return new ManagerCalls(managerSession, this::isStopped);
+    }
+
     final MessageCodec codec() {
         return codec;
     }
@@ -335,8 +357,10 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         return register(() -> new LannerXaSession(this, sessionDomain, new LannerXaResource(managerSession)));
     }
 
-    final synchronized void forget(LannerSession session) {
-        sessions.remove(session);
+    final void forget(LannerSession session) {
+        synchronized (sessions) {
+            sessions.remove(session);
+        }
     }
 
     final void checkNotInCallback(String action) throws JMSException {
@@ -345,10 +369,20 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         }
     }
 
-    /** Passes on a failure that no call of the application's can throw. */
+    /** Tells whether a failure leaves nothing for the application to do. */
+    static boolean isMended(JMSException failure) {
+        return failure.getCause() instanceof RecreatedException;
+    }
+
+    /**
+     * Passes on a failure that no call of the application's can throw. One that is mended is only logged, since a pool would close the
+     * connection under all that share it.
+     */
     final void report(JMSException failure) {
         ExceptionListener listener = exceptionListener;
-        if (listener == null) {
+        if (isMended(failure)) {
+            LOG.log(Level.WARNING, failure.getMessage());
+        } else if (listener == null) {
             LOG.log(Level.ERROR, "A connection failed, and has no exception listener", failure);
         } else {
             callbacks.execute(() -> {
@@ -371,7 +405,10 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         use();
         domain.checkReader(kind);
         LannerConnectionConsumer consumer = new LannerConnectionConsumer(
-                this, ReaderSpecs.describe(this, destination, selector, kind, name, false, 0), pool, maxMessages);
+                this,
+                ReaderSpecs.describe(this, calls, destination, selector, kind, name, false, 0),
+                pool,
+                maxMessages);
         connectionConsumers.add(consumer);
         consumer.wake();
         return consumer;
@@ -397,11 +434,14 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
 
     private synchronized <S extends LannerSession> S register(Supplier<S> constructor) throws JMSException {
         use();
-        if (!sessions.isEmpty()) {
-            container.checkAllowed("open a second session on one connection");
+        S session;
+        synchronized (sessions) {
+            if (!sessions.isEmpty()) {
+                container.checkAllowed("open a second session on one connection");
+            }
+            session = constructor.get();
+            sessions.add(session);
         }
-        S session = constructor.get();
-        sessions.add(session);
         if (started) {
             session.start();
         }
@@ -409,7 +449,7 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
     }
 
     private synchronized void identify(String id, boolean exclusive) throws JMSException {
-        Errors.await(managerSession.identify(id, exclusive));
+        calls.await(managerSession.identify(id, exclusive));
         clientId = id;
     }
 
@@ -432,8 +472,19 @@ public class LannerConnection implements QueueConnection, TopicConnection, Conne
         });
     }
 
-    private synchronized List<LannerSession> sessions() {
-        return List.copyOf(sessions);
+    private List<LannerSession> sessions() {
+        synchronized (sessions) {
+            return List.copyOf(sessions);
+        }
+    }
+
+    /**
+     * A framework stops a connection, and then waits for the threads that consume on it. Other threads are not meant: a stopped
+     * connection still sends.
+     */
+    private boolean isStopped(Thread thread) {
+        long by = stoppedBy;
+        return by != 0 && by != thread.getId() && sessions().stream().anyMatch(session -> session.consumesOn(thread));
     }
 
     private synchronized void use() throws JMSException {

@@ -46,7 +46,7 @@ final class LannerConnectionConsumer implements ConnectionConsumer {
         this.managerSession = connection.managerSession();
         this.pool = pool;
         this.maxMessages = Math.max(1, maxMessages);
-        this.original = Errors.await(managerSession.openReader(spec));
+        this.original = connection.calls().await(managerSession.openReader(spec));
         this.next = newReader();
     }
 

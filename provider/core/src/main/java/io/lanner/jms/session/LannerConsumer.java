@@ -113,7 +113,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     @Override
     public void close() {
         closed = true;
-        session.deliveryControl().awaitListenerOf(this);
+        awaitListener();
         listener = null;
         Threads.awaitQuietly(managerSession.closeReader(reader));
         session.forget(this);
@@ -184,8 +184,21 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
         var unused = managerSession.release(reader);
     }
 
+    /** The session's calls are left alone unless this consumer's listener could be waiting in one. */
+    private void awaitListener() {
+        boolean running = session.deliveryControl().runsListenerOf(this);
+        if (running) {
+            session.calls().beginClose();
+        }
+        session.deliveryControl().awaitListenerOf(this);
+        if (running) {
+            session.calls().endClose();
+        }
+    }
+
     private @Nullable Message receive(Deadline deadline, @Nullable Class<?> bodyType) throws JMSException {
         checkOpen();
+        session.consuming();
         if (listener != null) {
             throw new jakarta.jms.IllegalStateException("A consumer that has a message listener cannot also receive.");
         }
@@ -226,7 +239,8 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
                 deliveryControl.endDelivery();
             }
             // A claim that does not wait is still pending while its selector searches a long backlog.
-            boolean lookAgain = waits ? awaitClaim(claim, deadline) : Errors.await(claim);
+            boolean lookAgain =
+                    waits ? awaitClaim(claim, deadline) : session.calls().await(claim);
             if (!lookAgain) {
                 break;
             }
@@ -282,7 +296,7 @@ public final class LannerConsumer implements QueueReceiver, TopicSubscriber {
     private void reportAndPause(JMSException failure) {
         wakeListenersAfter(new CompletableFuture<Boolean>().completeOnTimeout(false, PAUSE_MS, MILLISECONDS));
         if (!closed && !failureReported) {
-            failureReported = true;
+            failureReported = !LannerConnection.isMended(failure);
             session.connection().report(failure);
         }
     }

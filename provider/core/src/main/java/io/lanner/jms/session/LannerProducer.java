@@ -111,7 +111,13 @@ final class LannerProducer implements QueueSender, TopicPublisher {
 
     @Override
     public void close() throws JMSException {
-        session.completions().await("close its producer");
+
+        session.calls().beginClose();
+        try {
+            session.completions().await("close its producer");
+        } finally {
+            session.calls().endClose();
+        }
         closed = true;
     }
 

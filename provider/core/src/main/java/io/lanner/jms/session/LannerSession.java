@@ -54,6 +54,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
 
     private final LannerConnection connection;
     private final Domain domain;
+    private final ManagerCalls calls;
     private final SessionWork work;
     private final ImplicitCommit implicitCommit;
     private final DeliveryControl deliveryControl = new DeliveryControl();
@@ -63,13 +64,17 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     private final LoadedMessages loaded = new LoadedMessages(this);
     private volatile boolean closed;
 
+    /** The id of the thread that has last consumed on it. A reference would keep that thread's class loader. */
+    private volatile long consumingThread;
+
     LannerSession(
             LannerConnection connection, SessionMode mode, Domain domain, Errors.Call<Enlistment> globalTransaction) {
         this.connection = connection;
         this.domain = domain;
-        this.work = new SessionWork(connection, mode, globalTransaction);
+        this.calls = connection.newCalls();
+        this.work = new SessionWork(connection, calls, mode, globalTransaction);
         this.implicitCommit = new ImplicitCommit(connection, work);
-        this.completions = new CompletionDispatcher(connection.callbacks());
+        this.completions = new CompletionDispatcher(connection.callbacks(), calls);
         this.listeners = new ListenerDispatcher(connection.callbacks(), deliveryControl);
     }
 
@@ -161,7 +166,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     @Override
     public void close() throws JMSException {
         checkNotInCallback("close its session");
-        deliveryControl.close();
+        beginClose();
         deliveryControl.awaitIdle();
         completions.await("close its session");
         closed = true;
@@ -295,7 +300,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     public void unsubscribe(String name) throws JMSException {
         checkOpen();
         domain.checkTopics("unsubscribe");
-        Errors.await(managerSession().unsubscribe(ReaderSpecs.subscriptionName(name)));
+        calls.await(managerSession().unsubscribe(ReaderSpecs.subscriptionName(name)));
     }
 
     @Override
@@ -346,6 +351,28 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
         return connection.managerSession();
     }
 
+    final ManagerCalls calls() {
+        return calls;
+    }
+
+    /** Notes that the calling thread is one that a stop of the connection is meant to end. */
+    final void consuming() {
+        long id = Thread.currentThread().getId();
+        if (consumingThread != id) {
+            consumingThread = id;
+        }
+    }
+
+    final boolean consumesOn(Thread thread) {
+        return consumingThread == thread.getId();
+    }
+
+    /** Begins no more deliveries, and lets none of those under way wait out an outage. */
+    final void beginClose() {
+        deliveryControl.close();
+        calls.beginClose();
+    }
+
     final SessionWork work() {
         return work;
     }
@@ -387,7 +414,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
 
     public final Address resolve(@Nullable Destination destination) throws JMSException {
         checkOpen();
-        return connection.resolve(destination);
+        return connection.resolve(destination, calls);
     }
 
     final LannerConsumer openConsumer(
@@ -399,14 +426,21 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
             throws JMSException {
         checkOpen();
         domain.checkReader(kind);
-        ReaderSpec spec = ReaderSpecs.describe(connection, destination, selector, kind, name, noLocal, work.id());
+        consuming();
+        ReaderSpec spec =
+                ReaderSpecs.describe(connection, calls, destination, selector, kind, name, noLocal, work.id());
         return openConsumer(work.mode() == SessionMode.DUPS_OK ? spec.withDupsOk() : spec);
     }
 
     final LannerConsumer openConsumer(ReaderSpec spec) throws JMSException {
         LannerConsumer consumer =
-                new LannerConsumer(this, Errors.await(managerSession().openReader(spec)), spec);
+                new LannerConsumer(this, calls.await(managerSession().openReader(spec)), spec);
         consumers.add(consumer);
+        if (closed) {
+            // Another thread's close has come too early to find it.
+            consumer.close();
+            throw Errors.closed("session");
+        }
         return consumer;
     }
 
@@ -445,6 +479,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     /** Delivers to an application's listener, which others can wait for by its owner. What it throws is logged. */
     final void callListener(Object owner, long reader, Supplier<@Nullable MessageListener> current)
             throws JMSException {
+        consuming();
         deliveryControl.enterListener(owner);
         try {
             // Asked for only now: a close that came before this point has not waited.
@@ -488,7 +523,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
     final LannerProducer openProducer(@Nullable Destination destination) throws JMSException {
         checkOpen();
         if (destination != null) {
-            Errors.await(managerSession().checkSend(resolve(destination)));
+            calls.await(managerSession().checkSend(resolve(destination)));
         }
         return new LannerProducer(this, destination);
     }
@@ -503,7 +538,7 @@ public class LannerSession implements QueueSession, TopicSession, Acknowledger {
 
     private Destination createTemporary(Address.Kind kind) throws JMSException {
         Address address = Address.temporary(kind);
-        Errors.await(managerSession().createTemporary(address));
+        calls.await(managerSession().createTemporary(address));
         return Destinations.of(address, connection);
     }
 }

@@ -18,6 +18,7 @@ final class ReaderSpecs {
 
     static ReaderSpec describe(
             LannerConnection connection,
+            ManagerCalls calls,
             @Nullable Destination destination,
             @Nullable String selector,
             ReaderSpec.Kind kind,
@@ -36,7 +37,12 @@ final class ReaderSpecs {
         }
         String subscription = kind.isNamed() ? subscriptionName(name) : "";
         return new ReaderSpec(
-                connection.resolve(destination), checkedSelector, kind, subscription, noLocal && isTopic, session);
+                connection.resolve(destination, calls),
+                checkedSelector,
+                kind,
+                subscription,
+                noLocal && isTopic,
+                session);
     }
 
     /** Returns a selector's text, which is empty if it selects everything. */

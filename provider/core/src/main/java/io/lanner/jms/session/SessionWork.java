@@ -35,13 +35,19 @@ final class SessionWork {
 
     private final LannerConnection connection;
     private final ManagerSession managerSession;
+    private final ManagerCalls calls;
     private final Spinner spinner = new Spinner();
     private final Spinner fetchSpinner = new Spinner();
     private final Scope.Local local;
     private final SessionMode mode;
     private final Errors.Call<Enlistment> globalTransaction;
 
-    SessionWork(LannerConnection connection, SessionMode mode, Errors.Call<Enlistment> globalTransaction) {
+    SessionWork(
+            LannerConnection connection,
+            ManagerCalls calls,
+            SessionMode mode,
+            Errors.Call<Enlistment> globalTransaction) {
+        this.calls = calls;
         this.connection = connection;
         this.managerSession = connection.managerSession();
         this.local = connection.newWork();
@@ -73,7 +79,7 @@ final class SessionWork {
     /** Waits for what usually takes one sync. */
     void awaitStored(CompletableFuture<Void> stored) throws JMSException {
         spinner.spinUntilDone(stored);
-        Errors.await(stored);
+        calls.await(stored);
     }
 
     /** Takes the message that a reader holds, for a caller of {@code receive}. */

@@ -38,7 +38,7 @@ public interface ManagerSession extends AutoCloseable {
 
     Admin admin();
 
-    /** Completes once the queue manager has admitted this session, and fails if one attempt to reach it does not get that far. */
+    /** Completes once the queue manager has admitted this session, and fails if it cannot be reached now, a short cut aside. */
     CompletableFuture<Void> ready();
 
     /**
@@ -50,6 +50,12 @@ public interface ManagerSession extends AutoCloseable {
 
     /** Returns a future that fails at what the session will not mend by itself. A lost connection is no such thing. */
     CompletableFuture<Void> watch();
+
+    /**
+     * Has one of this session's calls end soon if a remote manager is away, and not at the URL's timeout. While the manager
+     * answers, the call goes on.
+     */
+    default void cancelIfAway(CompletableFuture<?> call) {}
 
     /** Fails unless the destination exists and takes sends. */
     CompletableFuture<Void> checkSend(Address destination);

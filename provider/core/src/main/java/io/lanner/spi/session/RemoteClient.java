@@ -19,6 +19,9 @@ public interface RemoteClient {
     /** How long those records outlast a lost connection. A client must not rely on them for longer. */
     Duration APPLIED_REQUEST_LIFE = Duration.ofHours(24);
 
+    /** How long others wait for what a lost connection had, in case its client comes back. */
+    Duration SHORT_CUT = Duration.ofSeconds(5);
+
     /** How long a client may rely on {@link PipelinedSession#credit}, from when it asked. */
     Duration CREDIT_LIFE = Duration.ofMillis(250);
 
@@ -59,6 +62,9 @@ public interface RemoteClient {
 
         /** Frees the room that is left. */
         CompletableFuture<Void> returnCredit(Address destination, boolean transactional);
+
+        /** Unsubscribes, and lists the request among the applied ones until the manager restarts. */
+        CompletableFuture<Void> unsubscribe(long requestId, String name);
 
         /** Sends an express message within its credit, for a caller that does not wait. */
         CompletableFuture<Void> sendOnCredit(long requestId, Address destination, Envelope message);

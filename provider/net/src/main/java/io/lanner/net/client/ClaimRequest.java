@@ -63,6 +63,11 @@ abstract class ClaimRequest<R> extends ClientRequest<R> {
     }
 
     @Override
+    final void cancel(MessageQueueException why) {
+        end();
+    }
+
+    @Override
     final Call<R> prepare(Connection connection) {
         sentOn = connection;
         begin();

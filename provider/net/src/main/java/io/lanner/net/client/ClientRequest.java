@@ -19,8 +19,22 @@ import java.util.concurrent.CompletableFuture;
  * Once it is submitted, its client's loop owns it.
  */
 abstract class ClientRequest<R> implements Reply<R> {
+    /** A future that leads back to its request, as those that are derived from it do. */
+    static final class Result<T> extends CompletableFuture<T> {
+        final ClientRequest<?> request;
+
+        private Result(ClientRequest<?> request) {
+            this.request = request;
+        }
+
+        @Override
+        public <U> CompletableFuture<U> newIncompleteFuture() {
+            return new Result<>(request);
+        }
+    }
+
     final SessionState session;
-    final CompletableFuture<R> result = new CompletableFuture<>();
+    final CompletableFuture<R> result = new Result<>(this);
 
     /** When it first had to wait, so that several outages do not lengthen its wait. */
     private OptionalLong heldSinceNs = OptionalLong.empty();
@@ -35,8 +49,10 @@ abstract class ClientRequest<R> implements Reply<R> {
     }
 
     static MessageQueueException rolledBack() {
-        return ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE.because(
-                "The connection to the queue manager was lost, so the transaction is rolled back and its messages are delivered again.");
+        return new MessageQueueException(
+                ErrorCode.MQ_ERROR_TRANSACTION_SEQUENCE,
+                "The connection to the queue manager was lost, so the transaction is rolled back and its messages are delivered again.",
+                new UnreachableException("The connection was lost.", null));
     }
 
     /** Returns the call for a connection, or throws its refusal. */
@@ -69,6 +85,15 @@ abstract class ClientRequest<R> implements Reply<R> {
     /** Tells whether it goes on waiting when the manager refuses the client's login. */
     boolean waitsThroughRefusal() {
         return false;
+    }
+
+    /** Ends it, as its caller waits no longer for a manager that is away. If it is on a silent link, it may still take effect. */
+    void cancel(MessageQueueException why) {
+        if (session.client.held.remove(this)) {
+            giveUp(why);
+        } else {
+            result.completeExceptionally(outcomeUnknown(why));
+        }
     }
 
     /** It has waited, and will not be transmitted. */

@@ -17,7 +17,9 @@ import io.lanner.net.transport.Failures;
 import io.lanner.net.wire.Operations;
 import io.lanner.spi.UnreachableException;
 import io.lanner.spi.session.Credentials;
+import io.lanner.spi.session.RemoteClient;
 import io.lanner.support.Backoff;
+import io.lanner.support.Causes;
 import io.netty.channel.EventLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -58,6 +60,9 @@ final class ReconnectingClient {
 
     /** Each wrong password costs the manager a hash. */
     private static final long RETRY_AFTER_REFUSAL_MS = 10_000;
+
+    /** Behind this much, a slow link cannot be told from a silent one by anything but its heartbeats. */
+    private static final long SLOW_TO_SEND_BYTES = 64 << 10;
 
     final RequestIds requestIds = new RequestIds();
     final LostBranches lostBranches = new LostBranches();
@@ -119,6 +124,27 @@ final class ReconnectingClient {
             request.result.completeExceptionally(Failures.closed("connection"));
         }
         return request.result;
+    }
+
+    /** As {@link #ready}, but a client that has been connected goes on trying while the outage is short. */
+    CompletableFuture<Void> readyAfterShortCut() {
+        return ready().exceptionallyCompose(failure -> EventLoops.begin(loop, () -> {
+            if (!wasEverLost || !(Causes.of(failure) instanceof UnreachableException)) {
+                return failedFuture(failure);
+            }
+            CompletableFuture<Void> outcome = new CompletableFuture<>();
+            completeOnceConnected(outcome);
+            // By the clock too, since a manager that drops each connection after a first answer is never silent.
+            Runnable giveUp = () -> outcome.completeExceptionally(problem);
+            silence.add(outcome, SilenceWatch.LONGER_MS, giveUp);
+            after(RemoteClient.SHORT_CUT.toMillis(), giveUp);
+            return outcome;
+        }));
+    }
+
+    /** Any thread may call it. */
+    void cancelIfAway(ClientRequest<?> request) {
+        EventLoops.offer(loop, () -> cancelOnceSilent(request));
     }
 
     /** Closes the sessions, and then ends. Any thread may call it. */
@@ -223,6 +249,31 @@ final class ReconnectingClient {
             connect();
         }
         return outcome;
+    }
+
+    private void cancelOnceSilent(ClientRequest<?> request) {
+        silence.add(request.result, SilenceWatch.LONGER_MS, () -> {
+            if (state == State.CONNECTED && requestIds.unansweredBytes() > SLOW_TO_SEND_BYTES) {
+                after(SilenceWatch.BRIEF_MS, () -> cancelOnceSilent(request));
+            } else {
+                request.cancel(new UnreachableException(
+                        "The queue manager is away, and the call was stopped, closed or interrupted while it waited.",
+                        null));
+            }
+        });
+    }
+
+    private void completeOnceConnected(CompletableFuture<Void> outcome) {
+        CompletableFuture<Void> next = state == State.CONNECTED || state == State.CLOSED ? attemptNow() : attempt;
+        var unused = next.whenComplete((nothing, failure) -> {
+            if (failure == null) {
+                outcome.complete(null);
+            } else if (!(failure instanceof UnreachableException)) {
+                outcome.completeExceptionally(failure);
+            } else if (!outcome.isDone()) {
+                completeOnceConnected(outcome);
+            }
+        });
     }
 
     private void connect() {

@@ -8,6 +8,7 @@ import io.lanner.net.flow.PrefetchWindow;
 import io.lanner.net.flow.UnconfirmedDeliveries;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
+import io.lanner.spi.RecreatedException;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.ReaderSpec;
 import java.util.List;
@@ -120,11 +121,10 @@ final class RemoteReader {
     void reportLoss() {
         if (lostMessages) {
             lostMessages = false;
-            throw ErrorCode.MQ_ERROR_QUEUE_DELETED.because(
-                    (spec.source().isTopic() ? "The subscription to '" : "The temporary queue '")
-                            + spec.source()
-                            + "' was lost with any messages that it had: the queue manager has restarted, or was out of reach"
-                            + " for longer than the URL's timeout. It has been made anew, and this consumer can go on.");
+            throw new RecreatedException((spec.source().isTopic() ? "The subscription to '" : "The temporary queue '")
+                    + spec.source()
+                    + "' was lost with any messages that it had: the queue manager has restarted, or was out of reach"
+                    + " for longer than the URL's timeout. It has been made anew, and this consumer can go on.");
         }
     }
 

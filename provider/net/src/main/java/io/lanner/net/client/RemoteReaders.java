@@ -100,6 +100,10 @@ final class RemoteReaders {
         return reader.remoteId();
     }
 
+    boolean reads(Address source) {
+        return readers.values().stream().anyMatch(reader -> reader.spec.source().equals(source));
+    }
+
     /** Has each reader of a temporary destination or a non-durable subscription fail once. */
     void lostTheirMessages(Set<Address> temporaries) {
         lostUnread.clear();
@@ -187,7 +191,10 @@ final class RemoteReaders {
                 reader.markMessagesLost();
             }
             readers.put(reader.id, reader);
-            result.complete(reader.id);
+            if (!result.complete(reader.id)) {
+                // It was cancelled, so no one else would close it.
+                var unused = close(reader.id);
+            }
         }
     }
 

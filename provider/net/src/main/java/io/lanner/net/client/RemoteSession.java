@@ -11,6 +11,7 @@ import io.lanner.net.dial.RemotePeerSession;
 import io.lanner.net.transport.EventLoops;
 import io.lanner.net.wire.Call;
 import io.lanner.net.wire.Operations;
+import io.lanner.spi.UnreachableException;
 import io.lanner.spi.admin.Admin;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
@@ -91,7 +92,20 @@ final class RemoteSession implements ManagerSession, CallChannel {
 
     @Override
     public CompletableFuture<Void> unsubscribe(String name) {
-        return call(Operations.UNSUBSCRIBE.with(name));
+        return state.submit(new NumberedRequest(state) {
+            @Override
+            Call<Void> withRequestId(long requestId) {
+                return Operations.UNSUBSCRIBE.with(requestId, name);
+            }
+
+            @Override
+            @Nullable
+            RuntimeException unapplied(boolean restarted, boolean overtaken) {
+                return restarted
+                        ? outcomeUnknown(new UnreachableException("The queue manager has restarted.", null))
+                        : null;
+            }
+        });
     }
 
     @Override
@@ -111,7 +125,7 @@ final class RemoteSession implements ManagerSession, CallChannel {
 
     @Override
     public CompletableFuture<Void> ready() {
-        return state.client.ready();
+        return state.ready();
     }
 
     @Override
@@ -122,6 +136,13 @@ final class RemoteSession implements ManagerSession, CallChannel {
     @Override
     public CompletableFuture<Void> watch() {
         return state.watch();
+    }
+
+    @Override
+    public void cancelIfAway(CompletableFuture<?> call) {
+        if (call instanceof ClientRequest.Result<?> result) {
+            state.client.cancelIfAway(result.request);
+        }
     }
 
     @Override

@@ -30,6 +30,9 @@ final class RemoteWork {
     /** The last message that each work has received, for an acknowledgment that finds its connection gone. */
     private final Map<Scope.Local, UnconfirmedDeliveries.Messages> lastDelivered = new HashMap<>();
 
+    /** Work that has nothing but one unanswered addition. A lost connection takes nothing else from it, so that is made again. */
+    private final Map<Scope, Addition> soleAdditions = new HashMap<>();
+
     RemoteWork(SessionState session) {
         this.session = session;
     }
@@ -84,6 +87,7 @@ final class RemoteWork {
     void opened(Scope scope) {
         if (scope instanceof Scope.Local work) {
             open.add(work);
+            soleAdditions.remove(work);
         }
     }
 
@@ -97,6 +101,7 @@ final class RemoteWork {
     void markRollbackOnly(Scope scope) {
         if (scope instanceof Scope.Local work) {
             rollbackOnly.add(work);
+            soleAdditions.remove(work);
         } else if (scope instanceof BranchId branch) {
             session.client.lostBranches.add(branch);
         }
@@ -110,6 +115,7 @@ final class RemoteWork {
     /** Ends work at this end, and tells whether it was rollback-only. */
     private boolean finish(Scope.Local work) {
         open.remove(work);
+        soleAdditions.remove(work);
         lastDelivered.remove(work);
         return rollbackOnly.remove(work);
     }
@@ -150,8 +156,30 @@ final class RemoteWork {
         @Override
         Call<Void> prepare(Connection connection) {
             Call<Void> prepared = call.apply(connection);
+            boolean first = scope instanceof Scope.Local && !open.contains(scope) && !rollbackOnly.contains(scope);
             opened(scope);
+            if (first) {
+                soleAdditions.put(scope, this);
+            }
             return prepared;
+        }
+
+        @Override
+        public void answered(Void nothing) {
+            soleAdditions.remove(scope, this);
+            super.answered(nothing);
+        }
+
+        @Override
+        public void refused(RuntimeException refusal) {
+            soleAdditions.remove(scope, this);
+            super.refused(refusal);
+        }
+
+        @Override
+        void cancel(MessageQueueException why) {
+            markRollbackOnly(scope);
+            super.cancel(why);
         }
 
         @Override
@@ -171,6 +199,11 @@ final class RemoteWork {
 
         @Override
         public void lost(MessageQueueException cause) {
+            if (soleAdditions.remove(scope, this)) {
+                rollbackOnly.remove(scope);
+                super.lost(cause);
+                return;
+            }
             // Local work was open, so it is rollback-only already, unless a commit has ended it since.
             if (scope instanceof BranchId) {
                 markRollbackOnly(scope);

@@ -29,6 +29,13 @@ final class RequestIds {
         open.remove(request);
     }
 
+    /** Returns the size of the messages that are sent outside transactions, and have no answer yet. */
+    long unansweredBytes() {
+        return open.stream()
+                .mapToLong(request -> request instanceof SendRequest send ? send.message.size() : 0)
+                .sum();
+    }
+
     /** Tells the manager which applied requests it can forget, if there are more than it has been told of. */
     void settle(Connection connection) {
         long below = open.isEmpty() ? next : open.iterator().next().requestId();

@@ -47,7 +47,7 @@ final class SessionState {
     private @Nullable MessageQueueException failure;
 
     /** The manager where a call has last named it, which is what opens it there. */
-    private @Nullable UUID knownAt;
+    private volatile @Nullable UUID knownAt;
 
     /** Whether one has on this connection. */
     private boolean known;
@@ -76,6 +76,11 @@ final class SessionState {
     <R> CompletableFuture<R> submit(ClientRequest<R> request) {
         prefetch.report();
         return client.submit(request);
+    }
+
+    /** One that is being opened joins a client whose short cut must not show. One that is in use asks how things stand. */
+    CompletableFuture<Void> ready() {
+        return knownAt == null ? client.readyAfterShortCut() : client.ready();
     }
 
     CompletableFuture<Void> identify(String clientId, boolean exclusive) {
@@ -261,7 +266,7 @@ final class SessionState {
         }
 
         @Override
-        public void answered(Void nothing) {
+        public void answered(@Nullable Void nothing) {
             note.run();
             result.complete(null);
         }
@@ -275,14 +280,26 @@ final class SessionState {
             this.destination = destination;
         }
 
-        /** The next connection says which ones the session still has. */
+        /** It does not wait out a long outage, since the next connection says which ones the session still has. */
         @Override
-        boolean endsWithoutConnection(ReconnectingClient.State state) {
-            return temporaries.remove(destination) ? result.complete(null) : super.endsWithoutConnection(state);
+        long hold(Duration timeout) {
+            // Later, as it may give up at once, and is not among the held requests yet.
+            client.after(0, () -> client.silence.add(result, SilenceWatch.BRIEF_MS, this::deleteHere));
+            return super.hold(timeout);
+        }
+
+        /** One that has consumers is left for the manager to refuse. */
+        private void deleteHere() {
+            if (temporaries.contains(destination) && !readers.reads(destination) && client.held.remove(this)) {
+                answered(null);
+            }
         }
     }
 
-    /** It waits for a short outage to end if it has unfinished work, and is then made again behind that. */
+    /**
+     * It waits for a short outage to end, and is then made again, since the manager keeps what a lost session had. It waits longer if
+     * it has unfinished work.
+     */
     private final class CloseRequest extends ClientRequest<Void> {
         private boolean watched;
 
@@ -310,7 +327,7 @@ final class SessionState {
 
         @Override
         boolean endsWithoutConnection(ReconnectingClient.State state) {
-            if (!hasUnfinishedWork()) {
+            if (knownAt == null && !hasUnfinishedWork()) {
                 finish();
             }
             return result.isDone();
@@ -340,7 +357,7 @@ final class SessionState {
 
         @Override
         public void lost(MessageQueueException cause) {
-            if (result.isDone() || !hasUnfinishedWork()) {
+            if (result.isDone()) {
                 finish();
             } else {
                 closed = false;

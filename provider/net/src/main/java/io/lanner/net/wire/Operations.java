@@ -110,8 +110,8 @@ public final class Operations {
             SESSION.add(3, REPEATABLE, TEMPORARY, NOTHING, ManagerSession::createTemporary);
     public static final Of1<Address, Void> DELETE_TEMPORARY =
             SESSION.add(4, REPEATABLE, TEMPORARY, NOTHING, ManagerSession::deleteTemporary);
-    public static final Of1<String, Void> UNSUBSCRIBE =
-            SESSION.add(5, ONCE, STRING, NOTHING, ManagerSession::unsubscribe);
+    public static final Of2<Long, String, Void> UNSUBSCRIBE =
+            SESSION.add(5, ONCE, LONG, STRING, NOTHING, PipelinedSession::unsubscribe);
     public static final Of1<String, Void> REPORT_PROBLEM =
             SESSION.add(6, REPEATABLE, STRING, NOTHING, ManagerSession::reportProblem);
 

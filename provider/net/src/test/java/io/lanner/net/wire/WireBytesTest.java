@@ -160,7 +160,7 @@ class WireBytesTest {
         pin(Operations.IDENTIFY.with("shop", true));
         pin(Operations.CREATE_TEMPORARY.with(new Address(Address.Kind.TEMPORARY_QUEUE, "reply")));
         pin(Operations.DELETE_TEMPORARY.with(new Address(Address.Kind.TEMPORARY_TOPIC, "news")));
-        pin(Operations.UNSUBSCRIBE.with("all"));
+        pin(Operations.UNSUBSCRIBE.with(7L, "all"));
         pin(Operations.REPORT_PROBLEM.with("problem"));
         pin(Operations.REPORT_FAILURE.with(WORK, new Failure("thrown")));
         pin(Operations.CHECK_SEND.with(Address.topic("prices")));
