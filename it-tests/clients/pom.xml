@@ -34,6 +34,12 @@
       <artifactId>lanner-net</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lanner</groupId>
+      <artifactId>lanner-net</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- In compile scope, the only one that the shade plugin reads. -->
     <dependency>
       <groupId>org.fusesource.joram-jms-tests</groupId>
@@ -128,6 +134,11 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <!-- It has a listener already. -->
+              <excludes>
+                <exclude>**/OutageIT.java</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
               <reportsDirectory>${project.build.directory}/failsafe-reports-remote</reportsDirectory>
               <summaryFile>${project.build.directory}/failsafe-reports-remote/failsafe-summary.xml</summaryFile>
               <systemPropertyVariables>

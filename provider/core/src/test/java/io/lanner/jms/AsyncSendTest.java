@@ -53,12 +53,14 @@ class AsyncSendTest extends JmsFixture {
         Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
         MessageProducer producer = transacted.createProducer(queue);
         List<AutoCloseable> calls = List.of(producer, transacted, connection, transacted::commit, transacted::rollback);
+        holdCuts();
 
         producer.send(
                 session.createTextMessage("kept"),
                 onCompletion(
                         message -> calls.forEach(call -> events.add(String.valueOf(catchThrowable(call::close))))));
         transacted.commit();
+        resumeCuts();
 
         assertThat(events).hasSize(calls.size()).allMatch(outcome -> outcome.contains("would wait for itself"));
         assertThat(drain()).containsExactly("kept");

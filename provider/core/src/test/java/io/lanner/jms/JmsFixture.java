@@ -4,6 +4,7 @@ import static io.lanner.testing.Patience.await;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lanner.api.QueueManager;
 import io.lanner.testing.Deployment;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
@@ -57,6 +58,28 @@ abstract class JmsFixture {
     void restart() throws JMSException {
         disconnect();
         connect();
+    }
+
+    /** Keeps a network that cuts connections from doing so until {@link #resumeCuts}, where a cut shows by design. */
+    void holdCuts() throws JMSException {
+        Deployment.holdCuts(true);
+        // Its answer shows that the last cut is mended.
+        session.createTemporaryQueue().delete();
+    }
+
+    /** Makes an administrator's call that cannot be repeated, so that a cut would leave its outcome unknown. */
+    static void withoutCuts(QueueManager manager, Runnable call) {
+        Deployment.holdCuts(true);
+        try {
+            manager.list();
+            call.run();
+        } finally {
+            resumeCuts();
+        }
+    }
+
+    static void resumeCuts() {
+        Deployment.holdCuts(false);
     }
 
     void send(String... texts) throws JMSException {

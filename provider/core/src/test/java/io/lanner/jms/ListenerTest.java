@@ -152,8 +152,10 @@ class ListenerTest extends JmsFixture {
     @Test
     void aDeadLetterHasWhatTheListenerThrew() throws Exception {
         try (QueueManager manager = Lanner.connect(deployment.url())) {
-            manager.create("orders", QueueProperties.NONE.withMaxDeliveries(2));
+            withoutCuts(manager, () -> manager.create("orders", QueueProperties.NONE.withMaxDeliveries(2)));
         }
+        // What a listener has thrown is told to the manager once, as part of a rollback.
+        holdCuts();
         listen(message -> {
             throw new IllegalStateException("No such order", new IOException("x".repeat(5000)));
         });

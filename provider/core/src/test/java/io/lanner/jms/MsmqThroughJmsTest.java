@@ -33,7 +33,7 @@ class MsmqThroughJmsTest extends JmsFixture {
     @BeforeEach
     void connectTheOtherApi() {
         manager = Lanner.connect(deployment.url());
-        manager.create("orders");
+        withoutCuts(manager, () -> manager.create("orders"));
     }
 
     @AfterEach

@@ -65,12 +65,13 @@ class NamesTest extends JmsFixture {
     @Test
     void spellingsOfOneNameFindOneQueueSubqueueAndTopic() throws JMSException {
         try (QueueManager manager = manager()) {
-            manager.create("orders");
+            withoutCuts(manager, () -> manager.create("orders"));
             for (var pair : SAME.entrySet()) {
                 assertThat(carried(pair.getKey(), pair.getValue()))
                         .as(pair.getKey())
                         .isTrue();
-                assertThatThrownBy(() -> manager.create(pair.getValue())).hasMessageContaining("already exists");
+                assertThatThrownBy(() -> withoutCuts(manager, () -> manager.create(pair.getValue())))
+                        .hasMessageContaining("already exists");
                 manager.open("orders;" + pair.getKey(), Access.RECEIVE);
                 manager.open("orders; " + pair.getValue(), Access.RECEIVE);
             }
@@ -123,7 +124,7 @@ class NamesTest extends JmsFixture {
     void nothingIsCreatedUnderANameWithQuotesOrAnInvisibleCharacter() throws JMSException {
         Topic prices = session.createTopic("prices");
         try (QueueManager manager = manager()) {
-            manager.create("orders");
+            withoutCuts(manager, () -> manager.create("orders"));
             List<QueueInfo> before = manager.list();
             for (String name : FLAWED) {
                 String cause = "(?s).*(invisible character U\\+|quotes).*";
@@ -138,7 +139,8 @@ class NamesTest extends JmsFixture {
                 assertThatThrownBy(() -> manager.open("orders;" + name, Access.RECEIVE))
                         .hasMessageMatching(cause);
                 assertThatThrownBy(() -> manager.refresh(name)).hasMessageMatching(cause);
-                assertThatThrownBy(() -> manager.create("other", QueueProperties.NONE.withDeadLetterQueue(name)))
+                assertThatThrownBy(() -> withoutCuts(
+                                manager, () -> manager.create("other", QueueProperties.NONE.withDeadLetterQueue(name))))
                         .hasMessageMatching(cause);
             }
             assertThat(manager.list()).isEqualTo(before);
@@ -148,7 +150,9 @@ class NamesTest extends JmsFixture {
     @Test
     void aQueueCannotBeItsOwnDeadLetterQueueUnderAnotherSpelling() {
         try (QueueManager manager = manager()) {
-            assertThatThrownBy(() -> manager.create("stra\u00dfe", QueueProperties.NONE.withDeadLetterQueue("strasse")))
+            assertThatThrownBy(() -> withoutCuts(
+                            manager,
+                            () -> manager.create("stra\u00dfe", QueueProperties.NONE.withDeadLetterQueue("strasse"))))
                     .hasMessageContaining("must be another queue");
         }
     }

@@ -42,8 +42,10 @@ class SessionTest extends JmsFixture {
         send("persistent");
         session.createProducer(queue).send(session.createTextMessage("express"), DeliveryMode.NON_PERSISTENT, 4, 0);
         Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        holdCuts();
         transacted.createProducer(queue).send(session.createTextMessage("forced"), DeliveryMode.NON_PERSISTENT, 4, 0);
         transacted.commit();
+        resumeCuts();
         restart();
 
         MessageConsumer consumer = session.createConsumer(queue);
@@ -60,6 +62,7 @@ class SessionTest extends JmsFixture {
         Session transacted = connection.createSession(true, Session.SESSION_TRANSACTED);
         MessageConsumer consumer = transacted.createConsumer(queue);
         MessageProducer producer = transacted.createProducer(queue);
+        holdCuts();
 
         consumer.receiveNoWait();
         producer.send(session.createTextMessage("undone"));
@@ -68,6 +71,7 @@ class SessionTest extends JmsFixture {
         assertThat(consumer.receiveNoWait().getJMSRedelivered()).isTrue();
         producer.send(session.createTextMessage("out"));
         transacted.commit();
+        resumeCuts();
 
         assertThat(drain()).containsExactly("out");
     }
@@ -77,6 +81,7 @@ class SessionTest extends JmsFixture {
         send("1", "2", "3", "4");
         Session client = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
         MessageConsumer consumer = client.createConsumer(queue);
+        holdCuts();
 
         Message first = consumer.receiveNoWait();
         consumer.receiveNoWait();
@@ -84,6 +89,7 @@ class SessionTest extends JmsFixture {
         consumer.receiveNoWait();
         client.recover();
         assertThat(text(consumer.receiveNoWait())).isEqualTo("3");
+        resumeCuts();
         client.close();
         assertThatThrownBy(first::acknowledge).isInstanceOf(jakarta.jms.IllegalStateException.class);
         restart();
@@ -243,9 +249,11 @@ class SessionTest extends JmsFixture {
         Thread.currentThread().interrupt();
         try {
             send("x".repeat(10_000));
+            holdCuts();
             assertThat(transacted.createConsumer(queue).receiveNoWait()).isNotNull();
             transacted.createProducer(queue).send(session.createTextMessage("committed"));
             transacted.commit();
+            resumeCuts();
             assertThatThrownBy(() -> session.createConsumer(queue, "FALSE").receive())
                     .hasMessageContaining("interrupted");
         } finally {

@@ -43,7 +43,9 @@ class XaTest extends JmsFixture {
     private XAResource resource;
 
     @BeforeEach
-    void openContext() {
+    void openContext() throws JMSException {
+        // An XA call does not wait for a connection, as a transaction manager has its own retries.
+        holdCuts();
         context = factory.createXAContext();
         resource = context.getXAResource();
     }

@@ -1,11 +1,14 @@
 package io.lanner.net.testing;
 
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +23,14 @@ public final class LoopbackProxy implements AutoCloseable {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     private static final int BUFFER_BYTES = 64 << 10;
 
+    /** Decides where one connection of Lanner's own protocol is cut. */
+    public interface Cutter {
+        int NO_CUT = -1;
+
+        /** Sees a frame, with its length, and returns how many of its bytes pass before a cut. */
+        int cutAt(boolean fromClient, byte[] frame);
+    }
+
     private enum Flow {
         PASSING,
         STALLED,
@@ -32,6 +43,7 @@ public final class LoopbackProxy implements AutoCloseable {
     private boolean refusing;
     private Flow laterCalls = Flow.PASSING;
     private Flow laterAnswers = Flow.PASSING;
+    private Supplier<Cutter> cutters = () -> null;
     private int accepted;
     private long droppedBytes;
     private final AtomicLong callBytes = new AtomicLong();
@@ -69,6 +81,11 @@ public final class LoopbackProxy implements AutoCloseable {
     /** Closes both sides of each connection, and loses whatever was on its way. */
     public synchronized void cut() {
         List.copyOf(passages).forEach(Passage::close);
+    }
+
+    /** Has each later connection passed on frame by frame, and cut where a cutter of its own says. */
+    public synchronized void cutFrames(Supplier<Cutter> newCutter) {
+        cutters = newCutter;
     }
 
     /** Stops passing anything either way, the end of a stream too, until {@link #resume}. */
@@ -172,6 +189,7 @@ public final class LoopbackProxy implements AutoCloseable {
     private final class Passage {
         final Socket client;
         final Socket listener = new Socket();
+        final Cutter cutter = cutters.get();
         Flow calls = laterCalls;
         Flow answers = laterAnswers;
         int directions = 2;
@@ -208,13 +226,11 @@ public final class LoopbackProxy implements AutoCloseable {
         }
 
         private void pump(Socket from, Socket to, Supplier<Flow> flow) {
-            byte[] buffer = new byte[BUFFER_BYTES];
             try {
-                for (int count = read(from, buffer); count > 0; count = read(from, buffer)) {
-                    if (passes(flow, count)) {
-                        callBytes.addAndGet(from.equals(client) ? count : 0);
-                        to.getOutputStream().write(buffer, 0, count);
-                    }
+                if (cutter == null) {
+                    pumpBytes(from, to, flow);
+                } else {
+                    pumpFrames(from, to);
                 }
                 if (passes(flow, 0)) {
                     to.shutdownOutput();
@@ -222,6 +238,33 @@ public final class LoopbackProxy implements AutoCloseable {
                 ended(1);
             } catch (IOException | InterruptedException e) {
                 ended(2);
+            }
+        }
+
+        private void pumpBytes(Socket from, Socket to, Supplier<Flow> flow) throws IOException, InterruptedException {
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (int count = read(from, buffer); count > 0; count = read(from, buffer)) {
+                if (passes(flow, count)) {
+                    callBytes.addAndGet(from.equals(client) ? count : 0);
+                    to.getOutputStream().write(buffer, 0, count);
+                }
+            }
+        }
+
+        /** Ends by throwing, at a cut or at the end of the stream. */
+        private void pumpFrames(Socket from, Socket to) throws IOException {
+            DataInputStream in = new DataInputStream(new BufferedInputStream(from.getInputStream(), BUFFER_BYTES));
+            while (true) {
+                int length = in.readInt();
+                byte[] frame = ByteBuffer.allocate(Integer.BYTES + length)
+                        .putInt(length)
+                        .array();
+                in.readFully(frame, Integer.BYTES, length);
+                int cutAt = cutter.cutAt(from.equals(client), frame);
+                to.getOutputStream().write(frame, 0, cutAt == Cutter.NO_CUT ? frame.length : cutAt);
+                if (cutAt != Cutter.NO_CUT) {
+                    throw new IOException("It is cut on purpose");
+                }
             }
         }
 
