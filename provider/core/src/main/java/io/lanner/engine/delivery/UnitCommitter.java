@@ -93,7 +93,7 @@ public final class UnitCommitter {
         rollback(unit, entry -> false);
     }
 
-    /** @param unconfirmed the deliveries that a client whose connection is lost may yet call unseen or acknowledged */
+    /** Takes the deliveries that a client whose connection is lost may yet call unseen or acknowledged. */
     public void rollback(UnitOfWork unit, Predicate<QueueEntry> unconfirmed) {
         long nowMs = clock.steadyMs();
         String error = unit.error();
