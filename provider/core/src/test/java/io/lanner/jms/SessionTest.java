@@ -303,6 +303,8 @@ class SessionTest extends JmsFixture {
         connection.setExceptionListener(failures::add);
         // A new store lists its reserve in the background. A send waits for that, and then the manifest stands still.
         send("first");
+        // A client that is cut off cannot come back to a manager that has stopped.
+        holdCuts();
         Path manifest = directory.resolve("store/manifest.0");
         Files.delete(manifest);
         Files.createSymbolicLink(manifest, Path.of("/dev/full"));

@@ -231,7 +231,7 @@ final class RemoteReaders {
             if (operation.equals(Operations.CLOSE_READER)) {
                 session.unconfirmed.movedOn(reader.id);
             }
-            super.answered(nothing);
+            result.complete(null);
         }
 
         @Override

@@ -167,7 +167,7 @@ final class RemoteWork {
         @Override
         public void answered(Void nothing) {
             soleAdditions.remove(scope, this);
-            super.answered(nothing);
+            result.complete(null);
         }
 
         @Override
@@ -288,10 +288,10 @@ final class RemoteWork {
                 leaveToNextConnection();
                 var unused = session.acknowledgeAgain(connection);
             } else if (message == null) {
-                answered(null);
+                result.complete(null);
             } else {
                 super.transmit(connection);
-                session.client.silence.add(result, SilenceWatch.BRIEF_MS, () -> answered(null));
+                session.client.silence.add(result, SilenceWatch.BRIEF_MS, () -> result.complete(null));
             }
         }
 

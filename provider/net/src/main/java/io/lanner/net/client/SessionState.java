@@ -215,7 +215,7 @@ final class SessionState {
                             if (!connection.isLost()) {
                                 unconfirmed.confirmed(messages);
                             }
-                            return nothing;
+                            return null;
                         }))
                 .toArray(CompletableFuture<?>[]::new));
     }
