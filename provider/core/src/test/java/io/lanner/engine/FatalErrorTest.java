@@ -49,6 +49,19 @@ class FatalErrorTest {
                 .isEqualTo("served");
     }
 
+    @Test
+    void theOtherCallersOfThatHoldStillGetTheirAnswers() {
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        Runnable both = () -> {
+            lock.afterUnlock(this::fail);
+            lock.afterUnlock(() -> answer.complete(null));
+        };
+
+        assertThatThrownBy(() -> lock.run(both)).isSameAs(full);
+
+        assertThat(answer).isCompleted();
+    }
+
     private void fail() {
         throw full;
     }

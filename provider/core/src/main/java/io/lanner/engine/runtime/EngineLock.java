@@ -174,12 +174,23 @@ public final class EngineLock implements EngineExecutor {
             lock.unlock();
         }
         if (tasks != null) {
+            runEach(tasks);
+        }
+    }
+
+    /** One that runs out of memory does not hold up the rest, whose callers would wait for ever. */
+    private static void runEach(List<Runnable> tasks) {
+        OutOfMemoryError failure = null;
+        // Without an iterator, so that the loop itself cannot fail.
+        for (int i = 0; i < tasks.size(); i++) {
             try {
-                tasks.forEach(Runnable::run);
+                tasks.get(i).run();
             } catch (OutOfMemoryError e) {
-                // Those who wait for the rest would wait for ever.
-                throw reported(e);
+                failure = e;
             }
+        }
+        if (failure != null) {
+            throw reported(failure);
         }
     }
 }
