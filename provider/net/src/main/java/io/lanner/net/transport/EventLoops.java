@@ -61,13 +61,7 @@ public final class EventLoops {
             threads.add(thread);
             thread.start();
         };
-        try {
-            this.group = new Group(count, starter);
-        } catch (RuntimeException e) {
-            // Those that were made hold descriptors.
-            stop();
-            throw e;
-        }
+        this.group = new Group(count, starter);
     }
 
     /** Tells whether the caller is any event loop, and so must not wait. */
@@ -202,7 +196,13 @@ public final class EventLoops {
 
         @Override
         protected EventLoop newChild(Executor executor, Object... arguments) throws Exception {
-            loops.add(super.newChild(executor, arguments));
+            try {
+                loops.add(super.newChild(executor, arguments));
+            } catch (RuntimeException e) {
+                // Those that were made hold descriptors. Netty ends the placeholders next, which must not look fatal.
+                stop();
+                throw e;
+            }
             return new DefaultEventLoop(this, executor);
         }
 
