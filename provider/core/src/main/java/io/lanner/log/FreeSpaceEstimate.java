@@ -1,16 +1,23 @@
 package io.lanner.log;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What a log answers to {@link Log#freeBytes}: the last measurement of the disk, less what has been accepted and was not written by then.
  * Any thread may count a change or read the estimate. Only the thread that writes measures.
+ *
+ * <p>A single reading can end a subscription, so none may be out of date. A busy writer measures whether or not anyone reads. While it is
+ * idle, a reading adds what the disk has gained or lost since.
  */
 public final class FreeSpaceEstimate {
-    private static final long IDLE_INTERVAL_NS = Duration.ofSeconds(1).toNanos();
+    /** Asks the disk how much it could take, before anything is set aside. */
+    public interface DiskSpace {
+        long bytes() throws IOException;
+    }
 
-    private static final long BUSY_INTERVAL_NS = Duration.ofMillis(100).toNanos();
+    private static final long INTERVAL_NS = Duration.ofMillis(100).toNanos();
 
     /** Below this, each batch is followed by a measurement. */
     private static final long SCARCE_BYTES = 64 << 20;
@@ -18,20 +25,23 @@ public final class FreeSpaceEstimate {
     /** About what a put takes besides its value, with what it takes to delete it. */
     private static final int PUT_BYTES = 80;
 
+    private final DiskSpace disk;
     private final AtomicLong acceptedBytes = new AtomicLong();
 
     /** The count of accepted bytes at which the disk will be full. */
     private volatile long fullAtBytes;
 
-    /** It has been read since the last measurement. */
-    private volatile boolean isWanted;
-
-    private long writtenBytes;
+    private volatile long measuredDiskBytes;
     private volatile long measuredAtNs = System.nanoTime();
+    private long writtenBytes;
+
+    public FreeSpaceEstimate(DiskSpace disk) {
+        this.disk = disk;
+    }
 
     public long freeBytes() {
-        isWanted = true;
-        return remainingBytes();
+        long gained = isOld() ? diskBytes() - measuredDiskBytes : 0;
+        return Math.max(0, remainingBytes() + gained);
     }
 
     public void accepted(Change change) {
@@ -43,25 +53,32 @@ public final class FreeSpaceEstimate {
         writtenBytes += bytesOf(change);
     }
 
-    /** Tells whether a writer that is idle should be woken to measure, since other programs take and free space too. */
-    public boolean isOld() {
-        return System.nanoTime() - measuredAtNs > IDLE_INTERVAL_NS;
-    }
-
     /** Tells whether a writer that is awake should measure. */
     public boolean isStale() {
-        return remainingBytes() < SCARCE_BYTES || (isWanted && System.nanoTime() - measuredAtNs > BUSY_INTERVAL_NS);
+        return remainingBytes() < SCARCE_BYTES || isOld();
     }
 
     /** Takes the room for new data that the finished changes have left. */
     public void measured(long freeBytes) {
-        fullAtBytes = writtenBytes + Math.min(freeBytes, Long.MAX_VALUE / 2);
+        measuredDiskBytes = diskBytes();
+        fullAtBytes = writtenBytes + Math.min(freeBytes, Long.MAX_VALUE / 4);
         measuredAtNs = System.nanoTime();
-        isWanted = false;
+    }
+
+    private boolean isOld() {
+        return System.nanoTime() - measuredAtNs > INTERVAL_NS;
     }
 
     private long remainingBytes() {
-        return Math.max(0, fullAtBytes - acceptedBytes.get());
+        return fullAtBytes - acceptedBytes.get();
+    }
+
+    private long diskBytes() {
+        try {
+            return Math.min(disk.bytes(), Long.MAX_VALUE / 4);
+        } catch (IOException unknown) {
+            return measuredDiskBytes;
+        }
     }
 
     private static long bytesOf(Change change) {

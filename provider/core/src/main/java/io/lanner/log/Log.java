@@ -62,7 +62,7 @@ public interface Log extends LogReader, AutoCloseable {
         return 0;
     }
 
-    /** Returns about how much more new data it can take. It is asked under the engine's lock, so it does not ask the disk. */
+    /** Returns about how much more new data it can take. It is asked under the engine's lock, so it waits for no write. */
     default long freeBytes() {
         return Long.MAX_VALUE;
     }

@@ -239,6 +239,8 @@ final class Committer implements Runnable {
         }
         if (work instanceof WriteQueue.Request request) {
             if (refusal != null) {
+                // As with a confirmation, what depends on it runs here and only once.
+                HeapReserve.require();
                 request.done().completeExceptionally(refusal);
                 refusal = null;
                 return false;

@@ -29,7 +29,7 @@ public final class JournalStore implements Log {
     private final DirectoryLock lock;
     private final RecordIndex index;
     private final RecordReader reader;
-    private final FreeSpaceEstimate estimate = new FreeSpaceEstimate();
+    private final FreeSpaceEstimate estimate;
     private final WriteQueue writeQueue;
     private final Committer committer;
     private final Thread committerThread;
@@ -37,6 +37,7 @@ public final class JournalStore implements Log {
 
     private JournalStore(Disk disk, int segmentBytes, DirectoryLock lock) throws IOException {
         this.lock = lock;
+        this.estimate = new FreeSpaceEstimate(disk::usableBytes);
         Recovery recovery = Recovery.check(disk);
         recovery.apply();
         Manifest manifest = recovery.manifest();
@@ -147,11 +148,7 @@ public final class JournalStore implements Log {
 
     @Override
     public long freeBytes() {
-        long bytes = estimate.freeBytes();
-        if (estimate.isOld()) {
-            writeQueue.wake();
-        }
-        return bytes;
+        return estimate.freeBytes();
     }
 
     @Override

@@ -299,7 +299,6 @@ final class RecordIndex {
      * some of those, it stays for as long as their subjects do, or else what they deleted would be back.
      */
     synchronized void copied(Segment segment, Map<Long, Integer> deleteBytesBySubject) {
-
         for (Segment subject : List.copyOf(segment.deleteBytesBySubject.keySet())) {
             int bytes = requireNonNull(segment.deleteBytesBySubject.get(subject));
             if (deleteBytesBySubject.getOrDefault(subject.id, 0) == bytes) {

@@ -59,7 +59,6 @@ final class ReserveFile implements FreeSpace {
 
     @Override
     public boolean hasBesidesReserve(long bytes, long prepaid) throws IOException {
-
         long wanted = wantedBytes(prepaid);
         if (heldBytes > wanted + reserveBytes) {
             disk.truncate(file, wanted);

@@ -247,7 +247,6 @@ final class SegmentPool {
     private void awaitUnlessSetBack(BooleanSupplier isDone) {
         if (!isDone.getAsBoolean()) {
             long known = setbacks;
-
             notifyAll();
             Threads.waitUntil(this, () -> isDone.getAsBoolean() || setbacks != known || failure != null);
         }
@@ -275,15 +274,12 @@ final class SegmentPool {
         }
     }
 
-    /** Tells whether to try again. It allocates nothing. */
-    @SuppressWarnings(
-            "WaitNotInLoop") // Waking early only brings the next attempt forward, which is how the committer asks for
-    // one.
+    /** Tells whether to try again. It allocates nothing. The committer wakes it early to bring the next attempt forward. */
+    @SuppressWarnings("WaitNotInLoop") // Waking early is harmless.
     private boolean pauseAfter(Throwable passing) {
         shortage.report(passing);
         synchronized (this) {
             setbacks++;
-
             notifyAll();
             try {
                 wait(PassingFailures.RETRY_DELAY.toMillis());
@@ -404,7 +400,6 @@ final class SegmentPool {
             manifest.add(unlistedSpare, segmentBytes);
             manifest.write(disk);
             unlistedSpare = NONE;
-            shortage.end();
             recordAttempt(true);
         }
     }
@@ -415,8 +410,8 @@ final class SegmentPool {
             undeleted.remove(file);
             recordFreedSpace();
         } catch (FileUnavailableException e) {
-            // On Windows a backup or a virus scanner may hold it. It is unlisted, so a later round or the next start
-            // deletes it.
+            // On Windows a backup or a virus scanner may hold it.
+            // It is unlisted, so a later round or the next start deletes it.
             if (undeleted.add(file)) {
                 LOG.log(Level.WARNING, "Cannot delete " + file + ": " + e);
             }
@@ -446,8 +441,11 @@ final class SegmentPool {
     }
 
     private synchronized void recordAttempt(boolean madeSpare) {
-        spares += madeSpare ? 1 : 0;
-
+        if (madeSpare) {
+            // In one step, or the committer could find neither a spare nor a shortage, and take that for a full disk.
+            spares++;
+            shortage.end();
+        }
         gaveUp = !madeSpare && !hasDeletions();
         notifyAll();
     }

@@ -23,10 +23,11 @@ class ReuseTest extends StoreFixture {
     void aQueueThatFlowsNeedsNoNewSpace() {
         AtomicInteger requestsForSpace = new AtomicInteger();
         Disk counting = new Disk(directory) {
+            /** It is asked before each new file is given its space. */
             @Override
-            public long usableBytes() throws IOException {
+            public boolean copiesOnWrite() throws IOException {
                 requestsForSpace.incrementAndGet();
-                return super.usableBytes();
+                return super.copiesOnWrite();
             }
         };
         try (JournalStore store = JournalStore.open(counting, JournalStore.MIN_SEGMENT_BYTES)) {

@@ -34,10 +34,9 @@ public final class ReplicatedLog implements Log {
     private final Settings settings;
     private final Replica replica;
     private final Supplier<List<MemberInfo>> members;
-
     private final EntryWriter writer;
     private final ReplicationQueue queue = new ReplicationQueue();
-    private final FreeSpaceEstimate estimate = new FreeSpaceEstimate();
+    private final FreeSpaceEstimate estimate = new FreeSpaceEstimate(() -> usableBytes() / 2);
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     private final Thread thread = Threads.vital("replicator", this::run);
@@ -47,7 +46,6 @@ public final class ReplicatedLog implements Log {
         this.replica = replica;
         this.writer = writer;
         this.members = members;
-
         estimate.measured(roomForNewData());
         thread.start();
     }
@@ -113,11 +111,7 @@ public final class ReplicatedLog implements Log {
 
     @Override
     public long freeBytes() {
-        long bytes = estimate.freeBytes();
-        if (estimate.isOld()) {
-            queue.wake();
-        }
-        return bytes;
+        return estimate.freeBytes();
     }
 
     @Override
@@ -165,13 +159,11 @@ public final class ReplicatedLog implements Log {
     }
 
     private List<ReplicationQueue.Request> nextBatch() {
-        do {
-            // An interrupt means nothing to this thread, and would end each of its waits at once.
-            Thread.interrupted();
-            if (estimate.isStale()) {
-                estimate.measured(roomForNewData());
-            }
-        } while (!queue.awaitWork());
+        // An interrupt means nothing to this thread, and would end each of its waits at once.
+        Thread.interrupted();
+        if (estimate.isStale()) {
+            estimate.measured(roomForNewData());
+        }
         return queue.take();
     }
 

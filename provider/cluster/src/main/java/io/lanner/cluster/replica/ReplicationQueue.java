@@ -39,7 +39,6 @@ final class ReplicationQueue {
     private int awaited;
     private int expected = 1;
     private boolean closing;
-    private boolean isWoken;
     private @Nullable MessageQueueException refusal;
 
     /** Takes a request, or returns why not. */
@@ -53,13 +52,6 @@ final class ReplicationQueue {
             notifyAll();
         }
         return Optional.empty();
-    }
-
-    /** Waits for a request or for the queue to close, and returns false if it is only woken. */
-    synchronized boolean awaitWork() {
-        Threads.waitUntil(this, () -> closing || !requests.isEmpty() || isWoken);
-        isWoken = false;
-        return closing || !requests.isEmpty();
     }
 
     /** Waits for about an entry's worth of requests, or a single larger one. Returns none once it is closed and empty. */
@@ -82,11 +74,6 @@ final class ReplicationQueue {
     /** Hears that the last batch is committed, before its senders do. */
     synchronized void committed() {
         expected += awaited;
-    }
-
-    synchronized void wake() {
-        isWoken = true;
-        notifyAll();
     }
 
     synchronized void close() {

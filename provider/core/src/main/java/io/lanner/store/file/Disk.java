@@ -70,7 +70,7 @@ public class Disk {
         }
     }
 
-    /** Every access that a running store makes to a file passes through here, so that its failure is not taken for a failed write. */
+    /** Each such call on the way to a write passes through here, so that its failure is not taken for a failed write. */
     public <T> T access(Access<T> access) throws FileUnavailableException {
         try {
             return access.get();

@@ -76,7 +76,6 @@ public final class MappedJournal implements AutoCloseable {
     public MappedJournal(Disk disk, int segmentBytes, long lastSegment) throws IOException {
         this.disk = disk;
         this.segmentBytes = segmentBytes;
-
         this.files = new PreallocatingFileFactory(disk, segmentBytes);
         ExecutorFactory inline = () -> ArtemisExecutor.delegate(Runnable::run);
         int noPool = 0;
@@ -238,7 +237,6 @@ public final class MappedJournal implements AutoCloseable {
         }
     }
 
-    /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
     /** Unmaps the oldest spare, which must exist, and returns its id. No roll will move to it. */
     public long dropSpare() throws IOException {
         try {
