@@ -177,7 +177,7 @@ public final class Engine implements AutoCloseable {
 
         listings = new Listings(clock, ids);
         routes = new Routes(identity, ids, records, listings, topology);
-        topics = new Topics(this::cameOrWent);
+        topics = new Topics(this::cameOrWent, destinationMemory::addTopics);
         catalog = new Catalog(identity, routes, topics, this::cameOrWent);
         users = new Users(lock, ids, records, catalog, randomIds.get(), time);
 
@@ -431,6 +431,7 @@ public final class Engine implements AutoCloseable {
         EngineSession.Parts parts = new EngineSession.Parts(
                 resources,
                 new SessionProducer(
+                        lock,
                         caller,
                         router,
                         transactions,
@@ -468,7 +469,6 @@ public final class Engine implements AutoCloseable {
                         monitoring,
                         new SessionMessages(caller, finder, browser, moves),
                         new SessionUsers(caller, users)),
-                router,
                 selectors,
                 session -> new SessionPeer(session, caller, identity, links, clones, inbound, directory));
         return new EngineSession(lock, identity, registry, administration, moves, caller, parts, whenClosed);

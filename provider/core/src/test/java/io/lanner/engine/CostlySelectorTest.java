@@ -9,15 +9,21 @@ import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.Claim;
 import io.lanner.spi.session.RemoteClient;
 import io.lanner.spi.session.Scope;
+import io.lanner.support.HeapReserve;
+import java.lang.ref.SoftReference;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Selectors and messages that are too costly to match in one hold of the lock. */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -154,6 +160,61 @@ class CostlySelectorTest extends EngineFixture {
         assertThat(takeAll(all)).containsExactly("1", "2");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTransactionsSendsKeepTheirOrderWhetherOrNotTheyAreAwaited(boolean pipelinedFirst) {
+        declare(NEWS, Map.of());
+        long all = reader(NEWS);
+        long endless = reader(NEWS, "p <> 'short' AND (" + ENDLESS + ")");
+        RemoteClient.PipelinedSession remote = (RemoteClient.PipelinedSession) engine.connect();
+        Scope.Local work = newWork();
+        Function<Envelope, CompletableFuture<Void>> pipelined = message -> remote.sendPipelined(work, NEWS, message);
+        Function<Envelope, CompletableFuture<Void>> awaited =
+                message -> remote.send(work, NEWS, message, Delivery.RECOVERABLE);
+
+        Futures.forget((pipelinedFirst ? pipelined : awaited).apply(with("1", LONG_VALUE.repeat(10))));
+
+        CompletableFuture<Void> second = (pipelinedFirst ? awaited : pipelined).apply(with("2", "short"));
+        CompletableFuture<Void> committed = remote.commit(work);
+        session.closeReader(endless).join();
+
+        await(CompletableFuture.allOf(second, committed));
+        assertThat(takeAll(all)).containsExactly("1", "2");
+    }
+
+    @Test
+    void aRollbackThatWaitsTakesNoSendOfTheNextTransaction() {
+        declare(NEWS, Map.of());
+        long endless = reader(NEWS, ENDLESS);
+        RemoteClient.PipelinedSession remote = (RemoteClient.PipelinedSession) engine.connect();
+        Scope.Local work = newWork();
+
+        Futures.forget(remote.sendPipelined(work, NEWS, with("undone", LONG_VALUE.repeat(10))));
+        Futures.forget(remote.rollback(work));
+        Futures.forget(remote.sendPipelined(work, ORDERS, with("kept", "short")));
+        CompletableFuture<Void> committed = remote.commit(work);
+        session.closeReader(endless).join();
+
+        await(committed);
+        assertThat(drain(ORDERS)).containsExactly("kept");
+    }
+
+    @Test
+    void aHeapThatIsFullForAWhileCostsNoSubscriberItsMessage() throws ReflectiveOperationException {
+        declare(NEWS, Map.of());
+        long costly = reader(NEWS, COSTLY);
+        Field reserve = HeapReserve.class.getDeclaredField("reserve");
+        reserve.setAccessible(true);
+        reserve.set(null, new ReserveThatAWorkerMissesOnce());
+        try {
+            await(session.send(Scope.NONE, NEWS, with("news", LONG_VALUE + "b"), Delivery.EXPRESS));
+        } finally {
+            reserve.set(null, new SoftReference<byte[]>(null));
+        }
+
+        assertThat(takeAll(costly)).containsExactly("news");
+    }
+
     @Test
     void thousandsOfSubscriptionsEachGetWhatTheySelect() {
         declare(NEWS, Map.of());
@@ -189,5 +250,27 @@ class CostlySelectorTest extends EngineFixture {
     private void sendWith(Address destination, String text, String value) {
         session.send(Scope.NONE, destination, with(text, value), Delivery.RECOVERABLE)
                 .join();
+    }
+
+    /** The first wait of the selectors' thread for the heap is in vain. */
+    private static final class ReserveThatAWorkerMissesOnce extends SoftReference<byte[]> {
+        private int waits;
+
+        ReserveThatAWorkerMissesOnce() {
+            super(null);
+        }
+
+        @Override
+        public byte[] get() {
+            if (!Thread.currentThread().getName().endsWith("selectors")) {
+                return new byte[0];
+            }
+            if (StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getMethodName().equals("require")))) {
+                throw new OutOfMemoryError();
+            }
+            return waits++ == 0 ? null : new byte[0];
+        }
     }
 }

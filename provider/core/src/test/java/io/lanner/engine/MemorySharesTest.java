@@ -1,17 +1,25 @@
 package io.lanner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanner.api.Access;
 import io.lanner.api.Delivery;
+import io.lanner.api.QueueProperties;
+import io.lanner.api.Share;
+import io.lanner.spi.admin.Declaration;
 import io.lanner.spi.admin.MemoryStatus;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.ManagerSession;
+import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +126,54 @@ class MemorySharesTest extends SmallHeapFixture {
         killAndRestart();
         clock.advance(delayMs);
         assertThat(drain(ORDERS)).hasSize((int) accepted);
+        assertThat(pool("backlog").holders()).noneMatch(holder -> holder.name().contains("orders"));
+    }
+
+    @Test
+    void topicsCountUntilTheyAreDeleted() {
+        long before = pool("backlog").usedBytes();
+        AtomicInteger created = new AtomicInteger();
+        List<CompletableFuture<Void>> calls = Stream.generate(() -> session.admin()
+                        .declare(
+                                Address.topic("t" + created.incrementAndGet()),
+                                QueueProperties.NONE,
+                                Declaration.CREATE))
+                .limit(5000)
+                .toList();
+
+        assertThatThrownBy(calls.get(4999)::join).hasMessageContaining("another queue, topic");
+        assertBystanderIsServed();
+        restart();
+        long full = pool("backlog").usedBytes();
+        assertThat(full).isGreaterThan(before + (2 << 20));
+        session.admin().deleteTopic(Address.topic("t1")).join();
+        assertThat(pool("backlog").usedBytes()).isLessThan(full);
+    }
+
+    @Test
+    void subqueuesCountWhileTheyHaveMessages() {
+        for (int i = 0; i < 3000; i++) {
+            send(Scope.NONE, message("x", 4, 0), Delivery.EXPRESS);
+        }
+        long source = reader(ORDERS);
+        AtomicInteger moved = new AtomicInteger();
+
+        Throwable refusal = fill(() -> {
+            Address subqueue = Address.queue("orders;" + moved.get());
+            long target = session.openReader(new ReaderSpec(subqueue, Access.MOVE, Share.DENY_NONE))
+                    .join();
+            long first = session.browse(ORDERS, "", 0).join().orElseThrow().lookupId();
+            session.move(Scope.NONE, source, first, target).join();
+            session.closeReader(target).join();
+            moved.incrementAndGet();
+        });
+
+        assertThat(refusal).hasMessageContainingAll("another subqueue", "queue 'orders' has its share");
+        assertBystanderIsServed();
+        for (int i = 0; i < moved.get(); i++) {
+            assertThat(drain(Address.queue("orders;" + i))).hasSize(1);
+        }
+        drain(ORDERS);
         assertThat(pool("backlog").holders()).noneMatch(holder -> holder.name().contains("orders"));
     }
 

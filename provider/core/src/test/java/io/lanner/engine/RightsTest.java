@@ -49,6 +49,17 @@ class RightsTest extends EngineFixture {
     }
 
     @Test
+    void acknowledgingAgainTakesTheRightThatOpeningTheReaderDoes() {
+        session.admin().users().add("shop", Machine.QUICK_SECRET, Grant.DEFAULT).join();
+        RemoteClient.PipelinedSession remote =
+                engine.authenticator(false).logIn(SHOP, UUID.randomUUID()).connect(1, "a test");
+        ReaderSpec outgoing = new ReaderSpec(ORDERS, Access.ADMIN, Share.DENY_NONE);
+
+        assertThatThrownBy(() -> remote.acknowledgeAgain(outgoing, List.of(1L)).join())
+                .hasCauseInstanceOf(DeniedException.class);
+    }
+
+    @Test
     void aPasswordIsCheckedOnceThereAreUsersAndIsNotStored() throws IOException {
         engine.connect(new Credentials("anyone", "anything"))
                 .admin()

@@ -104,6 +104,51 @@ class SendCreditTest extends SmallHeapFixture {
     }
 
     @Test
+    void sendsThatWaitBehindAnotherKeepItWhenItIsGivenBack() {
+        Address other = Address.queue("full");
+        declare(other, Map.of("quota", "64"));
+        RemoteClient.PipelinedSession second = client.connect(2, "a test");
+        second.credit(other, false).join();
+        remote.credit(ORDERS, false).join();
+        fill(() -> awaitWithClock(session.send(Scope.NONE, ORDERS, message("", 4, 0), Delivery.EXPRESS)));
+        CompletableFuture<Void> inFront =
+                remote.send(++lastRequest, other, message("x".repeat(65_000), 4, 0), Delivery.EXPRESS);
+        CompletableFuture<Void> behind = onCredit(600);
+        assertThat(behind).isNotDone();
+
+        CompletableFuture<Void> returned = remote.returnCredit(ORDERS, false);
+        second.returnCredit(other, false).join();
+        assertThat(session.send(Scope.NONE, ORDERS, message("x".repeat(600), 4, 0), Delivery.EXPRESS))
+                .isNotCompleted();
+        CompletableFuture<Long> renewed = remote.credit(ORDERS, false);
+
+        assertThat(renewed).isNotDone();
+        awaitWithClock(CompletableFuture.allOf(inFront, behind, returned, renewed));
+    }
+
+    @Test
+    void aSendThatItsClientHasNotCountedUsesNoneOfIt() {
+        remote.credit(ORDERS, false).join();
+        remote.send(++lastRequest, ORDERS, message("x".repeat(2000), 4, 0), Delivery.EXPRESS)
+                .join();
+        fill(() -> awaitWithClock(session.send(Scope.NONE, ORDERS, message("", 4, 0), Delivery.EXPRESS)));
+
+        assertThat(onCredit(600)).isCompleted();
+    }
+
+    @Test
+    void aTopicWithAQuotaGivesNoneBeforeItHasASubscriber() {
+        Address prices = Address.topic("prices");
+        declare(prices, Map.of());
+        assertThat(remote.credit(prices, false).join()).isPositive();
+        remote.returnCredit(prices, false).join();
+
+        declare(prices, Map.of("quota", "1"));
+
+        assertThat(remote.credit(prices, false).join()).isZero();
+    }
+
+    @Test
     void itsMemoryComesBackWithItsSessionOrWhenItsClientStaysAway() {
         remote.credit(ORDERS, false).join();
         RemoteClient.PipelinedSession closing = client.connect(2, "a test");

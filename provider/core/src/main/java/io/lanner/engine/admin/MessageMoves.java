@@ -84,6 +84,10 @@ public final class MessageMoves {
                             "Queue '" + from.address() + "' has no message " + lookupId + ".");
         }
         unit.checkRoomToTake(from, true);
+        if (target.queue().isSubqueue() && target.queue().counters().isEmpty()) {
+            from.backlogMemory()
+                    .checkRoom("another subqueue of '" + from.parent().address() + "'", Queue.EMPTY_BYTES);
+        }
         MessageContent content = store.load(entry);
         QueueEntry moved = entry.movedTo(target.queue(), content.envelope(), clock.leadMs());
         unit.takeAway(entry, source.consumer());

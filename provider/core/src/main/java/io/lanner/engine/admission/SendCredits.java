@@ -45,7 +45,8 @@ public final class SendCredits {
         QUEUE_DELETED
     }
 
-    private record Key(Address destination, boolean transactional) {
+    /** What a session has one credit for. */
+    public record Key(Address destination, boolean transactional) {
         /** A non-durable subscription has the log to fall back on for what a transaction sends. */
         boolean isInHeapOf(Queue queue) {
             return !transactional || queue.owner() != null;
@@ -110,10 +111,6 @@ public final class SendCredits {
         return leftMs <= 0 ? Futures.done() : after(leftMs + 1);
     }
 
-    private void promise(long bytes) {
-        promisedBytes += bytes;
-    }
-
     private CompletableFuture<Void> after(long delayMs) {
         CompletableFuture<Void> done = lock.beginLongWork();
         lock.scheduleLocked(delayMs, () -> lock.afterUnlock(() -> done.complete(null)));
@@ -140,8 +137,7 @@ public final class SendCredits {
         }
 
         /** Returns how many bytes may be sent from now on, in place of any earlier promise. */
-        public long grant(Address destination, Collection<Queue> queues, boolean transactional) {
-            Key key = new Key(destination, transactional);
+        public long grant(Key key, Collection<Queue> queues) {
             Credit last = credits.get(key);
             if (last == null && credits.size() >= MAX_DESTINATIONS) {
                 return 0;
@@ -149,7 +145,7 @@ public final class SendCredits {
             // What is left of the last promise may be on its way.
             long leftBytes = last == null ? 0 : last.bytes;
             long lastUntilMs = last == null ? 0 : last.untilMs;
-            giveBack(destination, transactional);
+            giveBack(key);
             long share = freeBytes(key, queues) / PART / Math.max(1, queues.size());
             long bytes = Math.min(share, Math.min(MAX_BYTES, memory.maxMessageBytes()));
             if (bytes > 0 || last != null) {
@@ -162,9 +158,9 @@ public final class SendCredits {
             return bytes;
         }
 
-        /** Frees promised room for a message, as its client has counted that too, and tells whether there was enough. */
-        public Cover use(Address destination, boolean transactional, Envelope message) {
-            Credit credit = credits.isEmpty() ? null : credits.get(new Key(destination, transactional));
+        /** Frees promised room for a message, and tells whether there was enough. */
+        public Cover use(Key key, Envelope message) {
+            Credit credit = credits.get(key);
             if (credit == null) {
                 return Cover.NONE;
             }
@@ -174,14 +170,14 @@ public final class SendCredits {
             if (!enough) {
                 return Cover.NONE;
             }
-            boolean deleted = !destination.isTopic()
+            boolean deleted = !key.destination().isTopic()
                     && credit.queues.size() == 1
                     && !credit.queues.get(0).takesCommits();
             return deleted ? Cover.QUEUE_DELETED : Cover.RESERVED;
         }
 
-        public void giveBack(Address destination, boolean transactional) {
-            Credit credit = credits.remove(new Key(destination, transactional));
+        public void giveBack(Key key) {
+            Credit credit = credits.remove(key);
             if (credit != null) {
                 credit.add(-credit.bytes);
                 live.remove(credit);
@@ -189,7 +185,7 @@ public final class SendCredits {
         }
 
         public void close() {
-            List.copyOf(credits.keySet()).forEach(key -> giveBack(key.destination(), key.transactional()));
+            List.copyOf(credits.keySet()).forEach(this::giveBack);
         }
 
         private long freeBytes(Key key, Collection<Queue> queues) {
@@ -235,7 +231,7 @@ public final class SendCredits {
 
         void add(long more) {
             bytes += more;
-            promise(more * queues.size());
+            promisedBytes += more * queues.size();
             if (key.transactional()) {
                 uncommitted.add(more);
             }

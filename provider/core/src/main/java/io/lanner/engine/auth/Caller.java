@@ -105,6 +105,10 @@ public final class Caller {
         return wasOpen;
     }
 
+    public boolean isOpen() {
+        return closed == null;
+    }
+
     /** Makes one of its calls under the lock. What that throws fails the future. */
     public <T> CompletableFuture<T> serve(Supplier<CompletableFuture<T>> call) {
         return lock.serve(() -> {

@@ -11,17 +11,20 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /** Finds topics and their subscriptions by their names. */
 public final class Topics {
     private final Consumer<Queue> cameOrWent;
+    private final IntConsumer countLasting;
     private final NameIndex<Topic> topics = new NameIndex<>();
     private final Map<Subscription.Key, Queue> queues = new HashMap<>();
     private final Map<Queue, Subscription> subscriptions = new HashMap<>();
 
-    /** The callback hears of each subscription's queue that is added or removed. */
-    public Topics(Consumer<Queue> cameOrWent) {
+    /** One callback hears of each subscription's queue that is added or removed, and the other of each change in the number of lasting topics. */
+    public Topics(Consumer<Queue> cameOrWent, IntConsumer countLasting) {
+        this.countLasting = countLasting;
         this.cameOrWent = cameOrWent;
     }
 
@@ -47,11 +50,13 @@ public final class Topics {
 
     public Topic add(Topic topic) {
         topics.put(topic.address(), topic, topic.hasOlderName());
+        countLasting.accept(topic.owner() == null ? 1 : 0);
         return topic;
     }
 
     public void remove(Topic topic) {
         topics.remove(topic.address());
+        countLasting.accept(topic.owner() == null ? -1 : 0);
     }
 
     public void checkMayDeclare(Address address, Declaration how) {

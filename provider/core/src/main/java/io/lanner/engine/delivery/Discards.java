@@ -53,9 +53,9 @@ public final class Discards implements Discarder {
     private final List<QueueEntry> found = new ArrayList<>();
 
     /** Those that are out of deliveries, and wait for the log to take the dead letters before them. A whole batch can be at once. */
-    private final Deque<QueueEntry> waitingToDie = new ArrayDeque<>();
+    private final Deque<QueueEntry> pendingDeadLetters = new ArrayDeque<>();
 
-    private long dyingBytes;
+    private long deadLetterBytesInFlight;
 
     public Discards(
             EngineLock lock,
@@ -94,8 +94,8 @@ public final class Discards implements Discarder {
 
     @Override
     public CompletableFuture<Void> deadLetter(QueueEntry entry) {
-        if (dyingBytes > STEP_BYTES || !waitingToDie.isEmpty()) {
-            waitingToDie.add(entry);
+        if (deadLetterBytesInFlight > STEP_BYTES || !pendingDeadLetters.isEmpty()) {
+            pendingDeadLetters.add(entry);
             return Futures.done();
         }
         return moveToDeadLetters(entry);
@@ -117,9 +117,9 @@ public final class Discards implements Discarder {
         move.discard(entry);
         Queue target = reports.outOfDeliveries(entry, message, reason, move);
         long bytes = entry.size() + LEAST_STEP_COST;
-        dyingBytes += bytes;
+        deadLetterBytesInFlight += bytes;
         Runnable moved = () -> {
-            died(bytes);
+            deadLetterEnded(bytes);
             queue.counters().count(QueueCounters.Departure.DEAD_LETTERED);
             committer.apply(move);
             lock.afterUnlock(() -> LOG.log(
@@ -128,19 +128,19 @@ public final class Discards implements Discarder {
                             + ". " + reason));
         };
         Runnable refused = () -> {
-            died(bytes);
+            deadLetterEnded(bytes);
             committer.withdrawSends(move);
             requeuer.postpone(entry);
         };
         return committer.write(move, new Change(), moved, refused);
     }
 
-    private void died(long bytes) {
-        dyingBytes -= bytes;
-        if (!waitingToDie.isEmpty()) {
+    private void deadLetterEnded(long bytes) {
+        deadLetterBytesInFlight -= bytes;
+        if (!pendingDeadLetters.isEmpty()) {
             lock.beforeUnlock(() -> {
-                while (dyingBytes <= STEP_BYTES && !waitingToDie.isEmpty()) {
-                    Futures.forget(moveToDeadLetters(waitingToDie.remove()));
+                while (deadLetterBytesInFlight <= STEP_BYTES && !pendingDeadLetters.isEmpty()) {
+                    Futures.forget(moveToDeadLetters(pendingDeadLetters.remove()));
                 }
             });
         }

@@ -59,6 +59,7 @@ public final class QueueEntries {
     /** NEW to INCOMING. */
     public void admit(QueueEntry entry) {
         entry.move(State.NEW, State.INCOMING);
+        chargeIfEmptySubqueue(1);
         queue.counters().expect(1);
     }
 
@@ -66,6 +67,7 @@ public final class QueueEntries {
     public void withdraw(QueueEntry entry) {
         entry.move(State.INCOMING, State.GONE);
         queue.counters().expect(-1);
+        chargeIfEmptySubqueue(-1);
         queue.vanishIfUnused();
     }
 
@@ -161,6 +163,7 @@ public final class QueueEntries {
         }
         entry.move(State.ACQUIRED, State.GONE);
         queue.counters().removed(entry.is(EntryRecord.DEAD));
+        chargeIfEmptySubqueue(-1);
         groups.settled(entry);
         breakers.left(entry);
         if (purge != null) {
@@ -396,6 +399,13 @@ public final class QueueEntries {
 
     CircuitBreakers breakers() {
         return breakers;
+    }
+
+    /** A subqueue is there only for its messages, so its family answers for it from the first of them to the last. */
+    private void chargeIfEmptySubqueue(int sign) {
+        if (queue.isSubqueue() && queue.counters().isEmpty()) {
+            queue.backlogMemory().add((long) sign * Queue.EMPTY_BYTES);
+        }
     }
 
     private void makeReady(QueueEntry entry) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,10 @@ public final class EngineLock implements EngineExecutor {
             return failedFuture(ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES.because(
                     "The heap is full, so nothing was done. Try again, or raise the heap."));
         }
+        return serveNow(call);
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> serveNow(Supplier<CompletableFuture<T>> call) {
         lock.lock();
         try {
             enter();
@@ -66,6 +71,19 @@ public final class EngineLock implements EngineExecutor {
         } finally {
             unlock();
         }
+    }
+
+    /** Serves a call that a full heap must not refuse, as no one would make it again. After the wait it takes its chance. */
+    public <T extends @Nullable Object> CompletableFuture<T> serveAlways(Supplier<CompletableFuture<T>> call) {
+        awaitHeap();
+        return serveNow(call);
+    }
+
+    /** Asks a question in the same way. The answer is false once the engine is closed. */
+    public boolean ask(BooleanSupplier question) {
+        return serveAlways(() -> Futures.of(question.getAsBoolean()))
+                .exceptionally(closedAlready -> false)
+                .join();
     }
 
     @Override

@@ -59,7 +59,7 @@ public final class PendingMatch {
             return fields;
         };
         var unused = scheduler
-                .matchOnWorker(owner, loadWithKeys, List.of(selector), sole -> goesOn(lock, isWanted))
+                .matchOnWorker(owner, loadWithKeys, List.of(selector), sole -> lock.ask(() -> goesOn(isWanted)))
                 .whenComplete((selected, failure) -> lock.run(() -> {
                     if (failure != null) {
                         outcome.completeExceptionally(failure);
@@ -70,12 +70,8 @@ public final class PendingMatch {
                 }));
     }
 
-    private boolean goesOn(EngineLock lock, BooleanSupplier isWanted) {
-        return lock.serve(() -> {
-                    isAbandoned |= !isWanted.getAsBoolean();
-                    return CompletableFuture.completedFuture(!isAbandoned);
-                })
-                .exceptionally(closed -> false)
-                .join();
+    private boolean goesOn(BooleanSupplier isWanted) {
+        isAbandoned |= !isWanted.getAsBoolean();
+        return !isAbandoned;
     }
 }

@@ -70,7 +70,7 @@ final class ClientConnection implements RemoteClient, User.Login {
     public PipelinedSession connect(long id, String description) {
         client = "the client of " + description;
         String name = "connection " + id + " of " + description;
-        return lock.serve(() -> completedFuture(open(id, name)))
+        return lock.serveAlways(() -> completedFuture(open(id, name)))
                 // The engine is closed, and fails every call of such a session.
                 .exceptionally(closed -> opener.open(user, name, requests, transit, null, session -> {}))
                 .join();

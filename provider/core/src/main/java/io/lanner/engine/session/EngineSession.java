@@ -46,7 +46,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
             SessionTransactions transactions,
             BranchControl branches,
             SessionAdmin admin,
-            SessionRouter router,
+
             SelectorScheduler selectors,
             Function<ManagerSession, PeerSession> peer) {}
 
@@ -178,12 +178,13 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Long> credit(Address destination, boolean transactional) {
-        return caller.answer(() -> parts.producer().credit(destination, transactional));
+        return caller.serve(() -> parts.producer().credit(destination, transactional));
     }
 
     @Override
     public CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
-        return caller.serve(() -> parts.producer().sendPipelined(work, destination, message));
+        // Its refusal must be noted whatever the heap is like, as the commit may be on its way.
+        return lock.serveAlways(() -> caller.serve(() -> parts.producer().sendPipelined(work, destination, message)));
     }
 
     @Override
@@ -321,7 +322,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
 
     @Override
     public CompletableFuture<Void> beginClose() {
-        return lock.serve(() -> {
+        return lock.serveAlways(() -> {
             boolean wasOpen = close(ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The connection is closed."), false);
             return wasOpen ? parts.resources().close() : Futures.done();
         });
@@ -348,7 +349,7 @@ public final class EngineSession implements RemoteClient.PipelinedSession, User.
     }
 
     private CompletableFuture<Void> settle(Scope work, Supplier<CompletableFuture<Void>> call) {
-        return caller.serve(() -> parts.router().afterPipelined(work, call));
+        return caller.serve(() -> parts.producer().afterSends(work, call));
     }
 
     /** Tells whether it was open. */

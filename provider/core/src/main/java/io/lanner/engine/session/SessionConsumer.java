@@ -138,6 +138,7 @@ public final class SessionConsumer {
     }
 
     CompletableFuture<Void> acknowledgeAgain(ReaderSpec source, List<Long> lookupIds) {
+        caller.rights().checkOpen(source);
         caller.rights().check(Right.RECEIVE, source.source());
         Queue queue = source.source().isTopic() ? subscriptionOf(source) : queueOf(source);
         CompletableFuture<Void> noted = Futures.done();

@@ -1,5 +1,7 @@
 package io.lanner.engine.session;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.lanner.api.Delivery;
 import io.lanner.api.Right;
 import io.lanner.engine.admin.TopicAdministration;
@@ -16,17 +18,21 @@ import io.lanner.engine.queue.Queue;
 import io.lanner.engine.queue.QueueEntry;
 import io.lanner.engine.record.EntryRecord;
 import io.lanner.engine.report.ReportMessages;
+import io.lanner.engine.runtime.EngineLock;
 import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.transaction.AppliedRequests;
 import io.lanner.log.Change;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
 import io.lanner.spi.session.Scope;
+import io.lanner.support.Causes;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One session's sends. {@link #sendNow} has every decision about a message, in order, and only one that none of them could refuse may skip it. */
@@ -40,8 +46,13 @@ public final class SessionProducer {
         Delivery delivery() {
             return Scope.NONE.equals(scope) ? asked : Delivery.RECOVERABLE;
         }
+
+        SendCredits.Key credit() {
+            return new SendCredits.Key(destination, !Scope.NONE.equals(scope));
+        }
     }
 
+    private final EngineLock lock;
     private final Caller caller;
     private final SessionRouter router;
     private final SessionTransactions transactions;
@@ -53,12 +64,16 @@ public final class SessionProducer {
     private final Admission admission;
     private final ReportMessages reports;
 
+    /** A transaction's sends and its end, none of which its client need wait for before the next. */
+    private final CallOrder<Scope> transactionOrder;
+
+    /** The sends on a credit need that until they are in, so its renewal and its return wait for them. */
+    private final CallOrder<SendCredits.Key> creditOrder;
+
     private CompletableFuture<Void> lastRecoverable = Futures.done();
 
-    /** Completes when no send on credit waits for a topic's selectors. */
-    private CompletableFuture<Void> publishedOnCredit = Futures.done();
-
     public SessionProducer(
+            EngineLock lock,
             Caller caller,
             SessionRouter router,
             SessionTransactions transactions,
@@ -70,6 +85,7 @@ public final class SessionProducer {
             Admission admission,
             ReportMessages reports) {
 
+        this.lock = lock;
         this.caller = caller;
         this.router = router;
         this.transactions = transactions;
@@ -80,6 +96,8 @@ public final class SessionProducer {
         this.expressBuffer = expressBuffer;
         this.admission = admission;
         this.reports = reports;
+        this.transactionOrder = new CallOrder<>(lock, caller);
+        this.creditOrder = new CallOrder<>(lock, caller);
     }
 
     /** Sends an express message without the lock if nothing could refuse it, and tells whether it has. */
@@ -89,28 +107,22 @@ public final class SessionProducer {
     }
 
     CompletableFuture<Void> send(Send send) {
-        // One that is in line already cannot go to its end, or later ones would pass it.
-        return track(
-                send,
-                router.send(
-                        send.destination(),
-                        send.message(),
-                        send.delivery(),
-                        (publication, isInLine) -> sendNow(send, publication, !isInLine && !send.onCredit())));
+        if (send.scope() instanceof Scope.Local) {
+            return transactionOrder.inOrder(send.scope(), () -> route(send));
+        }
+        CompletableFuture<Void> sent = route(send);
+        return send.onCredit() ? creditOrder.add(send.credit(), sent) : sent;
     }
 
-    /** It never waits for the directory, since its client may send the commit right behind it, and that would then come first. */
+    /** Its refusal fails the commit, which may be right behind it. */
     CompletableFuture<Void> sendPipelined(Scope.Local work, Address destination, Envelope message) {
-        UnitOfWork unit = transactions.unitOf(work);
         Send send = new Send(work, destination, message, Delivery.RECOVERABLE, AppliedRequests.NO_ID, true);
-        return track(
-                send,
-                router.sendPipelined(
-                        work,
-                        destination,
-                        message,
-                        (publication, isInLine) -> sendNow(send, publication, false),
-                        unit::sendWasRefused));
+        return creditOrder.add(send.credit(), transactionOrder.inOrder(work, () -> pipeline(send)));
+    }
+
+    /** Makes a call once a transaction's sends have been made. */
+    CompletableFuture<Void> afterSends(Scope work, Supplier<CompletableFuture<Void>> call) {
+        return transactionOrder.after(work, call);
     }
 
     CompletableFuture<Void> check(Address destination) {
@@ -121,26 +133,47 @@ public final class SessionProducer {
         });
     }
 
-    long credit(Address destination, boolean transactional) {
-        caller.rights().check(Right.SEND, destination);
-        return account.grant(destination, router.possibleQueues(destination), transactional);
+    CompletableFuture<Long> credit(Address destination, boolean transactional) {
+        SendCredits.Key key = new SendCredits.Key(destination, transactional);
+        return creditOrder.after(key, () -> {
+            caller.rights().check(Right.SEND, destination);
+            Collection<Queue> queues = router.possibleQueues(destination);
+            // Nothing could be set aside in the quota of a subscription that is made meanwhile.
+            return completedFuture(router.isTopicWithQuota(destination) ? 0 : account.grant(key, queues));
+        });
     }
 
-    /** The sends that were made on a credit may still be waiting, and need it until they are in. */
     CompletableFuture<Void> returnCredit(Address destination, boolean transactional) {
-        CompletableFuture<Void> used = destination.isTopic() ? publishedOnCredit : Futures.done();
-        return used.thenCompose(done -> caller.run(() -> account.giveBack(destination, transactional)));
+        SendCredits.Key key = new SendCredits.Key(destination, transactional);
+        return creditOrder.after(key, () -> {
+            account.giveBack(key);
+            return Futures.done();
+        });
     }
 
     void close() {
         router.forgetRoute();
     }
 
-    private CompletableFuture<Void> track(Send send, CompletableFuture<Void> sent) {
-        if (send.onCredit() && send.destination().isTopic() && !sent.isDone()) {
-            publishedOnCredit = Futures.both(publishedOnCredit, sent.exceptionally(refusal -> null));
-        }
-        return sent;
+    private CompletableFuture<Void> route(Send send) {
+        // One that is in line already cannot go to its end, or later ones would pass it.
+        return router.send(
+                send.destination(),
+                send.message(),
+                send.delivery(),
+                (publication, isInLine) -> sendNow(send, publication, !isInLine && !send.onCredit()));
+    }
+
+    private CompletableFuture<Void> pipeline(Send send) {
+        UnitOfWork unit = transactions.unitOf(send.scope());
+        return caller.serve(() -> router.sendPipelined(
+                        send.destination(),
+                        send.message(),
+                        (publication, isInLine) -> sendNow(send, publication, false)))
+                .exceptionally(refusal -> {
+                    lock.run(() -> unit.sendWasRefused(Causes.of(refusal)));
+                    return null;
+                });
     }
 
     /** @param mayWait whether it waits for clients to give back credit, if only that keeps it out */
@@ -152,12 +185,12 @@ public final class SessionProducer {
         UnitOfWork unit = transactional ? transactions.unitOf(send.scope()) : new UnitOfWork();
         caller.rights().checkSend(destination, message);
         message.checkSize(maxMessageBytes, destination);
-        Cover cover = transactional || express ? account.use(destination, transactional, message) : Cover.NONE;
-        if (send.onCredit() && express && cover == Cover.QUEUE_DELETED) {
+        // A client does not count every other send against its credit, so those must not use it up.
+        Cover cover = send.onCredit() ? account.use(send.credit(), message) : Cover.NONE;
+        if (express && cover == Cover.QUEUE_DELETED) {
             return transactions.commit(send.requestId(), unit, new Change());
         }
-        AdmissionPolicy policy =
-                send.onCredit() && cover == Cover.RESERVED ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND;
+        AdmissionPolicy policy = cover == Cover.RESERVED ? AdmissionPolicy.ALREADY_CHECKED : AdmissionPolicy.SEND;
         List<Queue> queues = router.route(destination, publication);
         MessageContent[] contents = contentsFor(queues, message, transactional);
 

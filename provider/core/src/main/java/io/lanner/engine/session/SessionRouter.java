@@ -3,6 +3,7 @@ package io.lanner.engine.session;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lanner.api.Delivery;
+import io.lanner.api.QueueProperties;
 import io.lanner.engine.auth.Caller;
 import io.lanner.engine.catalog.Publication;
 import io.lanner.engine.catalog.Topics;
@@ -14,17 +15,11 @@ import io.lanner.engine.runtime.Futures;
 import io.lanner.engine.selection.SelectorScheduler;
 import io.lanner.spi.message.Address;
 import io.lanner.spi.message.Envelope;
-import io.lanner.spi.session.Scope;
-import io.lanner.support.Causes;
 import io.lanner.support.Threads;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +49,6 @@ public final class SessionRouter {
     private final AddressResolver resolver;
     private final Directory directory;
     private final SelectorScheduler scheduler;
-
-    /** For each transaction whose pipelined sends wait, what completes when the last has been made. */
-    private final Map<Scope, CompletableFuture<Void>> lastPipelined = new HashMap<>();
 
     /** Completes when the last call that waits has been made. */
     private CompletableFuture<Void> lastWaiting = Futures.done();
@@ -104,38 +96,12 @@ public final class SessionRouter {
                 : inTurn(() -> matched, publication -> send.make(publication.orElse(null), true));
     }
 
-    /**
-     * Makes a send whose commit may be right behind it. It waits for no directory, but only for a topic's selectors and for
-     * the sends of its transaction that do. Its refusal goes to a task under the lock.
-     */
-    CompletableFuture<Void> sendPipelined(
-            Scope.Local work, Address destination, Envelope message, RoutedSend send, Consumer<Throwable> refused) {
-        CompletableFuture<Void> sent = afterPipelined(
-                        work,
-                        () -> caller.serve(() -> destination.isTopic()
-                                ? publish(destination, message, Delivery.RECOVERABLE)
-                                        .thenCompose(publication ->
-                                                caller.serve(() -> send.make(publication.orElse(null), true)))
-                                : send.make(null, true)))
-                .exceptionally(refusal -> {
-                    lock.run(() -> refused.accept(Causes.of(refusal)));
-                    return null;
-                });
-        if (!sent.isDone()) {
-            CompletableFuture<Void> made = new CompletableFuture<>();
-            lastPipelined.put(work, made);
-            var unused = sent.whenComplete((nothing, failure) -> {
-                lock.run(() -> lastPipelined.remove(work, made));
-                endTurn(made);
-            });
-        }
-        return sent;
-    }
-
-    /** Makes a call once a transaction's pipelined sends have been made. */
-    CompletableFuture<Void> afterPipelined(Scope work, Supplier<CompletableFuture<Void>> call) {
-        CompletableFuture<Void> last = lastPipelined.isEmpty() ? null : lastPipelined.get(work);
-        return last == null ? call.get() : last.thenCompose(made -> caller.serve(call));
+    /** Makes a send that a client has not waited for. It waits only for a topic's selectors, as its credit has shown where it goes. */
+    CompletableFuture<Void> sendPipelined(Address destination, Envelope message, RoutedSend send) {
+        return destination.isTopic()
+                ? publish(destination, message, Delivery.RECOVERABLE)
+                        .thenCompose(publication -> caller.serve(() -> send.make(publication.orElse(null), true)))
+                : send.make(null, true);
     }
 
     /** Returns the queues that a message goes to, given what its {@link RoutedSend} was given. */
@@ -161,6 +127,10 @@ public final class SessionRouter {
         return destination.isTopic()
                 ? topics.get(destination).subscriptions().keySet()
                 : resolver.getForSend(destination);
+    }
+
+    boolean isTopicWithQuota(Address destination) {
+        return destination.isTopic() && topics.get(destination).settings().quotaKb() != QueueProperties.UNLIMITED;
     }
 
     /** Tells whether {@link #onceKnown} would make its call at once. */
@@ -191,13 +161,10 @@ public final class SessionRouter {
                 topics.find(destination).map(topic -> topic.publish(message, delivery, caller, caller.clientId()));
         return publication.isEmpty() || publication.get().tryMatch(scheduler)
                 ? completedFuture(publication)
-                : publication.get().matchRest(scheduler, this::whileOpen).thenApply(matched -> publication);
-    }
-
-    private boolean whileOpen(BooleanSupplier question) {
-        return caller.answer(question::getAsBoolean)
-                .exceptionally(closed -> false)
-                .join();
+                : publication
+                        .get()
+                        .matchRest(scheduler, question -> lock.ask(() -> caller.isOpen() && question.getAsBoolean()))
+                        .thenApply(matched -> publication);
     }
 
     private <S, T> CompletableFuture<T> inTurn(
