@@ -21,11 +21,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls that wait for an absent manager while another thread closes, stops or interrupts. The URL's timeout is an hour. */
+@Tag("slow")
 class CancelledCallsTest extends NetFixture {
     private static final Queue QUEUE = new LannerQueue("orders");
 

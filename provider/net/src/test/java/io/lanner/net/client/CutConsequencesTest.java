@@ -24,15 +24,16 @@ import io.lanner.spi.session.Scope;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Queue;
-import jakarta.jms.TemporaryQueue;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Cuts at the moments that {@code JmsThroughCutsTest} meets only now and then. */
+@Tag("slow")
 class CutConsequencesTest extends NetFixture {
     private static final Queue QUEUE = new LannerQueue("orders");
 
@@ -119,14 +120,16 @@ class CutConsequencesTest extends NetFixture {
 
     @Test
     void aTemporaryQueueWithAConsumerIsNotDeletedDuringACut() {
-        JMSContext context = factory(NO_HEARTBEAT).createContext();
-        TemporaryQueue replies = context.createTemporaryQueue();
-        context.createConsumer(replies);
+        ManagerSession session = session();
+        Address replies = Address.temporary(Address.Kind.TEMPORARY_QUEUE);
+        session.createTemporary(replies).join();
+        reader(session, replies);
+        cutOff(session);
 
-        CompletableFuture<Void> deletion =
-                cutOnceAnswered(() -> assertThatThrownBy(replies::delete).hasMessageContaining("Close the consumers"));
+        CompletableFuture<Void> deletion = session.deleteTemporary(replies);
+        readmit(session);
 
-        assertThat(deletion).succeedsWithin(TIMEOUT);
+        assertThat(failure(deletion)).hasMessageContaining("Close the consumers");
     }
 
     @Test
