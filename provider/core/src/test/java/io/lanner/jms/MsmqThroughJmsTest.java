@@ -142,6 +142,9 @@ class MsmqThroughJmsTest extends JmsFixture {
 
     @Test
     void aHandleThatDeniesReceivingKeepsConsumersOut() throws JMSException {
+        // A client that is cut off keeps no one out, since it may have been killed.
+        holdCuts();
+        manager.list();
         try (MessageQueue exclusive = manager.open("orders", Access.RECEIVE, Share.DENY_RECEIVE)) {
             assertThatThrownBy(() -> session.createConsumer(queue)).hasMessageContaining("DENY_RECEIVE");
         }
