@@ -11,7 +11,7 @@
 
   <artifactId>lanner-it-reliability</artifactId>
   <name>Lanner reliability tests</name>
-  <description>Process kills, broken links, failovers, backlogs beyond the heap, and fuzzing.</description>
+  <description>Process kills, broken links, failovers, backlogs beyond the heap, bad neighbours, and fuzzing.</description>
 
   <properties>
     <argLine>-Xmx1g</argLine>
@@ -157,6 +157,42 @@
                     <argument>io.lanner.it.backlog.Benchmark</argument>
                     <argument>${project.build.directory}/backlog</argument>
                     <argument>${backlog.artemisHeap}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -q verify -pl it-tests/reliability -am -DskipTests -Pstress -->
+    <profile>
+      <id>stress</id>
+      <properties>
+        <stress.neighbours>all</stress.neighbours>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>stress</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <timeout>1800000</timeout>
+                  <arguments>
+                    <argument>-Xmx2g</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.lanner.it.stress.Stress</argument>
+                    <argument>${project.build.directory}/stress</argument>
+                    <argument>${stress.neighbours}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -21,7 +21,13 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Starts the JVM, with its standard error going to the given file. */
     public ChildJvm(List<String> options, String mainClass, List<?> arguments, Path errors) throws IOException {
-        List<String> command = new ArrayList<>();
+        this(List.of(), options, mainClass, arguments, errors);
+    }
+
+    /** Does the same by way of a command that takes the JVM's command line as its last arguments, and is replaced by it. */
+    public ChildJvm(List<String> launcher, List<String> options, String mainClass, List<?> arguments, Path errors)
+            throws IOException {
+        List<String> command = new ArrayList<>(launcher);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:-UsePerfData");
