@@ -67,6 +67,17 @@ final class CircuitBreaker {
         return true;
     }
 
+    /** Takes back one failure of a message. */
+    void uncount(QueueEntry entry) {
+        long failures = failuresOf(entry);
+        if (failures <= 1) {
+            left(entry);
+        } else {
+            keepFailing -= failures == KEEPS_FAILING ? 1 : 0;
+            failed.set(FAILURES, failures - 1);
+        }
+    }
+
     void left(QueueEntry entry) {
         if (failed.find(entry.id())) {
             keepFailing -= failed.get(FAILURES) >= KEEPS_FAILING ? 1 : 0;

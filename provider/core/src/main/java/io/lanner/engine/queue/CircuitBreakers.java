@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,12 +75,21 @@ final class CircuitBreakers {
     }
 
     void left(QueueEntry entry) {
+        forget(entry, CircuitBreaker::left);
+    }
+
+    /** Takes back the failure that a lost connection counted against a message which no consumer had. */
+    void uncount(QueueEntry entry) {
+        forget(entry, CircuitBreaker::uncount);
+    }
+
+    private void forget(QueueEntry entry, BiConsumer<CircuitBreaker, QueueEntry> failures) {
         if (entry.failedDeliveries() == 0) {
             return;
         }
         List<String> emptied = new ArrayList<>(0);
         bySelector.forEach((selector, breaker) -> {
-            breaker.left(entry);
+            failures.accept(breaker, entry);
             if (breaker.isEmpty()) {
                 emptied.add(selector);
             }

@@ -135,9 +135,7 @@ public final class QueueEntries {
     /** Acquires a waiting message, and takes back its last failed delivery. */
     public void acquireUncounted(QueueEntry entry) {
         acquire(entry);
-        if (entry.failedDeliveries() == 1) {
-            breakers.left(entry);
-        }
+        breakers.uncount(entry);
         entry.uncountDelivery(true);
     }
 

@@ -82,6 +82,28 @@ class CutConsequencesTest extends NetFixture {
     }
 
     @Test
+    void aMessageThatHasFailedTwiceKeepsItsPlaceThroughACut() {
+        send(local, "failing").join();
+        long failing = reader(local);
+        for (int i = 0; i < 2; i++) {
+            receive(local, failing, WORK);
+            local.rollback(WORK).join();
+        }
+        ManagerSession session = session();
+        long reader = reader(session);
+        session.claim(reader, Claim.next(true)).join();
+        proxy.dropAnswers();
+        CompletableFuture<Optional<Received>> unseen = session.deliver(reader, WORK);
+        eventually(() -> proxy.droppedBytes() > 0);
+        reconnect(session);
+        assertThat(unseen.join()).isEmpty();
+
+        send(local, "later").join();
+
+        assertThat(drain()).containsExactly("failing", "later");
+    }
+
+    @Test
     void aLastDeliveryToAClientThatStaysAwayIsADeadLetter() {
         local.admin()
                 .declare(ORDERS, QueueProperties.NONE.withMaxDeliveries(1), Declaration.UPDATE)
