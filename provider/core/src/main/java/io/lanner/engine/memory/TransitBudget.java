@@ -36,7 +36,7 @@ public final class TransitBudget {
     /** The most that a message of the first lane has. */
     private static final long LESSER_BYTES = 256 << 10;
 
-    /** How long a message whose turn has come waits for messages that are going another way. */
+    /** How long a message whose turn has come waits for messages that are slow, or are going another way. */
     private static final long POOL_WAIT_MS = 30_000;
 
     private static final int BUFFERS_PART = 16;
@@ -173,6 +173,23 @@ public final class TransitBudget {
         waiting.addAll(others);
     }
 
+    /**
+     * Puts a lane's newest waiter first, after a message has stalled. Whether a waiter will stall too shows only in its turn, and
+     * hundreds may. A promoted one that stalls promotes no other, so the oldest still has every second turn.
+     */
+    private void promoteNewest(TransitLane lane) {
+        List<Ticket> all = List.copyOf(waiting);
+        List<Ticket> ofLane =
+                all.stream().filter(ticket -> ticket.lane.equals(lane)).toList();
+        if (!ofLane.isEmpty() && ofLane.stream().noneMatch(ticket -> ticket.wasPromoted)) {
+            Ticket newest = ofLane.get(ofLane.size() - 1);
+            newest.wasPromoted = true;
+            waiting.clear();
+            waiting.add(newest);
+            waiting.addAll(all);
+        }
+    }
+
     private final class Ticket implements TransitAccount.Reservation {
         private final TransitHolder holder;
         private final TransitLane lane;
@@ -180,6 +197,8 @@ public final class TransitBudget {
         private final boolean inHeap;
         private final CompletableFuture<Void> granted = new CompletableFuture<>();
         private boolean hasTurn;
+        private boolean isSlow;
+        private boolean wasPromoted;
         private long pooledBytes;
         private Clock.@Nullable Alarm deadline;
 
@@ -197,7 +216,7 @@ public final class TransitBudget {
 
         @Override
         public boolean isContended() {
-            return lane.hasWaiterBesides(holder);
+            return isSlow || lane.hasWaiterBesides(holder);
         }
 
         @Override
@@ -206,12 +225,36 @@ public final class TransitBudget {
         }
 
         @Override
+        public void letOthersPass() {
+            lock.run(() -> {
+                if (hasTurn && !isSlow && lane.moveToSlow(holder, bytes)) {
+                    isSlow = true;
+                    serveWaiting();
+                }
+            });
+        }
+
+        @Override
+        public void forfeit() {
+            lock.run(() -> {
+                if (hasTurn && !wasPromoted) {
+                    promoteNewest(lane);
+                }
+            });
+            release();
+        }
+
+        @Override
         public void release() {
             lock.run(() -> {
                 if (hasTurn) {
                     hasTurn = false;
                     leavePool();
-                    lane.add(holder, -bytes);
+                    if (isSlow) {
+                        lane.removeSlow(bytes);
+                    } else {
+                        lane.add(holder, -bytes);
+                    }
                     grantedBytes -= bytes;
                 } else if (waiting.contains(this)) {
                     refuse(ErrorCode.MQ_ERROR_INVALID_HANDLE.because("The connection has ended."));

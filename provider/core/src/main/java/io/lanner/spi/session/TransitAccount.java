@@ -46,13 +46,21 @@ public interface TransitAccount {
             return CompletableFuture.completedFuture(null);
         }
 
-        /** Tells whether another connection is waiting for this memory. */
+        /** Tells whether another connection is waiting for this memory, or has had to pass it. */
         default boolean isContended() {
             return false;
         }
 
         /** Says that the message is about to be charged to another pool. It keeps its turn until it is released. */
         default void handOver() {}
+
+        /** Keeps its memory but frees its turn, if there is room among the slow messages. */
+        default void letOthersPass() {}
+
+        /** Releases it because its message has stalled. */
+        default void forfeit() {
+            release();
+        }
 
         /** Does nothing the second time. */
         void release();

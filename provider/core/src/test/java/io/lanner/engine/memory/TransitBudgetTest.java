@@ -105,6 +105,36 @@ class TransitBudgetTest {
         assertThat(third.granted()).isCompleted();
     }
 
+    @Test
+    void slowMessagesLetOthersPassOnlyWithinTheirPart() {
+        Reservation first = a.reserve(20 * MIB);
+        Reservation second = b.reserve(20 * MIB);
+        Reservation third = c.reserve(20 * MIB);
+
+        first.letOthersPass();
+        second.letOthersPass();
+        assertThat(granted(second, third)).containsExactly(true, false);
+
+        first.release();
+        assertThat(third.granted()).isNotDone();
+        second.letOthersPass();
+        assertThat(third.granted()).isCompleted();
+    }
+
+    @Test
+    void theTurnsOfStalledMessagesGoToTheNewestAndTheOldestAlternately() {
+        Reservation stalled = a.reserve(20 * MIB);
+        Reservation oldest = b.reserve(20 * MIB);
+        Reservation middle = budget.newHolder(() -> "d", true).reserve(20 * MIB);
+        Reservation newest = c.reserve(20 * MIB);
+
+        stalled.forfeit();
+        assertThat(granted(oldest, middle, newest)).containsExactly(false, false, true);
+
+        newest.forfeit();
+        assertThat(granted(oldest, middle)).containsExactly(true, false);
+    }
+
     private static List<Boolean> granted(Reservation... reservations) {
         return Stream.of(reservations)
                 .map(Reservation::granted)

@@ -197,7 +197,7 @@ final class ServerConnection implements Wire.Receiver {
         // Counting a claim could hold up the call that it waits for. The number of readers bounds claims instead.
         int bytes = operation.mode() == Operation.Mode.WAITING
                 ? 0
-                : Frames.CALL_OVERHEAD_BYTES + argumentBytes + answerBytes(operation);
+                : RemoteClient.CALL_OVERHEAD_BYTES + argumentBytes + answerBytes(operation);
         int bufferedBytes = reservation.equals(Reservation.NONE) ? bytes : 0;
         unansweredBytes += bytes;
         account.addBuffered(bufferedBytes);

@@ -39,8 +39,11 @@ final class AnnouncedFrame {
 
     /** Is called at each tick. A client that does not use its turn loses it. */
     void tick() {
-        if (reservation.granted().isCompletedExceptionally()
-                || (reservation.granted().isDone() && pace.isTooSlow(0, true))) {
+        if (reservation.granted().isDone()) {
+            pace.tick(0);
+        }
+        if (reservation.granted().isCompletedExceptionally() || pace.isStalled()) {
+            reservation.forfeit();
             release();
         }
     }

@@ -58,9 +58,6 @@ public final class Frames {
     /** Does not depend on the manager's limit, which may have been higher when a message was stored. */
     public static final int MAX_ANSWER_BYTES = 1 << 30;
 
-    /** About what a call costs in the heap beyond its frame. Flow control and credit count it. */
-    public static final int CALL_OVERHEAD_BYTES = 256;
-
     /** How long a connection may take to get as far as the welcome. */
     public static final Duration HANDSHAKE_TIME = Duration.ofSeconds(10);
 

@@ -99,12 +99,16 @@ final class LargeFrame {
         return arrivedBytes == length;
     }
 
-    /** Is called at each tick, and tells whether the frame is arriving too slowly. */
+    /** Is called at each tick, and tells whether the frame has stalled and lost its turn. */
     boolean tick() {
         if (state == State.WAITING && reservation.granted().isDone()) {
             mayTryHeap |= Integer.bitCount(++ticksWithoutHeap) == 1;
         }
-        return state == State.READING && pace.isTooSlow(arrivedBytes, reservation.isContended());
+        if (state != State.READING) {
+            return false;
+        }
+        pace.tick(arrivedBytes);
+        return pace.makeWay(reservation);
     }
 
     /** Tells whether its sender is sure to be waiting for the answer, as that of a send with credit is not. */

@@ -5,6 +5,7 @@ import io.lanner.spi.session.TransitAccount.Reservation;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.nio.AbstractNioChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -94,10 +95,18 @@ final class OutputQueue {
         }
     }
 
-    /** Is called at each tick. */
-    boolean isTooSlow() {
-        return hasReservations()
-                && pace.isTooSlow(writtenBytes, reservations.stream().anyMatch(Reservation::isContended));
+    /** Is called at each tick, and tells whether an answer has stalled and lost its turn. */
+    boolean tick() {
+        if (!hasReservations()) {
+            return false;
+        }
+        // A socket says that it has room only when a third of its buffer is free, so a slow link would seem to have
+        // stalled.
+        if (!channel.isWritable() && channel.unsafe() instanceof AbstractNioChannel.NioUnsafe socket) {
+            socket.forceFlush();
+        }
+        pace.tick(writtenBytes);
+        return reservations.stream().anyMatch(pace::makeWay);
     }
 
     void discard() {

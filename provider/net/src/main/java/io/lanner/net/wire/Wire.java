@@ -477,7 +477,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
         if (announced.exists()) {
             announced.tick();
         }
-        if (output.isTooSlow()) {
+        if (output.tick()) {
             close(new TimeoutException("It was reading an answer at " + Pace.RULE));
         } else if (large != null && large.tick()) {
             endSlowFrame(large);

@@ -38,7 +38,11 @@ import io.lanner.spi.transfer.TransferBatch.Rejection;
 import io.lanner.spi.transfer.TransferBatch.Transfer;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufAllocatorMetricProvider;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -47,7 +51,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -60,6 +70,7 @@ class LargeMessageTest {
     private static final int MIB = 1 << 20;
     private static final int LARGE = 12 * MIB;
     private static final int TOO_LARGE = 40 * MIB;
+    private static final int SLOW_STEP_BYTES = 8 << 10;
     private static final int SEND = 11;
     private static final int SEND_PIPELINED = 19;
     private static final int COMMIT = 14;
@@ -203,11 +214,58 @@ class LargeMessageTest {
         assertThat(large).isNotDone();
 
         assertThat(large).succeedsWithin(TIMEOUT);
-        assertThat(answer(stalled).text()).contains("less than 1 MiB a second");
+        assertThat(answer(stalled).text()).contains("less than 64 KiB in 3 s");
         stalled.out.write(frame, MIB, frame.length - MIB);
         stalled.out.write(frame);
         assertThat(answer(stalled).kind()).isEqualTo('A');
         assertThat(waiting()).isEqualTo(22);
+    }
+
+    @Test
+    void aSenderOnASlowLinkIsPassedAndItsMessageArrives() throws Exception {
+        RawSocket slow = raw();
+        ByteArrayInputStream frame = new ByteArrayInputStream(largeSend());
+
+        slowly(() -> slow.out.write(frame.readNBytes(SLOW_STEP_BYTES)), () -> {
+            eventually(() -> inTransit() > 0);
+            sendLarge(session(), new byte[LARGE]);
+        });
+        frame.transferTo(slow.out);
+
+        assertThat(answer(slow).kind()).isEqualTo('A');
+        assertThat(waiting()).isEqualTo(2);
+        eventually(() -> inTransit() == 0);
+    }
+
+    @Test
+    void aReaderOnASlowLinkIsPassedAndGetsAllOfItsAnswer() throws Exception {
+        sendLarge(manager.local(), new byte[LARGE]);
+        restart(64 * MIB);
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), manager.port());
+        closing(new RawSocket(socket)).admitted().send('C', browse());
+        DataInputStream in = new DataInputStream(socket.getInputStream());
+        AtomicInteger unread = new AtomicInteger(in.readInt());
+
+        slowly(() -> unread.addAndGet(-in.readNBytes(SLOW_STEP_BYTES).length), () -> {
+            assertThat(session().browse(ORDERS, "", 0).join()).isPresent();
+        });
+
+        assertThat(unread).hasPositiveValue();
+        assertThat(in.readNBytes(unread.get()).length).isEqualTo(unread.get());
+        eventually(() -> inTransit() == 0);
+    }
+
+    @Test
+    void aSendDoesNotWaitForEveryStalledClientAheadOfIt() throws IOException {
+        byte[] frame = largeSend();
+        raw().out.write(frame, 0, 20_000);
+        eventually(() -> inTransit() > 0);
+        for (int i = 0; i < 60; i++) {
+            raw().out.write(frame, 0, 20_000);
+        }
+
+        // Their turns would last for three minutes.
+        assertThat(inThread(() -> sendLarge(session(), new byte[LARGE]))).succeedsWithin(TIMEOUT);
     }
 
     @Test
@@ -231,10 +289,7 @@ class LargeMessageTest {
     void aClientThatNeverReadsItsAnswerLosesItsTurn() throws IOException {
         sendLarge(manager.local(), new byte[LARGE]);
         restart(64 * MIB);
-        raw().send(
-                        'C',
-                        RawSocket.text(RawSocket.queue(RawSocket.call(1, BROWSE), "orders"), "")
-                                .putLong(0));
+        raw().send('C', browse());
         eventually(() -> inTransit() > LARGE);
         ManagerSession session = session();
 
@@ -269,9 +324,7 @@ class LargeMessageTest {
     void clientsThatNeverReadTheirSmallAnswersHoldLittleDirectMemory() throws IOException {
         sendLarge(manager.local(), new byte[15_000]);
         long before = directBytes();
-        byte[] browse = RawSocket.text(RawSocket.queue(RawSocket.call(1, BROWSE), "orders"), "")
-                .putLong(0)
-                .toBytes();
+        byte[] browse = browse().toBytes();
         for (int i = 0; i < 12; i++) {
             RawSocket client = raw();
             for (int call = 0; call < 1000; call++) {
@@ -286,6 +339,31 @@ class LargeMessageTest {
         }
 
         assertThat(directBytes() - before).isLessThan(40 * MIB);
+    }
+
+    private interface Step {
+        void take() throws IOException;
+    }
+
+    /** Plays a link of about 1 Mbit/s, for as long as something else is being done. */
+    private static void slowly(Step step, Runnable meanwhile) throws InterruptedException {
+        ScheduledExecutorService link = Executors.newSingleThreadScheduledExecutor();
+        Callable<Boolean> once = () -> {
+            step.take();
+            return true;
+        };
+        var unused = link.scheduleAtFixedRate(() -> new FutureTask<>(once).run(), 0, 60, TimeUnit.MILLISECONDS);
+        try {
+            meanwhile.run();
+        } finally {
+            link.shutdown();
+        }
+        assertThat(link.awaitTermination(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+    }
+
+    private static Encoder browse() {
+        return RawSocket.text(RawSocket.queue(RawSocket.call(1, BROWSE), "orders"), "")
+                .putLong(0);
     }
 
     private static long directBytes() {
