@@ -36,6 +36,9 @@ public final class PasswordHash {
             throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because(
                     "A password has 1 to " + MAX_PASSWORD_LENGTH + " characters.");
         }
+        if (isPadded(password)) {
+            throw ErrorCode.MQ_ERROR_INVALID_PARAMETER.because("A password cannot end with a null character.");
+        }
         byte[] salt = new byte[SALT_BYTES];
         new SecureRandom().nextBytes(salt);
         return new PasswordHash(ITERATIONS, salt, derive(password, salt, ITERATIONS));
@@ -59,12 +62,17 @@ public final class PasswordHash {
     }
 
     public boolean matches(String password) {
-        return MessageDigest.isEqual(derive(password, salt, iterations), hash);
+        return MessageDigest.isEqual(derive(password, salt, iterations), hash) && !isPadded(password);
     }
 
     public String encode() {
         HexFormat hex = HexFormat.of();
         return "pbkdf2-sha256:" + iterations + ":" + hex.formatHex(salt) + ":" + hex.formatHex(hash);
+    }
+
+    /** HMAC pads its key with zeros, so such a password has the hash of a shorter one. */
+    private static boolean isPadded(String password) {
+        return password.endsWith("\0");
     }
 
     private static byte[] derive(String password, byte[] salt, int iterations) {
