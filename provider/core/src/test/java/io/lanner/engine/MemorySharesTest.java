@@ -21,11 +21,13 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** No queue or connection can take a pool of memory, and all of it comes back. */
+@Tag("slow")
 class MemorySharesTest extends SmallHeapFixture {
     @Test
     void aStalledExpressQueueRefusesOnlyItsOwnSendsAndIsNamed() {

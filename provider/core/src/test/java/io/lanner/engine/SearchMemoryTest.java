@@ -16,9 +16,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What outages and indexes take of the memory for waiting messages, when there is little of it. */
+@Tag("slow")
 class SearchMemoryTest extends EngineFixture {
     private static final int BATCH = 500;
 

@@ -61,7 +61,7 @@ class DoctorMemoryTest {
         JMSConsumer stalled = jms.createConsumer(prices);
         IntStream.range(0, 12).forEach(i -> jms.createProducer().send(prices, new byte[bytes]));
 
-        assertThat(findings()).containsPattern("subscription 'prices;.* 12 messages wait in the store");
+        assertThat(findings()).containsPattern("subscription 'prices;.* wait in the store. It has 12 in all");
 
         while (stalled.receiveNoWait() != null) {}
         assertThat(doctor().out()).doesNotContain("prices");

@@ -143,9 +143,9 @@ public final class Monitoring {
                 .filter(queue -> queue.subscription() != null && !queue.isStored() && rights.sees(queue))
                 .filter(queue ->
                         queue.counters().chargedBytes() > queue.expressMemory().bytes())
-                .map(queue -> "The subscription '" + queue.address() + "' is so far behind that some of its "
-                        + queue.counters().messages()
-                        + " messages wait in the store. It ends when it has its share of that."
+                .map(queue -> "The subscription '" + queue.address()
+                        + "' is so far behind that its messages wait in the store. It has "
+                        + queue.counters().messages() + " in all, and ends when it has its share of the store."
                         + " Have its consumer receive faster, or close it.");
     }
 

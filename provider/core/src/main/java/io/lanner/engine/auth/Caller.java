@@ -30,6 +30,10 @@ public final class Caller {
             return memory;
         }
 
+        public String name() {
+            return name;
+        }
+
         public void rename(String newName) {
             name = newName;
         }
@@ -142,6 +146,12 @@ public final class Caller {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Caller that && owner.equals(that.owner);
+    }
+
+    /** Returns what an operator knows it by. */
+    @Override
+    public String toString() {
+        return owner.name();
     }
 
     @Override

@@ -64,7 +64,8 @@ public record Subscription(
                 new Address(Address.Kind.TOPIC, topic.address() + ";" + key),
                 name,
                 topic.settings(),
-                key.durable());
+                key.durable(),
+                kind.isNamed() ? null : subscriber);
     }
 
     /**

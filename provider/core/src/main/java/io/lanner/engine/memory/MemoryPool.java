@@ -88,8 +88,8 @@ public final class MemoryPool {
         String others = largest.filter(other -> other.bytes() > holder.bytes())
                 .map(other -> "The most memory is held by " + other.name() + ", with " + kb(other.bytes()) + ". ")
                 .orElse("");
-        return "Only " + kb(freeBytes()) + " is free, and " + holder.name() + " has its share, with "
-                + kb(holder.bytes()) + " of" + allowed + others + remedy;
+        return "That is because " + holder.name() + " has its share, with " + kb(holder.bytes()) + " of" + allowed
+                + others + remedy;
     }
 
     Optional<MemoryHolder> largestHolder() {

@@ -69,6 +69,9 @@ public final class Queue {
     private @Nullable Object owner;
     private @Nullable SubscriptionName subscription;
 
+    /** The only client of a plain subscription, whose name says nothing of that. */
+    private @Nullable Object subscriber;
+
     /** Why the manager has ended it, if it is a subscription that fell too far behind. */
     private @Nullable MessageQueueException overflow;
 
@@ -130,9 +133,15 @@ public final class Queue {
     }
 
     public static Queue ofSubscription(
-            long id, Address address, SubscriptionName name, QueueSettings settings, boolean durable) {
+            long id,
+            Address address,
+            SubscriptionName name,
+            QueueSettings settings,
+            boolean durable,
+            @Nullable Object subscriber) {
         Queue queue = new Queue(id, address, settings, durable);
         queue.subscription = name;
+        queue.subscriber = subscriber;
         return queue;
     }
 
@@ -378,6 +387,7 @@ public final class Queue {
         String kind = subscription != null
                 ? "subscription"
                 : owner != null ? "temporary queue" : outgoing ? "outgoing queue" : "queue";
-        return kind + " '" + address + "'";
+        Object client = owner != null ? owner : subscriber;
+        return kind + " '" + address + "'" + (client == null ? "" : " of " + client);
     }
 }

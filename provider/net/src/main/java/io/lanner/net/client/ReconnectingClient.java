@@ -234,6 +234,7 @@ final class ReconnectingClient {
 
     private void enter(State next) {
         state = next;
+        window.setConnected(next == State.CONNECTED);
         held.takeAll().forEach(this::dispatch);
     }
 

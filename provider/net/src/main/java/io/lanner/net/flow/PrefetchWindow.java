@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /**
  * How many messages a reader may prefetch: about what its consumer gets through in ten milliseconds, and none until it
- * has shown that it is quick. Its session's {@link PrefetchBuffer} guards it.
+ * has shown that it is quick. The monitor of its session's prefetched messages guards it.
  */
 public final class PrefetchWindow {
     private static final int WARM_UP = 32;

@@ -8,7 +8,8 @@ public final class SendWindow {
     private static final int MAX_BYTES = 16 << 20;
 
     private long bytes;
-    private boolean largeIsUnanswered;
+    private int largeUnanswered;
+    private boolean connected;
 
     /** Takes room for a message. Whoever has it gives it back at the latest when the URL's timeout has passed. */
     public synchronized void acquire(long size) {
@@ -25,14 +26,22 @@ public final class SendWindow {
         bytes -= size;
     }
 
-    /** Takes the place of the one large message that may be unanswered. It keeps no smaller one waiting. */
+    /**
+     * Takes the place of the one large message that may be unanswered. It keeps no smaller one waiting.
+     * Without a connection none waits here, or their timeouts would run one after another.
+     */
     public synchronized void acquireLarge() {
-        Threads.waitUntil(this, () -> !largeIsUnanswered);
-        largeIsUnanswered = true;
+        Threads.waitUntil(this, () -> largeUnanswered == 0 || !connected);
+        largeUnanswered++;
+    }
+
+    public synchronized void setConnected(boolean now) {
+        connected = now;
+        notifyAll();
     }
 
     public synchronized void releaseLarge() {
-        largeIsUnanswered = false;
+        largeUnanswered--;
         notifyAll();
     }
 }

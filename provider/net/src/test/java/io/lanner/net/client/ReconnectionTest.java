@@ -25,6 +25,7 @@ import io.lanner.spi.session.Manager;
 import io.lanner.spi.session.ManagerSession;
 import io.lanner.spi.session.ReaderSpec;
 import io.lanner.spi.session.Scope;
+import io.lanner.spi.session.TransitAccount;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -94,6 +95,21 @@ class ReconnectionTest extends NetFixture {
         readmit(session);
         session.commit(WORK).join();
         assertThat(orders()).extracting(QueueInfo::readers, QueueInfo::messages).containsExactly(0, 0L);
+    }
+
+    @Test
+    void largeSendsWaitForAnAbsentManagerSideBySide() {
+        ManagerSession session = session(WAIT_AN_HOUR);
+        cutOff(session);
+        String large = "x".repeat(TransitAccount.MEDIUM_BYTES + 1);
+
+        CompletableFuture<List<CompletableFuture<Void>>> sends =
+                CompletableFuture.supplyAsync(() -> List.of(send(session, large), send(session, large)));
+
+        assertThat(sends).succeedsWithin(TIMEOUT);
+        proxy.admit();
+        sends.join().forEach(CompletableFuture::join);
+        assertThat(orders().messages()).isEqualTo(2);
     }
 
     @Test
@@ -241,6 +257,11 @@ class ReconnectionTest extends NetFixture {
 
     @Test
     void endpointsAreTriedInTurn() throws IOException {
+        // A JVM's first handshake can take longer than the head start that an endpoint has.
+        remoteManager(ListeningManager.url(manager.port()))
+                .connect(ListeningManager.USER)
+                .ready()
+                .join();
         LoopbackProxy first = closing(new LoopbackProxy(manager.port()));
         ManagerSession session = remoteManager(url("").replace("//", "//127.0.0.1:" + first.port() + ","))
                 .connect(ListeningManager.USER);

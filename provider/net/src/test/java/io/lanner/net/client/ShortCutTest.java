@@ -38,12 +38,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a JMS application sees of a connection that is cut, or that falls silent. */
+@Tag("slow")
 class ShortCutTest extends NetFixture {
     private static final Queue QUEUE = new LannerQueue("orders");
     private static final int COUNT = 3000;

@@ -62,10 +62,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A manager that takes its heap to be 64 MiB. One message of 12 MiB at a time can move each way, and one of 40 MiB never. */
+@Tag("slow")
 class LargeMessageTest {
     private static final int MIB = 1 << 20;
     private static final int LARGE = 12 * MIB;
