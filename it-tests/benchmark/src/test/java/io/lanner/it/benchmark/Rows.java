@@ -17,6 +17,7 @@ import static io.lanner.it.benchmark.provider.Topology.TCP;
 
 import io.lanner.it.benchmark.load.DeepQueue;
 import io.lanner.it.benchmark.load.DiskLimit;
+import io.lanner.it.benchmark.load.Draining;
 import io.lanner.it.benchmark.load.Failover;
 import io.lanner.it.benchmark.load.Idling;
 import io.lanner.it.benchmark.load.Latency;
@@ -27,6 +28,7 @@ import io.lanner.it.benchmark.load.StartUp;
 import io.lanner.it.benchmark.load.XaRing;
 import io.lanner.it.benchmark.provider.RatisLimit;
 import io.lanner.it.benchmark.wildfly.BeanRelay;
+import jakarta.jms.Session;
 import java.util.List;
 
 /** Every row of the benchmark, in the order in which a round runs them. */
@@ -85,6 +87,20 @@ final class Rows {
                     2,
                     ON_DISK,
                     new OneQueue(TCP, TRANSACTED, 1)),
+            new Row(
+                    "tcp-drain",
+                    Group.TCP,
+                    "TCP: draining a backlog with AUTO_ACKNOWLEDGE",
+                    0,
+                    ON_DISK,
+                    new Draining(Session.AUTO_ACKNOWLEDGE)),
+            new Row(
+                    "tcp-drain-dups",
+                    Group.TCP,
+                    "TCP: the same with DUPS_OK_ACKNOWLEDGE",
+                    0,
+                    ON_DISK,
+                    new Draining(Session.DUPS_OK_ACKNOWLEDGE)),
             new Row(
                     "forward-recoverable",
                     Group.FORWARDING,
@@ -173,6 +189,7 @@ final class Rows {
     /** Rows whose rate is also shown as a share of another's. */
     static final List<Pair> BESIDE = List.of(
             new Pair(named("recoverable"), named("disk-limit")),
+            new Pair(named("tcp-drain"), named("tcp-drain-dups")),
             new Pair(named("replicated-16"), named("ratis-limit")),
             new Pair(named("queues-10k"), named("queues-1k")),
             new Pair(named("backlog-1m"), named("backlog-100k")),
