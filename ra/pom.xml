@@ -108,7 +108,6 @@
               <artifactSet>
                 <includes>
                   <include>org.apache.artemis:*</include>
-                  <include>org.jctools:*</include>
                   <include>org.slf4j:*</include>
                 </includes>
                 <excludes>

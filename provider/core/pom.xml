@@ -33,6 +33,10 @@
           <artifactId>netty-transport</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>org.jctools</groupId>
+          <artifactId>jctools-core</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>*</groupId>
           <artifactId>activemq-artemis-native</artifactId>
         </exclusion>
