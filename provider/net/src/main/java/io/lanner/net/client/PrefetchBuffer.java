@@ -25,14 +25,19 @@ import org.jspecify.annotations.Nullable;
  * Its monitor guards it, and its readers' batches and windows.
  */
 final class PrefetchBuffer {
-    /** A batch that is still there after two of these is released. */
     private static final long TICK_MS = 25;
+
+    /** A batch is released when its consumer has taken nothing of it for so many ticks, and in any case at the second age. */
+    private static final int MAX_IDLE_TICKS = 3;
+
+    private static final int MAX_TICKS = 10;
 
     /** One reader's messages, from one answer. */
     private static final class Batch {
         final Deque<Received> messages;
         final Connection connection;
-        boolean old;
+        int ticks;
+        int idleTicks;
 
         Batch(List<Received> messages, Connection connection) {
             this.messages = new ArrayDeque<>(messages);
@@ -110,13 +115,11 @@ final class PrefetchBuffer {
         if (batch.messages.size() == 1) {
             batches.remove(reader);
         }
+        batch.idleTicks = 0;
         Received message = batch.messages.remove();
-        addToRun(
-                reader,
-                batch,
-                scope,
-                message.lookupId(),
-                reader.spec.dupsOk() || message.delivery() == Delivery.EXPRESS);
+        // After a batch's last message, the next takes a claim, and the report leaves with that.
+        boolean mayWait = reader.spec.dupsOk() || message.delivery() == Delivery.EXPRESS || batch.messages.isEmpty();
+        addToRun(reader, batch, scope, message.lookupId(), mayWait);
         return message;
     }
 
@@ -192,10 +195,13 @@ final class PrefetchBuffer {
         ticking = false;
         report();
         Map.copyOf(batches).forEach((reader, batch) -> {
-            if (batch.old) {
+            // A consumer that waits for its acknowledgments takes longer, and releasing what it is working through
+            // would reorder that.
+            batch.ticks++;
+            batch.idleTicks++;
+            if (batch.idleTicks >= MAX_IDLE_TICKS || batch.ticks >= MAX_TICKS) {
                 release(reader);
             }
-            batch.old = true;
         });
         if (!batches.isEmpty()) {
             tickLater();
